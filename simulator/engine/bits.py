@@ -1,0 +1,38 @@
+"""Sets of cards as the bits of a word, without the branches that a loop would mispredict."""
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.extending import intrinsic, overload
+
+from simulator.engine.jit import inlined
+
+_NTH_IN_BYTE = np.array(
+    [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.int8
+)
+
+
+def count(bits: int) -> int:
+    return int(bits).bit_count()
+
+
+@intrinsic
+def _population(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+overload(count, inline="always")(lambda bits: lambda bits: _population(bits))
+
+
+@inlined
+def lowest(bits: int) -> int:
+    return count(~bits & (bits - 1))
+
+
+@inlined
+def nth(bits: int, index: int) -> int:
+    """The position of set bit number `index`, among the low 24."""
+    skipped = 8 * (index >= count(bits & 0xFF)) + 8 * (index >= count(bits & 0xFFFF))
+    index -= count(bits & ((1 << skipped) - 1))
+    return skipped + int(_NTH_IN_BYTE[bits >> skipped & 0xFF, index & 7])

@@ -1,0 +1,29 @@
+"""Cards and moves as small whole numbers, and the limits that size the engine's arrays."""
+
+import numpy as np
+
+COLOUR_NAMES = ("yellow", "red", "green", "blue")
+COLOURS = ROWS = 4
+
+# A coloured card is colour * KINDS + kind. Kinds 0, 1 and 2 are the persons worth 1, 2 and 3.
+ANIMAL, CITY, KINDS = 3, 4, 5
+ANIMAL_JOKER, CITY_JOKER, BONUS_JOKER, CARDS = 20, 21, 22, 23
+FOLLOWER = CARDS  # played like a card: a move is card * ROWS + row
+NONE = -1  # no seat, row, colour or card
+
+CARD_NAMES = (
+    *(f"{colour}-{kind}" for colour in COLOUR_NAMES for kind in (1, 2, 3, "animal", "city")),
+    *("animal-joker", "city-joker", "bonus-joker", "follower"),
+)
+COLOUR_OF = np.array([card // KINDS for card in range(ANIMAL_JOKER)] + [NONE] * 4)
+PERSON_VALUE = np.array([1, 2, 3, 0, 0] * COLOURS + [0] * 4)
+
+SOURCE_NAMES = ("persons", "animals", "cities", "bonus", "strays")
+FROM_PERSONS, FROM_ANIMALS, FROM_CITIES, FROM_BONUS, FROM_STRAYS, SOURCES = range(6)
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 5
+MAX_DECK = 400
+MAX_ROUNDS = MAX_DECK // MIN_PLAYERS
+MAX_HAND = 12
+MAX_TABLE = 60  # entries in the animal table
+MAX_POINTS = 10_000  # in any entry

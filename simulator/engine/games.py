@@ -1,0 +1,141 @@
+"""The game loop: plays a chunk of a match's games, and counts them."""
+
+from typing import Annotated
+
+from simulator.engine.cards import (
+    ANIMAL,
+    CITY,
+    COLOURS,
+    FOLLOWER,
+    KINDS,
+    MAX_PLAYERS,
+    NONE,
+    ROWS,
+    SOURCES,
+)
+from simulator.engine.chance import below
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.scoring import cash_strays, decide, open_chest, score_take
+from simulator.engine.state import MAX_PARAMETERS, Array, Choices, Game, dtype_of
+from simulator.engine.tallies import Counts, Notes, count_game, watch_game, watch_round
+from simulator.engine.turns import deal, make_move, set_up, show_takes
+
+SEATINGS = 120  # a whole number of rotations at every table size
+RESULT_COLUMNS = 3 + SOURCES  # seat, win, score, then points by source
+
+
+class Chunk:
+    """A match as the engine takes it, with room to play it in."""
+
+    seed: int
+    number: int  # of the game being played
+    seatings: Annotated[Array, int, SEATINGS, MAX_PLAYERS]
+    choices: Annotated[Array, Choices, MAX_PLAYERS]  # by position in the line-up
+    params: Annotated[Array, float, MAX_PLAYERS, MAX_PARAMETERS]
+    recall: Annotated[Array, float, MAX_PLAYERS]
+    head_starts: Annotated[Array, int, MAX_PLAYERS]  # by seat
+    gift_kind: int  # or NONE
+    gift_round: int  # or NONE for a random one
+    gift_fits: int
+    watched: int
+    game: Game
+    notes: Notes
+    counts: Counts
+
+
+CHUNK = dtype_of(Chunk)
+
+
+@compiled
+def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
+    """Plays games `start` to `stop` - 1 in `chunks[0]`, and lists them in `results` if it has room."""
+    chunk = chunks[0]
+    for number in range(start, stop):
+        chunk.number = number
+        _take_seats(chunk)
+        _play_game(chunk)
+        count_game(chunk.counts, chunk.game, chunk.notes)
+        if chunk.watched:
+            watch_game(chunk.counts, chunk.game, chunk.notes)
+        if len(results):
+            _list_game(chunk, results[number - start])
+
+
+@inlined
+def _take_seats(chunk: Chunk) -> None:
+    for seat in range(chunk.game.table.players):
+        position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
+        chunk.game.choices[seat] = chunk.choices[position]
+        player = chunk.game.seats[seat]
+        player._recall = chunk.recall[position]
+        for index in range(MAX_PARAMETERS):
+            player._params[index] = chunk.params[position, index]
+
+
+@inlined
+def _play_game(chunk: Chunk) -> None:
+    game, table = chunk.game, chunk.game.table
+    set_up(game, chunk.seed, chunk.number)
+    for seat in range(table.players):
+        table.scores[seat] = chunk.head_starts[seat]
+    gift_round = chunk.gift_round
+    if gift_round == NONE:
+        gift_round = below(game.stream, table.rules.rounds)
+    while table.round < table.rules.rounds:
+        deal(game)
+        _play_turns(chunk)
+        show_takes(game)
+        for seat in range(table.players):
+            cash_strays(game, seat)  # before the gift, which is never a stray
+            if chunk.gift_kind != NONE and table.round == gift_round:
+                _give_card(chunk, seat)
+            score_take(game, seat)
+        if chunk.watched:
+            watch_round(game, chunk.notes)
+        table.round += 1
+    for seat in range(table.players):
+        open_chest(game, seat)
+
+
+@inlined
+def _play_turns(chunk: Chunk) -> None:
+    game, table = chunk.game, chunk.game.table
+    while table._turns_left:
+        seat = table._mover
+        move = decide(game, seat, game.choices[seat].move, NONE)
+        make_move(game, move)
+        if chunk.watched and move // ROWS == FOLLOWER:
+            turn = table.rules.hand - table.cards_left[seat]
+            chunk.counts.claim_turns[chunk.notes.lineup[seat], turn] += 1
+
+
+@inlined
+def _give_card(chunk: Chunk, seat: int) -> None:
+    """Adds a card from outside the deck to the take of the line-up's first player."""
+    game = chunk.game
+    if chunk.notes.lineup[seat] != 0:
+        return
+    colour = first = below(game.stream, COLOURS)
+    for step in range(1, COLOURS * chunk.gift_fits):
+        if _fit(chunk, seat, (first + step) % COLOURS) > _fit(chunk, seat, colour):
+            colour = (first + step) % COLOURS
+    game.table.takes[seat, colour * KINDS + chunk.gift_kind] += 1
+
+
+@inlined
+def _fit(chunk: Chunk, seat: int, colour: int) -> int:
+    """An animal fits a large herd, and a city a colour that the chest lacks."""
+    if chunk.gift_kind == ANIMAL:
+        return int(chunk.game.table.herds[seat, colour])
+    taken = chunk.game.table.takes[seat, colour * KINDS + CITY]
+    return -int(chunk.game.chests[seat, colour] + taken)
+
+
+@inlined
+def _list_game(chunk: Chunk, results: Array) -> None:
+    for seat in range(chunk.game.table.players):
+        result = results[chunk.notes.lineup[seat]]
+        result[0], result[1] = seat, chunk.notes.wins[seat]
+        result[2] = chunk.game.table.scores[seat]
+        for source in range(SOURCES):
+            result[3 + source] = chunk.game.points[seat, source]

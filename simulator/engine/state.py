@@ -1,0 +1,122 @@
+"""Everything about a game in progress, laid out as numpy records and split by who may know it.
+
+The classes only describe the records. A field with a leading underscore is not for strategies.
+"""
+
+from typing import Annotated, Any, get_args, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.engine.cards import (
+    CARDS,
+    COLOURS,
+    MAX_DECK,
+    MAX_HAND,
+    MAX_PLAYERS,
+    MAX_TABLE,
+    ROWS,
+    SOURCES,
+)
+
+Array = NDArray[Any]
+MAX_PARAMETERS = 32
+MEMORY = 160
+CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
+LAID_CARD, LAID_ROW, LAID_BEHIND = range(3)  # "behind" is how many followers were in the row
+
+
+class RuleValues:
+    """The rules in force, at this table size."""
+
+    hand: int
+    rounds: int
+    opening: int
+    face_down: int
+    reveal_leftovers: int
+    all_herds_score: int
+    bonus_joker: int
+    lone_animal_joker: int
+    stray_card: int
+    deck: Annotated[Array, int, CARDS]
+    animals: Annotated[Array, int, MAX_TABLE + 1]  # by herd size, from 0
+    cities: Annotated[Array, int, COLOURS + 1]  # by set size, from 0
+
+
+class Table:
+    """What everyone knows. Rows and takes are counts by card: order within them decides nothing."""
+
+    rules: RuleValues
+    players: int
+    round: int
+    dealer: int
+    stray: int  # the card that a `cash_stray` choice is about
+    rows: Annotated[Array, int, ROWS, CARDS]  # face up and unclaimed
+    takes: Annotated[Array, int, MAX_PLAYERS, CARDS]  # face up and claimed
+    face_down: Annotated[Array, int, MAX_PLAYERS, ROWS]  # unclaimed, by who laid them
+    face_down_taken: Annotated[Array, int, MAX_PLAYERS, MAX_PLAYERS]  # by who laid, who claimed
+    followers: Annotated[Array, int, ROWS, MAX_PLAYERS + 1]  # seats in order, then NONE
+    follower_rows: Annotated[Array, int, MAX_PLAYERS]
+    cards_left: Annotated[Array, int, MAX_PLAYERS]
+    herds: Annotated[Array, int, MAX_PLAYERS, COLOURS]
+    chest_sizes: Annotated[Array, int, MAX_PLAYERS]
+    scores: Annotated[Array, int, MAX_PLAYERS]
+    _followers_in: Annotated[Array, int, ROWS]
+    _unshown: Annotated[Array, int, CARDS]
+    _mover: int
+    _turns_left: int  # in this round, of all seats together
+    _next_dealer: int
+
+
+class Seat:
+    """What one player alone knows."""
+
+    seat: int
+    hand: Annotated[Array, int, CARDS]
+    chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]  # as remembered
+    memory: Annotated[Array, float, MEMORY]
+    _held: int  # a bit for each card in hand, and one for the follower
+    _laid: Annotated[Array, np.int8, MAX_DECK // 2, 3]  # own cards that lie face down
+    _laid_count: int
+    _params: Annotated[Array, float, MAX_PARAMETERS]
+    _recall: float
+    _stream: Annotated[Array, np.uint64, 1]
+    # Room for the helpers to work in, which spares them allocating it:
+    _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
+    _take: Annotated[Array, int, CARDS]
+    _herds: Annotated[Array, int, COLOURS]
+
+
+class Choices:
+    """Addresses of a strategy's functions. The scoring choices may be 0: use the default."""
+
+    move: int
+    cash_stray: int
+    place_joker: int
+
+
+class Game:
+    table: Table
+    seats: Annotated[Array, Seat, MAX_PLAYERS]
+    choices: Annotated[Array, Choices, MAX_PLAYERS]
+    pile: Annotated[Array, np.int8, MAX_DECK]
+    opening_rows: Annotated[Array, np.int8, MAX_DECK]
+    chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
+    points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
+    stream: Annotated[Array, np.uint64, 1]
+    # The log, from which a record is written: every move and scoring choice in order.
+    log: Annotated[Array, int, 3 * MAX_DECK]
+    logged: int
+
+
+def dtype_of(layout: type) -> np.dtype[Any]:
+    if not hasattr(layout, "__annotations__"):
+        return np.dtype({int: np.int64, float: np.float64}.get(layout, layout))
+    fields = []
+    for name, hint in get_type_hints(layout, include_extras=True).items():
+        element, *shape = get_args(hint)[1:] or [hint]
+        fields.append((name, dtype_of(element), tuple(shape)))
+    return np.dtype(fields, align=True)
+
+
+TABLE, SEAT, GAME = dtype_of(Table), dtype_of(Seat), dtype_of(Game)

@@ -1,0 +1,166 @@
+"""What is counted of each game. All counts are whole numbers, so they add up in any order."""
+
+from typing import Annotated
+
+from simulator.engine.cards import (
+    ANIMAL,
+    COLOURS,
+    FROM_ANIMALS,
+    FROM_BONUS,
+    FROM_CITIES,
+    KINDS,
+    MAX_HAND,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    SOURCES,
+)
+from simulator.engine.jit import inlined
+from simulator.engine.scoring import chest_score, herd_score
+from simulator.engine.state import Array, Game, dtype_of
+
+WIN = 60  # units in a win, so that any tie divides it
+MAX_MARGIN = 500
+JOKER_NAMES = ("animal", "city", "bonus")
+_ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
+
+# Up to five quantities: row 0 holds their sums, and the rows below their cross-products.
+Moments = Annotated[Array, int, MAX_PLAYERS + 1, MAX_PLAYERS]
+
+
+class Counts:
+    games: int
+    wins: Moments  # by position in the line-up
+    scores: Moments
+    seat_wins: Moments
+    sources: Moments  # the whole table's points
+    points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
+    # Only in watched matches:
+    claim_turns: Annotated[Array, int, MAX_PLAYERS, MAX_HAND + 1]
+    leader_wins: Annotated[Array, int, MAX_ROUNDS]  # by round, in units of WIN * WIN
+    margins: Annotated[Array, int, MAX_MARGIN + 1]  # from the winner to the runner-up
+    jokers: Moments  # the whole table's points from each kind
+    jokers_decided: Annotated[Array, int, _JOKER_KINDS]
+    chests_decided: int
+
+
+class Notes:
+    """Working figures about the game in hand, by seat."""
+
+    lineup: Annotated[Array, int, MAX_PLAYERS]
+    wins: Annotated[Array, int, MAX_PLAYERS]
+    other_wins: Annotated[Array, int, MAX_PLAYERS]
+    values: Annotated[Array, int, MAX_PLAYERS]
+    # Only in watched matches:
+    history: Annotated[Array, int, MAX_ROUNDS, MAX_PLAYERS, SOURCES]  # points so far, by round
+    herds_without_jokers: Annotated[Array, int, MAX_PLAYERS, COLOURS]
+    joker_points: Annotated[Array, int, _JOKER_KINDS, MAX_PLAYERS]
+
+
+COUNTS = dtype_of(Counts)
+
+
+@inlined
+def _share_win(scores: Array, players: int, wins: Array) -> None:
+    best, winners = scores[0], 0
+    for seat in range(players):
+        best = max(best, scores[seat])
+    for seat in range(players):
+        winners += scores[seat] == best
+    for seat in range(players):
+        wins[seat] = WIN // winners * (scores[seat] == best)
+
+
+@inlined
+def _add_moments(moments: Array, values: Array, size: int) -> None:
+    for one in range(size):
+        moments[0, one] += values[one]
+        for other in range(size):
+            moments[1 + one, other] += values[one] * values[other]
+
+
+@inlined
+def count_game(counts: Counts, game: Game, notes: Notes) -> None:
+    players, values = game.table.players, notes.values
+    counts.games += 1
+    _share_win(game.table.scores, players, notes.wins)
+    _add_moments(counts.seat_wins, notes.wins, players)
+    for seat in range(players):
+        values[notes.lineup[seat]] = notes.wins[seat]
+    _add_moments(counts.wins, values, players)
+    for seat in range(players):
+        values[notes.lineup[seat]] = game.table.scores[seat]
+    _add_moments(counts.scores, values, players)
+    for source in range(SOURCES):
+        values[source] = 0
+        for seat in range(players):
+            values[source] += game.points[seat, source]
+            counts.points[notes.lineup[seat], source] += game.points[seat, source]
+    _add_moments(counts.sources, values, SOURCES)
+
+
+@inlined
+def watch_round(game: Game, notes: Notes) -> None:
+    """Notes the points so far, and what the herds would have scored without their jokers."""
+    table = game.table
+    for seat in range(table.players):
+        for source in range(SOURCES):
+            notes.history[table.round, seat, source] = game.points[seat, source]
+        if table.round == 0:
+            notes.joker_points[_ANIMAL_JOKERS, seat] = 0
+        for colour in range(COLOURS):
+            animals = table.takes[seat, colour * KINDS + ANIMAL]
+            size = animals + (notes.herds_without_jokers[seat, colour] if table.round else 0)
+            notes.herds_without_jokers[seat, colour] = size
+            if animals or table.rules.all_herds_score:
+                notes.joker_points[_ANIMAL_JOKERS, seat] -= herd_score(table.rules, size)
+
+
+@inlined
+def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
+    _watch_race(counts, game, notes)
+    table = game.table
+    for seat in range(table.players):
+        notes.values[seat] = game.points[seat, FROM_CITIES]
+    counts.chests_decided += _decided(game, notes, notes.values)
+    for seat in range(table.players):
+        without = chest_score(table.rules.cities, game.chests[seat], 0)
+        notes.joker_points[_ANIMAL_JOKERS, seat] += game.points[seat, FROM_ANIMALS]
+        notes.joker_points[_CITY_JOKERS, seat] = game.points[seat, FROM_CITIES] - without
+        notes.joker_points[_BONUS_JOKERS, seat] = game.points[seat, FROM_BONUS]
+    for kind in range(_JOKER_KINDS):
+        counts.jokers_decided[kind] += _decided(game, notes, notes.joker_points[kind])
+    for kind in range(_JOKER_KINDS):
+        notes.values[kind] = 0
+        for seat in range(table.players):
+            notes.values[kind] += notes.joker_points[kind, seat]
+    _add_moments(counts.jokers, notes.values, _JOKER_KINDS)
+
+
+@inlined
+def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
+    table = game.table
+    for played in range(table.rules.rounds):
+        for seat in range(table.players):
+            notes.values[seat] = 0
+            for source in range(SOURCES):
+                notes.values[seat] += notes.history[played, seat, source]
+        _share_win(notes.values, table.players, notes.other_wins)
+        for seat in range(table.players):
+            counts.leader_wins[played] += notes.other_wins[seat] * notes.wins[seat]
+    first = second = 0
+    for seat in range(table.players):
+        second = max(second, min(first, table.scores[seat]))
+        first = max(first, table.scores[seat])
+    counts.margins[min(first - second, MAX_MARGIN)] += 1
+
+
+@inlined
+def _decided(game: Game, notes: Notes, points: Array) -> bool:
+    """Whether someone who wins without these points does not win with them."""
+    for seat in range(game.table.players):
+        notes.values[seat] = game.table.scores[seat] - points[seat]
+    _share_win(notes.values, game.table.players, notes.other_wins)
+    overturned = False
+    for seat in range(game.table.players):
+        overturned |= notes.other_wins[seat] > 0 and notes.wins[seat] == 0
+    return overturned

@@ -1,0 +1,195 @@
+"""Set-up, dealing and the turns of a round."""
+
+from simulator.engine.cards import (
+    ANIMAL_JOKER,
+    CARDS,
+    COLOUR_OF,
+    COLOURS,
+    FOLLOWER,
+    MAX_PLAYERS,
+    NONE,
+    ROWS,
+    SOURCES,
+)
+from simulator.engine.chance import below, seed_stream
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, Game, Seat, Table
+
+
+class IllegalChoice(Exception):
+    """The last entry of the game's log breaks the rules."""
+
+
+@inlined
+def set_up(game: Game, seed: int, number: int) -> None:
+    """Starts game `number`. The deal and each seat get random streams of their own."""
+    table = game.table
+    table.round = game.logged = 0
+    table.stray = NONE
+    table._next_dealer = table.players - 1
+    seed_stream(game.stream, seed, number, MAX_PLAYERS)
+    for row in range(ROWS):
+        for card in range(CARDS):
+            table.rows[row, card] = 0
+    for seat in range(table.players):
+        seed_stream(game.seats[seat]._stream, seed, number, seat)
+        _sit_down(game, seat)
+    _shuffle(game)
+    for position in range(table.rules.opening):
+        card = game.pile[position]
+        row = COLOUR_OF[card] if card < ANIMAL_JOKER else below(game.stream, ROWS)
+        game.opening_rows[position] = row
+        show(table, card, row)
+
+
+@inlined
+def _sit_down(game: Game, seat: int) -> None:
+    table, player = game.table, game.seats[seat]
+    player.seat = seat
+    player._laid_count = table.scores[seat] = table.chest_sizes[seat] = 0
+    for colour in range(COLOURS):
+        table.herds[seat, colour] = table.face_down[seat, colour] = 0
+    for source in range(SOURCES):
+        game.points[seat, source] = 0
+    for slot in range(COLOURS + 1):
+        game.chests[seat, slot] = 0
+        for owner in range(MAX_PLAYERS):
+            player.chests[owner, slot] = 0
+    for slot in range(MEMORY):
+        player.memory[slot] = 0
+
+
+@inlined
+def _shuffle(game: Game) -> None:
+    """Slides each card in turn into a random place in the pile."""
+    size = 0
+    for card in range(CARDS):
+        game.table._unshown[card] = game.table.rules.deck[card]
+        for _ in range(game.table.rules.deck[card]):
+            place = below(game.stream, size + 1)
+            game.pile[size] = game.pile[place]
+            game.pile[place] = card
+            size += 1
+
+
+@inlined
+def deal(game: Game) -> None:
+    table, rules = game.table, game.table.rules
+    table.dealer = table._next_dealer
+    table._mover = next_seat(table, table.dealer)
+    table._turns_left = table.players * (rules.hand + 1)
+    for row in range(ROWS):
+        table._followers_in[row] = 0
+        for place in range(MAX_PLAYERS + 1):
+            table.followers[row, place] = NONE
+    for seat in range(table.players):
+        player = game.seats[seat]
+        table.cards_left[seat] = rules.hand
+        table.follower_rows[seat] = NONE
+        player._held = 1 << FOLLOWER
+        for index in range(player._laid_count):
+            player._laid[index, LAID_BEHIND] = 0
+        for card in range(CARDS):
+            player.hand[card] = table.takes[seat, card] = 0
+        for claimant in range(MAX_PLAYERS):
+            table.face_down_taken[seat, claimant] = 0
+        top = rules.opening + (table.round * table.players + seat) * rules.hand
+        for position in range(top, top + rules.hand):
+            pick_up(player, game.pile[position])
+
+
+@inlined
+def pick_up(player: Seat, card: int) -> None:
+    player.hand[card] += 1
+    player._held |= 1 << card
+
+
+@inlined
+def next_seat(table: Table, seat: int) -> int:
+    return seat + 1 if seat + 1 < table.players else 0
+
+
+@inlined
+def goes_face_down(table: Table, seat: int) -> bool:
+    return bool(table.rules.hand - table.cards_left[seat] < table.rules.face_down)
+
+
+@compiled
+def make_move(game: Game, move: int) -> None:
+    """Plays one turn for the seat to move."""
+    table = game.table
+    player = game.seats[table._mover]
+    card, row = move // ROWS, move % ROWS
+    if not 0 <= card <= FOLLOWER or not player._held >> card & 1:
+        raise IllegalChoice
+    if card == FOLLOWER:
+        place_follower(table, player, row)
+    else:
+        play_card(table, player, card, row)
+    table._mover = next_seat(table, table._mover)
+    table._turns_left -= 1
+
+
+@inlined
+def play_card(table: Table, player: Seat, card: int, row: int) -> None:
+    if goes_face_down(table, player.seat):
+        table.face_down[player.seat, row] += 1
+        note_laid(player, card, row, table._followers_in[row])
+    elif (card < ANIMAL_JOKER) & (COLOUR_OF[card] != row):
+        raise IllegalChoice
+    else:
+        show(table, card, row)
+    table.cards_left[player.seat] -= 1
+    player.hand[card] -= 1
+    player._held ^= (player.hand[card] == 0) << card
+
+
+@inlined
+def show(table: Table, card: int, row: int) -> None:
+    table.rows[row, card] += 1
+    table._unshown[card] -= 1
+
+
+@inlined
+def note_laid(player: Seat, card: int, row: int, behind: int) -> None:
+    player._laid[player._laid_count, LAID_CARD] = card
+    player._laid[player._laid_count, LAID_ROW] = row
+    player._laid[player._laid_count, LAID_BEHIND] = behind
+    player._laid_count += 1
+
+
+@inlined
+def place_follower(table: Table, player: Seat, row: int) -> None:
+    seat = player.seat
+    for card in range(CARDS):
+        table.takes[seat, card] = table.rows[row, card]
+        table.rows[row, card] = 0
+    for layer in range(table.players):
+        table.face_down_taken[layer, seat] = table.face_down[layer, row]
+        table.face_down[layer, row] = 0
+    table.followers[row, table._followers_in[row]] = seat
+    table._followers_in[row] += 1
+    table.follower_rows[seat] = row
+    table._next_dealer = seat
+    player._held ^= 1 << FOLLOWER
+
+
+@compiled
+def show_takes(game: Game) -> None:
+    """Ends the turns: claimed face-down cards join their takes, and the rest stay in the rows."""
+    table = game.table
+    for seat in range(table.players):
+        player = game.seats[seat]
+        laid, player._laid_count = player._laid_count, 0
+        for index in range(laid):
+            card, row = player._laid[index, LAID_CARD], player._laid[index, LAID_ROW]
+            claimant = table.followers[row, player._laid[index, LAID_BEHIND]]
+            if claimant != NONE:
+                table.takes[claimant, card] += 1
+                table._unshown[card] -= 1
+                table.face_down_taken[seat, claimant] -= 1
+            elif table.rules.reveal_leftovers:
+                table.face_down[seat, row] -= 1
+                show(table, card, row)
+            else:
+                note_laid(player, card, row, table._followers_in[row])

@@ -1,0 +1,126 @@
+"""Reading files as people save them, and writing files whole or not at all."""
+
+import codecs
+import glob
+import os
+import re
+import tomllib
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, blaming
+
+MAX_SETTINGS_BYTES = 100_000
+MAX_NESTING = 8
+_WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", "\"\"\"''  ")
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  (Path.is_file raises on an overlong name)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {path}: {cause}. Check the path.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16 or a Windows code page, with plain line ends."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif data.count(0) > len(data) // 4:
+        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub("\r+\n?", "\n", text).rstrip("\x1a")
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """A TOML file as a flat dictionary with dotted, lower-case keys."""
+    text = decode(read_bytes(path, MAX_SETTINGS_BYTES))
+    with blaming(path):
+        return parse_settings(text)
+
+
+def check_format(found: Any, newest: int) -> None:
+    if str(found) not in map(str, range(1, newest + 1)):
+        raise InputError(
+            f"It has format {found!r}, and this version reads up to format {newest}. "
+            "Upgrade cardcassonne."
+        )
+
+
+def parse_settings(text: str) -> dict[str, Any]:
+    # Checked before parsing, since tomllib takes quadratic time over a long dotted key.
+    too_deep = rf"(?m)^[^#=\n.]*(\.[^#=\n.]*){{{MAX_NESTING}}}|^[^#\n]*?(\[\s*){{{MAX_NESTING}}}"
+    try:
+        if re.search(too_deep, text):
+            raise RecursionError
+        try:
+            return _flatten(tomllib.loads(text))
+        except tomllib.TOMLDecodeError:
+            return _flatten(tomllib.loads(_retyped(text)))
+    except RecursionError:
+        raise InputError("It is nested too deeply. Write plain `key = value` lines.") from None
+    except InputError:
+        raise
+    except ValueError as error:
+        line = re.search(r"line (\d+)", str(error))
+        shown = text.split("\n")[int(line[1]) - 1] if line else text.rstrip().split("\n")[-1]
+        raise InputError(
+            f"{error}: {shown.strip()[:80]!r}. Write each key once, as `key = value`, with words "
+            'in "quotes" and lists like [2, 6, 15, 30].'
+        ) from None
+
+
+def _retyped(text: str) -> str:
+    """Undoes a word processor's quotes and spaces, and a capital in True or False."""
+    plain = text.translate(_WORD_PROCESSOR)
+    return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in table.items():
+        key = prefix + name.strip().lower()
+        entries = _flatten(value, f"{key}.") if isinstance(value, dict) else {key: value}
+        if twice := entries.keys() & flat.keys():
+            raise InputError(f"{min(twice)} is given twice. Keep one.")
+        flat |= entries or {key: {}}
+    return flat
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path to write to, which becomes `path` only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        with suppress(OSError):
+            abandoned.unlink()
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode(errors="replace"))

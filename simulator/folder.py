@@ -1,0 +1,128 @@
+"""The run folder, and its journal of every block of games that was ever played in it.
+
+A line of the journal is `checksum key start stop counts...`. Lines are only ever added, and one that
+fails its checksum counts as not played, so no crash or damage can corrupt a result.
+"""
+
+import json
+import logging
+import os
+import zlib
+from collections import defaultdict
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import filelock
+
+from simulator.errors import InputError, blaming
+from simulator.files import check_format, write_text
+
+FORMAT = 1
+MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+class Journal:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._offsets: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
+        self.damaged = offset = file.seek(0)
+        for line in file:
+            checksum, _, body = line.strip().partition(b" ")
+            if checksum == _checksum(body):
+                key, start, stop = body.split(maxsplit=3)[:3]
+                self._offsets[key.decode()][int(start), int(stop)] = offset
+            elif line.strip() and line.strip() != _NOTED:
+                self.damaged += 1
+            elif line.strip():
+                self.damaged = 0
+            offset += len(line)
+        if self.damaged:
+            self._append(b"\n" + _NOTED)
+
+    def blocks(self, key: str) -> list[tuple[int, int]]:
+        return sorted(self._offsets.get(key, ()))
+
+    def read(self, key: str, block: tuple[int, int]) -> list[int]:
+        self._file.seek(self._offsets[key][block])
+        return [int(count) for count in self._file.readline().split()[4:]]
+
+    def write(self, key: str, block: tuple[int, int], counts: list[int]) -> None:
+        body = " ".join(map(str, [key, *block, *counts])).encode()
+        self._offsets[key][block] = self._append(b"\n" + _checksum(body) + b" " + body) + 1
+
+    def _append(self, line: bytes) -> int:
+        # A line brings its own break with it, so it never runs on from a torn one.
+        offset = self._file.seek(0, os.SEEK_END)
+        self._file.write(line)
+        self._file.flush()
+        return offset
+
+
+_NOTED = b"# the damaged lines above have been reported"
+
+
+def _checksum(body: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(body)
+
+
+def check_folder(path: Path) -> None:
+    """Refuses a path that is not ours to write in, without touching it."""
+    try:
+        existing = next(each for each in (path, *path.absolute().parents) if each.exists())
+        if not existing.is_dir():
+            raise InputError(f"{existing} is a file, not a folder. Choose another --out.")
+        if not os.access(existing, os.W_OK):
+            raise PermissionError(13, "Permission denied")
+        names = {each.name for each in path.iterdir()} - _LITTER if existing == path else set()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    if names and not names & {MARKER, LOCK}:
+        raise InputError(
+            f"{path} holds other files, such as {min(names)}, and is not a run folder. "
+            "Choose a new or empty folder for --out."
+        )
+    with blaming(path):
+        check_format(_stored_format(path), FORMAT)
+
+
+def _stored_format(path: Path) -> int:
+    with suppress(OSError, ValueError, LookupError, TypeError):  # a damaged marker is rewritten
+        return int(json.loads((path / MARKER).read_bytes())["format"])
+    return FORMAT
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write in {path}: {error.strerror}. Choose another --out.")
+
+
+def open_folder(path: Path, cleanup: ExitStack) -> Journal:
+    """Takes the folder for this process, until `cleanup` closes."""
+    check_folder(path)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        cleanup.enter_context(filelock.FileLock(path / LOCK, timeout=0))
+        write_text(path / MARKER, json.dumps({"format": FORMAT}) + "\n")
+        file = (path / JOURNAL).open("a+b")
+        cleanup.callback(_close, file)
+        journal = Journal(file)
+    except filelock.Timeout:
+        raise InputError(
+            f"{path} is in use by another cardcassonne process. Wait for it to end, or choose "
+            "another --out."
+        ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    if journal.damaged:
+        logging.getLogger("cardcassonne").warning(
+            "%s has %d damaged line(s). Those games are played again where needed.",
+            path / JOURNAL,
+            journal.damaged,
+        )
+    return journal
+
+
+def _close(file: BinaryIO) -> None:
+    with suppress(OSError):  # a full disk has been reported by the write that failed
+        file.close()

@@ -1,0 +1,184 @@
+"""The rules as validated data: every key with its default, its limits and its meaning."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+
+from simulator.engine.cards import (
+    COLOURS,
+    MAX_DECK,
+    MAX_HAND,
+    MAX_PLAYERS,
+    MAX_POINTS,
+    MAX_TABLE,
+    MIN_PLAYERS,
+)
+from simulator.errors import InputError, unknown
+
+TABLE_SIZES = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
+
+
+class Kind(NamedTuple):
+    annotation: Any
+    expected: str
+
+
+def _unambiguous(value: Any) -> Any:
+    # "1.000" is a thousand in much of Europe.
+    if isinstance(value, bool) or (isinstance(value, str) and value.strip().endswith(".000")):
+        raise ValueError
+    return value
+
+
+def _whole(low: int, high: int) -> Kind:
+    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_unambiguous)]
+    return Kind(annotation, f"a whole number from {low} to {high}")
+
+
+def _list(entry: Kind, fewest: int, most: int) -> Kind:
+    annotation = Annotated[list[entry.annotation], Field(min_length=fewest, max_length=most)]  # type: ignore[name-defined]
+    length = most if fewest == most else f"{fewest} to {most}"
+    return Kind(annotation, f"a list of {length} entries, each {entry.expected}")
+
+
+_COUNT, _POINTS = _whole(0, MAX_DECK), _whole(0, MAX_POINTS)
+_HERDS = Annotated[Literal["grown", "all"], BeforeValidator(lambda text: str(text).lower().strip())]
+
+
+class Rule(NamedTuple):
+    default: Any
+    kind: Kind
+    about: str
+
+
+KEYS = {
+    "deck.persons": Rule([8, 5, 3], _list(_COUNT, 3, 3), "persons worth 1, 2 and 3, per colour"),
+    "deck.animals": Rule(9, _COUNT, "animals per colour"),
+    "deck.cities": Rule(5, _COUNT, "cities per colour"),
+    "deck.animal_jokers": Rule(4, _COUNT, "animal jokers"),
+    "deck.city_jokers": Rule(4, _COUNT, "city jokers"),
+    "deck.bonus_jokers": Rule(2, _COUNT, "dragons and fairies"),
+    "deal.opening": Rule(10, _COUNT, "cards in the rows at the start"),
+    "deal.hands": Rule(
+        [6, 5, 5, 4], _list(_whole(1, MAX_HAND), 4, 4), "hand size with 2, 3, 4 and 5 players"
+    ),
+    "play.face_down": Rule(1, _COUNT, "how many of a player's first cards go face down each round"),
+    "play.reveal_leftovers": Rule(
+        False, Kind(bool, "true or false"), "whether unclaimed cards turn up after the round"
+    ),
+    "scoring.animals": Rule(
+        [3, 5, 7, 10, 14, 19, 25, 32, 40],
+        _list(_POINTS, 1, MAX_TABLE),
+        "points for a herd of 1, 2, 3 and so on",
+    ),
+    "scoring.cities": Rule(
+        [2, 6, 15, 30], _list(_POINTS, 1, COLOURS), "points for a set of 1 to 4 cities"
+    ),
+    "scoring.herds": Rule(
+        "grown", Kind(_HERDS, '"grown" or "all"'), 'herds that score each round: "grown" or "all"'
+    ),
+    "scoring.bonus_joker": Rule(10, _POINTS, "points for a dragon or fairy"),
+    "scoring.lone_animal_joker": Rule(3, _POINTS, "points for an animal joker without a herd"),
+    "scoring.stray_card": Rule(0, _POINTS, "points for cashing a stray; 0 turns the rule off"),
+}
+PRESETS: dict[str, dict[str, Any]] = {"basic": {}, "full": {"scoring.stray_card": 10}}
+ASSUMED = {
+    "scoring.animals": "assumed, except 14 for a herd of five",
+    "scoring.cities": "assumed, except 30 for a set of four",
+}
+
+
+def known_key(key: str) -> str:
+    if (plain := key.strip().lower()) not in KEYS:
+        raise unknown("rule", key, KEYS)
+    return plain
+
+
+def written(value: Any) -> str:
+    """A rule's value as it is written in a file."""
+    return json.dumps(value, default=str)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One value for every key. `own` are the keys that the user has set or confirmed."""
+
+    name: str
+    values: Mapping[str, Any]
+    own: frozenset[str] = frozenset()
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[known_key(key)]
+
+    def changed(self, changes: Mapping[str, Any]) -> "Rules":
+        checked = {known_key(key): _checked(known_key(key), changes[key]) for key in changes}
+        return replace(self, values={**self.values, **checked}, own=self.own | set(checked))
+
+    def scaled(self, key: str, factor: float) -> "Rules":
+        """A number, or a whole table, times a factor, rounding half up."""
+
+        def scale(value: Any) -> Any:
+            if isinstance(value, list):
+                return [scale(entry) for entry in value]
+            if isinstance(value, bool | str):
+                raise InputError(f"{key} cannot be scaled: it is {KEYS[key].kind.expected}.")
+            return math.floor(value * Fraction(str(factor)) + Fraction(1, 2))
+
+        return self.changed({key: scale(self[key])})
+
+    @property
+    def assumed(self) -> list[str]:
+        return [key for key in ASSUMED if key not in self.own]
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What differs from the preset `basic`."""
+        return {key: value for key, value in self.values.items() if value != KEYS[key].default}
+
+    @property
+    def deck(self) -> list[int]:
+        """How many there are of each card."""
+        colour = [*self["deck.persons"], self["deck.animals"], self["deck.cities"]]
+        jokers = [self[f"deck.{kind}_jokers"] for kind in ("animal", "city", "bonus")]
+        return colour * COLOURS + jokers
+
+    def hand(self, players: int) -> int:
+        return int(self["deal.hands"][players - MIN_PLAYERS])
+
+    def rounds(self, players: int) -> int:
+        return max(0, int(sum(self.deck) - self["deal.opening"]) // (players * self.hand(players)))
+
+    def check(self, players: int) -> None:
+        """Refuses a table size at which these rules make no game."""
+        if players not in TABLE_SIZES:
+            raise InputError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
+        if (cards := sum(self.deck)) > MAX_DECK:
+            raise InputError(
+                f"{self.name}: the deck has {cards} cards, and the limit is {MAX_DECK}. "
+                "Lower the counts under [deck]."
+            )
+        if not self.rounds(players):
+            raise InputError(
+                f"{self.name}: a deck of {cards} cards is too small for one round with {players} "
+                f"players, which takes {self['deal.opening']} opening cards and hands of "
+                f"{self.hand(players)}. Add cards under [deck], or lower deal.opening or deal.hands."
+            )
+
+
+def _checked(key: str, value: Any) -> Any:
+    rule = KEYS[key]
+    try:
+        return TypeAdapter(rule.kind.annotation).validate_python(value)
+    except ValidationError:
+        raise InputError(
+            f"{key} must be {rule.kind.expected}, such as {written(rule.default)}; "
+            f"not {written(value)[:80]}."
+        ) from None
+
+
+BASIC = Rules("basic", {key: rule.default for key, rule in KEYS.items()})

@@ -1,0 +1,108 @@
+"""Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, blaming, unknown
+from simulator.files import check_format, is_file, parse_settings, read_settings
+from simulator.rules import ASSUMED, BASIC, KEYS, PRESETS, TABLE_SIZES, Rules, known_key, written
+
+FORMAT = 1
+MAX_EXTENDS = 20
+_SECTIONS = {key.split(".")[0] for key in KEYS}
+_DOUBTED = {*ASSUMED, "scoring.herds", "scoring.stray_card"}  # varied until the user settles them
+
+
+def load_rules(
+    source: str | Path | Rules = "basic", changes: Mapping[str, Any] | Iterable[str] = ()
+) -> Rules:
+    """The rules from a preset or a file, with changes: a dictionary, or `KEY=VALUE` texts."""
+    rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
+    if not isinstance(changes, Mapping):
+        changes = _parse_changes([changes] if isinstance(changes, str) else changes)
+    for key, value in changes.items():
+        rules = with_value(rules, known_key(key), value)
+    if changes:
+        listed = ", ".join(f"{known_key(key)} = {written(rules[key])}" for key in changes)
+        rules = replace(rules, name=f"{rules.name} with {listed}")
+    rules.check(max(TABLE_SIZES, key=rules.rounds))
+    return rules
+
+
+def with_value(rules: Rules, key: str, value: Any) -> Rules:
+    """Sets a rule to a value, to a value as typed, or to a multiple such as `x1.5`."""
+    if isinstance(value, str):
+        if factor := re.fullmatch(r"[xX×*](\d{1,6}\.?\d*|\d*\.\d+)", value.strip()):
+            return rules.scaled(key, float(factor[1]))
+        with suppress(ValueError):  # a bare word, or something that the rule's check will explain
+            (value,) = parse_settings(f"value = {value}").values()
+    return rules.changed({key: value})
+
+
+def _parse_changes(texts: Iterable[str]) -> dict[str, str]:
+    changes: dict[str, str] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
+        if changes.setdefault(known_key(key), value) != value:
+            raise InputError(f"--set gives {key} two values. Keep one.")
+    return changes
+
+
+def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
+    if (preset := source.strip().lower()) in PRESETS:
+        return replace(BASIC.changed(PRESETS[preset]), name=preset)
+    path = folder / source
+    if not is_file(path) and re.fullmatch(r"\w*", source):
+        raise InputError(f"{unknown('preset', source, PRESETS)} Or give the path of a rules file.")
+    settings = read_settings(path)
+    if path.resolve() in children or len(children) >= MAX_EXTENDS:
+        raise InputError(
+            f"`extends` comes back to {path} in a loop, or runs through more than {MAX_EXTENDS} "
+            "files. Let one of them extend a preset."
+        )
+    with blaming(path):
+        check_format(settings.pop("format", FORMAT), FORMAT)
+        parent, confirmed = settings.pop("extends", "basic"), settings.pop("confirmed", [])
+        if not isinstance(parent, str):
+            raise InputError('extends must name one preset or file, such as extends = "full".')
+        confirmed = [confirmed] if isinstance(confirmed, str) else confirmed
+        if not isinstance(confirmed, list):
+            raise InputError('confirmed must list keys, such as confirmed = ["scoring.cities"].')
+        rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
+        rules = rules.changed(_rule_settings(settings))
+        own = rules.own | {known_key(str(key)) for key in confirmed}
+    return replace(rules, name=source, own=own)
+
+
+def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    for key in settings:
+        if (last := key.split(".")[-1]) in ("extends", "confirmed", "format"):
+            raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
+        if key not in KEYS and key not in _SECTIONS:
+            raise unknown("key", key, [*KEYS, "extends", "confirmed"])
+    return {key: value for key, value in settings.items() if key not in _SECTIONS or value != {}}
+
+
+def rules_toml(rules: Rules) -> str:
+    """A commented file that gives these rules, and leaves assumed values assumed."""
+    lines = [
+        "# Cardcassonne rules. Use this file with --rules FILE; a key left out keeps its default.",
+        "# To enter a value from your own box, remove the # before its key.",
+        f"format = {FORMAT}",
+        'extends = "basic"  # a preset, or a file relative to this one',
+        'confirmed = []  # keys checked against the box, such as "scoring.cities"',
+    ]
+    for key, value in rules.values.items():
+        section, name = key.split(".")
+        if f"\n[{section}]" not in lines:
+            lines.append(f"\n[{section}]")
+        doubted = "# " if key in _DOUBTED - rules.own else ""
+        standing = f" ({ASSUMED[key]})" if key in rules.assumed else ""
+        lines.append(f"{doubted}{name} = {written(value)}  # {KEYS[key].about}{standing}")
+    return "\n".join(lines) + "\n"
