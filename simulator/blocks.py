@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulator.compiler import compile_choice
 from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
@@ -22,7 +23,6 @@ from simulator.engine.jit import compiled
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.engine.view import View, parameters
-from simulator.compiler import compile_choice
 from simulator.errors import RunError
 from simulator.match import Match
 from simulator.plugins import describe
@@ -88,7 +88,7 @@ class Stage:
         if obstacle:
             self.notices.append(f"{player.strategy.name} runs interpreted, so slower: {obstacle}.")
         if address and not (self.interpreted and player.strategy.plugin):
-            return address
+            return int(address)
         seats, params = self.game["seats"], parameters(dict(player.params))
         views = {
             seats[seat:].ctypes.data: View(self.game["table"], seats[seat], params)
@@ -151,7 +151,9 @@ def _illegal(table: Any, choice: int) -> str:
     if not table["_turns_left"]:
         return f"its place_joker gave the illegal colour {choice}; return that of one of its herds"
     card, row = divmod(choice, ROWS)
-    meaning = f"{CARD_NAMES[card]} to the {ROW_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
+    meaning = (
+        f"{CARD_NAMES[card]} to the {ROW_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
+    )
     return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
 
 

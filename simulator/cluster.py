@@ -29,7 +29,9 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we word the errors
         self.address, self._killed = address, distributed.KilledWorker
         try:
-            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
         except OSError:
             raise RunError(
                 f"Cannot reach a Dask scheduler at {address}. Check the address, and that "
@@ -94,7 +96,9 @@ class Cluster:
             ) from None
         except (ImportError, AttributeError) as error:
             if self._client.status == "running":
-                raise RunError(f"The cluster cannot run this job ({error}). {_SAME_VERSION}") from None
+                raise RunError(
+                    f"The cluster cannot run this job ({error}). {_SAME_VERSION}"
+                ) from None
             raise self._lost() from None
         except (OSError, CancelledError, RuntimeError):
             raise self._lost() from None

@@ -12,7 +12,7 @@ import numba
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import infer_global
-from numba.extending import typeof_impl
+from numba.extending import models, register_model, typeof_impl
 
 from simulator.engine.jit import address_of, keep_on_disk, source_hash
 from simulator.engine.view import view_type
@@ -84,8 +84,19 @@ def _compile(function: Any, signature: Any) -> Any:
 @cache
 def _helper_type(function: Any) -> Any:
     _kept.append(dispatcher := _dispatcher(function, inline=True))
-    infer_global(function, helper := types.Dispatcher(dispatcher))
+    infer_global(function, helper := _Helper(dispatcher))
     return helper
+
+
+class _Helper(types.Dispatcher):
+    """numba would compile a helper again for every constant that it is called with."""
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        general = {name: types.unliteral(each) for name, each in keywords.items()}
+        return super().get_call_type(context, tuple(map(types.unliteral, arguments)), general)
+
+
+register_model(_Helper)(models.OpaqueModel)
 
 
 typeof_impl.register(Strategy)(lambda strategy, _: _helper_type(strategy.move))

@@ -15,7 +15,7 @@ from simulator.errors import InputError, blaming
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_NESTING = 8
-_WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", "\"\"\"''  ")
+_WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
 
 
 def is_file(path: Path) -> bool:
@@ -30,7 +30,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
         raise InputError(f"Cannot read {path}: {cause}. Check the path.") from None
     if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?")
+        raise InputError(
+            f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?"
+        )
     return data
 
 

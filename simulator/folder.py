@@ -7,6 +7,7 @@ fails its checksum counts as not played, so no crash or damage can corrupt a res
 import json
 import logging
 import os
+import tempfile
 import zlib
 from collections import defaultdict
 from contextlib import ExitStack, suppress
@@ -67,17 +68,21 @@ def _checksum(body: bytes) -> bytes:
     return b"%08x" % zlib.crc32(body)
 
 
-def check_folder(path: Path) -> None:
-    """Refuses a path that is not ours to write in, without touching it."""
+def check_writable(path: Path, option: str = "--out") -> None:
+    """Refuses a folder that can be neither written in nor made, without touching it."""
     try:
         existing = next(each for each in (path, *path.absolute().parents) if each.exists())
         if not existing.is_dir():
-            raise InputError(f"{existing} is a file, not a folder. Choose another --out.")
-        if not os.access(existing, os.W_OK):
-            raise PermissionError(13, "Permission denied")
-        names = {each.name for each in path.iterdir()} - _LITTER if existing == path else set()
+            raise InputError(f"{existing} is a file, not a folder. Choose another {option}.")
+        tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise _unwritable(path, error, option) from None
+
+
+def check_folder(path: Path) -> None:
+    """Refuses a folder that is not ours to write in."""
+    check_writable(path)
+    names = {each.name for each in path.glob("*")} - _LITTER
     if names and not names & {MARKER, LOCK}:
         raise InputError(
             f"{path} holds other files, such as {min(names)}, and is not a run folder. "
@@ -93,8 +98,8 @@ def _stored_format(path: Path) -> int:
     return FORMAT
 
 
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(f"Cannot write in {path}: {error.strerror}. Choose another --out.")
+def _unwritable(path: Path, error: OSError, option: str = "--out") -> InputError:
+    return InputError(f"Cannot write in {path}: {error.strerror}. Choose another {option}.")
 
 
 def open_folder(path: Path, cleanup: ExitStack) -> Journal:

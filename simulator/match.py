@@ -20,6 +20,8 @@ from simulator.engine.tallies import COUNTS
 from simulator.rules import Rules, written
 from simulator.strategy import Player
 
+_FIELDS: Any = COUNTS.fields
+
 
 class Gift(NamedTuple):
     """A card from outside the deck for the line-up's first player."""
@@ -29,12 +31,15 @@ class Gift(NamedTuple):
     fits: bool = False  # whether it has the colour that suits the player, or a random one
 
 
+NO_GIFT = Gift()
+
+
 @dataclass(frozen=True)
 class Match:
     rules: Rules
     lineup: Sequence[Player]
     seed: int
-    gift: Gift = Gift()
+    gift: Gift = NO_GIFT
     head_starts: Sequence[int] = ()  # points, by seat
     watched: bool = False  # whether to tally the course of each game too
 
@@ -44,7 +49,11 @@ class Match:
     @cached_property
     def key(self) -> str:
         players = [
-            (plugin.digest if (plugin := each.strategy.plugin) else "", each.strategy.name, each.params)
+            (
+                plugin.digest if (plugin := each.strategy.plugin) else "",
+                each.strategy.name,
+                each.params,
+            )
             for each in self.lineup
         ]
         setting = (self.rules.values, self.seed, self.gift, self.head_starts, self.watched)
@@ -96,5 +105,5 @@ class Tally:
         return int(self["games"])
 
     def __getitem__(self, name: str) -> Any:
-        layout, offset = (COUNTS.fields or {})[name][:2]
+        layout, offset = _FIELDS[name]
         return self._sums[offset // 8 :][: prod(layout.shape)].reshape(layout.shape)[()]

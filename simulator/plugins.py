@@ -6,6 +6,7 @@ import linecache
 import sys
 import threading
 import traceback
+from collections.abc import Iterable
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -63,7 +64,8 @@ def _run(plugin: Plugin) -> tuple[str, list[Any]]:
     vars(module).update(__file__=plugin.path, __plugin__=plugin)
     sys.modules[module.__name__] = module
     linecache.cache[plugin.path] = (0, None, plugin.source.splitlines(True), plugin.path)
-    _loading.append(made := [])
+    made: list[Any] = []
+    _loading.append(made)
     try:
         with redirect_stdout(sys.stderr):
             exec(compile(plugin.source, plugin.path, "exec", dont_inherit=True), vars(module))
@@ -89,3 +91,22 @@ def announce(made: Made) -> Made:
 
 def plugin_of(namespace: dict[str, Any]) -> Plugin | None:
     return namespace.get("__plugin__")
+
+
+def with_plugins(
+    known: dict[str, Any], plugins: Iterable[Plugin], kind: type[Made]
+) -> dict[str, Made]:
+    """Adds the plug-ins' strategies, or their questions, to those known by lower-case name."""
+    for plugin in plugins:
+        if not plugin.load():
+            raise InputError(
+                f"{plugin.path} defines nothing. Put @strategy or @question on a function."
+            )
+        for each in plugin.load():
+            name = each.name.lower()
+            if isinstance(each, kind) and (other := known.setdefault(name, each)) is not each:
+                owner = other.plugin.path if other.plugin else f"a built-in {kind.__name__.lower()}"
+                raise InputError(
+                    f"{plugin.path}: the name {name!r} is taken by {owner}. Rename it."
+                )
+    return known

@@ -36,11 +36,16 @@ def load_rules(
 def with_value(rules: Rules, key: str, value: Any) -> Rules:
     """Sets a rule to a value, to a value as typed, or to a multiple such as `x1.5`."""
     if isinstance(value, str):
-        if factor := re.fullmatch(r"[xX×*](\d{1,6}\.?\d*|\d*\.\d+)", value.strip()):
-            return rules.scaled(key, float(factor[1]))
+        if (factor := factor_in(value)) is not None:
+            return rules.scaled(key, factor)
         with suppress(ValueError):  # a bare word, or something that the rule's check will explain
             (value,) = parse_settings(f"value = {value}").values()
     return rules.changed({key: value})
+
+
+def factor_in(text: str) -> float | None:
+    found = re.fullmatch(r"[xX×*](\d{1,6}(\.\d*)?|\.\d+)", text.strip())
+    return float(found[1]) if found else None
 
 
 def _parse_changes(texts: Iterable[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from simulator.blocks import Block, play_block
@@ -150,4 +151,4 @@ class Rehearsal(Runner):
 def _gaps(start: int, stop: int, size: int) -> list[Span]:
     """Cuts a span at the multiples of `size`."""
     cuts = [start, *range(start // size * size + size, stop, size), stop]
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(pairwise(cuts))

@@ -160,12 +160,13 @@ def _takes_a_view(function: Choice) -> bool:
 class Player:
     strategy: Strategy
     params: Mapping[str, float]
+    label: str = ""
     typed: str = ""  # the PLAYER argument that gave exactly this player, if there was one
     given: frozenset[str] = frozenset()  # parameters that the user has fixed
 
     @property
     def name(self) -> str:
-        return self.typed or self.strategy.name
+        return self.label or self.strategy.name
 
     @property
     def argument(self) -> str:
@@ -189,4 +190,6 @@ class Player:
 
 def default_player(strategy: Strategy) -> Player:
     defaults = {name: each.default for name, each in strategy.parameters.items()}
-    return Player(strategy, {key: float(value) for key, value in (defaults | {**strategy.fixed}).items()})
+    return Player(
+        strategy, {key: float(value) for key, value in (defaults | {**strategy.fixed}).items()}
+    )

@@ -1,5 +1,6 @@
 """Everything that a strategy may use. `cardcassonne` offers the same names to plug-ins."""
 
+from simulator.engine import four
 from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -42,7 +43,7 @@ from simulator.strategy import Parameter, strategy
 __all__ = [
     "ANIMAL", "ANIMAL_JOKER", "BONUS_JOKER", "CARDS", "CARD_NAMES", "CITY", "CITY_JOKER", "COLOURS",
     "FOLLOWER", "NONE", "ROWS", "Parameter", "View", "card_effect", "card_of", "chest_gain",
-    "colour_of", "herd_points", "laid_card", "laid_count", "legal_move", "legal_move_count",
+    "colour_of", "four", "herd_points", "laid_card", "laid_count", "legal_move", "legal_move_count",
     "legal_moves", "move_card", "move_of", "move_row", "next_card", "person_value", "play_out",
     "plays_face_down", "random_below", "random_fraction", "strategy", "take_points", "unseen",
 ]  # fmt: skip

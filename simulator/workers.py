@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
+from joblib.externals.loky import reusable_executor
 
 from simulator.blocks import load_engine
 from simulator.errors import RunError
@@ -92,3 +93,9 @@ def _end_with(parent: int) -> None:
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.2)
     os._exit(1)
+
+
+def end_processes() -> None:
+    """Ends the worker processes now, rather than when they notice that this one has gone."""
+    if executor := reusable_executor._executor:
+        executor.shutdown(kill_workers=True)

@@ -1,148 +1,119 @@
+import math
+
 from simulator.toolkit import (
     ANIMAL_JOKER,
     FOLLOWER,
     NONE,
-    ROWS,
     Parameter,
     View,
     colour_of,
+    four,
     legal_move,
+    legal_move_count,
     move_of,
-    move_card,
-    move_row,
     next_card,
     plays_face_down,
+    random_below,
+    random_fraction,
     strategy,
 )
-from strategies.valuation import (
-    KEEP, LOSE, MINE, RISK, THEIRS, TO_ME, TO_THEM, UNIT, PERSONS, VALUES, HIDDEN,
-    cash_if_worth_less,
-    gain,
-    plan,
-    survey,
-)
+from strategies.outlook import Outlook, look_ahead, promise, rivals_get
+from strategies.valuation import Rows, cash_unless_worth_more, gains, survey
+from strategies.worth import HIDDEN, MINE, THEIRS, UNIT, Four
+
+NEVER = -1e18
 
 
 @strategy(
-    animals=Parameter(1, 0, 3, "weight on what animals are worth; persons weigh 1"),
-    cities=Parameter(1, 0, 3, "weight on what cities are worth"),
-    foresight=Parameter(0.7, 0, 2, "weight on a herd's future growth"),
-    hope=Parameter(0.5, 0, 3, "optimism about completing city sets"),
-    hidden=Parameter(1, 0, 2, "worth of a rival's face-down card, in average cards"),
-    fear=Parameter(0.5, 0, 3, "how readily it expects a rival to claim a rich row"),
-    patience=Parameter(0.1, 0, 1, "what it expects each further turn of waiting to bring"),
-    spite=Parameter(0.4, 0, 2, "weight on the points that a card hands to rivals"),
-    caution=Parameter(0.5, 0, 3, "reluctance to make its own row look tempting"),
-    thrift=Parameter(0.5, 0, 2, "reluctance to spend face down a card that would serve face up"),
-    prospect=Parameter(0.5, 0, 2, "x"),
-    drift=Parameter(0.1, 0, 1, "x"),
-    denial=Parameter(0.1, 0, 1, "x"),
-    tell=Parameter(0.1, 0, 1, "x"),
-    base=Parameter(0.1, 0, 1, "x"),
-    fallback=Parameter(0.8, 0, 1.5, "x"),
-    cash_stray=cash_if_worth_less,
+    animals=Parameter(1.1, 0, 3, "weight on what animals are worth; persons weigh 1"),
+    cities=Parameter(0.85, 0, 3, "weight on what cities are worth"),
+    foresight=Parameter(1.1, 0, 3, "weight on a herd's future growth"),
+    hope=Parameter(0.9, 0, 3, "optimism about completing city sets"),
+    hidden=Parameter(1.1, 0, 3, "worth of a face-down card, in average cards"),
+    drift=Parameter(0.3, 0, 2, "how many persons it expects others to add to a row"),
+    doubt=Parameter(0.7, 0.05, 2.5, "how much it expects the rows to change, in average takes"),
+    fear=Parameter(3.5, 0, 12, "how readily it expects to be beaten to a rich row"),
+    haste=Parameter(0.2, -0.5, 1, "what claiming now is worth in itself, in average takes"),
+    patience=Parameter(0.1, -0.2, 0.6, "what it expects from the turns left after the next"),
+    spite=Parameter(1.1, 0, 3, "weight on the points that a card hands to rivals"),
+    thrift=Parameter(1, 0, 2, "reluctance to lay face down a card that would serve face up"),
+    claim_on=Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True),
+    bluff=Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True),
+    slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
+    cash_stray=cash_unless_worth_more,
 )
 def balanced(view: View) -> int:
-    """Plays as a strong person would."""
-    claimed = view.follower_rows[view.seat] != NONE
-    waiting, pressure = 0, 0.0
-    for seat in range(view.players):
-        rival = (view.follower_rows[seat] == NONE) & (seat != view.seat)
-        waiting += rival
-        pressure += rival / (view.cards_left[seat] + 1)
+    """Plays as a strong person would.
+
+    It values herds with their future growth, and cities by the sets they may complete. It builds
+    rows that it can still claim, starves its rivals, and claims when waiting promises less.
+    """
+    if view.params.slips and random_fraction(view) < view.params.slips:
+        return legal_move(view, random_below(view, legal_move_count(view)))
+    waiting, pressure = _rivals_waiting(view)
+    claimed, left = view.follower_rows[view.seat] != NONE, view.cards_left[view.seat]
     if claimed and not waiting:
         return legal_move(view, 0)
-    plan(view)
-    survey(view)
-    memory, params = view.memory, view.params
-    if not view.cards_left[view.seat]:
-        return move_of(FOLLOWER, _best_row(view, waiting))
-    _forecast(view, claimed, waiting, pressure)
-    move = _best_card(view)
-    if claimed or not waiting:
-        return move
-    row = _best_row(view, waiting)
-    now = memory[TO_ME + row] + params.denial * memory[TO_THEM + row]
-    return move_of(FOLLOWER, row) if now >= _worth_of_waiting(view, move) else move
+    rows = survey(view)
+    if claimed:
+        return _least_harmful(view, rows, rivals_get(view, rows, waiting))
+    claim = move_of(FOLLOWER, four.best(rows.mine))
+    if not left or view.params.claim_on == view.rules.hand - left + 1:
+        return claim
+    harm = view.params.spite * rivals_get(view, rows, waiting)
+    move, hoped = _best_card(view, rows, look_ahead(view, rows, pressure), harm)
+    later = view.params.patience * math.sqrt(left - 1) - view.params.haste
+    is_time = four.highest(rows.mine) >= hoped + later * view.memory[UNIT]
+    return claim if is_time and waiting and not view.params.claim_on else move
 
 
-def _best_row(view: View, waiting: int) -> int:
-    best, most = 0, -1e18
-    for row in range(ROWS):
-        worth = view.memory[TO_ME + row] + (waiting > 0) * view.params.denial * view.memory[TO_THEM + row]
-        best, most = (row if worth > most else best), max(worth, most)
-    return best
+def _rivals_waiting(view: View) -> tuple[int, float]:
+    """How many have yet to claim, and how many would claim next turn if they did so at random."""
+    waiting, pressure = 0, 0.0
+    for seat in range(view.players):
+        rival = int(view.follower_rows[seat] == NONE) & int(seat != view.seat)
+        waiting += rival
+        pressure += rival / (view.cards_left[seat] + 1)
+    return waiting, pressure
 
 
-def _forecast(view: View, claimed: bool, waiting: int, pressure: float) -> None:
-    memory, params = view.memory, view.params
-    per_unit = 1 / memory[UNIT]
-    for row in range(ROWS):
-        memory[KEEP + row] = memory[TO_ME + row] * per_unit + params.base
-    if not claimed:
-        card = next_card(view, NONE)
-        while card < ANIMAL_JOKER:
-            row = colour_of(card)
-            memory[KEEP + row] += params.prospect * per_unit * view.hand[card] * gain(view, MINE, card, row)
-            card = next_card(view, card)
-    lures = 1e-9
-    for row in range(ROWS):
-        told = 0
-        for seat in range(view.players):
-            told += view.face_down[seat, row] * ((view.follower_rows[seat] == NONE) & (seat != view.seat))
-        lure = max(0.0, memory[TO_THEM + row] * per_unit) + params.tell * told
-        memory[RISK + row] = lure
-        memory[LOSE + row] = (lure + params.base) ** 2
-        lures += memory[LOSE + row]
-    keeps = 1e-9
-    for row in range(ROWS):
-        share = memory[LOSE + row] / lures
-        odds = 8 * params.fear * pressure * share * memory[RISK + row] ** 2
-        memory[RISK + row] = odds / (1 + odds)
-        memory[LOSE + row] = min(1.0, waiting * share)
-        memory[KEEP + row] = memory[KEEP + row] ** 4 * (1 - memory[RISK + row])
-        keeps += memory[KEEP + row]
-    for row in range(ROWS):
-        memory[KEEP + row] *= (not claimed) / keeps
-        memory[LOSE + row] *= 1 - memory[KEEP + row]
-
-
-def _merit(view: View, card: int, row: int, shown: bool) -> float:
-    memory, params = view.memory, view.params
-    theirs = gain(view, THEIRS, card, row)
-    exposure = params.caution * memory[RISK + row] * theirs * shown
-    return float(memory[KEEP + row] * (gain(view, MINE, card, row) - exposure) - params.spite * memory[LOSE + row] * theirs)
-
-
-def _best_card(view: View) -> int:
-    face_down = plays_face_down(view)
-    best, most, card = NONE, -1e18, next_card(view, NONE)
+def _least_harmful(view: View, rows: Rows, rivals_get: Four) -> int:
+    most, cards = four.same(NEVER), four.same(0)  # the best so far for each row
+    card = next_card(view, NONE)
     while card != FOLLOWER:
-        if face_down or card >= ANIMAL_JOKER:
-            saved = 0.0
-            if card < ANIMAL_JOKER:
-                saved = view.params.thrift * _merit(view, card, colour_of(card), True)
-            elif face_down:
-                for row in range(ROWS):
-                    saved = max(saved, view.params.thrift * _merit(view, card, row, True))
-            for row in range(ROWS):
-                merit = _merit(view, card, row, not face_down) - saved
-                best, most = (move_of(card, row) if merit > most else best), max(merit, most)
-        else:
-            merit = _merit(view, card, colour_of(card), True)
-            best, most = (move_of(card, colour_of(card)) if merit > most else best), max(merit, most)
+        anywhere = 0 - rivals_get * gains(view, rows, THEIRS, card)
+        merit = _merit(view, card, anywhere, anywhere)
+        most, cards = four.larger(merit, most), four.where(merit - most, card, cards)
         card = next_card(view, card)
-    return best
+    return move_of(int(cards[four.best(most)]), four.best(most))
 
 
-def _worth_of_waiting(view: View, move: int) -> float:
-    memory, params = view.memory, view.params
-    memory[TO_ME + move_row(move)] += gain(view, MINE, move_card(move), move_row(move))
-    first = second = risk = 0.0
-    for row in range(ROWS):
-        worth = memory[TO_ME + row] + params.drift * (memory[VALUES + row] + 2 * memory[PERSONS + row])
-        second = max(second, min(first, worth))
-        risk = memory[RISK + row] if worth > first else risk
-        first = max(first, worth)
-    later = params.patience * memory[UNIT] * (view.cards_left[view.seat] - 1) ** 0.5
-    return float(first - risk * (first - params.fallback * second) + later)
+def _best_card(view: View, rows: Rows, outlook: Outlook, harm: Four) -> tuple[int, float]:
+    """The card that does most for my prospects and least for the rivals', and those prospects."""
+    before, _ = promise(view, outlook, four.same(0), four.same(0))
+    most, cards, offers = four.same(NEVER), four.same(0), before
+    card = next_card(view, NONE)
+    while card != FOLLOWER:
+        mine, theirs = gains(view, rows, MINE, card), gains(view, rows, THEIRS, card)
+        offer, i_get = promise(view, outlook, mine, theirs)
+        face_up = face_down = offer - before - harm * theirs * (1 - i_get)
+        if _hides(view):
+            offer, i_get = promise(view, outlook, mine, four.same(view.memory[THEIRS + HIDDEN]))
+            face_down = offer - before - harm * theirs * (1 - i_get)
+        merit = _merit(view, card, face_up, face_down)
+        better, most = merit - most, four.larger(merit, most)
+        cards, offers = four.where(better, card, cards), four.where(better, offer, offers)
+        card = next_card(view, card)
+    row = four.best(most)
+    hoped = four.highest(outlook.fallback + four.where(four.only(row), offers, before))
+    return move_of(int(cards[row]), row), hoped
+
+
+def _merit(view: View, card: int, face_up: Four, face_down: Four) -> Four:
+    """A card's merit in each row that it may go to. Face down, it gives up its use face up."""
+    allowed = four.where(four.only(colour_of(card)) + (card >= ANIMAL_JOKER), face_up, NEVER)
+    return face_down - view.params.thrift * four.highest(allowed) if _hides(view) else allowed
+
+
+def _hides(view: View) -> bool:
+    return plays_face_down(view) & bool(view.params.bluff)

@@ -1,198 +1,144 @@
-"""What cards and rows are worth to `balanced`, and to its rivals, in final points.
+"""What the rows and a take are worth to `balanced`, from the planned worth of each card."""
 
-Herds and chests change only between rounds, so the worth of each card is planned once a round and
-kept in `view.memory`. Slots below 32 are left to plug-ins that build on `balanced`.
-"""
+from typing import NamedTuple
 
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
-    BONUS_JOKER,
     CARDS,
     CITY,
-    CITY_JOKER,
-    COLOURS,
     NONE,
     ROWS,
     View,
     card_of,
     colour_of,
-    herd_points,
+    four,
     laid_card,
     laid_count,
     person_value,
-    unseen,
+)
+from strategies.worth import (
+    FURTHER,
+    HIDDEN,
+    HIDDEN_PERSONS,
+    HIDDEN_VALUE,
+    MINE,
+    THEIRS,
+    Four,
+    by_colour,
+    plan,
 )
 
-PLANNED, UNIT, HIDDEN_PERSONS, HIDDEN_VALUE = range(32, 36)
-# For each side, by card: the worth of the first such card in a take, then of a further one.
-HIDDEN, FURTHER = CARDS, CARDS + 1
-MINE, THEIRS = 36, 36 + 2 * FURTHER
-# By row: its persons and their summed values, and its worth to me and to a rival.
-PERSONS, VALUES, TO_ME, TO_THEM, KEEP, LOSE, RISK = range(132, 160, ROWS)
+
+class Rows(NamedTuple):
+    persons: Four
+    values: Four  # of those persons, summed
+    mine: Four  # the worth of claiming each row
+    theirs: Four
 
 
-def plan(view: View) -> None:
-    memory = view.memory
-    if memory[PLANNED] == view.round + 1:
-        return
-    memory[PLANNED] = view.round + 1
-    for card in range(2 * FURTHER):
-        memory[MINE + card] = memory[THEIRS + card] = 0
-    to_come = (view.rules.rounds - view.round - 1) / view.rules.rounds
+def survey(view: View) -> Rows:
+    plan(view)
+    memory, hidden = view.memory, four.same(0)
     for seat in range(view.players):
-        side, weight = (MINE, 1.0) if seat == view.seat else (THEIRS, 1 / (view.players - 1))
-        _plan_animals(view, seat, side, weight * view.params.animals, to_come)
-        _plan_cities(view, seat, side, weight * view.params.cities, to_come)
-        memory[side + BONUS_JOKER] = memory[side + FURTHER + BONUS_JOKER] = view.rules.bonus_joker
-    _plan_hidden(view)
-
-
-def _plan_animals(view: View, seat: int, side: int, weight: float, to_come: float) -> None:
-    """An animal scores its herd now, and makes it one longer every time that it scores again."""
-    memory, rules, joker = view.memory, view.rules, 0.0
-    again = view.params.foresight * to_come * rules.deck[ANIMAL] / view.players
-    if rules.all_herds_score:
-        again += view.params.foresight * to_come * rules.rounds
-    for colour in range(COLOURS):
-        size, card = view.herds[seat, colour], card_of(colour, ANIMAL)
-        now, one_more = herd_points(view, size), herd_points(view, size + 1)
-        two_more = herd_points(view, size + 2)
-        later = again * (herd_points(view, size + 3) - now) / 3
-        first = one_more - now * rules.all_herds_score + later
-        memory[side + card] += weight * first
-        memory[side + FURTHER + card] += weight * (two_more - one_more + later)
-        joker = max(joker, first if size else rules.lone_animal_joker)
-    memory[side + ANIMAL_JOKER] += weight * joker
-    memory[side + FURTHER + ANIMAL_JOKER] += weight * joker
-
-
-def _plan_cities(view: View, seat: int, side: int, weight: float, to_come: float) -> None:
-    """A city is worth the step in the table that it will probably make in its set."""
-    memory, chest = view.memory, view.chests[seat]
-    counts, jokers = (chest[0], chest[1], chest[2], chest[3]), chest[COLOURS]
-    forgotten = view.chest_sizes[seat] - jokers - sum(counts)
-    unknown = (to_come * (COLOURS * view.rules.deck[CITY] + view.rules.deck[CITY_JOKER])) / view.players
-    chance = view.params.hope * (unknown + forgotten + 1)
-    chance /= chance + COLOURS
-    joker = 0.0
-    for colour in range(COLOURS):
-        card = card_of(colour, CITY)
-        first = _set_step(view, counts, jokers, counts[colour], chance, chance)
-        memory[side + card] += weight * first
-        memory[side + FURTHER + card] += weight * _set_step(view, counts, jokers, counts[colour] + 1, chance, 0.0)
-        joker = max(joker, first)
-    memory[side + CITY_JOKER] += weight * joker
-    memory[side + FURTHER + CITY_JOKER] += weight * joker
-
-
-def _set_step(view: View, counts: tuple[int, ...], jokers: int, layer: int, chance: float, own: float) -> float:
-    """The worth of a city that joins set number `layer`, counting from 0."""
-    have = level = gaps = 0
-    for count in counts:
-        have += count > layer
-        level += count == layer
-        gaps += max(0, layer - count)
-    partners = min(have + level * chance - own + max(0, jokers - gaps), COLOURS - 1.001)
-    whole, table = int(partners), view.rules.cities
-    step, next_step = table[whole + 1] - table[whole], table[whole + 2] - table[whole + 1]
-    return float(step + (partners - whole) * (next_step - step))
-
-
-def _plan_hidden(view: View) -> None:
-    """A card that lies face down counts as an average one. A take of average cards is the unit."""
-    memory, deck, stray = view.memory, view.rules.deck, view.rules.stray_card
-    cards = persons = values = mine = theirs = 0.0
-    for card in range(CARDS):
-        cards += deck[card]
-        persons += deck[card] * (person_value(card) > 0)
-        values += deck[card] * person_value(card)
-        mine += deck[card] * memory[MINE + card]
-        theirs += deck[card] * memory[THEIRS + card]
-    hand, share = view.rules.hand / cards, view.params.hidden / cards
-    memory[UNIT] = 1 + hand * hand * persons * values + hand * (mine + theirs) / 2
-    memory[HIDDEN_PERSONS], memory[HIDDEN_VALUE] = persons * share, values * share
-    memory[MINE + HIDDEN] = max(mine * share, stray * view.params.hidden / 2)
-    memory[THEIRS + HIDDEN] = max(theirs * share, stray * view.params.hidden / 2)
-
-
-def survey(view: View) -> None:
-    """Values every row as it lies."""
-    memory = view.memory
-    for row in range(ROWS):
-        cards, lowest = view.rows[row], card_of(row, 0)
-        hidden = 0
-        for seat in range(view.players):
-            hidden += view.face_down[seat, row]
-        persons = cards[lowest] + cards[lowest + 1] + cards[lowest + 2] + hidden * memory[HIDDEN_PERSONS]
-        values = cards[lowest] + 2 * cards[lowest + 1] + 3 * cards[lowest + 2] + hidden * memory[HIDDEN_VALUE]
-        memory[TO_THEM + row] = persons * values + _others(view, THEIRS, row) + hidden * memory[THEIRS + HIDDEN]
-        own = view.face_down[view.seat, row]
-        persons -= own * memory[HIDDEN_PERSONS]
-        values -= own * memory[HIDDEN_VALUE]
-        memory[PERSONS + row], memory[VALUES + row] = persons, values
-        memory[TO_ME + row] = persons * values + _others(view, MINE, row) + (hidden - own) * memory[MINE + HIDDEN]
+        hidden = hidden + _face_down(view, seat)
+    ones, twos, threes = _at_home(view, 0), _at_home(view, 1), _at_home(view, 2)
+    persons = ones + twos + threes + hidden * memory[HIDDEN_PERSONS]
+    values = ones + 2 * twos + 3 * threes + hidden * memory[HIDDEN_VALUE]
+    theirs = persons * values + _apart_from_persons(view, THEIRS, hidden)
+    own = _face_down(view, view.seat)  # which I know
+    persons, values = persons - own * memory[HIDDEN_PERSONS], values - own * memory[HIDDEN_VALUE]
+    mine = persons * values + _apart_from_persons(view, MINE, hidden - own)
+    rows = Rows(persons, values, mine, theirs)
     for index in range(laid_count(view)):
         card, row, claimant = laid_card(view, index)
-        if claimant == NONE:
-            _add(view, card, row)
-    if view.rules.reveal_leftovers:
-        for row in range(ROWS):
-            for card in range(ANIMAL_JOKER):
-                for _ in range(view.rows[row, card] * (colour_of(card) != row)):
-                    memory[TO_THEM + row] += gain(view, THEIRS, card, row)
-                    _add(view, card, row)
+        rows = _with(view, rows, card, four.only(row) * (claimant == NONE), 0.0)
+    for card in range(ANIMAL_JOKER * view.rules.reveal_leftovers):
+        rows = _with(view, rows, card, _in_rows(view, card) * (1 - four.only(colour_of(card))), 1.0)
+    return rows
 
 
-def _others(view: View, side: int, row: int) -> float:
-    """The face-up cards of a row, apart from its persons."""
-    memory, cards, worth = view.memory, view.rows[row], 0.0
-    for card in (card_of(row, ANIMAL), card_of(row, CITY)):
-        worth += worth_of(view, side, card, cards[card])
+def _face_down(view: View, seat: int) -> Four:
+    laid = view.face_down[seat]
+    return four.of(laid[0], laid[1], laid[2], laid[3])
+
+
+def _in_rows(view: View, card: int) -> Four:
+    return four.of(view.rows[0, card], view.rows[1, card], view.rows[2, card], view.rows[3, card])
+
+
+def _at_home(view: View, kind: int) -> Four:
+    """How many cards of a kind lie face up in their own colour's row."""
+    rows = view.rows
+    return four.of(
+        rows[0, card_of(0, kind)],
+        rows[1, card_of(1, kind)],
+        rows[2, card_of(2, kind)],
+        rows[3, card_of(3, kind)],
+    )
+
+
+def _apart_from_persons(view: View, side: int, hidden: Four) -> Four:
+    worth: Four = (
+        hidden * view.memory[side + HIDDEN]
+        + _of_kind(view, side, ANIMAL)
+        + _of_kind(view, side, CITY)
+    )
     for joker in range(ANIMAL_JOKER, CARDS):
-        worth += cards[joker] * memory[side + joker]
+        worth = worth + _in_rows(view, joker) * view.memory[side + joker]
     return worth
 
 
-def worth_of(view: View, side: int, card: int, count: int) -> float:
-    first = min(count, 1)
-    return float(first * view.memory[side + card] + (count - first) * view.memory[side + FURTHER + card])
+def _of_kind(view: View, side: int, kind: int) -> Four:
+    count = _at_home(view, kind)
+    first = four.smaller(count, 1)
+    return first * by_colour(view, side + kind) + (count - first) * by_colour(
+        view, side + FURTHER + kind
+    )
 
 
-def _add(view: View, card: int, row: int) -> None:
-    view.memory[TO_ME + row] += gain(view, MINE, card, row)
-    view.memory[PERSONS + row] += person_value(card) > 0
-    view.memory[VALUES + row] += person_value(card)
+def _with(view: View, rows: Rows, card: int, count: Four, shown: float) -> Rows:
+    return Rows(
+        rows.persons + count * min(person_value(card), 1),
+        rows.values + count * person_value(card),
+        rows.mine + count * gains(view, rows, MINE, card),
+        rows.theirs + count * shown * gains(view, rows, THEIRS, card),
+    )
 
 
-def gain(view: View, side: int, card: int, row: int) -> float:
-    """What a card would add to a surveyed row."""
-    memory, value = view.memory, person_value(card)
-    worth = memory[side + card + FURTHER * (view.rows[row, card] > 0)]
-    worth += (value > 0) * memory[VALUES + row] + value * (memory[PERSONS + row] + 1)
-    stray = (card < ANIMAL_JOKER) & (colour_of(card) != row)
-    return float(max(worth, stray * view.rules.stray_card))
+def gains(view: View, rows: Rows, side: int, card: int) -> Four:
+    """What a card would add to each row."""
+    value, home = person_value(card), four.only(colour_of(card))
+    further = FURTHER * (view.rows[colour_of(card) % ROWS, card] > 0)
+    worth = four.where(home, view.memory[side + further + card], view.memory[side + card])
+    worth = worth + rows.values * min(value, 1) + (rows.persons + 1) * value
+    return four.larger(worth, (1 - home) * (view.rules.stray_card * (card < ANIMAL_JOKER)))
 
 
 def take_worth(view: View) -> float:
-    """What your take is worth, once the takes are shown."""
+    """What your take is worth to `balanced` in final points, once the takes are shown."""
     plan(view)
     take, row = view.takes[view.seat], view.follower_rows[view.seat]
     persons = values = 0
     worth = 0.0
     for card in range(CARDS):
-        kept = take[card]
-        if kept and card < ANIMAL_JOKER and colour_of(card) != row and view.rules.stray_card and _cashes(view, card):
-            worth += kept * view.rules.stray_card
+        count = take[card]
+        if (
+            view.rules.stray_card
+            and count
+            and colour_of(card) not in (row, NONE)
+            and _cashes(view, card)
+        ):
+            worth += count * view.rules.stray_card
             continue
-        persons += kept * (person_value(card) > 0)
-        values += kept * person_value(card)
-        worth += worth_of(view, MINE, card, kept)
-    return worth + persons * values
+        persons += count * min(person_value(card), 1)
+        values += count * person_value(card)
+        worth += min(count, 1) * view.memory[MINE + card]
+        worth += max(count - 1, 0) * view.memory[MINE + FURTHER + card]
+    return float(worth + persons * values)
 
 
-def cash_if_worth_less(view: View) -> int:
-    """Cashes a stray unless it is worth more as an ordinary card."""
+def cash_unless_worth_more(view: View) -> int:
     plan(view)
     return int(_cashes(view, view.stray))
 
@@ -201,9 +147,9 @@ def _cashes(view: View, stray: int) -> bool:
     take = view.takes[view.seat]
     kept = view.memory[MINE + stray + FURTHER * (take[stray] > 1)]
     if person_value(stray):
-        persons = values = 0
+        kept = -person_value(stray)
         for card in range(ANIMAL_JOKER):
-            persons += take[card] * (person_value(card) > 0)
-            values += take[card] * person_value(card)
-        kept = values + person_value(stray) * (persons - 1)
+            kept += take[card] * (
+                person_value(card) + person_value(stray) * min(person_value(card), 1)
+            )
     return bool(kept <= view.rules.stray_card)

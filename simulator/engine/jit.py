@@ -33,7 +33,8 @@ def source_hash(folders: tuple[str, ...] = ("simulator", "strategies")) -> str:
 
 def inlined(function: Function) -> Function:
     """Compiled into whatever compiled code calls it, and plain Python when Python calls it."""
-    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
+    register = register_jitable(error_model="numpy", forceinline=True, no_cfunc_wrapper=True)
+    return cast(Function, register(function))
 
 
 def compiled(function: Function) -> Function:

@@ -65,7 +65,9 @@ def imagine(game: Game, table: Table, me: Seat, world: int) -> None:
             for behind in range(table._followers_in[row] + 1):
                 claimant = table.followers[row, behind]
                 unclaimed = table.face_down[seat, row]
-                for _ in range(unclaimed if claimant == NONE else table.face_down_taken[seat, claimant]):
+                for _ in range(
+                    unclaimed if claimant == NONE else table.face_down_taken[seat, claimant]
+                ):
                     left -= 1
                     note_laid(player, _draw(game, left), row, behind)
 

@@ -138,7 +138,9 @@ def _fill_chest(game: Game, seat: int) -> None:
 @inlined
 def open_chest(game: Game, seat: int) -> None:
     chest = game.chests[seat]
-    _award(game, seat, FROM_CITIES, chest_score(game.table.rules.cities, chest, chest[CHEST_JOKERS]))
+    _award(
+        game, seat, FROM_CITIES, chest_score(game.table.rules.cities, chest, chest[CHEST_JOKERS])
+    )
 
 
 @compiled

@@ -115,6 +115,15 @@ class _WindowModel(models.StructModel):
         members = [(f"part{index}", record) for index, record in enumerate(window.records)]
         super().__init__(manager, window, members)
 
+    # Returned as the pointers that it is: by default numba would copy the records.
+    def get_return_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_return(self, _: Any, value: Any) -> Any:
+        return value
+
+    from_return = as_return
+
 
 @infer_getattr
 class _WindowAttributes(AttributeTemplate):

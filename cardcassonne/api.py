@@ -1,0 +1,188 @@
+"""The commands as Python functions. Their keyword options are the fields of `Job`."""
+
+import io
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from cardcassonne.job import Job, Outcome, check_whole, count_of, listed
+from cardcassonne.options import OPTIONS_OF
+from cardcassonne.result import Result
+from reports import stored
+from reports.answer import Answer
+from reports.export import check_export, export_games
+from reports.lineup import lineup_answer
+from reports.question import questions_with
+from reports.study import Study
+from simulator.errors import InputError, unknown
+from simulator.folder import Journal, open_folder
+from simulator.match import Match
+from simulator.records import Record
+from simulator.rules import Rules, known_key
+from simulator.rules_file import load_rules
+from simulator.runner import MAX_GAMES, Runner
+
+DEFAULT_GAMES = 100_000
+DEFAULT_SIZE = 4
+Players = str | Path | Sequence[str | Path]
+
+
+def _job(command: str, options: dict[str, Any]) -> Job:
+    for name in options:
+        if name not in OPTIONS_OF[command] and not name.startswith("_"):
+            raise unknown(f"{command} option", name, OPTIONS_OF[command])
+    return Job(**options)
+
+
+def _texts(values: Any) -> list[str]:
+    if not all(isinstance(each, str | Path) for each in listed(values)):
+        raise InputError(
+            "Give names or paths as text. A strategy of your own comes by plugins=FILE."
+        )
+    return [str(each) for each in listed(values)]
+
+
+def _alone(answer: Answer) -> Outcome:
+    return {"": answer}, {"answer": answer.text, **answer.summary}
+
+
+def run(lineup: Players, *, export: str | Path | None = None, **options: Any) -> Result:
+    """Plays one line-up of 2 to 5 players."""
+    job, texts = _job("run", options), _texts(lineup)
+    match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
+    if not job.precision:
+        job.game_count = job.game_count or DEFAULT_GAMES
+    if export is not None:
+        check_export(Path(export))
+
+    def work(study: Study) -> Outcome:
+        if export is not None and not job.dry_run:
+            games = job.game_count or study.play([match])[0].games
+            export_games(study.runner, match, games, Path(export))
+        return _alone(lineup_answer(match, study.play([match])[0]))
+
+    return job.do(["run", *texts], [len(texts)], work)
+
+
+def ask(questions: str | Sequence[str] = (), **options: Any) -> Result:
+    """Answers design questions: all of them, when none is named."""
+    job = _job("ask", options)
+    known = questions_with(job.loaded_plugins)
+    names = [name.strip().lower().replace("_", "-") for name in _texts(questions)]
+    for name in names:
+        if name not in known:
+            raise unknown("question", name, known)
+
+    def work(study: Study) -> Outcome:
+        answers = {name: known[name].ask(study) for name in dict.fromkeys(names or known)}
+        entries = [
+            {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
+            for name, each in answers.items()
+        ]
+        return answers, {"effort": study.effort, "answers": entries}
+
+    return job.do(["ask", *names], job.sizes(), work)
+
+
+def tournament(entrants: Players = (), **options: Any) -> Result:
+    """Ranks strategies against each other: all but the slow ones, when none is named."""
+    from reports.tournament import tournament_answer
+
+    job, named = _job("tournament", options), _texts(entrants)
+    everyone = [
+        s.name for s in job.strategies.values() if not s.slow or s.plugin or job.effort == "deep"
+    ]
+    texts, sizes = named or everyone, job.sizes([DEFAULT_SIZE])
+    if len(texts) < 2:
+        raise InputError("A tournament needs two or more players. Name another, or none for all.")
+    job.lineup(texts, sizes[0])
+
+    def work(study: Study) -> Outcome:
+        answers = {str(size): tournament_answer(study, texts, size) for size in sizes}
+        return answers, {"tournaments": [{"answer": a.text, **a.summary} for a in answers.values()]}
+
+    return job.do(["tournament", *named], sizes, work)
+
+
+def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
+    """Puts rule sets side by side. The first is the baseline; `summary["failed"]` lists bad ones."""
+    from reports.compare import compare_answer
+
+    if len(sources := listed(rule_sets)) < 2:
+        raise InputError("compare needs a baseline and at least one other rule set.")
+    job = _job("compare", options)
+    job.loaded_rules = load_rules(sources[0], job.set)
+    sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
+    for source in sources[1:]:
+        try:
+            rules = load_rules(source, job.set)
+            for size in sizes:
+                rules.check(size)
+            loaded.append(rules)
+        except InputError as error:
+            failed[getattr(source, "name", "") if isinstance(source, Rules) else str(source)] = str(
+                error
+            )
+            logging.getLogger("cardcassonne").warning("Left out: %s", error)
+    if len(loaded) < 2:
+        raise InputError("No rule set is left to compare with the baseline. Fix the faults above.")
+    words = ["compare", *(each.name for each in loaded)]
+    return job.do(words, sizes, lambda study: _alone(compare_answer(study, loaded, failed)))
+
+
+def sweep(key: str, values: Sequence[Any], **options: Any) -> Result:
+    """Measures along one rule, and proposes the value that balances the paths best."""
+    from reports.sweep import Axis, sweep_answer
+
+    job, texts = _job("sweep", options), [str(value) for value in listed(values)]
+    axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
+    for rules in axis.rules.values():
+        for size in sizes:
+            rules.check(size)
+    return job.do(["sweep", key, *texts], sizes, lambda study: _alone(sweep_answer(study, axis)))
+
+
+def tune(player: str | Path, *, against: Players = (), **options: Any) -> Result:
+    """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
+    from reports.tuned import tuned_answer
+
+    job, rivals = _job("tune", options), _texts(against) or ["balanced"]
+    if len(sizes := job.sizes([DEFAULT_SIZE])) > 1:
+        raise InputError("tune works for one table size at a time. Give --players once.")
+    start, *others = job.lineup([*_texts(player), *rivals], sizes[0])
+    if not start.tunable:
+        raise InputError(
+            f"{player} has no parameters left to tune. `cardcassonne strategies` lists them."
+        )
+    words = ["tune", str(player), "against", *rivals]
+    return job.do(words, sizes, lambda study: _alone(tuned_answer(study, start, others)))
+
+
+def replay(
+    lineup: Players, *, game: int = 0, count: int | str = 1, **options: Any
+) -> Iterator[Record]:
+    """Records of games of the `run` with the same players, rules and seed."""
+    job, texts, games = _job("replay", options), _texts(lineup), count_of(count, "--count")
+    check_whole(game, "--game", 0, MAX_GAMES)
+    match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
+
+    def records() -> Iterator[Record]:
+        with ExitStack() as cleanup:
+            runner = Runner(job.workers(cleanup), Journal(io.BytesIO()))
+            yield from runner.records(match, game, game + games)
+
+    return records()
+
+
+def report(folder: str | Path) -> Result:
+    """Draws a run folder's report again, without playing."""
+    from reports.page import draw
+
+    saved = stored.load(path := Path(folder))
+    with ExitStack() as cleanup:
+        open_folder(path, cleanup)
+        stored.write_results(saved, path)
+        draw(saved, path)
+    return Result.of(saved, path, 0)

@@ -1,0 +1,173 @@
+"""The commands. Anything heavy is imported only once a command runs, so that --help is quick."""
+
+import inspect
+from collections.abc import Callable
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from cardcassonne.options import OPTIONS, OPTIONS_OF
+from cardcassonne.process import guarded
+
+app = typer.Typer(
+    help="Simulates the card game Cardcassonne, and answers design questions about it.\n\n"
+    "\b\nExamples:\n  cardcassonne ask animals-vs-cities --effort quick\n"
+    "  cardcassonne run animals cities balanced balanced\n  cardcassonne run --help",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+Command = Callable[..., None]
+PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file that tune wrote."
+
+
+def _words(metavar: str, help_text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help_text, show_default=False)
+
+
+def _option(name: str, kind: Any, flag: str, metavar: str, help_text: str) -> inspect.Parameter:
+    option = typer.Option(flag, metavar=metavar or None, help=help_text, show_default=False)
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[kind | None, option],
+    )
+
+
+def command(*examples: str) -> Callable[[Command], Command]:
+    """Registers a command, with the shared options that apply to it. Unused ones are left out."""
+
+    def register(function: Command) -> Command:
+        name, signature = function.__name__, inspect.signature(function)
+        own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+        shared = [
+            _option(
+                key, OPTIONS[key].kind, OPTIONS[key].flag, OPTIONS[key].metavar, OPTIONS[key].help
+            )
+            for key in OPTIONS_OF[name]
+        ]
+        shared.append(_option("as_json", bool, "--json", "", "Print JSON, and nothing else."))
+
+        def call(**given: Any) -> None:
+            function(**{key: value for key, value in given.items() if value is not None})
+
+        call.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
+        call.__annotations__ = {each.name: each.annotation for each in own + shared}
+        lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
+        app.command(name, help=function.__doc__, epilog=f"\b\nExamples:{lines}")(call)
+        return function
+
+    return register
+
+
+def _terminal() -> Any:
+    return import_module("cardcassonne.terminal")
+
+
+@command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
+def ask(
+    questions: Annotated[list[str] | None, _words("[QUESTION]...", "Default: all.")] = None,
+    **options: Any,
+) -> None:
+    """Answer design questions, and write the report."""
+    _terminal().perform("ask", questions or (), **options)
+
+
+@command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
+def run(
+    lineup: Annotated[list[str], _words("PLAYER...", PLAYER)],
+    export: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write every game to a .csv or .parquet.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Play one line-up of 2 to 5 players: 100,000 games by default."""
+    _terminal().perform("run", lineup, export=export, **options)
+
+
+@command("", "balanced animals cities --players 2")
+def tournament(
+    entrants: Annotated[list[str] | None, _words("[PLAYER]...", PLAYER)] = None, **options: Any
+) -> None:
+    """Rank strategies against each other: at four players by default."""
+    _terminal().perform("tournament", entrants or (), **options)
+
+
+@command("basic full", "basic variants/*.toml --players 4")
+def compare(
+    rule_sets: Annotated[
+        list[str], _words("RULES RULES...", "Presets or files, the baseline first.")
+    ],
+    **options: Any,
+) -> None:
+    """Show what rule changes do."""
+    _terminal().perform("compare", rule_sets, **options)
+
+
+@command("scoring.cities x1 x1.5 x2 x3", "deck.cities 5 7 9 --players 4")
+def sweep(
+    key: Annotated[str, _words("KEY", "A rule, as `cardcassonne rules` lists them.")],
+    values: Annotated[list[str], _words("VALUE...", "x1.5 scales the rule, a whole table too.")],
+    **options: Any,
+) -> None:
+    """Measure along one rule, and propose its best-balanced value."""
+    _terminal().perform("sweep", key, values, **options)
+
+
+@command("balanced --rules box.toml", "mine --plugin mine.py --against balanced --against greedy")
+def tune(
+    player: Annotated[str, _words("PLAYER", "Parameters given in it stay fixed.")],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="An opponent. Repeatable. Default: balanced."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Optimise a strategy's parameters, and write tuned.toml."""
+    _terminal().perform("tune", player, against=against or (), **options)
+
+
+@command("animals cities --game 7", "random random --count 100 --json")
+def replay(
+    lineup: Annotated[list[str], _words("PLAYER...", PLAYER)],
+    game: Annotated[int, typer.Option(metavar="K", help="The game's number, from 0.")] = 0,
+    count: Annotated[str, typer.Option(metavar="N", help="How many games to show.")] = "1",
+    **options: Any,
+) -> None:
+    """Show a game of the run with the same players, rules and seed."""
+    _terminal().replay(lineup, game=game, count=count, **options)
+
+
+@command("runs/report")
+def report(folder: Annotated[str, _words("DIR", "A run folder.")], **options: Any) -> None:
+    """Draw a run folder's report again, without playing."""
+    _terminal().redraw(folder, **options)
+
+
+@command("--rules full", "--toml > box.toml")
+def rules(
+    toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
+    **options: Any,
+) -> None:
+    """Show the rules and the scoring card in force."""
+    _terminal().show_rules(toml, **options)
+
+
+@command("", "--plugin mine.py")
+def strategies(**options: Any) -> None:
+    """List the strategies and their parameters."""
+    _terminal().show_strategies(**options)
+
+
+@command("", "--plugin mine.py")
+def questions(**options: Any) -> None:
+    """List the questions."""
+    _terminal().show_questions(**options)
+
+
+def main() -> None:
+    guarded(lambda: app(prog_name="cardcassonne"))

@@ -1,0 +1,47 @@
+"""The options that commands share, each declared once."""
+
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    flag: str
+    metavar: str
+    kind: Any
+    help: str
+
+
+OPTIONS = {
+    "rules": Option(
+        "--rules", "PRESET_OR_FILE", str, "basic (the default), full, or a rules file."
+    ),
+    "set": Option("--set", "KEY=VALUE", list[str], "Change a rule. Repeatable."),
+    "players": Option("--players", "N", list[int], "Table size, 2 to 5. Repeatable."),
+    "games": Option("--games", "N", str, "Exactly N games per match: 5000, 250k, 1e6."),
+    "precision": Option("--precision", "P", float, "Play until win shares are within P points."),
+    "effort": Option("--effort", "LEVEL", str, "quick, normal (the default) or deep."),
+    "dry_run": Option("--dry-run", "", bool, "Check the inputs, and estimate games and time."),
+    "seed": Option("--seed", "S", int, "Picks the deals. Default: 0."),
+    "jobs": Option("--jobs", "N", int, "Cores to use. Default: all."),
+    "scheduler": Option("--scheduler", "ADDRESS", str, "Play on a Dask cluster."),
+    "plugins": Option(
+        "--plugin", "FILE.py", list[str], "Load strategies or questions. Repeatable."
+    ),
+    "out": Option("--out", "DIR", str, "The run folder. Default: one under runs/."),
+    "report": Option("--no-report", "", bool, "Skip the HTML and the pictures."),
+}
+
+
+def _all_but(*names: str) -> list[str]:
+    return [name for name in OPTIONS if name not in names]
+
+
+OPTIONS_OF = {
+    **dict.fromkeys(["ask", "tournament", "sweep", "tune"], _all_but()),
+    "run": _all_but("players", "effort"),
+    "compare": _all_but("rules"),
+    "replay": ["rules", "set", "seed", "jobs", "scheduler", "plugins"],
+    "rules": ["rules", "set"],
+    "strategies": ["rules", "set", "players", "plugins"],
+    "questions": ["plugins"],
+    "report": [],
+}

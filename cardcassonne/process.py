@@ -1,0 +1,93 @@
+"""The command's process: its streams, its signals and its exit status."""
+
+import atexit
+import io
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from cardcassonne import _check_not_shadowed
+from cardcassonne.options import OPTIONS
+
+GRACE_SECONDS = 3
+
+
+class Interrupted(BaseException):
+    """Not KeyboardInterrupt, which libraries handle in ways of their own."""
+
+
+def guarded(command: Callable[[], None]) -> None:
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
+        os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("cardcassonne")
+    log.addHandler(_Notices())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        _check_not_shadowed()
+    except ImportError as error:
+        _end(2, f"Error: {error}")
+    from simulator.errors import InputError, RunError
+
+    try:
+        signal.signal(signal.SIGINT, _interrupt)
+        signal.signal(signal.SIGTERM, _interrupt)
+        _warn_of_repeats(sys.argv[1:])
+        command()
+    except SystemExit as done:
+        _end(done.code if isinstance(done.code, int) else 0)
+    except InputError as error:
+        _end(2, f"Error: {error}")
+    except (RunError, OSError) as error:
+        _end(1, f"Error: {error}")
+    except Interrupted:
+        _end_interrupted()
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # looked up now, since a progress bar swaps it
+
+
+def _warn_of_repeats(arguments: list[str]) -> None:
+    flags = [each.partition("=")[0] for each in arguments]
+    single = [each.flag for each in OPTIONS.values() if each.kind in (str, int, float)]
+    for flag in (*single, "--export", "--game", "--count"):
+        if flags.count(flag) > 1:
+            print(f"{flag} is given more than once. The last one counts.", file=sys.stderr)
+
+
+def _interrupt(*_: Any) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
+    # The compiler can swallow an exception, and all that is saved survives a sudden end.
+    threading.Timer(GRACE_SECONDS, _end_interrupted).start()
+    raise Interrupted
+
+
+def _end_interrupted() -> NoReturn:
+    _end(130, "Interrupted. Finished games are saved; run the same command to carry on.")
+
+
+def _end(status: int, message: str = "") -> NoReturn:
+    """Skips the interpreter's slow teardown, which is also unsafe while a thread is still playing."""
+    with suppress(OSError):
+        if message:
+            print(message, file=sys.stderr)
+        sys.stderr.flush()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        status = status or 1
+    if workers := sys.modules.get("simulator.workers"):
+        workers.end_processes()
+    atexit._run_exitfuncs()
+    os._exit(status)

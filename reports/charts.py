@@ -1,0 +1,159 @@
+"""Drawing a chart as a PNG, without a display."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from reports.answer import Chart
+from reports.statistics import Estimate
+from reports.words import SCALES
+
+WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
+INK, GREY = "#222222", "#6b7280"
+# Okabe and Ito's colours, safe for colour-blind readers. A thing keeps its colour in every chart.
+ORANGE, BLUE, GREEN, PINK, SKY, RED = (
+    "#E69F00",
+    "#0072B2",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+)
+COLOURS = {
+    **dict.fromkeys(["animals", "animal", "ignoring animals", "animal jokers"], ORANGE),
+    **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers"], BLUE),
+    **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
+    **{"persons": GREEN, "strays": GREY},
+    **{"2 players": SKY, "3 players": RED, "4 players": "#332288", "5 players": "#999933"},
+}
+OTHER_COLOURS = ("#4b5d73", "#a9b8c9", RED, SKY, PINK, GREEN)
+MARKERS = "osD^vP"
+STYLE: Any = {
+    "font.size": 11,
+    "text.parse_math": False,  # names from users' files stay text
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "axes.titlesize": 11,
+    "grid.color": "#e5e7eb",
+    "legend.frameon": False,
+}
+Series = Mapping[str, Sequence[Estimate | float | None]]
+
+
+def png(chart: Chart) -> bytes:
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(STYLE)
+        warnings.simplefilter("ignore")  # about letters that the font lacks
+        picture = io.BytesIO()
+        _figure(chart).savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
+    return picture.getvalue()
+
+
+def _figure(chart: Chart) -> Figure:
+    across = min(len(chart.panels), 2) if len(chart.panels) != 3 else 3
+    down, sideways = -(-len(chart.panels) // across), chart.kind in ("rows", "stack")
+    most_series = max(map(len, chart.panels.values()))
+    row_height = 0.45 if chart.kind == "stack" else max(0.45, 0.15 * most_series + 0.1)
+    height = 1.7 + (row_height * len(chart.x) if sideways else 2.1 if down == 1 else 1.7) * down
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    grid = figure.subplots(down, across, sharex=sideways, sharey=True, squeeze=False).flatten()
+    legend: dict[str, Any] = {}
+    for axes, (title, series) in zip(grid, chart.panels.items(), strict=False):
+        legend |= _panel(axes, chart, series, sideways)
+        axes.set_title(title)
+    for unused in grid[len(chart.panels) :]:
+        unused.set_visible(False)
+    figure.suptitle(textwrap.fill(chart.title, 58), x=0.015, ha="left", weight="bold", size=12)
+    x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
+    bottom = figure.supxlabel if len(grid) > 1 and len(legend) < 2 else None
+    for axes in grid[-across:] if not bottom else ():
+        axes.set_xlabel(x_label)
+    if bottom:
+        bottom(x_label, size=11)
+    if y_label:
+        (figure.supylabel if len(grid) > 1 else grid[0].set_ylabel)(
+            textwrap.fill(y_label, 30 * down), size=11
+        )
+    if len(legend) > 1:
+        names = list(map(_short, legend))
+        figure.legend(
+            legend.values(),
+            names,
+            loc="outside lower center",
+            ncols=5,
+            columnspacing=1,
+            handletextpad=0.4,
+            handlelength=1.2,
+        )
+    return figure
+
+
+def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str, Any]:
+    scale, named = SCALES.get(chart.unit, 1), any(isinstance(x, str) for x in chart.x)
+    places = np.arange(len(chart.x)) if named else np.array(chart.x, float)
+    places = places[: max(map(len, series.values()))]
+    handles, stacked, width = {}, np.zeros(len(places)), 0.76 / len(series)
+    for index, (name, cells) in enumerate(series.items()):
+        value, low, high = _numbers(cells, len(places)) * scale
+        errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
+        colour = COLOURS.get(name, OTHER_COLOURS[index % len(OTHER_COLOURS)])
+        if chart.kind == "lines":
+            known = np.isfinite(value)
+            marker = MARKERS[index % len(MARKERS)]
+            (handles[name],) = axes.plot(
+                places[known], value[known], color=colour, marker=marker, markersize=4.5
+            )
+            axes.errorbar(places, value, errors, fmt="none", ecolor=colour, capsize=2)
+        elif chart.kind == "stack":
+            handles[name] = axes.barh(
+                places, value, 0.66, left=stacked, color=colour, edgecolor="white"
+            )
+            stacked = stacked + np.nan_to_num(value)
+        else:
+            draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
+            whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}
+            shifted = places + (index - (len(series) - 1) / 2) * width
+            handles[name] = draw(shifted, value, width * 0.94, color=colour, **whiskers)
+    measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
+    measured.grid(True)
+    measured.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    if chart.unit == "share":
+        measured.set_major_formatter(PercentFormatter())
+    if named:
+        wrap = 22 if sideways else max(6, 56 // len(places))
+        labelled.set_ticks(
+            places, [textwrap.fill(_short(str(x)), wrap) for x in chart.x[: len(places)]]
+        )
+    elif np.all(places % 1 == 0):
+        labelled.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    labelled.set_inverted(sideways)
+    if chart.reference is not None:
+        line = axes.axvline if sideways else axes.axhline
+        line(
+            chart.reference * scale,
+            color=INK,
+            linewidth=0.9,
+            linestyle="--" if chart.reference else "-",
+        )
+    return handles
+
+
+def _numbers(cells: Sequence[Estimate | float | None], length: int) -> Any:
+    padded = [*cells, *[None] * length][:length]
+    return np.array(
+        [each if isinstance(each, Estimate) else [each] * 3 for each in padded], float
+    ).T
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 44 else f"{name[:18]}…{name[-25:]}"

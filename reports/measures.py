@@ -1,0 +1,130 @@
+"""The measures of a rule set, which questions, `compare` and `sweep` share."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from reports.statistics import Estimate, across_tunings, lead, per_player, proportion, share
+from reports.study import Study
+from simulator.engine.cards import SOURCE_NAMES
+from simulator.engine.tallies import WIN
+from simulator.match import Tally
+from simulator.rules import Rules
+
+CARELESS = "balanced:slips=0.2"
+
+
+class Duel(NamedTuple):
+    animals: Estimate
+    cities: Estimate
+    lead: Estimate  # animals less cities
+
+    @property
+    def verdict(self) -> str:
+        return self.lead.verdict("animals", "cities")
+
+
+def duel(study: Study, rules: Rules, size: int, recall: float = 1, deals: str = "") -> Duel:
+    """Each tuning of `animals` against one of `cities`, with `balanced` in the other seats."""
+    animals, cities, balanced = (
+        study.roster.players(name, rules, size, recall)
+        for name in ("animals", "cities", "balanced")
+    )
+    lineups = [[*pair, *balanced * (size - 2)] for pair in zip(animals, cities, strict=True)]
+    tallies = study.play([study.match(lineup, rules, deals) for lineup in lineups], 1 / 2)
+    return Duel(
+        across_tunings([share(tally, 0) for tally in tallies]).within(0, 1),
+        across_tunings([share(tally, 1) for tally in tallies]).within(0, 1),
+        across_tunings([lead(tally, [0], [1]) for tally in tallies]),
+    )
+
+
+def first_seat_lead(mirror: Tally, size: int) -> Estimate:
+    """The first player's win share less the first dealer's."""
+    return lead(mirror, [0], [size - 1], "seat_wins")
+
+
+def leader_wins(mirror: Tally, after_round: int) -> Estimate:
+    return proportion(mirror["leader_wins"][after_round - 1] / WIN**2, mirror.games)
+
+
+def half_way(rules: Rules, size: int) -> int:
+    return (rules.rounds(size) + 1) // 2
+
+
+def points_by_source(mirror: Tally, size: int) -> dict[str, Estimate]:
+    return {name: per_player(mirror, "sources", i, size) for i, name in enumerate(SOURCE_NAMES)}
+
+
+class Measure(NamedTuple):
+    title: str
+    unit: str
+    meaning: str
+
+
+MEASURES = {
+    "path_balance": Measure(
+        "Path balance", "difference", "animals' win share less cities' in the duel"
+    ),
+    "seat_fairness": Measure(
+        "Seat fairness", "difference", "the first player's win share less the dealer's"
+    ),
+    "skill": Measure(
+        "Reward for skill",
+        "share",
+        "a careful player's win share among careless ones, who make one move in five at random",
+    ),
+    "comebacks": Measure("Comebacks", "share", "games that the half-way leader does not win"),
+    **{
+        name: Measure(f"Points from {name}", "number", "per player and game")
+        for name in SOURCE_NAMES
+    },
+}
+
+
+def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> dict[str, Estimate]:
+    """Every measure but the path balance."""
+    mirror = study.mirror(size, rules, deals)
+    careful, careless = (study.player(text, size, rules) for text in ("balanced", CARELESS))
+    (skill,) = study.play([study.among(careful, careless, size, rules=rules, deals=deals)], 1 / 2)
+    return {
+        "seat_fairness": first_seat_lead(mirror, size),
+        "skill": share(skill, 0),
+        "comebacks": leader_wins(mirror, half_way(rules, size)).times(-1).plus(1),
+        **points_by_source(mirror, size),
+    }
+
+
+Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
+
+
+def measure(study: Study, rules: Rules, deals: str = "") -> Measured:
+    return {
+        size: {
+            "path_balance": duel(study, rules, size, deals=deals).lead,
+            **table_measures(study, rules, size, deals),
+        }
+        for size in study.sizes
+    }
+
+
+def worst_imbalance(measured: Measured) -> Estimate:
+    """The largest path imbalance at any table size, with bounds that hold for all sizes at once."""
+    leads = [each["path_balance"].among(len(measured)) for each in measured.values()]
+    return Estimate(
+        max(abs(each.value) for each in leads),
+        max(max(0, each.low, -each.high) for each in leads),
+        min(1, max(max(each.high, -each.low) for each in leads)),
+    )
+
+
+def changes(
+    new: Mapping[str, Estimate], old: Mapping[str, Estimate], among: int = 1
+) -> dict[str, Estimate]:
+    """New less old. Equal rules share their very games, and so differ by exactly nothing."""
+    if new == old:
+        return dict.fromkeys(new, Estimate(0, 0, 0))
+    return {name: new[name].minus(old[name]).among(among) for name in new}
+
+
+def change_unit(name: str) -> str:
+    return "number" if MEASURES[name].unit == "number" else "difference"

@@ -1,0 +1,42 @@
+"""Drawing a report: its charts, and one HTML file that holds everything."""
+
+import base64
+import re
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from reports.answer import Chart
+from reports.charts import png
+from reports.sheets import as_table
+from reports.statistics import Estimate
+from reports.stored import PAGE, Report, stem
+from reports.words import cell_text, interval
+from simulator.files import replacing, write_text
+
+
+def draw(report: Report, folder: Path) -> None:
+    pictures = {}
+    for name, block in report.figures():
+        if isinstance(block, Chart):
+            with replacing(folder / "charts" / f"{name}.png") as scratch:
+                scratch.write_bytes(picture := png(block))
+            pictures[name] = base64.b64encode(picture).decode()
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"prose": _prose, "cell_text": cell_text, "interval": interval}
+    environment.filters |= {"as_table": as_table, "kind": lambda block: type(block).__name__}
+    environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
+    page = environment.get_template("page.html").render(report=report, pictures=pictures, stem=stem)
+    write_text(folder / PAGE, page)
+
+
+def _prose(text: str) -> Markup:
+    """Escaped, with `commands` set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -1,0 +1,49 @@
+"""A question is a plain function from a study to an answer."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from reports.answer import Answer
+from reports.study import Study
+from simulator.errors import RunError
+from simulator.plugins import Plugin, announce, plugin_of, with_plugins
+
+BUILT_IN = (
+    *("animals_vs_cities", "seats", "timing", "luck"),
+    *("bluffing", "memory", "comebacks", "jokers"),
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    title: str
+    function: Callable[[Study], Answer]
+    plugin: Plugin | None
+
+    def ask(self, study: Study) -> Answer:
+        try:
+            answer = self.function(study)
+        except (Exception, SystemExit) as error:
+            if not self.plugin or isinstance(error, RunError):
+                raise
+            raise RunError(
+                f"The question {self.name} failed: {self.plugin.explain(error)}."
+            ) from None
+        if not isinstance(answer, Answer):
+            raise RunError(f"The question {self.name} must return an Answer, not {answer!r:.60}.")
+        return replace(answer, title=answer.title or self.title)
+
+
+def question(function: Callable[[Study], Answer]) -> Question:
+    """Makes a function a question, named after it. Its docstring's first line asks it in words."""
+    name = function.__name__.replace("_", "-").lower()
+    title = (inspect.getdoc(function) or name).splitlines()[0]
+    return announce(Question(name, title, function, plugin_of(function.__globals__)))
+
+
+def questions_with(plugins: Iterable[Plugin] = ()) -> dict[str, Question]:
+    built_in = (getattr(import_module(f"reports.questions.{name}"), name) for name in BUILT_IN)
+    return with_plugins({each.name: each for each in built_in}, plugins, Question)

@@ -1,0 +1,96 @@
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.measures import CARELESS
+from reports.question import question
+from reports.statistics import Estimate, share
+from reports.study import Study
+from reports.words import percent, percents, size_labels, span
+
+LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}
+CERTAINTY = 0.95
+MOST_GAMES = 2000
+
+
+@question
+def luck(study: Study) -> Answer:
+    """How much is luck: how often does the better player win?"""
+    ladder = LADDER | ({"search": "search"} if study.effort == "deep" else {})
+    steps = {
+        f"{better} among {worse}": (ladder[better], ladder[worse])
+        for worse, better in pairwise(ladder)
+    }
+    shares = {
+        name: {size: _share(study, size, *pair) for size in study.sizes}
+        for name, pair in steps.items()
+    }
+    careful = shares["balanced among careless"]
+    needed = [games_to_tell(each.value, size) for size, each in careful.items()]
+    telling = (
+        f"{span(needed, digits=0)} games"
+        if max(needed) < math.inf
+        else f"over {MOST_GAMES:,} games at some table sizes"
+    )
+    text = (
+        f"A careful player wins {percents(careful.values())} of games against players who make one "
+        f"move in five at random, where a fair share is {span((1 / n for n in careful), 100, '%')}. "
+        f"It takes {telling} to tell them apart."
+    )
+    blocks: list[Block] = [
+        "Each player of the ladder sits at a table of the one below. `random` moves at random, "
+        "`greedy` goes for this round's points, `balanced` plays like a strong person, and `careless` "
+        "is `balanced` with one move in five at random. `search` looks ahead"
+        + ("." if "search" in ladder else "; it is slow, and plays only at `--effort deep`."),
+        Chart(
+            "ladder",
+            f"One step up the ladder wins {percents(e for row in shares.values() for e in row.values())} of games",
+            list(steps),
+            {
+                "": {
+                    label: [row[n] for row in shares.values()]
+                    for n, label in zip(study.sizes, size_labels(study.sizes), strict=True)
+                }
+            },
+            y_label="Games won by the better player",
+            kind="rows",
+        ),
+        Table(
+            "games-to-tell",
+            f"Games until the better player has more wins than a given rival, {percent(CERTAINTY)} of the time",
+            {"Step": "text", **dict.fromkeys(size_labels(study.sizes), "count")},
+            [
+                [name, *(_games_needed(each, n) for n, each in row.items())]
+                for name, row in shares.items()
+            ],
+            f"A question mark stands for more than {MOST_GAMES:,}.",
+        ),
+    ]
+    edges = {size: each.plus(-1 / size) for size, each in careful.items()}
+    findings = [
+        Finding(size, edge.verdict("skill", "carelessness"), edge, {"games_to_tell": games})
+        for (size, edge), games in zip(edges.items(), needed, strict=True)
+    ]
+    return Answer(text, findings, blocks)
+
+
+def _share(study: Study, size: int, better: str, worse: str) -> Estimate:
+    match = study.among(study.player(better, size), study.player(worse, size), size)
+    return share(study.play([match], 1 / 2 if worse == CARELESS else 1 / 10)[0], 0)
+
+
+def _games_needed(wins: Estimate, size: int) -> Estimate:
+    return Estimate(*(games_to_tell(each, size) for each in (wins.value, wins.high, wins.low)))
+
+
+def games_to_tell(wins: float, size: int) -> float:
+    """Follows the exact distribution of the lead in wins over one rival, game by game."""
+    rival = (1 - wins) / (size - 1)
+    lead = np.ones(1)
+    for games in range(1, MOST_GAMES + 1):
+        lead = np.convolve(lead, [rival, 1 - wins - rival, wins])
+        if lead[games + 1 :].sum() >= CERTAINTY:
+            return games
+    return math.inf

@@ -1,0 +1,98 @@
+"""What ignoring a path costs, whether leaning towards one pays, and where points come from."""
+
+from reports.answer import Block, Chart, Heading, Table
+from reports.measures import points_by_source
+from reports.questions.paths import PATHS, Part
+from reports.roster import RIVALS
+from reports.statistics import Estimate, across_tunings, share
+from reports.study import Study
+from reports.words import listing, percent, share_points, size_labels, span, with_players
+from simulator.engine.cards import SOURCE_NAMES
+
+LEAN = 1.5
+
+
+def ignoring(study: Study) -> Part:
+    costs = {path: [_cost(study, path, size) for size in study.sizes] for path in PATHS}
+    leans = {path: [_lean(study, path, size) for size in study.sizes] for path in PATHS}
+    headline = (
+        f"Against all-round players, ignoring animals costs {share_points(costs['animals'])} and "
+        f"ignoring cities {span((each.value for each in costs['cities']), 100)}."
+    )
+    blocks: list[Block] = [
+        Heading("What ignoring a path costs"),
+        f"{headline} {_leaning(study, leans)}",
+        Chart(
+            "ignoring",
+            _dearer(costs),
+            size_labels(study.sizes),
+            {"": {f"ignoring {path}": costs[path] for path in PATHS}},
+            "difference",
+            y_label="Win share lost (points)",
+        ),
+        Table(
+            "leaning",
+            f"Win share gained by valuing a path {LEAN:g} times as much, in points",
+            {"Players": "count", **{f"Leaning to {path}": "difference" for path in PATHS}},
+            list(zip(study.sizes, *leans.values(), strict=True)),
+            "The intervals are widened to hold all together.",
+        ),
+        _sources(study),
+    ]
+    details = {
+        size: {f"cost_of_ignoring_{path}": costs[path][index] for path in PATHS}
+        for index, size in enumerate(study.sizes)
+    }
+    return Part(headline, blocks, details)
+
+
+def _cost(study: Study, path: str, size: int) -> Estimate:
+    blind = study.roster.players(RIVALS[path], study.rules, size)
+    balanced = study.player("balanced", size)
+    tallies = study.play([study.among(each, balanced, size) for each in blind], 1 / 4)
+    return across_tunings([share(tally, 0) for tally in tallies]).times(-1).plus(1 / size)
+
+
+def _lean(study: Study, path: str, size: int) -> Estimate:
+    balanced = study.player("balanced", size)
+    weight = min(balanced.params[path] * LEAN, balanced.tunable[path].high)
+    (tally,) = study.play([study.among(balanced.but(**{path: weight}), balanced, size)], 1 / 2)
+    return share(tally, 0).plus(-1 / size).among(len(PATHS) * len(study.sizes))
+
+
+def _dearer(costs: dict[str, list[Estimate]]) -> str:
+    signs = {a.minus(c).sign for a, c in zip(costs["animals"], costs["cities"], strict=True)}
+    if signs == {1} or signs == {-1}:
+        dearer = "animals" if signs == {1} else "cities"
+        return f"Ignoring {dearer} costs more than ignoring {RIVALS[dearer]}"
+    return "Neither path is the dearer one to ignore at every table size"
+
+
+def _leaning(study: Study, leans: dict[str, list[Estimate]]) -> str:
+    gains = [
+        f"towards {path} {with_players(sizes)}"
+        for path in PATHS
+        if (sizes := [n for n, gain in zip(study.sizes, leans[path], strict=True) if gain.sign > 0])
+    ]
+    if gains:
+        return f"Leaning {listing(gains)} beats them."
+    return "Leaning towards either path was not seen to beat them."
+
+
+def _sources(study: Study) -> Chart:
+    tables = [points_by_source(study.mirror(size), size) for size in study.sizes]
+    totals = {name: sum(points[name].value for points in tables) for name in SOURCE_NAMES}
+    ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:3]
+    parts = (
+        f"{percent(totals[name] / max(sum(totals.values()), 1))} from {name}" for name in ranked
+    )
+    series = {name: [points[name] for points in tables] for name in SOURCE_NAMES if totals[name]}
+    return Chart(
+        "sources",
+        f"All-round players get {listing(parts)}",
+        size_labels(study.sizes),
+        {"": series},
+        "number",
+        y_label="Points per player",
+        kind="stack",
+    )

@@ -1,0 +1,92 @@
+from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.measures import first_seat_lead
+from reports.question import question
+from reports.statistics import Estimate, lead, per_player_score, share
+from reports.study import Study
+from reports.words import by_verdict, sentence, span
+from simulator.match import Tally
+
+PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
+
+
+@question
+def seats(study: Study) -> Answer:
+    """Is the first player or the dealer favoured?"""
+    mirrors = {size: study.mirror(size) for size in study.sizes}
+    leads = {size: first_seat_lead(mirror, size) for size, mirror in mirrors.items()}
+    starts = {size: _head_starts(study, size, mirror) for size, mirror in mirrors.items()}
+    levelled = {size: first_seat_lead(_with(study, starts[size]), size) for size in study.sizes}
+    outcome = by_verdict(
+        leads,
+        "the first player leads the dealer by {}",
+        "the dealer leads the first player by {}",
+        "the first player and the dealer are within two points of win share",
+    )
+    text = sentence(outcome)
+    if largest := max(max(each) for each in starts.values()):
+        text += f" Head starts of up to {largest} point{'s' * (largest > 1)} level the seats."
+    shares = {
+        f"{size} players": {
+            "win share": [
+                share(mirror, seat, field="seat_wins").plus(-1 / size) for seat in range(size)
+            ]
+        }
+        for size, mirror in mirrors.items()
+    }
+    widest = span(
+        [max(abs(each.value) for panel in shares.values() for each in panel["win share"])], 100
+    )
+    blocks: list[Block] = [
+        "All the players are alike, so any difference comes from the seat. Seat 1 starts the game, "
+        "and the last seat deals first.",
+        Chart(
+            "seats",
+            f"The largest gap between a seat and its fair share is {widest} points",
+            [str(seat + 1) for seat in range(max(study.sizes))],
+            shares,
+            "difference",
+            "Seat",
+            "Wins above a fair share (points)",
+            reference=0,
+        ),
+        Table(
+            "head-starts",
+            "Head starts, and the first player's lead over the dealer in points of win share",
+            {
+                "Players": "count",
+                "Lead": "difference",
+                "Head starts by seat": "text",
+                "Lead with them": "difference",
+            },
+            [[n, leads[n], ", ".join(map(str, starts[n])), levelled[n]] for n in study.sizes],
+            "The head starts were tried on fresh deals.",
+        ),
+    ]
+    findings = [
+        Finding(n, leads[n].verdict("first player", "dealer"), leads[n], {"head_starts": starts[n]})
+        for n in study.sizes
+    ]
+    return Answer(text, findings, blocks)
+
+
+def _with(study: Study, head_starts: list[int]) -> Tally:
+    lineup = [study.player("balanced", len(head_starts))] * len(head_starts)
+    return study.play([study.match(lineup, head_starts=tuple(head_starts))])[0]
+
+
+def _head_starts(study: Study, size: int, mirror: Tally) -> list[int]:
+    """Whole points for each seat that is clearly behind the best one."""
+
+    def first_over_rest(tally: Tally) -> Estimate:
+        return lead(tally, [0], range(1, size), "seat_wins")
+
+    probe = max(1, round(PROBE * per_player_score(mirror, size).value))
+    gain = first_over_rest(_with(study, [probe] + [0] * (size - 1))).minus(first_over_rest(mirror))
+    best = max(range(size), key=lambda seat: share(mirror, seat, field="seat_wins").value)
+    gaps = [
+        lead(mirror, [best], [seat], "seat_wins").among(size * (size - 1) // 2)
+        for seat in range(size)
+    ]
+    if gain.sign <= 0 or not any(gap.sign for gap in gaps):
+        return [0] * size
+    return [round(gap.value * probe / gain.value) for gap in gaps]

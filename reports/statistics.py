@@ -1,0 +1,197 @@
+"""Estimates with 95% intervals, from tallies."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.tallies import WIN
+from simulator.match import Tally
+
+MARGIN = 0.02  # of win share: a smaller difference counts as even
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The difference from an independent estimate, by Newcombe's square-and-add rule."""
+        value = self.value - other.value
+        below = math.hypot(self.value - self.low, other.high - other.value)
+        above = math.hypot(self.high - self.value, other.value - other.low)
+        return Estimate(value, value - below, value + above)
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.value * factor, low, high)
+
+    def plus(self, offset: float) -> "Estimate":
+        return Estimate(self.value + offset, self.low + offset, self.high + offset)
+
+    def among(self, comparisons: int) -> "Estimate":
+        """Widened so that this many such intervals hold together (Bonferroni)."""
+        factor = _z(comparisons) / Z
+        below, above = self.value - self.low, self.high - self.value
+        return Estimate(self.value, self.value - below * factor, self.value + above * factor)
+
+    def within(self, low: float, high: float) -> "Estimate":
+        return Estimate(self.value, max(self.low, low), min(self.high, high))
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the interval excludes zero, and otherwise 0."""
+        return (self.low > 0) - (self.high < 0)
+
+    def verdict(self, above: str, below: str, margin: float = MARGIN) -> str:
+        if -margin <= self.low and self.high <= margin:
+            return "even"
+        return {1: above, -1: below, 0: "undecided"}[self.sign]
+
+
+def _z(comparisons: int) -> float:
+    return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
+
+
+Z = _z(1)
+
+
+def _student(freedom: float) -> float:
+    if freedom > 200:
+        return Z + (Z**3 + Z) / (4 * freedom)  # exact to four places, and spares loading scipy
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
+
+
+def _moments(tally: Tally, field: str, weights: Sequence[float]) -> tuple[float, float]:
+    """The mean and the variance, from game to game, of a weighted sum of a field's quantities."""
+    size, games = len(weights), tally.games
+    sums, products = tally[field][0, :size], tally[field][1 : size + 1, :size]
+    scatter = (products * games - np.outer(sums, sums)).astype(float)  # exact up to here
+    vector = np.array(weights, float)
+    return float(vector @ sums.astype(float)) / games, max(
+        0.0, vector @ scatter @ vector
+    ) / games**2
+
+
+def _wilson(value: float, variance: float, games: int) -> Estimate:
+    """Wilson's interval, with the observed variance: a shared win varies less than a coin."""
+    centre = (value + Z**2 / (2 * games)) / (1 + Z**2 / games)
+    half = Z * math.sqrt(variance / games + Z**2 / (4 * games**2)) / (1 + Z**2 / games)
+    return Estimate(value, min(value, centre - half), max(value, centre + half)).within(0, 1)
+
+
+def proportion(count: float, games: int) -> Estimate:
+    return _wilson(count / games, count / games * (1 - count / games), games)
+
+
+def share(tally: Tally, *positions: int, field: str = "wins") -> Estimate:
+    """The win share of a position in the line-up (or of a seat), or the mean of several."""
+    weights = [(each in positions) / WIN for each in range(max(positions) + 1)]
+    return _wilson(*_moments(tally, field, weights), tally.games).times(1 / len(positions))
+
+
+def _contrast(ours: Sequence[int], theirs: Sequence[int]) -> list[float]:
+    positions = range(max(*ours, *theirs) + 1)
+    return [(each in ours) / len(ours) - (each in theirs) / len(theirs) for each in positions]
+
+
+def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = "wins") -> Estimate:
+    """Our mean win share less theirs, taken game by game, since we share a table.
+
+    One made-up win for each side keeps the interval from collapsing (Bonett and Price).
+    """
+    value, variance = _moments(tally, field, [each / WIN for each in _contrast(ours, theirs)])
+    games, wins = tally.games, (1 / len(ours), -1 / len(theirs))
+    centre = (value * games + sum(wins)) / (games + 2)
+    square = ((variance + value**2) * games + wins[0] ** 2 + wins[1] ** 2) / (games + 2)
+    half = Z * math.sqrt((square - centre**2) / (games + 2))
+    return Estimate(value, min(value, centre - half), max(value, centre + half)).within(-1, 1)
+
+
+def mean(tally: Tally, field: str, weights: Sequence[float]) -> Estimate:
+    """The mean per game of a weighted sum of points."""
+    value, variance = _moments(tally, field, weights)
+    freedom = tally.games - 1
+    half = _student(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
+    return Estimate(value, value - half, value + half)
+
+
+def score(tally: Tally, position: int) -> Estimate:
+    return mean(tally, "scores", [0] * position + [1])
+
+
+def per_player_score(tally: Tally, players: int) -> Estimate:
+    return mean(tally, "scores", [1 / players] * players)
+
+
+def median(histogram: Sequence[int]) -> Estimate:
+    """The median, between the order statistics that hold it 95% of the time."""
+    counted = np.cumsum(histogram)
+    middle, reach = counted[-1] / 2, Z * math.sqrt(counted[-1]) / 2
+    ranks = np.clip([middle, middle - reach, middle + reach + 1], 1, counted[-1])
+    return Estimate(*np.searchsorted(counted, ranks).tolist())
+
+
+def per_player(tally: Tally, field: str, index: int, players: int) -> Estimate:
+    """The mean for one player of points that were tallied for the whole table."""
+    return mean(tally, field, [0] * index + [1 / players])
+
+
+def standard_lead(tally: Tally, players: int) -> float:
+    """How far the first player scores ahead of the others' mean, in standard deviations."""
+    value, variance = _moments(tally, "scores", _contrast([0], range(1, players)))
+    return value / math.sqrt(variance + 1)
+
+
+def weighted(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
+    """A weighted sum of independent estimates."""
+    total = Estimate(0, 0, 0)
+    for estimate, weight in zip(estimates, weights, strict=True):
+        total = total.minus(estimate.times(-weight))
+    return total
+
+
+def across_tunings(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean over independently tuned players, with an interval that carries their spread.
+
+    Student's interval over the tunings holds both errors, but a few tunings can agree by chance,
+    so it is never let below the sampling error alone.
+    """
+    count, values = len(estimates), [each.value for each in estimates]
+    sampling = math.hypot(*(each.half_width for each in estimates)) / count
+    half = max(sampling, _student(count - 1) * stdev(values) / math.sqrt(count))
+    return Estimate(fmean(values), fmean(values) - half, fmean(values) + half).within(-1, 1)
+
+
+def crossing(positions: Sequence[float], estimates: Sequence[Estimate]) -> Estimate | None:
+    """Where a curve through the estimates is zero, and between where its band holds zero.
+
+    An end of that interval is infinite if the band still holds zero where the curve stops.
+    """
+    points = sorted(zip(positions, estimates, strict=True))
+
+    def zeros(part: int) -> list[float]:
+        return [
+            x + (next_x - x) * y[part] / (y[part] - next_y[part])
+            for (x, y), (next_x, next_y) in pairwise(points)
+            if y[part] * next_y[part] <= 0 and y[part] != next_y[part]
+        ]
+
+    if not (middles := zeros(0)):
+        return None
+    edges = middles + zeros(1) + zeros(2)
+    low = min(edges) if points[0][1].sign else -math.inf
+    high = max(edges) if points[-1][1].sign else math.inf
+    return Estimate(middles[len(middles) // 2], low, high)

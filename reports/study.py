@@ -1,0 +1,118 @@
+"""What a question works with: the rules, the table sizes, tuned players, and a budget of games."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from reports.roster import TUNED, Roster
+from reports.statistics import share
+from reports.tuning import Budget, derived_seed
+from simulator.engine.games import SEATINGS
+from simulator.match import Match, Tally
+from simulator.rules import Rules
+from simulator.runner import MAX_GAMES, Rehearsal, Runner
+from simulator.strategy import Player, Strategy
+from strategies.players import read_player
+
+SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
+
+
+class Effort(NamedTuple):
+    games: int  # in a match of full weight
+    retuning: Budget  # of each player that a question needs under new rules
+    tuning: Budget  # of the `tune` command
+
+
+EFFORTS = {
+    "quick": Effort(7_200, Budget(4, 240, 0.04), Budget(20, 600, 0.2)),
+    "normal": Effort(72_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.2)),
+    "deep": Effort(480_000, Budget(24, 1_800, 0.06), Budget(90, 6_000, 0.2)),
+}
+
+
+@dataclass
+class Study:
+    runner: Runner
+    rules: Rules
+    sizes: Sequence[int]
+    strategies: Mapping[str, Strategy]
+    seed: int = 0
+    effort: str = "normal"
+    games: int | None = None  # exactly this many in each match
+    precision: float | None = None  # or as many as this half-width, in points, takes
+
+    def __post_init__(self) -> None:
+        self.roster = Roster(self.runner, self.seed, EFFORTS[self.effort].retuning)
+
+    @property
+    def main_size(self) -> int:
+        """The table size that stands for all, where they would cost too much."""
+        return min(self.sizes, key=lambda size: abs(size - 3.9))
+
+    def player(self, text: str, size: int, rules: Rules | None = None) -> Player:
+        """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
+        rules = rules or self.rules
+        typed = read_player(text, self.strategies, rules, size)
+        name = text.partition(":")[0].strip().lower()
+        if name not in (*TUNED, "search"):
+            return typed
+        tuned = self.roster.players("balanced" if name == "search" else name, rules, size)[0]
+        values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
+        return replace(typed.but(**values), label=text)
+
+    def match(
+        self, lineup: Sequence[Player], rules: Rules | None = None, deals: str = "", **options: Any
+    ) -> Match:
+        """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
+        rules = rules or self.rules
+        players = [(player.strategy.name, dict(player.params)) for player in lineup]
+        purpose = repr((dict(rules.values), players, deals, sorted(options.items())))
+        return Match(rules, lineup, derived_seed(self.seed, purpose), **options)
+
+    def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
+        """Plays each match. `weight` scales the effort's number of games."""
+        if self.precision:
+            return [self._play_until_precise(match, self.precision / 100) for match in matches]
+        usual = EFFORTS[self.effort].games * weight
+        counts = [self.games_for(match.lineup, usual) for match in matches]
+        tallies = {
+            count: iter(
+                self.runner.play(
+                    [m for m, c in zip(matches, counts, strict=True) if c == count], count
+                )
+            )
+            for count in sorted(set(counts))
+        }
+        return [next(tallies[count]) for count in counts]
+
+    def games_for(self, lineup: Sequence[Player], usual: float) -> int:
+        slow = any(player.strategy.slow for player in lineup)
+        return self.games or _whole_rotations(usual * (SLOW_PART if slow else 1))
+
+    def among(self, player: Player, others: Player, size: int, **options: Any) -> Match:
+        """One player, first in the line-up, at a table of another."""
+        return self.match([player] + [others] * (size - 1), **options)
+
+    def mirror(self, size: int, rules: Rules | None = None, deals: str = "") -> Tally:
+        """A table of `balanced` players, with the course of each game tallied."""
+        lineup = [self.player("balanced", size, rules)] * size
+        return self.play([self.match(lineup, rules, deals, watched=True)])[0]
+
+    def _play_until_precise(self, match: Match, half_width: float) -> Tally:
+        """Each step follows from the games before it alone, so workers change nothing."""
+        games, seats = SEATINGS, range(len(match.lineup))
+        while True:
+            (tally,) = self.runner.play([match], games)
+            shares = (share(tally, each, field=f) for each in seats for f in ("wins", "seat_wins"))
+            widest = max(each.half_width for each in shares)
+            needed = tally.games * (widest / half_width) ** 2
+            if isinstance(self.runner, Rehearsal):
+                return self.runner.play([match], _whole_rotations(needed))[0]
+            if widest < half_width or games >= MAX_GAMES:
+                return tally
+            games = _whole_rotations(min(max(needed, games + 1), 8 * games, MAX_GAMES))
+
+
+def _whole_rotations(games: float) -> int:
+    return math.ceil(games / SEATINGS) * SEATINGS

@@ -1,0 +1,151 @@
+"""`tournament`: a ranking, who can invade whom, and the mix that holds."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from reports.answer import Answer, Block, Chart, Table
+from reports.equilibrium import Rivals, chance_of, equilibrium, tables_of
+from reports.statistics import Estimate, share, weighted
+from reports.study import Study
+from reports.words import figure, listing, percent, shown
+from simulator.match import distinct
+from strategies.players import read_player
+
+
+class _Field:
+    """The entrants at one table size, and their win shares at any table of them."""
+
+    def __init__(self, study: Study, texts: Sequence[str], size: int) -> None:
+        self.study, self.size, self.labels = study, size, distinct(texts)
+        self.players = [read_player(text, study.strategies, study.rules, size) for text in texts]
+
+    def shares(self, pairs: Sequence[tuple[int, Rivals]], deals: str = "") -> list[Estimate]:
+        tables = [tuple(sorted((entrant, *rivals))) for entrant, rivals in pairs]
+        mixed = sorted({table for table in tables if len(set(table)) > 1})
+        matches = [
+            self.study.match([self.players[i] for i in t], deals=f"{deals}{t}") for t in mixed
+        ]
+        tallies = dict(zip(mixed, self.study.play(matches, 1 / 3), strict=True))
+        return [
+            share(tallies[table], *(seat for seat, each in enumerate(table) if each == entrant))
+            if table in tallies
+            else Estimate(*[1 / self.size] * 3)
+            for (entrant, _), table in zip(pairs, tables, strict=True)
+        ]
+
+    def invading(self, pairs: Sequence[tuple[int, int]], deals: str = "") -> list[Estimate]:
+        return self.shares([(one, (table,) * (self.size - 1)) for one, table in pairs], deals)
+
+
+def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
+    field, count = _Field(study, texts, size), len(texts)
+    labels, entrants = field.labels, range(count)
+    cells = field.invading([(one, table) for one in entrants for table in entrants])
+    matrix = [cells[one * count :][:count] for one in entrants]
+    means = [weighted(row, [1 / count] * count) for row in matrix]
+    order = sorted(entrants, key=lambda each: -means[each].value)
+    best, second = order[:2]
+    (retest,) = field.invading([(best, second)], "again")
+    clear = means[best].minus(means[second]).among(count * (count - 1) // 2).sign > 0
+    finding = (
+        f"{labels[best]} ranks first"
+        if clear
+        else f"{labels[best]} and {labels[second]} are too close to rank"
+    )
+    loops = [[labels[each] for each in loop] for loop in cycles(_beats(matrix, size))]
+    mix = equilibrium(count, size, lambda pairs: [each.value for each in field.shares(pairs)], best)
+    held = {labels[each]: float(mix[each]) for each in order if mix[each]}
+    against_mix = _against(field, mix)
+    text = (
+        f"With {size} players, {finding}. On fresh deals {labels[best]} wins {shown(retest, 'share')} "
+        f"at a table of {labels[second]}, where a fair share is {figure(1 / size, 'share')}. "
+        + "".join(f"There is a cycle: {' beats '.join([*loop, loop[0]])}. " for loop in loops)
+        + "No cycles were found. " * (not loops)
+        + f"The mix that holds is {listing(f'{percent(part)} {name}' for name, part in held.items())}."
+    )
+    widened = [[each.among(count * (count - 1)).within(0, 1) for each in row] for row in matrix]
+    blocks: list[Block] = [
+        Table(
+            f"ranking-{size}",
+            "Ranking",
+            {
+                "Rank": "count",
+                "Strategy": "text",
+                "Mean win share": "share",
+                "Part of the mix": "share",
+                "Against the mix": "share",
+            },
+            [
+                [rank, labels[i], means[i], mix[i], against_mix[i]]
+                for rank, i in enumerate(order, 1)
+            ],
+            "The mean is over a table of each entrant. A mix holds if no strategy wins more than a "
+            "fair share at tables drawn from it; near-equal strategies can trade places in it.",
+        ),
+        Chart(
+            f"ranks-{size}",
+            finding,
+            [labels[i] for i in order],
+            {"": {"mean win share": [means[i] for i in order]}},
+            y_label="Games won, over a table of each entrant",
+            kind="rows",
+            reference=1 / size,
+        ),
+        Table(
+            f"invaders-{size}",
+            "One invader (row) at a table of another strategy (column)",
+            {"Invader": "text", **{f"among {labels[i]}": "share" for i in order}},
+            [[labels[one], *(widened[one][table] for table in order)] for one in order],
+            "The intervals are widened to hold all together.",
+        ),
+    ]
+    summary: dict[str, Any] = {
+        "players": size,
+        "ranking": [
+            {"name": labels[i], "win_share": means[i], "against_mix": against_mix[i]} for i in order
+        ],
+        "matrix": [
+            {"invader": labels[one], "table": labels[table], "win_share": widened[one][table]}
+            for one, table in permutations(order, 2)
+        ],
+        "cycles": loops,
+        "equilibrium": {labels[each]: mix[each] for each in order},
+    }
+    return Answer(text, blocks=blocks, title=f"Tournament with {size} players", summary=summary)
+
+
+def _beats(matrix: Sequence[Sequence[Estimate]], size: int) -> list[list[bool]]:
+    """One strategy beats another if it clearly invades it, and is not invaded in turn."""
+    cells = len(matrix) * (len(matrix) - 1)
+    invades = np.array([[each.among(cells).low > 1 / size for each in row] for row in matrix])
+    return list((invades & ~invades.T).tolist())
+
+
+def cycles(beats: Sequence[Sequence[bool]]) -> list[list[int]]:
+    """Enough shortest cycles to take in every strategy that is on one."""
+    distances, before = shortest_path(np.array(beats, float), return_predecessors=True)
+    found: list[list[int]] = []
+    for start in range(len(beats)):
+        ends = [
+            end for end, row in enumerate(beats) if row[start] and distances[start, end] < np.inf
+        ]
+        if ends and not any(start in each for each in found):
+            path = [min(ends, key=distances[start].__getitem__)]
+            while path[-1] != start:
+                path.append(int(before[start, path[-1]]))
+            found.append(path[::-1])
+    return found
+
+
+def _against(field: _Field, mix: Any) -> list[Estimate]:
+    """Measured on fresh deals, since the mix was fitted to the others."""
+    tables = tables_of(np.flatnonzero(mix).tolist(), field.size)
+    chances = [chance_of(rivals, mix) for rivals in tables]
+    return [
+        weighted(field.shares([(entrant, rivals) for rivals in tables], "again"), chances)
+        for entrant in range(len(mix))
+    ]

@@ -1,0 +1,68 @@
+"""`tune`: a player's best parameters against given opponents, and what they gain on fresh deals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from reports.answer import Answer, Block, Chart, Table
+from reports.statistics import Estimate, share, weighted
+from reports.study import EFFORTS, Study
+from reports.tuning import derived_seed, tune
+from reports.words import figure, listing, shown
+from simulator.strategy import Player
+from strategies.players import player_toml
+
+FILE = "tuned.toml"
+
+
+def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answer:
+    (size,), budget = study.sizes, EFFORTS[study.effort].tuning
+    budget = budget._replace(games=study.games_for([start, *against], budget.games))
+
+    def others(turn: int) -> list[Player]:
+        return [against[(turn + seat) % len(against)] for seat in range(size - 1)]
+
+    def field(_: Any, champions: Sequence[Player]) -> list[Player]:
+        return others(len(champions))
+
+    found = tune(study.runner, study.rules, start, field, budget, derived_seed(study.seed, "tune"))
+
+    def tested(player: Player, deals: str) -> Estimate:
+        turns, part = range(len(against)), 1 / len(against)
+        matches = [study.match([player, *others(turn)], deals=f"{deals} {turn}") for turn in turns]
+        return weighted([share(t, 0) for t in study.play(matches, part)], [part] * len(against))
+
+    before, after = tested(start, "before"), tested(found, "after")
+    gain, kept = after.minus(before).within(-1, 1), found if after.value > before.value else start
+    finding = "Tuning helped" if gain.sign > 0 else "Tuning found no gain"
+    rivals = listing(dict.fromkeys(each.name for each in against))
+    text = (
+        f"{finding}: on fresh deals against {rivals}, the win share of {start.name} went from "
+        f"{figure(before.value, 'share')} to {figure(after.value, 'share')}, a change of "
+        f"{shown(gain, 'difference')} points. {FILE} holds the "
+        f"{'tuned' if kept is found else 'starting'} values; give its path as a PLAYER."
+    )
+    blocks: list[Block] = [
+        Table(
+            "parameters",
+            "Parameters",
+            {"Parameter": "text", "Before": "plain", "After": "plain", "Meaning": "text"},
+            [
+                [name, start.params[name], found.params[name], each.about]
+                for name, each in start.tunable.items()
+            ],
+        ),
+        Chart(
+            "gain",
+            finding,
+            ["before", "after"],
+            {"": {"win share": [before, after]}},
+            y_label="Games won on fresh deals",
+            kind="rows",
+            reference=1 / size,
+        ),
+    ]
+    summary: dict[str, Any] = {"strategy": start.strategy.name, "before": before, "after": after, "gain": gain}
+    summary |= {"improved": gain.sign > 0, "params": dict(kept.params)}
+    note = f"Tuned for {size} players against {rivals}, under the rules {study.rules.name}."
+    files = {FILE: player_toml(kept, note)}
+    return Answer(text, blocks=blocks, title=f"Tuning {start.name}", summary=summary, files=files)

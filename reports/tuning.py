@@ -1,0 +1,74 @@
+"""Tuning a player's parameters with CMA-ES."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from reports.statistics import share, standard_lead
+from simulator.engine.state import Array
+from simulator.match import Match
+from simulator.rules import Rules
+from simulator.runner import Runner
+from simulator.strategy import Player
+
+POPULATION = 12
+RECENT = 6  # champions that a player tuned against itself must keep beating
+LEAD_WEIGHT = 0.3  # the lead in points still shows the way where a player never wins
+
+# The other seats in a generation, given a random generator and the champions so far.
+Field = Callable[[np.random.Generator, Sequence[Player]], Sequence[Player]]
+
+
+class Budget(NamedTuple):
+    generations: int
+    games: int  # for each candidate
+    step: float = 0.1  # the first step size, as a part of each parameter's range
+
+
+def derived_seed(seed: int, purpose: str) -> int:
+    """Deals that no other purpose shares."""
+    return int(
+        np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(1, np.uint64)[0]
+        >> 1
+    )
+
+
+def recent_champion(chance: np.random.Generator, champions: Sequence[Player]) -> Player:
+    return champions[-1 - int(chance.integers(min(len(champions), RECENT)))]
+
+
+def tune(
+    runner: Runner, rules: Rules, start: Player, field: Field, budget: Budget, seed: int
+) -> Player:
+    """The mean of the later generations' champions, which evens out their luck."""
+    from cmaes import CMA
+
+    ranges = start.tunable
+    low, high = np.array([(each.low, each.high) for each in ranges.values()], float).T
+
+    def player_at(point: Array) -> Player:
+        values = low + point[: len(ranges)].clip(0, 1) * (high - low)
+        return start.but(**{
+            name: round(value) if each.whole else min(max(float(f"{value:.4g}"), each.low), each.high)
+            for (name, each), value in zip(ranges.items(), values, strict=True)
+        })  # fmt: skip
+
+    origin = (np.array([start.params[name] for name in ranges]) - low) / (high - low)
+    origin = np.resize(origin, max(2, len(origin)))  # CMA-ES needs two dimensions
+    bounds = np.array([[0.0, 1.0]] * len(origin))
+    optimiser = CMA(origin, budget.step, bounds, seed=seed % 2**32, population_size=POPULATION)
+    chance, means, champions = np.random.default_rng(seed), [], [start]
+    for generation in range(budget.generations):
+        others, deals = field(chance, champions), derived_seed(seed, f"generation {generation}")
+        points = [optimiser.ask() for _ in range(POPULATION)]
+        matches = [Match(rules, [player_at(point), *others], deals) for point in points]
+        losses = [
+            -share(tally, 0).value - LEAD_WEIGHT * standard_lead(tally, len(others) + 1)
+            for tally in runner.play(matches, budget.games)
+        ]
+        optimiser.tell(list(zip(points, losses, strict=True)))
+        means.append(optimiser.mean.copy())
+        champions.append(player_at(optimiser.mean))
+    return player_at(np.mean(means[len(means) * 2 // 3 :], axis=0))

@@ -1,0 +1,112 @@
+"""Figures and lists as they read in a sentence or a table."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from reports.statistics import Estimate
+
+_FORMATS = {
+    "share": "z.1f",
+    "difference": "+z.1f",
+    "number": "z,.1f",
+    "count": ",.0f",
+    "plain": ".10g",
+}
+UNITS = ("text", *_FORMATS)
+SCALES = {"share": 100, "difference": 100}
+
+
+def figure(value: float, unit: str = "number") -> str:
+    """A share is in percent, and a difference of shares in points."""
+    if not math.isfinite(value):
+        return "?"
+    text = format(value * SCALES.get(unit, 1), _FORMATS.get(unit, "g"))
+    return text + "%" * (unit == "share")
+
+
+def interval(estimate: Estimate, unit: str = "number") -> str:
+    return f"{figure(estimate.low, unit)} to {figure(estimate.high, unit)}"
+
+
+def shown(estimate: Estimate, unit: str = "number") -> str:
+    return f"{figure(estimate.value, unit)} ({interval(estimate, unit)})"
+
+
+def cell_text(cell: str | float | Estimate | None, unit: str) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    return figure(cell.value if isinstance(cell, Estimate) else cell, unit)
+
+
+def percent(value: float) -> str:
+    return f"{value:.0%}"
+
+
+def span(
+    values: Iterable[float], scale: float = 1, suffix: str = "", digits: int | None = None
+) -> str:
+    """The range of some figures, such as "3 to 7", or the one figure if they round alike."""
+    scaled = sorted(value * scale for value in values)
+    if digits is None:
+        digits = 0 if max(map(abs, scaled)) >= 5 else 1
+    ends = dict.fromkeys(f"{each:z,.{digits}f}{suffix}" for each in (scaled[0], scaled[-1]))
+    return " to ".join(ends)
+
+
+def share_points(estimates: Iterable[Estimate]) -> str:
+    return f"{span((each.value for each in estimates), 100)} points of win share"
+
+
+def percents(estimates: Iterable[Estimate]) -> str:
+    return span((each.value for each in estimates), 100, "%")
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    *others, final = map(str, items)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def with_players(sizes: Iterable[int]) -> str:
+    sizes = sorted(sizes)
+    unbroken = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"with {f'{sizes[0]} to {sizes[-1]}' if unbroken else listing(sizes, 'or')} players"
+
+
+def grouped(verdicts: Mapping[int, str]) -> dict[str, list[int]]:
+    """The table sizes that share each verdict, the commonest verdict first."""
+    ordered = sorted(verdicts, key=verdicts.__getitem__)
+    groups = [(verdict, list(sizes)) for verdict, sizes in groupby(ordered, verdicts.__getitem__)]
+    return dict(sorted(groups, key=lambda group: (-len(group[1]), group[1])))
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def by_verdict(effects: Mapping[int, Estimate], above: str, below: str, even: str) -> str:
+    """Says, size by size, which way an effect goes. `{}` in a phrase stands for how far."""
+    phrases = {"above": above, "below": below, "even": even, "undecided": "it is too close to call"}
+    clauses = []
+    for verdict, sizes in grouped(
+        {n: e.verdict("above", "below") for n, e in effects.items()}
+    ).items():
+        size = share_points(effects[each].times(effects[each].sign) for each in sizes)
+        clauses.append(f"{phrases[verdict].format(size)} {with_players(sizes)}")
+    return "; ".join(clauses)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+def size_labels(sizes: Iterable[int]) -> list[str]:
+    return [f"{size} players" for size in sizes]
+
+
+def crossing_text(where: Estimate) -> str:
+    low = f"{where.low:.3g}" if math.isfinite(where.low) else "below the values tried"
+    high = f"{where.high:.3g}" if math.isfinite(where.high) else "above the values tried"
+    return f"{where.value:.3g} (95% interval: {low} to {high})"

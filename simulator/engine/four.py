@@ -1,0 +1,186 @@
+"""Four numbers, one for each row or colour, that are computed together.
+
+They have single precision, and are one SIMD register when compiled. They take + - * / with each other
+and with plain numbers, `values[row]`, and the functions below.
+"""
+
+import operator
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from simulator.engine.jit import inlined
+
+_ONLY = np.eye(5, 4, dtype=np.float32)
+
+
+class Four:
+    def __init__(self, values: Any) -> None:
+        self.values: Any = np.asarray(values.values if isinstance(values, Four) else values, np.float32)
+
+    __array_ufunc__ = None  # so that a numpy number on the left defers to us
+
+    def __getitem__(self, place: int) -> float:
+        return float(self.values[place % 4])
+
+    def __add__(self, other: "Four | float") -> "Four":
+        return _apply(np.add, self, other)
+
+    def __sub__(self, other: "Four | float") -> "Four":
+        return _apply(np.subtract, self, other)
+
+    def __rsub__(self, other: float) -> "Four":
+        return _apply(np.subtract, other, self)
+
+    def __mul__(self, other: "Four | float") -> "Four":
+        return _apply(np.multiply, self, other)
+
+    def __truediv__(self, other: "Four | float") -> "Four":
+        return _apply(np.divide, self, other)
+
+    def __rtruediv__(self, other: float) -> "Four":
+        return _apply(np.divide, other, self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _apply(function: Callable[..., Any], *arguments: Four | float) -> Four:
+    return Four(function(*(Four(each).values for each in arguments)))
+
+
+def of(first: float, second: float, third: float, fourth: float) -> Four:
+    return Four([first, second, third, fourth])
+
+
+def larger(one: Four | float, other: Four | float) -> Four:
+    return _apply(np.maximum, one, other)
+
+
+def smaller(one: Four | float, other: Four | float) -> Four:
+    return _apply(np.minimum, one, other)
+
+
+def where(condition: Four, yes: Four | float, no: Four | float) -> Four:
+    """`yes` where the condition is above 0, and `no` elsewhere."""
+    return _apply(np.where, larger(condition, 0), yes, no)
+
+
+def root(values: Four) -> Four:
+    return _apply(np.sqrt, values)
+
+
+def _turned(values: Four) -> Four:
+    return Four(values.values[[1, 2, 3, 0]])
+
+
+@inlined
+def same(value: float) -> Four:
+    return of(value, value, value, value)
+
+
+@inlined
+def only(place: int) -> Four:
+    """1 in one place, and 0 in the others. All 0 for NONE."""
+    ones = _ONLY[min(place & 7, 4)]
+    return of(ones[0], ones[1], ones[2], ones[3])
+
+
+@inlined
+def total(values: Four) -> float:
+    pairs = values + _turned(_turned(values))
+    return (pairs + _turned(pairs))[0]
+
+
+@inlined
+def highest_other(values: Four) -> Four:
+    """In each place, the highest of the other three."""
+    following = _turned(values)
+    return larger(larger(following, _turned(following)), _turned(_turned(following)))
+
+
+@inlined
+def highest(values: Four) -> float:
+    return larger(values, highest_other(values))[0]
+
+
+@inlined
+def best(values: Four) -> int:
+    """The first place that holds the highest value."""
+    places = where(highest_other(values) - values, 3, of(0, 1, 2, 3))
+    return int(-highest(0 - places))
+
+
+# The rest teaches numba the same.
+
+
+class _FourType(types.Type):
+    pass
+
+
+_FOUR, _VECTOR = _FourType("Four"), ir.VectorType(ir.FloatType(), 4)
+register_model(_FourType)(lambda manager, four: models.PrimitiveModel(manager, four, _VECTOR))
+
+
+def _teach(function: Any, signatures: list[Any], emit: Callable[..., Any]) -> None:
+    infer_global(function)(type("Template", (ConcreteTemplate,), {"cases": signatures}))
+    for each in signatures:
+        lower_builtin(function, *each.args)(lambda _, builder, __, values: emit(builder, *values))
+
+
+def _teach_mixed(function: Any, count: int, emit: Callable[..., Any]) -> None:
+    """For arguments of which some may be plain numbers, which then stand in all four places."""
+    mixes = [kinds for kinds in product((_FOUR, types.float64), repeat=count) if _FOUR in kinds]
+
+    def spread(builder: Any, *values: Any) -> Any:
+        return emit(
+            builder, *(v if v.type == _VECTOR else _gather(builder, *[v] * 4) for v in values)
+        )
+
+    _teach(function, [_FOUR(*kinds) for kinds in mixes], spread)
+
+
+def _gather(builder: Any, *numbers: Any) -> Any:
+    whole = isinstance(numbers[0].type, ir.IntType)  # converted all at once, which is quicker
+    element, narrow = (
+        (cgutils.int32_t, builder.trunc) if whole else (_VECTOR.element, builder.fptrunc)
+    )
+    vector = ir.VectorType(element, 4)(None)
+    for place, number in enumerate(numbers):
+        vector = builder.insert_element(vector, narrow(number, element), cgutils.int32_t(place))
+    return builder.sitofp(vector, _VECTOR) if whole else vector
+
+
+def _item(builder: Any, vector: Any, place: Any) -> Any:
+    number = builder.extract_element(vector, builder.and_(place, place.type(3)))
+    return builder.fpext(number, ir.DoubleType())
+
+
+def _root(builder: Any, vector: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.sqrt.v4f32"), [vector]
+    )
+
+
+_ONE_ON = ir.VectorType(cgutils.int32_t, 4)([1, 2, 3, 0])
+_teach(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
+_teach(root, [_FOUR(_FOUR)], _root)
+_teach(_turned, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
+_teach(operator.getitem, [types.float64(_FOUR, types.int64)], _item)
+_teach_mixed(operator.add, 2, ir.IRBuilder.fadd)
+_teach_mixed(operator.sub, 2, ir.IRBuilder.fsub)
+_teach_mixed(operator.mul, 2, ir.IRBuilder.fmul)
+_teach_mixed(operator.truediv, 2, ir.IRBuilder.fdiv)
+_teach_mixed(larger, 2, lambda b, one, other: b.select(b.fcmp_ordered(">", one, other), one, other))
+_teach_mixed(
+    smaller, 2, lambda b, one, other: b.select(b.fcmp_ordered("<", one, other), one, other)
+)
+_teach_mixed(
+    where, 3, lambda b, test, yes, no: b.select(b.fcmp_ordered(">", test, _VECTOR(None)), yes, no)
+)

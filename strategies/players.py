@@ -1,0 +1,127 @@
+"""From a PLAYER argument to a player: a strategy, its shipped tuning, and the values typed."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, blaming, unknown
+from simulator.files import check_format, is_file, read_settings
+from simulator.plugins import Plugin, with_plugins
+from simulator.rules import Rules
+from simulator.strategy import Player, Strategy, default_player
+
+BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
+SHIPPED = Path(__file__).with_name("tuned.json")
+FORMAT = 1  # of a tuned-player file
+
+Tunings = dict[str, list[dict[str, float]]]  # independent tunings, by strategy
+
+
+def strategies_with(plugins: Iterable[Plugin] = ()) -> dict[str, Strategy]:
+    """The built-ins and the plug-ins' strategies, by lower-case name."""
+    known = {name: getattr(import_module(f"strategies.{name}"), name) for name in BUILT_IN}
+    return with_plugins(known, plugins, Strategy)
+
+
+def setting(rules: Rules, players: int) -> str:
+    """The key under which tunings for these rules and this table size are shipped."""
+    changes = (f"{key}={json.dumps(value)}" for key, value in rules.changes.items())
+    return "; ".join([f"{players} players", *changes])
+
+
+@cache
+def shipped() -> dict[str, Tunings]:
+    tunings: dict[str, Tunings] = json.loads(SHIPPED.read_bytes())["tunings"]
+    return tunings
+
+
+def nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
+    """The shipped tunings for these very rules, or else for the nearer preset."""
+    preset = f"{players} players" + "; scoring.stray_card=10" * (rules["scoring.stray_card"] > 0)
+    found = (shipped().get(key, {}).get(name) for key in (setting(rules, players), preset))
+    return next(filter(None, found), [{}])
+
+
+def shipped_player(strategy: Strategy, rules: Rules, players: int, tuning: int = 0) -> Player:
+    """A strategy without tunings of its own starts from those of the one that it is like."""
+    origin = strategy
+    while origin.like and origin.name not in shipped().get(f"{players} players", {}):
+        origin = origin.like
+    tunings = nearest_tunings(origin.name, rules, players)
+    inherited = {
+        name: value
+        for name, value in tunings[tuning % len(tunings)].items()
+        if strategy.open_parameters.get(name) is origin.parameters[name]
+    }
+    return default_player(strategy).but(**inherited)
+
+
+def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players: int) -> Player:
+    """`balanced`, `balanced:animals=1.5,recall=0`, or a file that `tune` wrote."""
+    head, _, tail = (
+        text.rpartition(":") if "=" in text and not is_file(Path(text)) else ("", "", "")
+    )
+    head, tail = (head, tail) if head else (text, "")
+    if (name := head.strip().lower()) in known:
+        player = shipped_player(known[name], rules, players)
+    elif name.endswith(".py"):
+        raise InputError(f"{head} is a plug-in. Load it with --plugin, and name its strategy here.")
+    elif name.partition(":")[0] in known:
+        raise InputError(f"{text}: write parameters as in balanced:animals=1.5,recall=0.")
+    elif is_file(Path(head)) or name.endswith(".toml") or len(Path(head).parts) > 1:
+        player = _read_file(Path(head), known)
+    else:
+        raise unknown("strategy", head, known)
+    with blaming(text):
+        values = _by_declared_name(player.strategy, _pairs(tail))
+        return replace(player.but(**values), label=text, typed=text, given=frozenset(values))
+
+
+def _pairs(text: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for pair in text.split(",") if text else ():
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise InputError(f"{pair!r} is not NAME=VALUE. Write decimals with a point: fear=1.5.")
+        if name.lower() in pairs:
+            raise InputError(f"{name} is given twice. Keep one.")
+        pairs[name.lower()] = value
+    return pairs
+
+
+def _by_declared_name(strategy: Strategy, values: Mapping[str, Any]) -> dict[str, Any]:
+    declared = {name.lower(): name for name in strategy.parameters}
+    return {declared.get(name, name): value for name, value in values.items()}
+
+
+def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
+    settings = read_settings(path)
+    with blaming(path):
+        check_format(settings.pop("format", FORMAT), FORMAT)
+        if "strategy" not in settings:
+            raise InputError('A player file needs a line like strategy = "balanced" at its top.')
+        if (name := str(settings.pop("strategy")).strip().lower()) not in known:
+            raise InputError(f"{unknown('strategy', name, known)} A plug-in's needs --plugin.")
+        values = {}
+        for key, value in settings.items():
+            if key.startswith("params."):
+                values[key.removeprefix("params.")] = value
+            elif (key, value) != ("params", {}):
+                raise unknown(
+                    "key", key, ["strategy", *(f"params.{p}" for p in known[name].parameters)]
+                )
+        return default_player(known[name]).but(**_by_declared_name(known[name], values))
+
+
+def player_toml(player: Player, note: str) -> str:
+    lines = [f"# {' '.join(note.split())}", f"format = {FORMAT}"]
+    lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}", "", "[params]"]
+    for name, parameter in player.strategy.open_parameters.items():
+        about = f"  # {' '.join(parameter.about.split())}" if parameter.about else ""
+        key = name if name.isascii() else f'"{name}"'
+        lines.append(f"{key} = {player.params[name]!r}{about}")
+    return "\n".join(lines) + "\n"
