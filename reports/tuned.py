@@ -61,7 +61,12 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
             reference=1 / size,
         ),
     ]
-    summary: dict[str, Any] = {"strategy": start.strategy.name, "before": before, "after": after, "gain": gain}
+    summary: dict[str, Any] = {
+        "strategy": start.strategy.name,
+        "before": before,
+        "after": after,
+        "gain": gain,
+    }
     summary |= {"improved": gain.sign > 0, "params": dict(kept.params)}
     note = f"Tuned for {size} players against {rivals}, under the rules {study.rules.name}."
     files = {FILE: player_toml(kept, note)}

@@ -32,6 +32,7 @@ from simulator.strategy import Choice, Player
 # numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
 _Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
 _global_generators = threading.Lock()
+_UNLISTED = np.zeros((0, 0, 0), np.int64)
 
 
 class Block(NamedTuple):
@@ -54,7 +55,7 @@ def play_block(pickled: bytes, start: int, stop: int, listed: bool = False) -> B
 
 
 def load_engine() -> None:
-    play_games(np.zeros(1, CHUNK), 0, 0, np.zeros((0, 0, 0), np.int64))
+    play_games(np.zeros(1, CHUNK), 0, 0, _UNLISTED)
 
 
 class Stage:
@@ -105,7 +106,7 @@ class Stage:
         self._bridges.append(_Bridge(bridge))
         return ctypes.cast(self._bridges[-1], ctypes.c_void_p).value or 0
 
-    def play(self, start: int, stop: int, results: Array) -> str:
+    def play(self, start: int, stop: int, results: Array = _UNLISTED) -> str:
         """Plays the games, up to a strategy's first fault. Returns its description, if any."""
         plugins = [each.strategy.plugin for each in self.match.lineup if each.strategy.plugin]
         try:
@@ -140,7 +141,7 @@ class Stage:
             cause = describe(error)
             if plugin and not self.interpreted:  # only the interpreter can name the line
                 again = Stage(self.match, interpreted=True)
-                again.play(number, number + 1, np.zeros((0, 0, 0), np.int64))
+                again.play(number, number + 1)
                 cause = plugin.explain(again.raised) if again.raised else cause
         return f"The strategy {self.match.labels[position]} failed in game {number}: {cause}."
 

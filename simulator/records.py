@@ -28,7 +28,7 @@ def record_games(pickled: bytes, start: int, stop: int) -> tuple[list[Record], l
     """Records, and notices. A game that a strategy's fault cuts short comes last, with `fault`."""
     stage, records = Stage(pickle.loads(pickled), watched=True), []
     for number in range(start, stop):
-        fault = stage.play(number, number + 1, np.zeros((0, 0, 0), np.int64))
+        fault = stage.play(number, number + 1)
         records.append(_Scribe(stage, fault).record)
         if fault:
             break

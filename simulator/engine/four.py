@@ -22,7 +22,9 @@ _ONLY = np.eye(5, 4, dtype=np.float32)
 
 class Four:
     def __init__(self, values: Any) -> None:
-        self.values: Any = np.asarray(values.values if isinstance(values, Four) else values, np.float32)
+        self.values: Any = np.asarray(
+            values.values if isinstance(values, Four) else values, np.float32
+        )
 
     __array_ufunc__ = None  # so that a numpy number on the left defers to us
 

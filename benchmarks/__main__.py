@@ -1,0 +1,18 @@
+import argparse
+import platform
+
+import joblib
+
+from benchmarks import commands, one_core
+
+PARTS = {"core": one_core.measure, "waits": commands.waits, "scaling": commands.scaling}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("make bench ARGS=", description="Runs the benchmarks.")
+    parser.add_argument("--only", choices=PARTS, action="append", help="default: every part")
+    parser.add_argument("--repeats", type=int, default=3)
+    given = parser.parse_args()
+    print(f"{joblib.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    for part in given.only or PARTS:
+        print()
+        PARTS[part](given.repeats)

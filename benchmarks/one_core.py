@@ -1,0 +1,101 @@
+"""Games and decisions per second on one core, at four players."""
+
+import pickle
+import random
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pyspiel
+
+import strategies
+from benchmarks import medians, show
+from simulator.blocks import play_block
+from simulator.match import Match
+from simulator.plugins import Plugin
+from simulator.rules_file import load_rules
+from simulator.strategy import Player
+from strategies.players import shipped_player, strategies_with
+from tests import reference
+
+RULES, SIZE = load_rules(), 4
+DECISIONS = RULES.rounds(SIZE) * SIZE * (RULES.hand(SIZE) + 1)
+
+
+def _pace(lineup: list[Player], games: int) -> Callable[[], float]:
+    match = pickle.dumps(Match(RULES, lineup, 0))
+    assert not play_block(match, 0, 1).notices
+    return lambda: games / play_block(match, 0, games).seconds
+
+
+def _as_plugin(player: Player, *modules: str) -> Player:
+    """A built-in's own source, run as a user's file."""
+    source = "".join(
+        Path(strategies.__file__).with_name(f"{m}.py").read_text("utf-8") for m in modules
+    )
+    source = re.sub(r"(?m)^from strategies\.\w+ import (\([^)]*\)|.*)", "", source)
+    (strategy,) = Plugin("copy.py", source).load()
+    return Player(strategy, player.params)
+
+
+def _reference() -> float:
+    chance, began = random.Random(0), time.perf_counter()
+    for _ in range(100):
+        reference.random_game(RULES, SIZE, chance)
+    return 100 / (time.perf_counter() - began)
+
+
+def _hearts() -> float:
+    """Players' decisions per second; the deal's chance moves are not counted."""
+    game = pyspiel.load_game("hearts")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(SIZE)]
+    decisions, seconds = 0, 0.0
+    for seed in range(5000):
+        began = time.perf_counter()
+        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, seed)
+        seconds += time.perf_counter() - began
+        decisions += sum(step.player >= 0 for step in state.full_history())
+    return decisions / seconds
+
+
+def measure(repeats: int) -> None:
+    players = {name: shipped_player(each, RULES, SIZE) for name, each in strategies_with().items()}
+    copies = {"random": ["random"], "balanced": ["worth", "valuation", "outlook", "balanced"]}
+    games = {"random": 48_000, "balanced": 12_000}
+    rates = medians(
+        {
+            "hearts": _hearts,
+            "reference": _reference,
+            **{name: _pace([players[name]] * SIZE, games[name]) for name in games},
+            **{
+                f"{name} plug-in": _pace(
+                    [_as_plugin(players[name], *copies[name])] * SIZE, games[name]
+                )
+                for name in games
+            },
+            "search": _pace([players["search"]] + [players["balanced"]] * (SIZE - 1), 12),
+        },
+        3 * repeats,
+    )
+    show("OpenSpiel's Hearts, random (another game)", rates["hearts"], "moves/s")
+    show("reference implementation, random", rates["reference"], "games/s")
+    for name in games:
+        show(name, rates[name], "games/s")
+    show("search, against three balanced", rates["search"], "games/s", "10")
+    show("random / reference", rates["random"] / rates["reference"], "times", "50")
+    show("balanced / random", rates["balanced"] / rates["random"], "times", "0.25")
+    for name, target in (("random", "12"), ("balanced", "4")):
+        show(
+            f"{name} / OpenSpiel, in decisions",
+            rates[name] * DECISIONS / rates["hearts"],
+            "times",
+            target,
+        )
+    for name in games:
+        show(
+            f"{name} as a plug-in / as a built-in",
+            rates[f"{name} plug-in"] / rates[name],
+            "times",
+            "0.8",
+        )

@@ -1,0 +1,19 @@
+"""A question of your own: cardcassonne ask spite --plugin examples/spite.py --effort quick"""
+
+from cardcassonne import Answer, Chart, Finding, Study, question, share
+
+
+@question
+def spite(study: Study) -> Answer:
+    """Does it pay to starve your rivals?"""
+    gains = {}
+    for size in study.sizes:
+        kind, usual = study.player("balanced:spite=0", size), study.player("balanced", size)
+        (tally,) = study.play([study.among(kind, usual, size)])
+        gains[size] = share(tally, 0).times(-1).plus(1 / size)
+    findings = [Finding(size, gain.verdict("pays", "costs"), gain) for size, gain in gains.items()]
+    most = max(gain.value for gain in gains.values())
+    text = f"Starving your rivals is worth up to {100 * most:.1f} points of win share."
+    labels, series = [f"{size} players" for size in gains], {"gain": list(gains.values())}
+    chart = Chart("gain", text, labels, {"": series}, "difference", y_label="Win share (points)")
+    return Answer(text, findings, [chart])

@@ -1,0 +1,151 @@
+"""The rules in plain, slow Python: the engine's oracle. It shares no code with the engine."""
+
+import functools
+import itertools
+
+COLOURS = ["yellow", "red", "green", "blue"]
+KINDS = ["1", "2", "3", "animal", "city"]
+JOKERS = ["animal-joker", "city-joker", "bonus-joker"]
+ORDER = [f"{colour}-{kind}" for colour in COLOURS for kind in KINDS] + JOKERS
+
+
+def full_deck(rules):
+    counts = [*rules["deck.persons"], rules["deck.animals"], rules["deck.cities"]] * 4
+    counts += [rules[f"deck.{joker.replace('-', '_')}s"] for joker in JOKERS]
+    return [card for card, count in zip(ORDER, counts, strict=True) for _ in range(count)]
+
+
+def colour(card):
+    return None if card in JOKERS else card.split("-")[0]
+
+
+def entry(table, size):
+    return table[min(size, len(table)) - 1] if size else 0
+
+
+def best_split(table, cities, jokers):
+    """Tries every way to split a chest into sets."""
+
+    @functools.cache
+    def best(cities, jokers):
+        scores = []
+        for used in itertools.product(*[range(min(count, 1) + 1) for count in cities]):
+            rest = tuple(sorted(count - one for count, one in zip(cities, used, strict=True)))
+            for wild in range(not any(used), min(jokers, 4 - sum(used)) + 1):
+                scores.append(entry(table, sum(used) + wild) + best(rest, jokers - wild))
+        return max(scores, default=0)
+
+    return best(tuple(sorted(cities)), jokers)
+
+
+class Player:
+    def __init__(self):
+        self.herds, self.chest, self.score = dict.fromkeys(COLOURS, 0), [], 0
+
+
+def default_herd(rules, herds, scoring):
+    def gain(name):
+        table = rules["scoring.animals"]
+        now = entry(table, herds[name]) if name in scoring else 0
+        return entry(table, herds[name] + 1) - now, herds[name]
+
+    return max((name for name in COLOURS if herds[name]), key=gain)
+
+
+def score_take(rules, player, row, cards, cashed=None, jokers_to=None):
+    """Scores a take. Choices that are not given follow the defaults."""
+    strays = [
+        card for card in cards if rules["scoring.stray_card"] and colour(card) not in (row, None)
+    ]
+    cashed, kept = sorted(strays, key=ORDER.index) if cashed is None else cashed, list(cards)
+    for card in cashed:
+        strays.remove(card)
+        kept.remove(card)
+    values = [int(card[-1]) for card in kept if card[-1].isdigit()]
+    scoring = set(COLOURS) if rules["scoring.herds"] == "all" else set()
+    for card in kept:
+        if card.endswith("-animal"):
+            player.herds[colour(card)] += 1
+            scoring.add(colour(card))
+    animals, joined = 0, []
+    for index in range(kept.count("animal-joker")):
+        if not any(player.herds.values()):
+            animals += rules["scoring.lone_animal_joker"]
+            continue
+        herd = jokers_to[index] if jokers_to else default_herd(rules, player.herds, scoring)
+        assert player.herds[herd]
+        player.herds[herd] += 1
+        scoring.add(herd)
+        joined.append(herd)
+    animals += sum(entry(rules["scoring.animals"], player.herds[herd]) for herd in scoring)
+    player.chest += [card for card in kept if "city" in card]
+    points = {
+        "persons": sum(values) * len(values),
+        "animals": animals,
+        "bonus": kept.count("bonus-joker") * rules["scoring.bonus_joker"],
+        "strays": len(cashed) * rules["scoring.stray_card"],
+    }
+    player.score += sum(points.values())
+    return {"cards": cards, "cashed": cashed, "jokers_to": joined, "points": points}
+
+
+def legal_moves(rules, seat, hand, played, has_follower):
+    face = "down" if played < rules["play.face_down"] else "up"
+    moves = [
+        {"seat": seat, "card": card, "row": row, "face": face}
+        for card in sorted(set(hand), key=ORDER.index)
+        for row in COLOURS
+        if face == "down" or colour(card) in (row, None)
+    ]
+    return moves + [{"seat": seat, "follower": row} for row in COLOURS if has_follower]
+
+
+def play(rules, size, opening, pile, choose, scoring_choices=lambda round_, seat: {}):
+    """Plays a whole game, and returns its record. `choose` picks from a list of legal moves."""
+    players, dealer, hand_size = (
+        [Player() for _ in range(size)],
+        size - 1,
+        rules["deal.hands"][size - 2],
+    )
+    rows = {row: [each["card"] for each in opening if each["row"] == row] for row in COLOURS}
+    pile, rounds = list(pile), []
+    while len(pile) >= size * hand_size:
+        dealt = [[pile.pop(0) for _ in range(hand_size)] for _ in players]
+        hands, claims, moves = [list(hand) for hand in dealt], {}, []
+        for turn in range(size * (hand_size + 1)):
+            seat = (dealer + 1 + turn) % size
+            played = hand_size - len(hands[seat])
+            moves.append(
+                move := choose(legal_moves(rules, seat, hands[seat], played, seat not in claims))
+            )
+            if row := move.get("follower"):
+                claims[seat], rows[row] = (row, rows[row]), []
+            else:
+                hands[seat].remove(move["card"])
+                rows[move["row"]].append(move["card"])
+        takes = [
+            score_take(rules, players[seat], *claims[seat], **scoring_choices(len(rounds), seat))
+            for seat in range(size)
+        ]
+        rounds.append({"dealer": dealer, "hands": dealt, "moves": moves, "takes": takes})
+        dealer = list(claims)[-1]
+    cities = [
+        best_split(
+            rules["scoring.cities"],
+            [player.chest.count(f"{name}-city") for name in COLOURS],
+            player.chest.count("city-joker"),
+        )
+        for player in players
+    ]
+    totals = [player.score + points for player, points in zip(players, cities, strict=True)]
+    return {"opening": opening, "rounds": rounds, "cities": cities, "totals": totals}
+
+
+def random_game(rules, size, chance):
+    deck = full_deck(rules)
+    chance.shuffle(deck)
+    count = rules["deal.opening"]
+    opening = [
+        {"card": card, "row": colour(card) or chance.choice(COLOURS)} for card in deck[:count]
+    ]
+    return play(rules, size, opening, deck[count:], chance.choice)

@@ -1,0 +1,108 @@
+"""What the tests share: playing in this process, and running the real command."""
+
+import io
+import json
+import pickle
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from typer.testing import CliRunner
+
+from cardcassonne.cli import app
+from reports.study import Study
+from simulator.folder import Journal
+from simulator.match import Match
+from simulator.plugins import Plugin
+from simulator.records import record_games
+from simulator.rules_file import load_rules
+from simulator.runner import Runner
+from simulator.workers import Cores
+from strategies.players import read_player, strategies_with
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+COMMAND = [sys.executable, "-m", "cardcassonne"]
+BASIC = load_rules()
+HEADER = "from cardcassonne import *\n"
+
+
+def match_of(*texts, rules=BASIC, seed=0, plugins=(), **options):
+    known = strategies_with([Plugin.read(path) for path in plugins])
+    return Match(
+        rules, [read_player(text, known, rules, len(texts)) for text in texts], seed, **options
+    )
+
+
+def runner(jobs=1):
+    return Runner(Cores(jobs), Journal(io.BytesIO()))
+
+
+def tally_of(*texts, games, **options):
+    return runner().play([match_of(*texts, **options)], games)[0]
+
+
+def records_of(match, count, start=0):
+    return record_games(pickle.dumps(match), start, start + count)[0]
+
+
+def study_of(rules=BASIC, sizes=(4,), **options):
+    return Study(runner(2), rules, sizes, strategies_with(), **{"effort": "quick", **options})
+
+
+def write_plugin(source, name="mine.py"):
+    Path(name).write_text(HEADER + textwrap.dedent(source), "utf-8")
+    return name
+
+
+def typed(line):
+    """A command's standard output, run in this process. Its errors are raised."""
+    result = CliRunner().invoke(app, line, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+class Ended(NamedTuple):
+    status: int
+    out: str
+    errors: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.errors
+        return json.loads(self.out)
+
+
+def start(line, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(
+        [*COMMAND, *(line.split() if isinstance(line, str) else line)], **pipes, **options
+    )
+
+
+def finish(process):
+    try:
+        out, errors = process.communicate(timeout=240)
+    finally:
+        process.kill()
+    assert "Traceback" not in errors, errors
+    return Ended(process.returncode, out, errors)
+
+
+def command(line, **options):
+    return finish(start(line, **options))
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def saved_blocks(folder):
+    journal = Path(folder, "matches.log")
+    return journal.read_bytes().count(b"\n") if journal.exists() else 0

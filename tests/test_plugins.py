@@ -1,0 +1,189 @@
+import json
+import pickle
+import shlex
+from pathlib import Path
+
+import pytest
+
+from cardcassonne import InputError, RunError, load_rules
+from simulator.blocks import Stage, play_block
+from tests.support import EXAMPLES, command, match_of, records_of, typed, write_plugin
+
+
+def played(name, path, games=4, **options):
+    """In this process, which spares each test starting workers."""
+    return play_block(pickle.dumps(match_of(name, "random", plugins=[path], **options)), 0, games)
+
+
+@pytest.mark.parametrize("name", ["eager", "sniper", "latecomer"])
+def test_examples_compile(name):
+    block = played(name, EXAMPLES / f"{name}.py", rules=load_rules("full"))
+    assert (block.counts[0], block.notices) == (4, [])
+
+
+def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
+    path = write_plugin("""
+        def fold(values):
+            total = 0
+            for value in values.ravel():
+                total = (total * 31 + value) % 1_000_003
+            return total
+
+        def factorial(n):
+            return 1 if n < 2 else n * factorial(n - 1)
+
+        @strategy(step=Parameter(3, 0, 9))
+        def mine(view):
+            view.memory[0] += view.params.step
+            mix = fold(view.rows) + fold(view.takes) + fold(view.herds) + fold(view.chests)
+            mix += fold(view.followers) + min(view.scores) * 1000 + view.round + view.rules.hand
+            mix += unseen(view, ANIMAL) + chest_gain(view, 1) + card_effect(view, 2, 0)
+            mix += random_below(view, 50) + int(view.memory[0]) + factorial(view.seat + 2)
+            return legal_moves(view)[mix % legal_move_count(view)]
+    """)
+    match = match_of("mine", "mine", "mine", plugins=[path])
+    stages = [Stage(match), Stage(match, interpreted=True)]
+    assert [stage.play(0, 3) for stage in stages] == ["", ""]
+    assert not stages[0].notices
+    assert stages[0].chunk["counts"].tobytes() == stages[1].chunk["counts"].tobytes()
+
+
+def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():
+    line = (
+        f"run fussy random --plugin {EXAMPLES / 'fussy.py'} --games 700 --no-report --json --jobs 2"
+    )
+    ended = command(line)
+    assert ended.json["games"] == 700
+    (notice,) = [each for each in ended.errors.splitlines() if "Compiling" not in each]
+    assert "fussy runs interpreted" in notice
+    assert "fussy.py, line 1" in notice
+
+
+@pytest.mark.parametrize("extra", ["", "object()"], ids=["compiled", "interpreted"])
+def test_pythons_own_random_is_seeded_by_the_game(extra):
+    path = write_plugin(f"""
+        import random, numpy
+        @strategy
+        def mine(view):
+            {extra}
+            pick = random.randrange(9) + numpy.random.randint(9)
+            return legal_move(view, pick % legal_move_count(view))
+    """)
+    match = match_of("mine", "random", plugins=[path])
+    assert records_of(match, 3)[2] == records_of(match, 1, start=2)[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("raise ValueError('oops')", "ValueError: oops (mine.py, line 6)"),
+        ("return view.hand[99]", "IndexError: index 99"),
+        ("return 1 // view.seat // 0", "ZeroDivisionError"),
+        ("return 999", "illegal move 999"),
+        ("return legal_move(view, 0) + 0.5", "a choice is a whole number"),
+        ("return None", "returned None"),
+        ("view.hand[0] = 9", "read-only"),
+        ("return view.pile[0]", "no field 'pile'"),
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_a_fault_names_the_strategy_the_cause_and_the_game(body, cause):
+    path = write_plugin(f"""
+        @strategy
+        def mine(view):
+            if view.round == 2:
+                {body}
+            return legal_move(view, 0)
+    """)
+    with pytest.raises(RunError, match="The strategy mine failed in game 0") as caught:
+        played("mine", path)
+    assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize("choice", ["cash_stray", "place_joker"])
+def test_an_illegal_scoring_choice_is_a_fault(choice):
+    path = write_plugin(f"""
+        @strategy({choice}=lambda view: 7)
+        def mine(view):
+            return legal_move(view, 0)
+    """)
+    with pytest.raises(RunError, match=f"its {choice} gave the illegal"):
+        played("mine", path, 20, rules=load_rules("full"))
+
+
+def test_the_replay_command_of_a_fault_shows_the_game_up_to_it():
+    write_plugin(
+        """
+        @strategy
+        def mine(view):
+            print("noise") if view.round == 99 else None
+            return 0 if view.round == 3 and view.scores[view.seat] > 130 else legal_move(view, 0)
+    """,
+        "my strategy.txt",
+    )
+    ended = command(
+        ["run", "random", "mine", "--plugin", "my strategy.txt", "--rules", "full", "--seed", "4"]
+    )
+    assert ended.status == 1
+    fault, advice = ended.errors.splitlines()[-2:]
+    replayed = command([*shlex.split(advice.split("cardcassonne ")[1]), "--json"])
+    assert (replayed.status, replayed.errors.splitlines()[-1]) == (1, fault)
+    assert len(json.loads(replayed.out)["rounds"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def broken(:", "SyntaxError: invalid syntax (mine.py, line 2)"),
+        ("import nothing_like_it", "Install it"),
+        ("x = 1", "defines nothing"),
+        ("@strategy\ndef Balanced(view): ...", "'balanced' is taken by a built-in strategy"),
+        ("@strategy\ndef a(view): ...\n@strategy\ndef a(view): ...", "taken by mine.py"),
+        ("@strategy\ndef a(): ...", "one argument"),
+        ("@strategy(x=3)\ndef a(view): ...", "Parameter(default, low, high)"),
+        ("@strategy(x=Parameter(9, 0, 1))\ndef a(view): ...", "low <= default <= high"),
+    ],
+)
+def test_a_bad_plugin_is_a_clear_error(source, message):
+    with pytest.raises(InputError) as caught:
+        typed(f"strategies --plugin {write_plugin(source)}")
+    assert message in str(caught.value)
+
+
+def test_a_missing_plugin_is_a_clear_error():
+    with pytest.raises(InputError, match=r"Cannot read gone\.py"):
+        typed("strategies --plugin gone.py")
+
+
+def test_an_edit_takes_effect_and_gets_its_own_results():
+    results = []
+    for index in ("0", "legal_move_count(view) - 1"):
+        path = write_plugin(
+            f"@strategy\ndef mine(view): return legal_move(view, {index})", "random.py"
+        )
+        results.append(
+            (match_of("mine", "random", plugins=[path]).key, played("mine", path).counts)
+        )
+    assert all(old != new for old, new in zip(*results, strict=True))
+
+
+def test_a_question_of_ones_own():
+    summary = json.loads(
+        typed(f"ask spite --plugin {EXAMPLES / 'spite.py'} --players 3 --games 600 --json")
+    )
+    assert summary["games"] == 600
+    assert summary["answers"][0]["findings"][0]["players"] == 3
+    assert len(list(Path().glob("runs/*/charts/spite-gain.png"))) == 1
+
+
+def test_a_failing_question_names_its_line():
+    path = write_plugin("@question\ndef mine(study): return 1 / 0")
+    with pytest.raises(RunError, match=r"mine failed: ZeroDivisionError.*line 3"):
+        typed(f"ask mine --plugin {path}")
+
+
+def test_a_users_module_that_hides_ours_is_named():
+    Path("strategies.py").write_text("")
+    ended = command("strategies")
+    assert ended.status == 2
+    assert "strategies.py hides" in ended.errors

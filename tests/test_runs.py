@@ -1,0 +1,252 @@
+"""Long runs that lose nothing: real processes are killed, and real files damaged."""
+
+import json
+import os
+import shutil
+import signal
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+
+import cardcassonne
+from cardcassonne import InputError
+from simulator.engine import jit
+from simulator.folder import open_folder
+from tests.support import (
+    EXAMPLES,
+    command,
+    finish,
+    saved_blocks,
+    start,
+    typed,
+    wait_until,
+    write_plugin,
+)
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+PAIR, GAMES = ["random", "random"], 90_000
+LONG = f"run random random --games {GAMES} --out out --no-report --json"
+
+
+def run(**options):
+    return cardcassonne.run(PAIR, **{"games": 13_000, "out": "out", **options})
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return run(games=GAMES, out=tmp_path_factory.mktemp("unbroken")).summary
+
+
+def all_gone(processes):
+    def alive(each):
+        try:
+            return each.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return not any(map(alive, processes))
+
+
+@posix
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 130), ("SIGKILL", -9)])
+def test_a_stopped_run_carries_on_to_the_same_results(name, status, unbroken):
+    process = start(LONG.replace(str(GAMES), "100M"))
+    wait_until(lambda: saved_blocks("out") >= 2)
+    process.send_signal(getattr(signal, name))
+    assert finish(process).status == status
+    resumed = run(games=GAMES)
+    assert resumed.summary == unbroken
+    assert resumed.played < GAMES
+
+
+@posix
+def test_a_full_disk_loses_nothing(unbroken):
+    import resource
+
+    ended = command(
+        LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+    )
+    assert ended.status == 1
+    assert "carry on" in ended.errors
+    resumed = run(games=GAMES)
+    assert resumed.summary == unbroken
+    assert 0 < resumed.played < GAMES
+
+
+@posix
+def test_a_dead_worker_is_reported_and_the_run_carries_on():
+    line = (
+        f"run eager random --plugin {EXAMPLES / 'eager.py'} --out out --no-report --json --jobs 2"
+    )
+    process = start(f"{line} --games 100M")
+    wait_until(lambda: saved_blocks("out") >= 2)
+    family = psutil.Process(process.pid).children()
+    max(family, key=lambda child: child.memory_info().rss).kill()
+    ended = finish(process)
+    assert (ended.status, "A worker died" in ended.errors) == (1, True)
+    wait_until(lambda: all_gone(family), 20)
+    resumed, fresh = (
+        cardcassonne.run(["eager", "random"], plugins=EXAMPLES / "eager.py", games=30_000, out=out)
+        for out in ("out", "fresh")
+    )
+    assert resumed.summary == fresh.summary
+    assert resumed.played < fresh.played
+
+
+@posix
+@pytest.mark.parametrize(("jobs", "name", "status"), [(1, "SIGINT", 130), (2, "SIGKILL", -9)])
+def test_an_endless_loop_can_be_ended_and_leaves_no_worker(jobs, name, status):
+    write_plugin("""
+        @strategy
+        def stuck(view):
+            print("stuck")
+            while random_fraction(view) < 2:
+                pass
+            return 0
+    """)
+    process = start(
+        f"run stuck random --plugin mine.py --jobs {jobs}",
+        env=os.environ | {"PYTHONUNBUFFERED": "1"},
+    )
+    assert any("stuck" in line for line in process.stderr)
+    family = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(getattr(signal, name))
+    assert finish(process).status == status
+    wait_until(lambda: all_gone(family), 20)
+
+
+def test_more_games_plays_only_the_new_ones():
+    assert [run(games=games, out=None).played for games in (1000, 7500, 7500, 1000)] == [
+        1000,
+        6500,
+        0,
+        0,
+    ]
+    assert run(games=7500, out=None).summary == run(games=7500).summary
+    assert run(games=6200).summary == run(games=6200, out="fresh").summary
+
+
+def test_precision_stops_at_the_same_game_whatever_the_jobs_or_the_folder_holds():
+    run(games=50_000, out="2")
+    one, two = (run(games=None, precision=0.8, jobs=n, out=str(n)).summary for n in (1, 2))
+    assert one == two
+    widths = [
+        high - low for each in one["players"] + one["seats"] for low, high in [each["win_share_ci"]]
+    ]
+    assert 0.014 < max(widths) < 0.016
+
+
+@pytest.mark.parametrize("change", [{"seed": 1}, {"set": {"scoring.bonus_joker": 11}}])
+def test_changed_inputs_neither_reuse_nor_destroy_results(change):
+    assert [run(games=500, **each).played for each in ({}, change, {}, change)] == [500, 500, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-40],
+        lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:],
+        lambda data: data[:100] + bytes(50) + data[150:],
+    ],
+    ids=["cut short", "one bit", "zeros"],
+)
+def test_a_damaged_block_is_noticed_and_played_again(damage, caplog):
+    whole, journal = run(), Path("out/matches.log")
+    journal.write_bytes(damage(journal.read_bytes()))
+    for name in ("cardcassonne.json", "answers.json", "summary.json"):
+        Path("out", name).write_text("{")
+    mended = run()
+    assert mended.summary == whole.summary
+    assert 0 < mended.played <= 6000
+    assert run().played == 0
+    assert caplog.text.count("damaged") == 1
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:100], lambda data: data[:-99] + bytes(99)])
+def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
+    def double(number):
+        return 2 * number
+
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+    assert jit.compiled(double)(2) == 4
+    (file,) = Path("cache").iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    rebuilt, loaded = jit.compiled(double), jit.compiled(double)
+    assert (rebuilt(3), loaded(4)) == (6, 8)
+    assert (len(rebuilt.stats.cache_hits), len(loaded.stats.cache_hits)) == (0, 1)
+
+
+def test_the_source_hash_follows_every_file(tmp_path):
+    shutil.copytree(Path(jit.__file__).parent, "engine")
+    before = jit.source_hash.__wrapped__((str(tmp_path / "engine"),))
+    Path("engine/cards.py").write_text("")
+    assert jit.source_hash.__wrapped__((str(tmp_path / "engine"),)) != before
+
+
+def test_a_second_process_is_told_that_the_folder_is_in_use():
+    with ExitStack() as cleanup:
+        open_folder(Path("out"), cleanup)
+        ended = command(LONG)
+    assert (ended.status, "in use by another" in ended.errors) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("out", "message"), [(".", "holds other files"), ("thesis.txt/x", "is a file")]
+)
+def test_someone_elses_folder_is_refused(out, message):
+    Path("thesis.txt").write_text("mine")
+    with pytest.raises(InputError, match=message):
+        run(out=out)
+    assert [each.name for each in Path().iterdir()] == ["thesis.txt"]
+
+
+@pytest.mark.skipif(
+    not Path("/proc/self").exists(), reason="needs a folder that nobody can write in"
+)
+def test_an_unwritable_folder_is_refused():
+    with pytest.raises(InputError, match="Cannot write in /proc/out"):
+        run(out="/proc/out")
+
+
+@pytest.mark.parametrize(
+    ("name", "read"), [("games.csv", pd.read_csv), ("games.parquet", pd.read_parquet)]
+)
+def test_export_has_a_row_for_each_player_in_each_game(name, read):
+    result, games = run(games=6100, export=name), read(name)
+    assert games["game"].tolist() == [game for game in range(6100) for _ in PAIR]
+    assert (
+        games[["persons", "animals", "cities", "bonus", "strays"]]
+        .sum(axis=1)
+        .equals(games["score"])
+    )
+    table = result.tables["players"]
+    assert games.groupby("player")["win_share"].mean().tolist() == pytest.approx(
+        table["Win share"].tolist()
+    )
+    record = json.loads(typed("replay random random --game 6050 --json"))
+    assert games[games["game"] == 6050].sort_values("seat")["score"].tolist() == record["totals"]
+
+
+def test_report_redraws_without_playing_or_the_plugin():
+    path = write_plugin("@question\ndef mine(study): return Answer('Said by a plug-in.')")
+    summary = typed(f"ask mine --plugin {path} --out out --no-report --json")
+    Path(path).unlink()
+    assert not Path("out/report.html").exists()
+    assert typed("report out --json") == summary == Path("out/summary.json").read_text()
+    assert "Said by a plug-in." in Path("out/report.html").read_text()
+    Path("out/answers.json").write_text(
+        Path("out/answers.json").read_text().replace("Said", "Sold")
+    )
+    with pytest.raises(InputError, match="is damaged"):
+        typed("report out")
+
+
+def test_a_dry_run_estimates_and_writes_nothing():
+    summary = json.loads(typed("run random random --games 2M --dry-run --json"))
+    assert summary["games"] == 2_000_000
+    assert summary["seconds"] > 0
+    assert not list(Path().iterdir())

@@ -1,0 +1,128 @@
+"""What every strategy must do, and how strong the built-ins are."""
+
+import numpy as np
+import pytest
+
+from reports.statistics import share
+from simulator.engine import helpers
+from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE
+from simulator.engine.state import SEAT, TABLE
+from simulator.rules import PRESETS, TABLE_SIZES
+from simulator.rules_file import load_rules
+from strategies.players import BUILT_IN, setting, shipped
+from tests import reference
+from tests.positions import compiled_move, positions, view_in
+from tests.support import match_of, records_of, tally_of
+
+QUICK = {"search": "search:budget=30"}
+ODD_RULES = load_rules("full", {"play.face_down": 2, "play.reveal_leftovers": True})
+
+
+def shuffle_hidden(game, chance):
+    """Deals again every card that the player to move cannot see."""
+    table, rules = game["table"], game["table"]["rules"]
+    rivals = [game["seats"][seat] for seat in range(table["players"]) if seat != table["_mover"]]
+    dealt = rules["opening"] + (table["round"] + 1) * table["players"] * rules["hand"]
+    hands = [np.repeat(np.arange(CARDS), each["hand"]) for each in rivals]
+    laid = [each["_laid"][: each["_laid_count"], 0] for each in rivals]
+    places = [*hands, *laid, game["pile"][dealt : rules["deck"].sum()]]
+    cards = iter(chance.permutation(np.concatenate(places)))
+    for place in places:
+        place[:] = [next(cards) for _ in place]
+    for rival, hand in zip(rivals, hands, strict=True):
+        rival["hand"] = np.bincount(hand, minlength=CARDS)
+        rival["_held"] = rival["_held"] & 1 << FOLLOWER | sum(1 << int(card) for card in set(hand))
+
+
+def everything_in(view):
+    fields = [name for name in (*TABLE.names, *SEAT.names) if name != "rules"]
+    return [np.array(getattr(view, name)).tolist() for name in fields]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_hidden_cards_change_neither_view_nor_move(name):
+    match, chance = match_of(*[QUICK.get(name, name)] * 3), np.random.default_rng(0)
+    for stage in positions(match):
+        real, shuffled = np.array([stage.game, stage.game])
+        shuffle_hidden(shuffled, chance)
+        assert real["pile"].tolist() != shuffled["pile"].tolist()
+        views = [everything_in(view_in(game, match.lineup[0])) for game in (real, shuffled)]
+        assert views[0] == views[1]
+        address = int(stage.chunk["choices"][0]["move"])
+        assert compiled_move(real, address) == compiled_move(shuffled, address)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "balanced"])
+def test_a_strategy_moves_alike_compiled_and_interpreted(name):
+    match = match_of(*[name] * 4, rules=ODD_RULES)
+    for stage in positions(match):
+        one, other = np.array([stage.game, stage.game])
+        interpreted = match.lineup[0].strategy(view_in(other, match.lineup[0]))
+        assert compiled_move(one, int(stage.chunk["choices"][0]["move"])) == interpreted
+
+
+def named(counts):
+    return [name for name, count in zip(CARD_NAMES, counts, strict=False) for _ in range(count)]
+
+
+@pytest.mark.parametrize("rules", [load_rules(), ODD_RULES])
+def test_helpers_agree_with_the_reference(rules):
+    match = match_of("random", "random", "random", rules=rules)
+    for stage in positions(match, rounds=4):
+        view = view_in(stage.game, match.lineup[0])
+        hand, waits = named(view.hand), view.follower_rows[view.seat] == NONE
+        legal = reference.legal_moves(rules, 0, hand, view.rules.hand - len(hand), waits)
+        assert [
+            (CARD_NAMES[move // 4], COLOUR_NAMES[move % 4]) for move in helpers.legal_moves(view)
+        ] == [
+            (each.get("card", "follower"), each.get("row", each.get("follower"))) for each in legal
+        ]
+        laid = [helpers.laid_card(view, index) for index in range(helpers.laid_count(view))]
+        for row, colour in enumerate(COLOUR_NAMES):
+            player = reference.Player()
+            player.herds = dict(zip(COLOUR_NAMES, view.herds[view.seat].tolist(), strict=True))
+            mine = [
+                CARD_NAMES[card] for card, lies_in, owner in laid if (lies_in, owner) == (row, NONE)
+            ]
+            reference.score_take(rules, player, colour, named(view.rows[row]) + mine)
+            assert helpers.take_points(view, row) == player.score
+        face_down = view.face_down.sum() + view.face_down_taken.sum() - len(laid)
+        pile = 120 - (view.round + 1) * 15
+        in_hands = view.cards_left.sum() - len(hand)
+        assert (
+            sum(helpers.unseen(view, card) for card in range(CARDS)) == pile + in_hands + face_down
+        )
+
+
+@pytest.mark.parametrize(("recall", "low", "high"), [(0, 0, 0), (0.5, 0.3, 0.7), (1, 1, 1)])
+def test_recall_is_the_part_of_the_chests_remembered(recall, low, high):
+    *_, stage = positions(match_of(*[f"random:recall={recall}"] * 4), rounds=5)
+    remembered = stage.game["seats"]["chests"].sum() / 4 / stage.game["chests"].sum()
+    assert low <= remembered <= high
+
+
+@pytest.mark.parametrize(("others", "least"), [("random", 0.9), ("greedy", 0.4), ("persons", 0.4)])
+def test_balanced_beats_simpler_players(others, least):
+    assert share(tally_of("balanced", *[others] * 3, games=1200), 0).low > least
+
+
+def test_search_beats_balanced():
+    assert share(tally_of("search:budget=150", *["balanced"] * 3, games=120), 0).low > 0.25
+
+
+@pytest.mark.parametrize(("name", "table"), [("animals", "cities"), ("cities", "animals")])
+def test_a_specialist_is_blind_to_the_other_table(name, table):
+    def moves(rules):
+        records = records_of(match_of(name, name, rules=rules), 5)
+        return [each["moves"] for record in records for each in record["rounds"]]
+
+    assert moves(load_rules()) == moves(load_rules("basic", {f"scoring.{table}": "x7"}))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("size", TABLE_SIZES)
+def test_tunings_ship_for_every_preset_and_size(preset, size):
+    tunings = shipped()[setting(load_rules(preset), size)]
+    assert {"balanced", "persons"} < set(tunings)
+    assert [len({str(each) for each in tunings[name]}) for name in ("animals", "cities")] == [4, 4]
+    assert not any("recall" in each for values in tunings.values() for each in values)
