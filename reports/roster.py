@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reports.tuning import Budget, derived_seed, recent_champion, tune
+from reports.tuning import Budget, derived_seed, earlier_champion, tune
 from simulator.rules import Rules
 from simulator.runner import Runner
 from simulator.strategy import Player
@@ -36,15 +36,15 @@ class Roster:
         return [self._tune_once(name, rules, size, recall, tuning) for tuning in range(count)]
 
     def _tune_once(self, name: str, rules: Rules, size: int, recall: float, tuning: int) -> Player:
-        """`balanced` plays its recent selves. The others meet it, their rival and themselves."""
+        """`balanced` plays its earlier selves. The others meet it, their rival and themselves."""
         start = _start(name, rules, size, recall, tuning)
         rival = _start(RIVALS.get(name, name), rules, size, recall, tuning)
 
         def field(chance: np.random.Generator, champions: Sequence[Player]) -> list[Player]:
             if name == "balanced":
-                return [recent_champion(chance, champions) for _ in range(size - 1)]
+                return [earlier_champion(chance, champions) for _ in range(size - 1)]
             (balanced,) = self.players("balanced", rules, size, recall)
-            guests = (rival, balanced, rival, recent_champion(chance, champions))
+            guests = (rival, balanced, rival, earlier_champion(chance, champions))
             return [guests[len(champions) % len(guests)]] + [balanced] * (size - 2)
 
         seed = derived_seed(self.seed, f"{setting(rules, size)} {name} {recall} {tuning}")

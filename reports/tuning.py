@@ -11,10 +11,9 @@ from simulator.engine.state import Array
 from simulator.match import Match
 from simulator.rules import Rules
 from simulator.runner import Runner
-from simulator.strategy import Player
+from simulator.strategy import Parameter, Player
 
 POPULATION = 12
-RECENT = 6  # champions that a player tuned against itself must keep beating
 LEAD_WEIGHT = 0.3  # the lead in points still shows the way where a player never wins
 
 # The other seats in a generation, given a random generator and the champions so far.
@@ -29,14 +28,13 @@ class Budget(NamedTuple):
 
 def derived_seed(seed: int, purpose: str) -> int:
     """Deals that no other purpose shares."""
-    return int(
-        np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(1, np.uint64)[0]
-        >> 1
-    )
+    sequence = np.random.SeedSequence([seed, zlib.crc32(purpose.encode())])
+    return int(sequence.generate_state(1, np.uint64)[0] >> 1)
 
 
-def recent_champion(chance: np.random.Generator, champions: Sequence[Player]) -> Player:
-    return champions[-1 - int(chance.integers(min(len(champions), RECENT)))]
+def earlier_champion(chance: np.random.Generator, champions: Sequence[Player]) -> Player:
+    """One from the later half, which damps the chase of counter after counter."""
+    return champions[chance.integers(len(champions) // 2, len(champions))]
 
 
 def tune(
@@ -50,10 +48,7 @@ def tune(
 
     def player_at(point: Array) -> Player:
         values = low + point[: len(ranges)].clip(0, 1) * (high - low)
-        return start.but(**{
-            name: round(value) if each.whole else min(max(float(f"{value:.4g}"), each.low), each.high)
-            for (name, each), value in zip(ranges.items(), values, strict=True)
-        })  # fmt: skip
+        return start.but(**dict(zip(ranges, map(_tidy, values, ranges.values()), strict=True)))
 
     origin = (np.array([start.params[name] for name in ranges]) - low) / (high - low)
     origin = np.resize(origin, max(2, len(origin)))  # CMA-ES needs two dimensions
@@ -72,3 +67,9 @@ def tune(
         means.append(optimiser.mean.copy())
         champions.append(player_at(optimiser.mean))
     return player_at(np.mean(means[len(means) * 2 // 3 :], axis=0))
+
+
+def _tidy(value: float, parameter: Parameter) -> float:
+    if parameter.whole:
+        return round(value)
+    return min(max(float(f"{value:.4g}"), parameter.low), parameter.high)

@@ -4,7 +4,6 @@ import ctypes
 import operator
 import pickle
 import random
-import re
 import sys
 import threading
 import time
@@ -67,6 +66,7 @@ class Stage:
         self.notices: list[str] = []
         self.raised: BaseException | None = None
         self._bridges: list[Any] = []
+        self._uses_random = interpreted
         self._chunks = np.zeros(1, CHUNK)
         self.chunk = chunk = self._chunks[0]
         self.game, players = chunk["game"], len(match.lineup)
@@ -85,7 +85,8 @@ class Stage:
                     chunk["choices"][position][choice] = address
 
     def _address(self, player: Player, function: Choice, yes_or_no: bool) -> int:
-        address, obstacle = compile_choice(function, tuple(player.params), yes_or_no)
+        address, obstacle, draws = compile_choice(function, tuple(player.params), yes_or_no)
+        self._uses_random |= draws
         if obstacle:
             self.notices.append(f"{player.strategy.name} runs interpreted, so slower: {obstacle}.")
         if address and not (self.interpreted and player.strategy.plugin):
@@ -108,9 +109,8 @@ class Stage:
 
     def play(self, start: int, stop: int, results: Array = _UNLISTED) -> str:
         """Plays the games, up to a strategy's first fault. Returns its description, if any."""
-        plugins = [each.strategy.plugin for each in self.match.lineup if each.strategy.plugin]
         try:
-            if self._bridges or any(re.search(r"\brandom\b", each.source) for each in plugins):
+            if self._uses_random:
                 self._play_seeded(start, stop, results)
             else:
                 play_games(self._chunks, start, stop, results)

@@ -25,6 +25,7 @@ _NOT_THE_USERS = {"simulator", "numpy", "numba", "random", "math"}
 class Compiled(NamedTuple):
     address: int  # 0 if the function must be interpreted
     obstacle: str = ""
+    may_use_random: bool = True  # Python's or numpy's, rather than the view's
 
 
 @global_compiler_lock
@@ -40,16 +41,21 @@ def compile_choice(function: Choice, parameters: tuple[str, ...], yes_or_no: boo
             result = _compile(function, (view,))
             returned = result.signature.return_type
             if returned == types.int64:
-                return Compiled(address_of(result))
+                return _ready(function, result)
             # A cast would silently turn a fraction into a move.
             plain = getattr(returned, "type", returned)
             if isinstance(plain, types.Integer) or (yes_or_no and isinstance(plain, types.Boolean)):
-                return Compiled(address_of(_compile(function, types.int64(view))))
+                return _ready(function, _compile(function, types.int64(view)))
         return Compiled(0, f"{_place(function.__code__)} may return {returned}")
     except Exception as error:
         if _is_built_in(function):
             raise
         return Compiled(0, _obstacle(function, error))
+
+
+def _ready(function: Any, result: Any) -> Compiled:
+    draws = not _is_built_in(function) and "_random_state" in result.library.get_llvm_str()
+    return Compiled(address_of(result), may_use_random=draws)
 
 
 def _is_built_in(function: Any) -> bool:

@@ -25,18 +25,19 @@ NEVER = -1e18
 
 
 @strategy(
-    animals=Parameter(1.2, 0, 3, "weight on what animals are worth; persons weigh 1"),
-    cities=Parameter(0.85, 0, 3, "weight on what cities are worth"),
-    foresight=Parameter(0.9, 0, 3, "weight on a herd's future growth"),
-    hope=Parameter(0.7, 0, 3, "optimism about completing city sets"),
+    animals=Parameter(1.1, 0, 3, "weight on what animals are worth; persons weigh 1"),
+    cities=Parameter(0.75, 0, 3, "weight on what cities are worth"),
+    foresight=Parameter(1, 0, 3, "weight on a herd's future growth"),
+    hope=Parameter(1.2, 0, 4, "optimism about completing city sets"),
     hidden=Parameter(1.2, 0, 3, "worth of a face-down card, in average cards"),
-    drift=Parameter(0.3, 0, 2, "how many persons it expects others to add to a row"),
-    doubt=Parameter(0.35, 0.02, 1.5, "how much it expects the rows to change, in average takes"),
-    fear=Parameter(4.5, 0, 15, "how readily it expects to be beaten to a rich row"),
-    haste=Parameter(0, -0.6, 0.6, "what claiming now is worth in itself, in average takes"),
-    patience=Parameter(0.07, -0.3, 0.5, "what it expects from the turns left after the next"),
-    spite=Parameter(1.3, 0, 3, "weight on the points that a card hands to rivals"),
-    thrift=Parameter(0.8, 0, 2, "reluctance to lay face down a card that would serve face up"),
+    drift=Parameter(0.3, 0, 2.5, "how many persons it expects others to add to a row"),
+    doubt=Parameter(0.25, 0.02, 1.5, "how much it expects the rows to change, in average takes"),
+    fear=Parameter(5.5, 0, 20, "how readily it expects to be beaten to a rich row"),
+    haste=Parameter(-0.1, -0.6, 0.6, "what claiming now is worth in itself, in average takes"),
+    patience=Parameter(0.1, -0.2, 0.7, "what it expects from the turns left after the next"),
+    denial=Parameter(0.1, -0.5, 2, "weight on claiming the row that rivals want most"),
+    spite=Parameter(1.5, 0, 4, "weight on the points that a card hands to rivals"),
+    thrift=Parameter(1, 0, 2, "reluctance to lay face down a card that would serve face up"),
     claim_on=Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True),
     bluff=Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True),
     slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
@@ -50,31 +51,32 @@ def balanced(view: View) -> int:
     """
     if view.params.slips and random_fraction(view) < view.params.slips:
         return legal_move(view, random_below(view, legal_move_count(view)))
-    waiting, pressure = _rivals_waiting(view)
-    claimed, left = view.follower_rows[view.seat] != NONE, view.cards_left[view.seat]
-    if claimed and not waiting:
+    waiting, left = _rivals_waiting(view), view.cards_left[view.seat]
+    claimed = view.follower_rows[view.seat] != NONE
+    if claimed & ((waiting == 0) | (legal_move_count(view) == 1)):
         return legal_move(view, 0)
     rows = survey(view)
     if claimed:
         return _least_harmful(view, rows, rivals_get(view, rows, waiting))
-    claim = move_of(FOLLOWER, four.best(rows.mine))
+    # Taking the row that the rivals want most leaves them only their second choice.
+    denied = four.larger(rows.theirs - four.highest_other(rows.theirs), 0)
+    prizes = rows.mine + denied * (view.params.denial * min(waiting, 1))
+    claim = move_of(FOLLOWER, four.best(prizes))
     if not left or view.params.claim_on == view.rules.hand - left + 1:
         return claim
     harm = view.params.spite * rivals_get(view, rows, waiting)
-    move, hoped = _best_card(view, rows, look_ahead(view, rows, pressure), harm)
+    move, hoped = _best_card(view, rows, look_ahead(view, rows), harm)
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
-    is_time = four.highest(rows.mine) >= hoped + later * view.memory[UNIT]
+    is_time = four.highest(prizes) >= hoped + later * view.memory[UNIT]
     return claim if is_time and waiting and not view.params.claim_on else move
 
 
-def _rivals_waiting(view: View) -> tuple[int, float]:
-    """How many have yet to claim, and how many would claim next turn if they did so at random."""
-    waiting, pressure = 0, 0.0
+def _rivals_waiting(view: View) -> int:
+    """How many have yet to claim."""
+    waiting = -int(view.follower_rows[view.seat] == NONE)
     for seat in range(view.players):
-        rival = int(view.follower_rows[seat] == NONE) & int(seat != view.seat)
-        waiting += rival
-        pressure += rival / (view.cards_left[seat] + 1)
-    return waiting, pressure
+        waiting += int(view.follower_rows[seat] == NONE)
+    return waiting
 
 
 def _least_harmful(view: View, rows: Rows, rivals_get: Four) -> int:

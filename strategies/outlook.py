@@ -1,8 +1,8 @@
-"""What `balanced` expects of its next turn: which rows will still be free, and what they promise."""
+"""What `balanced` expects of its next turn: which rows will be free, and what they promise."""
 
 from typing import NamedTuple
 
-from simulator.toolkit import View, four
+from simulator.toolkit import NONE, View, four
 from strategies.valuation import Rows
 from strategies.worth import UNIT, Four
 
@@ -17,12 +17,21 @@ class Outlook(NamedTuple):
     lead: Four  # of the row over that fallback
 
 
-def look_ahead(view: View, rows: Rows, pressure: float) -> Outlook:
-    danger, lure = view.params.fear * pressure, _in_units(view, rows.theirs)
+def look_ahead(view: View, rows: Rows) -> Outlook:
+    danger, lure = view.params.fear * _pressure(view), _in_units(view, rows.theirs)
     other_pull = four.total(_pull(lure)) - _pull(lure) + TINY
     worth = rows.mine + view.params.drift * (rows.values + 2 * rows.persons)
     fallback = four.highest_other(worth * _free(danger, lure, other_pull))
     return Outlook(danger, lure, other_pull, fallback, worth - fallback)
+
+
+def _pressure(view: View) -> float:
+    """How many rivals would claim on their next turn, if they chose their turns at random."""
+    pressure = 0.0
+    for seat in range(view.players):
+        rival = int(view.follower_rows[seat] == NONE) & int(seat != view.seat)
+        pressure += rival / (view.cards_left[seat] + 1)
+    return pressure
 
 
 def rivals_get(view: View, rows: Rows, waiting: int) -> Four:
@@ -46,7 +55,7 @@ def _free(danger: float, lure: Four, other_pull: Four) -> Four:
 
 
 def promise(view: View, outlook: Outlook, mine: Four, theirs: Four) -> tuple[Four, Four]:
-    """With these gains added to each row: what it offers over the fallback, and the chance I get it.
+    """With these gains added: what each row offers over the fallback, and the chance I get it.
 
     The rows will change before I choose, so even one that trails may turn out the best.
     """

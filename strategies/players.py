@@ -11,7 +11,7 @@ from typing import Any
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, read_settings
 from simulator.plugins import Plugin, with_plugins
-from simulator.rules import Rules
+from simulator.rules import BASIC, PRESETS, Rules
 from simulator.strategy import Player, Strategy, default_player
 
 BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
@@ -39,22 +39,21 @@ def shipped() -> dict[str, Tunings]:
     return tunings
 
 
-def nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
+def _nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
     """The shipped tunings for these very rules, or else for the nearer preset."""
-    preset = f"{players} players" + "; scoring.stray_card=10" * (rules["scoring.stray_card"] > 0)
-    found = (shipped().get(key, {}).get(name) for key in (setting(rules, players), preset))
-    return next(filter(None, found), [{}])
+    preset = BASIC.changed(PRESETS["full" if rules["scoring.stray_card"] else "basic"])
+    found = (shipped().get(setting(each, players), {}).get(name) for each in (rules, preset))
+    return next(filter(None, found), [])
 
 
 def shipped_player(strategy: Strategy, rules: Rules, players: int, tuning: int = 0) -> Player:
     """A strategy without tunings of its own starts from those of the one that it is like."""
     origin = strategy
-    while origin.like and origin.name not in shipped().get(f"{players} players", {}):
+    while not (tunings := _nearest_tunings(origin.name, rules, players)) and origin.like:
         origin = origin.like
-    tunings = nearest_tunings(origin.name, rules, players)
     inherited = {
         name: value
-        for name, value in tunings[tuning % len(tunings)].items()
+        for name, value in (tunings[tuning % len(tunings)] if tunings else {}).items()
         if strategy.open_parameters.get(name) is origin.parameters[name]
     }
     return default_player(strategy).but(**inherited)

@@ -7,6 +7,7 @@ from simulator.toolkit import (
     ANIMAL_JOKER,
     CARDS,
     CITY,
+    COLOURS,
     NONE,
     ROWS,
     View,
@@ -23,6 +24,7 @@ from strategies.worth import (
     HIDDEN_PERSONS,
     HIDDEN_VALUE,
     MINE,
+    SLOT_OF,
     THEIRS,
     Four,
     by_colour,
@@ -90,11 +92,9 @@ def _apart_from_persons(view: View, side: int, hidden: Four) -> Four:
 
 
 def _of_kind(view: View, side: int, kind: int) -> Four:
-    count = _at_home(view, kind)
+    count, slot = _at_home(view, kind), side + kind * COLOURS
     first = four.smaller(count, 1)
-    return first * by_colour(view, side + kind) + (count - first) * by_colour(
-        view, side + FURTHER + kind
-    )
+    return first * by_colour(view, slot) + (count - first) * by_colour(view, slot + FURTHER)
 
 
 def _with(view: View, rows: Rows, card: int, count: Four, shown: float) -> Rows:
@@ -110,7 +110,8 @@ def gains(view: View, rows: Rows, side: int, card: int) -> Four:
     """What a card would add to each row."""
     value, home = person_value(card), four.only(colour_of(card))
     further = FURTHER * (view.rows[colour_of(card) % ROWS, card] > 0)
-    worth = four.where(home, view.memory[side + further + card], view.memory[side + card])
+    slot = side + SLOT_OF[card]
+    worth = four.where(home, view.memory[slot + further], view.memory[slot])
     worth = worth + rows.values * min(value, 1) + (rows.persons + 1) * value
     return four.larger(worth, (1 - home) * (view.rules.stray_card * (card < ANIMAL_JOKER)))
 
@@ -133,8 +134,8 @@ def take_worth(view: View) -> float:
             continue
         persons += count * min(person_value(card), 1)
         values += count * person_value(card)
-        worth += min(count, 1) * view.memory[MINE + card]
-        worth += max(count - 1, 0) * view.memory[MINE + FURTHER + card]
+        worth += min(count, 1) * view.memory[MINE + SLOT_OF[card]]
+        worth += max(count - 1, 0) * view.memory[MINE + FURTHER + SLOT_OF[card]]
     return float(worth + persons * values)
 
 
@@ -145,7 +146,7 @@ def cash_unless_worth_more(view: View) -> int:
 
 def _cashes(view: View, stray: int) -> bool:
     take = view.takes[view.seat]
-    kept = view.memory[MINE + stray + FURTHER * (take[stray] > 1)]
+    kept = view.memory[MINE + SLOT_OF[stray] + FURTHER * (take[stray] > 1)]
     if person_value(stray):
         kept = -person_value(stray)
         for card in range(ANIMAL_JOKER):

@@ -6,6 +6,8 @@ Herds and chests change only between rounds, so this is planned once a round and
 
 from typing import TypeAlias
 
+import numpy as np
+
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -15,7 +17,6 @@ from simulator.toolkit import (
     CITY_JOKER,
     COLOURS,
     View,
-    card_of,
     four,
     herd_points,
 )
@@ -26,6 +27,10 @@ PLANNED, UNIT, HIDDEN_PERSONS, HIDDEN_VALUE = range(32, 36)
 # Persons stay at 0, since their worth depends on the row. HIDDEN stands for a face-down card.
 HIDDEN, FURTHER = CARDS, CARDS + 1
 MINE, THEIRS = 36, 36 + 2 * FURTHER
+# The colours of a kind lie side by side, so that they load as one.
+ANIMALS, CITIES = ANIMAL * COLOURS, CITY * COLOURS
+SLOT_OF = np.arange(CARDS)
+SLOT_OF[:ANIMAL_JOKER] = np.arange(ANIMAL_JOKER).reshape(-1, COLOURS).T.ravel()
 
 
 def plan(view: View) -> None:
@@ -33,50 +38,42 @@ def plan(view: View) -> None:
         return
     view.memory[PLANNED] = view.round + 1
     to_come = (view.rules.rounds - view.round - 1) / view.rules.rounds
-    for side in (MINE, THEIRS):
-        animal = further_animal = city = further_city = four.same(0)
-        animal_joker = city_joker = 0.0
-        seats = 1 if side == MINE else view.players - 1
-        for step in range(seats):
-            seat = view.seat if side == MINE else step + (step >= view.seat)
-            first, further, joker = _animals(view, seat, to_come)
-            animal, further_animal = animal + first, further_animal + further
-            animal_joker += joker
-            first, further = _cities(view, seat, to_come)
-            city, further_city = city + first, further_city + further
-            city_joker += four.highest(first)
-        animals, cities = view.params.animals / seats, view.params.cities / seats
-        for colour in range(COLOURS):
-            _note(
-                view,
-                side,
-                card_of(colour, ANIMAL),
-                animals * animal[colour],
-                animals * further_animal[colour],
-            )
-            _note(
-                view,
-                side,
-                card_of(colour, CITY),
-                cities * city[colour],
-                cities * further_city[colour],
-            )
-        _note(view, side, ANIMAL_JOKER, animals * animal_joker, animals * animal_joker)
-        _note(view, side, CITY_JOKER, cities * city_joker, cities * city_joker)
-        _note(view, side, BONUS_JOKER, view.rules.bonus_joker * 1.0, view.rules.bonus_joker * 1.0)
+    _plan_side(view, MINE, view.seat, 1, to_come)
+    _plan_side(view, THEIRS, view.seat + 1, view.players - 1, to_come)
     _plan_hidden(view)
 
 
-def _note(view: View, side: int, card: int, first: float, further: float) -> None:
-    view.memory[side + card], view.memory[side + FURTHER + card] = first, further
+def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: float) -> None:
+    """The mean worths to some seats in a row."""
+    animal = further_animal = city = further_city = four.same(0)
+    animal_joker = city_joker = 0.0
+    for counted in range(first_seat, first_seat + seats):
+        seat = counted - view.players * (counted >= view.players)
+        first, further, joker = _animals(view, seat, to_come)
+        animal, further_animal = animal + first, further_animal + further
+        animal_joker += joker
+        first, further = _cities(view, seat, to_come)
+        city, further_city = city + first, further_city + further
+        city_joker += four.highest(first)
+    animals, cities = view.params.animals / seats, view.params.cities / seats
+    _note_colours(view, side + ANIMALS, animal * animals, further_animal * animals)
+    _note_colours(view, side + CITIES, city * cities, further_city * cities)
+    for slot in (side, side + FURTHER):
+        view.memory[slot + ANIMAL_JOKER] = animal_joker * animals
+        view.memory[slot + CITY_JOKER] = city_joker * cities
+        view.memory[slot + BONUS_JOKER] = view.rules.bonus_joker
+
+
+def _note_colours(view: View, slot: int, first: Four, further: Four) -> None:
+    for colour in range(COLOURS):
+        view.memory[slot + colour] = first[colour]
+        view.memory[slot + colour + FURTHER] = further[colour]
 
 
 def by_colour(view: View, slot: int) -> Four:
     """The planned worths of one kind of card, given the slot of the first colour's."""
-    memory, step = view.memory, card_of(1, 0)
-    return four.of(
-        memory[slot], memory[slot + step], memory[slot + 2 * step], memory[slot + 3 * step]
-    )
+    memory = view.memory
+    return four.of(memory[slot], memory[slot + 1], memory[slot + 2], memory[slot + 3])
 
 
 def _animals(view: View, seat: int, to_come: float) -> tuple[Four, Four, float]:
@@ -152,8 +149,8 @@ def _plan_hidden(view: View) -> None:
     memory[UNIT] = 1 + persons * hand * values * hand
     for side in (MINE, THEIRS):
         coloured = (
-            by_colour(view, side + ANIMAL) * deck[ANIMAL]
-            + by_colour(view, side + CITY) * deck[CITY]
+            by_colour(view, side + ANIMALS) * deck[ANIMAL]
+            + by_colour(view, side + CITIES) * deck[CITY]
         )
         worth = four.total(coloured)
         for joker in range(ANIMAL_JOKER, CARDS):

@@ -1,11 +1,11 @@
 """Four numbers, one for each row or colour, that are computed together.
 
-They have single precision, and are one SIMD register when compiled. They take + - * / with each other
-and with plain numbers, `values[row]`, and the functions below.
+They have single precision, and are one SIMD register when compiled. They take + - * / with each
+other and with plain numbers, `values[row]`, and the functions below.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
@@ -16,8 +16,6 @@ from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from simulator.engine.jit import inlined
-
-_ONLY = np.eye(5, 4, dtype=np.float32)
 
 
 class Four:
@@ -77,6 +75,15 @@ def root(values: Four) -> Four:
     return _apply(np.sqrt, values)
 
 
+def only(place: int) -> Four:
+    """1 in one place, and 0 in the others. All 0 for NONE."""
+    return Four(np.arange(4) == place)
+
+
+def _first_not_below(values: Four, bar: Four) -> int:
+    return int(np.argmin([*(values.values < bar.values)[:3], False]))
+
+
 def _turned(values: Four) -> Four:
     return Four(values.values[[1, 2, 3, 0]])
 
@@ -84,13 +91,6 @@ def _turned(values: Four) -> Four:
 @inlined
 def same(value: float) -> Four:
     return of(value, value, value, value)
-
-
-@inlined
-def only(place: int) -> Four:
-    """1 in one place, and 0 in the others. All 0 for NONE."""
-    ones = _ONLY[min(place & 7, 4)]
-    return of(ones[0], ones[1], ones[2], ones[3])
 
 
 @inlined
@@ -114,8 +114,7 @@ def highest(values: Four) -> float:
 @inlined
 def best(values: Four) -> int:
     """The first place that holds the highest value."""
-    places = where(highest_other(values) - values, 3, of(0, 1, 2, 3))
-    return int(-highest(0 - places))
+    return _first_not_below(values, highest_other(values))
 
 
 # The rest teaches numba the same.
@@ -139,23 +138,30 @@ def _teach_mixed(function: Any, count: int, emit: Callable[..., Any]) -> None:
     """For arguments of which some may be plain numbers, which then stand in all four places."""
     mixes = [kinds for kinds in product((_FOUR, types.float64), repeat=count) if _FOUR in kinds]
 
-    def spread(builder: Any, *values: Any) -> Any:
-        return emit(
-            builder, *(v if v.type == _VECTOR else _gather(builder, *[v] * 4) for v in values)
-        )
+    def spread(builder: Any, value: Any) -> Any:
+        if value.type == _VECTOR:
+            return value
+        return _packed(builder, [builder.fptrunc(value, _VECTOR.element)] * 4)
 
-    _teach(function, [_FOUR(*kinds) for kinds in mixes], spread)
+    def emit_mixed(builder: Any, *values: Any) -> Any:
+        return emit(builder, *(spread(builder, each) for each in values))
+
+    _teach(function, [_FOUR(*kinds) for kinds in mixes], emit_mixed)
+
+
+def _packed(builder: Any, numbers: Sequence[Any]) -> Any:
+    vector = ir.VectorType(numbers[0].type, 4)(None)
+    for place, number in enumerate(numbers):
+        vector = builder.insert_element(vector, number, cgutils.int32_t(place))
+    return vector
 
 
 def _gather(builder: Any, *numbers: Any) -> Any:
-    whole = isinstance(numbers[0].type, ir.IntType)  # converted all at once, which is quicker
-    element, narrow = (
-        (cgutils.int32_t, builder.trunc) if whole else (_VECTOR.element, builder.fptrunc)
-    )
-    vector = ir.VectorType(element, 4)(None)
-    for place, number in enumerate(numbers):
-        vector = builder.insert_element(vector, narrow(number, element), cgutils.int32_t(place))
-    return builder.sitofp(vector, _VECTOR) if whole else vector
+    """Packs first, so that one instruction converts all four."""
+    if isinstance(numbers[0].type, ir.IntType):
+        narrow = [builder.trunc(each, cgutils.int32_t) for each in numbers]
+        return builder.sitofp(_packed(builder, narrow), _VECTOR)
+    return builder.fptrunc(_packed(builder, numbers), _VECTOR)
 
 
 def _item(builder: Any, vector: Any, place: Any) -> Any:
@@ -170,7 +176,22 @@ def _root(builder: Any, vector: Any) -> Any:
     )
 
 
-_ONE_ON = ir.VectorType(cgutils.int32_t, 4)([1, 2, 3, 0])
+def _only(builder: Any, place: Any) -> Any:
+    places = _packed(builder, [builder.trunc(place, cgutils.int32_t)] * 4)
+    here = builder.icmp_signed("==", places, _PLACES([0, 1, 2, 3]))
+    return builder.select(here, _VECTOR([1.0] * 4), _VECTOR(None))
+
+
+def _first(builder: Any, values: Any, bar: Any) -> Any:
+    mask = builder.bitcast(builder.fcmp_unordered(">=", values, bar), ir.IntType(4))
+    bits = builder.or_(builder.zext(mask, cgutils.intp_t), cgutils.intp_t(8))
+    return builder.cttz(bits, cgutils.true_bit)
+
+
+_PLACES = ir.VectorType(cgutils.int32_t, 4)
+_ONE_ON = _PLACES([1, 2, 3, 0])
+_teach(only, [_FOUR(types.int64)], _only)
+_teach(_first_not_below, [types.int64(_FOUR, _FOUR)], _first)
 _teach(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
 _teach(root, [_FOUR(_FOUR)], _root)
 _teach(_turned, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
