@@ -11,11 +11,11 @@ import pyspiel
 
 import strategies
 from benchmarks import medians, show
-from simulator.blocks import play_block
-from simulator.match import Match
-from simulator.plugins import Plugin
+from simulator.matches.blocks import play_block
+from simulator.matches.match import Match
+from simulator.players.plugins import Plugin
+from simulator.players.strategy import Player
 from simulator.rules_file import load_rules
-from simulator.strategy import Player
 from strategies.players import shipped_player, strategies_with
 from tests import reference
 
@@ -31,10 +31,8 @@ def _pace(lineup: list[Player], games: int) -> Callable[[], float]:
 
 def _as_plugin(player: Player, *modules: str) -> Player:
     """A built-in's own source, run as a user's file."""
-    source = "".join(
-        Path(strategies.__file__).with_name(f"{m}.py").read_text("utf-8") for m in modules
-    )
-    source = re.sub(r"(?m)^from strategies\.\w+ import (\([^)]*\)|.*)", "", source)
+    source = "".join(Path(*strategies.__path__, f"{m}.py").read_text("utf-8") for m in modules)
+    source = re.sub(r"(?m)^from strategies\.[\w.]+ import (\([^)]*\)|.*)", "", source)
     (strategy,) = Plugin("copy.py", source).load()
     return Player(strategy, player.params)
 
@@ -61,7 +59,10 @@ def _hearts() -> float:
 
 def measure(repeats: int) -> None:
     players = {name: shipped_player(each, RULES, SIZE) for name, each in strategies_with().items()}
-    copies = {"random": ["random"], "balanced": ["worth", "valuation", "outlook", "balanced"]}
+    copies = {
+        "random": ["random"],
+        "balanced": ["judgement/worth", "judgement/valuation", "judgement/outlook", "balanced"],
+    }
     games = {"random": 48_000, "balanced": 12_000}
     rates = medians(
         {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from simulator.records import Record
+from simulator.matches.records import Record
 
 
 def account(record: Record, labels: Sequence[str]) -> str:

@@ -10,19 +10,19 @@ from typing import Any
 from cardcassonne.job import Job, Outcome, check_whole, count_of, listed
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
-from reports import stored
 from reports.answer import Answer
-from reports.export import check_export, export_games
-from reports.lineup import lineup_answer
+from reports.commands.export import check_export, export_games
+from reports.commands.run import lineup_answer
+from reports.method.study import Study
+from reports.output import stored
 from reports.question import questions_with
-from reports.study import Study
 from simulator.errors import InputError, unknown
-from simulator.folder import Journal, open_folder
-from simulator.match import Match
-from simulator.records import Record
+from simulator.matches.folder import Journal, open_folder
+from simulator.matches.match import Match
+from simulator.matches.records import Record
+from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.rules import Rules, known_key
 from simulator.rules_file import load_rules
-from simulator.runner import MAX_GAMES, Runner
 
 DEFAULT_GAMES = 100_000
 DEFAULT_SIZE = 4
@@ -88,7 +88,7 @@ def ask(questions: str | Sequence[str] = (), **options: Any) -> Result:
 
 def tournament(entrants: Players = (), **options: Any) -> Result:
     """Ranks strategies against each other: all but the slow ones, when none is named."""
-    from reports.tournament import tournament_answer
+    from reports.commands.tournament import tournament_answer
 
     job, named = _job("tournament", options), _texts(entrants)
     everyone = [
@@ -108,7 +108,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
 
 def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     """Puts rule sets side by side. The first is the baseline; `summary["failed"]` lists bad ones."""
-    from reports.compare import compare_answer
+    from reports.commands.compare import compare_answer
 
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
@@ -134,7 +134,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
 
 def sweep(key: str, values: Sequence[Any], **options: Any) -> Result:
     """Measures along one rule, and proposes the value that balances the paths best."""
-    from reports.sweep import Axis, sweep_answer
+    from reports.commands.sweep import Axis, sweep_answer
 
     job, texts = _job("sweep", options), [str(value) for value in listed(values)]
     axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
@@ -146,7 +146,7 @@ def sweep(key: str, values: Sequence[Any], **options: Any) -> Result:
 
 def tune(player: str | Path, *, against: Players = (), **options: Any) -> Result:
     """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
-    from reports.tuned import tuned_answer
+    from reports.commands.tune import tuned_answer
 
     job, rivals = _job("tune", options), _texts(against) or ["balanced"]
     if len(sizes := job.sizes([DEFAULT_SIZE])) > 1:
@@ -178,7 +178,7 @@ def replay(
 
 def report(folder: str | Path) -> Result:
     """Draws a run folder's report again, without playing."""
-    from reports.page import draw
+    from reports.output.page import draw
 
     saved = stored.load(path := Path(folder))
     with ExitStack() as cleanup:

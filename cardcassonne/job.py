@@ -14,18 +14,18 @@ from typing import Any
 
 from cardcassonne.result import Result
 from reports.answer import Answer, plain
-from reports.card import card, caveat
-from reports.stored import Report, save
-from reports.study import EFFORTS, Study
+from reports.method.study import EFFORTS, Study
+from reports.output.card import card, caveat
+from reports.output.stored import Report, save
 from reports.words import duration
 from simulator.errors import InputError, RunError, unknown
-from simulator.folder import Journal, check_folder, open_folder
-from simulator.plugins import Plugin
+from simulator.matches.folder import Journal, check_folder, open_folder
+from simulator.matches.runner import MAX_GAMES, Rehearsal, Runner
+from simulator.matches.workers import Cores, Workers
+from simulator.players.plugins import Plugin
+from simulator.players.strategy import Player, Strategy
 from simulator.rules import TABLE_SIZES, Rules
 from simulator.rules_file import load_rules
-from simulator.runner import MAX_GAMES, Rehearsal, Runner
-from simulator.strategy import Player, Strategy
-from simulator.workers import Cores, Workers
 from strategies.players import read_player, setting, shipped, strategies_with
 
 MAX_JOBS = 256
@@ -89,7 +89,7 @@ class Job:
     def workers(self, cleanup: ExitStack) -> Workers:
         if self.scheduler is None:
             return Cores(self.jobs)
-        from simulator.cluster import Cluster
+        from simulator.matches.cluster import Cluster
 
         return cleanup.enter_context(closing(Cluster(self.scheduler)))
 
@@ -113,7 +113,7 @@ class Job:
                 report = self._report(words, study, answers, summary)
                 save(report, folder)
                 if self.report:
-                    from reports.page import draw
+                    from reports.output.page import draw
 
                     draw(report, folder)
         except OSError as error:

@@ -87,7 +87,7 @@ def _end(status: int, message: str = "") -> NoReturn:
         sys.stdout.flush()
     except OSError:
         status = status or 1
-    if workers := sys.modules.get("simulator.workers"):
+    if workers := sys.modules.get("simulator.matches.workers"):
         workers.end_processes()
     atexit._run_exitfuncs()
     os._exit(status)

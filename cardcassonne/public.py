@@ -3,16 +3,16 @@
 from cardcassonne.api import ask, compare, replay, report, run, sweep, tournament, tune
 from cardcassonne.result import Result
 from reports.answer import Answer, Chart, Finding, Table
+from reports.method.statistics import Estimate, lead, score, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, lead, score, share
-from reports.study import Study
 from simulator import toolkit
 from simulator.errors import InputError, RunError
 from simulator.rules_file import load_rules
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
+from strategies.judgement.valuation import take_worth
 from strategies.search import search
-from strategies.valuation import take_worth
 
 __all__ = [
     "Answer", "Chart", "Estimate", "Finding", "InputError", "Result", "RunError", "Study", "Table",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports.sheets import as_table, flat
-from reports.stored import Report
+from reports.output.sheets import as_table, flat
+from reports.output.stored import Report
 
 if TYPE_CHECKING:
     from pandas import DataFrame

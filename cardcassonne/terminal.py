@@ -13,13 +13,13 @@ from cardcassonne.account import account
 from cardcassonne.job import Job
 from cardcassonne.result import Result
 from reports.answer import Table
-from reports.card import card, caveat
+from reports.method.statistics import Estimate
+from reports.output.card import card, caveat
+from reports.output.stored import PAGE
 from reports.question import questions_with
-from reports.statistics import Estimate
-from reports.stored import PAGE
 from reports.words import cell_text, shown
 from simulator.errors import InputError, RunError
-from simulator.match import command_line, distinct
+from simulator.matches.match import command_line, distinct
 from simulator.rules import TABLE_SIZES
 from simulator.rules_file import rules_toml
 

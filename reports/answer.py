@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from reports.statistics import Estimate
+from reports.method.statistics import Estimate
 from reports.words import UNITS
 from simulator.errors import unknown
 

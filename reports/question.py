@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 from reports.answer import Answer
-from reports.study import Study
+from reports.method.study import Study
 from simulator.errors import RunError
-from simulator.plugins import Plugin, announce, plugin_of, with_plugins
+from simulator.players.plugins import Plugin, announce, plugin_of, with_plugins
 
 BUILT_IN = (
     *("animals_vs_cities", "seats", "timing", "luck"),

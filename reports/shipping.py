@@ -8,17 +8,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from reports.method.roster import RIVALS, Roster, role_of
+from reports.method.tuning import Budget
 from reports.questions.paths.break_even import KEY, STEPS
 from reports.questions.paths.trust import Variant, variants
-from reports.roster import RIVALS, Roster, role_of
-from reports.tuning import Budget
 from simulator.files import write_text
-from simulator.folder import open_folder
+from simulator.matches.folder import open_folder
+from simulator.matches.runner import Runner
+from simulator.matches.workers import Cores
+from simulator.players.strategy import Player
 from simulator.rules import BASIC, PRESETS, TABLE_SIZES, Rules
 from simulator.rules_file import load_rules
-from simulator.runner import Runner
-from simulator.strategy import Player
-from simulator.workers import Cores
 from strategies.players import SHIPPED, setting, shipped
 
 FORMAT = 1

@@ -38,7 +38,7 @@ from simulator.engine.helpers import (
 )
 from simulator.engine.lookahead import play_out
 from simulator.engine.view import View
-from simulator.strategy import Parameter, strategy
+from simulator.players.strategy import Parameter, strategy
 
 __all__ = [
     "ANIMAL", "ANIMAL_JOKER", "BONUS_JOKER", "CARDS", "CARD_NAMES", "CITY", "CITY_JOKER", "COLOURS",

@@ -17,9 +17,9 @@ from simulator.toolkit import (
     random_fraction,
     strategy,
 )
-from strategies.outlook import Outlook, look_ahead, promise, rivals_get
-from strategies.valuation import Rows, cash_unless_worth_more, gains, survey
-from strategies.worth import HIDDEN, MINE, THEIRS, UNIT, Four
+from strategies.judgement.outlook import Outlook, look_ahead, promise, rivals_get
+from strategies.judgement.valuation import Rows, cash_unless_worth_more, gains, survey
+from strategies.judgement.worth import HIDDEN, MINE, THEIRS, UNIT, Four
 
 NEVER = -1e18
 

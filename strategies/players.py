@@ -10,9 +10,9 @@ from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, read_settings
-from simulator.plugins import Plugin, with_plugins
+from simulator.players.plugins import Plugin, with_plugins
+from simulator.players.strategy import Player, Strategy, default_player
 from simulator.rules import BASIC, PRESETS, Rules
-from simulator.strategy import Player, Strategy, default_player
 
 BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
 SHIPPED = Path(__file__).with_name("tuned.json")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simulator.blocks import Stage
 from simulator.engine import helpers, scoring, turns
 from simulator.engine.jit import call, compiled
 from simulator.engine.view import View, parameters, view_of
+from simulator.matches.blocks import Stage
 
 
 @compiled

@@ -13,14 +13,14 @@ from typing import NamedTuple
 from typer.testing import CliRunner
 
 from cardcassonne.cli import app
-from reports.study import Study
-from simulator.folder import Journal
-from simulator.match import Match
-from simulator.plugins import Plugin
-from simulator.records import record_games
+from reports.method.study import Study
+from simulator.matches.folder import Journal
+from simulator.matches.match import Match
+from simulator.matches.records import record_games
+from simulator.matches.runner import Runner
+from simulator.matches.workers import Cores
+from simulator.players.plugins import Plugin
 from simulator.rules_file import load_rules
-from simulator.runner import Runner
-from simulator.workers import Cores
 from strategies.players import read_player, strategies_with
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import RunError
-from simulator import cluster
+from simulator.matches import cluster
 from tests.loopback import Dask
 from tests.support import EXAMPLES, ROOT, saved_blocks, wait_until, write_plugin
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from reports.statistics import share
+from reports.method.statistics import share
 from simulator.engine.cards import ANIMAL, CITY, MAX_POINTS
-from simulator.match import Gift
+from simulator.matches.match import Gift
 from simulator.rules import BASIC as UNCHECKED
 from simulator.rules_file import load_rules
 from tests import reference

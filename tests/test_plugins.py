@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardcassonne import InputError, RunError, load_rules
-from simulator.blocks import Stage, play_block
+from simulator.matches.blocks import Stage, play_block
 from tests.support import EXAMPLES, command, match_of, records_of, typed, write_plugin
 
 

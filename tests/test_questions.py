@@ -9,10 +9,10 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from reports.measures import duel
+from reports.method.measures import duel
+from reports.method.study import EFFORTS, Effort
+from reports.method.tuning import Budget
 from reports.questions.paths.trust import variants
-from reports.study import EFFORTS, Effort
-from reports.tuning import Budget
 from tests.support import EXAMPLES, study_of, typed, write_plugin
 
 SMALL = {"effort": "quick", "players": 4}

@@ -15,7 +15,7 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError
 from simulator.engine import jit
-from simulator.folder import open_folder
+from simulator.matches.folder import open_folder
 from tests.support import (
     EXAMPLES,
     command,

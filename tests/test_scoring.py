@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.blocks import Stage
 from simulator.engine import scoring
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, SOURCE_NAMES
 from simulator.engine.jit import compiled
+from simulator.matches.blocks import Stage
 from simulator.rules_file import load_rules
 from tests import reference
 from tests.support import match_of, tally_of

@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from reports.equilibrium import equilibrium
+from reports.commands.tournament import cycles
+from reports.method.equilibrium import equilibrium
+from reports.method.statistics import Estimate, across_tunings, crossing, lead, median, score, share
 from reports.questions.luck import games_to_tell
-from reports.statistics import Estimate, across_tunings, crossing, lead, median, score, share
-from reports.tournament import cycles
-from simulator.match import Tally
+from simulator.matches.match import Tally
 from tests.support import match_of, runner, tally_of
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from reports.statistics import share
+from reports.method.statistics import share
 from simulator.engine import helpers
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE
 from simulator.engine.state import SEAT, TABLE

@@ -1,7 +1,9 @@
 from collections.abc import Mapping
 
 from reports.answer import Answer, Block, Chart, Finding, Heading, Table
-from reports.measures import Duel, duel, points_by_source
+from reports.method.measures import Duel, duel, points_by_source
+from reports.method.roster import TUNINGS
+from reports.method.study import Study
 from reports.question import question
 from reports.questions.paths import PATHS
 from reports.questions.paths.break_even import break_even
@@ -9,8 +11,6 @@ from reports.questions.paths.card_worth import card_worth
 from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import trust
-from reports.roster import TUNINGS
-from reports.study import Study
 from reports.words import by_verdict, grouped, percent, sentence, size_labels
 
 NEGLIGIBLE = 0.03  # of all points

@@ -1,8 +1,8 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.measures import MEASURES, change_unit, changes, table_measures
+from reports.method.measures import MEASURES, change_unit, changes, table_measures
+from reports.method.statistics import Estimate, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, share
-from reports.study import Study
 from reports.words import by_verdict, listing, sentence, size_labels, span
 
 

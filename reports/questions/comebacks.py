@@ -1,8 +1,8 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.measures import half_way, leader_wins
+from reports.method.measures import half_way, leader_wins
+from reports.method.statistics import median, proportion
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import median, proportion
-from reports.study import Study
 from reports.words import percents, size_labels, span
 from simulator.engine.tallies import MAX_MARGIN
 

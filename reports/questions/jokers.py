@@ -1,7 +1,7 @@
 from reports.answer import Answer, Block, Chart, Finding
+from reports.method.statistics import Estimate, per_player, proportion
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, per_player, proportion
-from reports.study import Study
 from reports.words import listing, percents, sentence, size_labels, span
 from simulator.engine.tallies import JOKER_NAMES
 

@@ -4,10 +4,10 @@ from itertools import pairwise
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.measures import CARELESS
+from reports.method.measures import CARELESS
+from reports.method.statistics import Estimate, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, share
-from reports.study import Study
 from reports.words import percent, percents, size_labels, span
 
 LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}

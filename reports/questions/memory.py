@@ -1,7 +1,7 @@
 from reports.answer import Answer, Block, Chart, Finding
+from reports.method.statistics import Estimate, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, share
-from reports.study import Study
 from reports.words import by_verdict, sentence, share_points, size_labels
 
 

@@ -1,10 +1,10 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.measures import first_seat_lead
+from reports.method.measures import first_seat_lead
+from reports.method.statistics import Estimate, lead, per_player_score, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, lead, per_player_score, share
-from reports.study import Study
 from reports.words import by_verdict, sentence, span
-from simulator.match import Tally
+from simulator.matches.match import Tally
 
 PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
 

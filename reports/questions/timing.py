@@ -1,7 +1,7 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.method.statistics import Estimate, proportion, share
+from reports.method.study import Study
 from reports.question import question
-from reports.statistics import Estimate, proportion, share
-from reports.study import Study
 from reports.words import grouped, listing, percents, share_points, size_labels, with_players
 
 

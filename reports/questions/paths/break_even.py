@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 
 from reports.answer import Block, Chart, Heading
-from reports.measures import Duel, duel
+from reports.method.measures import Duel, duel
+from reports.method.statistics import Estimate, crossing
+from reports.method.study import Study
 from reports.questions.paths import Part
-from reports.statistics import Estimate, crossing
-from reports.study import Study
 from reports.words import crossing_text, with_players
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules import written

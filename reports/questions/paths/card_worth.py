@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading, Table
+from reports.method.statistics import Estimate, per_player_score, score, share
+from reports.method.study import Study
 from reports.questions.paths import Part
-from reports.statistics import Estimate, per_player_score, score, share
-from reports.study import Study
 from reports.words import listing, span, with_players
 from simulator.engine.cards import ANIMAL, CITY, NONE
-from simulator.match import Gift
+from simulator.matches.match import Gift
 
 KINDS = {"animal": ANIMAL, "city": CITY}
 MAX_ROUNDS_SHOWN = 10

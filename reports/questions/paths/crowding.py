@@ -1,10 +1,10 @@
 """Whether a path pays more when fewer rivals follow it."""
 
 from reports.answer import Chart, Heading
+from reports.method.roster import RIVALS
+from reports.method.statistics import Estimate, across_tunings, share
+from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.roster import RIVALS
-from reports.statistics import Estimate, across_tunings, share
-from reports.study import Study
 from reports.words import by_verdict, sentence
 
 

@@ -1,11 +1,11 @@
 """What ignoring a path costs, whether leaning towards one pays, and where points come from."""
 
 from reports.answer import Block, Chart, Heading, Table
-from reports.measures import points_by_source
+from reports.method.measures import points_by_source
+from reports.method.roster import RIVALS
+from reports.method.statistics import Estimate, across_tunings, share
+from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.roster import RIVALS
-from reports.statistics import Estimate, across_tunings, share
-from reports.study import Study
 from reports.words import listing, percent, share_points, size_labels, span, with_players
 from simulator.engine.cards import SOURCE_NAMES
 

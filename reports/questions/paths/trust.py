@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading
-from reports.measures import Duel, duel
+from reports.method.measures import Duel, duel
+from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.study import Study
 from reports.words import listing, with_players
 from simulator.rules import PRESETS, Rules
 

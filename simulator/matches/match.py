@@ -17,8 +17,8 @@ import numpy as np
 from simulator.engine.cards import NONE
 from simulator.engine.jit import source_hash
 from simulator.engine.tallies import COUNTS
+from simulator.players.strategy import Player
 from simulator.rules import Rules, written
-from simulator.strategy import Player
 
 _FIELDS: Any = COUNTS.fields
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.statistics import Estimate, share, weighted
-from reports.study import EFFORTS, Study
-from reports.tuning import derived_seed, tune
+from reports.method.statistics import Estimate, share, weighted
+from reports.method.study import EFFORTS, Study
+from reports.method.tuning import derived_seed, tune
 from reports.words import figure, listing, shown
-from simulator.strategy import Player
+from simulator.players.strategy import Player
 from strategies.players import player_toml
 
 FILE = "tuned.toml"

@@ -11,7 +11,7 @@ from typing import Any
 
 from simulator.engine.jit import source_hash
 from simulator.errors import InputError, RunError
-from simulator.workers import Outcome, Task
+from simulator.matches.workers import Outcome, Task
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from simulator.blocks import Stage
 from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -20,6 +19,7 @@ from simulator.engine.cards import (
     ROWS,
     SOURCE_NAMES,
 )
+from simulator.matches.blocks import Stage
 
 Record = dict[str, Any]
 

@@ -15,8 +15,8 @@ import joblib
 import psutil
 from joblib.externals.loky import reusable_executor
 
-from simulator.blocks import load_engine
 from simulator.errors import RunError
+from simulator.matches.blocks import load_engine
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]

@@ -4,11 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.measures import MEASURES, Measured, change_unit, changes, measure, worst_imbalance
-from reports.statistics import MARGIN, Estimate
-from reports.study import Study
+from reports.method.measures import (
+    MEASURES,
+    Measured,
+    change_unit,
+    changes,
+    measure,
+    worst_imbalance,
+)
+from reports.method.statistics import MARGIN, Estimate
+from reports.method.study import Study
 from reports.words import figure, listing, shown, size_labels
-from simulator.match import distinct
+from simulator.matches.match import distinct
 from simulator.rules import Rules, written
 
 NAMED_IN_TEXT = 3  # rule sets; more are left to the tables

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.tallies import WIN
-from simulator.match import Tally
+from simulator.matches.match import Tally
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
 

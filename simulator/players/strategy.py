@@ -10,7 +10,7 @@ from typing import Any, overload
 from simulator.engine.state import MAX_PARAMETERS
 from simulator.engine.view import View
 from simulator.errors import InputError, unknown
-from simulator.plugins import Plugin, announce, plugin_of
+from simulator.players.plugins import Plugin, announce, plugin_of
 
 Choice = Callable[[View], int]
 

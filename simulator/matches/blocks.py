@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.compiler import compile_choice
 from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
@@ -23,10 +22,11 @@ from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.engine.view import View, parameters
 from simulator.errors import RunError
-from simulator.match import Match
-from simulator.plugins import describe
+from simulator.matches.match import Match
+from simulator.players.compiler import compile_choice
+from simulator.players.plugins import describe
+from simulator.players.strategy import Choice, Player
 from simulator.rules import Rules
-from simulator.strategy import Choice, Player
 
 # numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
 _Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)

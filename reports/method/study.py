@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from reports.roster import TUNED, Roster
-from reports.statistics import share
-from reports.tuning import Budget, derived_seed
+from reports.method.roster import TUNED, Roster
+from reports.method.statistics import share
+from reports.method.tuning import Budget, derived_seed
 from simulator.engine.games import SEATINGS
-from simulator.match import Match, Tally
+from simulator.matches.match import Match, Tally
+from simulator.matches.runner import MAX_GAMES, Rehearsal, Runner
+from simulator.players.strategy import Player, Strategy
 from simulator.rules import Rules
-from simulator.runner import MAX_GAMES, Rehearsal, Runner
-from simulator.strategy import Player, Strategy
 from strategies.players import read_player
 
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays

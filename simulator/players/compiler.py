@@ -16,8 +16,8 @@ from numba.extending import models, register_model, typeof_impl
 
 from simulator.engine.jit import address_of, keep_on_disk, source_hash
 from simulator.engine.view import view_type
-from simulator.plugins import plugin_of
-from simulator.strategy import Choice, Strategy
+from simulator.players.plugins import plugin_of
+from simulator.players.strategy import Choice, Strategy
 
 _NOT_THE_USERS = {"simulator", "numpy", "numba", "random", "math"}
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from reports.sheets import as_text
+from reports.output.sheets import as_text
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.tallies import WIN
 from simulator.errors import InputError
 from simulator.files import replacing
-from simulator.folder import check_writable
-from simulator.match import Match
-from simulator.runner import Runner
+from simulator.matches.folder import check_writable
+from simulator.matches.match import Match
+from simulator.matches.runner import Runner
 
 
 def check_export(path: Path) -> None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from simulator.toolkit import NONE, View, four
-from strategies.valuation import Rows
-from strategies.worth import UNIT, Four
+from strategies.judgement.valuation import Rows
+from strategies.judgement.worth import UNIT, Four
 
 TINY = 1e-4
 

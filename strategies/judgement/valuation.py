@@ -18,7 +18,7 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
-from strategies.worth import (
+from strategies.judgement.worth import (
     FURTHER,
     HIDDEN,
     HIDDEN_PERSONS,

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from reports.statistics import Estimate, across_tunings, lead, per_player, proportion, share
-from reports.study import Study
+from reports.method.statistics import Estimate, across_tunings, lead, per_player, proportion, share
+from reports.method.study import Study
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.tallies import WIN
-from simulator.match import Tally
+from simulator.matches.match import Tally
 from simulator.rules import Rules
 
 CARELESS = "balanced:slips=0.2"

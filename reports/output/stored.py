@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Heading, Table, plain
-from reports.sheets import as_table, csv_text
-from reports.statistics import Estimate
+from reports.method.statistics import Estimate
+from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
 from simulator.files import check_format, write_text
 

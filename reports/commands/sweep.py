@@ -7,10 +7,16 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Heading, Table
-from reports.compare import by_size, measures_table, shifts_from, shifts_table, side_effects
-from reports.measures import MEASURES, Measured, measure, worst_imbalance
-from reports.statistics import Estimate, crossing
-from reports.study import Study
+from reports.commands.compare import (
+    by_size,
+    measures_table,
+    shifts_from,
+    shifts_table,
+    side_effects,
+)
+from reports.method.measures import MEASURES, Measured, measure, worst_imbalance
+from reports.method.statistics import Estimate, crossing
+from reports.method.study import Study
 from reports.words import crossing_text, figure, listing, shown, with_players
 from simulator.errors import InputError, blaming
 from simulator.rules import Rules, written

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reports.tuning import Budget, derived_seed, earlier_champion, tune
+from reports.method.tuning import Budget, derived_seed, earlier_champion, tune
+from simulator.matches.runner import Runner
+from simulator.players.strategy import Player
 from simulator.rules import Rules
-from simulator.runner import Runner
-from simulator.strategy import Player
 from strategies.players import setting, shipped, shipped_player, strategies_with
 
 TUNINGS = 4  # of each specialist, independently

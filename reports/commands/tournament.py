@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.equilibrium import Rivals, chance_of, equilibrium, tables_of
-from reports.statistics import Estimate, share, weighted
-from reports.study import Study
+from reports.method.equilibrium import Rivals, chance_of, equilibrium, tables_of
+from reports.method.statistics import Estimate, share, weighted
+from reports.method.study import Study
 from reports.words import figure, listing, percent, shown
-from simulator.match import distinct
+from simulator.matches.match import distinct
 from strategies.players import read_player
 
 

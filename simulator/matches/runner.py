@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from simulator.blocks import Block, play_block
 from simulator.engine.state import Array
-from simulator.folder import Journal
-from simulator.match import Match, Tally
-from simulator.records import Record, record_games
-from simulator.workers import Workers
+from simulator.matches.blocks import Block, play_block
+from simulator.matches.folder import Journal
+from simulator.matches.match import Match, Tally
+from simulator.matches.records import Record, record_games
+from simulator.matches.workers import Workers
 
 Span = tuple[int, int]
 BLOCK, INTERPRETED_BLOCK, SLOW_BLOCK = 6000, 600, 120  # games; each divides the one before

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from reports.answer import Chart
-from reports.statistics import Estimate
+from reports.method.statistics import Estimate
 from reports.words import SCALES
 
 WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.statistics import share, standard_lead
+from reports.method.statistics import share, standard_lead
 from simulator.engine.state import Array
-from simulator.match import Match
+from simulator.matches.match import Match
+from simulator.matches.runner import Runner
+from simulator.players.strategy import Parameter, Player
 from simulator.rules import Rules
-from simulator.runner import Runner
-from simulator.strategy import Parameter, Player
 
 POPULATION = 12
 LEAD_WEIGHT = 0.3  # the lead in points still shows the way where a player never wins

@@ -1,0 +1,1 @@
+"""How figures are come by: budgets, tuned players, shared measures and statistics."""

@@ -1,0 +1,1 @@
+"""From answers to the files of a run folder: JSON, CSV, charts and the page."""

@@ -1,0 +1,1 @@
+"""Playing matches in parallel, and remembering them in the run folder."""

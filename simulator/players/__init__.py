@@ -1,0 +1,1 @@
+"""What a strategy is, and how a user's file becomes machine code."""
