@@ -14,7 +14,8 @@ def _lines(record: Record, seated: list[str]) -> Iterator[str]:
     yield f"Game {record['game']}. In seat order: {', '.join(seated)}."
     yield "Opening rows"
     for row in dict.fromkeys(each["row"] for each in record["opening"]):
-        yield f"  {row}: {_cards([each['card'] for each in record['opening'] if each['row'] == row])}"
+        cards = [each["card"] for each in record["opening"] if each["row"] == row]
+        yield f"  {row}: {_cards(cards)}"
     totals = [0] * len(names)
     for number, played in enumerate(record["rounds"], 1):
         yield f"\nRound {number}: {seated[played['dealer']]} deals"

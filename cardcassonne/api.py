@@ -7,9 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from cardcassonne.job import Job, Outcome, check_whole, count_of, listed
+from cardcassonne.job import DEFAULT_SIZE, Job, Outcome
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
+from cardcassonne.values import check_whole, count_of, listed, texts_of
 from reports.answer import Answer
 from reports.commands.export import check_export, export_games
 from reports.commands.run import lineup_answer
@@ -25,7 +26,6 @@ from simulator.rules import Rules, known_key
 from simulator.rules_file import load_rules
 
 DEFAULT_GAMES = 100_000
-DEFAULT_SIZE = 4
 Players = str | Path | Sequence[str | Path]
 
 
@@ -36,21 +36,13 @@ def _job(command: str, options: dict[str, Any]) -> Job:
     return Job(**options)
 
 
-def _texts(values: Any) -> list[str]:
-    if not all(isinstance(each, str | Path) for each in listed(values)):
-        raise InputError(
-            "Give names or paths as text. A strategy of your own comes by plugins=FILE."
-        )
-    return [str(each) for each in listed(values)]
-
-
 def _alone(answer: Answer) -> Outcome:
     return {"": answer}, {"answer": answer.text, **answer.summary}
 
 
 def run(lineup: Players, *, export: str | Path | None = None, **options: Any) -> Result:
     """Plays one line-up of 2 to 5 players."""
-    job, texts = _job("run", options), _texts(lineup)
+    job, texts = _job("run", options), texts_of(lineup)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
     if not job.precision:
         job.game_count = job.game_count or DEFAULT_GAMES
@@ -70,7 +62,7 @@ def ask(questions: str | Sequence[str] = (), **options: Any) -> Result:
     """Answers design questions: all of them, when none is named."""
     job = _job("ask", options)
     known = questions_with(job.loaded_plugins)
-    names = [name.strip().lower().replace("_", "-") for name in _texts(questions)]
+    names = [name.strip().lower().replace("_", "-") for name in texts_of(questions)]
     for name in names:
         if name not in known:
             raise unknown("question", name, known)
@@ -90,7 +82,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     """Ranks strategies against each other: all but the slow ones, when none is named."""
     from reports.commands.tournament import tournament_answer
 
-    job, named = _job("tournament", options), _texts(entrants)
+    job, named = _job("tournament", options), texts_of(entrants)
     everyone = [
         s.name for s in job.strategies.values() if not s.slow or s.plugin or job.effort == "deep"
     ]
@@ -107,7 +99,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
 
 
 def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
-    """Puts rule sets side by side. The first is the baseline; `summary["failed"]` lists bad ones."""
+    """Puts rule sets side by side, the baseline first. `summary["failed"]` lists bad ones."""
     from reports.commands.compare import compare_answer
 
     if len(sources := listed(rule_sets)) < 2:
@@ -122,9 +114,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
                 rules.check(size)
             loaded.append(rules)
         except InputError as error:
-            failed[getattr(source, "name", "") if isinstance(source, Rules) else str(source)] = str(
-                error
-            )
+            failed[source.name if isinstance(source, Rules) else str(source)] = str(error)
             logging.getLogger("cardcassonne").warning("Left out: %s", error)
     if len(loaded) < 2:
         raise InputError("No rule set is left to compare with the baseline. Fix the faults above.")
@@ -148,23 +138,22 @@ def tune(player: str | Path, *, against: Players = (), **options: Any) -> Result
     """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
     from reports.commands.tune import tuned_answer
 
-    job, rivals = _job("tune", options), _texts(against) or ["balanced"]
-    if len(sizes := job.sizes([DEFAULT_SIZE])) > 1:
-        raise InputError("tune works for one table size at a time. Give --players once.")
-    start, *others = job.lineup([*_texts(player), *rivals], sizes[0])
+    job, rivals = _job("tune", options), texts_of(against) or ["balanced"]
+    size = job.one_size("tune")
+    start, *others = job.lineup([*texts_of(player), *rivals], size)
     if not start.tunable:
         raise InputError(
             f"{player} has no parameters left to tune. `cardcassonne strategies` lists them."
         )
     words = ["tune", str(player), "against", *rivals]
-    return job.do(words, sizes, lambda study: _alone(tuned_answer(study, start, others)))
+    return job.do(words, [size], lambda study: _alone(tuned_answer(study, start, others)))
 
 
 def replay(
     lineup: Players, *, game: int = 0, count: int | str = 1, **options: Any
 ) -> Iterator[Record]:
     """Records of games of the `run` with the same players, rules and seed."""
-    job, texts, games = _job("replay", options), _texts(lineup), count_of(count, "--count")
+    job, texts, games = _job("replay", options), texts_of(lineup), count_of(count, "--count")
     check_whole(game, "--game", 0, MAX_GAMES)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cardcassonne.options import OPTIONS, OPTIONS_OF
+from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
 from cardcassonne.process import guarded
 
 app = typer.Typer(
@@ -28,14 +28,10 @@ def _words(metavar: str, help_text: str) -> Any:
     return typer.Argument(metavar=metavar, help=help_text, show_default=False)
 
 
-def _option(name: str, kind: Any, flag: str, metavar: str, help_text: str) -> inspect.Parameter:
-    option = typer.Option(flag, metavar=metavar or None, help=help_text, show_default=False)
-    return inspect.Parameter(
-        name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=None,
-        annotation=Annotated[kind | None, option],
-    )
+def _parameter(name: str, option: Option) -> inspect.Parameter:
+    flag = typer.Option(option.flag, metavar=option.metavar, help=option.help, show_default=False)
+    kind = Annotated[option.kind | None, flag]  # type: ignore[name-defined]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
 
 
 def command(*examples: str) -> Callable[[Command], Command]:
@@ -44,13 +40,8 @@ def command(*examples: str) -> Callable[[Command], Command]:
     def register(function: Command) -> Command:
         name, signature = function.__name__, inspect.signature(function)
         own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        shared = [
-            _option(
-                key, OPTIONS[key].kind, OPTIONS[key].flag, OPTIONS[key].metavar, OPTIONS[key].help
-            )
-            for key in OPTIONS_OF[name]
-        ]
-        shared.append(_option("as_json", bool, "--json", "", "Print JSON, and nothing else."))
+        shared = [_parameter(key, OPTIONS[key]) for key in OPTIONS_OF[name]]
+        shared.append(_parameter("as_json", JSON))
 
         def call(**given: Any) -> None:
             function(**{key: value for key, value in given.items() if value is not None})
@@ -66,6 +57,10 @@ def command(*examples: str) -> Callable[[Command], Command]:
 
 def _terminal() -> Any:
     return import_module("cardcassonne.terminal")
+
+
+def _listings() -> Any:
+    return import_module("cardcassonne.listings")
 
 
 @command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
@@ -154,19 +149,19 @@ def rules(
     **options: Any,
 ) -> None:
     """Show the rules and the scoring card in force."""
-    _terminal().show_rules(toml, **options)
+    _listings().show_rules(toml, **options)
 
 
 @command("", "--plugin mine.py")
 def strategies(**options: Any) -> None:
     """List the strategies and their parameters."""
-    _terminal().show_strategies(**options)
+    _listings().show_strategies(**options)
 
 
 @command("", "--plugin mine.py")
 def questions(**options: Any) -> None:
     """List the questions."""
-    _terminal().show_questions(**options)
+    _listings().show_questions(**options)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 class Option(NamedTuple):
     flag: str
-    metavar: str
+    metavar: str | None
     kind: Any
     help: str
 
@@ -19,7 +19,7 @@ OPTIONS = {
     "games": Option("--games", "N", str, "Exactly N games per match: 5000, 250k, 1e6."),
     "precision": Option("--precision", "P", float, "Play until win shares are within P points."),
     "effort": Option("--effort", "LEVEL", str, "quick, normal (the default) or deep."),
-    "dry_run": Option("--dry-run", "", bool, "Check the inputs, and estimate games and time."),
+    "dry_run": Option("--dry-run", None, bool, "Check the inputs, and estimate games and time."),
     "seed": Option("--seed", "S", int, "Picks the deals. Default: 0."),
     "jobs": Option("--jobs", "N", int, "Cores to use. Default: all."),
     "scheduler": Option("--scheduler", "ADDRESS", str, "Play on a Dask cluster."),
@@ -27,8 +27,9 @@ OPTIONS = {
         "--plugin", "FILE.py", list[str], "Load strategies or questions. Repeatable."
     ),
     "out": Option("--out", "DIR", str, "The run folder. Default: one under runs/."),
-    "report": Option("--no-report", "", bool, "Skip the HTML and the pictures."),
+    "report": Option("--no-report", None, bool, "Skip the HTML and the pictures."),
 }
+JSON = Option("--json", None, bool, "Print JSON, and nothing else.")
 
 
 def _all_but(*names: str) -> list[str]:

@@ -78,7 +78,7 @@ def _end_interrupted() -> NoReturn:
 
 
 def _end(status: int, message: str = "") -> NoReturn:
-    """Skips the interpreter's slow teardown, which is also unsafe while a thread is still playing."""
+    """Skips the interpreter's slow teardown, which is also unsafe while a thread is playing."""
     with suppress(OSError):
         if message:
             print(message, file=sys.stderr)

@@ -10,18 +10,13 @@ from typing import Any
 
 from cardcassonne import api
 from cardcassonne.account import account
-from cardcassonne.job import Job
 from cardcassonne.result import Result
 from reports.answer import Table
 from reports.method.statistics import Estimate
-from reports.output.card import card, caveat
 from reports.output.stored import PAGE
-from reports.question import questions_with
 from reports.words import cell_text, shown
 from simulator.errors import InputError, RunError
 from simulator.matches.match import command_line, distinct
-from simulator.rules import TABLE_SIZES
-from simulator.rules_file import rules_toml
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
@@ -42,17 +37,17 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
     if as_json:
         print(json.dumps(result.summary, indent=1))
     elif not result._report or not result.folder:
-        _say(result.text)
+        say(result.text)
     else:
         for answer in result._report.answers.values():
-            _say(answer.title)
-            _say(answer.text, "  ")
+            say(answer.title)
+            say(answer.text, "  ")
             if with_table:
-                _print_table(next(each for each in answer.blocks if isinstance(each, Table)))
+                print_table(next(each for each in answer.blocks if isinstance(each, Table)))
             print()
-        _say(result._report.notes[0])
+        say(result._report.note)
         if 0 <= result.played < result.summary["games"] and with_table:
-            _say(f"{result.played:,} were played now; the run folder had the rest.")
+            say(f"{result.played:,} were played now; the run folder had the rest.")
         for answer in result._report.answers.values():
             for name in answer.files:
                 print(f"Wrote {result.folder / name}")
@@ -83,16 +78,13 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         )
 
 
-def _say(text: str, indent: str = "") -> None:
+def say(text: str, indent: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10_000
-    print(
-        textwrap.fill(
-            text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-        )
-    )
+    lines = textwrap.wrap(text, max(width - len(indent), 20), break_on_hyphens=False)
+    print(textwrap.indent("\n".join(lines), indent))
 
 
-def _print_table(table: Table) -> None:
+def print_table(table: Table) -> None:
     from rich import box
     from rich import table as rich
     from rich.console import Console
@@ -117,62 +109,3 @@ def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
         print(json.dumps(record) if as_json else account(record, distinct(lineup)))
         if "fault" in record:
             raise RunError(record["fault"])
-
-
-def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
-    rules = Job(**options).loaded_rules
-    if toml and as_json:
-        raise InputError("Give --toml or --json, not both.")
-    if toml:
-        print(rules_toml(rules), end="")
-    elif as_json:
-        print(json.dumps({"name": rules.name, "values": rules.values, "assumed": rules.assumed}))
-    else:
-        table = card(rules)
-        _say(table.title)
-        _print_table(table)
-        rounds = ", ".join(str(rules.rounds(size)) for size in TABLE_SIZES)
-        _say(f"{sum(rules.deck)} cards, which make {rounds} rounds with 2, 3, 4, 5 players.")
-        _say(f"{caveat(rules)} {table.note}")
-
-
-def show_strategies(as_json: bool = False, **options: Any) -> None:
-    job = Job(**options)
-    if len(sizes := job.sizes([api.DEFAULT_SIZE])) > 1:
-        raise InputError("strategies shows the values for one table size. Give --players once.")
-    entries = []
-    described: dict[str, object] = {}
-    for player in job.lineup(list(job.strategies), sizes[0]):
-        strategy = player.strategy
-        parameters = {
-            name: {**vars(each), "default": player.params[name]}
-            for name, each in strategy.open_parameters.items()
-        }
-        entries.append({"name": strategy.name, "about": strategy.about, "parameters": parameters})
-        if as_json:
-            continue
-        print(strategy.name)
-        _say(" ".join(strategy.about.split()), "  ")
-        for name, each in strategy.open_parameters.items():
-            if each is not described.get(name):  # an inherited one is described once
-                described[name] = each
-                _say(
-                    f"{name} = {player.params[name]:g} ({each.low:g} to {each.high:g}): {each.about}",
-                    "    ",
-                )
-    if as_json:
-        print(json.dumps({"strategies": entries}, indent=1))
-    else:
-        _say(
-            f"Values are for {sizes[0]} players. Every strategy has recall; those built on balanced have its parameters."
-        )
-
-
-def show_questions(as_json: bool = False, **options: Any) -> None:
-    known = questions_with(Job(**options).loaded_plugins)
-    if as_json:
-        print(
-            json.dumps({"questions": [{"name": q.name, "title": q.title} for q in known.values()]})
-        )
-    for each in known.values() if not as_json else ():
-        print(f"{each.name:{max(map(len, known))}}  {each.title}")

@@ -1,4 +1,4 @@
-"""Code that cannot be compiled still plays: cardcassonne run fussy random --plugin examples/fussy.py"""
+"""Uncompilable code plays too: cardcassonne run fussy random --plugin examples/fussy.py"""
 
 import re
 

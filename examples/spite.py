@@ -1,16 +1,12 @@
 """A question of your own: cardcassonne ask spite --plugin examples/spite.py --effort quick"""
 
-from cardcassonne import Answer, Chart, Finding, Study, question, share
+from cardcassonne import Answer, Chart, Finding, Study, question
 
 
 @question
 def spite(study: Study) -> Answer:
     """Does it pay to starve your rivals?"""
-    gains = {}
-    for size in study.sizes:
-        kind, usual = study.player("balanced:spite=0", size), study.player("balanced", size)
-        (tally,) = study.play([study.among(kind, usual, size)])
-        gains[size] = share(tally, 0).times(-1).plus(1 / size)
+    gains = {n: study.cost_of(study.player("balanced:spite=0", n), n) for n in study.sizes}
     findings = [Finding(size, gain.verdict("pays", "costs"), gain) for size, gain in gains.items()]
     most = max(gain.value for gain in gains.values())
     text = f"Starving your rivals is worth up to {100 * most:.1f} points of win share."

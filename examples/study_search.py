@@ -1,6 +1,6 @@
 """Shows where `search` gains on `balanced`, by letting it make only one kind of decision.
 
-cardcassonne run partly:kind=0 balanced balanced balanced --plugin examples/study_search.py --games 2400
+cardcassonne run partly:kind=3 balanced --plugin examples/study_search.py --games 240
 """
 
 from cardcassonne import (

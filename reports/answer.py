@@ -14,7 +14,7 @@ Cell = str | float | Estimate | None
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` maps each heading to its unit: text, plain, number, count, share or difference."""
+    """`columns` maps each heading to its unit, one of `words.UNITS`."""
 
     name: str
     title: str
@@ -30,9 +30,9 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """`kind` is bars, rows, lines or stack. `panels` maps a panel's title to its series, by name, along `x`.
+    """`panels` maps a panel's title to its series, by name, along `x`. The title is the finding.
 
-    The title states the finding. A chart's figures are also written out as a table.
+    `kind` is bars, rows, lines or stack. A chart's figures are also written out as a table.
     """
 
     name: str

@@ -9,16 +9,17 @@ from reports.method.statistics import Estimate
 _FORMATS = {
     "share": "z.1f",
     "difference": "+z.1f",
+    "gap": "z.1f",
     "number": "z,.1f",
     "count": ",.0f",
     "plain": ".10g",
 }
 UNITS = ("text", *_FORMATS)
-SCALES = {"share": 100, "difference": 100}
+SCALES = {"share": 100, "difference": 100, "gap": 100}
 
 
 def figure(value: float, unit: str = "number") -> str:
-    """A share is in percent, and a difference of shares in points."""
+    """A share is in percent, and a difference or an unsigned gap between shares in points."""
     if not math.isfinite(value):
         return "?"
     text = format(value * SCALES.get(unit, 1), _FORMATS.get(unit, "g"))
@@ -37,6 +38,10 @@ def cell_text(cell: str | float | Estimate | None, unit: str) -> str:
     if cell is None or isinstance(cell, str):
         return cell or ""
     return figure(cell.value if isinstance(cell, Estimate) else cell, unit)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def percent(value: float) -> str:

@@ -166,7 +166,8 @@ class Rules:
             raise InputError(
                 f"{self.name}: a deck of {cards} cards is too small for one round with {players} "
                 f"players, which takes {self['deal.opening']} opening cards and hands of "
-                f"{self.hand(players)}. Add cards under [deck], or lower deal.opening or deal.hands."
+                f"{self.hand(players)}. Add cards under [deck], or lower deal.opening or "
+                "deal.hands."
             )
 
 

@@ -28,7 +28,8 @@ def check_against_reference(record, rules, lineup):
     moves = iter(move for each in record["rounds"] for move in each["moves"])
 
     def choose(legal):
-        assert (move := next(moves)) in legal
+        move = next(moves)
+        assert move in legal
         return move
 
     def choices(number, seat):

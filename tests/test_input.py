@@ -8,7 +8,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from cardcassonne.job import count_of
+from cardcassonne.values import count_of
 from simulator.rules_file import rules_toml
 from strategies.players import player_toml
 from tests.support import match_of, typed

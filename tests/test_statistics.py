@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -28,10 +29,7 @@ def test_intervals_from_real_games_cover_the_truth():
     tallies = runner().play([match_of(*["random"] * 3, seed=seed) for seed in range(500)], 120)
     assert 0.925 < coverage([share(each, 0) for each in tallies], 1 / 3) < 0.975
     assert 0.925 < coverage([lead(each, [0], [1]) for each in tallies], 0) < 0.975
-    apart = [
-        share(one, 0).minus(share(other, 0))
-        for one, other in zip(tallies, tallies[1:], strict=False)
-    ]
+    apart = [share(one, 0).minus(share(other, 0)) for one, other in pairwise(tallies)]
     assert 0.925 < coverage(apart, 0) < 0.975
     scores = [score(each, 0) for each in tallies]
     assert 0.925 < coverage(scores, np.mean([each.value for each in scores])) < 0.975

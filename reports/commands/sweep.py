@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Heading, Table
-from reports.commands.compare import (
+from reports.method.measures import MEASURES, Measured, measure, worst_imbalance
+from reports.method.statistics import Estimate, crossing
+from reports.method.study import Study
+from reports.shifts import (
     by_size,
     measures_table,
     shifts_from,
     shifts_table,
     side_effects,
 )
-from reports.method.measures import MEASURES, Measured, measure, worst_imbalance
-from reports.method.statistics import Estimate, crossing
-from reports.method.study import Study
 from reports.words import crossing_text, figure, listing, shown, with_players
 from simulator.errors import InputError, blaming
 from simulator.rules import Rules, written
@@ -69,9 +69,10 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
     shifts, worst = shifts_from(old, new, len(study.sizes)), worst_imbalance(new)
     value = written(proposal[axis.key])
     text = (
-        f"{_crossings(axis, evens)} The best single value in this range is {axis.key} = {value}: on "
-        f"fresh deals its worst imbalance is {shown(worst, 'difference')} points of win share, "
-        f"against {figure(worst_imbalance(old).value, 'difference')} now. {FILE} holds these rules."
+        f"{_crossings(axis, evens)} The best single value in this range is {axis.key} = {value}: "
+        f"on fresh deals the largest gap between animals and cities is {shown(worst, 'gap')} "
+        f"points of win share, against {figure(worst_imbalance(old).value, 'gap')} now. {FILE} "
+        "holds these rules."
     )
     blocks: list[Block] = [
         Table(
@@ -152,15 +153,16 @@ def _chart(axis: Axis, name: str, measured: dict[str, Measured]) -> Chart:
     series = {f"{size} players": [row[size][name] for row in rows] for size in rows[0]}
     trends = {line[-1].minus(line[0]).sign for line in series.values()}
     trend = {1: "up", -1: "down"}.get(min(trends)) if len(trends) == 1 else None
-    first, *_, last = [*measured, *list(measured)[-1:]]
+    flat = "no clear change" if trends == {0} else "no change common to all table sizes"
+    first, last = next(iter(measured)), list(measured)[-1]
     return Chart(
         name.replace("_", "-"),
-        f"{each.title}: {trend or 'no change common to all table sizes'} from {first} to {last}",
+        f"{each.subject.capitalize()}: {trend or flat} from {first} to {last}",
         list(axis.places.values()) or list(measured),
         {"": series},
         each.unit,
         f"Factor on {axis.key}" if axis.places and axis.scales else axis.key,
-        each.meaning.partition(",")[0].capitalize(),
+        each.subject.capitalize() + " (points of win share)" * (each.unit == "difference"),
         "lines" if axis.places else "bars",
         reference=0 if each.unit == "difference" else None,
     )

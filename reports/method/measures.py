@@ -1,6 +1,5 @@
 """The measures of a rule set, which questions, `compare` and `sweep` share."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from reports.method.statistics import Estimate, across_tunings, lead, per_player, proportion, share
@@ -58,24 +57,34 @@ def points_by_source(mirror: Tally, size: int) -> dict[str, Estimate]:
 class Measure(NamedTuple):
     title: str
     unit: str
-    meaning: str
+    subject: str  # as it reads in a sentence
+    meaning: str = ""
 
 
 MEASURES = {
     "path_balance": Measure(
-        "Path balance", "difference", "animals' win share less cities' in the duel"
+        "Path balance",
+        "difference",
+        "the animals' lead",
+        "the animal player's win share less the city player's, in points",
     ),
     "seat_fairness": Measure(
-        "Seat fairness", "difference", "the first player's win share less the dealer's"
+        "Seat fairness",
+        "difference",
+        "the first player's lead",
+        "the first player's win share less the dealer's, in points",
     ),
     "skill": Measure(
         "Reward for skill",
         "share",
+        "the careful player's wins",
         "a careful player's win share among careless ones, who make one move in five at random",
     ),
-    "comebacks": Measure("Comebacks", "share", "games that the half-way leader does not win"),
+    "comebacks": Measure(
+        "Comebacks", "share", "comebacks", "games that the half-way leader does not win"
+    ),
     **{
-        name: Measure(f"Points from {name}", "number", "per player and game")
+        name: Measure(f"Points from {name}", "number", f"the score from {name}")
         for name in SOURCE_NAMES
     },
 }
@@ -115,16 +124,3 @@ def worst_imbalance(measured: Measured) -> Estimate:
         max(max(0, each.low, -each.high) for each in leads),
         min(1, max(max(each.high, -each.low) for each in leads)),
     )
-
-
-def changes(
-    new: Mapping[str, Estimate], old: Mapping[str, Estimate], among: int = 1
-) -> dict[str, Estimate]:
-    """New less old. Equal rules share their very games, and so differ by exactly nothing."""
-    if new == old:
-        return dict.fromkeys(new, Estimate(0, 0, 0))
-    return {name: new[name].minus(old[name]).among(among) for name in new}
-
-
-def change_unit(name: str) -> str:
-    return "number" if MEASURES[name].unit == "number" else "difference"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from reports.method.roster import TUNED, Roster
-from reports.method.statistics import share
+from reports.method.statistics import Estimate, share
 from reports.method.tuning import Budget, derived_seed
 from simulator.engine.games import SEATINGS
 from simulator.matches.match import Match, Tally
@@ -76,15 +76,12 @@ class Study:
             return [self._play_until_precise(match, self.precision / 100) for match in matches]
         usual = EFFORTS[self.effort].games * weight
         counts = [self.games_for(match.lineup, usual) for match in matches]
-        tallies = {
-            count: iter(
-                self.runner.play(
-                    [m for m, c in zip(matches, counts, strict=True) if c == count], count
-                )
-            )
-            for count in sorted(set(counts))
-        }
-        return [next(tallies[count]) for count in counts]
+        tallies: dict[int, Tally] = {}
+        for count in sorted(set(counts)):  # matches of one length share the workers
+            places = [place for place, each in enumerate(counts) if each == count]
+            played = self.runner.play([matches[place] for place in places], count)
+            tallies.update(zip(places, played, strict=True))
+        return [tallies[place] for place in range(len(matches))]
 
     def games_for(self, lineup: Sequence[Player], usual: float) -> int:
         slow = any(player.strategy.slow for player in lineup)
@@ -93,6 +90,11 @@ class Study:
     def among(self, player: Player, others: Player, size: int, **options: Any) -> Match:
         """One player, first in the line-up, at a table of another."""
         return self.match([player] + [others] * (size - 1), **options)
+
+    def cost_of(self, player: Player, size: int, weight: float = 1 / 2) -> Estimate:
+        """How far a player falls short of a fair share at a table of `balanced`."""
+        match = self.among(player, self.player("balanced", size), size)
+        return share(self.play([match], weight)[0], 0).times(-1).plus(1 / size)
 
     def mirror(self, size: int, rules: Rules | None = None, deals: str = "") -> Tally:
         """A table of `balanced` players, with the course of each game tallied."""

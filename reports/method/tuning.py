@@ -34,7 +34,7 @@ def derived_seed(seed: int, purpose: str) -> int:
 
 def earlier_champion(chance: np.random.Generator, champions: Sequence[Player]) -> Player:
     """One from the later half, which damps the chase of counter after counter."""
-    return champions[chance.integers(len(champions) // 2, len(champions))]
+    return champions[int(chance.integers(len(champions) // 2, len(champions)))]
 
 
 def tune(

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -25,7 +25,7 @@ class Report:
     title: str
     answers: Mapping[str, Answer]  # by a name that prefixes their files, or ""
     made: Mapping[str, str]  # how: the command, the seed, and so on
-    notes: Sequence[str]
+    note: str  # goes with the answers wherever they are shown
     card: Table  # the rules
     summary: Mapping[str, Any]
 

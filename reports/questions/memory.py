@@ -1,5 +1,5 @@
 from reports.answer import Answer, Block, Chart, Finding
-from reports.method.statistics import Estimate, share
+from reports.method.statistics import Estimate
 from reports.method.study import Study
 from reports.question import question
 from reports.words import by_verdict, sentence, share_points, size_labels
@@ -34,5 +34,4 @@ def memory(study: Study) -> Answer:
 def _losses(study: Study, size: int) -> list[Estimate]:
     balanced = study.player("balanced", size)
     forgetful = [balanced.but(recall=0.5), *study.roster.players("balanced", study.rules, size, 0)]
-    tallies = study.play([study.among(each, balanced, size) for each in forgetful], 1 / 2)
-    return [share(tally, 0).times(-1).plus(1 / size) for tally in tallies]
+    return [study.cost_of(each, size) for each in forgetful]

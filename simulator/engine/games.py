@@ -48,7 +48,7 @@ CHUNK = dtype_of(Chunk)
 
 @compiled
 def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
-    """Plays games `start` to `stop` - 1 in `chunks[0]`, and lists them in `results` if it has room."""
+    """Plays games `start` to `stop` - 1 in `chunks[0]`, listing them in `results` if any."""
     chunk = chunks[0]
     for number in range(start, stop):
         chunk.number = number

@@ -1,7 +1,7 @@
 """The run folder, and its journal of every block of games that was ever played in it.
 
-A line of the journal is `checksum key start stop counts...`. Lines are only ever added, and one that
-fails its checksum counts as not played, so no crash or damage can corrupt a result.
+A line of the journal is `checksum key start stop counts...`. Lines are only ever added, and one
+that fails its checksum counts as not played, so no crash or damage can corrupt a result.
 """
 
 import json

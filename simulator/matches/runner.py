@@ -16,7 +16,9 @@ from simulator.matches.records import Record, record_games
 from simulator.matches.workers import Workers
 
 Span = tuple[int, int]
-BLOCK, INTERPRETED_BLOCK, SLOW_BLOCK = 6000, 600, 120  # games; each divides the one before
+BLOCKS = (120, 600, 1200, 6000, 30_000)  # games; each divides the next
+SLOW_BLOCK, INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 120, 600, 6000, 30_000  # the largest
+BLOCKS_PER_WORKER = 3  # at least, where the games allow
 MAX_GAMES = 10**9
 WAVE = 8  # blocks per worker whose rows may be in memory at once
 
@@ -34,7 +36,7 @@ class Runner:
         self.played = 0  # by this process, rather than remembered
         self._asked: dict[str, int] = {}
         self._told: set[str] = set()
-        self._paces: dict[Any, int] = {}
+        self._largest: dict[Any, int] = {}
 
     @property
     def games(self) -> int:
@@ -44,7 +46,10 @@ class Runner:
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
         distinct = {match.key: match for match in matches}
-        plans = {key: self._plan(match, games) for key, match in distinct.items()}
+        plans = {
+            key: self._plan(key, games, self._block_size(match, games * len(distinct)))
+            for key, match in distinct.items()
+        }
         missing = [
             (distinct[key], span)
             for key, plan in plans.items()
@@ -62,7 +67,8 @@ class Runner:
 
     def results(self, match: Match, games: int) -> Iterator[tuple[int, Array]]:
         """Each game's result, a block at a time with the number of its first game."""
-        spans, wave = _gaps(0, games, self._block_size(match)), WAVE * self.workers.count
+        spans = _gaps(0, games, min(self._block_size(match, games), PLUGIN_BLOCK))
+        wave = WAVE * self.workers.count
         self.progress(games, 0)
         for first in range(0, len(spans), wave):
             jobs = [(match, span) for span in spans[first : first + wave]]
@@ -78,27 +84,31 @@ class Runner:
                 if "fault" in records[-1]:
                     return
 
-    def _plan(self, match: Match, games: int) -> list[Span]:
+    def _plan(self, key: str, games: int, size: int) -> list[Span]:
         """Spans that cover the games exactly: remembered ones wherever they fit."""
         plan: list[Span] = []
         reached = 0
-        for start, stop in sorted(self.journal.blocks(match.key), key=lambda s: (s[0], -s[1])):
+        for start, stop in sorted(self.journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
-                if start > reached:
-                    plan += _gaps(reached, start, self._block_size(match))
-                plan.append((start, stop))
+                plan += [*_gaps(reached, start, size), (start, stop)]
                 reached = stop
-        return plan + (_gaps(reached, games, self._block_size(match)) if reached < games else [])
+        return plan + _gaps(reached, games, size)
 
-    def _block_size(self, match: Match) -> int:
-        """Small enough to share out and to lose. A plug-in shows its pace in a trial of no games."""
+    def _block_size(self, match: Match, games: int) -> int:
+        """Small enough to share these games out evenly, and to lose."""
+        share = games // (BLOCKS_PER_WORKER * self.workers.count)
+        limit = max(BLOCKS[0], min(share, self._largest_block(match)))
+        return max(size for size in BLOCKS if size <= limit)
+
+    def _largest_block(self, match: Match) -> int:
+        """A plug-in shows whether it compiles in a trial of no games."""
         strategies = frozenset(player.strategy for player in match.lineup)
         if any(each.slow for each in strategies):
             return SLOW_BLOCK
-        if match.plugins and strategies not in self._paces:
+        if match.plugins and strategies not in self._largest:
             ((_, trial),) = self._blocks([(match, (0, 0))], listed=False)
-            self._paces[strategies] = INTERPRETED_BLOCK if trial.notices else BLOCK
-        return self._paces.get(strategies, BLOCK)
+            self._largest[strategies] = INTERPRETED_BLOCK if trial.notices else PLUGIN_BLOCK
+        return self._largest.get(strategies, BLOCK)
 
     def _blocks(self, jobs: list[tuple[Match, Span]], listed: bool) -> Iterator[tuple[Span, Block]]:
         if not jobs:
@@ -141,7 +151,7 @@ class Rehearsal(Runner):
     def _sample(self, match: Match) -> tuple[Tally, float]:
         kind = (*(player.strategy for player in match.lineup), repr(match.rules.values))
         if kind not in self._samples:
-            games = self._block_size(match) // 25
+            games = min(self._largest_block(match), PLUGIN_BLOCK) // 25
             ((_, block),) = self._blocks([(replace(match, watched=True), (0, games))], False)
             self._samples[kind] = (Tally(), block.seconds / games)
             self._samples[kind][0].add(block.counts)
@@ -151,4 +161,4 @@ class Rehearsal(Runner):
 def _gaps(start: int, stop: int, size: int) -> list[Span]:
     """Cuts a span at the multiples of `size`."""
     cuts = [start, *range(start // size * size + size, stop, size), stop]
-    return list(pairwise(cuts))
+    return list(pairwise(cuts)) if start < stop else []

@@ -1,4 +1,4 @@
-"""A strategy is a function from a view to a move. A player is a strategy with its parameters set."""
+"""A strategy is a function from a view to a move. A player is one with its parameters set."""
 
 import inspect
 import math

@@ -1,4 +1,4 @@
-"""The parts of "animals or cities?". Each returns its figures, a clause for the headline, and blocks."""
+"""The parts of "animals or cities?". Each gives figures, blocks and words for the headline."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

@@ -3,7 +3,7 @@
 from reports.answer import Block, Chart, Heading, Table
 from reports.method.measures import points_by_source
 from reports.method.roster import RIVALS
-from reports.method.statistics import Estimate, across_tunings, share
+from reports.method.statistics import Estimate, across_tunings
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import listing, percent, share_points, size_labels, span, with_players
@@ -48,16 +48,14 @@ def ignoring(study: Study) -> Part:
 
 def _cost(study: Study, path: str, size: int) -> Estimate:
     blind = study.roster.players(RIVALS[path], study.rules, size)
-    balanced = study.player("balanced", size)
-    tallies = study.play([study.among(each, balanced, size) for each in blind], 1 / 4)
-    return across_tunings([share(tally, 0) for tally in tallies]).times(-1).plus(1 / size)
+    return across_tunings([study.cost_of(each, size, 1 / 4) for each in blind])
 
 
 def _lean(study: Study, path: str, size: int) -> Estimate:
     balanced = study.player("balanced", size)
     weight = min(balanced.params[path] * LEAN, balanced.tunable[path].high)
-    (tally,) = study.play([study.among(balanced.but(**{path: weight}), balanced, size)], 1 / 2)
-    return share(tally, 0).plus(-1 / size).among(len(PATHS) * len(study.sizes))
+    cost = study.cost_of(balanced.but(**{path: weight}), size)
+    return cost.times(-1).among(len(PATHS) * len(study.sizes))
 
 
 def _dearer(costs: dict[str, list[Estimate]]) -> str:
