@@ -1,7 +1,9 @@
 """The measures of a rule set, which questions, `compare` and `sweep` share."""
 
+import math
 from typing import NamedTuple
 
+from reports.method.roster import Role
 from reports.method.statistics import Estimate, across_tunings, lead, per_player, proportion, share
 from reports.method.study import Study
 from simulator.engine.cards import SOURCE_NAMES
@@ -9,7 +11,8 @@ from simulator.engine.tallies import WIN
 from simulator.matches.match import Tally
 from simulator.rules import Rules
 
-CARELESS = "balanced:slips=0.2"
+LIMITS = {"share": (0, 1), "difference": (-1, 1), "number": (0, math.inf)}
+SLIPS = 0.2  # of a careless player's moves
 
 
 class Duel(NamedTuple):
@@ -23,17 +26,14 @@ class Duel(NamedTuple):
 
 
 def duel(study: Study, rules: Rules, size: int, recall: float = 1, deals: str = "") -> Duel:
-    """Each tuning of `animals` against one of `cities`, with `balanced` in the other seats."""
-    animals, cities, balanced = (
-        study.roster.players(name, rules, size, recall)
-        for name in ("animals", "cities", "balanced")
-    )
-    lineups = [[*pair, *balanced * (size - 2)] for pair in zip(animals, cities, strict=True)]
+    """Each tuning of `animals` against one of `cities`, with one of `balanced` beside them."""
+    names = ["animals", "cities"] + ["balanced"] * (size - 2)
+    lineups = zip(*(study.roster.players(Role(n, rules, size, recall)) for n in names), strict=True)
     tallies = study.play([study.match(lineup, rules, deals) for lineup in lineups], 1 / 2)
     return Duel(
         across_tunings([share(tally, 0) for tally in tallies]).within(0, 1),
         across_tunings([share(tally, 1) for tally in tallies]).within(0, 1),
-        across_tunings([lead(tally, [0], [1]) for tally in tallies]),
+        across_tunings([lead(tally, [0], [1]) for tally in tallies]).within(-1, 1),
     )
 
 
@@ -91,15 +91,22 @@ MEASURES = {
 
 
 def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> dict[str, Estimate]:
-    """Every measure but the path balance."""
-    mirror = study.mirror(size, rules, deals)
-    careful, careless = (study.player(text, size, rules) for text in ("balanced", CARELESS))
-    (skill,) = study.play([study.among(careful, careless, size, rules=rules, deals=deals)], 1 / 2)
+    """Every measure but the path balance, over the tunings of `balanced`."""
+    tuned = study.roster.players(Role("balanced", rules, size))
+    alike = [study.match([each] * size, rules, deals, watched=True) for each in tuned]
+    unlike = [study.match([p] + [p.but(slips=SLIPS)] * (size - 1), rules, deals) for p in tuned]
+    rows = [
+        {
+            "seat_fairness": first_seat_lead(mirror, size),
+            "skill": share(contest, 0),
+            "comebacks": leader_wins(mirror, half_way(rules, size)).times(-1).plus(1),
+            **points_by_source(mirror, size),
+        }
+        for mirror, contest in zip(study.play(alike, 1 / 4), study.play(unlike, 1 / 8), strict=True)
+    ]
     return {
-        "seat_fairness": first_seat_lead(mirror, size),
-        "skill": share(skill, 0),
-        "comebacks": leader_wins(mirror, half_way(rules, size)).times(-1).plus(1),
-        **points_by_source(mirror, size),
+        name: across_tunings([row[name] for row in rows]).within(*LIMITS[MEASURES[name].unit])
+        for name in rows[0]
     }
 
 

@@ -1,6 +1,7 @@
 """The players that questions use, tuned for the rules and the table size in hand."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,28 @@ from simulator.players.strategy import Player
 from simulator.rules import Rules
 from strategies.players import setting, shipped, shipped_player, strategies_with
 
-TUNINGS = 4  # of each specialist, independently
+TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals
 RIVALS = {"animals": "cities", "cities": "animals"}
 TUNED = ("balanced", "persons", *RIVALS)
+
+
+class Role(NamedTuple):
+    """What a player is tuned for."""
+
+    name: str
+    rules: Rules
+    size: int
+    recall: float = 1
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Where its tunings are shipped."""
+        forgetful = f":recall={self.recall:g}" * (self.recall < 1)
+        return setting(self.rules, self.size), self.name + forgetful
+
+    def start(self, tuning: int) -> Player:
+        strategy = strategies_with()[self.name]
+        return shipped_player(strategy, self.rules, self.size, tuning).but(recall=self.recall)
 
 
 class Roster:
@@ -20,40 +40,38 @@ class Roster:
 
     def __init__(self, runner: Runner, seed: int, budget: Budget) -> None:
         self.runner, self.seed, self.budget = runner, seed, budget
-        self.retuned: dict[tuple[str, str], list[Player]] = {}
+        self.retuned: dict[tuple[str, str, int], Player] = {}
 
-    def players(self, name: str, rules: Rules, size: int, recall: float = 1) -> list[Player]:
-        key, role = setting(rules, size), role_of(name, recall)
-        if values := shipped().get(key, {}).get(role):
-            start = _start(name, rules, size, recall)
-            return [start.but(**each) for each in values]
-        if (key, role) not in self.retuned:
-            self.retuned[key, role] = self.tune(name, rules, size, recall)
-        return self.retuned[key, role]
+    def players(self, role: Role) -> list[Player]:
+        return [self.player(role, tuning) for tuning in range(TUNINGS)]
 
-    def tune(self, name: str, rules: Rules, size: int, recall: float = 1) -> list[Player]:
-        count = TUNINGS if name in RIVALS else 1
-        return [self._tune_once(name, rules, size, recall, tuning) for tuning in range(count)]
+    def player(self, role: Role, tuning: int = 0) -> Player:
+        where, who = role.key
+        if values := shipped().get(where, {}).get(who):
+            return role.start(tuning).but(**values[tuning % len(values)])
+        if (where, who, tuning) not in self.retuned:
+            self.retuned[where, who, tuning] = self.tune(role, tuning)
+        return self.retuned[where, who, tuning]
 
-    def _tune_once(self, name: str, rules: Rules, size: int, recall: float, tuning: int) -> Player:
-        """`balanced` plays its earlier selves. The others meet it, their rival and themselves."""
-        start = _start(name, rules, size, recall, tuning)
-        rival = _start(RIVALS.get(name, name), rules, size, recall, tuning)
+    def tune(self, role: Role, tuning: int) -> Player:
+        """`balanced` meets its earlier selves, from this tuning and from the start of the others.
+
+        A specialist sits among `balanced`, and in turn meets its rival, `balanced` and itself.
+        """
 
         def field(chance: np.random.Generator, champions: Sequence[Player]) -> list[Player]:
-            if name == "balanced":
-                return [earlier_champion(chance, champions) for _ in range(size - 1)]
-            (balanced,) = self.players("balanced", rules, size, recall)
+            def drawn(name: str) -> Player:
+                return role._replace(name=name).start(int(chance.integers(TUNINGS)))
+
+            if role.name == "balanced":
+                return [
+                    earlier_champion(chance, champions) if chance.integers(3) else drawn(role.name)
+                    for _ in range(role.size - 1)
+                ]
+            balanced = self.player(role._replace(name="balanced"), tuning)
+            rival = drawn(RIVALS.get(role.name, role.name))
             guests = (rival, balanced, rival, earlier_champion(chance, champions))
-            return [guests[len(champions) % len(guests)]] + [balanced] * (size - 2)
+            return [guests[len(champions) % len(guests)]] + [balanced] * (role.size - 2)
 
-        seed = derived_seed(self.seed, f"{setting(rules, size)} {name} {recall} {tuning}")
-        return tune(self.runner, rules, start, field, self.budget, seed)
-
-
-def role_of(name: str, recall: float) -> str:
-    return name if recall == 1 else f"{name}:recall={recall:g}"
-
-
-def _start(name: str, rules: Rules, size: int, recall: float, tuning: int = 0) -> Player:
-    return shipped_player(strategies_with()[name], rules, size, tuning).but(recall=recall)
+        seed = derived_seed(self.seed, f"{role.key} {tuning}")
+        return tune(self.runner, role.rules, role.start(tuning), field, self.budget, seed)

@@ -172,7 +172,7 @@ def across_tunings(estimates: Sequence[Estimate]) -> Estimate:
     count, values = len(estimates), [each.value for each in estimates]
     sampling = math.hypot(*(each.half_width for each in estimates)) / count
     half = max(sampling, _student(count - 1) * stdev(values) / math.sqrt(count))
-    return Estimate(fmean(values), fmean(values) - half, fmean(values) + half).within(-1, 1)
+    return Estimate(fmean(values), fmean(values) - half, fmean(values) + half)
 
 
 def crossing(positions: Sequence[float], estimates: Sequence[Estimate]) -> Estimate | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from reports.method.roster import TUNED, Roster
+from reports.method.roster import TUNED, Role, Roster
 from reports.method.statistics import Estimate, share
 from reports.method.tuning import Budget, derived_seed
 from simulator.engine.games import SEATINGS
@@ -57,7 +57,7 @@ class Study:
         name = text.partition(":")[0].strip().lower()
         if name not in (*TUNED, "search"):
             return typed
-        tuned = self.roster.players("balanced" if name == "search" else name, rules, size)[0]
+        tuned = self.roster.player(Role("balanced" if name == "search" else name, rules, size))
         values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
         return replace(typed.but(**values), label=text)
 
@@ -96,10 +96,9 @@ class Study:
         match = self.among(player, self.player("balanced", size), size)
         return share(self.play([match], weight)[0], 0).times(-1).plus(1 / size)
 
-    def mirror(self, size: int, rules: Rules | None = None, deals: str = "") -> Tally:
+    def mirror(self, size: int) -> Tally:
         """A table of `balanced` players, with the course of each game tallied."""
-        lineup = [self.player("balanced", size, rules)] * size
-        return self.play([self.match(lineup, rules, deals, watched=True)])[0]
+        return self.play([self.match([self.player("balanced", size)] * size, watched=True)])[0]
 
     def _play_until_precise(self, match: Match, half_width: float) -> Tally:
         """Each step follows from the games before it alone, so workers change nothing."""

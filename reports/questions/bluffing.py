@@ -6,6 +6,8 @@ from reports.question import question
 from reports.shifts import shifts_from, shifts_table
 from reports.words import by_verdict, listing, sentence, share_points, size_labels
 
+ALL_OPEN = {"play.face_down": 0}
+
 
 @question
 def bluffing(study: Study) -> Answer:
@@ -18,7 +20,7 @@ def bluffing(study: Study) -> Answer:
     }
     hidden, opened = (
         {size: table_measures(study, rules, size) for size in study.sizes}
-        for rules in (study.rules, study.rules.changed({"play.face_down": 0}))
+        for rules in (study.rules, study.rules.changed(ALL_OPEN))
     )
     shifts = shifts_from(hidden, opened, len(study.sizes))
     outcome = by_verdict(worth, "is worth {}", "costs {}", "is worth under two points of win share")

@@ -4,12 +4,13 @@ from itertools import pairwise
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.measures import CARELESS
+from reports.method.measures import SLIPS
 from reports.method.statistics import Estimate, share
 from reports.method.study import Study
 from reports.question import question
 from reports.words import percent, percents, size_labels, span
 
+CARELESS = f"balanced:slips={SLIPS}"
 LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}
 CERTAINTY = 0.95
 MOST_GAMES = 2000

@@ -1,7 +1,7 @@
 """Whether a path pays more when fewer rivals follow it."""
 
 from reports.answer import Chart, Heading
-from reports.method.roster import RIVALS
+from reports.method.roster import Role
 from reports.method.statistics import Estimate, across_tunings, share
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
@@ -45,9 +45,8 @@ def crowding(study: Study) -> Part:
 
 
 def _shares_by_followers(study: Study, size: int) -> dict[str, list[Estimate]]:
-    pairs = list(
-        zip(*(study.roster.players(path, study.rules, size) for path in RIVALS), strict=True)
-    )
+    tuned = (study.roster.players(Role(path, study.rules, size)) for path in PATHS)
+    pairs = list(zip(*tuned, strict=True))
     shares: dict[str, list[Estimate]] = {path: [] for path in PATHS}
     for herders in range(1, size):
         lineups = [[animals] * herders + [cities] * (size - herders) for animals, cities in pairs]

@@ -2,7 +2,7 @@
 
 from reports.answer import Block, Chart, Heading, Table
 from reports.method.measures import points_by_source
-from reports.method.roster import RIVALS
+from reports.method.roster import RIVALS, Role
 from reports.method.statistics import Estimate, across_tunings
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
@@ -47,8 +47,8 @@ def ignoring(study: Study) -> Part:
 
 
 def _cost(study: Study, path: str, size: int) -> Estimate:
-    blind = study.roster.players(RIVALS[path], study.rules, size)
-    return across_tunings([study.cost_of(each, size, 1 / 4) for each in blind])
+    blind = study.roster.players(Role(RIVALS[path], study.rules, size))
+    return across_tunings([study.cost_of(each, size, 1 / 4) for each in blind]).within(-1, 1)
 
 
 def _lean(study: Study, path: str, size: int) -> Estimate:
