@@ -87,6 +87,11 @@ class Answer:
     files: Mapping[str, str] = field(default_factory=dict)  # to write in the run folder, by name
 
 
+def findings_table(findings: Sequence[Finding], what: str) -> Table:
+    columns = {"Players": "count", "Points of win share": "difference", "Verdict": "text"}
+    return Table("findings", what, columns, [[f.players, f.effect, f.verdict] for f in findings])
+
+
 def plain(value: Any) -> Any:
     """Ready for JSON. An estimate under the key `x` becomes `x` and `x_ci`."""
     if isinstance(value, Finding):

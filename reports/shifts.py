@@ -8,7 +8,7 @@ from reports.method.measures import MEASURES, Measured
 from reports.method.statistics import MARGIN, Estimate
 from reports.words import figure, listing
 
-NOTABLE = {"number": 1, "difference": MARGIN / 2}  # a smaller shift goes unmentioned
+NOTABLE = {"change": 1, "difference": MARGIN / 2}  # a smaller shift goes unmentioned
 
 
 def shifts_from(old: Measured, new: Measured, among: int) -> Measured:
@@ -22,7 +22,7 @@ def shifts_from(old: Measured, new: Measured, among: int) -> Measured:
 
 
 def _unit(name: str) -> str:
-    return "number" if MEASURES[name].unit == "number" else "difference"
+    return "change" if MEASURES[name].unit == "number" else "difference"
 
 
 def by_size(measured: Measured) -> list[dict[str, Any]]:

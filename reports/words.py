@@ -11,7 +11,8 @@ _FORMATS = {
     "difference": "+z.1f",
     "gap": "z.1f",
     "number": "z,.1f",
-    "count": ",.0f",
+    "change": "+z,.1f",
+    "count": "z,.0f",
     "plain": ".10g",
 }
 UNITS = ("text", *_FORMATS)

@@ -2,7 +2,7 @@
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.method.statistics import lead, score, share
-from reports.words import figure, shown
+from reports.words import counted, figure, shown
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
 
@@ -20,7 +20,7 @@ def lineup_answer(match: Match, tally: Tally) -> Answer:
         "even": f"{labels[best]} and {labels[second]} are even",
     }.get(gap.verdict("ahead", "undecided"), "No clear winner")
     text = (
-        f"{finding}. In {tally.games:,} game{'s' * (tally.games > 1)}, {labels[best]} won "
+        f"{finding}. In {counted(tally.games, 'game')}, {labels[best]} won "
         f"{shown(shares[best], 'share')} and {labels[second]} {shown(shares[second], 'share')}. "
         f"A fair share is {figure(1 / size, 'share')}."
     )
@@ -49,7 +49,7 @@ def lineup_answer(match: Match, tally: Tally) -> Answer:
             "Seats",
             {"Seat": "count", "Win share": "share"},
             list(enumerate(seats, 1)),
-            "Seat 1 starts, and the last seat deals first. Every player sits in every seat in turn.",
+            "Seat 1 starts, and the last seat deals first. Every player takes every seat in turn.",
         ),
     ]
     if sources:

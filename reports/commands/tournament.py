@@ -45,52 +45,40 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
     field, count = _Field(study, texts, size), len(texts)
     labels, entrants = field.labels, range(count)
     cells = field.invading([(one, table) for one in entrants for table in entrants])
+    means = [weighted(cells[one * count :][:count], [1 / count] * count) for one in entrants]
+    cells = [each.among(count * (count - 1)).within(0, 1) for each in cells]
     matrix = [cells[one * count :][:count] for one in entrants]
-    means = [weighted(row, [1 / count] * count) for row in matrix]
-    order = sorted(entrants, key=lambda each: -means[each].value)
-    best, second = order[:2]
+    best, second, *_ = order = sorted(entrants, key=lambda each: -means[each].value)
     (retest,) = field.invading([(best, second)], "again")
-    clear = means[best].minus(means[second]).among(count * (count - 1) // 2).sign > 0
-    finding = (
-        f"{labels[best]} ranks first"
-        if clear
-        else f"{labels[best]} and {labels[second]} are too close to rank"
-    )
+    finding = f"{labels[best]} and {labels[second]} are too close to rank"
+    if means[best].minus(means[second]).among(count * (count - 1) // 2).sign > 0:
+        finding = f"{labels[best]} ranks first"
     loops = [[labels[each] for each in loop] for loop in cycles(_beats(matrix, size))]
     mix = equilibrium(count, size, lambda pairs: [each.value for each in field.shares(pairs)], best)
-    held = {labels[each]: float(mix[each]) for each in order if mix[each]}
     against_mix = _against(field, mix)
+    cycling = [f"There is a cycle: {' beats '.join([*loop, loop[0]])}." for loop in loops]
+    held = listing(f"{percent(mix[each])} {labels[each]}" for each in order if mix[each])
     text = (
-        f"With {size} players, {finding}. On fresh deals {labels[best]} wins {shown(retest, 'share')} "
-        f"at a table of {labels[second]}, where a fair share is {figure(1 / size, 'share')}. "
-        + "".join(f"There is a cycle: {' beats '.join([*loop, loop[0]])}. " for loop in loops)
-        + "No cycles were found. " * (not loops)
-        + f"The mix that holds is {listing(f'{percent(part)} {name}' for name, part in held.items())}."
+        f"With {size} players, {finding}. On fresh deals {labels[best]} wins "
+        f"{shown(retest, 'share')} at a table of {labels[second]}, where a fair share is "
+        f"{figure(1 / size, 'share')}. {' '.join(cycling) or 'No cycles were found.'} The mix that "
+        f"holds is {held}."
     )
-    widened = [[each.among(count * (count - 1)).within(0, 1) for each in row] for row in matrix]
     blocks: list[Block] = [
         Table(
             f"ranking-{size}",
             "Ranking",
-            {
-                "Rank": "count",
-                "Strategy": "text",
-                "Mean win share": "share",
-                "Part of the mix": "share",
-                "Against the mix": "share",
-            },
-            [
-                [rank, labels[i], means[i], mix[i], against_mix[i]]
-                for rank, i in enumerate(order, 1)
-            ],
+            {"Rank": "count", "Strategy": "text"}
+            | dict.fromkeys(["Mean win share", "Part of the mix", "Against the mix"], "share"),
+            [[n, labels[i], means[i], mix[i], against_mix[i]] for n, i in enumerate(order, 1)],
             "The mean is over a table of each entrant. A mix holds if no strategy wins more than a "
             "fair share at tables drawn from it; near-equal strategies can trade places in it.",
         ),
         Chart(
             f"ranks-{size}",
             finding,
-            [labels[i] for i in order],
-            {"": {"mean win share": [means[i] for i in order]}},
+            [labels[each] for each in order],
+            {"": {"mean win share": [means[each] for each in order]}},
             y_label="Games won, over a table of each entrant",
             kind="rows",
             reference=1 / size,
@@ -98,8 +86,8 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
         Table(
             f"invaders-{size}",
             "One invader (row) at a table of another strategy (column)",
-            {"Invader": "text", **{f"among {labels[i]}": "share" for i in order}},
-            [[labels[one], *(widened[one][table] for table in order)] for one in order],
+            {"Invader": "text", **{f"among {labels[each]}": "share" for each in order}},
+            [[labels[one], *(matrix[one][table] for table in order)] for one in order],
             "The intervals are widened to hold all together.",
         ),
     ]
@@ -109,7 +97,7 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
             {"name": labels[i], "win_share": means[i], "against_mix": against_mix[i]} for i in order
         ],
         "matrix": [
-            {"invader": labels[one], "table": labels[table], "win_share": widened[one][table]}
+            {"invader": labels[one], "table": labels[table], "win_share": matrix[one][table]}
             for one, table in permutations(order, 2)
         ],
         "cycles": loops,
@@ -120,8 +108,7 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
 
 def _beats(matrix: Sequence[Sequence[Estimate]], size: int) -> list[list[bool]]:
     """One strategy beats another if it clearly invades it, and is not invaded in turn."""
-    cells = len(matrix) * (len(matrix) - 1)
-    invades = np.array([[each.among(cells).low > 1 / size for each in row] for row in matrix])
+    invades = np.array([[each.low > 1 / size for each in row] for row in matrix])
     return list((invades & ~invades.T).tolist())
 
 

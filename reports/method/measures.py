@@ -99,7 +99,7 @@ def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> di
         {
             "seat_fairness": first_seat_lead(mirror, size),
             "skill": share(contest, 0),
-            "comebacks": leader_wins(mirror, half_way(rules, size)).times(-1).plus(1),
+            "comebacks": leader_wins(mirror, half_way(rules, size)).short_of(1),
             **points_by_source(mirror, size),
         }
         for mirror, contest in zip(study.play(alike, 1 / 4), study.play(unlike, 1 / 8), strict=True)

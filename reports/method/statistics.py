@@ -35,6 +35,9 @@ class Estimate(NamedTuple):
     def plus(self, offset: float) -> "Estimate":
         return Estimate(self.value + offset, self.low + offset, self.high + offset)
 
+    def short_of(self, level: float) -> "Estimate":
+        return self.times(-1).plus(level)
+
     def among(self, comparisons: int) -> "Estimate":
         """Widened so that this many such intervals hold together (Bonferroni)."""
         factor = _z(comparisons) / Z

@@ -94,7 +94,7 @@ class Study:
     def cost_of(self, player: Player, size: int, weight: float = 1 / 2) -> Estimate:
         """How far a player falls short of a fair share at a table of `balanced`."""
         match = self.among(player, self.player("balanced", size), size)
-        return share(self.play([match], weight)[0], 0).times(-1).plus(1 / size)
+        return share(self.play([match], weight)[0], 0).short_of(1 / size)
 
     def mirror(self, size: int) -> Tally:
         """A table of `balanced` players, with the course of each game tallied."""

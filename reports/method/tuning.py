@@ -10,7 +10,7 @@ from reports.method.statistics import share, standard_lead
 from simulator.engine.state import Array
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
-from simulator.players.strategy import Parameter, Player
+from simulator.players.strategy import Player
 from simulator.rules import Rules
 
 POPULATION = 12
@@ -48,7 +48,8 @@ def tune(
 
     def player_at(point: Array) -> Player:
         values = low + point[: len(ranges)].clip(0, 1) * (high - low)
-        return start.but(**dict(zip(ranges, map(_tidy, values, ranges.values()), strict=True)))
+        pairs = zip(ranges, values, strict=True)
+        return start.but(**{name: ranges[name].nearest(float(f"{v:.4g}")) for name, v in pairs})
 
     origin = (np.array([start.params[name] for name in ranges]) - low) / (high - low)
     origin = np.resize(origin, max(2, len(origin)))  # CMA-ES needs two dimensions
@@ -67,9 +68,3 @@ def tune(
         means.append(optimiser.mean.copy())
         champions.append(player_at(optimiser.mean))
     return player_at(np.mean(means[len(means) * 2 // 3 :], axis=0))
-
-
-def _tidy(value: float, parameter: Parameter) -> float:
-    if parameter.whole:
-        return round(value)
-    return min(max(float(f"{value:.4g}"), parameter.low), parameter.high)

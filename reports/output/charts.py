@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart
 from reports.method.statistics import Estimate
@@ -31,9 +31,9 @@ COLOURS = {
     **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers"], BLUE),
     **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
     **{"persons": GREEN, "strays": GREY},
-    **{"2 players": SKY, "3 players": RED, "4 players": "#332288", "5 players": "#999933"},
+    **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
-OTHER_COLOURS = ("#4b5d73", "#a9b8c9", RED, SKY, PINK, GREEN)
+OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
 MARKERS = "osD^vP"
 STYLE: Any = {
     "font.size": 11,
@@ -128,7 +128,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     measured.grid(True)
     measured.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if chart.unit == "share":
-        measured.set_major_formatter(PercentFormatter())
+        measured.set_major_formatter("{x:g}%")
     if named:
         wrap = 22 if sideways else max(6, 56 // len(places))
         labelled.set_ticks(

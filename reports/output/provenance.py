@@ -6,7 +6,7 @@ from typing import Any
 from reports.answer import Answer, Table, plain
 from reports.method.study import Study
 from reports.output.stored import Report
-from reports.words import counted, listing
+from reports.words import counted, listing, with_players
 from simulator.rules import ASSUMED, KEYS, Rules, written
 from strategies.players import setting, shipped
 
@@ -34,6 +34,8 @@ def report_on(
         "Rules": rules.name,
         "Players": _tuning(study),
     }
+    if open_points := _undecided(answers):
+        made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     note = f"From {counted(games, 'game')} between computer players. {caveat(rules)}"
     whole = {"games": games, "seed": study.seed, **summary}
     whole |= {"rules": rules_summary(rules), "retuned": bool(study.roster.retuned)}
@@ -49,6 +51,14 @@ def _tuning(study: Study) -> str:
     if all(setting(study.rules, size) in shipped() for size in study.sizes):
         return "The built-in players come tuned for these rules."
     return "The built-in players are not tuned for these rules, but for the nearer preset."
+
+
+def _undecided(answers: Mapping[str, Answer]) -> str:
+    return "; ".join(
+        f"`{name}` {with_players(sizes)}"
+        for name, answer in answers.items()
+        if (sizes := [each.players for each in answer.findings if each.verdict == "undecided"])
+    )
 
 
 def rules_summary(rules: Rules) -> dict[str, Any]:

@@ -27,12 +27,14 @@ def animals_vs_cities(study: Study) -> Answer:
             sentence(f"in the duel, {_outcome(duels)}"),
         ]
     else:
-        costly = {size: duels[size] for size in study.sizes if study.effort == "deep"}
-        costly = costly or {study.main_size: duels[study.main_size]}
+        main = duels[study.main_size]
+        costly = duels if study.effort == "deep" else {study.main_size: main}
         parts += [trust(study, costly), break_even(study, costly)]
         headline = [
             f"{_in_short(duels)}.",
-            sentence(f"in a duel of tuned players, {_outcome(duels)}"),
+            sentence(f"in a duel of tuned specialists, {_outcome(duels)}"),
+            f"With {study.main_size} players, animals win {percent(main.animals.value)} of games "
+            f"and cities {percent(main.cities.value)}.",
         ]
         headline += [each.headline for each in parts if each.headline]
     findings = [
@@ -86,7 +88,7 @@ def _duel_blocks(duels: Mapping[int, Duel]) -> list[Block]:
         Heading("The duel"),
         "The animal player is blind to cities, and the city player is blind to animals. Both still "
         "take persons, and score whatever else they happen to get. Any other seats hold all-round "
-        f"players. Each specialist was tuned {TUNINGS} separate times, and the intervals include how "
+        f"players. Each was tuned {TUNINGS} separate times, and the intervals include how "
         "much those tunings differ.",
         Chart(
             "duel",

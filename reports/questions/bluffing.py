@@ -1,4 +1,4 @@
-from reports.answer import Answer, Block, Chart, Finding
+from reports.answer import Answer, Block, Chart, Finding, findings_table
 from reports.method.measures import Measured, table_measures
 from reports.method.statistics import Estimate
 from reports.method.study import Study
@@ -25,6 +25,7 @@ def bluffing(study: Study) -> Answer:
     shifts = shifts_from(hidden, opened, len(study.sizes))
     outcome = by_verdict(worth, "is worth {}", "costs {}", "is worth under two points of win share")
     text = f"{sentence(f'using the face-down card with purpose {outcome}')} {_when_open(shifts)}"
+    findings = [Finding(n, each.verdict("pays", "costs"), each) for n, each in worth.items()]
     blocks: list[Block] = [
         "One player lays the face-down card where it would have had to go face up. The others use "
         "it to hide a good card in the row that they want, or to be rid of an awkward one.",
@@ -36,12 +37,12 @@ def bluffing(study: Study) -> Answer:
             "difference",
             y_label="Win share lost (points)",
         ),
+        findings_table(findings, "The worth of the face-down card"),
         shifts_table(
             {"all open": shifts},
             "What changes when all cards are open, with players tuned for that",
         ),
     ]
-    findings = [Finding(n, each.verdict("pays", "costs"), each) for n, each in worth.items()]
     return Answer(text, findings, blocks)
 
 

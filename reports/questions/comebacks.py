@@ -24,18 +24,15 @@ def comebacks(study: Study) -> Answer:
         proportion(each["margins"][: CLOSE + 1].sum(), each.games) for each in mirrors.values()
     ]
     typical = [each.value for each in margins]
-    gap = (
-        span(typical, digits=0)
-        if max(typical) < MAX_MARGIN
-        else f"over {min(*typical, MAX_MARGIN) - 1:.0f}"
-    )
+    beyond = " or more" * (max(typical) == MAX_MARGIN)
     text = (
         f"The half-way leader wins {percents(middle.values())} of games, and the chests overturn "
-        f"the last round's leader in {percents(overturned)}. A typical winner is {gap} points ahead."
+        f"the last round's leader in {percents(overturned)}. A typical winner is "
+        f"{span(typical, digits=0)} points{beyond} ahead."
     )
     blocks: list[Block] = [
-        "All the players are alike. The leader is whoever has most points on the track, which leaves "
-        "out the cities until the chests are opened.",
+        "All the players are alike. The leader is whoever has most points on the track, which "
+        "leaves out the cities until the chests are opened.",
         Chart(
             "leaders",
             f"The half-way leader goes on to win {percents(middle.values())} of games",
@@ -50,11 +47,12 @@ def comebacks(study: Study) -> Answer:
             "How games end",
             {
                 "Players": "count",
+                "Half-way leader wins": "share",
                 "Chests overturn the leader": "share",
                 "Median margin": "count",
                 f"Won by {CLOSE} points or fewer": "share",
             },
-            list(zip(study.sizes, overturned, margins, close, strict=True)),
+            list(zip(study.sizes, middle.values(), overturned, margins, close, strict=True)),
         ),
     ]
     edges = {size: each.plus(-1 / size) for size, each in middle.items()}

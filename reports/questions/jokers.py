@@ -1,4 +1,4 @@
-from reports.answer import Answer, Block, Chart, Finding
+from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.statistics import Estimate, per_player, proportion
 from reports.method.study import Study
 from reports.question import question
@@ -6,6 +6,7 @@ from reports.words import listing, percents, sentence, size_labels, span
 from simulator.engine.tallies import JOKER_NAMES
 
 NAMES = {"animal": "animal jokers", "city": "city jokers", "bonus": "dragon and fairy"}
+ByKind = dict[str, list[Estimate]]  # then by table size
 
 
 @question
@@ -24,55 +25,51 @@ def jokers(study: Study) -> Answer:
         name: [proportion(each["jokers_decided"][index], each.games) for each in mirrors.values()]
         for name, index in kinds.items()
     }
-    clauses = [
-        f"{name} add {span((each.value for each in points[name]), digits=0)}"
-        + (
-            f" points per player and decide {percents(decided[name])} of games"
-            if first
-            else f" and decide {percents(decided[name])}"
-        )
-        for name in kinds
-        for first in [name == next(iter(kinds))]
-    ]
-    absent = [name for name in NAMES.values() if name not in kinds]
-    text = sentence("; ".join(clauses)) + (
-        f" The deck has no {listing(absent, 'or')}." if absent else ""
-    )
-    labels = size_labels(study.sizes)
+    rows = {
+        size: [(name, points[name][index], decided[name][index]) for name in kinds]
+        for index, size in enumerate(study.sizes)
+    }
+    title, labels = f"{_foremost(decided)} decide the most games", size_labels(study.sizes)
     blocks: list[Block] = [
         "Each game is scored again without one kind of joker, with the same moves. A kind decides "
         "the game if someone else would then have won.",
-        Chart(
-            "joker-points",
-            f"{_foremost(points)} add the most points",
-            labels,
-            {"": points},
-            "number",
-            y_label="Points per player",
-        ),
-        Chart(
-            "joker-wins",
-            f"{_foremost(decided)} decide the most games",
-            labels,
-            {"": decided},
-            y_label="Games decided",
+        Chart("wins", title, labels, {"": decided}, y_label="Games decided"),
+        Table(
+            "kinds",
+            "What each kind adds",
+            {
+                "Players": "count",
+                "Kind": "text",
+                "Points per player": "number",
+                "Games decided": "share",
+            },
+            [[size, *row] for size in rows for row in rows[size]],
         ),
     ]
-    findings = []
-    for index, size in enumerate(study.sizes):
-        shares = {name: decided[name][index] for name in kinds}
-        top = max(shares, key=shares.__getitem__)
-        by_kind = [
-            {"kind": name, "points": points[name][index], "decides": shares[name]} for name in kinds
-        ]
-        effect = shares[top].among(len(kinds)).within(0, 1)
-        findings.append(
-            Finding(size, effect.verdict("decisive", "decisive"), effect, {"kinds": by_kind})
-        )
-    return Answer(text, findings, blocks)
+    return Answer(_in_words(points, decided), [_finding(n, rows[n]) for n in rows], blocks)
 
 
-def _foremost(estimates: dict[str, list[Estimate]]) -> str:
+def _in_words(points: ByKind, decided: ByKind) -> str:
+    clauses = [
+        f"{name} add {span((each.value for each in points[name]), digits=0)}"
+        f"{' points per player' * (index == 0)} and decide {percents(decided[name])}"
+        f"{' of games' * (index == 0)}"
+        for index, name in enumerate(points)
+    ]
+    absent = [name for name in NAMES.values() if name not in points]
+    return sentence("; ".join(clauses)) + (
+        f" The deck has no {listing(absent, 'or')}." if absent else ""
+    )
+
+
+def _finding(size: int, rows: list[tuple[str, Estimate, Estimate]]) -> Finding:
+    """The effect is the share of games that the most decisive kind decides."""
+    effect = max(decides for *_, decides in rows).among(len(rows)).within(0, 1)
+    kinds = [dict(zip(("kind", "points", "decides"), row, strict=True)) for row in rows]
+    return Finding(size, effect.verdict("decisive", "decisive"), effect, {"kinds": kinds})
+
+
+def _foremost(estimates: ByKind) -> str:
     """The kinds that no other clearly beats at every table size."""
 
     def beaten(name: str) -> bool:

@@ -8,7 +8,7 @@ from reports.method.measures import SLIPS
 from reports.method.statistics import Estimate, share
 from reports.method.study import Study
 from reports.question import question
-from reports.words import percent, percents, size_labels, span
+from reports.words import percent, percents, span
 
 CARELESS = f"balanced:slips={SLIPS}"
 LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}
@@ -30,43 +30,40 @@ def luck(study: Study) -> Answer:
     }
     careful = shares["balanced among careless"]
     needed = [games_to_tell(each.value, size) for size, each in careful.items()]
-    telling = (
-        f"{span(needed, digits=0)} games"
-        if max(needed) < math.inf
-        else f"over {MOST_GAMES:,} games at some table sizes"
-    )
+    telling = f"{span(needed, digits=0)} games"
+    if max(needed) == math.inf:
+        telling = f"over {MOST_GAMES:,} games at some table sizes"
+    fair = span((1 / size for size in study.sizes), 100, "%")
     text = (
         f"A careful player wins {percents(careful.values())} of games against players who make one "
-        f"move in five at random, where a fair share is {span((1 / n for n in careful), 100, '%')}. "
-        f"It takes {telling} to tell them apart."
+        f"move in five at random, where a fair share is {fair}. It takes {telling} to tell them "
+        "apart."
     )
+    every_step = percents(each for row in shares.values() for each in row.values())
     blocks: list[Block] = [
         "Each player of the ladder sits at a table of the one below. `random` moves at random, "
-        "`greedy` goes for this round's points, `balanced` plays like a strong person, and `careless` "
-        "is `balanced` with one move in five at random. `search` looks ahead"
+        "`greedy` goes for this round's points, `balanced` plays like a strong person, and "
+        "`careless` is `balanced` with one move in five at random. `search` looks ahead"
         + ("." if "search" in ladder else "; it is slow, and plays only at `--effort deep`."),
         Chart(
             "ladder",
-            f"One step up the ladder wins {percents(e for row in shares.values() for e in row.values())} of games",
+            f"A player one step up the ladder wins {every_step} of games",
             list(steps),
-            {
-                "": {
-                    label: [row[n] for row in shares.values()]
-                    for n, label in zip(study.sizes, size_labels(study.sizes), strict=True)
-                }
-            },
+            {"": {f"{n} players": [row[n] for row in shares.values()] for n in study.sizes}},
             y_label="Games won by the better player",
             kind="rows",
         ),
         Table(
             "games-to-tell",
-            f"Games until the better player has more wins than a given rival, {percent(CERTAINTY)} of the time",
-            {"Step": "text", **dict.fromkeys(size_labels(study.sizes), "count")},
+            "How many games it takes to tell",
+            {"Step": "text", "Players": "count", "Games won": "share", "Games to tell": "count"},
             [
-                [name, *(_games_needed(each, n) for n, each in row.items())]
+                [name, size, each, _games_needed(each, size)]
                 for name, row in shares.items()
+                for size, each in row.items()
             ],
-            f"A question mark stands for more than {MOST_GAMES:,}.",
+            "After that many games, the better player has more wins than a given rival "
+            f"{percent(CERTAINTY)} of the time. A question mark is more than {MOST_GAMES:,}.",
         ),
     ]
     edges = {size: each.plus(-1 / size) for size, each in careful.items()}

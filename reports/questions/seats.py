@@ -1,9 +1,9 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.measures import first_seat_lead
-from reports.method.statistics import Estimate, lead, per_player_score, share
+from reports.method.statistics import MARGIN, Estimate, lead, per_player_score, share
 from reports.method.study import Study
 from reports.question import question
-from reports.words import by_verdict, sentence, span
+from reports.words import by_verdict, counted, sentence, span
 from simulator.matches.match import Tally
 
 PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
@@ -24,7 +24,9 @@ def seats(study: Study) -> Answer:
     )
     text = sentence(outcome)
     if largest := max(max(each) for each in starts.values()):
-        text += f" Head starts of up to {largest} point{'s' * (largest > 1)} level the seats."
+        level = all(abs(each.value) < MARGIN or not each.sign for each in levelled.values())
+        effect = "level the seats" if level else "were tried, but leave a gap"
+        text += f" Head starts of up to {counted(largest, 'point')} {effect}."
     shares = {
         f"{size} players": {
             "win share": [
@@ -41,7 +43,7 @@ def seats(study: Study) -> Answer:
         "and the last seat deals first.",
         Chart(
             "seats",
-            f"The largest gap between a seat and its fair share is {widest} points",
+            f"Seats differ from a fair share by up to {widest} points",
             [str(seat + 1) for seat in range(max(study.sizes))],
             shares,
             "difference",

@@ -1,86 +1,78 @@
+from collections.abc import Iterable, Mapping
+
 from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.statistics import Estimate, proportion, share
 from reports.method.study import Study
 from reports.question import question
-from reports.words import grouped, listing, percents, share_points, size_labels, with_players
+from reports.words import share_points, size_labels, span
+
+NUDGE = 0.15  # of an average take: how much keener, or less keen, to claim
 
 
 @question
 def timing(study: Study) -> Answer:
     """When should the follower go down?"""
-    fixed = {
-        size: _always_on(study, size, range(1, study.rules.hand(size) + 2)) for size in study.sizes
-    }
-    best = {size: shares.index(max(shares)) + 1 for size, shares in fixed.items()}
-    retried = {size: _always_on(study, size, [turn], "again")[0] for size, turn in best.items()}
+    fixed = {n: _always_on(study, n, range(1, study.rules.hand(n) + 2)) for n in study.sizes}
+    best = {size: _top_turn(shares) for size, shares in fixed.items()}
+    costs = {n: _always_on(study, n, [best[n]], "again")[0].short_of(1 / n) for n in study.sizes}
+    early, late = ([_nudged(study, n, nudge) for n in study.sizes] for nudge in (NUDGE, -NUDGE))
     habits = {size: _habits(study, size) for size in study.sizes}
-    usual = {size: f"turn {shares.index(max(shares)) + 1}" for size, shares in habits.items()}
-    costs = {
-        size: [each.times(-1).plus(1 / size) for each in (shares[0], retried[size], shares[-1])]
-        for size, shares in fixed.items()
-    }
-    first, any_fixed, last = zip(*costs.values(), strict=True)
-    when = listing(f"{turn} {with_players(sizes)}" for turn, sizes in grouped(usual).items())
-    advice = "Watch the rows, not the clock" if all(each.sign > 0 for each in any_fixed) else ""
+    judging_pays = all(each.sign > 0 for each in costs.values())
+    size = study.main_size
+    usual = f"most often claim on turn {_top_turn(habits[size])} of {len(habits[size])}"
     text = (
-        f"{advice + ': even the' if advice else 'The'} best fixed turn costs {share_points(any_fixed)}. "
-        f"Good players most often claim on {when}. Always claiming first wins "
-        f"{percents(shares[0] for shares in fixed.values())} of games, and always claiming last "
-        f"{percents(shares[-1] for shares in fixed.values())}."
+        f"{'Watch the rows, not the clock: even the' if judging_pays else 'The'} best fixed turn "
+        f"costs {share_points(costs.values())}. Claiming a little too eagerly costs "
+        f"{span((each.value for each in early), 100)}, and a little too late "
+        f"{span((each.value for each in late), 100)}. With {size} players, good ones {usual}."
     )
-    turns = range(1, max(map(len, fixed.values())) + 1)
     blocks: list[Block] = [
         "One player always places the follower on the same turn of the round, in the best row at "
         "that moment. The others judge the moment for themselves.",
-        Chart(
-            "timing",
-            "No fixed turn matches judging the moment"
-            if advice
-            else "A fixed turn can match judging the moment",
-            turns,
-            {"": dict(zip(size_labels(fixed), fixed.values(), strict=True))},
-            x_label="Turn on which the follower always goes down",
-            y_label="Games won",
-            kind="lines",
+        _by_turn(
+            "fixed-turns",
+            f"{'No' if judging_pays else 'A'} fixed turn matches judging the moment",
+            fixed,
+            "Games won by always claiming then",
         ),
         Table(
-            "timing-costs",
-            "What a fixed turn costs, in points of win share",
-            {
-                "Players": "count",
-                "Best turn": "count",
-                "First turn costs": "difference",
-                "Best turn costs": "difference",
-                "Last turn costs": "difference",
-            },
-            list(zip(best, best.values(), first, any_fixed, last, strict=True)),
-            "The best turn was measured again on fresh deals.",
+            "costs",
+            "What bad timing costs, in points of win share",
+            {"Players": "count", "Best fixed turn": "count"}
+            | dict.fromkeys(["Always then", "Always first", "Always last"], "difference")
+            | dict.fromkeys(["Too eager", "Too late"], "difference"),
+            [
+                [n, best[n], costs[n], *(fixed[n][turn].short_of(1 / n) for turn in (0, -1)), *off]
+                for n, *off in zip(study.sizes, early, late, strict=True)
+            ],
+            "The best fixed turn was measured again on fresh deals. The eager player judges like "
+            f"the others, but settles for {NUDGE:.0%} of an average take less; the late one holds "
+            "out for that much more.",
         ),
-        Chart(
-            "claims",
-            f"Good players most often claim on {when}",
-            turns,
-            {"": dict(zip(size_labels(habits), habits.values(), strict=True))},
-            x_label="Turn",
-            y_label="Followers placed",
-            kind="lines",
-        ),
+        _by_turn("claims", f"With {size} players, good ones {usual}", habits, "Followers placed"),
     ]
     findings = [
-        Finding(n, cost.verdict("judgement", "fixed turn"), cost, {"best_fixed_turn": best[n]})
-        for n, cost in zip(study.sizes, any_fixed, strict=True)
+        Finding(
+            n,
+            costs[n].verdict("judgement", "fixed turn"),
+            costs[n],
+            {"best_fixed_turn": best[n], "too_early": too_early, "too_late": too_late},
+        )
+        for n, too_early, too_late in zip(study.sizes, early, late, strict=True)
     ]
     return Answer(text, findings, blocks)
 
 
-def _always_on(
-    study: Study, size: int, turns: range | list[int], deals: str = ""
-) -> list[Estimate]:
-    balanced = study.player("balanced", size)
-    matches = [
-        study.among(balanced.but(claim_on=turn), balanced, size, deals=deals) for turn in turns
-    ]
+def _always_on(study: Study, size: int, turns: Iterable[int], deals: str = "") -> list[Estimate]:
+    usual = study.player("balanced", size)
+    matches = [study.among(usual.but(claim_on=turn), usual, size, deals=deals) for turn in turns]
     return [share(tally, 0) for tally in study.play(matches, 1 / 5)]
+
+
+def _nudged(study: Study, size: int, nudge: float) -> Estimate:
+    usual = study.player("balanced", size)
+    haste = usual.tunable["haste"].nearest(usual.params["haste"] + nudge)
+    return study.cost_of(usual.but(haste=haste), size, 1 / 4)
 
 
 def _habits(study: Study, size: int) -> list[Estimate]:
@@ -88,3 +80,13 @@ def _habits(study: Study, size: int) -> list[Estimate]:
     mirror = study.mirror(size)
     claims = mirror["claim_turns"].sum(axis=0)[: study.rules.hand(size) + 1]
     return [proportion(count / claims.sum() * mirror.games, mirror.games) for count in claims]
+
+
+def _top_turn(shares: list[Estimate]) -> int:
+    return shares.index(max(shares)) + 1
+
+
+def _by_turn(name: str, title: str, shares: Mapping[int, list[Estimate]], y_label: str) -> Chart:
+    turns = range(1, max(map(len, shares.values())) + 1)
+    series = dict(zip(size_labels(shares), shares.values(), strict=True))
+    return Chart(name, title, turns, {"": series}, "share", "Turn of the round", y_label, "lines")

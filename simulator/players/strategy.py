@@ -30,6 +30,10 @@ class Parameter:
         if not -math.inf < self.low <= self.default <= self.high < math.inf:
             raise InputError("Parameter(default, low, high) needs finite low <= default <= high.")
 
+    def nearest(self, value: float) -> float:
+        """The allowed value that is closest to this one."""
+        return min(max(round(value) if self.whole else value, self.low), self.high)
+
     def checked(self, name: str, value: Any) -> float:
         try:
             number = math.nan if isinstance(value, bool) else float(value)

@@ -8,7 +8,7 @@ from reports.method.measures import Duel, duel
 from reports.method.statistics import Estimate, crossing
 from reports.method.study import Study
 from reports.questions.paths import Part
-from reports.words import crossing_text, with_players
+from reports.words import crossing_text, span
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules import written
 
@@ -23,46 +23,27 @@ def break_even(study: Study, duels: Mapping[int, Duel]) -> Part:
     curves = {size: _walk(study, size, each.lead) for size, each in duels.items()}
     evens = {size: crossing(list(curve), list(curve.values())) for size, curve in curves.items()}
     factors = sorted({factor for curve in curves.values() for factor in curve})
-    sentences = [
-        f"{with_players([size]).capitalize()} the paths are even with the city table times "
-        f"{crossing_text(even)}, which is about {written(study.rules.scaled(KEY, round(even.value, 2))[KEY])}."
-        if even
-        else f"{with_players([size]).capitalize()} no factor from {min(curves[size]):.2g} to "
-        f"{max(curves[size]):.2g} evens the paths."
-        for size, even in evens.items()
-    ]
-    found = [f"{even.value:.1f}" for even in evens.values() if even]
-    ends = (
-        " to ".join(dict.fromkeys([min(found, key=float), max(found, key=float)])) if found else ""
-    )
-    blocks: list[Block] = [
-        heading,
-        " ".join(
-            [
-                *sentences,
-                f"`cardcassonne sweep {KEY} x1 x1.5 x2 x3` proposes one card for all table sizes.",
-            ]
-        ),
-        Chart(
-            "break-even",
-            f"The paths are even with cities worth {ends} times as much"
-            if found
-            else "No factor tried evens the paths",
-            factors,
-            {
-                "": {
-                    f"{n} players": [curve.get(each) for each in factors]
-                    for n, curve in curves.items()
-                }
-            },
-            "difference",
-            "Factor on the city table",
-            "Animals' lead (points of win share)",
-            "lines",
-            reference=0,
-        ),
-    ]
+    sentences = [_in_words(study, size, list(curves[size]), even) for size, even in evens.items()]
+    sentences.append(f"`cardcassonne sweep {KEY} x1 x1.5 x2 x3` proposes one card for all sizes.")
+    title = "No factor tried evens the paths"
+    if found := [even.value for even in evens.values() if even]:
+        title = f"The paths are even with cities worth {span(found, digits=1)} times as much"
+    series = {f"{n} players": [curve.get(each) for each in factors] for n, curve in curves.items()}
+    labels = ("Factor on the city table", "Animals' lead (points of win share)")
+    chart = Chart("break-even", title, factors, {"": series}, "difference", *labels, "lines", 0)
+    blocks: list[Block] = [heading, " ".join(sentences), chart]
     return Part("", blocks, {size: {"break_even_factor": even} for size, even in evens.items()})
+
+
+def _in_words(study: Study, size: int, tried: list[float], even: Estimate | None) -> str:
+    if not even:
+        ends = f"{min(tried):.2g} to {max(tried):.2g}"
+        return f"With {size} players no factor from {ends} evens the paths."
+    table = written(study.rules.scaled(KEY, round(even.value, 2))[KEY])
+    return (
+        f"With {size} players the paths are even with the city table times {crossing_text(even)}, "
+        f"which is about {table}."
+    )
 
 
 def _walk(study: Study, size: int, lead: Estimate) -> dict[float, Estimate]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading, Table
-from reports.method.statistics import Estimate, per_player_score, score, share
+from reports.method.statistics import Estimate, per_player_score, score, share, weighted
 from reports.method.study import Study
-from reports.questions.paths import Part
-from reports.words import listing, span, with_players
-from simulator.engine.cards import ANIMAL, CITY, NONE
+from reports.questions.paths import PATHS, Part
+from reports.words import figure, listing, span, with_players
+from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE
 from simulator.matches.match import Gift
 
 KINDS = {"animal": ANIMAL, "city": CITY}
@@ -20,74 +20,60 @@ class Worth(NamedTuple):
     share: Estimate
 
 
+class Worths(NamedTuple):
+    """Of one kind of card, at one table size."""
+
+    by_round: list[Worth]
+    any_colour: Worth
+    best_colour: Worth
+
+
+Measured = dict[int, dict[str, Worths]]  # by table size, then by kind of card
+
+
 def card_worth(study: Study) -> Part:
     longest = max(study.rules.rounds(size) for size in study.sizes)
-    step = -(-longest // MAX_ROUNDS_SHOWN)
-    by_round, any_colour, fitting = {}, {}, {}
-    for size in study.sizes:
-        rounds = range(0, study.rules.rounds(size), step)
-        for name, kind in KINDS.items():
-            by_round[size, name] = _worth(study, size, [Gift(kind, each) for each in rounds], 1 / 5)
-            gifts = [Gift(kind, NONE, fits) for fits in (False, True)]
-            any_colour[size, name], fitting[size, name] = _worth(study, size, gifts, 1 / 2)
-
-    def points(worths: dict[tuple[int, str], Worth], name: str) -> str:
-        return span((worths[size, name].points.value for size in study.sizes), digits=0)
-
-    def chart(field: str, unit: str, y_label: str) -> Chart:
-        panels = {
-            f"{size} players": {
-                name: [getattr(w, field) for w in by_round[size, name]] for name in KINDS
-            }
-            for size in study.sizes
-        }
-        title = _comparison(
-            {n: [getattr(any_colour[n, k], field) for k in KINDS] for n in study.sizes}, field
-        )
-        rounds = range(1, longest + 1, step)
-        return Chart(
-            f"card-{field}", title, rounds, panels, unit, "Round of the gift", y_label, "lines"
-        )
-
+    rounds = range(0, longest, -(-longest // MAX_ROUNDS_SHOWN))
+    worths = {
+        size: {name: _measure(study, size, kind, rounds) for name, kind in KINDS.items()}
+        for size in study.sizes
+    }
+    animal, city = (
+        span((each[name].any_colour.points.value for each in worths.values()), digits=0)
+        for name in KINDS
+    )
     headline = (
-        f"One more animal card adds {points(any_colour, 'animal')} points to a final score, and one "
-        f"more city card {points(any_colour, 'city')}."
+        f"Card for card, one more animal adds {animal} points to a final score, and one more city "
+        f"{city}."
     )
-    table = Table(
-        "card-worth",
-        "The worth of one more card, given in a random round",
-        {
-            **{"Players": "count", "Card": "text"},
-            **{"Any colour: final points": "number", "Any colour: win share": "difference"},
-            **{"Best colour: final points": "number", "Best colour: win share": "difference"},
-        },
-        [[*key, *any_colour[key], *fitting[key]] for key in any_colour],
-        "The best colour is that of the largest herd, or the one that the chest has least of.",
-    )
-    advice = (
-        f"At the table: count an animal as {points(any_colour, 'animal')} points, or "
-        f"{points(fitting, 'animal')} if it joins your largest herd, and a city as "
-        f"{points(any_colour, 'city')}, or {points(fitting, 'city')} if you are short of its colour. "
-        + " ".join(_trend(name, [by_round[size, name] for size in study.sizes]) for name in KINDS)
-    )
+    animals, cities = (COLOURS * study.rules[f"deck.{path}"] for path in PATHS)
     blocks: list[Block] = [
         Heading("What one more card is worth"),
-        "The deck need not hold as many cities as animals, so the duel does not say which card to "
-        "prefer. Here one all-round player gets an extra card in a take, from outside the deck.",
-        chart("points", "number", "Final points gained"),
-        chart("share", "difference", "Win share gained (points)"),
-        table,
-        advice,
+        f"The duel weighs whole paths, of {animals} animals and {cities} cities, so it does not "
+        "say which card to prefer. Here one all-round player gets an extra card in a take, from "
+        "outside the deck.",
+        _chart(worths, rounds, "points", "number", "Final points gained"),
+        _chart(worths, rounds, "share", "difference", "Win share gained (points)"),
+        _table(worths),
+        Heading("Advice for the table"),
+        *(_advice(size, **each) for size, each in worths.items()),
+        " ".join(_trend(name, [each[name].by_round for each in worths.values()]) for name in KINDS),
     ]
     details = {
         size: {
-            f"{name}_card_{field}": getattr(any_colour[size, name], field)
+            f"{name}_card_{field}": value
             for name in KINDS
-            for field in Worth._fields
+            for field, value in each[name].any_colour._asdict().items()
         }
-        for size in study.sizes
+        for size, each in worths.items()
     }
     return Part(headline, blocks, details)
+
+
+def _measure(study: Study, size: int, kind: int, rounds: range) -> Worths:
+    by_round = [Gift(kind, each) for each in rounds if each < study.rules.rounds(size)]
+    by_colour = [Gift(kind, NONE, fits) for fits in (False, True)]
+    return Worths(_worth(study, size, by_round, 1 / 5), *_worth(study, size, by_colour, 1 / 2))
 
 
 def _worth(study: Study, size: int, gifts: Sequence[Gift], weight: float) -> list[Worth]:
@@ -97,9 +83,20 @@ def _worth(study: Study, size: int, gifts: Sequence[Gift], weight: float) -> lis
     return [Worth(score(each, 0).minus(usual), share(each, 0).plus(-1 / size)) for each in tallies]
 
 
-def _comparison(pairs: dict[int, list[Estimate]], field: str) -> str:
-    what = "points" if field == "points" else "wins"
-    signs = {size: animal.minus(city).sign for size, (animal, city) in pairs.items()}
+def _chart(worths: Measured, rounds: range, field: str, unit: str, y_label: str) -> Chart:
+    panels = {
+        f"{size} players": {k: [getattr(w, field) for w in each[k].by_round] for k in KINDS}
+        for size, each in worths.items()
+    }
+    title, numbers = _comparison(worths, field), [each + 1 for each in rounds]
+    return Chart(f"card-{field}", title, numbers, panels, unit, "Round", y_label, "lines", 0)
+
+
+def _comparison(worths: Measured, field: str) -> str:
+    what, signs = "points" if field == "points" else "wins", {}
+    for size, each in worths.items():
+        animal, city = (getattr(each[name].any_colour, field) for name in KINDS)
+        signs[size] = animal.minus(city).sign
     claims = [
         f"{better} brings more {what} than {worse}"
         + f" {with_players(sizes)}" * (len(sizes) < len(signs))
@@ -109,11 +106,40 @@ def _comparison(pairs: dict[int, list[Estimate]], field: str) -> str:
     return f"Card for card, {listing(claims) if claims else f'neither clearly brings more {what}'}"
 
 
+def _table(worths: Measured) -> Table:
+    return Table(
+        "card-worth",
+        "The worth of one more card, given in a random round",
+        {"Players": "count", "Card": "text"}
+        | {"Any colour: final points": "number", "Any colour: win share": "difference"}
+        | {"Best colour: final points": "number", "Best colour: win share": "difference"},
+        [
+            [size, name, *each.any_colour, *each.best_colour]
+            for size, kinds in worths.items()
+            for name, each in kinds.items()
+        ],
+        "The best colour is that of the largest herd, or the one that the chest has least of.",
+    )
+
+
+def _advice(size: int, animal: Worths, city: Worths) -> str:
+    def points(worth: Worth) -> str:
+        return figure(worth.points.value, "count")
+
+    return (
+        f"With {size} players, count an animal as {points(animal.any_colour)} points, or "
+        f"{points(animal.best_colour)} if it joins your largest herd. Count a city as "
+        f"{points(city.any_colour)}, or {points(city.best_colour)} if you are short of its colour."
+    )
+
+
 def _trend(name: str, by_size: Sequence[Sequence[Worth]]) -> str:
     falls = [worths[0].points.minus(worths[-1].points) for worths in by_size]
-    card, signs = "An animal" if name == "animal" else "A city", {each.sign for each in falls}
-    if signs == {1} or signs == {-1}:
-        way = "more" if signs == {1} else "less"
-        gap = span((abs(each.value) for each in falls), digits=0)
-        return f"{card} is worth {gap} points {way} at the start of the game than at its end."
-    return f"{card} shows no steady difference between the start of the game and its end."
+    fall = weighted(falls, [1 / len(falls)] * len(falls))
+    card = "An animal" if name == "animal" else "A city"
+    if not fall.sign:
+        return f"{card} is not clearly worth more in the first round than in the last."
+    return (
+        f"{card} is worth on average {figure(abs(fall.value))} points "
+        f"{'more' if fall.sign > 0 else 'less'} in the first round than in the last."
+    )

@@ -19,7 +19,7 @@ def crowding(study: Study) -> Part:
     }
     sentences = [
         sentence(
-            f"being the only one to go for {path}, rather than one of all but one, "
+            f"being the only one to go for {path}, rather than one of a crowd, "
             + by_verdict(gains[path], "gains {}", "loses {}", "makes no real difference")
         )
         for path in PATHS
@@ -39,7 +39,7 @@ def crowding(study: Study) -> Part:
         y_label="Games won by each",
         kind="lines",
     )
-    text = " ".join(["Here every player is a specialist.", *sentences])
+    text = " ".join(["Here every player is a specialist, and a crowd is all but one.", *sentences])
     details = {n: {f"alone_in_{path}": gains[path][n] for path in PATHS} for n in sizes}
     return Part("", [heading, text, chart], details)
 

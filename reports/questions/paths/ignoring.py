@@ -53,7 +53,7 @@ def _cost(study: Study, path: str, size: int) -> Estimate:
 
 def _lean(study: Study, path: str, size: int) -> Estimate:
     balanced = study.player("balanced", size)
-    weight = min(balanced.params[path] * LEAN, balanced.tunable[path].high)
+    weight = balanced.tunable[path].nearest(balanced.params[path] * LEAN)
     cost = study.cost_of(balanced.but(**{path: weight}), size)
     return cost.times(-1).among(len(PATHS) * len(study.sizes))
 

@@ -18,8 +18,9 @@ TABLES = {
     ("high", "cities"): [5, 12, 20, 30],
 }
 OWN_BOX = (
-    "To enter the tables from your own box, run `cardcassonne rules --toml > box.toml`, fill them in, "
-    "and ask again with `--rules box.toml`. `--rules full` adds the boxed game's stray-card rule."
+    "To enter the tables from your own box, run `cardcassonne rules --toml > box.toml`, fill them "
+    "in, and ask again with `--rules box.toml`. The preset `full` adds the boxed game's stray-card "
+    "rule: choose it with `--rules full`, or with `extends` in your file."
 )
 
 
@@ -74,8 +75,8 @@ def trust(study: Study, duels: Mapping[int, Duel]) -> Part:
         finding = "The verdict does not survive every other reading"
         headline = f"The verdict does not always survive (tested {scope}): it {listing(upsets)}."
     else:
-        finding = f"The verdict survives {_all(len(tried))} tried"
-        headline = f"The verdict survives {_all(len(tried))} that we tried ({scope})."
+        finding = f"The verdict survives {_all(len(tried))}"
+        headline = f"{finding} (tested {scope})."
     left_out = [size for size in study.sizes if size not in duels]
     blocks: list[Block] = [
         Heading("How far to trust it"),
@@ -108,7 +109,7 @@ def trust(study: Study, duels: Mapping[int, Duel]) -> Part:
 
 
 def _all(count: int) -> str:
-    return f"all {count} other readings of the game" if count > 1 else "the one other reading"
+    return f"all {count} other readings of the game" if count > 1 else "a loss of memory"
 
 
 def _turn(old: str, new: str) -> str:
@@ -121,6 +122,6 @@ def _doubts(rules: Rules) -> str:
     if not rules.assumed:
         return "Both scoring tables are yours, so they were not varied."
     return (
-        f"Most of the table for {listing(key.split('.')[1] for key in rules.assumed)} is assumed: "
+        f"Most points for {listing(key.split('.')[1] for key in rules.assumed)} are assumed: "
         "“low” and “high” are other values that fit what is known."
     )
