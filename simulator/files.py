@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import InputError, blaming
+from simulator.errors import InputError
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_NESTING = 8
@@ -22,7 +22,7 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113  (Path.is_file raises on an overlong name)
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -33,10 +33,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(
             f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?"
         )
-    return data
+    return _decode(data)
 
 
-def decode(data: bytes) -> str:
+def _decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or a Windows code page, with plain line ends."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
@@ -53,13 +53,6 @@ def decode(data: bytes) -> str:
     return re.sub("\r+\n?", "\n", text).rstrip("\x1a")
 
 
-def read_settings(path: Path) -> dict[str, Any]:
-    """A TOML file as a flat dictionary with dotted, lower-case keys."""
-    text = decode(read_bytes(path, MAX_SETTINGS_BYTES))
-    with blaming(path):
-        return parse_settings(text)
-
-
 def check_format(found: Any, newest: int) -> None:
     if str(found) not in map(str, range(1, newest + 1)):
         raise InputError(
@@ -69,6 +62,7 @@ def check_format(found: Any, newest: int) -> None:
 
 
 def parse_settings(text: str) -> dict[str, Any]:
+    """TOML as a flat dictionary with dotted, lower-case keys."""
     # Checked before parsing, since tomllib takes quadratic time over a long dotted key.
     too_deep = rf"(?m)^[^#=\n.]*(\.[^#=\n.]*){{{MAX_NESTING}}}|^[^#\n]*?(\[\s*){{{MAX_NESTING}}}"
     try:

@@ -1,5 +1,6 @@
 """Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
 
+import logging
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, is_file, parse_settings, read_settings
+from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.rules import ASSUMED, BASIC, KEYS, PRESETS, TABLE_SIZES, Rules, known_key, written
 
 FORMAT = 1
@@ -65,13 +66,14 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
     path = folder / source
     if not is_file(path) and re.fullmatch(r"\w*", source):
         raise InputError(f"{unknown('preset', source, PRESETS)} Or give the path of a rules file.")
-    settings = read_settings(path)
+    text = read_text(path)
     if path.resolve() in children or len(children) >= MAX_EXTENDS:
         raise InputError(
             f"`extends` comes back to {path} in a loop, or runs through more than {MAX_EXTENDS} "
             "files. Let one of them extend a preset."
         )
     with blaming(path):
+        settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
         parent, confirmed = settings.pop("extends", "basic"), settings.pop("confirmed", [])
         if not isinstance(parent, str):
@@ -82,7 +84,19 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
         rules = rules.changed(_rule_settings(settings))
         own = rules.own | {known_key(str(key)) for key in confirmed}
+    _warn_of_slips(path, text, rules)
     return replace(rules, name=source, own=own)
+
+
+def _warn_of_slips(path: Path, text: str, rules: Rules) -> None:
+    """A failed export leaves an empty file, and an edit behind a # changes nothing."""
+    warn = logging.getLogger("cardcassonne").warning
+    if not text.strip():
+        warn("%s is empty, so it gives the basic rules.", path)
+    for key in sorted(_DOUBTED - rules.own):
+        line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(KEYS[key].about)}", text)
+        if line and line[1].replace(" ", "") != written(rules[key]).replace(" ", ""):
+            warn("%s: your value for %s is in a comment. Remove the # before it.", path, key)
 
 
 def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:

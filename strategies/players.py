@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, is_file, read_settings
+from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.players.plugins import Plugin, with_plugins
 from simulator.players.strategy import Player, Strategy, default_player
 from simulator.rules import BASIC, PRESETS, Rules
@@ -98,8 +98,9 @@ def _by_declared_name(strategy: Strategy, values: Mapping[str, Any]) -> dict[str
 
 
 def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
-    settings = read_settings(path)
+    text = read_text(path)
     with blaming(path):
+        settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
         if "strategy" not in settings:
             raise InputError('A player file needs a line like strategy = "balanced" at its top.')

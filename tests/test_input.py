@@ -101,6 +101,17 @@ def test_the_starting_file_gives_the_same_rules_and_assumptions(changes):
     assert (again.values, again.assumed) == (rules.values, rules.assumed)
 
 
+def test_an_edit_left_in_a_comment_and_an_empty_file_are_pointed_out(caplog):
+    untouched = rules_toml(load_rules())
+    rules_from(untouched)
+    rules_from(untouched.replace('"basic"', '"full"'))
+    assert not caplog.text
+    assert rules_from(untouched.replace("15, 30", "16, 30"))["scoring.cities"] == [2, 6, 15, 30]
+    assert "scoring.cities is in a comment" in caplog.text
+    rules_from("")
+    assert "my.toml is empty" in caplog.text
+
+
 def test_the_rules_command_marks_what_is_assumed():
     assert "assumed, except 30" in typed("rules")
     assert json.loads(typed("rules --json --set scoring.cities=[1]"))["assumed"] == [

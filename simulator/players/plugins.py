@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from simulator.errors import InputError
-from simulator.files import decode, read_bytes
+from simulator.files import read_text
 
 MAX_PLUGIN_BYTES = 5_000_000
 Made = TypeVar("Made")
@@ -30,7 +30,7 @@ class Plugin:
 
     @classmethod
     def read(cls, path: str | Path) -> "Plugin":
-        return cls(str(path), decode(read_bytes(Path(path), MAX_PLUGIN_BYTES)))
+        return cls(str(path), read_text(Path(path), MAX_PLUGIN_BYTES))
 
     def load(self) -> list[Any]:
         """The strategies and questions that the file defines."""
