@@ -18,7 +18,7 @@ from simulator.engine.jit import compiled, inlined
 from simulator.engine.scoring import cash_strays, decide, open_chest, score_take
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, Game, dtype_of
 from simulator.engine.tallies import Counts, Notes, count_game, watch_game, watch_round
-from simulator.engine.turns import deal, make_move, set_up, show_takes
+from simulator.engine.turns import deal, make_move, seats, set_up, show_takes
 
 SEATINGS = 120  # a whole number of rotations at every table size
 RESULT_COLUMNS = 3 + SOURCES  # seat, win, score, then points by source
@@ -63,7 +63,7 @@ def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
 
 @inlined
 def _take_seats(chunk: Chunk) -> None:
-    for seat in range(chunk.game.table.players):
+    for seat in seats(chunk.game.table):
         position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
         chunk.game.choices[seat] = chunk.choices[position]
         player = chunk.game.seats[seat]
@@ -76,7 +76,7 @@ def _take_seats(chunk: Chunk) -> None:
 def _play_game(chunk: Chunk) -> None:
     game, table = chunk.game, chunk.game.table
     set_up(game, chunk.seed, chunk.number)
-    for seat in range(table.players):
+    for seat in seats(table):
         table.scores[seat] = chunk.head_starts[seat]
     gift_round = chunk.gift_round
     if gift_round == NONE:
@@ -85,7 +85,7 @@ def _play_game(chunk: Chunk) -> None:
         deal(game)
         _play_turns(chunk)
         show_takes(game)
-        for seat in range(table.players):
+        for seat in seats(table):
             cash_strays(game, seat)  # before the gift, which is never a stray
             if chunk.gift_kind != NONE and table.round == gift_round:
                 _give_card(chunk, seat)
@@ -93,7 +93,7 @@ def _play_game(chunk: Chunk) -> None:
         if chunk.watched:
             watch_round(game, chunk.notes)
         table.round += 1
-    for seat in range(table.players):
+    for seat in seats(table):
         open_chest(game, seat)
 
 
@@ -133,7 +133,7 @@ def _fit(chunk: Chunk, seat: int, colour: int) -> int:
 
 @inlined
 def _list_game(chunk: Chunk, results: Array) -> None:
-    for seat in range(chunk.game.table.players):
+    for seat in seats(chunk.game.table):
         result = results[chunk.notes.lineup[seat]]
         result[0], result[1] = seat, chunk.notes.wins[seat]
         result[2] = chunk.game.table.scores[seat]

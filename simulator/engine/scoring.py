@@ -20,7 +20,7 @@ from simulator.engine.cards import (
 from simulator.engine.chance import fraction
 from simulator.engine.jit import call, compiled, inlined
 from simulator.engine.state import CHEST_JOKERS, Array, Game, RuleValues
-from simulator.engine.turns import IllegalChoice
+from simulator.engine.turns import IllegalChoice, seats
 from simulator.engine.view import view_of
 
 
@@ -124,7 +124,7 @@ def _fill_chest(game: Game, seat: int) -> None:
         cards = table.takes[seat, CITY_JOKER if slot == CHEST_JOKERS else slot * KINDS + CITY]
         game.chests[seat, slot] += cards
         table.chest_sizes[seat] += cards
-    for onlooker in range(table.players):
+    for onlooker in seats(table):
         player = game.seats[onlooker]
         for slot in range(COLOURS + 1):
             if player._recall == 1:

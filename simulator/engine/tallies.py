@@ -16,7 +16,8 @@ from simulator.engine.cards import (
 )
 from simulator.engine.jit import inlined
 from simulator.engine.scoring import chest_score, herd_score
-from simulator.engine.state import Array, Game, dtype_of
+from simulator.engine.state import Array, Game, Table, dtype_of
+from simulator.engine.turns import seats
 
 WIN = 60  # units in a win, so that any tie divides it
 MAX_MARGIN = 500
@@ -60,49 +61,49 @@ COUNTS = dtype_of(Counts)
 
 
 @inlined
-def _share_win(scores: Array, players: int, wins: Array) -> None:
+def _share_win(table: Table, scores: Array, wins: Array) -> None:
     best, winners = scores[0], 0
-    for seat in range(players):
+    for seat in seats(table):
         best = max(best, scores[seat])
-    for seat in range(players):
+    for seat in seats(table):
         winners += scores[seat] == best
-    for seat in range(players):
+    for seat in seats(table):
         wins[seat] = WIN // winners * (scores[seat] == best)
 
 
 @inlined
-def _add_moments(moments: Array, values: Array, size: int) -> None:
-    for one in range(size):
+def _add_moments(moments: Array, values: Array, quantities: range) -> None:
+    for one in quantities:
         moments[0, one] += values[one]
-        for other in range(size):
+        for other in quantities:
             moments[1 + one, other] += values[one] * values[other]
 
 
 @inlined
 def count_game(counts: Counts, game: Game, notes: Notes) -> None:
-    players, values = game.table.players, notes.values
+    table, values = game.table, notes.values
     counts.games += 1
-    _share_win(game.table.scores, players, notes.wins)
-    _add_moments(counts.seat_wins, notes.wins, players)
-    for seat in range(players):
+    _share_win(table, table.scores, notes.wins)
+    _add_moments(counts.seat_wins, notes.wins, seats(table))
+    for seat in seats(table):
         values[notes.lineup[seat]] = notes.wins[seat]
-    _add_moments(counts.wins, values, players)
-    for seat in range(players):
-        values[notes.lineup[seat]] = game.table.scores[seat]
-    _add_moments(counts.scores, values, players)
+    _add_moments(counts.wins, values, seats(table))
+    for seat in seats(table):
+        values[notes.lineup[seat]] = table.scores[seat]
+    _add_moments(counts.scores, values, seats(table))
     for source in range(SOURCES):
         values[source] = 0
-        for seat in range(players):
+        for seat in seats(table):
             values[source] += game.points[seat, source]
             counts.points[notes.lineup[seat], source] += game.points[seat, source]
-    _add_moments(counts.sources, values, SOURCES)
+    _add_moments(counts.sources, values, range(SOURCES))
 
 
 @inlined
 def watch_round(game: Game, notes: Notes) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
     table = game.table
-    for seat in range(table.players):
+    for seat in seats(table):
         for source in range(SOURCES):
             notes.history[table.round, seat, source] = game.points[seat, source]
         if table.round == 0:
@@ -119,10 +120,10 @@ def watch_round(game: Game, notes: Notes) -> None:
 def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
     _watch_race(counts, game, notes)
     table = game.table
-    for seat in range(table.players):
+    for seat in seats(table):
         notes.values[seat] = game.points[seat, FROM_CITIES]
     counts.chests_decided += _decided(game, notes, notes.values)
-    for seat in range(table.players):
+    for seat in seats(table):
         without = chest_score(table.rules.cities, game.chests[seat], 0)
         notes.joker_points[_ANIMAL_JOKERS, seat] += game.points[seat, FROM_ANIMALS]
         notes.joker_points[_CITY_JOKERS, seat] = game.points[seat, FROM_CITIES] - without
@@ -131,24 +132,24 @@ def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
         counts.jokers_decided[kind] += _decided(game, notes, notes.joker_points[kind])
     for kind in range(_JOKER_KINDS):
         notes.values[kind] = 0
-        for seat in range(table.players):
+        for seat in seats(table):
             notes.values[kind] += notes.joker_points[kind, seat]
-    _add_moments(counts.jokers, notes.values, _JOKER_KINDS)
+    _add_moments(counts.jokers, notes.values, range(_JOKER_KINDS))
 
 
 @inlined
 def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
     table = game.table
     for played in range(table.rules.rounds):
-        for seat in range(table.players):
+        for seat in seats(table):
             notes.values[seat] = 0
             for source in range(SOURCES):
                 notes.values[seat] += notes.history[played, seat, source]
-        _share_win(notes.values, table.players, notes.other_wins)
-        for seat in range(table.players):
+        _share_win(table, notes.values, notes.other_wins)
+        for seat in seats(table):
             counts.leader_wins[played] += notes.other_wins[seat] * notes.wins[seat]
     first = second = 0
-    for seat in range(table.players):
+    for seat in seats(table):
         second = max(second, min(first, table.scores[seat]))
         first = max(first, table.scores[seat])
     counts.margins[min(first - second, MAX_MARGIN)] += 1
@@ -157,10 +158,10 @@ def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
 @inlined
 def _decided(game: Game, notes: Notes, points: Array) -> bool:
     """Whether someone who wins without these points does not win with them."""
-    for seat in range(game.table.players):
+    for seat in seats(game.table):
         notes.values[seat] = game.table.scores[seat] - points[seat]
-    _share_win(notes.values, game.table.players, notes.other_wins)
+    _share_win(game.table, notes.values, notes.other_wins)
     overturned = False
-    for seat in range(game.table.players):
+    for seat in seats(game.table):
         overturned |= notes.other_wins[seat] > 0 and notes.wins[seat] == 0
     return overturned

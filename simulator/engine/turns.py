@@ -21,6 +21,11 @@ class IllegalChoice(Exception):
 
 
 @inlined
+def seats(table: Table) -> range:
+    return range(min(table.players, MAX_PLAYERS))  # the bound spares the compiler long-loop code
+
+
+@inlined
 def set_up(game: Game, seed: int, number: int) -> None:
     """Starts game `number`. The deal and each seat get random streams of their own."""
     table = game.table
@@ -31,7 +36,7 @@ def set_up(game: Game, seed: int, number: int) -> None:
     for row in range(ROWS):
         for card in range(CARDS):
             table.rows[row, card] = 0
-    for seat in range(table.players):
+    for seat in seats(table):
         seed_stream(game.seats[seat]._stream, seed, number, seat)
         _sit_down(game, seat)
     _shuffle(game)
@@ -82,7 +87,7 @@ def deal(game: Game) -> None:
         table._followers_in[row] = 0
         for place in range(MAX_PLAYERS + 1):
             table.followers[row, place] = NONE
-    for seat in range(table.players):
+    for seat in seats(table):
         player = game.seats[seat]
         table.cards_left[seat] = rules.hand
         table.follower_rows[seat] = NONE
@@ -164,7 +169,7 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
     for card in range(CARDS):
         table.takes[seat, card] = table.rows[row, card]
         table.rows[row, card] = 0
-    for layer in range(table.players):
+    for layer in seats(table):
         table.face_down_taken[layer, seat] = table.face_down[layer, row]
         table.face_down[layer, row] = 0
     table.followers[row, table._followers_in[row]] = seat
@@ -178,7 +183,7 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
 def show_takes(game: Game) -> None:
     """Ends the turns: claimed face-down cards join their takes, and the rest stay in the rows."""
     table = game.table
-    for seat in range(table.players):
+    for seat in seats(table):
         player = game.seats[seat]
         laid, player._laid_count = player._laid_count, 0
         for index in range(laid):

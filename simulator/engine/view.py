@@ -21,6 +21,7 @@ from numba.extending import (
 )
 from numba.np.arrayobj import populate_array
 
+from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import SEAT, TABLE, Seat, Table
 
 _WRITABLE = {"memory", "_stream", "_moves", "_take", "_herds"}
@@ -148,7 +149,11 @@ def _read(context: Any, builder: Any, window: _WindowType, value: Any, name: str
         inner = start(context.get_data_type(result.records[0]))
         return cgutils.make_anonymous_struct(builder, [inner])
     if not isinstance(result, types.Array):
-        return builder.load(start(context.get_data_type(result)))
+        number = builder.load(start(context.get_data_type(result)))
+        if name == "players" and window.params:  # loops over the seats are short
+            limits = [number.type(MIN_PLAYERS), number.type(MAX_PLAYERS + 1)]
+            number.set_metadata("range", builder.module.add_metadata(limits))
+        return number
     nested = record.typeof(field)
     shape = [cgutils.intp_t(size) for size in nested.shape]
     if name in _BY_SEAT:
