@@ -24,8 +24,8 @@ Command = Callable[..., None]
 PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file that tune wrote."
 
 
-def _words(metavar: str, help_text: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help_text, show_default=False)
+def _words(metavar: str) -> Any:
+    return typer.Argument(metavar=metavar, hidden=True)  # the command's help explains it
 
 
 def _parameter(name: str, option: Option) -> inspect.Parameter:
@@ -49,7 +49,10 @@ def command(*examples: str) -> Callable[[Command], Command]:
         call.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
         call.__annotations__ = {each.name: each.annotation for each in own + shared}
         lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
-        app.command(name, help=function.__doc__, epilog=f"\b\nExamples:{lines}")(call)
+        about = inspect.getdoc(function) or ""
+        if name in ("run", "tournament", "tune", "replay"):
+            about += f"\n\n{PLAYER}"
+        app.command(name, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
 
     return register
@@ -65,16 +68,19 @@ def _listings() -> Any:
 
 @command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
 def ask(
-    questions: Annotated[list[str] | None, _words("[QUESTION]...", "Default: all.")] = None,
+    questions: Annotated[list[str] | None, _words("QUESTION")] = None,
     **options: Any,
 ) -> None:
-    """Answer design questions, and write the report."""
+    """Answer design questions, and write the report.
+
+    With no QUESTION, it answers all that `cardcassonne questions` lists.
+    """
     _terminal().perform("ask", questions or (), **options)
 
 
 @command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
 def run(
-    lineup: Annotated[list[str], _words("PLAYER...", PLAYER)],
+    lineup: Annotated[list[str], _words("PLAYER")],
     export: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write every game to a .csv or .parquet.")
     ] = None,
@@ -86,49 +92,56 @@ def run(
 
 @command("", "balanced animals cities --players 2")
 def tournament(
-    entrants: Annotated[list[str] | None, _words("[PLAYER]...", PLAYER)] = None, **options: Any
+    entrants: Annotated[list[str] | None, _words("PLAYER")] = None, **options: Any
 ) -> None:
-    """Rank strategies against each other: at four players by default."""
+    """Rank strategies: by default all, at four players."""
     _terminal().perform("tournament", entrants or (), **options)
 
 
 @command("basic full", "basic variants/*.toml --players 4")
 def compare(
-    rule_sets: Annotated[
-        list[str], _words("RULES RULES...", "Presets or files, the baseline first.")
-    ],
+    rule_sets: Annotated[list[str], _words("RULES")],
     **options: Any,
 ) -> None:
-    """Show what rule changes do."""
+    """Show what rule changes do.
+
+    Give two or more presets or rules files, the baseline first.
+    """
     _terminal().perform("compare", rule_sets, **options)
 
 
 @command("scoring.cities x1 x1.5 x2 x3", "deck.cities 5 7 9 --players 4")
 def sweep(
-    key: Annotated[str, _words("KEY", "A rule, as `cardcassonne rules` lists them.")],
-    values: Annotated[list[str], _words("VALUE...", "x1.5 scales the rule, a whole table too.")],
+    key: Annotated[str, _words("KEY")],
+    values: Annotated[list[str], _words("VALUE")],
     **options: Any,
 ) -> None:
-    """Measure along one rule, and propose its best-balanced value."""
+    """Measure along one rule, and propose its best-balanced value.
+
+    KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
+    """
     _terminal().perform("sweep", key, values, **options)
 
 
 @command("balanced --rules box.toml", "mine --plugin mine.py --against balanced --against greedy")
 def tune(
-    player: Annotated[str, _words("PLAYER", "Parameters given in it stay fixed.")],
+    player: Annotated[str, _words("PLAYER")],
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="PLAYER", help="An opponent. Repeatable. Default: balanced."),
     ] = None,
     **options: Any,
 ) -> None:
-    """Optimise a strategy's parameters, and write tuned.toml."""
+    """Optimise a strategy's parameters, and write tuned.toml.
+
+    Parameters given after the colon stay fixed.
+    """
     _terminal().perform("tune", player, against=against or (), **options)
 
 
 @command("animals cities --game 7", "random random --count 100 --json")
 def replay(
-    lineup: Annotated[list[str], _words("PLAYER...", PLAYER)],
+    lineup: Annotated[list[str], _words("PLAYER")],
     game: Annotated[int, typer.Option(metavar="K", help="The game's number, from 0.")] = 0,
     count: Annotated[str, typer.Option(metavar="N", help="How many games to show.")] = "1",
     **options: Any,
@@ -138,7 +151,7 @@ def replay(
 
 
 @command("runs/report")
-def report(folder: Annotated[str, _words("DIR", "A run folder.")], **options: Any) -> None:
+def report(folder: Annotated[str, _words("DIR")], **options: Any) -> None:
     """Draw a run folder's report again, without playing."""
     _terminal().redraw(folder, **options)
 

@@ -86,11 +86,11 @@ def test_without_cities_memory_is_worthless_and_chests_overturn_nothing():
 
 
 def test_head_starts_level_a_planted_advantage():
-    result = cardcassonne.ask(
-        "seats", **SMALL | {"players": 2, "games": 6000}, set={"deal.opening": 30}
-    )
+    # With one round and most cards on the table, the first player gets the best row.
+    result = cardcassonne.ask("seats", **SMALL, games=6000, set={"deal.opening": 100})
     (row,) = result.tables["seats-head-starts"].to_dict("records")
-    assert abs(row["Lead with them"]) < abs(row["Lead"]) / 2
+    assert result.summary["answers"][0]["findings"][0]["verdict"] == "first player"
+    assert abs(row["Lead with them"]) < row["Lead"] / 5
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from reports.words import by_verdict, counted, sentence, span
 from simulator.matches.match import Tally
 
 PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
+ADJUSTMENTS = 3
 
 
 @question
@@ -15,7 +16,9 @@ def seats(study: Study) -> Answer:
     mirrors = {size: study.mirror(size) for size in study.sizes}
     leads = {size: first_seat_lead(mirror, size) for size, mirror in mirrors.items()}
     starts = {size: _head_starts(study, size, mirror) for size, mirror in mirrors.items()}
-    levelled = {size: first_seat_lead(_with(study, starts[size]), size) for size in study.sizes}
+    levelled = {
+        size: first_seat_lead(_with(study, starts[size], "again"), size) for size in study.sizes
+    }
     outcome = by_verdict(
         leads,
         "the first player leads the dealer by {}",
@@ -71,24 +74,33 @@ def seats(study: Study) -> Answer:
     return Answer(text, findings, blocks)
 
 
-def _with(study: Study, head_starts: list[int]) -> Tally:
+def _with(study: Study, head_starts: list[int], deals: str = "") -> Tally:
     lineup = [study.player("balanced", len(head_starts))] * len(head_starts)
-    return study.play([study.match(lineup, head_starts=tuple(head_starts))])[0]
+    return study.play([study.match(lineup, deals=deals, head_starts=tuple(head_starts))], 1 / 2)[0]
 
 
 def _head_starts(study: Study, size: int, mirror: Tally) -> list[int]:
-    """Whole points for each seat that is clearly behind the best one."""
+    """Gives each seat the whole points that it is behind by, until none is clearly behind."""
 
     def first_over_rest(tally: Tally) -> Estimate:
         return lead(tally, [0], range(1, size), "seat_wins")
 
     probe = max(1, round(PROBE * per_player_score(mirror, size).value))
     gain = first_over_rest(_with(study, [probe] + [0] * (size - 1))).minus(first_over_rest(mirror))
-    best = max(range(size), key=lambda seat: share(mirror, seat, field="seat_wins").value)
-    gaps = [
-        lead(mirror, [best], [seat], "seat_wins").among(size * (size - 1) // 2)
-        for seat in range(size)
-    ]
-    if gain.sign <= 0 or not any(gap.sign for gap in gaps):
-        return [0] * size
-    return [round(gap.value * probe / gain.value) for gap in gaps]
+    starts = [0] * size
+    for _ in range(ADJUSTMENTS if gain.sign > 0 else 0):
+        gaps = _gaps(_with(study, starts) if any(starts) else mirror, size)
+        if not any(gap.sign for gap in gaps):
+            break
+        points = [
+            old + gap.value * probe / gain.value for old, gap in zip(starts, gaps, strict=True)
+        ]
+        starts = [round(each - min(points)) for each in points]
+    return starts
+
+
+def _gaps(tally: Tally, size: int) -> list[Estimate]:
+    """How far each seat is behind the best one."""
+    best = max(range(size), key=lambda seat: share(tally, seat, field="seat_wins").value)
+    pairs = size * (size - 1) // 2
+    return [lead(tally, [best], [seat], "seat_wins").among(pairs) for seat in range(size)]
