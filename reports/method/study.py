@@ -25,8 +25,8 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "quick": Effort(7_200, Budget(4, 240, 0.04), Budget(20, 600, 0.2)),
-    "normal": Effort(72_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.2)),
+    "quick": Effort(12_000, Budget(4, 240, 0.04), Budget(20, 600, 0.2)),
+    "normal": Effort(96_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.2)),
     "deep": Effort(480_000, Budget(24, 1_800, 0.06), Budget(90, 6_000, 0.2)),
 }
 
