@@ -26,7 +26,7 @@ MAIN_SIZE = 4
 BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
 SPECIALIST = [Budget(20, 720, 0.07), Budget(28, 1_440, 0.04)]
 VARIANT = [Budget(24, 960, 0.05)]
-SHIPPED_STEPS = STEPS[:2]
+SHIPPED_STEPS = STEPS[:3]
 
 
 def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:

@@ -73,6 +73,11 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def clauses(parts: Iterable[str]) -> str:
+    *others, final = parts
+    return ", ".join([*others, f"and {final}"]) if others else final
+
+
 def with_players(sizes: Iterable[int]) -> str:
     sizes = sorted(sizes)
     unbroken = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
@@ -93,13 +98,12 @@ def sentence(text: str) -> str:
 def by_verdict(effects: Mapping[int, Estimate], above: str, below: str, even: str) -> str:
     """Says, size by size, which way an effect goes. `{}` in a phrase stands for how far."""
     phrases = {"above": above, "below": below, "even": even, "undecided": "it is too close to call"}
-    clauses = []
-    for verdict, sizes in grouped(
-        {n: e.verdict("above", "below") for n, e in effects.items()}
-    ).items():
-        size = share_points(effects[each].times(effects[each].sign) for each in sizes)
-        clauses.append(f"{phrases[verdict].format(size)} {with_players(sizes)}")
-    return "; ".join(clauses)
+    verdicts = {size: effect.verdict("above", "below") for size, effect in effects.items()}
+    parts = []
+    for verdict, sizes in grouped(verdicts).items():
+        gap = share_points(effects[each].times(effects[each].sign) for each in sizes)
+        parts.append(f"{phrases[verdict].format(gap)} {with_players(sizes)}")
+    return clauses(parts)
 
 
 def duration(seconds: float) -> str:

@@ -25,9 +25,9 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "quick": Effort(12_000, Budget(4, 240, 0.04), Budget(20, 600, 0.2)),
-    "normal": Effort(96_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.2)),
-    "deep": Effort(480_000, Budget(24, 1_800, 0.06), Budget(90, 6_000, 0.2)),
+    "quick": Effort(12_000, Budget(4, 240, 0.04), Budget(20, 600, 0.1)),
+    "normal": Effort(84_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.1)),
+    "deep": Effort(480_000, Budget(24, 1_800, 0.06), Budget(90, 6_000, 0.1)),
 }
 
 
@@ -91,9 +91,9 @@ class Study:
         """One player, first in the line-up, at a table of another."""
         return self.match([player] + [others] * (size - 1), **options)
 
-    def cost_of(self, player: Player, size: int, weight: float = 1 / 2) -> Estimate:
+    def cost_of(self, player: Player, size: int, weight: float = 0.5, deals: str = "") -> Estimate:
         """How far a player falls short of a fair share at a table of `balanced`."""
-        match = self.among(player, self.player("balanced", size), size)
+        match = self.among(player, self.player("balanced", size), size, deals=deals)
         return share(self.play([match], weight)[0], 0).short_of(1 / size)
 
     def mirror(self, size: int) -> Tally:

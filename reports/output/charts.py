@@ -73,7 +73,7 @@ def _figure(chart: Chart) -> Figure:
         axes.set_title(title)
     for unused in grid[len(chart.panels) :]:
         unused.set_visible(False)
-    figure.suptitle(textwrap.fill(chart.title, 58), x=0.015, ha="left", weight="bold", size=12)
+    figure.suptitle(textwrap.fill(chart.title, 62), x=0.015, ha="left", weight="bold", size=12)
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
     bottom = figure.supxlabel if len(grid) > 1 and len(legend) < 2 else None
     for axes in grid[-across:] if not bottom else ():
@@ -135,7 +135,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             places, [textwrap.fill(_short(str(x)), wrap) for x in chart.x[: len(places)]]
         )
     elif np.all(places % 1 == 0):
-        labelled.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+        labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     labelled.set_inverted(sideways)
     if chart.reference is not None:
         line = axes.axvline if sideways else axes.axhline

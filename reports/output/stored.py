@@ -86,17 +86,17 @@ def load(folder: Path) -> Report:
         content = stored["report"]
         if stored["checksum"] != _checksum(content):
             raise ValueError
+        answers = {
+            name: Answer(each["text"], (), list(map(_loaded, each["blocks"])), each["title"])
+            for name, each in content["answers"].items()
+        }
+        return Report(**{**content, "answers": answers, "card": _loaded(content["card"])})
     except InputError:
         raise
     except OSError:
         raise InputError(f"{folder} holds no finished run. Check the path. {again}") from None
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(f"{folder / STORED} is damaged. {again}") from None
-    answers = {
-        name: Answer(each["text"], (), list(map(_loaded, each["blocks"])), each["title"])
-        for name, each in content["answers"].items()
-    }
-    return Report(**{**content, "answers": answers, "card": _loaded(content["card"])})
 
 
 def _checksum(content: Any) -> int:

@@ -4,7 +4,7 @@ from reports.method.statistics import Estimate
 from reports.method.study import Study
 from reports.question import question
 from reports.shifts import shifts_from, shifts_table
-from reports.words import by_verdict, listing, sentence, share_points, size_labels
+from reports.words import by_verdict, clauses, sentence, share_points, size_labels, with_players
 
 ALL_OPEN = {"play.face_down": 0}
 
@@ -47,10 +47,11 @@ def bluffing(study: Study) -> Answer:
 
 
 def _when_open(shifts: Measured) -> str:
-    effects = []
-    for name, what in (("skill", "skill is rewarded"), ("comebacks", "comebacks happen")):
-        signs = {shift[name].sign for shift in shifts.values()}
-        if signs == {1} or signs == {-1}:
-            effects.append(f"{what} {'more' if signs == {1} else 'less'}")
-    steady = "neither the reward for skill nor comebacks move the same way at every table size"
-    return f"With all cards open, {listing(effects) if effects else steady}."
+    effects = [
+        f"{what} {way}" + f" {with_players(sizes)}" * (len(sizes) < len(shifts))
+        for name, what in (("skill", "skill is rewarded"), ("comebacks", "comebacks happen"))
+        for sign, way in ((1, "more"), (-1, "less"))
+        if (sizes := [size for size, row in shifts.items() if row[name].sign == sign])
+    ]
+    steady = "neither the reward for skill nor comebacks clearly change"
+    return f"With all cards open, {clauses(effects) if effects else steady}."

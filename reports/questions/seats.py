@@ -23,7 +23,7 @@ def seats(study: Study) -> Answer:
         leads,
         "the first player leads the dealer by {}",
         "the dealer leads the first player by {}",
-        "the first player and the dealer are within two points of win share",
+        "neither is favoured",
     )
     text = sentence(outcome)
     if largest := max(max(each) for each in starts.values()):

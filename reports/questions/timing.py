@@ -33,7 +33,7 @@ def timing(study: Study) -> Answer:
             "fixed-turns",
             f"{'No' if judging_pays else 'A'} fixed turn matches judging the moment",
             fixed,
-            "Games won by always claiming then",
+            "Games won",
         ),
         Table(
             "costs",
@@ -70,9 +70,7 @@ def _always_on(study: Study, size: int, turns: Iterable[int], deals: str = "") -
 
 
 def _nudged(study: Study, size: int, nudge: float) -> Estimate:
-    usual = study.player("balanced", size)
-    haste = usual.tunable["haste"].nearest(usual.params["haste"] + nudge)
-    return study.cost_of(usual.but(haste=haste), size, 1 / 4)
+    return study.cost_of(study.player("balanced", size).nudged("haste", nudge), size, 1 / 4)
 
 
 def _habits(study: Study, size: int) -> list[Estimate]:

@@ -191,6 +191,9 @@ class Player:
         checked = {key: self.strategy.parameter(key).checked(key, values[key]) for key in values}
         return replace(self, params={**self.params, **checked}, typed="")
 
+    def nudged(self, name: str, step: float) -> "Player":
+        return self.but(**{name: self.strategy.parameter(name).nearest(self.params[name] + step)})
+
 
 def default_player(strategy: Strategy) -> Player:
     defaults = {name: each.default for name, each in strategy.parameters.items()}

@@ -29,7 +29,7 @@ def break_even(study: Study, duels: Mapping[int, Duel]) -> Part:
     if found := [even.value for even in evens.values() if even]:
         title = f"The paths are even with cities worth {span(found, digits=1)} times as much"
     series = {f"{n} players": [curve.get(each) for each in factors] for n, curve in curves.items()}
-    labels = ("Factor on the city table", "Animals' lead (points of win share)")
+    labels = ("Factor on the city table", "Animals' lead (points)")
     chart = Chart("break-even", title, factors, {"": series}, "difference", *labels, "lines", 0)
     blocks: list[Block] = [heading, " ".join(sentences), chart]
     return Part("", blocks, {size: {"break_even_factor": even} for size, even in evens.items()})

@@ -10,6 +10,7 @@ from reports.words import listing, percent, share_points, size_labels, span, wit
 from simulator.engine.cards import SOURCE_NAMES
 
 LEAN = 1.5
+RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)
 
 
 def ignoring(study: Study) -> Part:
@@ -35,7 +36,7 @@ def ignoring(study: Study) -> Part:
             f"Win share gained by valuing a path {LEAN:g} times as much, in points",
             {"Players": "count", **{f"Leaning to {path}": "difference" for path in PATHS}},
             list(zip(study.sizes, *leans.values(), strict=True)),
-            "The intervals are widened to hold all together.",
+            "The leaning player has its timing adjusted. The intervals hold all together.",
         ),
         _sources(study),
     ]
@@ -52,10 +53,14 @@ def _cost(study: Study, path: str, size: int) -> Estimate:
 
 
 def _lean(study: Study, path: str, size: int) -> Estimate:
-    balanced = study.player("balanced", size)
-    weight = balanced.tunable[path].nearest(balanced.params[path] * LEAN)
-    cost = study.cost_of(balanced.but(**{path: weight}), size)
-    return cost.times(-1).among(len(PATHS) * len(study.sizes))
+    """A new weight upsets a player's timing, so the best timing is picked first, on other deals."""
+    usual = study.player("balanced", size)
+    leaning = usual.nudged(path, usual.params[path] * (LEAN - 1))
+    timed = [study.among(leaning.nudged("haste", each), usual, size) for each in RETIMINGS]
+    shares = [share(tally, 0) for tally in study.play(timed, 1 / 12)]
+    best = timed[shares.index(max(shares))].lineup[0]
+    gain = study.cost_of(best, size, 1 / 4, "again").times(-1)
+    return gain.among(len(PATHS) * len(study.sizes))
 
 
 def _dearer(costs: dict[str, list[Estimate]]) -> str:
