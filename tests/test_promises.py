@@ -28,7 +28,7 @@ def test_the_public_names_are_the_released_ones_and_are_documented():
     assert sorted(cardcassonne.__all__) == sorted(RELEASED.split())
     for name in cardcassonne.__all__:
         assert hasattr(cardcassonne, name)
-        assert re.search(rf"[`@.]{name}\b", DOCS["plugins"] + DOCS["runs"]), name
+        assert re.search(rf"[`@.=]{name}\b", DOCS["plugins"] + DOCS["runs"]), name
 
 
 def test_every_rule_and_option_is_documented():

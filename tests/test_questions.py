@@ -138,10 +138,7 @@ def test_sweep_says_when_there_is_no_crossing(key, values, says):
 
 
 def test_tuning_recovers_from_spoiled_parameters():
-    Path("spoiled.toml").write_text(
-        'strategy = "balanced"\n[params]\nhaste = 0.6\nanimals = 0.2\nfear = 14'
-    )
-    result = cardcassonne.tune("spoiled.toml:spite=1", **SMALL, out="out")
+    result = cardcassonne.tune(f"{EXAMPLES / 'spoiled.toml'}:spite=1", **SMALL, out="out")
     before, after = result.summary["before"], result.summary["after"]
     assert result.summary["improved"]
     assert after - before > (0.25 - before) / 2

@@ -3,7 +3,7 @@
 from reports.answer import Block, Chart, Heading, Table
 from reports.method.measures import points_by_source
 from reports.method.roster import RIVALS, Role
-from reports.method.statistics import Estimate, across_tunings
+from reports.method.statistics import Estimate, across_tunings, share
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import listing, percent, share_points, size_labels, span, with_players
