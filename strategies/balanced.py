@@ -106,9 +106,9 @@ def _best_card(view: View, rows: Rows, outlook: Outlook, harm: Four) -> tuple[in
         better, most = merit - most, four.larger(merit, most)
         cards, offers = four.where(better, card, cards), four.where(better, offer, offers)
         card = next_card(view, card)
+    hoped = four.larger(outlook.fallback + offers, four.highest_other(outlook.fallback + before))
     row = four.best(most)
-    hoped = four.highest(outlook.fallback + four.where(four.only(row), offers, before))
-    return move_of(int(cards[row]), row), hoped
+    return move_of(int(cards[row]), row), hoped[row]
 
 
 def _merit(view: View, card: int, face_up: Four, face_down: Four) -> Four:

@@ -49,10 +49,11 @@ def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: floa
     animal_joker = city_joker = 0.0
     for counted in range(first_seat, first_seat + seats):
         seat = counted - view.players * (counted >= view.players)
+        chance = _chance_of_a_colour(view, seat, to_come)
         first, further, joker = _animals(view, seat, to_come)
         animal, further_animal = animal + first, further_animal + further
         animal_joker += joker
-        first, further = _cities(view, seat, to_come)
+        first, further = _cities(view, seat, chance)
         city, further_city = city + first, further_city + further
         city_joker += four.highest(first)
     animals, cities = view.params.animals / seats, view.params.cities / seats
@@ -102,14 +103,20 @@ def _herd_points(view: View, seat: int, more: int) -> Four:
     )
 
 
-def _cities(view: View, seat: int, to_come: float) -> tuple[Four, Four]:
-    """A city is worth the step in the table that it will probably make in its set."""
-    chest, deck = view.chests[seat], view.rules.deck
-    counts, jokers = four.of(chest[0], chest[1], chest[2], chest[3]), chest[COLOURS]
-    forgotten = view.chest_sizes[seat] - jokers - four.total(counts)
+def _chance_of_a_colour(view: View, seat: int, to_come: float) -> float:
+    """That a colour which a set lacks will still join it, or lies forgotten in the chest."""
+    deck, forgotten = view.rules.deck, view.chest_sizes[seat]
+    for slot in range(COLOURS + 1):
+        forgotten -= view.chests[seat, slot]
     expected = to_come * (COLOURS * deck[CITY] + deck[CITY_JOKER]) / view.players
     odds = view.params.hope * (expected + forgotten + 1) / COLOURS
-    chance = odds / (1 + odds)  # that a colour which a set lacks will still join it
+    return float(odds / (1 + odds))
+
+
+def _cities(view: View, seat: int, chance: float) -> tuple[Four, Four]:
+    """A city is worth the step in the table that it will probably make in its set."""
+    chest = view.chests[seat]
+    counts, jokers = four.of(chest[0], chest[1], chest[2], chest[3]), chest[COLOURS]
     first = _step(view, _partners(counts, jokers, counts, chance) - chance)
     return first, _step(view, _partners(counts, jokers, counts + 1, chance))
 
