@@ -24,6 +24,8 @@ class Interrupted(BaseException):
 def guarded(command: Callable[[], None]) -> None:
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
+    # joblib's helper process would list what it cleans up after a killed worker.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -6,7 +6,7 @@ from cardcassonne import Answer, Chart, Finding, Study, question
 @question
 def spite(study: Study) -> Answer:
     """Does it pay to starve your rivals?"""
-    gains = {n: study.cost_of(study.player("balanced:spite=0", n), n) for n in study.sizes}
+    gains = {n: study.cost_of("balanced:spite=0", n) for n in study.sizes}
     findings = [Finding(size, gain.verdict("pays", "costs"), gain) for size, gain in gains.items()]
     most = max(gain.value for gain in gains.values())
     text = f"Starving your rivals is worth up to {100 * most:.1f} points of win share."

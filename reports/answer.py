@@ -1,15 +1,38 @@
 """An answer as data: sentences, tables and what to chart. It is stored, and drawn, in one way."""
 
+import json
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from reports.method.statistics import Estimate
 from reports.words import UNITS
-from simulator.errors import unknown
+from simulator.errors import InputError, unknown
 
 Cell = str | float | Estimate | None
+_FIGURE = Real | Estimate | None
+_CELL = str | _FIGURE
+
+
+def _require(condition: object, shape: str) -> None:
+    """Answers come from users' questions too, so a wrong shape is explained where it is made."""
+    if not condition:
+        raise InputError(shape)
+
+
+def _is_list(values: Any, kinds: Any) -> bool:
+    listed = isinstance(values, list | tuple | range | np.ndarray)
+    return listed and all(isinstance(each, kinds) for each in values)
+
+
+def _check_names(kind: str, names: Iterable[str], known: Sequence[str]) -> None:
+    for name in set(names) - set(known):
+        raise unknown(kind, str(name), known)
 
 
 @dataclass(frozen=True)
@@ -23,16 +46,20 @@ class Table:
     note: str = ""
 
     def __post_init__(self) -> None:
-        _check("unit", self.columns.values(), UNITS)
-        if any(len(row) != len(self.columns) for row in self.rows):
-            raise ValueError(f"every row of the table {self.name} needs one cell for each column")
+        _require(isinstance(self.columns, dict), 'A table\'s columns are like {"Wins": "share"}')
+        _check_names("unit", self.columns.values(), UNITS)
+        _require(
+            _is_list(self.rows, object)
+            and all(_is_list(row, _CELL) and len(row) == len(self.columns) for row in self.rows),
+            "A table's rows are lists, with a text, number or Estimate for each column",
+        )
 
 
 @dataclass(frozen=True)
 class Chart:
     """`panels` maps a panel's title to its series, by name, along `x`. The title is the finding.
 
-    `kind` is bars, rows, lines or stack. A chart's figures are also written out as a table.
+    A series may stop early. A chart's figures are also written out as a table.
     """
 
     name: str
@@ -43,18 +70,22 @@ class Chart:
     x_label: str = ""
     y_label: str = ""
     kind: str = "bars"
-    reference: float | None = None  # a level to mark with a line
+    reference: float | None = None  # to mark with a line: zero, or a fair share
 
     def __post_init__(self) -> None:
-        _check("unit", [self.unit], UNITS)
-        _check("kind", [self.kind], ("bars", "rows", "lines", "stack"))
-        if not (self.x and self.panels and all(self.panels.values())):
-            raise ValueError(f"the chart {self.name} needs x values, and series in each panel")
-
-
-def _check(kind: str, names: Iterable[str], known: Sequence[str]) -> None:
-    for name in set(names) - set(known):
-        raise unknown(kind, name, known)
+        _check_names("unit", [self.unit], UNITS)
+        _check_names("kind", [self.kind], ("bars", "rows", "lines", "stack"))
+        _require(_is_list(self.x, str | Real) and len(self.x), "A chart's x lists texts or numbers")
+        panels = list(self.panels.values()) if isinstance(self.panels, dict) else []
+        _require(
+            panels and all(isinstance(each, dict) and each for each in panels),
+            'A chart\'s panels are like {"": {"wins": [0.2, 0.3]}}',
+        )
+        for series in (series for panel in panels for series in panel.values()):
+            _require(
+                _is_list(series, _FIGURE) and 0 < len(series) <= len(self.x),
+                "A chart's series lists numbers or Estimates, and no more than there are x values",
+            )
 
 
 @dataclass(frozen=True)
@@ -74,6 +105,9 @@ class Finding:
     effect: Estimate
     details: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        _require(isinstance(self.effect, Estimate), "A finding's effect is an Estimate")
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -85,6 +119,22 @@ class Answer:
     title: str = ""
     summary: Mapping[str, Any] = field(default_factory=dict)  # more keys for the JSON
     files: Mapping[str, str] = field(default_factory=dict)  # to write in the run folder, by name
+
+    def __post_init__(self) -> None:
+        _require(
+            isinstance(self.text, str)
+            and _is_list(self.findings, Finding)
+            and _is_list(self.blocks, Block),
+            "An Answer takes a text, a list of Findings, and a list of texts, Tables and Charts",
+        )
+        names = [slug(each.name).lower() for each in self.blocks if isinstance(each, Table | Chart)]
+        _require(len(set(names)) == len(names), "Each table and chart needs a name of its own")
+        json.dumps(plain([self.findings, self.summary]))  # fails here, rather than when saving
+
+
+def slug(name: str) -> str:
+    """Fit for a file name."""
+    return re.sub(r"\W+", "-", name).strip("-")
 
 
 def findings_table(findings: Sequence[Finding], what: str) -> Table:

@@ -9,6 +9,7 @@ from reports.method.statistics import MARGIN, Estimate
 from reports.words import figure, listing
 
 NOTABLE = {"change": 1, "difference": MARGIN / 2}  # a smaller shift goes unmentioned
+POINTS = {"change": "points", "difference": "percentage points"}
 
 
 def shifts_from(old: Measured, new: Measured, among: int) -> Measured:
@@ -37,8 +38,9 @@ def side_effects(shifts: Measured) -> str:
         largest = max((each.value for each in estimates if each.sign), key=abs, default=0)
         if abs(largest) > NOTABLE[_unit(name)]:
             size = "up to " * (len(shifts) > 1) + figure(abs(largest), _unit(name)).lstrip("+")
-            moves.append(f"{'raises' if largest > 0 else 'lowers'} {measure.subject} by {size}")
-    return f"{listing(moves)} points" if moves else "changes no measure clearly"
+            way, points = "raises" if largest > 0 else "lowers", POINTS[_unit(name)]
+            moves.append(f"{way} {measure.subject} by {size} {points}")
+    return listing(moves) if moves else "changes no measure clearly"
 
 
 def measures_table(measured: Mapping[str, Measured]) -> Table:

@@ -42,7 +42,11 @@ def cell_text(cell: str | float | Estimate | None, unit: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return plural(f"{number:,}", noun)
+
+
+def plural(amount: str, noun: str) -> str:
+    return f"{amount} {noun}{'s' * (amount != '1')}"
 
 
 def percent(value: float) -> str:
@@ -62,6 +66,19 @@ def span(
 
 def share_points(estimates: Iterable[Estimate]) -> str:
     return f"{span((each.value for each in estimates), 100)} points of win share"
+
+
+def costs(losses: Iterable[Estimate], unit: str = " points of win share") -> str:
+    """What some losses of win share come to, over the table sizes. A negative loss is a gain."""
+    losses = list(losses)
+    low, high = min(losses).value, max(losses).value
+    if not any(each.sign for each in losses):
+        return "makes no clear difference"
+    if all(each.sign >= 0 for each in losses):
+        return f"costs {span([max(low, 0), high], 100)}{unit}"
+    if all(each.sign <= 0 for each in losses):
+        return f"gains {span([max(-high, 0), -low], 100)}{unit}"
+    return f"gains up to {span([-low], 100)} or costs up to {span([high], 100)}{unit}"
 
 
 def percents(estimates: Iterable[Estimate]) -> str:
@@ -95,9 +112,15 @@ def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
-def by_verdict(effects: Mapping[int, Estimate], above: str, below: str, even: str) -> str:
+def by_verdict(
+    effects: Mapping[int, Estimate],
+    above: str,
+    below: str,
+    even: str,
+    undecided: str = "makes no clear difference",
+) -> str:
     """Says, size by size, which way an effect goes. `{}` in a phrase stands for how far."""
-    phrases = {"above": above, "below": below, "even": even, "undecided": "it is too close to call"}
+    phrases = {"above": above, "below": below, "even": even, "undecided": undecided}
     verdicts = {size: effect.verdict("above", "below") for size, effect in effects.items()}
     parts = []
     for verdict, sizes in grouped(verdicts).items():
@@ -117,6 +140,12 @@ def size_labels(sizes: Iterable[int]) -> list[str]:
 
 
 def crossing_text(where: Estimate) -> str:
-    low = f"{where.low:.3g}" if math.isfinite(where.low) else "below the values tried"
-    high = f"{where.high:.3g}" if math.isfinite(where.high) else "above the values tried"
-    return f"{where.value:.3g} (95% interval: {low} to {high})"
+    if math.isfinite(where.low) and math.isfinite(where.high):
+        reach = f"{where.low:.3g} to {where.high:.3g}"
+    elif math.isfinite(where.low) or math.isfinite(where.high):
+        reach = (
+            f"{where.low:.3g} or more" if math.isfinite(where.low) else f"up to {where.high:.3g}"
+        )
+    else:
+        reach = "wider than the values tried"
+    return f"{where.value:.3g} (95% interval: {reach})"

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator.engine import helpers, scoring, turns
 from simulator.engine.jit import call, compiled
-from simulator.engine.view import View, parameters, view_of
+from simulator.engine.view import Parameters, View, view_of
 from simulator.matches.blocks import Stage
 
 
@@ -29,9 +29,7 @@ def compiled_move(game, address):
 
 
 def view_in(game, player):
-    return View(
-        game["table"], game["seats"][game["table"]["_mover"]], parameters(dict(player.params))
-    )
+    return View(game["table"], game["seats"][game["table"]["_mover"]], Parameters(player.params))
 
 
 def positions(match, number=0, rounds=3):

@@ -84,6 +84,7 @@ def test_pythons_own_random_is_seeded_by_the_game(extra):
         ("return None", "returned None"),
         ("view.hand[0] = 9", "read-only"),
         ("return view.pile[0]", "no field 'pile'"),
+        ("return view.params.fear", "like=balanced"),
         ("raise SystemExit", "SystemExit"),
     ],
 )
@@ -180,6 +181,37 @@ def test_a_failing_question_names_its_line():
     path = write_plugin("@question\ndef mine(study): return 1 / 0")
     with pytest.raises(RunError, match=r"mine failed: ZeroDivisionError.*line 3"):
         typed(f"ask mine --plugin {path}")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("Answer('x', [Table('t', 'T', {}, [])])", "a list of Findings"),
+        ("Finding(4, 'yes', 0.3)", "effect is an Estimate"),
+        ("Answer('x', [Finding(4, 'y', Estimate(0, 0, 0), {'set': {1}})])", "not JSON"),
+        ("Chart('c', 'C', [1, 2], {'wins': [0.1, 0.2]})", "panels are like"),
+        ("Chart('c', 'C', [1], {'': {'wins': [0.1, 0.2]}})", "no more than there are x"),
+        ("Table('t', 'T', ['a'], [])", "columns are like"),
+        ("Table('t', 'T', {'a': 'text'}, [{'a': 1}])", "rows are lists"),
+        ("Answer('x', [], [Table('t', 'T', {}, [])] * 2)", "a name of its own"),
+        ("share(study.play([study.match(['random'] * 2)])[0], 2)", "from 0 to 1"),
+    ],
+)
+def test_a_misshapen_answer_is_explained_at_its_line(body, message):
+    path = write_plugin(f"@question\ndef mine(study): return {body}")
+    with pytest.raises(RunError, match=f"{message}.*line 3"):
+        typed(f"ask mine --plugin {path} --games 4")
+
+
+def test_a_chart_takes_numpy_arrays():
+    path = write_plugin("""
+        import numpy as np
+        @question
+        def mine(study):
+            return Answer("x", [], [Chart("c", "C", np.arange(2), {"": {"y": np.ones(2) / 4}})])
+    """)
+    typed(f"ask mine --plugin {path} --out out")
+    assert Path("out/tables/mine-c.csv").read_text().splitlines()[1:] == ["y,0,0.25", "y,1,0.25"]
 
 
 def test_a_users_module_that_hides_ours_is_named():

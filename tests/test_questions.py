@@ -1,6 +1,7 @@
 """The questions, `compare`, `sweep`, `tune` and `tournament`, on small budgets."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from tests.support import EXAMPLES, study_of, typed, write_plugin
 
 SMALL = {"effort": "quick", "players": 4}
 NO_JOKERS = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
+NO_POINTS = NO_JOKERS | {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.cities": [0]}
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +96,12 @@ def test_head_starts_level_a_planted_advantage():
 
 
 @pytest.mark.parametrize(
-    "options", [{"games": 1}, {"set": {"deal.opening": 126, "deal.hands": [1] * 4}}]
+    "options",
+    [
+        {"games": 1},
+        {"set": {"deal.opening": 126, "deal.hands": [1] * 4}},
+        {"set": NO_POINTS, "games": 24},
+    ],
 )
 def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
@@ -129,12 +136,12 @@ def test_sweep_finds_the_crossing_and_writes_its_rules():
 @pytest.mark.parametrize(
     ("key", "values", "says"),
     [
-        ("scoring.bonus_joker", [8, 12], "does not cross"),
-        ("scoring.herds", ["grown", "all"], "no crossing"),
+        ("scoring.bonus_joker", [8, 12], "does not cross.*no clear improvement"),
+        ("scoring.herds", ["grown", "all"], "no crossing.*Keep scoring.herds"),
     ],
 )
 def test_sweep_says_when_there_is_no_crossing(key, values, says):
-    assert says in cardcassonne.sweep(key, values, **SMALL).text
+    assert re.search(says, cardcassonne.sweep(key, values, **SMALL).text)
 
 
 def test_tuning_recovers_from_spoiled_parameters():

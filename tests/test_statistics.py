@@ -14,7 +14,7 @@ from tests.support import match_of, runner, tally_of
 
 def tally_with(wins):
     """From how often each position won outright."""
-    tally, size = Tally(), len(wins)
+    tally, size = Tally(len(wins)), len(wins)
     tally.add([sum(wins)])
     tally["wins"][0, :size] = [60 * each for each in wins]
     tally["wins"][1 : size + 1, :size] = np.diag(wins) * 3600

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Cell, Chart, Table
-from reports.method.measures import Measured, measure, worst_imbalance
+from reports.method.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
 from reports.method.statistics import Estimate
 from reports.method.study import Study
 from reports.shifts import by_size, measures_table, shifts_from, shifts_table, side_effects
@@ -25,10 +25,14 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     retest = worst_imbalance(measure(study, named[best], "again"))
     doubt = "" if retest.high < worst[second].low else ", but not clearly"
     finding = f"{best} balances animals and cities best{doubt}"
+    other = second if best == baseline else baseline
     sentences = [
-        f"{finding}: on fresh deals the largest gap between them is {shown(retest, 'gap')} points "
-        "of win share."
+        f"{finding}. The largest gap between them is {shown(worst[best], 'gap')} points of win "
+        f"share, against {shown(worst[other], 'gap')} for {other}; on fresh deals it is "
+        f"{shown(retest, 'gap')}."
     ]
+    if idle := [name for name in named if paths_part(measured[name].values()) < NEGLIGIBLE]:
+        sentences.append(f"Under {listing(idle)} neither path matters: they hardly score.")
     for name in [name for name in ranked if name in shifts][:NAMED_IN_TEXT]:
         sentences.append(f"Against {baseline}, {name} {side_effects(shifts[name])}.")
     if failed:

@@ -17,7 +17,7 @@ def lineup_answer(match: Match, tally: Tally) -> Answer:
     gap = lead(tally, [best], [second]).among(size * (size - 1) // 2).within(-1, 1)
     finding = {
         "ahead": f"{labels[best]} wins most",
-        "even": f"{labels[best]} and {labels[second]} are even",
+        "even": f"{labels[best]} and {labels[second]} share first place",
     }.get(gap.verdict("ahead", "undecided"), "No clear winner")
     text = (
         f"{finding}. In {counted(tally.games, 'game')}, {labels[best]} won "

@@ -68,12 +68,7 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
     old, new = measure(study, study.rules, "again"), measure(study, proposal, "again")
     shifts, worst = shifts_from(old, new, len(study.sizes)), worst_imbalance(new)
     value = written(proposal[axis.key])
-    text = (
-        f"{_crossings(axis, evens)} The best single value in this range is {axis.key} = {value}: "
-        f"on fresh deals the largest gap between animals and cities is {shown(worst, 'gap')} "
-        f"points of win share, against {figure(worst_imbalance(old).value, 'gap')} now. {FILE} "
-        "holds these rules."
-    )
+    text = f"{_crossings(axis, evens)} {_advice(axis, proposal, worst, worst_imbalance(old))}"
     blocks: list[Block] = [
         Table(
             "card",
@@ -89,7 +84,7 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
         shifts_table({value: shifts}, "Side effects of the new value, on fresh deals"),
         Heading("Along the rule"),
         *(
-            _chart(axis, name, measured)
+            _chart(axis, name, measured, study.main_size)
             for name in MEASURES
             if any(e[n][name].value for e in measured.values() for n in e)
         ),
@@ -116,6 +111,21 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
     )
 
 
+def _advice(axis: Axis, proposal: Rules, new: Estimate, old: Estimate) -> str:
+    rule = f"{axis.key} = {written(proposal[axis.key])}"
+    gap = (
+        f"on fresh deals the largest gap between animals and cities is {shown(new, 'gap')} points "
+        "of win share"
+    )
+    if proposal.values == axis.base.values:
+        return f"Keep {rule}, since no value in this range balances better: {gap}."
+    doubt = "" if new.minus(old).sign < 0 else ", but it is no clear improvement"
+    return (
+        f"The best single value in this range is {rule}{doubt}: {gap}, against "
+        f"{shown(old, 'gap')} now. {FILE} holds these rules."
+    )
+
+
 def _propose(
     axis: Axis, measured: dict[str, Measured], balance: dict[int, list[Estimate]]
 ) -> Rules:
@@ -133,7 +143,7 @@ def _propose(
 
 def _crossings(axis: Axis, evens: dict[int, Estimate | None]) -> str:
     if not axis.places:
-        return "These values do not lie on a line, so there is no crossing to find."
+        return "There is no crossing to find: that takes numbers, or factors such as x2."
     found = [
         f"{'x' * axis.scales}{crossing_text(even)} {with_players([size])}"
         for size, even in evens.items()
@@ -148,16 +158,14 @@ def _crossings(axis: Axis, evens: dict[int, Estimate | None]) -> str:
     return " ".join(sentences)
 
 
-def _chart(axis: Axis, name: str, measured: dict[str, Measured]) -> Chart:
+def _chart(axis: Axis, name: str, measured: dict[str, Measured], size: int) -> Chart:
     each, rows = MEASURES[name], list(measured.values())
-    series = {f"{size} players": [row[size][name] for row in rows] for size in rows[0]}
-    trends = {line[-1].minus(line[0]).sign for line in series.values()}
-    trend = {1: "up", -1: "down"}.get(min(trends)) if len(trends) == 1 else None
-    flat = "no clear change" if trends == {0} else "no change common to all table sizes"
-    first, last = next(iter(measured)), list(measured)[-1]
+    series = {f"{n} players": [row[n][name] for row in rows] for n in rows[0]}
+    values = dict.fromkeys(list(measured)[index] for index in (0, -1))
+    ends = (f"{figure(measured[v][size][name].value, each.unit)} at {v}" for v in values)
     return Chart(
         name.replace("_", "-"),
-        f"{each.subject.capitalize()}: {trend or flat} from {first} to {last}",
+        f"With {size} players, {each.subject}: {', '.join(ends)}",
         list(axis.places.values()) or list(measured),
         {"": series},
         each.unit,

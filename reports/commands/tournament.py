@@ -52,14 +52,15 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
     (retest,) = field.invading([(best, second)], "again")
     finding = f"{labels[best]} and {labels[second]} are too close to rank"
     if means[best].minus(means[second]).among(count * (count - 1) // 2).sign > 0:
-        finding = f"{labels[best]} ranks first"
+        finding = f"{labels[best]} ranks first over all tables"
     loops = [[labels[each] for each in loop] for loop in cycles(_beats(matrix, size))]
     mix = equilibrium(count, size, lambda pairs: [each.value for each in field.shares(pairs)], best)
     against_mix = _against(field, mix)
     cycling = [f"There is a cycle: {' beats '.join([*loop, loop[0]])}." for loop in loops]
     held = listing(f"{percent(mix[each])} {labels[each]}" for each in order if mix[each])
+    fresh = "But on fresh deals" if retest.high < 1 / size else "On fresh deals"
     text = (
-        f"With {size} players, {finding}. On fresh deals {labels[best]} wins "
+        f"With {size} players, {finding}. {fresh} {labels[best]} wins "
         f"{shown(retest, 'share')} at a table of {labels[second]}, where a fair share is "
         f"{figure(1 / size, 'share')}. {' '.join(cycling) or 'No cycles were found.'} The mix that "
         f"holds is {held}."

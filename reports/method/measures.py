@@ -1,6 +1,7 @@
 """The measures of a rule set, which questions, `compare` and `sweep` share."""
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from reports.method.roster import Role
@@ -12,6 +13,7 @@ from simulator.matches.match import Tally
 from simulator.rules import Rules
 
 LIMITS = {"share": (0, 1), "difference": (-1, 1), "number": (0, math.inf)}
+NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
 
 
@@ -37,9 +39,9 @@ def duel(study: Study, rules: Rules, size: int, recall: float = 1, deals: str = 
     )
 
 
-def first_seat_lead(mirror: Tally, size: int) -> Estimate:
+def first_seat_lead(mirror: Tally) -> Estimate:
     """The first player's win share less the first dealer's."""
-    return lead(mirror, [0], [size - 1], "seat_wins")
+    return lead(mirror, [0], [mirror.players - 1], "seat_wins")
 
 
 def leader_wins(mirror: Tally, after_round: int) -> Estimate:
@@ -50,8 +52,15 @@ def half_way(rules: Rules, size: int) -> int:
     return (rules.rounds(size) + 1) // 2
 
 
-def points_by_source(mirror: Tally, size: int) -> dict[str, Estimate]:
-    return {name: per_player(mirror, "sources", i, size) for i, name in enumerate(SOURCE_NAMES)}
+def points_by_source(mirror: Tally) -> dict[str, Estimate]:
+    return {name: per_player(mirror, "sources", i) for i, name in enumerate(SOURCE_NAMES)}
+
+
+def paths_part(tables: Iterable[Mapping[str, Estimate]]) -> float:
+    """The part of all points that comes from animals and cities."""
+    points = [(name, each[name].value) for each in tables for name in SOURCE_NAMES]
+    on_paths = sum(value for name, value in points if name in ("animals", "cities"))
+    return on_paths / max(sum(value for _, value in points), 1)
 
 
 class Measure(NamedTuple):
@@ -97,10 +106,10 @@ def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> di
     unlike = [study.match([p] + [p.but(slips=SLIPS)] * (size - 1), rules, deals) for p in tuned]
     rows = [
         {
-            "seat_fairness": first_seat_lead(mirror, size),
+            "seat_fairness": first_seat_lead(mirror),
             "skill": share(contest, 0),
             "comebacks": leader_wins(mirror, half_way(rules, size)).short_of(1),
-            **points_by_source(mirror, size),
+            **points_by_source(mirror),
         }
         for mirror, contest in zip(study.play(alike, 1 / 4), study.play(unlike, 1 / 8), strict=True)
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulator.engine.state import Array
 from simulator.engine.tallies import WIN
 from simulator.matches.match import Tally
 
@@ -77,7 +78,7 @@ def _student(freedom: float) -> float:
     return float(stdtrit(freedom, 0.975))
 
 
-def _moments(tally: Tally, field: str, weights: Sequence[float]) -> tuple[float, float]:
+def _moments(tally: Tally, field: str, weights: Sequence[float] | Array) -> tuple[float, float]:
     """The mean and the variance, from game to game, of a weighted sum of a field's quantities."""
     size, games = len(weights), tally.games
     sums, products = tally[field][0, :size], tally[field][1 : size + 1, :size]
@@ -101,13 +102,19 @@ def proportion(count: float, games: int) -> Estimate:
 
 def share(tally: Tally, *positions: int, field: str = "wins") -> Estimate:
     """The win share of a position in the line-up (or of a seat), or the mean of several."""
-    weights = [(each in positions) / WIN for each in range(max(positions) + 1)]
-    return _wilson(*_moments(tally, field, weights), tally.games).times(1 / len(positions))
+    wins = _moments(tally, field, _marks(tally, positions) / WIN)
+    return _wilson(*wins, tally.games).times(1 / len(positions))
 
 
-def _contrast(ours: Sequence[int], theirs: Sequence[int]) -> list[float]:
-    positions = range(max(*ours, *theirs) + 1)
-    return [(each in ours) / len(ours) - (each in theirs) / len(theirs) for each in positions]
+def _marks(tally: Tally, positions: Sequence[int]) -> Array:
+    """1 for each of these positions, and 0 for the others."""
+    if not positions or not set(positions) <= set(range(tally.players)):
+        raise IndexError(f"positions in this line-up go from 0 to {tally.players - 1}")
+    return np.array([each in positions for each in range(tally.players)], float)
+
+
+def _contrast(tally: Tally, ours: Sequence[int], theirs: Sequence[int]) -> Array:
+    return _marks(tally, ours) / len(ours) - _marks(tally, theirs) / len(theirs)
 
 
 def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = "wins") -> Estimate:
@@ -115,7 +122,7 @@ def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = 
 
     One made-up win for each side keeps the interval from collapsing (Bonett and Price).
     """
-    value, variance = _moments(tally, field, [each / WIN for each in _contrast(ours, theirs)])
+    value, variance = _moments(tally, field, _contrast(tally, ours, theirs) / WIN)
     games, wins = tally.games, (1 / len(ours), -1 / len(theirs))
     centre = (value * games + sum(wins)) / (games + 2)
     square = ((variance + value**2) * games + wins[0] ** 2 + wins[1] ** 2) / (games + 2)
@@ -123,7 +130,7 @@ def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = 
     return Estimate(value, min(value, centre - half), max(value, centre + half)).within(-1, 1)
 
 
-def mean(tally: Tally, field: str, weights: Sequence[float]) -> Estimate:
+def mean(tally: Tally, field: str, weights: Sequence[float] | Array) -> Estimate:
     """The mean per game of a weighted sum of points."""
     value, variance = _moments(tally, field, weights)
     freedom = tally.games - 1
@@ -132,11 +139,11 @@ def mean(tally: Tally, field: str, weights: Sequence[float]) -> Estimate:
 
 
 def score(tally: Tally, position: int) -> Estimate:
-    return mean(tally, "scores", [0] * position + [1])
+    return mean(tally, "scores", _marks(tally, [position]))
 
 
-def per_player_score(tally: Tally, players: int) -> Estimate:
-    return mean(tally, "scores", [1 / players] * players)
+def per_player_score(tally: Tally) -> Estimate:
+    return mean(tally, "scores", [1 / tally.players] * tally.players)
 
 
 def median(histogram: Sequence[int]) -> Estimate:
@@ -147,14 +154,14 @@ def median(histogram: Sequence[int]) -> Estimate:
     return Estimate(*np.searchsorted(counted, ranks).tolist())
 
 
-def per_player(tally: Tally, field: str, index: int, players: int) -> Estimate:
+def per_player(tally: Tally, field: str, index: int) -> Estimate:
     """The mean for one player of points that were tallied for the whole table."""
-    return mean(tally, field, [0] * index + [1 / players])
+    return mean(tally, field, [0] * index + [1 / tally.players])
 
 
-def standard_lead(tally: Tally, players: int) -> float:
+def standard_lead(tally: Tally) -> float:
     """How far the first player scores ahead of the others' mean, in standard deviations."""
-    value, variance = _moments(tally, "scores", _contrast([0], range(1, players)))
+    value, variance = _moments(tally, "scores", _contrast(tally, [0], range(1, tally.players)))
     return value / math.sqrt(variance + 1)
 
 

@@ -62,13 +62,18 @@ class Study:
         return replace(typed.but(**values), label=text)
 
     def match(
-        self, lineup: Sequence[Player], rules: Rules | None = None, deals: str = "", **options: Any
+        self,
+        lineup: Sequence[Player | str],
+        rules: Rules | None = None,
+        deals: str = "",
+        **options: Any,
     ) -> Match:
         """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
         rules = rules or self.rules
-        players = [(player.strategy.name, dict(player.params)) for player in lineup]
-        purpose = repr((dict(rules.values), players, deals, sorted(options.items())))
-        return Match(rules, lineup, derived_seed(self.seed, purpose), **options)
+        players = [self.player(p, len(lineup), rules) if isinstance(p, str) else p for p in lineup]
+        named = [(player.strategy.name, dict(player.params)) for player in players]
+        purpose = repr((dict(rules.values), named, deals, sorted(options.items())))
+        return Match(rules, players, derived_seed(self.seed, purpose), **options)
 
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""
@@ -87,13 +92,15 @@ class Study:
         slow = any(player.strategy.slow for player in lineup)
         return self.games or _whole_rotations(usual * (SLOW_PART if slow else 1))
 
-    def among(self, player: Player, others: Player, size: int, **options: Any) -> Match:
+    def among(self, player: Player | str, others: Player | str, size: int, **options: Any) -> Match:
         """One player, first in the line-up, at a table of another."""
         return self.match([player] + [others] * (size - 1), **options)
 
-    def cost_of(self, player: Player, size: int, weight: float = 0.5, deals: str = "") -> Estimate:
+    def cost_of(
+        self, player: Player | str, size: int, weight: float = 0.5, deals: str = ""
+    ) -> Estimate:
         """How far a player falls short of a fair share at a table of `balanced`."""
-        match = self.among(player, self.player("balanced", size), size, deals=deals)
+        match = self.among(player, "balanced", size, deals=deals)
         return share(self.play([match], weight)[0], 0).short_of(1 / size)
 
     def mirror(self, size: int) -> Tally:

@@ -61,7 +61,7 @@ def tune(
         points = [optimiser.ask() for _ in range(POPULATION)]
         matches = [Match(rules, [player_at(point), *others], deals) for point in points]
         losses = [
-            -share(tally, 0).value - LEAD_WEIGHT * standard_lead(tally, len(others) + 1)
+            -share(tally, 0).value - LEAD_WEIGHT * standard_lead(tally)
             for tally in runner.play(matches, budget.games)
         ]
         optimiser.tell(list(zip(points, losses, strict=True)))

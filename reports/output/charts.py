@@ -138,13 +138,10 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
         labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     labelled.set_inverted(sideways)
     if chart.reference is not None:
-        line = axes.axvline if sideways else axes.axhline
-        line(
-            chart.reference * scale,
-            color=INK,
-            linewidth=0.9,
-            linestyle="--" if chart.reference else "-",
-        )
+        line = (axes.axvline if sideways else axes.axhline)(chart.reference * scale, c=INK, lw=0.9)
+        if chart.reference:
+            line.set_linestyle("--")
+            handles["fair share"] = line
     return handles
 
 

@@ -71,12 +71,16 @@ def card(rules: Rules) -> Table:
             key,
             written(value),
             KEYS[key].about,
-            ASSUMED[key] if key in rules.assumed else "chosen" * (key in rules.own),
+            ASSUMED[key] if key in rules.assumed else "chosen" * _is_chosen(rules, key),
         ]
         for key, value in rules.values.items()
     ]
     columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
     return Table("rules", f"The rules: {rules.name}", columns, rows, READINGS)
+
+
+def _is_chosen(rules: Rules, key: str) -> bool:
+    return key in rules.changes or (key in rules.own and key in ASSUMED)
 
 
 def caveat(rules: Rules) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,7 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Heading, Table, plain
+from reports.answer import Answer, Block, Chart, Heading, Table, plain, slug
 from reports.method.statistics import Estimate
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
@@ -39,7 +38,7 @@ class Report:
 
 def stem(answer_name: str, block: Table | Chart) -> str:
     own = "" if answer_name.isdigit() or answer_name == block.name else answer_name
-    return re.sub(r"\W+", "-", f"{own} {block.name}").strip("-")
+    return slug(f"{own} {block.name}")
 
 
 def save(report: Report, folder: Path) -> None:

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 
 from reports.answer import Answer, Block, Chart, Finding, Heading, Table
-from reports.method.measures import Duel, duel, points_by_source
+from reports.method.measures import NEGLIGIBLE, Duel, duel, paths_part, points_by_source
 from reports.method.roster import TUNINGS
 from reports.method.study import Study
 from reports.question import question
@@ -11,9 +11,7 @@ from reports.questions.paths.card_worth import card_worth
 from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import trust
-from reports.words import by_verdict, grouped, percent, sentence, size_labels
-
-NEGLIGIBLE = 0.03  # of all points
+from reports.words import by_verdict, grouped, listing, percent, sentence, size_labels
 
 
 @question
@@ -21,7 +19,8 @@ def animals_vs_cities(study: Study) -> Answer:
     """Does it pay more to raise animals or to build cities?"""
     duels = {size: duel(study, study.rules, size) for size in study.sizes}
     parts = [ignoring(study), crowding(study), card_worth(study)]
-    if (part := _part_of_all_points(study)) < NEGLIGIBLE:
+    part = paths_part(points_by_source(study.mirror(size)) for size in study.sizes)
+    if part < NEGLIGIBLE:
         headline = [
             f"Neither matters: animals and cities together bring {percent(part)} of all points.",
             sentence(f"in the duel, {_outcome(duels)}"),
@@ -37,6 +36,8 @@ def animals_vs_cities(study: Study) -> Answer:
             f"and cities {percent(main.cities.value)}.",
         ]
         headline += [each.headline for each in parts if each.headline]
+    if absent := [path for path in PATHS if not study.rules[f"deck.{path}"]]:
+        headline.insert(1, f"The deck has no {listing(absent, 'or')}.")
     findings = [
         Finding(
             size,
@@ -48,12 +49,6 @@ def animals_vs_cities(study: Study) -> Answer:
     ]
     blocks = [*_duel_blocks(duels), *(block for each in parts for block in each.blocks)]
     return Answer(" ".join(headline), findings, blocks)
-
-
-def _part_of_all_points(study: Study) -> float:
-    tables = [points_by_source(study.mirror(size), size) for size in study.sizes]
-    everything = sum(each.value for points in tables for each in points.values())
-    return sum(points[path].value for points in tables for path in PATHS) / max(everything, 1)
 
 
 def _in_short(duels: Mapping[int, Duel]) -> str:
@@ -78,6 +73,7 @@ def _outcome(duels: Mapping[int, Duel]) -> str:
         "the animal player leads the city player by {}",
         "the city player leads the animal player by {}",
         "the two are even",
+        "it is too close to call",
     )
 
 

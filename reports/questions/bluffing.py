@@ -4,7 +4,14 @@ from reports.method.statistics import Estimate
 from reports.method.study import Study
 from reports.question import question
 from reports.shifts import shifts_from, shifts_table
-from reports.words import by_verdict, clauses, sentence, share_points, size_labels, with_players
+from reports.words import (
+    by_verdict,
+    clauses,
+    costs,
+    sentence,
+    size_labels,
+    with_players,
+)
 
 ALL_OPEN = {"play.face_down": 0}
 
@@ -15,9 +22,7 @@ def bluffing(study: Study) -> Answer:
     if not study.rules["play.face_down"]:
         findings = [Finding(size, "none", Estimate(0, 0, 0)) for size in study.sizes]
         return Answer("These rules play all cards open, so there is no face-down card.", findings)
-    worth = {
-        size: study.cost_of(study.player("balanced:bluff=0", size), size) for size in study.sizes
-    }
+    worth = {size: study.cost_of("balanced:bluff=0", size) for size in study.sizes}
     hidden, opened = (
         {size: table_measures(study, rules, size) for size in study.sizes}
         for rules in (study.rules, study.rules.changed(ALL_OPEN))
@@ -31,7 +36,7 @@ def bluffing(study: Study) -> Answer:
         "it to hide a good card in the row that they want, or to be rid of an awkward one.",
         Chart(
             "bluffing",
-            f"Wasting the face-down card costs {share_points(worth.values())}",
+            f"Wasting the face-down card {costs(worth.values())}",
             size_labels(worth),
             {"": {"win share lost": list(worth.values())}},
             "difference",

@@ -30,6 +30,8 @@ def comebacks(study: Study) -> Answer:
         f"the last round's leader in {percents(overturned)}. A typical winner is "
         f"{span(typical, digits=0)} points{beyond} ahead."
     )
+    if all(len(each) == 1 for each in leaders.values()):
+        text = f"These rules make one round, so half-way is its end. {text}"
     blocks: list[Block] = [
         "All the players are alike. The leader is whoever has most points on the track, which "
         "leaves out the cities until the chests are opened.",

@@ -18,7 +18,7 @@ def jokers(study: Study) -> Answer:
         return Answer("There are no jokers in this deck, so they add nothing.", findings)
     mirrors = {size: study.mirror(size) for size in study.sizes}
     points = {
-        name: [per_player(mirror, "jokers", index, size) for size, mirror in mirrors.items()]
+        name: [per_player(mirror, "jokers", index) for mirror in mirrors.values()]
         for name, index in kinds.items()
     }
     decided = {

@@ -8,7 +8,7 @@ from reports.method.measures import SLIPS
 from reports.method.statistics import Estimate, share
 from reports.method.study import Study
 from reports.question import question
-from reports.words import percent, percents, span
+from reports.words import percent, percents, plural, span
 
 CARELESS = f"balanced:slips={SLIPS}"
 LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}
@@ -30,7 +30,7 @@ def luck(study: Study) -> Answer:
     }
     careful = shares["balanced among careless"]
     needed = [games_to_tell(each.value, size) for size, each in careful.items()]
-    telling = f"{span(needed, digits=0)} games"
+    telling = plural(span(needed, digits=0), "game")
     if max(needed) == math.inf:
         telling = f"over {MOST_GAMES:,} games at some table sizes"
     fair = span((1 / size for size in study.sizes), 100, "%")
@@ -75,7 +75,7 @@ def luck(study: Study) -> Answer:
 
 
 def _share(study: Study, size: int, better: str, worse: str) -> Estimate:
-    match = study.among(study.player(better, size), study.player(worse, size), size)
+    match = study.among(better, worse, size)
     return share(study.play([match], 1 / 2 if worse == CARELESS else 1 / 10)[0], 0)
 
 

@@ -1,7 +1,7 @@
 from reports.answer import Answer, Block, Chart, Finding, findings_table
 from reports.method.study import Study
 from reports.question import question
-from reports.words import by_verdict, sentence, share_points, size_labels
+from reports.words import by_verdict, costs, sentence, size_labels
 
 FORGETFUL = {"forgets half": "balanced:recall=0.5", "forgets all": "balanced:recall=0"}
 
@@ -10,7 +10,7 @@ FORGETFUL = {"forgets half": "balanced:recall=0.5", "forgets all": "balanced:rec
 def memory(study: Study) -> Answer:
     """What is remembering the chests worth?"""
     losses = {
-        name: [study.cost_of(study.player(text, size), size) for size in study.sizes]
+        name: [study.cost_of(text, size) for size in study.sizes]
         for name, text in FORGETFUL.items()
     }
     worth = dict(zip(study.sizes, losses["forgets all"], strict=True))
@@ -21,7 +21,7 @@ def memory(study: Study) -> Answer:
         "everyone else's, and knows only how many there are. In all else the players are alike.",
         Chart(
             "memory",
-            f"Forgetting every chest costs {share_points(worth.values())}",
+            f"Forgetting every chest {costs(worth.values())}",
             size_labels(worth),
             {"": losses},
             "difference",

@@ -14,16 +14,15 @@ ADJUSTMENTS = 3
 def seats(study: Study) -> Answer:
     """Is the first player or the dealer favoured?"""
     mirrors = {size: study.mirror(size) for size in study.sizes}
-    leads = {size: first_seat_lead(mirror, size) for size, mirror in mirrors.items()}
+    leads = {size: first_seat_lead(mirror) for size, mirror in mirrors.items()}
     starts = {size: _head_starts(study, size, mirror) for size, mirror in mirrors.items()}
-    levelled = {
-        size: first_seat_lead(_with(study, starts[size], "again"), size) for size in study.sizes
-    }
+    levelled = {size: first_seat_lead(_with(study, starts[size], "again")) for size in study.sizes}
     outcome = by_verdict(
         leads,
         "the first player leads the dealer by {}",
         "the dealer leads the first player by {}",
         "neither is favoured",
+        "it is too close to call",
     )
     text = sentence(outcome)
     if largest := max(max(each) for each in starts.values()):
@@ -85,7 +84,7 @@ def _head_starts(study: Study, size: int, mirror: Tally) -> list[int]:
     def first_over_rest(tally: Tally) -> Estimate:
         return lead(tally, [0], range(1, size), "seat_wins")
 
-    probe = max(1, round(PROBE * per_player_score(mirror, size).value))
+    probe = max(1, round(PROBE * per_player_score(mirror).value))
     gain = first_over_rest(_with(study, [probe] + [0] * (size - 1))).minus(first_over_rest(mirror))
     starts = [0] * size
     for _ in range(ADJUSTMENTS if gain.sign > 0 else 0):

@@ -4,7 +4,7 @@ from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.statistics import Estimate, proportion, share
 from reports.method.study import Study
 from reports.question import question
-from reports.words import share_points, size_labels, span
+from reports.words import costs, size_labels
 
 NUDGE = 0.15  # of an average take: how much keener, or less keen, to claim
 
@@ -14,24 +14,23 @@ def timing(study: Study) -> Answer:
     """When should the follower go down?"""
     fixed = {n: _always_on(study, n, range(1, study.rules.hand(n) + 2)) for n in study.sizes}
     best = {size: _top_turn(shares) for size, shares in fixed.items()}
-    costs = {n: _always_on(study, n, [best[n]], "again")[0].short_of(1 / n) for n in study.sizes}
+    losses = {n: _always_on(study, n, [best[n]], "again")[0].short_of(1 / n) for n in study.sizes}
     early, late = ([_nudged(study, n, nudge) for n in study.sizes] for nudge in (NUDGE, -NUDGE))
     habits = {size: _habits(study, size) for size in study.sizes}
-    judging_pays = all(each.sign > 0 for each in costs.values())
+    judging_pays = all(each.sign > 0 for each in losses.values())
     size = study.main_size
-    usual = f"most often claim on turn {_top_turn(habits[size])} of {len(habits[size])}"
+    usual = f"most often go down on turn {_top_turn(habits[size])} of {len(habits[size])}"
     text = (
         f"{'Watch the rows, not the clock: even the' if judging_pays else 'The'} best fixed turn "
-        f"costs {share_points(costs.values())}. Claiming a little too eagerly costs "
-        f"{span((each.value for each in early), 100)}, and a little too late "
-        f"{span((each.value for each in late), 100)}. With {size} players, good ones {usual}."
+        f"{costs(losses.values())}. Claiming a little sooner {costs(early, '')}, and a little "
+        f"later {costs(late, '')}. With {size} players, the followers {usual}."
     )
     blocks: list[Block] = [
         "One player always places the follower on the same turn of the round, in the best row at "
         "that moment. The others judge the moment for themselves.",
         _by_turn(
             "fixed-turns",
-            f"{'No' if judging_pays else 'A'} fixed turn matches judging the moment",
+            f"The best fixed turn {costs(losses.values())}",
             fixed,
             "Games won",
         ),
@@ -42,20 +41,22 @@ def timing(study: Study) -> Answer:
             | dict.fromkeys(["Always then", "Always first", "Always last"], "difference")
             | dict.fromkeys(["Too eager", "Too late"], "difference"),
             [
-                [n, best[n], costs[n], *(fixed[n][turn].short_of(1 / n) for turn in (0, -1)), *off]
+                [n, best[n], losses[n], *(fixed[n][turn].short_of(1 / n) for turn in (0, -1)), *off]
                 for n, *off in zip(study.sizes, early, late, strict=True)
             ],
             "The best fixed turn was measured again on fresh deals. The eager player judges like "
             f"the others, but settles for {NUDGE:.0%} of an average take less; the late one holds "
             "out for that much more.",
         ),
-        _by_turn("claims", f"With {size} players, good ones {usual}", habits, "Followers placed"),
+        _by_turn(
+            "claims", f"With {size} players, the followers {usual}", habits, "Followers placed"
+        ),
     ]
     findings = [
         Finding(
             n,
-            costs[n].verdict("judgement", "fixed turn"),
-            costs[n],
+            losses[n].verdict("judgement", "fixed turn"),
+            losses[n],
             {"best_fixed_turn": best[n], "too_early": too_early, "too_late": too_late},
         )
         for n, too_early, too_late in zip(study.sizes, early, late, strict=True)

@@ -3,7 +3,7 @@
 It holds no way to reach the pile or another seat, and costs two pointers instead of a copy.
 """
 
-from collections import namedtuple
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -68,8 +68,18 @@ class View(Table, Seat, _Window):
         self.__dict__.update(params=params, _table=table, _seat=seat)
 
 
-def parameters(values: dict[str, float]) -> Any:
-    return namedtuple("Parameters", list(values))(**values)
+class Parameters:
+    def __init__(self, values: Mapping[str, float]) -> None:
+        self.__dict__.update(values)
+
+    def __getattr__(self, name: str) -> float:
+        raise AttributeError(
+            f"it has no parameter {name!r}; declare that in @strategy(...), or inherit it from the "
+            "strategy that you call, as in @strategy(like=balanced)"
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("parameters are read-only; keep your own notes in view.memory")
 
 
 def moved(view: View, table: Table, seat: Seat) -> View:

@@ -20,7 +20,7 @@ from simulator.engine.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
 from simulator.engine.jit import compiled
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
-from simulator.engine.view import View, parameters
+from simulator.engine.view import Parameters, View
 from simulator.errors import RunError
 from simulator.matches.match import Match
 from simulator.players.compiler import compile_choice
@@ -91,7 +91,7 @@ class Stage:
             self.notices.append(f"{player.strategy.name} runs interpreted, so slower: {obstacle}.")
         if address and not (self.interpreted and player.strategy.plugin):
             return int(address)
-        seats, params = self.game["seats"], parameters(dict(player.params))
+        seats, params = self.game["seats"], Parameters(player.params)
         views = {
             seats[seat:].ctypes.data: View(self.game["table"], seats[seat], params)
             for seat in range(len(seats))

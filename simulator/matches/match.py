@@ -94,7 +94,8 @@ def distinct(names: Sequence[str]) -> list[str]:
 class Tally:
     """The fields of `Counts`, summed over blocks as Python integers, which cannot overflow."""
 
-    def __init__(self) -> None:
+    def __init__(self, players: int) -> None:
+        self.players = players
         self._sums = np.zeros(COUNTS.itemsize // 8, object)
 
     def add(self, counts: Sequence[int]) -> None:

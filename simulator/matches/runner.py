@@ -58,7 +58,7 @@ class Runner:
         self.progress(sum(stop - start for _, (start, stop) in missing), 0)
         for _ in self._blocks(missing, listed=False):
             pass
-        tallies = {key: Tally() for key in plans}
+        tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
         for key, plan in plans.items():
             self._asked[key] = max(games, self._asked.get(key, 0))
             for span in plan:
@@ -153,7 +153,7 @@ class Rehearsal(Runner):
         if kind not in self._samples:
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25
             ((_, block),) = self._blocks([(replace(match, watched=True), (0, games))], False)
-            self._samples[kind] = (Tally(), block.seconds / games)
+            self._samples[kind] = (Tally(len(match.lineup)), block.seconds / games)
             self._samples[kind][0].add(block.counts)
         return self._samples[kind]
 

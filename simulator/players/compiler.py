@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
 from functools import cache
@@ -143,6 +144,7 @@ def _obstacle(function: Any, error: Exception) -> str:
     found = re.search(rf'{file}(?:", line | \(|:)(\d+)', text)
     line = int(found[1]) if found else code.co_firstlineno
     complaints = [each for each in text.splitlines() if each.strip() and "Failed in" not in each]
-    complaint = (complaints or [type(error).__name__])[0].strip().split(": Cannot")[0][:100]
+    gist = re.split(r": | of type | Function\(|, defined at", (complaints or ["?"])[0].strip())[0]
+    complaint = textwrap.shorten(gist, 80, placeholder=" ...")
     source = f" `{plugin.source.splitlines()[line - 1].strip()[:60]}`" if plugin else ""
     return f"{_place(code, line)}{source} stopped the compiler ({complaint})"

@@ -7,7 +7,7 @@ from reports.answer import Block, Chart, Heading, Table
 from reports.method.statistics import Estimate, per_player_score, score, share, weighted
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.words import figure, listing, span, with_players
+from reports.words import figure, listing, plural, span, with_players
 from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE
 from simulator.matches.match import Gift
 
@@ -39,12 +39,10 @@ def card_worth(study: Study) -> Part:
         for size in study.sizes
     }
     animal, city = (
-        span((each[name].any_colour.points.value for each in worths.values()), digits=0)
-        for name in KINDS
+        _adds([each[name].any_colour.points for each in worths.values()]) for name in KINDS
     )
     headline = (
-        f"Card for card, one more animal adds {animal} points to a final score, and one more city "
-        f"{city}."
+        f"Card for card, one more animal {animal} to a final score, and one more city {city}."
     )
     animals, cities = (COLOURS * study.rules[f"deck.{path}"] for path in PATHS)
     blocks: list[Block] = [
@@ -70,6 +68,12 @@ def card_worth(study: Study) -> Part:
     return Part(headline, blocks, details)
 
 
+def _adds(points: Sequence[Estimate]) -> str:
+    if not any(each.sign > 0 for each in points):
+        return "adds nothing clear"
+    return f"adds {plural(span((max(each.value, 0) for each in points), digits=0), 'point')}"
+
+
 def _measure(study: Study, size: int, kind: int, rounds: range) -> Worths:
     by_round = [Gift(kind, each) for each in rounds if each < study.rules.rounds(size)]
     by_colour = [Gift(kind, NONE, fits) for fits in (False, True)]
@@ -77,7 +81,7 @@ def _measure(study: Study, size: int, kind: int, rounds: range) -> Worths:
 
 
 def _worth(study: Study, size: int, gifts: Sequence[Gift], weight: float) -> list[Worth]:
-    usual = per_player_score(study.mirror(size), size)
+    usual = per_player_score(study.mirror(size))
     lineup = [study.player("balanced", size)] * size
     tallies = study.play([study.match(lineup, gift=gift) for gift in gifts], weight)
     return [Worth(score(each, 0).minus(usual), share(each, 0).plus(-1 / size)) for each in tallies]
@@ -126,6 +130,9 @@ def _advice(size: int, animal: Worths, city: Worths) -> str:
     def points(worth: Worth) -> str:
         return figure(worth.points.value, "count")
 
+    estimates = (animal.any_colour.points, city.any_colour.points)
+    if any(each.half_width > max(each.value / 2, 2) for each in estimates):
+        return f"With {size} players, more games are needed to say what a card is worth."
     return (
         f"With {size} players, count an animal as {points(animal.any_colour)} points, or "
         f"{points(animal.best_colour)} if it joins your largest herd. Count a city as "

@@ -6,7 +6,7 @@ from reports.method.roster import RIVALS, Role
 from reports.method.statistics import Estimate, across_tunings, share
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.words import listing, percent, share_points, size_labels, span, with_players
+from reports.words import costs, listing, percent, size_labels, with_players
 from simulator.engine.cards import SOURCE_NAMES
 
 LEAN = 1.5
@@ -14,20 +14,20 @@ RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)
 
 
 def ignoring(study: Study) -> Part:
-    costs = {path: [_cost(study, path, size) for size in study.sizes] for path in PATHS}
+    losses = {path: [_cost(study, path, size) for size in study.sizes] for path in PATHS}
     leans = {path: [_lean(study, path, size) for size in study.sizes] for path in PATHS}
     headline = (
-        f"Against all-round players, ignoring animals costs {share_points(costs['animals'])} and "
-        f"ignoring cities {span((each.value for each in costs['cities']), 100)}."
+        f"Against all-round players, ignoring animals {costs(losses['animals'])}, and ignoring "
+        f"cities {costs(losses['cities'], '')}."
     )
     blocks: list[Block] = [
         Heading("What ignoring a path costs"),
         f"{headline} {_leaning(study, leans)}",
         Chart(
             "ignoring",
-            _dearer(costs),
+            _dearer(losses),
             size_labels(study.sizes),
-            {"": {f"ignoring {path}": costs[path] for path in PATHS}},
+            {"": {f"ignoring {path}": losses[path] for path in PATHS}},
             "difference",
             y_label="Win share lost (points)",
         ),
@@ -41,7 +41,7 @@ def ignoring(study: Study) -> Part:
         _sources(study),
     ]
     details = {
-        size: {f"cost_of_ignoring_{path}": costs[path][index] for path in PATHS}
+        size: {f"cost_of_ignoring_{path}": losses[path][index] for path in PATHS}
         for index, size in enumerate(study.sizes)
     }
     return Part(headline, blocks, details)
@@ -63,8 +63,8 @@ def _lean(study: Study, path: str, size: int) -> Estimate:
     return gain.among(len(PATHS) * len(study.sizes))
 
 
-def _dearer(costs: dict[str, list[Estimate]]) -> str:
-    signs = {a.minus(c).sign for a, c in zip(costs["animals"], costs["cities"], strict=True)}
+def _dearer(losses: dict[str, list[Estimate]]) -> str:
+    signs = {a.minus(c).sign for a, c in zip(losses["animals"], losses["cities"], strict=True)}
     if signs == {1} or signs == {-1}:
         dearer = "animals" if signs == {1} else "cities"
         return f"Ignoring {dearer} costs more than ignoring {RIVALS[dearer]}"
@@ -82,14 +82,14 @@ def _leaning(study: Study, leans: dict[str, list[Estimate]]) -> str:
     return "Leaning towards either path was not seen to beat them."
 
 
-def _sources(study: Study) -> Chart:
-    tables = [points_by_source(study.mirror(size), size) for size in study.sizes]
+def _sources(study: Study) -> Block:
+    tables = [points_by_source(study.mirror(size)) for size in study.sizes]
     totals = {name: sum(points[name].value for points in tables) for name in SOURCE_NAMES}
+    if not any(totals.values()):
+        return "Under these rules nothing scores."
     ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:3]
-    parts = (
-        f"{percent(totals[name] / max(sum(totals.values()), 1))} from {name}" for name in ranked
-    )
-    series = {name: [points[name] for points in tables] for name in SOURCE_NAMES if totals[name]}
+    parts = (f"{percent(totals[name] / sum(totals.values()))} from {name}" for name in ranked)
+    series = {name: [points[name] for points in tables] for name in totals if totals[name]}
     return Chart(
         "sources",
         f"All-round players get {listing(parts)}",

@@ -7,7 +7,7 @@ from reports.answer import Block, Chart, Heading
 from reports.method.measures import Duel, duel
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
-from reports.words import listing, with_players
+from reports.words import clauses, listing, with_players
 from simulator.rules import PRESETS, Rules
 
 # Other tables that fit the same evidence: 14 for a herd of five, and 30 for a set of four.
@@ -71,12 +71,13 @@ def trust(study: Study, duels: Mapping[int, Duel]) -> Part:
         and (names := [name for name, each in verdicts[size].items() if each == verdict])
     ]
     scope = with_players(duels)
-    if upsets:
-        finding = "The verdict does not survive every other reading"
-        headline = f"The verdict does not always survive (tested {scope}): it {listing(upsets)}."
+    if all(each.verdict == "undecided" for each in duels.values()):
+        finding = f"{'Some' if upsets else 'No'} other readings of the game give a verdict"
+    elif upsets:
+        finding = "The verdict does not survive every other reading of the game"
     else:
         finding = f"The verdict survives {_all(len(tried))}"
-        headline = f"{finding} (tested {scope})."
+    headline = f"{finding} (tested {scope}){f': it {clauses(upsets)}' if upsets else ''}."
     left_out = [size for size in study.sizes if size not in duels]
     blocks: list[Block] = [
         Heading("How far to trust it"),
