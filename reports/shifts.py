@@ -1,6 +1,7 @@
 """What a change of rules does to the measures, in figures, words and tables."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from reports.answer import Table
@@ -33,13 +34,12 @@ def by_size(measured: Measured) -> list[dict[str, Any]]:
 def side_effects(shifts: Measured) -> str:
     """The measures that clearly move, each with its largest change."""
     moves = []
-    for name, measure in MEASURES.items():
-        estimates = [row[name].among(len(MEASURES)) for row in shifts.values()]
-        largest = max((each.value for each in estimates if each.sign), key=abs, default=0)
-        if abs(largest) > NOTABLE[_unit(name)]:
-            size = "up to " * (len(shifts) > 1) + figure(abs(largest), _unit(name)).lstrip("+")
-            way, points = "raises" if largest > 0 else "lowers", POINTS[_unit(name)]
-            moves.append(f"{way} {measure.subject} by {size} {points}")
+    for name, (sign, way) in product(MEASURES, ((1, "raises"), (-1, "lowers"))):
+        estimates = [row[name].among(len(MEASURES)).times(sign) for row in shifts.values()]
+        unit, largest = _unit(name), max(estimates).value
+        if largest > NOTABLE[unit] and any(each.sign > 0 for each in estimates):
+            size = "up to " * (len(shifts) > 1) + figure(largest, unit).lstrip("+")
+            moves.append(f"{way} {MEASURES[name].subject} by {size} {POINTS[unit]}")
     return listing(moves) if moves else "changes no measure clearly"
 
 

@@ -51,6 +51,18 @@ def test_with_both_tables_at_zero_neither_matters():
     assert finding["verdict"] in ("even", "undecided")
 
 
+def test_deep_covers_every_table_size(monkeypatch):
+    monkeypatch.setitem(EFFORTS, "deep", EFFORTS["quick"]._replace(games=240))
+    summary = cardcassonne.ask("animals-vs-cities", effort="deep", players=[3, 4]).summary
+    assert [len(each["variants"]) for each in summary["answers"][0]["findings"]] == [5, 5]
+
+
+def test_a_dry_run_counts_the_games_of_tuning_too():
+    job = {"rule_sets": ["basic", EXAMPLES / "box.toml"], **SMALL}
+    estimated, played = (cardcassonne.compare(**job, dry_run=each) for each in (True, False))
+    assert estimated.summary["games"] == played.summary["games"]
+
+
 def test_seeds_never_give_opposite_verdicts_under_retuned_rules():
     rules = load_rules("basic", {"scoring.cities": "x1.7"})
     verdicts = {duel(study_of(rules, seed=seed), rules, 4).verdict for seed in range(6)}

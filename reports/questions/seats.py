@@ -26,7 +26,8 @@ def seats(study: Study) -> Answer:
     )
     text = sentence(outcome)
     if largest := max(max(each) for each in starts.values()):
-        level = all(abs(each.value) < MARGIN or not each.sign for each in levelled.values())
+        left = [each.among(len(levelled)) for each in levelled.values()]
+        level = not any(each.sign and abs(each.value) > MARGIN for each in left)
         effect = "level the seats" if level else "were tried, but leave a gap"
         text += f" Head starts of up to {counted(largest, 'point')} {effect}."
     shares = {

@@ -23,7 +23,7 @@ def timing(study: Study) -> Answer:
     text = (
         f"{'Watch the rows, not the clock: even the' if judging_pays else 'The'} best fixed turn "
         f"{costs(losses.values())}. Claiming a little sooner {costs(early, '')}, and a little "
-        f"later {costs(late, '')}. With {size} players, the followers {usual}."
+        f"later {costs(late, '')}. With {size} players, followers {usual}."
     )
     blocks: list[Block] = [
         "One player always places the follower on the same turn of the round, in the best row at "
@@ -48,9 +48,7 @@ def timing(study: Study) -> Answer:
             f"the others, but settles for {NUDGE:.0%} of an average take less; the late one holds "
             "out for that much more.",
         ),
-        _by_turn(
-            "claims", f"With {size} players, the followers {usual}", habits, "Followers placed"
-        ),
+        _by_turn("claims", f"With {size} players, followers {usual}", habits, "Followers placed"),
     ]
     findings = [
         Finding(
