@@ -1,6 +1,8 @@
 """What is counted of each game. All counts are whole numbers, so they add up in any order."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from simulator.engine.cards import (
     ANIMAL,
@@ -14,7 +16,7 @@ from simulator.engine.cards import (
     MAX_ROUNDS,
     SOURCES,
 )
-from simulator.engine.jit import inlined
+from simulator.engine.jit import compiled, inlined
 from simulator.engine.scoring import chest_score, herd_score
 from simulator.engine.state import Array, Game, Table, dtype_of
 from simulator.engine.turns import seats
@@ -23,6 +25,7 @@ WIN = 60  # units in a win, so that any tie divides it
 MAX_MARGIN = 500
 JOKER_NAMES = ("animal", "city", "bonus")
 _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
+_NO_JOKERS: Any = np.int64(0)  # for a plain 0, numba would compile `chest_score` once more
 
 # Up to five quantities: row 0 holds their sums, and the rows below their cross-products.
 Moments = Annotated[Array, int, MAX_PLAYERS + 1, MAX_PLAYERS]
@@ -60,7 +63,7 @@ class Notes:
 COUNTS = dtype_of(Counts)
 
 
-@inlined
+@compiled
 def _share_win(table: Table, scores: Array, wins: Array) -> None:
     best, winners = scores[0], 0
     for seat in seats(table):
@@ -124,7 +127,7 @@ def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
         notes.values[seat] = game.points[seat, FROM_CITIES]
     counts.chests_decided += _decided(game, notes, notes.values)
     for seat in seats(table):
-        without = chest_score(table.rules.cities, game.chests[seat], 0)
+        without = chest_score(table.rules.cities, game.chests[seat], _NO_JOKERS)
         notes.joker_points[_ANIMAL_JOKERS, seat] += game.points[seat, FROM_ANIMALS]
         notes.joker_points[_CITY_JOKERS, seat] = game.points[seat, FROM_CITIES] - without
         notes.joker_points[_BONUS_JOKERS, seat] = game.points[seat, FROM_BONUS]
