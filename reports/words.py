@@ -124,9 +124,16 @@ def by_verdict(
     verdicts = {size: effect.verdict("above", "below") for size, effect in effects.items()}
     parts = []
     for verdict, sizes in grouped(verdicts).items():
-        gap = share_points(effects[each].times(effects[each].sign) for each in sizes)
-        parts.append(f"{phrases[verdict].format(gap)} {with_players(sizes)}")
+        gaps = {size: effects[size].times(effects[size].sign) for size in sizes}
+        phrase = phrases[verdict].format(share_points(gaps.values()))
+        parts.append(f"{phrase} {with_players(sizes)}{_most(gaps) * (phrase != phrases[verdict])}")
     return clauses(parts)
+
+
+def _most(gaps: Mapping[int, Estimate]) -> str:
+    """Without this, "7 to 70 with 2 to 5 players" reads as 70 with 5."""
+    top, *others = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    return f" (most with {top})" if others and gaps[top].minus(gaps[others[0]]).sign else ""
 
 
 def duration(seconds: float) -> str:

@@ -27,8 +27,8 @@ def test_a_negative_cost_reads_as_a_gain(values, words):
 def test_table_sizes_are_grouped_by_verdict():
     effects = {2: near(0, 0.05), 3: near(0.06), 4: near(0.09), 5: near(0.08)}
     assert by_verdict(effects, "gains {}", "loses {}", "is even") == (
-        "gains 6 to 9 points of win share with 3 to 5 players, and makes no clear difference with "
-        "2 players"
+        "gains 6 to 9 points of win share with 3 to 5 players (most with 4), and makes no clear "
+        "difference with 2 players"
     )
 
 

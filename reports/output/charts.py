@@ -75,7 +75,8 @@ def _figure(chart: Chart) -> Figure:
         unused.set_visible(False)
     figure.suptitle(textwrap.fill(chart.title, 62), x=0.015, ha="left", weight="bold", size=12)
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
-    bottom = figure.supxlabel if len(grid) > 1 and len(legend) < 2 else None
+    needs_legend = len(legend) > 1 or legend.keys() <= COLOURS.keys()  # such as one table size
+    bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
     for axes in grid[-across:] if not bottom else ():
         axes.set_xlabel(x_label)
     if bottom:
@@ -84,7 +85,7 @@ def _figure(chart: Chart) -> Figure:
         (figure.supylabel if len(grid) > 1 else grid[0].set_ylabel)(
             textwrap.fill(y_label, 30 * down), size=11
         )
-    if len(legend) > 1:
+    if needs_legend:
         names = list(map(_short, legend))
         figure.legend(
             legend.values(),
