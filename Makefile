@@ -20,8 +20,8 @@ lint: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-tune: .venv/has-main  ## regenerate strategies/tuned.json
-	$(BIN)/python -m reports.shipping
+tune: .venv/has-main  ## regenerate strategies/shipped/tuned.json
+	$(BIN)/python -m tools.shipping
 
 .venv/has-%: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \

@@ -13,8 +13,8 @@ from typing import Any
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
+from reports.method.provenance import report_on
 from reports.method.study import EFFORTS, Study
-from reports.output.provenance import report_on
 from reports.output.stored import save
 from reports.words import counted, duration
 from simulator.errors import InputError, RunError, unknown

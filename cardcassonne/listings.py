@@ -5,7 +5,7 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.terminal import print_table, say
-from reports.output.provenance import card, caveat, rules_summary
+from reports.method.provenance import card, caveat, rules_summary
 from reports.question import questions_with
 from simulator.errors import InputError
 from simulator.players.strategy import Parameter, Player

@@ -3,12 +3,12 @@
 from cardcassonne.api import ask, compare, replay, report, run, sweep, tournament, tune
 from cardcassonne.result import Result
 from reports.answer import Answer, Chart, Finding, Table
-from reports.method.statistics import Estimate, lead, score, share
 from reports.method.study import Study
 from reports.question import question
 from simulator import toolkit
 from simulator.errors import InputError, RunError
 from simulator.rules_file import load_rules
+from simulator.statistics import Estimate, lead, score, share
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
 from strategies.judgement.valuation import take_worth

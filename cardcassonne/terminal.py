@@ -9,14 +9,14 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from cardcassonne import api
-from cardcassonne.account import account
 from cardcassonne.result import Result
 from reports.answer import Table
-from reports.method.statistics import Estimate
+from reports.output.account import account
 from reports.output.stored import PAGE
 from reports.words import cell_text, shown
 from simulator.errors import InputError, RunError
 from simulator.matches.match import command_line, distinct
+from simulator.statistics import Estimate
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:

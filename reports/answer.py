@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.method.statistics import Estimate
 from reports.words import UNITS
 from simulator.errors import InputError, unknown
+from simulator.statistics import Estimate
 
 Cell = str | float | Estimate | None
 _FIGURE = Real | Estimate | None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from reports.method.statistics import Estimate
+from simulator.statistics import Estimate
 
 _FORMATS = {
     "share": "z.1f",

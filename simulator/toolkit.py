@@ -1,6 +1,5 @@
 """Everything that a strategy may use. `cardcassonne` offers the same names to plug-ins."""
 
-from simulator.engine import four
 from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -14,7 +13,9 @@ from simulator.engine.cards import (
     NONE,
     ROWS,
 )
-from simulator.engine.helpers import (
+from simulator.engine.view import View
+from simulator.native import four
+from simulator.players.helpers import (
     card_effect,
     card_of,
     chest_gain,
@@ -36,8 +37,7 @@ from simulator.engine.helpers import (
     take_points,
     unseen,
 )
-from simulator.engine.lookahead import play_out
-from simulator.engine.view import View
+from simulator.players.lookahead import play_out
 from simulator.players.strategy import Parameter, strategy
 
 __all__ = [

@@ -15,7 +15,7 @@ from simulator.players.strategy import Player, Strategy, default_player
 from simulator.rules import BASIC, PRESETS, Rules
 
 BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
-SHIPPED = Path(__file__).with_name("tuned.json")
+SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 FORMAT = 1  # of a tuned-player file
 
 Tunings = dict[str, list[dict[str, float]]]  # independent tunings, by strategy

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from simulator.engine import helpers, scoring, turns
-from simulator.engine.jit import call, compiled
+from simulator.engine import scoring, turns
 from simulator.engine.view import Parameters, View, view_of
 from simulator.matches.blocks import Stage
+from simulator.native.jit import call, compiled
+from simulator.players import helpers
 
 
 @compiled

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from reports.method.statistics import share
 from simulator.engine.cards import ANIMAL, CITY, MAX_POINTS
 from simulator.matches.match import Gift
 from simulator.rules import BASIC as UNCHECKED
 from simulator.rules_file import load_rules
+from simulator.statistics import share
 from tests import reference
 from tests.support import BASIC, match_of, records_of, runner, tally_of
 

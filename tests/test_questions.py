@@ -12,8 +12,8 @@ import cardcassonne
 from cardcassonne import InputError, load_rules
 from reports.method.measures import duel
 from reports.method.study import EFFORTS, Effort
-from reports.method.tuning import Budget
 from reports.questions.paths.trust import variants
+from strategies.training.tuning import Budget
 from tests.support import EXAMPLES, study_of, typed, write_plugin
 
 SMALL = {"effort": "quick", "players": 4}

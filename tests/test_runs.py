@@ -14,8 +14,8 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError
-from simulator.engine import jit
 from simulator.matches.folder import open_folder
+from simulator.native import jit
 from tests.support import (
     EXAMPLES,
     command,
@@ -183,7 +183,7 @@ def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
 def test_the_source_hash_follows_every_file(tmp_path):
     shutil.copytree(Path(jit.__file__).parent, "engine")
     before = jit.source_hash.__wrapped__((str(tmp_path / "engine"),))
-    Path("engine/cards.py").write_text("")
+    Path("engine/bits.py").write_text("")
     assert jit.source_hash.__wrapped__((str(tmp_path / "engine"),)) != before
 
 

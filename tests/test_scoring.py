@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from simulator.engine import scoring
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, SOURCE_NAMES
-from simulator.engine.jit import compiled
 from simulator.matches.blocks import Stage
+from simulator.native.jit import compiled
 from simulator.rules_file import load_rules
 from tests import reference
 from tests.support import match_of, tally_of

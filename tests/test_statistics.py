@@ -6,9 +6,9 @@ import pytest
 
 from reports.commands.tournament import cycles
 from reports.method.equilibrium import equilibrium
-from reports.method.statistics import Estimate, across_tunings, crossing, lead, median, score, share
 from reports.questions.luck import games_to_tell
 from simulator.matches.match import Tally
+from simulator.statistics import Estimate, across_tunings, crossing, lead, median, score, share
 from tests.support import match_of, runner, tally_of
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from reports.method.statistics import share
-from simulator.engine import helpers
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE
 from simulator.engine.state import SEAT, TABLE
+from simulator.players import helpers
 from simulator.rules import PRESETS, TABLE_SIZES
 from simulator.rules_file import load_rules
+from simulator.statistics import share
 from strategies.players import BUILT_IN, setting, shipped
 from tests import reference
 from tests.positions import compiled_move, positions, view_in

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from reports.method.statistics import Estimate
 from reports.words import by_verdict, costs, crossing_text
+from simulator.statistics import Estimate
 
 
 def near(value, reach=0.005):

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Cell, Chart, Table
 from reports.method.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
-from reports.method.statistics import Estimate
+from reports.method.shifts import by_size, measures_table, shifts_from, shifts_table, side_effects
 from reports.method.study import Study
-from reports.shifts import by_size, measures_table, shifts_from, shifts_table, side_effects
 from reports.words import listing, shown
 from simulator.matches.match import distinct
 from simulator.rules import Rules, written
+from simulator.statistics import Estimate
 
 NAMED_IN_TEXT = 3  # rule sets; more are left to the tables
 

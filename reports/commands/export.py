@@ -9,12 +9,12 @@ import numpy as np
 
 from reports.output.sheets import as_text
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.engine.tallies import WIN
 from simulator.errors import InputError
 from simulator.files import replacing
 from simulator.matches.folder import check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
+from simulator.matches.tallies import WIN
 
 
 def check_export(path: Path) -> None:

@@ -1,10 +1,10 @@
 """`run`: how one line-up fares."""
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.statistics import lead, score, share
 from reports.words import counted, figure, shown
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
+from simulator.statistics import lead, score, share
 
 
 def lineup_answer(match: Match, tally: Tally) -> Answer:

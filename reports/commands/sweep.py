@@ -8,19 +8,19 @@ import numpy as np
 
 from reports.answer import Answer, Block, Chart, Heading, Table
 from reports.method.measures import MEASURES, Measured, measure, worst_imbalance
-from reports.method.statistics import Estimate, crossing
-from reports.method.study import Study
-from reports.shifts import (
+from reports.method.shifts import (
     by_size,
     measures_table,
     shifts_from,
     shifts_table,
     side_effects,
 )
+from reports.method.study import Study
 from reports.words import crossing_text, figure, listing, shown, with_players
 from simulator.errors import InputError, blaming
 from simulator.rules import Rules, written
 from simulator.rules_file import factor_in, rules_toml, with_value
+from simulator.statistics import Estimate, crossing
 
 FILE = "proposed.toml"
 FINE_STEPS = 400  # factors considered between the smallest and the largest

@@ -9,10 +9,10 @@ from scipy.sparse.csgraph import shortest_path
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.method.equilibrium import Rivals, chance_of, equilibrium, tables_of
-from reports.method.statistics import Estimate, share, weighted
 from reports.method.study import Study
 from reports.words import figure, listing, percent, shown
 from simulator.matches.match import distinct
+from simulator.statistics import Estimate, share, weighted
 from strategies.players import read_player
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.statistics import Estimate, share, weighted
 from reports.method.study import EFFORTS, Study
-from reports.method.tuning import derived_seed, tune
 from reports.words import figure, listing, shown
 from simulator.players.strategy import Player
+from simulator.statistics import Estimate, share, weighted
 from strategies.players import player_toml
+from strategies.training.tuning import derived_seed, tune
 
 FILE = "tuned.toml"
 

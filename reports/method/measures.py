@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from reports.method.roster import Role
-from reports.method.statistics import Estimate, across_tunings, lead, per_player, proportion, share
 from reports.method.study import Study
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.engine.tallies import WIN
 from simulator.matches.match import Tally
+from simulator.matches.tallies import WIN
 from simulator.rules import Rules
+from simulator.statistics import Estimate, across_tunings, lead, per_player, proportion, share
+from strategies.training.roster import Role
 
 LIMITS = {"share": (0, 1), "difference": (-1, 1), "number": (0, math.inf)}
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from reports.method.roster import TUNED, Role, Roster
-from reports.method.statistics import Estimate, share
-from reports.method.tuning import Budget, derived_seed
-from simulator.engine.games import SEATINGS
+from simulator.matches.games import SEATINGS
 from simulator.matches.match import Match, Tally
 from simulator.matches.runner import MAX_GAMES, Rehearsal, Runner
 from simulator.players.strategy import Player, Strategy
 from simulator.rules import Rules
+from simulator.statistics import Estimate, share
 from strategies.players import read_player
+from strategies.training.roster import TUNED, Role, Roster
+from strategies.training.tuning import Budget, derived_seed
 
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart
-from reports.method.statistics import Estimate
 from reports.words import SCALES
+from simulator.statistics import Estimate
 
 WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
 INK, GREY = "#222222", "#6b7280"

@@ -8,12 +8,12 @@ import jinja2
 from markupsafe import Markup, escape
 
 from reports.answer import Chart
-from reports.method.statistics import Estimate
 from reports.output.charts import png
 from reports.output.sheets import as_table
 from reports.output.stored import PAGE, Report, stem
 from reports.words import cell_text, interval
 from simulator.files import replacing, write_text
+from simulator.statistics import Estimate
 
 
 def draw(report: Report, folder: Path) -> None:

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from reports.answer import Chart, Table
-from reports.method.statistics import Estimate
+from simulator.statistics import Estimate
 
 
 def as_table(block: Table | Chart) -> Table:

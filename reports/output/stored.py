@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Heading, Table, plain, slug
-from reports.method.statistics import Estimate
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
 from simulator.files import check_format, write_text
+from simulator.statistics import Estimate
 
 FORMAT = 1
 STORED, PAGE = "answers.json", "report.html"

@@ -2,7 +2,6 @@ from collections.abc import Mapping
 
 from reports.answer import Answer, Block, Chart, Finding, Heading, Table
 from reports.method.measures import NEGLIGIBLE, Duel, duel, paths_part, points_by_source
-from reports.method.roster import TUNINGS
 from reports.method.study import Study
 from reports.question import question
 from reports.questions.paths import PATHS
@@ -12,6 +11,7 @@ from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import trust
 from reports.words import by_verdict, grouped, listing, percent, sentence, size_labels
+from strategies.training.roster import TUNINGS
 
 
 @question

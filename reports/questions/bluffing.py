@@ -1,9 +1,8 @@
 from reports.answer import Answer, Block, Chart, Finding, findings_table
 from reports.method.measures import Measured, table_measures
-from reports.method.statistics import Estimate
+from reports.method.shifts import shifts_from, shifts_table
 from reports.method.study import Study
 from reports.question import question
-from reports.shifts import shifts_from, shifts_table
 from reports.words import (
     by_verdict,
     clauses,
@@ -12,6 +11,7 @@ from reports.words import (
     size_labels,
     with_players,
 )
+from simulator.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
 

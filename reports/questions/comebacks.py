@@ -1,10 +1,10 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.measures import half_way, leader_wins
-from reports.method.statistics import median, proportion
 from reports.method.study import Study
 from reports.question import question
 from reports.words import percents, size_labels, span
-from simulator.engine.tallies import MAX_MARGIN
+from simulator.matches.tallies import MAX_MARGIN
+from simulator.statistics import median, proportion
 
 CLOSE = 10  # points
 

@@ -1,9 +1,9 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.statistics import Estimate, per_player, proportion
 from reports.method.study import Study
 from reports.question import question
 from reports.words import listing, percents, sentence, size_labels, span
-from simulator.engine.tallies import JOKER_NAMES
+from simulator.matches.tallies import JOKER_NAMES
+from simulator.statistics import Estimate, per_player, proportion
 
 NAMES = {"animal": "animal jokers", "city": "city jokers", "bonus": "dragon and fairy"}
 ByKind = dict[str, list[Estimate]]  # then by table size

@@ -5,10 +5,10 @@ import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.measures import SLIPS
-from reports.method.statistics import Estimate, share
 from reports.method.study import Study
 from reports.question import question
 from reports.words import percent, percents, plural, span
+from simulator.statistics import Estimate, share
 
 CARELESS = f"balanced:slips={SLIPS}"
 LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}

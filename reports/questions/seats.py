@@ -1,10 +1,10 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.method.measures import first_seat_lead
-from reports.method.statistics import MARGIN, Estimate, lead, per_player_score, share
 from reports.method.study import Study
 from reports.question import question
 from reports.words import by_verdict, counted, sentence, span
 from simulator.matches.match import Tally
+from simulator.statistics import MARGIN, Estimate, lead, per_player_score, share
 
 PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
 ADJUSTMENTS = 3

@@ -1,10 +1,10 @@
 from collections.abc import Iterable, Mapping
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.statistics import Estimate, proportion, share
 from reports.method.study import Study
 from reports.question import question
 from reports.words import costs, size_labels
+from simulator.statistics import Estimate, proportion, share
 
 NUDGE = 0.15  # of an average take: how much keener, or less keen, to claim
 

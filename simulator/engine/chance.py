@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine.jit import compiled, inlined
+from simulator.native.jit import compiled, inlined
 
 Stream = NDArray[np.uint64]
 _STEP = np.uint64(0x9E3779B97F4A7C15)

@@ -18,10 +18,10 @@ from simulator.engine.cards import (
     NONE,
 )
 from simulator.engine.chance import fraction
-from simulator.engine.jit import call, compiled, inlined
 from simulator.engine.state import CHEST_JOKERS, Array, Game, RuleValues
 from simulator.engine.turns import IllegalChoice, seats
 from simulator.engine.view import view_of
+from simulator.native.jit import call, compiled, inlined
 
 
 @inlined

@@ -12,8 +12,8 @@ from simulator.engine.cards import (
     SOURCES,
 )
 from simulator.engine.chance import below, seed_stream
-from simulator.engine.jit import compiled, inlined
 from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, Game, Seat, Table
+from simulator.native.jit import compiled, inlined
 
 
 class IllegalChoice(Exception):

@@ -16,13 +16,13 @@ import numpy as np
 
 from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
-from simulator.engine.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
-from simulator.engine.jit import compiled
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.engine.view import Parameters, View
 from simulator.errors import RunError
+from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
 from simulator.matches.match import Match
+from simulator.native.jit import compiled
 from simulator.players.compiler import compile_choice
 from simulator.players.plugins import describe
 from simulator.players.strategy import Choice, Player

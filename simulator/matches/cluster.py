@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
-from simulator.engine.jit import source_hash
 from simulator.errors import InputError, RunError
 from simulator.matches.workers import Outcome, Task
+from simulator.native.jit import source_hash
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.engine.cards import NONE
-from simulator.engine.jit import source_hash
-from simulator.engine.tallies import COUNTS
+from simulator.matches.tallies import COUNTS
+from simulator.native.jit import source_hash
 from simulator.players.strategy import Player
 from simulator.rules import Rules, written
 

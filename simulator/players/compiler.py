@@ -15,8 +15,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model, typeof_impl
 
-from simulator.engine.jit import address_of, keep_on_disk, source_hash
 from simulator.engine.view import view_type
+from simulator.native.jit import address_of, keep_on_disk, source_hash
 from simulator.players.plugins import plugin_of
 from simulator.players.strategy import Choice, Strategy
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from reports.answer import Block, Chart, Heading
 from reports.method.measures import Duel, duel
-from reports.method.statistics import Estimate, crossing
 from reports.method.study import Study
 from reports.questions.paths import Part
 from reports.words import crossing_text, span
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules import written
+from simulator.statistics import Estimate, crossing
 
 KEY = "scoring.cities"
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)

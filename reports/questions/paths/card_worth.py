@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading, Table
-from reports.method.statistics import Estimate, per_player_score, score, share, weighted
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import figure, listing, plural, span, with_players
 from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE
 from simulator.matches.match import Gift
+from simulator.statistics import Estimate, per_player_score, score, share, weighted
 
 KINDS = {"animal": ANIMAL, "city": CITY}
 MAX_ROUNDS_SHOWN = 10

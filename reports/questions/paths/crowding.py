@@ -1,11 +1,11 @@
 """Whether a path pays more when fewer rivals follow it."""
 
 from reports.answer import Chart, Heading
-from reports.method.roster import Role
-from reports.method.statistics import Estimate, across_tunings, share
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import by_verdict, sentence
+from simulator.statistics import Estimate, across_tunings, share
+from strategies.training.roster import Role
 
 
 def crowding(study: Study) -> Part:

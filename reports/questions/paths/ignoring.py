@@ -2,12 +2,12 @@
 
 from reports.answer import Block, Chart, Heading, Table
 from reports.method.measures import points_by_source
-from reports.method.roster import RIVALS, Role
-from reports.method.statistics import Estimate, across_tunings, share
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import costs, listing, percent, size_labels, with_players
 from simulator.engine.cards import SOURCE_NAMES
+from simulator.statistics import Estimate, across_tunings, share
+from strategies.training.roster import RIVALS, Role
 
 LEAN = 1.5
 RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.method.tuning import Budget, derived_seed, earlier_champion, tune
 from simulator.matches.runner import Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
 from strategies.players import setting, shipped, shipped_player, strategies_with
+from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals
 RIVALS = {"animals": "cities", "cities": "animals"}

@@ -15,7 +15,7 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from simulator.engine.jit import inlined
+from simulator.native.jit import inlined
 
 
 class Four:

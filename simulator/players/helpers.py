@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from simulator.engine import bits
 from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -19,11 +18,12 @@ from simulator.engine.cards import (
     ROWS,
 )
 from simulator.engine.chance import below, fraction
-from simulator.engine.jit import inlined
 from simulator.engine.scoring import best_herd, chest_score, herd_score, person_points
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
 from simulator.engine.turns import goes_face_down
 from simulator.engine.view import View
+from simulator.native import bits
+from simulator.native.jit import inlined
 
 _COLOURED = (1 << ANIMAL_JOKER) - 1
 

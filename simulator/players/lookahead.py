@@ -6,10 +6,10 @@ import numpy as np
 
 from simulator.engine.cards import CARDS, COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
 from simulator.engine.chance import below, seed_stream
-from simulator.engine.jit import compiled, inlined
 from simulator.engine.state import GAME, LAID_CARD, MAX_PARAMETERS, MEMORY, Array, Game, Seat, Table
 from simulator.engine.turns import make_move, note_laid, pick_up, show_takes
 from simulator.engine.view import View, moved
+from simulator.native.jit import compiled, inlined
 
 
 @inlined

@@ -6,8 +6,8 @@ from typing import Any
 
 from reports.answer import Table
 from reports.method.measures import MEASURES, Measured
-from reports.method.statistics import MARGIN, Estimate
 from reports.words import figure, listing
+from simulator.statistics import MARGIN, Estimate
 
 NOTABLE = {"change": 1, "difference": MARGIN / 2}  # a smaller shift goes unmentioned
 POINTS = {"change": "points", "difference": "percentage points"}

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from reports.method.roster import RIVALS, TUNINGS, Role, Roster
-from reports.method.tuning import Budget
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY, STEPS
 from reports.questions.paths.trust import Variant, variants
@@ -19,6 +17,8 @@ from simulator.matches.workers import Cores
 from simulator.rules import BASIC, PRESETS, TABLE_SIZES
 from simulator.rules_file import load_rules
 from strategies.players import SHIPPED, shipped
+from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
+from strategies.training.tuning import Budget
 
 FORMAT = 1
 MAIN_SIZE = 4

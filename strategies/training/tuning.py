@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.method.statistics import share, standard_lead
 from simulator.engine.state import Array
 from simulator.matches.match import Match
 from simulator.matches.runner import Rehearsal, Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
+from simulator.statistics import share, standard_lead
 
 POPULATION = 12
 LEAD_WEIGHT = 0.3  # the lead in points still shows the way where a player never wins

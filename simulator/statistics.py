@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.state import Array
-from simulator.engine.tallies import WIN
 from simulator.matches.match import Tally
+from simulator.matches.tallies import WIN
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
 

@@ -16,10 +16,10 @@ from simulator.engine.cards import (
     MAX_ROUNDS,
     SOURCES,
 )
-from simulator.engine.jit import compiled, inlined
 from simulator.engine.scoring import chest_score, herd_score
 from simulator.engine.state import Array, Game, Table, dtype_of
 from simulator.engine.turns import seats
+from simulator.native.jit import compiled, inlined
 
 WIN = 60  # units in a win, so that any tie divides it
 MAX_MARGIN = 500

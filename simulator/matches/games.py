@@ -14,11 +14,11 @@ from simulator.engine.cards import (
     SOURCES,
 )
 from simulator.engine.chance import below
-from simulator.engine.jit import compiled, inlined
 from simulator.engine.scoring import cash_strays, decide, open_chest, score_take
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, Game, dtype_of
-from simulator.engine.tallies import Counts, Notes, count_game, watch_game, watch_round
 from simulator.engine.turns import deal, make_move, seats, set_up, show_takes
+from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_round
+from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
 RESULT_COLUMNS = 3 + SOURCES  # seat, win, score, then points by source

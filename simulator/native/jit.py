@@ -40,7 +40,8 @@ def inlined(function: Function) -> Function:
 def compiled(function: Function) -> Function:
     """Always runs as machine code, which is kept on disk."""
     dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    keep_on_disk(dispatcher, source_hash(("simulator/engine",)))
+    own = function.__module__.rpartition(".")[0].replace(".", "/")
+    keep_on_disk(dispatcher, source_hash(("simulator/native", "simulator/engine", own)))
     return cast(Function, dispatcher)
 
 

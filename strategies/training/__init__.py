@@ -1,0 +1,1 @@
+"""What makes players: tuning heuristics, and training networks by self-play."""

@@ -1,0 +1,1 @@
+"""What regenerates the data that ships with the package."""
