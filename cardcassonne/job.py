@@ -112,17 +112,20 @@ class Job:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
         folder, strategies = self._folder(words), self.strategies
         check_folder(folder)
+
+        def study_with(runner: Runner) -> Study:
+            budget = (self.effort.lower(), self.game_count, self.precision)
+            return Study(runner, self.loaded_rules, sizes, strategies, self.seed, *budget)
+
         try:
             with ExitStack() as cleanup:
                 workers = self.workers(cleanup)
-                runner: Runner = Rehearsal(workers, Journal(io.BytesIO()))
-                if not self.dry_run:
-                    runner = Runner(workers, open_folder(folder, cleanup), self._progress)
-                budget = (self.effort.lower(), self.game_count, self.precision)
-                study = Study(runner, self.loaded_rules, sizes, strategies, self.seed, *budget)
-                answers, summary = work(study)
-                if isinstance(runner, Rehearsal):
-                    return _estimate(runner)
+                if self.dry_run:
+                    rehearsal = Rehearsal(workers, Journal(io.BytesIO()))
+                    work(study_with(rehearsal))
+                    return _estimate(rehearsal)
+                runner = Runner(workers, open_folder(folder, cleanup), self._progress)
+                answers, summary = work(study := study_with(runner))
                 command = self._command or f"cardcassonne.{words[0]}(...), from Python"
                 report = report_on(study, TITLES[words[0]], command, answers, summary)
                 save(report, folder)

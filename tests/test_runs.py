@@ -1,5 +1,6 @@
 """Long runs that lose nothing: real processes are killed, and real files damaged."""
 
+import io
 import json
 import os
 import shutil
@@ -14,12 +15,16 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError
-from simulator.matches.folder import open_folder
+from simulator.matches.folder import Journal, open_folder
+from simulator.matches.runner import Rehearsal
+from simulator.matches.workers import Cores
 from simulator.native import jit
 from tests.support import (
     EXAMPLES,
     command,
     finish,
+    match_of,
+    runner,
     saved_blocks,
     start,
     typed,
@@ -250,3 +255,15 @@ def test_a_dry_run_estimates_and_writes_nothing():
     assert summary["games"] == 2_000_000
     assert summary["seconds"] > 0
     assert not list(Path().iterdir())
+
+
+def test_a_rehearsal_takes_two_steps_of_a_search_and_counts_them_all():
+    def search(runner):
+        taken = []
+        for step in runner.steps(5, own_games=7):
+            runner.play([match_of("random", "random", seed=step)], 120)
+            taken.append(step)
+        return taken, runner.games
+
+    assert search(runner()) == ([0, 1, 2, 3, 4], 635)
+    assert search(Rehearsal(Cores(1), Journal(io.BytesIO()))) == ([0, 1], 635)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from simulator.matches.games import SEATINGS
 from simulator.matches.match import Match, Tally
-from simulator.matches.runner import MAX_GAMES, Rehearsal, Runner
+from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.players.strategy import Player, Strategy
 from simulator.rules import Rules
 from simulator.statistics import Estimate, share
@@ -115,9 +115,7 @@ class Study:
             shares = (share(tally, each, field=f) for each in seats for f in ("wins", "seat_wins"))
             widest = max(each.half_width for each in shares)
             needed = tally.games * (widest / half_width) ** 2
-            if isinstance(self.runner, Rehearsal):
-                return self.runner.play([match], _whole_rotations(needed))[0]
-            if widest < half_width or games >= MAX_GAMES:
+            if needed < games or games >= MAX_GAMES:
                 return tally
             games = _whole_rotations(min(max(needed, games + 1), 8 * games, MAX_GAMES))
 

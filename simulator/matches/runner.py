@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -24,7 +25,10 @@ WAVE = 8  # blocks per worker whose rows may be in memory at once
 
 
 class Runner:
-    """`progress` is told of games asked for, and of games done."""
+    """Work that asks only for `play` and `steps` can be rehearsed without knowing it.
+
+    `progress` is told of games asked for, and of games done.
+    """
 
     def __init__(
         self,
@@ -35,13 +39,26 @@ class Runner:
         self.workers, self.journal, self.progress = workers, journal, progress
         self.played = 0  # by this process, rather than remembered
         self._asked: dict[str, int] = {}
+        self._beside = 0  # games asked for outside any match
         self._told: set[str] = set()
         self._largest: dict[Any, int] = {}
 
     @property
     def games(self) -> int:
         """All the games that have been asked for."""
-        return sum(self._asked.values())
+        return sum(self._asked.values()) + self._beside
+
+    def steps(self, count: int, own_games: int = 0) -> Iterator[int]:
+        """`range(count)`, for a search whose steps cost alike. A rehearsal takes only two.
+
+        `own_games` are those that each step plays by itself, and not through `play`.
+        """
+        self.progress(count * own_games, 0)
+        for step in range(count):
+            yield step
+            self._beside += own_games
+            self.played += own_games
+            self.progress(0, own_games)
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
@@ -137,6 +154,18 @@ class Rehearsal(Runner):
         super().__init__(workers, journal)
         self.seconds = 0.0
         self._samples: dict[Any, tuple[Tally, float]] = {}
+        self._sampling = 0.0  # seconds that the job itself would not spend
+
+    def steps(self, count: int, own_games: int = 0) -> Iterator[int]:
+        """The first step warms up, and the second stands for all the others."""
+        for step, times in zip(range(count), (1, count - 1), strict=False):
+            games, seconds, began = self.games, self.seconds, self._clock()
+            yield step
+            self._beside += times * own_games + (times - 1) * (self.games - games)
+            self.seconds = seconds + times * (self.seconds - seconds + self._clock() - began)
+
+    def _clock(self) -> float:
+        return time.perf_counter() - self._sampling
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         tallies = []
@@ -151,10 +180,12 @@ class Rehearsal(Runner):
     def _sample(self, match: Match) -> tuple[Tally, float]:
         kind = (*(player.strategy for player in match.lineup), repr(match.rules.values))
         if kind not in self._samples:
+            began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25
             ((_, block),) = self._blocks([(replace(match, watched=True), (0, games))], False)
             self._samples[kind] = (Tally(len(match.lineup)), block.seconds / games)
             self._samples[kind][0].add(block.counts)
+            self._sampling += time.perf_counter() - began
         return self._samples[kind]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.matches.match import Match
-from simulator.matches.runner import Rehearsal, Runner
+from simulator.matches.runner import Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
 from simulator.statistics import share, standard_lead
@@ -44,10 +44,6 @@ def tune(
     from cmaes import CMA
 
     chance, means, champions = np.random.default_rng(seed), [], [start]
-    if isinstance(runner, Rehearsal):  # only the number of games matters
-        games = budget.generations * POPULATION * budget.games
-        runner.play([Match(rules, [start, *field(chance, champions)], seed)], games)
-        return start
     ranges = start.tunable
     low, high = np.array([(each.low, each.high) for each in ranges.values()], float).T
 
@@ -60,7 +56,7 @@ def tune(
     origin = np.resize(origin, max(2, len(origin)))  # CMA-ES needs two dimensions
     bounds = np.array([[0.0, 1.0]] * len(origin))
     optimiser = CMA(origin, budget.step, bounds, seed=seed % 2**32, population_size=POPULATION)
-    for generation in range(budget.generations):
+    for generation in runner.steps(budget.generations):
         others, deals = field(chance, champions), derived_seed(seed, f"generation {generation}")
         points = [optimiser.ask() for _ in range(POPULATION)]
         matches = [Match(rules, [player_at(point), *others], deals) for point in points]
