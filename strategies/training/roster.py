@@ -8,12 +8,22 @@ import numpy as np
 from simulator.matches.runner import Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
+from strategies.balanced import balanced
 from strategies.players import setting, shipped, shipped_player, strategies_with
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals
 RIVALS = {"animals": "cities", "cities": "animals"}
 TUNED = ("balanced", "persons", *RIVALS)
+
+
+def identity(player: Player) -> tuple[str, dict[str, float]]:
+    """What seeds are derived from. The `persons` weight of `balanced` counts only if it is not 1,
+    so that the seeds of players which never had it stay the same."""
+    params, weight = dict(player.params), balanced.parameters.get("persons")
+    if player.strategy.parameters.get("persons") is weight and params.get("persons") == 1:
+        del params["persons"]
+    return player.strategy.name, params
 
 
 class Role(NamedTuple):
@@ -68,10 +78,10 @@ class Roster:
                     earlier_champion(chance, champions) if chance.integers(3) else drawn(role.name)
                     for _ in range(role.size - 1)
                 ]
-            balanced = self.player(role._replace(name="balanced"), tuning)
+            host = self.player(role._replace(name="balanced"), tuning)
             rival = drawn(RIVALS.get(role.name, role.name))
-            guests = (rival, balanced, rival, earlier_champion(chance, champions))
-            return [guests[len(champions) % len(guests)]] + [balanced] * (role.size - 2)
+            guests = (rival, host, rival, earlier_champion(chance, champions))
+            return [guests[len(champions) % len(guests)]] + [host] * (role.size - 2)
 
         seed = derived_seed(self.seed, f"{role.key} {tuning}")
         return tune(self.runner, role.rules, role.start(tuning), field, self.budget, seed)
