@@ -8,7 +8,6 @@ import numpy as np
 from simulator.matches.runner import Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
-from strategies.balanced import balanced
 from strategies.players import setting, shipped, shipped_player, strategies_with
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
@@ -20,7 +19,7 @@ TUNED = ("balanced", "persons", *RIVALS)
 def identity(player: Player) -> tuple[str, dict[str, float]]:
     """What seeds are derived from. The `persons` weight of `balanced` counts only if it is not 1,
     so that the seeds of players which never had it stay the same."""
-    params, weight = dict(player.params), balanced.parameters.get("persons")
+    params, weight = dict(player.params), strategies_with()["balanced"].parameters.get("persons")
     if player.strategy.parameters.get("persons") is weight and params.get("persons") == 1:
         del params["persons"]
     return player.strategy.name, params
