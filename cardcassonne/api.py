@@ -53,7 +53,7 @@ def run(lineup: Players, *, export: str | Path | None = None, **options: Any) ->
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
             export_games(study.runner, match, games, Path(export))
-        return _alone(lineup_answer(match, study.play([match])[0]))
+        return _alone(lineup_answer(study, match))
 
     return job.do(["run", *texts], [len(texts)], work)
 
@@ -105,7 +105,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
     job = _job("compare", options)
-    job.loaded_rules = load_rules(sources[0], job.set)
+    job.rules, job.loaded_rules = sources[0], load_rules(sources[0], job.set)
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
     for source in sources[1:]:
         try:

@@ -23,7 +23,7 @@ from simulator.matches.runner import Rehearsal, Runner
 from simulator.matches.workers import Cores, Workers
 from simulator.players.plugins import Plugin
 from simulator.players.strategy import Player, Strategy
-from simulator.rules import TABLE_SIZES, Rules
+from simulator.rules import TABLE_SIZES, Rules, known_key
 from simulator.rules_file import load_rules
 from strategies.players import read_player, strategies_with
 
@@ -115,15 +115,16 @@ class Job:
 
         def study_with(runner: Runner) -> Study:
             budget = (self.effort.lower(), self.game_count, self.precision)
-            return Study(runner, self.loaded_rules, sizes, strategies, self.seed, *budget)
+            rules, typed = self.loaded_rules, self._typed()
+            return Study(runner, rules, sizes, strategies, self.seed, *budget, *typed)
 
         try:
             with ExitStack() as cleanup:
                 workers = self.workers(cleanup)
                 if self.dry_run:
                     rehearsal = Rehearsal(workers, Journal(io.BytesIO()))
-                    work(study_with(rehearsal))
-                    return _estimate(rehearsal)
+                    work(study := study_with(rehearsal))
+                    return _estimate(rehearsal, study.warnings)
                 runner = Runner(workers, open_folder(folder, cleanup), self._progress)
                 answers, summary = work(study := study_with(runner))
                 command = self._command or f"cardcassonne.{words[0]}(...), from Python"
@@ -140,6 +141,15 @@ class Job:
             ) from None
         return Result.of(report, folder, runner.played)
 
+    def _typed(self) -> tuple[list[str], dict[str, Any]]:
+        """How a command line gives these rules and plug-ins: options, and the rules to --set."""
+        rules, keys = self.loaded_rules, [self.set] if isinstance(self.set, str) else self.set
+        options = [word for plugin in self.loaded_plugins for word in ("--plugin", plugin.path)]
+        if isinstance(self.rules, Rules):
+            return options, rules.changes
+        options += ["--rules", str(self.rules)] * (self.rules != "basic")
+        return options, {key: rules[key] for key in (known_key(k.split("=")[0]) for k in keys)}
+
     def _folder(self, words: Sequence[str]) -> Path:
         """The budget is no part of the name, so that a longer run extends a shorter one."""
         if self.out is not None:
@@ -150,10 +160,11 @@ class Job:
         return Path("runs", f"{name}-{digest}")
 
 
-def _estimate(rehearsal: Rehearsal) -> Result:
+def _estimate(rehearsal: Rehearsal, warnings: Sequence[str]) -> Result:
     games, seconds = rehearsal.games, rehearsal.seconds
     text = (
         f"The inputs are fine. The job is about {games:,} games, which take about "
         f"{duration(seconds)} on {counted(rehearsal.workers.count, 'core')} if none is saved yet."
     )
-    return Result(text, {"dry_run": True, "games": games, "seconds": round(seconds, 1)})
+    summary = {"dry_run": True, "games": games, "seconds": round(seconds, 1), "warnings": warnings}
+    return Result(text, summary)

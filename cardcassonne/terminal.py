@@ -38,6 +38,7 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
         print(json.dumps(result.summary, indent=1))
     elif not result._report or not result.folder:
         say(result.text)
+        _warn(result)
     else:
         for answer in result._report.answers.values():
             say(answer.title)
@@ -45,6 +46,7 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
             if with_table:
                 print_table(next(each for each in answer.blocks if isinstance(each, Table)))
             print()
+        _warn(result)
         say(result._report.note)
         if 0 <= result.played < result.summary["games"] and with_table:
             say(f"{result.played:,} were played now; the run folder had the rest.")
@@ -53,6 +55,12 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
                 print(f"Wrote {result.folder / name}")
         page = result.folder / PAGE
         print(f"Report: {page}" if page.exists() else f"Results: {result.folder}")
+
+
+def _warn(result: Result) -> None:
+    for sentence in result.summary.get("warnings", ()):
+        say(f"Warning: {sentence}")
+        print()
 
 
 @contextmanager

@@ -45,6 +45,10 @@ class Estimate(NamedTuple):
         below, above = self.value - self.low, self.high - self.value
         return Estimate(self.value, self.value - below * factor, self.value + above * factor)
 
+    def picked_from(self, count: int) -> "Estimate":
+        """Widened so that the luck of the deal cannot make one of so many figures stand out."""
+        return self.among(count)
+
     def within(self, low: float, high: float) -> "Estimate":
         return Estimate(self.value, max(self.low, low), min(self.high, high))
 
@@ -63,6 +67,56 @@ class Estimate(NamedTuple):
         return {1: above, -1: below, 0: "undecided"}[self.sign]
 
 
+class Pooled(Estimate):
+    """The mean over independent copies of a player: its networks, or its tunings.
+
+    It keeps each copy's estimate. So widening knows how few they are, and a difference is taken
+    copy by copy, which leaves out whatever sets one copy apart on both sides.
+    """
+
+    copies: Sequence[Estimate]
+
+    def minus(self, other: Estimate) -> Estimate:
+        if isinstance(other, Pooled) and len(other.copies) == len(self.copies):
+            return across([*map(Estimate.minus, self.copies, other.copies)])
+        return super().minus(other)
+
+    def times(self, factor: float) -> Estimate:
+        return _pooled(super().times(factor), [each.times(factor) for each in self.copies])
+
+    def plus(self, offset: float) -> Estimate:
+        return _pooled(super().plus(offset), [each.plus(offset) for each in self.copies])
+
+    def within(self, low: float, high: float) -> Estimate:
+        return _pooled(super().within(low, high), self.copies)
+
+    def among(self, comparisons: int) -> Estimate:
+        return across([each.among(comparisons) for each in self.copies], comparisons)
+
+    def picked_from(self, count: int) -> Estimate:
+        return across([each.among(count) for each in self.copies])
+
+
+def _pooled(estimate: Estimate, copies: Sequence[Estimate]) -> Pooled:
+    pooled = Pooled(*estimate)
+    pooled.copies = copies
+    return pooled
+
+
+def across(copies: Sequence[Estimate], comparisons: int = 1) -> Estimate:
+    """The mean over independent copies of a player, with an interval that carries their spread.
+
+    Student's interval over the copies holds both errors, but a few copies can agree by chance,
+    so it is never let below the sampling error alone.
+    """
+    count, values = len(copies), [each.value for each in copies]
+    if count == 1:
+        return copies[0]
+    sampling = math.hypot(*(each.half_width for each in copies)) / count
+    half = max(sampling, _student(count - 1, comparisons) * stdev(values) / math.sqrt(count))
+    return _pooled(Estimate(fmean(values), fmean(values) - half, fmean(values) + half), copies)
+
+
 def _z(comparisons: int) -> float:
     return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
 
@@ -70,12 +124,13 @@ def _z(comparisons: int) -> float:
 Z = _z(1)
 
 
-def _student(freedom: float) -> float:
+def _student(freedom: float, comparisons: int = 1) -> float:
     if freedom > 200:
-        return Z + (Z**3 + Z) / (4 * freedom)  # exact to four places, and spares loading scipy
+        z = _z(comparisons)
+        return z + (z**3 + z) / (4 * freedom)  # exact to three places, and spares loading scipy
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975))
+    return float(stdtrit(freedom, 1 - 0.025 / max(comparisons, 1)))
 
 
 def _moments(tally: Tally, field: str, weights: Sequence[float] | Array) -> tuple[float, float]:
@@ -147,11 +202,15 @@ def per_player_score(tally: Tally) -> Estimate:
 
 
 def median(histogram: Sequence[int]) -> Estimate:
-    """The median, between the order statistics that hold it 95% of the time."""
+    """The median, between the order statistics that hold it 95% of the time.
+
+    The last bin holds all that is larger, so an interval that reaches it has no upper end.
+    """
     counted = np.cumsum(histogram)
     middle, reach = counted[-1] / 2, Z * math.sqrt(counted[-1]) / 2
     ranks = np.clip([middle, middle - reach, middle + reach + 1], 1, counted[-1])
-    return Estimate(*np.searchsorted(counted, ranks).tolist())
+    value, low, high = np.searchsorted(counted, ranks).tolist()
+    return Estimate(value, low, high if high < len(histogram) - 1 else math.inf)
 
 
 def per_player(tally: Tally, field: str, index: int) -> Estimate:
@@ -167,22 +226,10 @@ def standard_lead(tally: Tally) -> float:
 
 def weighted(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
     """A weighted sum of independent estimates."""
-    total = Estimate(0, 0, 0)
-    for estimate, weight in zip(estimates, weights, strict=True):
-        total = total.minus(estimate.times(-weight))
+    total, *others = (each.times(weight) for each, weight in zip(estimates, weights, strict=True))
+    for each in others:
+        total = total.minus(each.times(-1))
     return total
-
-
-def across_tunings(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean over independently tuned players, with an interval that carries their spread.
-
-    Student's interval over the tunings holds both errors, but a few tunings can agree by chance,
-    so it is never let below the sampling error alone.
-    """
-    count, values = len(estimates), [each.value for each in estimates]
-    sampling = math.hypot(*(each.half_width for each in estimates)) / count
-    half = max(sampling, _student(count - 1) * stdev(values) / math.sqrt(count))
-    return Estimate(fmean(values), fmean(values) - half, fmean(values) + half)
 
 
 def crossing(positions: Sequence[float], estimates: Sequence[Estimate]) -> Estimate | None:

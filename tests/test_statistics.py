@@ -4,11 +4,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from reports.commands.tournament import cycles
+from reports.commands.tournament import _gap, cycles
 from reports.method.equilibrium import equilibrium
 from reports.questions.luck import games_to_tell
 from simulator.matches.match import Tally
-from simulator.statistics import Estimate, across_tunings, crossing, lead, median, score, share
+from simulator.statistics import Estimate, across, crossing, lead, median, score, share
 from tests.support import match_of, runner, tally_of
 
 
@@ -46,10 +46,54 @@ def test_intervals_cover_uneven_shares(chances):
     )
 
 
-def test_an_interval_carries_the_spread_of_tunings():
-    values = np.random.default_rng(0).normal(0.1, 0.03, (1500, 4))
-    pooled = [across_tunings([Estimate(v, v - 0.005, v + 0.005) for v in row]) for row in values]
-    assert 0.935 < coverage(pooled, 0.1) < 0.965
+def pooled(chance, copies, spread, truth=0.1):
+    """Each copy's figure has a sampling error of 0.01, and the copies differ by `spread`."""
+    values = chance.normal(truth, math.hypot(spread, 0.01), copies)
+    return across([Estimate(each, each - 0.0196, each + 0.0196) for each in values])
+
+
+@pytest.mark.parametrize("copies", [3, 4])
+@pytest.mark.parametrize(("spread", "most"), [(0, 0.995), (0.02, 0.975), (0.2, 0.965)])
+def test_an_interval_carries_the_spread_of_copies(copies, spread, most):
+    chance = np.random.default_rng(0)
+    figures = [pooled(chance, copies, spread) for _ in range(1200)]
+    assert 0.935 < coverage(figures, 0.1) < most
+    assert 0.935 < coverage([one.minus(other) for one, other in pairwise(figures)], 0) < most
+
+
+@pytest.mark.parametrize("count", [5, 20])
+def test_widened_intervals_over_few_copies_hold_together(count):
+    chance = np.random.default_rng(0)
+    families = [[pooled(chance, 4, 0.2).times(2).plus(1) for _ in range(count)] for _ in range(300)]
+    held = [coverage([each.among(count) for each in family], 1.2) == 1 for family in families]
+    assert 0.92 < np.mean(held) < 0.98
+
+
+def test_luck_alone_makes_none_of_many_figures_stand_out():
+    chance = np.random.default_rng(0)
+    families = [[pooled(chance, 3, 0, truth=0) for _ in range(12)] for _ in range(300)]
+    assert np.mean([any(each.picked_from(12).sign for each in row) for row in families]) < 0.05
+    assert np.mean([any(each.sign for each in row) for row in families]) > 0.08
+
+
+def test_a_difference_is_taken_copy_by_copy():
+    old = [Estimate(each, each - 0.1, each + 0.1) for each in (10, 20, 30)]
+    change = across([each.plus(1) for each in old]).minus(across(old))
+    assert 0.9 < change.low < change.value == 1
+
+
+def test_a_median_covers_the_truth():
+    chances = np.diff(1 - 0.97 ** np.arange(400), append=1)
+    histograms = np.random.default_rng(0).multinomial(300, chances, 600)
+    assert 0.94 < coverage(list(map(median, histograms)), 22) < 0.99
+
+
+def test_two_equal_entrants_are_seldom_ranked():
+    ranked = 0
+    for wins in np.random.default_rng(0).binomial(1000, 0.5, 600).tolist():
+        won, fair = share(tally_with([wins, 1000 - wins]), 0), Estimate(0.5, 0.5, 0.5)
+        ranked += abs(_gap([fair, won], [won.short_of(1), fair], 0, 1, 2).sign)
+    assert 0.03 < ranked / 600 < 0.07
 
 
 @pytest.mark.parametrize("wins", [[1, 0], [1000, 0]])
@@ -86,6 +130,7 @@ def test_a_crossing_and_its_interval():
 
 def test_a_median_from_a_histogram():
     assert median([0, 400, 200, 400]) == (2, 2, 2)
+    assert median([0, 100, 900]) == (2, 2, math.inf)
 
 
 def test_games_to_tell_matches_the_binomial():

@@ -1,27 +1,29 @@
 """`run`: how one line-up fares."""
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.words import counted, figure, shown
+from reports.method.provenance import warn_of_untuned
+from reports.method.study import Study
+from reports.words import counted, figure, listing, shown
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
 from simulator.statistics import lead, score, share
 
 
-def lineup_answer(match: Match, tally: Tally) -> Answer:
-    labels, size = match.labels, len(match.lineup)
+def lineup_answer(study: Study, match: Match) -> Answer:
+    (tally,), labels, size = study.play([match]), match.labels, len(match.lineup)
+    warn_of_untuned(study, match.lineup, size)
     shares = [share(tally, position) for position in range(size)]
     scores = [score(tally, position) for position in range(size)]
     seats = [share(tally, seat, field="seat_wins") for seat in range(size)]
     points = (tally["points"][:size] / tally.games).astype(float)
-    best, second = sorted(range(size), key=lambda position: -shares[position].value)[:2]
-    gap = lead(tally, [best], [second]).among(size * (size - 1) // 2).within(-1, 1)
-    finding = {
-        "ahead": f"{labels[best]} wins most",
-        "even": f"{labels[best]} and {labels[second]} share first place",
-    }.get(gap.verdict("ahead", "undecided"), "No clear winner")
+    sides = dict(sorted(_sides(match).items(), key=lambda side: -share(tally, *side[1]).value))
+    finding = _finding(tally, sides)
+    results = (
+        f"{name} won {shown(share(tally, *side), 'share')}{' each' * (len(side) > 1)}"
+        for name, side in sides.items()
+    )
     text = (
-        f"{finding}. In {counted(tally.games, 'game')}, {labels[best]} won "
-        f"{shown(shares[best], 'share')} and {labels[second]} {shown(shares[second], 'share')}. "
+        f"{finding}. In {counted(tally.games, 'game')}, {listing(results)}. "
         f"A fair share is {figure(1 / size, 'share')}."
     )
     sources = {
@@ -77,3 +79,28 @@ def lineup_answer(match: Match, tally: Tally) -> Answer:
     ]
     summary = {"games": tally.games, "players": players, "seats": [{"win_share": s} for s in seats]}
     return Answer(text, blocks=blocks, title=" v ".join(labels), summary=summary)
+
+
+def _sides(match: Match) -> dict[str, list[int]]:
+    """Positions in the line-up, by name. Copies of a player are one side, unless all are alike."""
+    sides: dict[str, list[int]] = {}
+    for position, player in enumerate(match.lineup):
+        sides.setdefault(player.name, []).append(position)
+    if len(sides) == 1:
+        return {label: [position] for position, label in enumerate(match.labels)}
+    return sides
+
+
+def _finding(tally: Tally, sides: dict[str, list[int]]) -> str:
+    """`sides` come best first."""
+    best, *others = sides
+    pairs = len(sides) * len(others) // 2
+    gaps = {name: lead(tally, sides[best], sides[name]).among(pairs) for name in others}
+    verdicts = {name: gap.verdict("behind", "undecided") for name, gap in gaps.items()}
+    if "undecided" in verdicts.values():
+        return "No clear winner"
+    if level := [name for name in others if verdicts[name] == "even"]:
+        return f"{listing([best, *level])} share first place"
+    if len(others) == 1 and len(sides[others[0]]) == 1 < len(sides[best]):
+        return f"{others[0]} loses to a table of {best}"
+    return f"{best} wins most"

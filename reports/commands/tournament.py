@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.method.equilibrium import Rivals, chance_of, equilibrium, tables_of
+from reports.method.provenance import warn_of_untuned
 from reports.method.study import Study
 from reports.words import figure, listing, percent, shown
 from simulator.matches.match import distinct
@@ -22,6 +23,7 @@ class _Field:
     def __init__(self, study: Study, texts: Sequence[str], size: int) -> None:
         self.study, self.size, self.labels = study, size, distinct(texts)
         self.players = [read_player(text, study.strategies, study.rules, size) for text in texts]
+        warn_of_untuned(study, self.players, size)
 
     def shares(self, pairs: Sequence[tuple[int, Rivals]], deals: str = "") -> list[Estimate]:
         tables = [tuple(sorted((entrant, *rivals))) for entrant, rivals in pairs]
@@ -46,12 +48,13 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
     labels, entrants = field.labels, range(count)
     cells = field.invading([(one, table) for one in entrants for table in entrants])
     means = [weighted(cells[one * count :][:count], [1 / count] * count) for one in entrants]
+    best, second, *_ = order = sorted(entrants, key=lambda each: -means[each].value)
+    gap = _gap(cells[best * count :][:count], cells[second * count :][:count], best, second, size)
     cells = [each.among(count * (count - 1)).within(0, 1) for each in cells]
     matrix = [cells[one * count :][:count] for one in entrants]
-    best, second, *_ = order = sorted(entrants, key=lambda each: -means[each].value)
     (retest,) = field.invading([(best, second)], "again")
     finding = f"{labels[best]} and {labels[second]} are too close to rank"
-    if means[best].minus(means[second]).among(count * (count - 1) // 2).sign > 0:
+    if gap.among(count * (count - 1) // 2).sign > 0:
         finding = f"{labels[best]} ranks first over all tables"
     loops = [[labels[each] for each in loop] for loop in cycles(_beats(matrix, size))]
     mix = equilibrium(count, size, lambda pairs: [each.value for each in field.shares(pairs)], best)
@@ -105,6 +108,16 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
         "equilibrium": {labels[each]: mix[each] for each in order},
     }
     return Answer(text, blocks=blocks, title=f"Tournament with {size} players", summary=summary)
+
+
+def _gap(
+    ours: Sequence[Estimate], theirs: Sequence[Estimate], we: int, they: int, size: int
+) -> Estimate:
+    """Between two rows' means. With two players, their meeting is one match, seen twice."""
+    ours, theirs = list(ours), list(theirs)
+    if size == 2:
+        ours[they], theirs[we] = ours[they].times(2).plus(-1), Estimate(0, 0, 0)
+    return weighted([*ours, *theirs], [sign / len(ours) for sign in (1, -1) for _ in ours])
 
 
 def _beats(matrix: Sequence[Sequence[Estimate]], size: int) -> list[list[bool]]:

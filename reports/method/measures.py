@@ -9,7 +9,7 @@ from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Tally
 from simulator.matches.tallies import WIN
 from simulator.rules import Rules
-from simulator.statistics import Estimate, across_tunings, lead, per_player, proportion, share
+from simulator.statistics import Estimate, across, lead, per_player, proportion, share
 from strategies.training.roster import Role
 
 LIMITS = {"share": (0, 1), "difference": (-1, 1), "number": (0, math.inf)}
@@ -33,9 +33,9 @@ def duel(study: Study, rules: Rules, size: int, recall: float = 1, deals: str = 
     lineups = zip(*(study.roster.players(Role(n, rules, size, recall)) for n in names), strict=True)
     tallies = study.play([study.match(lineup, rules, deals) for lineup in lineups], 1 / 2)
     return Duel(
-        across_tunings([share(tally, 0) for tally in tallies]).within(0, 1),
-        across_tunings([share(tally, 1) for tally in tallies]).within(0, 1),
-        across_tunings([lead(tally, [0], [1]) for tally in tallies]).within(-1, 1),
+        across([share(tally, 0) for tally in tallies]).within(0, 1),
+        across([share(tally, 1) for tally in tallies]).within(0, 1),
+        across([lead(tally, [0], [1]) for tally in tallies]).within(-1, 1),
     )
 
 
@@ -114,7 +114,7 @@ def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> di
         for mirror, contest in zip(study.play(alike, 1 / 4), study.play(unlike, 1 / 8), strict=True)
     ]
     return {
-        name: across_tunings([row[name] for row in rows]).within(*LIMITS[MEASURES[name].unit])
+        name: across([row[name] for row in rows]).within(*LIMITS[MEASURES[name].unit])
         for name in rows[0]
     }
 

@@ -1,14 +1,16 @@
 """What a reader must know of how a report was made: command, players, rules and guesses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Table, plain
 from reports.method.study import Study
 from reports.output.stored import Report
 from reports.words import counted, listing, with_players
+from simulator.players.strategy import Player
 from simulator.rules import ASSUMED, KEYS, Rules, written
 from strategies.players import setting, shipped
+from strategies.training.roster import TUNED
 
 READINGS = (
     "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
@@ -39,6 +41,7 @@ def report_on(
     note = f"From {counted(games, 'game')} between computer players. {caveat(rules)}"
     whole = {"games": games, "seed": study.seed, **summary}
     whole |= {"rules": rules_summary(rules), "retuned": bool(study.roster.retuned)}
+    whole["warnings"] = study.warnings
     return Report(f"Cardcassonne: {title}", answers, made, note, card(rules), plain(whole))
 
 
@@ -51,6 +54,19 @@ def _tuning(study: Study) -> str:
     if all(setting(study.rules, size) in shipped() for size in study.sizes):
         return "The built-in players come tuned for these rules."
     return "The built-in players are not tuned for these rules, but for the nearer preset."
+
+
+def warn_of_untuned(study: Study, players: Sequence[Player], size: int) -> None:
+    """For commands that take players as they are typed, rather than from the roster."""
+    names = (each.typed.partition(":")[0].strip().lower() for each in players)
+    untuned = [name for name in dict.fromkeys(names) if name in (*TUNED, "search")]
+    if untuned and setting(study.rules, size) not in shipped():
+        example = "balanced" if untuned[0] == "search" else untuned[0]
+        study.warn(
+            f"The tuning of {listing(untuned)} is for the nearer preset, not for these rules, so "
+            f"the result may be unfair. `{study.command('tune', example, '--players', size)}` "
+            "tunes a player for them."
+        )
 
 
 def _undecided(answers: Mapping[str, Answer]) -> str:

@@ -1,18 +1,19 @@
 """What a question works with: the rules, the table sizes, tuned players, and a budget of games."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from simulator.matches.games import SEATINGS
-from simulator.matches.match import Match, Tally
+from simulator.matches.match import Match, Tally, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.players.strategy import Player, Strategy
 from simulator.rules import Rules
 from simulator.statistics import Estimate, share
 from strategies.players import read_player
-from strategies.training.roster import TUNED, Role, Roster
+from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, derived_seed
 
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
@@ -41,9 +42,24 @@ class Study:
     effort: str = "normal"
     games: int | None = None  # exactly this many in each match
     precision: float | None = None  # or as many as this half-width, in points, takes
+    carried: Sequence[str] = ()  # the options that a suggested command needs, --set aside
+    settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
 
     def __post_init__(self) -> None:
         self.roster = Roster(self.runner, self.seed, EFFORTS[self.effort].retuning)
+        self.warnings: list[str] = []
+
+    def warn(self, sentence: str) -> None:
+        """Adds to the result's warnings, which the JSON, the terminal and the page all show."""
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
+
+    def command(self, *words: object, changes: Mapping[str, Any] | None = None) -> str:
+        """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
+        line, changes = [*map(str, words), *self.carried], changes or {}
+        for key, value in {**self.settings, **changes}.items():
+            line += ["--set", f"{key}={json.dumps(value, separators=(',', ':')).strip(chr(34))}"]
+        return command_line(line)
 
     @property
     def main_size(self) -> int:
@@ -71,7 +87,7 @@ class Study:
         """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
         rules = rules or self.rules
         players = [self.player(p, len(lineup), rules) if isinstance(p, str) else p for p in lineup]
-        named = [(player.strategy.name, dict(player.params)) for player in players]
+        named = [identity(player) for player in players]
         purpose = repr((dict(rules.values), named, deals, sorted(options.items())))
         return Match(rules, players, derived_seed(self.seed, purpose), **options)
 

@@ -4,7 +4,7 @@ from reports.answer import Chart, Heading
 from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import by_verdict, sentence
-from simulator.statistics import Estimate, across_tunings, share
+from simulator.statistics import Estimate, across, share
 from strategies.training.roster import Role
 
 
@@ -52,5 +52,5 @@ def _shares_by_followers(study: Study, size: int) -> dict[str, list[Estimate]]:
         lineups = [[animals] * herders + [cities] * (size - herders) for animals, cities in pairs]
         tallies = study.play([study.match(lineup) for lineup in lineups], 1 / 8)
         for path, seats in zip(PATHS, (range(herders), range(herders, size)), strict=True):
-            shares[path].append(across_tunings([share(t, *seats) for t in tallies]).within(0, 1))
+            shares[path].append(across([share(t, *seats) for t in tallies]).within(0, 1))
     return {"animals": shares["animals"], "cities": shares["cities"][::-1]}

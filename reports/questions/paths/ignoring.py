@@ -6,7 +6,7 @@ from reports.method.study import Study
 from reports.questions.paths import PATHS, Part
 from reports.words import costs, listing, percent, size_labels, with_players
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.statistics import Estimate, across_tunings, share
+from simulator.statistics import Estimate, across, share
 from strategies.training.roster import RIVALS, Role
 
 LEAN = 1.5
@@ -49,7 +49,7 @@ def ignoring(study: Study) -> Part:
 
 def _cost(study: Study, path: str, size: int) -> Estimate:
     blind = study.roster.players(Role(RIVALS[path], study.rules, size))
-    return across_tunings([study.cost_of(each, size, 1 / 4) for each in blind]).within(-1, 1)
+    return across([study.cost_of(each, size, 1 / 4) for each in blind]).within(-1, 1)
 
 
 def _lean(study: Study, path: str, size: int) -> Estimate:
