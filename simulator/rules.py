@@ -2,15 +2,19 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from simulator.engine.cards import (
     COLOURS,
+    DEALER_NAMES,
+    MAX_HOUSE_RULES,
+    MAX_ROUNDS,
     MAX_DECK,
     MAX_HAND,
     MAX_PLAYERS,
@@ -46,8 +50,35 @@ def _list(entry: Kind, fewest: int, most: int) -> Kind:
     return Kind(annotation, f"a list of {length} entries, each {entry.expected}")
 
 
-_COUNT, _POINTS = _whole(0, MAX_DECK), _whole(0, MAX_POINTS)
-_HERDS = Annotated[Literal["grown", "all"], BeforeValidator(lambda text: str(text).lower().strip())]
+def _one_of(*choices: str) -> Kind:
+    def letters(text: Any) -> str:
+        return re.sub(r"[\s_-]", "", str(text).lower())
+
+    by_letters = {letters(choice): choice for choice in choices}
+    annotation = Annotated[str, BeforeValidator(lambda text: by_letters.get(letters(text)))]
+    return Kind(annotation, " or ".join(f'"{choice}"' for choice in choices))
+
+
+def _no_more_than_seats(head_starts: list[list[int]]) -> list[list[int]]:
+    if any(len(each) > size for each, size in zip(head_starts, TABLE_SIZES, strict=True)):
+        raise ValueError
+    return head_starts
+
+
+_COUNT, _POINTS, _YES_OR_NO = _whole(0, MAX_DECK), _whole(0, MAX_POINTS), Kind(bool, "true or false")
+_HEAD_STARTS = Kind(
+    Annotated[list[list[_POINTS.annotation]], AfterValidator(_no_more_than_seats)],  # type: ignore[name-defined]
+    "four lists, for 2, 3, 4 and 5 players, with whole points from 0 for each seat at most, like "
+    "[[3], [], [4, 2, 1], []], or none",
+)
+_RULE_NAMES = Kind(
+    Annotated[
+        list[str],
+        Field(max_length=MAX_HOUSE_RULES),
+        BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    ],
+    f'a list of up to {MAX_HOUSE_RULES} names, like ["family:points=8"], or none',
+)
 
 
 class Rule(NamedTuple):
@@ -56,7 +87,7 @@ class Rule(NamedTuple):
     about: str
 
 
-KEYS = {
+GAME_KEYS = {
     "deck.persons": Rule([8, 5, 3], _list(_COUNT, 3, 3), "persons worth 1, 2 and 3, per colour"),
     "deck.animals": Rule(9, _COUNT, "animals per colour"),
     "deck.cities": Rule(5, _COUNT, "cities per colour"),
@@ -69,7 +100,7 @@ KEYS = {
     ),
     "play.face_down": Rule(1, _COUNT, "how many of a player's first cards go face down each round"),
     "play.reveal_leftovers": Rule(
-        False, Kind(bool, "true or false"), "whether unclaimed cards turn up after the round"
+        False, _YES_OR_NO, "whether unclaimed cards turn up after the round"
     ),
     "scoring.animals": Rule(
         [3, 5, 7, 10, 14, 19, 25, 32, 40],
@@ -80,12 +111,28 @@ KEYS = {
         [2, 6, 15, 30], _list(_POINTS, 1, COLOURS), "points for a set of 1 to 4 cities"
     ),
     "scoring.herds": Rule(
-        "grown", Kind(_HERDS, '"grown" or "all"'), 'herds that score each round: "grown" or "all"'
+        "grown", _one_of("grown", "all"), 'herds that score each round: "grown" or "all"'
     ),
     "scoring.bonus_joker": Rule(10, _POINTS, "points for a dragon or fairy"),
     "scoring.lone_animal_joker": Rule(3, _POINTS, "points for an animal joker without a herd"),
     "scoring.stray_card": Rule(0, _POINTS, "points for cashing a stray; 0 turns the rule off"),
 }
+HOUSE_KEYS = {  # no part of the boxed game, which their defaults play
+    "deal.rounds": Rule(0, _whole(0, MAX_ROUNDS), "the most rounds to play; 0 plays the pile out"),
+    "deal.dealer": Rule("last follower", _one_of(*DEALER_NAMES), "who deals next"),
+    "deal.head_starts": Rule(
+        [[], [], [], []], _HEAD_STARTS, "points by seat at the start, with 2, 3, 4 and 5 players"
+    ),
+    "play.clear_rows": Rule(False, _YES_OR_NO, "whether unclaimed cards go after the round"),
+    "play.open_chests": Rule(False, _YES_OR_NO, "whether everyone may look into every chest"),
+    "scoring.person_multiplier": Rule(
+        0, _COUNT, "the most times that a take's persons count; 0 is no limit"
+    ),
+    "scoring.person_cap": Rule(0, _POINTS, "the most that a take's persons score; 0 is no limit"),
+    "scoring.catch_up": Rule(0, _POINTS, "points for the lowest score, after each round but the last"),
+    "scoring.house_rules": Rule([], _RULE_NAMES, "scoring rules from plug-ins"),
+}
+KEYS = GAME_KEYS | HOUSE_KEYS
 PRESETS: dict[str, dict[str, Any]] = {"basic": {}, "full": {"scoring.stray_card": 10}}
 ASSUMED = {
     "scoring.animals": "assumed, except 14 for a herd of five",
@@ -111,13 +158,15 @@ class Rules:
     name: str
     values: Mapping[str, Any]
     own: frozenset[str] = frozenset()
+    named: bool = False  # whether `name` is an edition's own, rather than where it came from
 
     def __getitem__(self, key: str) -> Any:
         return self.values[known_key(key)]
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
         checked = {known_key(key): _checked(known_key(key), changes[key]) for key in changes}
-        return replace(self, values={**self.values, **checked}, own=self.own | set(checked))
+        values, own = {**self.values, **checked}, self.own | set(checked)
+        return replace(self, values=values, own=own, named=False)
 
     def scaled(self, key: str, factor: float) -> "Rules":
         """A number, or a whole table, times a factor, rounding half up."""
@@ -141,6 +190,11 @@ class Rules:
         return {key: value for key, value in self.values.items() if value != KEYS[key].default}
 
     @property
+    def identity(self) -> dict[str, Any]:
+        """What seeds and folder names derive from, so that a new house key changes neither."""
+        return {key: self.values[key] for key in GAME_KEYS} | self.changes
+
+    @property
     def deck(self) -> list[int]:
         """How many there are of each card."""
         colour = [*self["deck.persons"], self["deck.animals"], self["deck.cities"]]
@@ -151,7 +205,28 @@ class Rules:
         return int(self["deal.hands"][players - MIN_PLAYERS])
 
     def rounds(self, players: int) -> int:
-        return max(0, int(sum(self.deck) - self["deal.opening"]) // (players * self.hand(players)))
+        pile = max(0, sum(self.deck) - self["deal.opening"])
+        return int(min(pile // (players * self.hand(players)), self["deal.rounds"] or MAX_ROUNDS))
+
+    def write(self, record: Any, players: int) -> None:
+        """Fills the engine's `RuleValues`. A key goes to the field of its name, unless listed."""
+        starts = self["deal.head_starts"][players - MIN_PLAYERS]
+        converted = {
+            "hands": ("hand", self.hand(players)),
+            "rounds": ("rounds", self.rounds(players)),
+            "dealer": ("dealer", DEALER_NAMES.index(self["deal.dealer"])),
+            "head_starts": ("head_starts", starts + [0] * (MAX_PLAYERS - len(starts))),
+            "animals": ("animals", _by_size(self["scoring.animals"], MAX_TABLE)),
+            "cities": ("cities", _by_size(self["scoring.cities"], COLOURS)),
+            "herds": ("all_herds_score", self["scoring.herds"] == "all"),
+            "house_rules": ("house_rules", len(self["scoring.house_rules"])),
+        }
+        record["deck"] = self.deck
+        for key, value in self.values.items():
+            section, name = key.split(".")
+            if section != "deck":
+                field, held = converted.get(name, (name, value))
+                record[field] = held
 
     def check(self, players: int) -> None:
         """Refuses a table size at which these rules make no game."""
@@ -169,6 +244,11 @@ class Rules:
                 f"{self.hand(players)}. Add cards under [deck], or lower deal.opening or "
                 "deal.hands."
             )
+
+
+def _by_size(table: list[int], largest: int) -> list[int]:
+    """From size 0. The last entry serves for all larger sizes."""
+    return [0, *table, *table[-1:] * (largest - len(table))]
 
 
 def _checked(key: str, value: Any) -> Any:

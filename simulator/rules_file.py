@@ -1,5 +1,6 @@
 """Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
 
+import json
 import logging
 import re
 from collections.abc import Iterable, Mapping
@@ -14,7 +15,8 @@ from simulator.rules import ASSUMED, BASIC, KEYS, PRESETS, TABLE_SIZES, Rules, k
 
 FORMAT = 1
 MAX_EXTENDS = 20
-_SECTIONS = {key.split(".")[0] for key in KEYS}
+MAX_NAME = 80
+_SECTIONS = list(dict.fromkeys(key.split(".")[0] for key in KEYS))
 _DOUBTED = {*ASSUMED, "scoring.herds", "scoring.stray_card"}  # varied until the user settles them
 
 
@@ -25,13 +27,25 @@ def load_rules(
     rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
     if not isinstance(changes, Mapping):
         changes = _parse_changes([changes] if isinstance(changes, str) else changes)
+    changes = dict(changes)
+    name = changes.pop("name", None)
     for key, value in changes.items():
         rules = with_value(rules, known_key(key), value)
     if changes:
         listed = ", ".join(f"{known_key(key)} = {written(rules[key])}" for key in changes)
         rules = replace(rules, name=f"{rules.name} with {listed}")
     rules.check(max(TABLE_SIZES, key=rules.rounds))
-    return rules
+    return rules if name is None else with_name(rules, name)
+
+
+def with_name(rules: Rules, name: Any) -> Rules:
+    """The rules as an edition, which reports call by this name."""
+    words = " ".join(name.strip(" \"'").split()) if isinstance(name, str) else ""
+    if not 0 < len(words) <= MAX_NAME or not words.isprintable():
+        raise InputError(
+            f'name must be a text of 1 to {MAX_NAME} letters, such as name = "Second edition".'
+        )
+    return replace(rules, name=words, named=True)
 
 
 def with_value(rules: Rules, key: str, value: Any) -> Rules:
@@ -55,7 +69,8 @@ def _parse_changes(texts: Iterable[str]) -> dict[str, str]:
         key, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
-        if changes.setdefault(known_key(key), value) != value:
+        key = "name" if key.strip().lower() == "name" else known_key(key)
+        if changes.setdefault(key, value) != value:
             raise InputError(f"--set gives {key} two values. Keep one.")
     return changes
 
@@ -76,6 +91,7 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
         parent, confirmed = settings.pop("extends", "basic"), settings.pop("confirmed", [])
+        name = settings.pop("name", None)
         if not isinstance(parent, str):
             raise InputError('extends must name one preset or file, such as extends = "full".')
         confirmed = [confirmed] if isinstance(confirmed, str) else confirmed
@@ -84,8 +100,9 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
         rules = rules.changed(_rule_settings(settings))
         own = rules.own | {known_key(str(key)) for key in confirmed}
+        rules = replace(rules, name=source) if name is None else with_name(rules, name)
     _warn_of_slips(path, text, rules)
-    return replace(rules, name=source, own=own)
+    return replace(rules, own=own)
 
 
 def _warn_of_slips(path: Path, text: str, rules: Rules) -> None:
@@ -101,10 +118,10 @@ def _warn_of_slips(path: Path, text: str, rules: Rules) -> None:
 
 def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
     for key in settings:
-        if (last := key.split(".")[-1]) in ("extends", "confirmed", "format"):
+        if (last := key.split(".")[-1]) in ("extends", "confirmed", "format", "name"):
             raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
         if key not in KEYS and key not in _SECTIONS:
-            raise unknown("key", key, [*KEYS, "extends", "confirmed"])
+            raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
     return {key: value for key, value in settings.items() if key not in _SECTIONS or value != {}}
 
 
@@ -114,11 +131,14 @@ def rules_toml(rules: Rules) -> str:
         "# Cardcassonne rules. Use this file with --rules FILE; a key left out keeps its default.",
         "# To enter a value from your own box, remove the # before its key.",
         f"format = {FORMAT}",
+        f"name = {json.dumps(rules.name, ensure_ascii=False)}"
+        if rules.named
+        else '# name = "Second edition"  # what reports call these rules',
         'extends = "basic"  # a preset, or a file relative to this one',
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
-    for key, value in rules.values.items():
-        section, name = key.split(".")
+    for key in sorted(KEYS, key=lambda key: _SECTIONS.index(key.split(".")[0])):
+        (section, name), value = key.split("."), rules[key]
         if f"\n[{section}]" not in lines:
             lines.append(f"\n[{section}]")
         doubted = "# " if key in _DOUBTED - rules.own else ""

@@ -18,12 +18,16 @@ CARD_NAMES = (
 COLOUR_OF = np.array([card // KINDS for card in range(ANIMAL_JOKER)] + [NONE] * 4)
 PERSON_VALUE = np.array([1, 2, 3, 0, 0] * COLOURS + [0] * 4)
 
-SOURCE_NAMES = ("persons", "animals", "cities", "bonus", "strays")
-FROM_PERSONS, FROM_ANIMALS, FROM_CITIES, FROM_BONUS, FROM_STRAYS, SOURCES = range(6)
+SOURCE_NAMES = ("persons", "animals", "cities", "bonus", "strays", "house")
+FROM_PERSONS, FROM_ANIMALS, FROM_CITIES, FROM_BONUS, FROM_STRAYS, FROM_HOUSE, SOURCES = range(7)
+
+DEALER_NAMES = ("last follower", "rotate", "lowest score", "highest score")
+LAST_FOLLOWER, ROTATE, LOWEST_SCORE, HIGHEST_SCORE = range(4)
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 5
 MAX_DECK = 400
 MAX_ROUNDS = MAX_DECK // MIN_PLAYERS
 MAX_HAND = 12
 MAX_TABLE = 60  # entries in the animal table
-MAX_POINTS = 10_000  # in any entry
+MAX_POINTS = 10_000  # in any entry, and from a house rule for one take
+MAX_HOUSE_RULES = 8

@@ -13,6 +13,7 @@ from simulator.engine.cards import (
     COLOURS,
     MAX_DECK,
     MAX_HAND,
+    MAX_HOUSE_RULES,
     MAX_PLAYERS,
     MAX_TABLE,
     ROWS,
@@ -21,6 +22,7 @@ from simulator.engine.cards import (
 
 Array = NDArray[Any]
 MAX_PARAMETERS = 32
+MAX_RULE_PARAMETERS = 16
 MEMORY = 160
 CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
 LAID_CARD, LAID_ROW, LAID_BEHIND = range(3)  # "behind" is how many followers were in the row
@@ -41,6 +43,27 @@ class RuleValues:
     deck: Annotated[Array, int, CARDS]
     animals: Annotated[Array, int, MAX_TABLE + 1]  # by herd size, from 0
     cities: Annotated[Array, int, COLOURS + 1]  # by set size, from 0
+    dealer: int  # how the next one is chosen: a place in DEALER_NAMES
+    head_starts: Annotated[Array, int, MAX_PLAYERS]
+    clear_rows: int
+    open_chests: int
+    person_multiplier: int
+    person_cap: int
+    catch_up: int
+    house_rules: int  # how many there are from plug-ins
+    _house_addresses: Annotated[Array, int, MAX_HOUSE_RULES]
+    _house_params: Annotated[Array, float, MAX_HOUSE_RULES, MAX_RULE_PARAMETERS]
+
+
+class Referee:
+    """What a house rule from a plug-in is told besides the table."""
+
+    seat: int  # the take's owner
+    chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
+    _take: Annotated[Array, int, CARDS]
+    _params: Annotated[Array, float, MAX_RULE_PARAMETERS]
+    _asking: int  # the rule at work, counted from 1, and else 0
+    _answer: int
 
 
 class Table:
@@ -63,9 +86,13 @@ class Table:
     scores: Annotated[Array, int, MAX_PLAYERS]
     _followers_in: Annotated[Array, int, ROWS]
     _unshown: Annotated[Array, int, CARDS]
-    _mover: int
+    _phase: int
+    _mover: int  # whose turn it is, or whose take is being scored
     _turns_left: int  # in this round, of all seats together
+    _choices_left: int  # about strays like this one, or about animal jokers
+    _scoring_herds: int  # a bit for each herd of the mover's that scores this round
     _next_dealer: int
+    _referee: Referee
 
 
 class Seat:
@@ -78,8 +105,10 @@ class Seat:
     _held: int  # a bit for each card in hand, and one for the follower
     _laid: Annotated[Array, np.int8, MAX_DECK // 2, 3]  # own cards that lie face down
     _laid_count: int
+    _cleared: Annotated[Array, int, CARDS]  # own cards that were cleared away face down
     _params: Annotated[Array, float, MAX_PARAMETERS]
     _recall: float
+    _weights: int  # the address of the player's weights, if it has any
     _stream: Annotated[Array, np.uint64, 1]
     # Room for the helpers to work in, which spares them allocating it:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
@@ -104,6 +133,9 @@ class Game:
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
     points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
     stream: Annotated[Array, np.uint64, 1]
+    # For house rules from plug-ins, how things stood when the takes were shown:
+    unscored: Table
+    unscored_chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
     # The log, from which a record is written: every move and scoring choice in order.
     log: Annotated[Array, int, 3 * MAX_DECK]
     logged: int
@@ -119,4 +151,4 @@ def dtype_of(layout: type) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TABLE, SEAT, GAME = dtype_of(Table), dtype_of(Seat), dtype_of(Game)
+TABLE, SEAT, REFEREE, GAME = map(dtype_of, (Table, Seat, Referee, Game))

@@ -13,7 +13,8 @@ from simulator.engine.cards import (
 )
 from simulator.engine.chance import below, seed_stream
 from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, Game, Seat, Table
-from simulator.native.jit import compiled, inlined
+from simulator.native.bits import both, has, just
+from simulator.native.jit import inlined
 
 
 class IllegalChoice(Exception):
@@ -52,6 +53,8 @@ def _sit_down(game: Game, seat: int) -> None:
     table, player = game.table, game.seats[seat]
     player.seat = seat
     player._laid_count = table.scores[seat] = table.chest_sizes[seat] = 0
+    for card in range(CARDS):
+        player._cleared[card] = 0
     for colour in range(COLOURS):
         table.herds[seat, colour] = table.face_down[seat, colour] = 0
     for source in range(SOURCES):
@@ -91,7 +94,7 @@ def deal(game: Game) -> None:
         player = game.seats[seat]
         table.cards_left[seat] = rules.hand
         table.follower_rows[seat] = NONE
-        player._held = 1 << FOLLOWER
+        player._held = just(FOLLOWER)
         for index in range(player._laid_count):
             player._laid[index, LAID_BEHIND] = 0
         for card in range(CARDS):
@@ -106,7 +109,7 @@ def deal(game: Game) -> None:
 @inlined
 def pick_up(player: Seat, card: int) -> None:
     player.hand[card] += 1
-    player._held |= 1 << card
+    player._held |= just(card)
 
 
 @inlined
@@ -119,13 +122,13 @@ def goes_face_down(table: Table, seat: int) -> bool:
     return bool(table.rules.hand - table.cards_left[seat] < table.rules.face_down)
 
 
-@compiled
+@inlined
 def make_move(game: Game, move: int) -> None:
     """Plays one turn for the seat to move."""
     table = game.table
     player = game.seats[table._mover]
     card, row = move // ROWS, move % ROWS
-    if not 0 <= card <= FOLLOWER or not player._held >> card & 1:
+    if not 0 <= card <= FOLLOWER or not has(player._held, card):
         raise IllegalChoice
     if card == FOLLOWER:
         place_follower(table, player, row)
@@ -140,13 +143,19 @@ def play_card(table: Table, player: Seat, card: int, row: int) -> None:
     if goes_face_down(table, player.seat):
         table.face_down[player.seat, row] += 1
         note_laid(player, card, row, table._followers_in[row])
-    elif (card < ANIMAL_JOKER) & (COLOUR_OF[card] != row):
+    elif is_astray(card, row):
         raise IllegalChoice
     else:
         show(table, card, row)
     table.cards_left[player.seat] -= 1
     player.hand[card] -= 1
-    player._held ^= (player.hand[card] == 0) << card
+    player._held ^= just(card, when=player.hand[card] == 0)
+
+
+@inlined
+def is_astray(card: int, row: int) -> bool:
+    """Whether a card has another colour than the row. Jokers belong anywhere."""
+    return both(card < ANIMAL_JOKER, COLOUR_OF[card] != row)
 
 
 @inlined
@@ -176,10 +185,10 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
     table._followers_in[row] += 1
     table.follower_rows[seat] = row
     table._next_dealer = seat
-    player._held ^= 1 << FOLLOWER
+    player._held ^= just(FOLLOWER)
 
 
-@compiled
+@inlined
 def show_takes(game: Game) -> None:
     """Ends the turns: claimed face-down cards join their takes, and the rest stay in the rows."""
     table = game.table

@@ -18,7 +18,8 @@ from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
-from simulator.engine.view import Parameters, View
+from simulator.engine.view import View
+from simulator.native.window import Parameters
 from simulator.errors import RunError
 from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
 from simulator.matches.match import Match
@@ -72,12 +73,13 @@ class Stage:
         self.game, players = chunk["game"], len(match.lineup)
         chunk["seed"], chunk["watched"] = match.seed, match.watched or watched
         chunk["gift_kind"], chunk["gift_round"], chunk["gift_fits"] = match.gift
-        chunk["head_starts"][: len(match.head_starts)] = match.head_starts
         chunk["seatings"][:, :players] = _seatings(players)
         self.game["table"]["players"] = players
-        _write_rules(self.game["table"]["rules"], match.rules, players)
+        match.rules.write(rules := self.game["table"]["rules"], players)
+        rules["head_starts"][: len(match.head_starts)] += np.array(match.head_starts, int)
         for position, player in enumerate(match.lineup):
             chunk["recall"][position] = player.params["recall"]
+            chunk["weights"][position] = player.weights.address if player.weights else 0
             chunk["params"][position, : len(player.params)] = list(player.params.values())
             for choice in ("move", "cash_stray", "place_joker"):
                 if function := getattr(player.strategy, choice):
@@ -178,15 +180,3 @@ def _seatings(players: int) -> list[tuple[int, ...]]:
     circles = [(0, *rest) for rest in permutations(range(1, players))]
     orders = [circle[turn:] + circle[:turn] for circle in circles for turn in range(players)]
     return list(islice(cycle(orders), SEATINGS))
-
-
-def _write_rules(record: Any, rules: Rules, players: int) -> None:
-    record["hand"], record["rounds"] = rules.hand(players), rules.rounds(players)
-    record["deck"], record["all_herds_score"] = rules.deck, rules["scoring.herds"] == "all"
-    for key, value in rules.values.items():
-        section, name = key.split(".")
-        if section == "scoring" and isinstance(value, list):
-            record[name][1:] = value[-1]
-            record[name][1 : len(value) + 1] = value
-        elif section != "deck" and name in record.dtype.names:
-            record[name] = value

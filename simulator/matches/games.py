@@ -6,18 +6,16 @@ from simulator.engine.cards import (
     ANIMAL,
     CITY,
     COLOURS,
-    FOLLOWER,
     KINDS,
     MAX_PLAYERS,
     NONE,
-    ROWS,
     SOURCES,
 )
 from simulator.engine.chance import below
-from simulator.engine.scoring import cash_strays, decide, open_chest, score_take
+from simulator.engine.phases import OVER, TAKE, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, Game, dtype_of
-from simulator.engine.turns import deal, make_move, seats, set_up, show_takes
-from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_round
+from simulator.engine.turns import seats
+from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
@@ -33,7 +31,7 @@ class Chunk:
     choices: Annotated[Array, Choices, MAX_PLAYERS]  # by position in the line-up
     params: Annotated[Array, float, MAX_PLAYERS, MAX_PARAMETERS]
     recall: Annotated[Array, float, MAX_PLAYERS]
-    head_starts: Annotated[Array, int, MAX_PLAYERS]  # by seat
+    weights: Annotated[Array, int, MAX_PLAYERS]
     gift_kind: int  # or NONE
     gift_round: int  # or NONE for a random one
     gift_fits: int
@@ -67,7 +65,7 @@ def _take_seats(chunk: Chunk) -> None:
         position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
         chunk.game.choices[seat] = chunk.choices[position]
         player = chunk.game.seats[seat]
-        player._recall = chunk.recall[position]
+        player._recall, player._weights = chunk.recall[position], chunk.weights[position]
         for index in range(MAX_PARAMETERS):
             player._params[index] = chunk.params[position, index]
 
@@ -75,38 +73,17 @@ def _take_seats(chunk: Chunk) -> None:
 @inlined
 def _play_game(chunk: Chunk) -> None:
     game, table = chunk.game, chunk.game.table
-    set_up(game, chunk.seed, chunk.number)
-    for seat in seats(table):
-        table.scores[seat] = chunk.head_starts[seat]
+    begin(game, chunk.seed, chunk.number)
     gift_round = chunk.gift_round
     if gift_round == NONE:
         gift_round = below(game.stream, table.rules.rounds)
-    while table.round < table.rules.rounds:
-        deal(game)
-        _play_turns(chunk)
-        show_takes(game)
-        for seat in seats(table):
-            cash_strays(game, seat)  # before the gift, which is never a stray
-            if chunk.gift_kind != NONE and table.round == gift_round:
-                _give_card(chunk, seat)
-            score_take(game, seat)
+    while table._phase != OVER:
+        phase, seat, choice = table._phase, table._mover, decide(game)
+        if phase == TAKE and chunk.gift_kind != NONE and table.round == gift_round:
+            _give_card(chunk, seat)  # after the strays, so that it is never one
+        step(game, choice)
         if chunk.watched:
-            watch_round(game, chunk.notes)
-        table.round += 1
-    for seat in seats(table):
-        open_chest(game, seat)
-
-
-@inlined
-def _play_turns(chunk: Chunk) -> None:
-    game, table = chunk.game, chunk.game.table
-    while table._turns_left:
-        seat = table._mover
-        move = decide(game, seat, game.choices[seat].move, NONE)
-        make_move(game, move)
-        if chunk.watched and move // ROWS == FOLLOWER:
-            turn = table.rules.hand - table.cards_left[seat]
-            chunk.counts.claim_turns[chunk.notes.lineup[seat], turn] += 1
+            watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)
 
 
 @inlined
@@ -116,9 +93,9 @@ def _give_card(chunk: Chunk, seat: int) -> None:
     if chunk.notes.lineup[seat] != 0:
         return
     colour = first = below(game.stream, COLOURS)
-    for step in range(1, COLOURS * chunk.gift_fits):
-        if _fit(chunk, seat, (first + step) % COLOURS) > _fit(chunk, seat, colour):
-            colour = (first + step) % COLOURS
+    for turn in range(1, COLOURS if chunk.gift_fits else 0):
+        if _fit(chunk, seat, (first + turn) % COLOURS) > _fit(chunk, seat, colour):
+            colour = (first + turn) % COLOURS
     game.table.takes[seat, colour * KINDS + chunk.gift_kind] += 1
 
 

@@ -53,10 +53,11 @@ class Match:
                 plugin.digest if (plugin := each.strategy.plugin) else "",
                 each.strategy.name,
                 each.params,
+                each.weights.digest if each.weights else "",
             )
             for each in self.lineup
         ]
-        setting = (self.rules.values, self.seed, self.gift, self.head_starts, self.watched)
+        setting = (self.rules.identity, self.seed, self.gift, self.head_starts, self.watched)
         text = json.dumps([source_hash(), players, setting], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:32]
 

@@ -5,18 +5,19 @@ from typing import Annotated, Any
 import numpy as np
 
 from simulator.engine.cards import (
-    ANIMAL,
+    FOLLOWER,
     COLOURS,
     FROM_ANIMALS,
     FROM_BONUS,
     FROM_CITIES,
-    KINDS,
+    ROWS,
     MAX_HAND,
     MAX_PLAYERS,
     MAX_ROUNDS,
     SOURCES,
 )
-from simulator.engine.scoring import chest_score, herd_score
+from simulator.engine.phases import ROUND_END, TURN
+from simulator.engine.points import chest_score, herds_points, join_herds
 from simulator.engine.state import Array, Game, Table, dtype_of
 from simulator.engine.turns import seats
 from simulator.native.jit import compiled, inlined
@@ -27,8 +28,9 @@ JOKER_NAMES = ("animal", "city", "bonus")
 _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
 _NO_JOKERS: Any = np.int64(0)  # for a plain 0, numba would compile `chest_score` once more
 
-# Up to five quantities: row 0 holds their sums, and the rows below their cross-products.
-Moments = Annotated[Array, int, MAX_PLAYERS + 1, MAX_PLAYERS]
+# Row 0 holds the sums of some quantities, and the rows below their cross-products.
+_QUANTITIES = max(MAX_PLAYERS, SOURCES)
+Moments = Annotated[Array, int, _QUANTITIES + 1, _QUANTITIES]
 
 
 class Counts:
@@ -53,7 +55,7 @@ class Notes:
     lineup: Annotated[Array, int, MAX_PLAYERS]
     wins: Annotated[Array, int, MAX_PLAYERS]
     other_wins: Annotated[Array, int, MAX_PLAYERS]
-    values: Annotated[Array, int, MAX_PLAYERS]
+    values: Annotated[Array, int, _QUANTITIES]
     # Only in watched matches:
     history: Annotated[Array, int, MAX_ROUNDS, MAX_PLAYERS, SOURCES]  # points so far, by round
     herds_without_jokers: Annotated[Array, int, MAX_PLAYERS, COLOURS]
@@ -103,20 +105,31 @@ def count_game(counts: Counts, game: Game, notes: Notes) -> None:
 
 
 @inlined
-def watch_round(game: Game, notes: Notes) -> None:
+def watch_step(
+    counts: Counts, game: Game, notes: Notes, phase: int, seat: int, choice: int
+) -> None:
+    """Told of each phase just after it was played."""
+    if phase == TURN and choice // ROWS == FOLLOWER:
+        turn = game.table.rules.hand - game.table.cards_left[seat]
+        counts.claim_turns[notes.lineup[seat], turn] += 1
+    elif phase == ROUND_END:
+        _watch_round(game, notes, game.table.round - 1)
+
+
+@inlined
+def _watch_round(game: Game, notes: Notes, played: int) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
     table = game.table
     for seat in seats(table):
         for source in range(SOURCES):
-            notes.history[table.round, seat, source] = game.points[seat, source]
-        if table.round == 0:
+            notes.history[played, seat, source] = game.points[seat, source]
+        herds = notes.herds_without_jokers[seat]
+        if played == 0:
             notes.joker_points[_ANIMAL_JOKERS, seat] = 0
-        for colour in range(COLOURS):
-            animals = table.takes[seat, colour * KINDS + ANIMAL]
-            size = animals + (notes.herds_without_jokers[seat, colour] if table.round else 0)
-            notes.herds_without_jokers[seat, colour] = size
-            if animals or table.rules.all_herds_score:
-                notes.joker_points[_ANIMAL_JOKERS, seat] -= herd_score(table.rules, size)
+            for colour in range(COLOURS):
+                herds[colour] = 0
+        scoring = join_herds(table.rules, table.takes[seat], herds)
+        notes.joker_points[_ANIMAL_JOKERS, seat] -= herds_points(table.rules, herds, scoring)
 
 
 @inlined
@@ -151,7 +164,7 @@ def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
         _share_win(table, notes.values, notes.other_wins)
         for seat in seats(table):
             counts.leader_wins[played] += notes.other_wins[seat] * notes.wins[seat]
-    first = second = 0
+    first = second = min(table.scores[0], table.scores[1])
     for seat in seats(table):
         second = max(second, min(first, table.scores[seat]))
         first = max(first, table.scores[seat])

@@ -26,6 +26,23 @@ overload(count, inline="always")(lambda bits: lambda bits: _population(bits))
 
 
 @inlined
+def just(member: int, when: bool = True) -> int:
+    """The set of one member, or else the empty set."""
+    return int(when) << member
+
+
+@inlined
+def has(bits: int, member: int) -> bool:
+    return bool(bits >> member & 1)
+
+
+@inlined
+def both(one: bool, other: bool) -> bool:
+    """`and`, for conditions that the processor could not predict."""
+    return one & other
+
+
+@inlined
 def lowest(bits: int) -> int:
     return count(~bits & (bits - 1))
 

@@ -91,18 +91,18 @@ def address_of(result: Any) -> int:
 
 
 @intrinsic
-def call(_: Any, address: Any, view: Any) -> Any:
-    """Calls the `(view) -> int` at an address, so that a new strategy needs no new engine."""
+def call(_: Any, address: Any, table: Any, seat: Any) -> Any:
+    """Calls the `(window) -> int` at an address, so that a new strategy needs no new engine."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         convention = context.call_conv
-        pointer = ir.PointerType(convention.get_function_type(types.int64, [view]))
+        pointer = ir.PointerType(convention.get_function_type(types.int64, [table, seat]))
         function = builder.inttoptr(arguments[0], pointer)
         status, answer = convention.call_function(
-            builder, function, types.int64, [view], arguments[1:]
+            builder, function, types.int64, [table, seat], arguments[1:]
         )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return answer
 
-    return types.int64(address, view), emit
+    return types.int64(address, table, seat), emit

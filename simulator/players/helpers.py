@@ -18,9 +18,9 @@ from simulator.engine.cards import (
     ROWS,
 )
 from simulator.engine.chance import below, fraction
-from simulator.engine.scoring import best_herd, chest_score, herd_score, person_points
+from simulator.engine.points import always_scoring, animal_points, bonus_points, chest_card, chest_score, herd_score, herds_points, house_points, person_points
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
-from simulator.engine.turns import goes_face_down
+from simulator.engine.turns import goes_face_down, is_astray
 from simulator.engine.view import View
 from simulator.native import bits
 from simulator.native.jit import inlined
@@ -155,7 +155,7 @@ def unseen(view: View, card: int) -> int:
     """How many of a card you have not seen: in the pile, in other hands, or face down."""
     if not 0 <= card < CARDS:
         raise IndexError("unseen needs a card from 0 to 22")
-    count = view._unshown[card] - view.hand[card]
+    count = view._unshown[card] - view.hand[card] - view._cleared[card]
     for index in range(view._laid_count):
         count -= view._laid[index, LAID_CARD] == card
     return int(count)
@@ -173,14 +173,15 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
 
     `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
     """
-    take = _known_take(view, row, extra)
-    rules, points = view.rules, 0
-    for card in range(ANIMAL_JOKER if rules.stray_card else 0):
-        if COLOUR_OF[card] != row:
-            points += take[card] * rules.stray_card
-            take[card] = 0
-    points += person_points(take) + take[BONUS_JOKER] * rules.bonus_joker
-    return int(points + _animal_points(view, take))
+    rules, take, herds = view.rules, view._take, view._herds
+    points = _note_take(view, row, extra) * rules.stray_card
+    for colour in range(COLOURS):
+        herds[colour] = view.herds[view.seat, colour]
+    points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
+    points += person_points(rules, take) + animal_points(rules, take, herds)
+    if rules.house_rules:
+        points += house_points(view._table, view.seat, row, take, view._seat["chests"])
+    return points + bonus_points(rules, take)
 
 
 @inlined
@@ -192,46 +193,30 @@ def card_effect(view: View, card: int, row: int) -> int:
 @inlined
 def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     """What a row's cities would add to your chest, as you remember it, if the game ended now."""
-    take, chest = _known_take(view, row, extra), view.chests[view.seat].copy()
+    _note_take(view, row, extra)
+    chest = view.chests[view.seat].copy()
     before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
-    for colour in range(COLOURS):
-        if colour == row or not view.rules.stray_card:
-            chest[colour] += take[colour * KINDS + CITY]
-    return chest_score(view.rules.cities, chest, chest[CHEST_JOKERS] + take[CITY_JOKER]) - before
+    for slot in range(COLOURS + 1):
+        chest[slot] += view._take[chest_card(slot)]
+    return chest_score(view.rules.cities, chest, chest[CHEST_JOKERS]) - before
 
 
 @inlined
-def _known_take(view: View, row: int, extra: int) -> Array:
+def _note_take(view: View, row: int, extra: int) -> int:
+    """Puts the cards that you know in a row in `view._take`, less the strays, which it counts."""
     _check_row(row)
     if not NONE <= extra < CARDS:
         raise IndexError("the extra card is a number from 0 to 22, or NONE")
-    take = view._take
+    take, strays = view._take, 0
     for card in range(CARDS):
         take[card] = view.rows[row, card] + (card == extra)
     for index in range(view._laid_count):
         card, lies_in, claimant = laid_card(view, index)
         take[card] += lies_in == row and claimant == NONE
-    return take
-
-
-@inlined
-def _animal_points(view: View, take: Array) -> int:
-    rules, herds, scoring, points = view.rules, view._herds, 0, 0
-    for colour in range(COLOURS):
-        old, new = view.herds[view.seat, colour], take[colour * KINDS + ANIMAL]
-        herds[colour] = old + new
-        scoring |= int(new > 0 or rules.all_herds_score > 0) << colour
-        points -= herd_score(rules, old) * rules.all_herds_score
-    for _ in range(take[ANIMAL_JOKER]):
-        colour = best_herd(rules, herds, scoring)
-        if colour == NONE:
-            points += rules.lone_animal_joker
-        else:
-            herds[colour] += 1
-            scoring |= 1 << colour
-    for colour in range(COLOURS):
-        points += herd_score(rules, herds[colour]) * (scoring >> colour & 1)
-    return points
+    for card in range(ANIMAL_JOKER if view.rules.stray_card else 0):
+        if is_astray(card, row):
+            strays, take[card] = strays + take[card], 0
+    return strays
 
 
 @inlined

@@ -7,8 +7,10 @@ import numpy as np
 from simulator.engine.cards import CARDS, COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
 from simulator.engine.chance import below, seed_stream
 from simulator.engine.state import GAME, LAID_CARD, MAX_PARAMETERS, MEMORY, Array, Game, Seat, Table
-from simulator.engine.turns import make_move, note_laid, pick_up, show_takes
-from simulator.engine.view import View, moved
+from simulator.engine.turns import note_laid, pick_up
+from simulator.engine.phases import TURN, step
+from simulator.engine.view import View
+from simulator.native.window import moved
 from simulator.native.jit import compiled, inlined
 
 
@@ -26,10 +28,10 @@ def play_out(
     game = games[0]
     table, seats = game["table"], game["seats"]
     imagine(game, view._table, view._seat, world)
-    make_move(game, move)
-    while table["_turns_left"]:
-        make_move(game, policy(moved(view, table, seats[table["_mover"]])))
-    show_takes(game)
+    step(game, move)
+    while table["_phase"] == TURN:
+        step(game, policy(moved(view, table, seats[table["_mover"]])))
+    step(game, move)  # shows the takes
     lead = 0.0
     for seat in range(view.players):
         value = judge(moved(view, table, seats[seat]))
@@ -46,7 +48,7 @@ def _hold(games: Array) -> None:
 @compiled
 def imagine(game: Game, table: Table, me: Seat, world: int) -> None:
     """Fills `game` with a position that agrees with everything that `me` knows."""
-    game.table = table
+    game.table, game.logged = table, 0
     seed_stream(game.stream, world, table.round, MAX_DECK)
     left = _gather_unseen(game, me)
     for seat in range(table.players):
@@ -75,7 +77,7 @@ def imagine(game: Game, table: Table, me: Seat, world: int) -> None:
 @inlined
 def _gather_unseen(game: Game, me: Seat) -> int:
     for card in range(CARDS):
-        me._take[card] = game.table._unshown[card] - me.hand[card]
+        me._take[card] = game.table._unshown[card] - me.hand[card] - me._cleared[card]
     for index in range(me._laid_count):
         me._take[me._laid[index, LAID_CARD]] -= 1
     size = 0
@@ -96,9 +98,9 @@ def _draw(game: Game, last: int) -> int:
 
 @inlined
 def _think_like(player: Seat, me: Seat) -> None:
-    player._laid_count = 0
+    player._laid_count, player._weights, player._recall = 0, me._weights, me._recall
     for card in range(CARDS):
-        player.hand[card] = 0
+        player.hand[card] = player._cleared[card] = 0
     for slot in range(MEMORY):
         player.memory[slot] = 0
     for index in range(MAX_PARAMETERS):
@@ -112,7 +114,7 @@ def _think_like(player: Seat, me: Seat) -> None:
 def _copy_secrets(player: Seat, me: Seat) -> None:
     player._held = me._held
     for card in range(CARDS):
-        player.hand[card] = me.hand[card]
+        player.hand[card], player._cleared[card] = me.hand[card], me._cleared[card]
     for slot in range(MEMORY):
         player.memory[slot] = me.memory[slot]
     for index in range(me._laid_count):

@@ -11,6 +11,7 @@ from simulator.engine.state import MAX_PARAMETERS
 from simulator.engine.view import View
 from simulator.errors import InputError, unknown
 from simulator.players.plugins import Plugin, announce, plugin_of
+from simulator.players.weights import Weights
 
 Choice = Callable[[View], int]
 
@@ -62,6 +63,7 @@ class Strategy:
     slow: bool
     plugin: Plugin | None  # None for a built-in
     fixed: Mapping[str, float] = field(default_factory=dict)
+    weights: Callable[[], Weights] | None = None  # loads those that its players start with
 
     def __call__(self, view: View) -> int:
         return self.move(view)
@@ -146,6 +148,7 @@ def strategy(
             slow=slow or bool(like and like.slow),
             plugin=plugin_of(move.__globals__),
             fixed=like.fixed if like else {},
+            weights=like.weights if like else None,
         )
         return announce(made)
 
@@ -167,6 +170,7 @@ class Player:
     label: str = ""
     typed: str = ""  # the PLAYER argument that gave exactly this player, if there was one
     given: frozenset[str] = frozenset()  # parameters that the user has fixed
+    weights: Weights | None = None
 
     @property
     def name(self) -> str:
@@ -197,6 +201,5 @@ class Player:
 
 def default_player(strategy: Strategy) -> Player:
     defaults = {name: each.default for name, each in strategy.parameters.items()}
-    return Player(
-        strategy, {key: float(value) for key, value in (defaults | {**strategy.fixed}).items()}
-    )
+    params = {key: float(value) for key, value in (defaults | {**strategy.fixed}).items()}
+    return Player(strategy, params, weights=strategy.weights() if strategy.weights else None)

@@ -1,0 +1,116 @@
+"""The order of a game. `step` is the only way in which one moves on.
+
+    DEAL, a TURN after a turn, SHOW
+    for each seat: a STRAY after a stray, TAKE, a JOKER after a joker, HERDS
+    ROUND_END, and DEAL again; or after the last round CHESTS, and the game is OVER
+
+TURN, STRAY and JOKER are choices for `table._mover`. The other phases happen by themselves.
+"""
+
+from simulator.engine import house, scoring, turns
+from simulator.engine.cards import NONE
+from simulator.engine.points import best_herd
+from simulator.engine.state import Game, Table
+from simulator.native.jit import call, compiled, inlined
+
+DEAL, TURN, SHOW, STRAY, TAKE, JOKER, HERDS, ROUND_END, CHESTS, OVER = range(10)
+CASH = 1  # a stray, rather than keep it
+
+
+@compiled
+def begin(game: Game, seed: int, number: int) -> None:
+    """Sets up game `number`, given the table size and the rules."""
+    turns.set_up(game, seed, number)
+    house.give_head_starts(game)
+    game.table._phase = DEAL
+
+
+@inlined
+def is_a_choice(phase: int) -> bool:
+    return phase == TURN or phase == STRAY or phase == JOKER  # noqa: SIM109  (`in` compiles slowly)
+
+
+@inlined
+def decide(game: Game) -> int:
+    """Asks the mover's strategy. One without a function for a scoring choice takes the default."""
+    table, seat = game.table, game.table._mover
+    choices = game.choices[seat]
+    if table._phase == TURN:
+        address = choices.move
+    elif table._phase == STRAY:
+        address = choices.cash_stray
+    elif table._phase == JOKER:
+        address = choices.place_joker
+    else:
+        return NONE
+    return int(call(address, table, game.seats[seat])) if address else default_choice(table)
+
+
+@inlined
+def default_choice(table: Table) -> int:
+    """Cash every stray, and put each joker where it adds the most points this round."""
+    if table._phase == STRAY:
+        return CASH
+    return best_herd(table.rules, table.herds[table._mover], table._scoring_herds)
+
+
+@compiled
+def step(game: Game, choice: int) -> None:
+    """Plays the present phase. A choice is logged, and then checked."""
+    table = game.table
+    if is_a_choice(table._phase):
+        game.log[game.logged] = choice
+        game.logged += 1
+    if table._phase == TURN:
+        turns.make_move(game, choice)
+        table._phase = TURN if table._turns_left else SHOW
+    else:
+        table._phase = _step_between_turns(game, choice)
+
+
+@compiled
+def _step_between_turns(game: Game, choice: int) -> int:
+    """Returns the next phase. Apart from `step`, so that a turn stays a small and quick call."""
+    table, phase, seat = game.table, game.table._phase, game.table._mover
+    if phase == DEAL:
+        turns.deal(game)
+        return TURN
+    if phase == SHOW:
+        turns.show_takes(game)
+        scoring.note_unscored(game)
+        return _next_stray(table, 0)
+    if phase == STRAY:
+        scoring.settle_stray(game, seat, choice)
+        return STRAY if table._choices_left else _next_stray(table, seat)
+    if phase == TAKE:
+        scoring.score_house_rules(game, seat)
+        scoring.score_persons(game, seat)
+        scoring.raise_animals(game, seat)
+        return JOKER if table._choices_left else HERDS
+    if phase == JOKER:
+        scoring.place_joker(table, seat, choice)
+        return JOKER if table._choices_left else HERDS
+    if phase == HERDS:
+        scoring.score_herds(game, seat)
+        scoring.fill_chest(game, seat)
+        scoring.score_bonus(game, seat)
+        return _next_stray(table, seat + 1) if seat + 1 < table.players else ROUND_END
+    if phase == ROUND_END:
+        table.round += 1
+        if table.round == table.rules.rounds:
+            return CHESTS
+        house.catch_up(game)
+        house.choose_dealer(table)
+        house.clear_rows(game)
+        return DEAL
+    if phase == CHESTS:
+        for owner in turns.seats(table):
+            scoring.open_chest(game, owner)
+    return OVER
+
+
+@inlined
+def _next_stray(table: Table, seat: int) -> int:
+    table._mover = seat
+    scoring.find_stray(table, seat)
+    return TAKE if table.stray == NONE else STRAY

@@ -1,0 +1,34 @@
+"""Numbers that a player brings to the table. They count in a match's key, and go to workers."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+
+from simulator.engine.state import Array
+
+CACHE_LINE = 64  # bytes
+
+
+@dataclass(frozen=True)
+class Weights:
+    data: bytes = field(repr=False)
+    about: str = ""  # what their maker has noted; it changes no game
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def address(self) -> int:
+        """Where compiled code finds them, for as long as this process lives."""
+        return int(_aligned(self.data).ctypes.data)
+
+
+@cache
+def _aligned(data: bytes) -> Array:
+    room = np.empty(len(data) + CACHE_LINE, np.uint8)
+    copy = room[-room.ctypes.data % CACHE_LINE :][: len(data)]
+    copy[:] = np.frombuffer(data, np.uint8)
+    return copy
