@@ -154,7 +154,7 @@ class Job:
         """The budget is no part of the name, so that a longer run extends a shorter one."""
         if self.out is not None:
             return Path(self.out)
-        inputs = (list(words), self.loaded_rules.values, listed(self.players), self.seed)
+        inputs = (list(words), self.loaded_rules.identity, listed(self.players), self.seed)
         digest = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:6]
         name = re.sub("[^a-z0-9]+", "-", " ".join(words).lower())[:48].strip("-")
         return Path("runs", f"{name}-{digest}")

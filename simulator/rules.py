@@ -13,12 +13,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 from simulator.engine.cards import (
     COLOURS,
     DEALER_NAMES,
-    MAX_HOUSE_RULES,
-    MAX_ROUNDS,
     MAX_DECK,
     MAX_HAND,
+    MAX_HOUSE_RULES,
     MAX_PLAYERS,
     MAX_POINTS,
+    MAX_ROUNDS,
     MAX_TABLE,
     MIN_PLAYERS,
 )
@@ -65,7 +65,8 @@ def _no_more_than_seats(head_starts: list[list[int]]) -> list[list[int]]:
     return head_starts
 
 
-_COUNT, _POINTS, _YES_OR_NO = _whole(0, MAX_DECK), _whole(0, MAX_POINTS), Kind(bool, "true or false")
+_COUNT, _POINTS = _whole(0, MAX_DECK), _whole(0, MAX_POINTS)
+_YES_OR_NO = Kind(bool, "true or false")
 _HEAD_STARTS = Kind(
     Annotated[list[list[_POINTS.annotation]], AfterValidator(_no_more_than_seats)],  # type: ignore[name-defined]
     "four lists, for 2, 3, 4 and 5 players, with whole points from 0 for each seat at most, like "
@@ -129,7 +130,7 @@ HOUSE_KEYS = {  # no part of the boxed game, which their defaults play
         0, _COUNT, "the most times that a take's persons count; 0 is no limit"
     ),
     "scoring.person_cap": Rule(0, _POINTS, "the most that a take's persons score; 0 is no limit"),
-    "scoring.catch_up": Rule(0, _POINTS, "points for the lowest score, after each round but the last"),
+    "scoring.catch_up": Rule(0, _POINTS, "points for trailing, after each round but the last"),
     "scoring.house_rules": Rule([], _RULE_NAMES, "scoring rules from plug-ins"),
 }
 KEYS = GAME_KEYS | HOUSE_KEYS

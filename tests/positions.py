@@ -2,31 +2,17 @@
 
 import numpy as np
 
-from simulator.engine import scoring, turns
-from simulator.engine.view import Parameters, View, view_of
+from simulator.engine import phases
+from simulator.engine.view import View
 from simulator.matches.blocks import Stage
 from simulator.native.jit import call, compiled
+from simulator.native.window import Parameters
 from simulator.players import helpers
 
 
 @compiled
-def _start(game, number):
-    turns.set_up(game, 0, number)
-    turns.deal(game)
-
-
-@compiled
-def _next_round(game):
-    turns.show_takes(game)
-    for seat in range(game.table.players):
-        scoring.score_take(game, seat)
-    game.table.round += 1
-    turns.deal(game)
-
-
-@compiled
 def compiled_move(game, address):
-    return call(address, view_of(game.table, game.seats[game.table._mover]))
+    return call(address, game.table, game.seats[game.table._mover])
 
 
 def view_in(game, player):
@@ -41,11 +27,11 @@ def positions(match, number=0, rounds=3):
         stage.chunk["params"][0],
         stage.chunk["recall"][0],
     )
-    _start(game, number)
-    for _ in range(rounds):
-        while game["table"]["_turns_left"]:
+    phases.begin(game, 0, number)
+    while game["table"]["round"] < rounds:
+        if game["table"]["_phase"] == phases.TURN:
             yield stage
-            turns.make_move(
-                game, int(chance.choice(helpers.legal_moves(view_in(game, match.lineup[0]))))
-            )
-        _next_round(game)
+            choice = chance.choice(helpers.legal_moves(view_in(game, match.lineup[0])))
+        else:
+            choice = phases.default_choice(view_in(game, match.lineup[0]))
+        phases.step(game, int(choice))

@@ -1,5 +1,6 @@
 """The rules in plain, slow Python: the engine's oracle. It shares no code with the engine."""
 
+import copy
 import functools
 import itertools
 
@@ -52,7 +53,13 @@ def default_herd(rules, herds, scoring):
     return max((name for name in COLOURS if herds[name]), key=gain)
 
 
-def score_take(rules, player, row, cards, cashed=None, jokers_to=None):
+def score_persons(rules, values):
+    times = min(len(values), rules["scoring.person_multiplier"] or len(values))
+    points = sum(values) * times
+    return min(points, rules["scoring.person_cap"] or points)
+
+
+def score_take(rules, player, row, cards, cashed=None, jokers_to=None, house=lambda kept: 0):
     """Scores a take. Choices that are not given follow the defaults."""
     strays = [
         card for card in cards if rules["scoring.stray_card"] and colour(card) not in (row, None)
@@ -80,13 +87,19 @@ def score_take(rules, player, row, cards, cashed=None, jokers_to=None):
     animals += sum(entry(rules["scoring.animals"], player.herds[herd]) for herd in scoring)
     player.chest += [card for card in kept if "city" in card]
     points = {
-        "persons": sum(values) * len(values),
+        "persons": score_persons(rules, values),
         "animals": animals,
         "bonus": kept.count("bonus-joker") * rules["scoring.bonus_joker"],
         "strays": len(cashed) * rules["scoring.stray_card"],
+        "house": house(kept),
     }
     player.score += sum(points.values())
     return {"cards": cards, "cashed": cashed, "jokers_to": joined, "points": points}
+
+
+def remembered(rules, chest, recall):
+    """What a player with a perfect memory, or with none, knows of a chest."""
+    return chest if recall or rules["play.open_chests"] else []
 
 
 def legal_moves(rules, seat, hand, played, has_follower):
@@ -100,8 +113,37 @@ def legal_moves(rules, seat, hand, played, has_follower):
     return moves + [{"seat": seat, "follower": row} for row in COLOURS if has_follower]
 
 
-def play(rules, size, opening, pile, choose, scoring_choices=lambda round_, seat: {}):
-    """Plays a whole game, and returns its record. `choose` picks from a list of legal moves."""
+def next_dealer(rules, dealer, last_follower, scores):
+    in_order = [(dealer + 1 + place) % len(scores) for place in range(len(scores))]
+    return {
+        "last follower": last_follower,
+        "rotate": in_order[0],
+        "lowest score": min(in_order, key=scores.__getitem__),
+        "highest score": max(in_order, key=scores.__getitem__),
+    }[rules["deal.dealer"]]
+
+
+def catch_up(rules, players, takes):
+    scores = [player.score for player in players]
+    for player, take in zip(players, takes, strict=True):
+        if player.score == min(scores) and len(set(scores)) > 1:
+            player.score += rules["scoring.catch_up"]
+            take["points"]["house"] += rules["scoring.catch_up"]
+
+
+def play(
+    rules,
+    size,
+    opening,
+    pile,
+    choose,
+    scoring_choices=lambda round_, seat: {},
+    house_rule=lambda players, seat, row, cards: 0,
+):
+    """Plays a whole game, and returns its record. `choose` picks from a list of legal moves.
+
+    A head start counts with the first round's take, and a catch-up with that of its round.
+    """
     players, dealer, hand_size = (
         [Player() for _ in range(size)],
         size - 1,
@@ -109,7 +151,14 @@ def play(rules, size, opening, pile, choose, scoring_choices=lambda round_, seat
     )
     rows = {row: [each["card"] for each in opening if each["row"] == row] for row in COLOURS}
     pile, rounds = list(pile), []
-    while len(pile) >= size * hand_size:
+    head_starts = [*rules["deal.head_starts"][size - 2], *[0] * size][:size]
+    for player, points in zip(players, head_starts, strict=True):
+        player.score = points
+
+    def goes_on():
+        return len(pile) >= size * hand_size and not 0 < rules["deal.rounds"] <= len(rounds)
+
+    while goes_on():
         dealt = [[pile.pop(0) for _ in range(hand_size)] for _ in players]
         hands, claims, moves = [list(hand) for hand in dealt], {}, []
         for turn in range(size * (hand_size + 1)):
@@ -123,12 +172,18 @@ def play(rules, size, opening, pile, choose, scoring_choices=lambda round_, seat
             else:
                 hands[seat].remove(move["card"])
                 rows[move["row"]].append(move["card"])
-        takes = [
-            score_take(rules, players[seat], *claims[seat], **scoring_choices(len(rounds), seat))
-            for seat in range(size)
-        ]
+        unscored, takes = copy.deepcopy(players), []
+        for seat, player in enumerate(players):
+            house = functools.partial(house_rule, unscored, seat, claims[seat][0])
+            choices = scoring_choices(len(rounds), seat)
+            takes.append(score_take(rules, player, *claims[seat], **choices, house=house))
+            takes[seat]["points"]["house"] += 0 if rounds else head_starts[seat]
         rounds.append({"dealer": dealer, "hands": dealt, "moves": moves, "takes": takes})
-        dealer = list(claims)[-1]
+        if goes_on():
+            catch_up(rules, players, takes)
+        dealer = next_dealer(rules, dealer, list(claims)[-1], [each.score for each in players])
+        if rules["play.clear_rows"]:
+            rows = {row: [] for row in COLOURS}
     cities = [
         best_split(
             rules["scoring.cities"],

@@ -8,9 +8,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from simulator.engine.cards import ANIMAL, CITY, MAX_POINTS
+from simulator.engine.cards import ANIMAL, CITY, DEALER_NAMES, MAX_POINTS
+from simulator.engine.state import TABLE, RuleValues, dtype_of
 from simulator.matches.match import Gift
 from simulator.rules import BASIC as UNCHECKED
+from simulator.rules import KEYS, TABLE_SIZES, Rules
 from simulator.rules_file import load_rules
 from simulator.statistics import share
 from tests import reference
@@ -55,25 +57,64 @@ def lists(low, high, fewest, most):
     return st.lists(st.integers(low, high), min_size=fewest, max_size=most)
 
 
-ANY_RULES = st.fixed_dictionaries(
-    {
-        "deck.persons": lists(0, 9, 3, 3),
-        "deck.animals": st.integers(0, 14),
-        "deck.cities": st.integers(0, 5),
-        **{f"deck.{kind}_jokers": st.integers(0, 7) for kind in ("animal", "city", "bonus")},
-        "deal.opening": st.integers(0, 20),
-        "deal.hands": lists(1, 12, 4, 4),
-        "play.face_down": st.integers(0, 13),
-        "play.reveal_leftovers": st.booleans(),
-        "scoring.animals": lists(0, 1000, 1, 12),
-        "scoring.cities": lists(0, 1000, 1, 4),
-        "scoring.herds": st.sampled_from(["grown", "all"]),
-        **{
-            f"scoring.{key}": st.integers(0, 30)
-            for key in ("bonus_joker", "lone_animal_joker", "stray_card")
-        },
-    }
-)
+def sometimes(values):
+    return st.just(0) | values
+
+
+ANY_VALUE = {
+    "deck.persons": lists(0, 9, 3, 3),
+    "deck.animals": st.integers(0, 14),
+    "deck.cities": st.integers(0, 5),
+    **{f"deck.{kind}_jokers": st.integers(0, 7) for kind in ("animal", "city", "bonus")},
+    "deal.opening": st.integers(0, 20),
+    "deal.hands": lists(1, 12, 4, 4),
+    "play.face_down": st.integers(0, 13),
+    "play.reveal_leftovers": st.booleans(),
+    "scoring.animals": lists(0, 1000, 1, 12),
+    "scoring.cities": lists(0, 1000, 1, 4),
+    "scoring.herds": st.sampled_from(["grown", "all"]),
+    **{
+        f"scoring.{key}": st.integers(0, 30)
+        for key in ("bonus_joker", "lone_animal_joker", "stray_card")
+    },
+    "deal.rounds": sometimes(st.integers(1, 9)),
+    "deal.dealer": st.sampled_from(DEALER_NAMES),
+    "deal.head_starts": st.tuples(*(lists(0, 40, 0, size) for size in TABLE_SIZES)).map(list),
+    "play.clear_rows": st.booleans(),
+    "play.open_chests": st.booleans(),
+    "scoring.person_multiplier": st.integers(0, 4),
+    "scoring.person_cap": sometimes(st.integers(1, 40)),
+    "scoring.catch_up": sometimes(st.integers(1, 30)),
+    "scoring.house_rules": st.just([]),  # these have tests of their own
+}
+ANY_RULES = st.fixed_dictionaries(ANY_VALUE)
+
+
+def test_every_key_is_in_the_property_tests():
+    assert ANY_VALUE.keys() == KEYS.keys()
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_every_key_reaches_the_engine(key):
+    words = {"scoring.herds": "all", "deal.dealer": "rotate", "scoring.house_rules": ["mine"]}
+    other = (words | {"deal.head_starts": [[], [], [1], []]}).get(key, "x2" if BASIC[key] else 1)
+    records = np.zeros(2, dtype_of(RuleValues))
+    BASIC.write(records[0], 4)
+    load_rules("basic", {key: other}).write(records[1], 4)
+    assert records[0] != records[1]
+
+
+def test_a_key_without_a_field_is_not_skipped():
+    with pytest.raises(ValueError, match="no field of name novelty"):
+        Rules("new", BASIC.values | {"play.novelty": 1}).write(np.zeros(1, TABLE)[0]["rules"], 4)
+
+
+@pytest.mark.parametrize("dealer", DEALER_NAMES)
+def test_ties_are_settled_as_in_the_reference(dealer):
+    seldom_scores = {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.catch_up": 10}
+    rules, lineup = load_rules("basic", seldom_scores | {"deal.dealer": dealer}), ["random"] * 4
+    for record in records_of(match_of(*lineup, rules=rules), 20):
+        check_against_reference(record, rules, lineup)
 
 
 @settings(max_examples=120)

@@ -62,6 +62,12 @@ def test_files_mean_the_same_however_they_were_saved(save):
         ("[scoring]\nanimals = []", "1 to 60 entries"),
         ("[scoring]\ncities = [10001]", "from 0 to 10000"),
         ('[scoring]\nherds = "some"', '"grown" or "all"'),
+        ('[deal]\ndealer = "me"', '"last follower" or "rotate"'),
+        ("[deal]\nhead_starts = [3, 2]", "four lists"),
+        ("[deal]\nhead_starts = [[1, 2, 3], [], [], []]", "for each seat at most"),
+        ("[scoring]\nhouse_rules = [1]", "up to 8 names"),
+        ("name = 2", "name must be a text"),
+        ('[deal]\nname = "Mine"', "name must stand at the top"),
         ("[scoring]\ncities = 2, 6", "line 2"),
         ('extends = "my.toml"', "loop"),
         ('extends = "ful"', "Did you mean 'full'"),
@@ -88,6 +94,15 @@ def test_extends_is_relative_to_the_file_and_keeps_what_was_confirmed():
         6,
         ["scoring.animals"],
     )
+
+
+def test_an_edition_keeps_its_name_and_house_rules_when_written_out():
+    rules = rules_from('name = "Zweite Ausgabe ü"\n[deal]\ndealer = "Lowest-Score"\nrounds = 3')
+    again = rules_from(rules_toml(rules), "again.toml")
+    assert (again.name, again["deal.dealer"]) == ("Zweite Ausgabe ü", "lowest score")
+    assert (again.rounds(2), load_rules(again, ["deal.rounds=99"]).rounds(2)) == (3, 10)
+    assert rules_from('extends = "again.toml"', "child.toml").name == "child.toml"
+    assert load_rules("full", ["name=Ours", "scoring.catch_up=4"]).name == "Ours"
 
 
 def test_scaling_rounds_half_up():

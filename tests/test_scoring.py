@@ -5,19 +5,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.engine import scoring
-from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, SOURCE_NAMES
+from simulator.engine import phases, points
+from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, NONE, SOURCE_NAMES
+from simulator.engine.view import View
 from simulator.matches.blocks import Stage
-from simulator.native.jit import compiled
 from simulator.rules_file import load_rules
 from tests import reference
 from tests.support import match_of, tally_of
 
 
-@compiled
 def score_first_seat(game):
-    scoring.cash_strays(game, 0)
-    scoring.score_take(game, 0)
+    game["table"]["_phase"], game["table"]["stray"] = phases.SHOW, NONE
+    while game["table"]["_mover"] == 0:
+        phases.step(game, phases.default_choice(View(game["table"], game["seats"][0], None)))
 
 
 FULL, ALL_HERDS = {"scoring.stray_card": 10}, {"scoring.herds": "all"}
@@ -43,6 +43,9 @@ FULL, ALL_HERDS = {"scoring.stray_card": 10}, {"scoring.herds": "all"}
             {"red": 4, "blue": 2},
         ),
         ("animal-joker", {"red": 2, "blue": 2}, {}, {"animals": 7}, {"red": 3, "blue": 2}),
+        ("red-1 red-1 blue-2", {}, {"scoring.person_multiplier": 1}, {"persons": 4}, {}),
+        ("red-1 red-1 blue-2", {}, {"scoring.person_multiplier": 2}, {"persons": 8}, {}),
+        ("red-1 red-1 blue-2", {}, {"scoring.person_cap": 10}, {"persons": 10}, {}),
         ("bonus-joker bonus-joker red-city", {}, {}, {"bonus": 20}, {}),
         ("red-2 blue-3 blue-animal city-joker", {}, FULL, {"persons": 2, "strays": 20}, {}),
     ],
@@ -63,8 +66,8 @@ def test_a_take_from_the_red_row(cards, herds, changes, points, herds_after):
 
 
 def chest_score(table, cities, jokers):
-    points = np.array([reference.entry(table, size) for size in range(5)])
-    return scoring.chest_score(points, np.array(cities), jokers)
+    by_size = np.array([reference.entry(table, size) for size in range(5)])
+    return points.chest_score(by_size, np.array(cities), jokers)
 
 
 @pytest.mark.parametrize(

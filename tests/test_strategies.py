@@ -35,7 +35,7 @@ def shuffle_hidden(game, chance):
 
 
 def everything_in(view):
-    fields = [name for name in (*TABLE.names, *SEAT.names) if name != "rules"]
+    fields = [name for name in (*TABLE.names, *SEAT.names) if name not in ("rules", "_referee")]
     return [np.array(getattr(view, name)).tolist() for name in fields]
 
 
@@ -99,6 +99,17 @@ def test_recall_is_the_part_of_the_chests_remembered(recall, low, high):
     *_, stage = positions(match_of(*[f"random:recall={recall}"] * 4), rounds=5)
     remembered = stage.game["seats"]["chests"].sum() / 4 / stage.game["chests"].sum()
     assert low <= remembered <= high
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize("recall", [0, 1])
+def test_open_chests_are_seen_whatever_the_recall(recall, is_open):
+    rules = load_rules("basic", {"play.open_chests": is_open})
+    *_, stage = positions(match_of(*[f"random:recall={recall}"] * 4, rules=rules), rounds=5)
+    seen = stage.game["seats"]["chests"][0]
+    known = reference.remembered(rules, stage.game["chests"].tolist(), recall)
+    assert stage.game["chests"].any()
+    assert (seen.tolist() if seen.any() else []) == known
 
 
 @pytest.mark.parametrize(("others", "least"), [("random", 0.9), ("greedy", 0.4), ("persons", 0.4)])

@@ -88,7 +88,7 @@ class Study:
         rules = rules or self.rules
         players = [self.player(p, len(lineup), rules) if isinstance(p, str) else p for p in lineup]
         named = [identity(player) for player in players]
-        purpose = repr((dict(rules.values), named, deals, sorted(options.items())))
+        purpose = repr((rules.identity, named, deals, sorted(options.items())))
         return Match(rules, players, derived_seed(self.seed, purpose), **options)
 
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:

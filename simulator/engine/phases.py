@@ -11,9 +11,11 @@ from simulator.engine import house, scoring, turns
 from simulator.engine.cards import NONE
 from simulator.engine.points import best_herd
 from simulator.engine.state import Game, Table
+from simulator.native.bits import has, just
 from simulator.native.jit import call, compiled, inlined
 
 DEAL, TURN, SHOW, STRAY, TAKE, JOKER, HERDS, ROUND_END, CHESTS, OVER = range(10)
+_CHOICES = just(TURN) | just(STRAY) | just(JOKER)
 CASH = 1  # a stray, rather than keep it
 
 
@@ -27,7 +29,7 @@ def begin(game: Game, seed: int, number: int) -> None:
 
 @inlined
 def is_a_choice(phase: int) -> bool:
-    return phase == TURN or phase == STRAY or phase == JOKER  # noqa: SIM109  (`in` compiles slowly)
+    return has(_CHOICES, phase)
 
 
 @inlined

@@ -19,15 +19,14 @@ from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.engine.view import View
-from simulator.native.window import Parameters
 from simulator.errors import RunError
 from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
 from simulator.matches.match import Match
 from simulator.native.jit import compiled
+from simulator.native.window import Parameters
 from simulator.players.compiler import compile_choice
 from simulator.players.plugins import describe
 from simulator.players.strategy import Choice, Player
-from simulator.rules import Rules
 
 # numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
 _Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)

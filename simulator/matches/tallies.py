@@ -5,15 +5,15 @@ from typing import Annotated, Any
 import numpy as np
 
 from simulator.engine.cards import (
-    FOLLOWER,
     COLOURS,
+    FOLLOWER,
     FROM_ANIMALS,
     FROM_BONUS,
     FROM_CITIES,
-    ROWS,
     MAX_HAND,
     MAX_PLAYERS,
     MAX_ROUNDS,
+    ROWS,
     SOURCES,
 )
 from simulator.engine.phases import ROUND_END, TURN

@@ -15,8 +15,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model, typeof_impl
 
-from simulator.engine.view import view_type
+from simulator.engine.view import View
 from simulator.native.jit import address_of, keep_on_disk, source_hash
+from simulator.native.window import window_type
 from simulator.players.plugins import plugin_of
 from simulator.players.strategy import Choice, Strategy
 
@@ -32,7 +33,7 @@ class Compiled(NamedTuple):
 @global_compiler_lock
 @cache
 def compile_choice(function: Choice, parameters: tuple[str, ...], yes_or_no: bool) -> Compiled:
-    view = view_type(parameters)
+    view = window_type(View.frame, parameters)
     if not inspect.isfunction(function):
         return Compiled(0, f"{function!r} is not a plain function")
     _adopt_helpers(function, set())

@@ -3,12 +3,8 @@
 import numpy as np
 
 from simulator.engine.cards import (
-    ANIMAL,
     ANIMAL_JOKER,
-    BONUS_JOKER,
     CARDS,
-    CITY,
-    CITY_JOKER,
     COLOUR_OF,
     COLOURS,
     FOLLOWER,
@@ -18,7 +14,17 @@ from simulator.engine.cards import (
     ROWS,
 )
 from simulator.engine.chance import below, fraction
-from simulator.engine.points import always_scoring, animal_points, bonus_points, chest_card, chest_score, herd_score, herds_points, house_points, person_points
+from simulator.engine.points import (
+    always_scoring,
+    animal_points,
+    bonus_points,
+    chest_card,
+    chest_score,
+    herd_score,
+    herds_points,
+    house_points,
+    person_points,
+)
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
 from simulator.engine.turns import goes_face_down, is_astray
 from simulator.engine.view import View

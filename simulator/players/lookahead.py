@@ -6,12 +6,12 @@ import numpy as np
 
 from simulator.engine.cards import CARDS, COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
 from simulator.engine.chance import below, seed_stream
+from simulator.engine.phases import TURN, step
 from simulator.engine.state import GAME, LAID_CARD, MAX_PARAMETERS, MEMORY, Array, Game, Seat, Table
 from simulator.engine.turns import note_laid, pick_up
-from simulator.engine.phases import TURN, step
 from simulator.engine.view import View
-from simulator.native.window import moved
 from simulator.native.jit import compiled, inlined
+from simulator.native.window import moved
 
 
 @inlined
