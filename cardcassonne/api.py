@@ -20,8 +20,8 @@ from reports.question import questions_with
 from simulator.errors import InputError, unknown
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.match import Match
-from simulator.matches.records import Record
 from simulator.matches.runner import MAX_GAMES, Runner
+from simulator.records import Record
 from simulator.rules import Rules, known_key
 from simulator.rules_file import load_rules
 

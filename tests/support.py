@@ -10,10 +10,13 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from typer.testing import CliRunner
 
 from cardcassonne.cli import app
 from reports.method.study import Study
+from simulator.engine.phases import OVER, TURN, default_choice
+from simulator.matches.blocks import Stage
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.records import record_games
@@ -47,6 +50,18 @@ def tally_of(*texts, games, **options):
 
 def records_of(match, count, start=0):
     return record_games(pickle.dumps(match), start, start + count)[0]
+
+
+def turns_of(match, number=0, rounds=3):
+    """The position before each turn of a game in which the seated players' moves are random."""
+    stage, chance = Stage(match), np.random.default_rng(number)
+    (position := stage.position(number)).play()
+    while position.phase != OVER and position.table.round < rounds:
+        if position.phase == TURN:
+            yield position
+            position.play(chance.choice(position.choices()))
+        else:
+            position.play(default_choice(position.table))
 
 
 def study_of(rules=BASIC, sizes=(4,), **options):

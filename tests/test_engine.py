@@ -42,7 +42,8 @@ def check_against_reference(record, rules, lineup):
 
     pile = dealt + list((Counter(deck) - seen).elements())
     expected = reference.play(rules, len(lineup), record["opening"], pile, choose, choices)
-    assert record == {"game": record["game"], "lineup": record["lineup"], **expected}
+    heading = {key: record[key] for key in ("format", "game", "lineup", "players")}
+    assert record == {**heading, "rules": rules.changes, **expected}
 
 
 @pytest.mark.parametrize("preset", ["basic", "full"])

@@ -11,8 +11,7 @@ from simulator.rules_file import load_rules
 from simulator.statistics import share
 from strategies.players import BUILT_IN, setting, shipped
 from tests import reference
-from tests.positions import compiled_move, positions, view_in
-from tests.support import match_of, records_of, tally_of
+from tests.support import match_of, records_of, tally_of, turns_of
 
 QUICK = {"search": "search:budget=30"}
 ODD_RULES = load_rules("full", {"play.face_down": 2, "play.reveal_leftovers": True})
@@ -42,23 +41,21 @@ def everything_in(view):
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_hidden_cards_change_neither_view_nor_move(name):
     match, chance = match_of(*[QUICK.get(name, name)] * 3), np.random.default_rng(0)
-    for stage in positions(match):
-        real, shuffled = np.array([stage.game, stage.game])
-        shuffle_hidden(shuffled, chance)
-        assert real["pile"].tolist() != shuffled["pile"].tolist()
-        views = [everything_in(view_in(game, match.lineup[0])) for game in (real, shuffled)]
-        assert views[0] == views[1]
-        address = int(stage.chunk["choices"][0]["move"])
-        assert compiled_move(real, address) == compiled_move(shuffled, address)
+    for position in turns_of(match):
+        real, shuffled = position.copy(), position.copy()
+        shuffle_hidden(shuffled.game, chance)
+        assert real.game["pile"].tolist() != shuffled.game["pile"].tolist()
+        assert everything_in(real.view()) == everything_in(shuffled.view())
+        assert real.decided() == shuffled.decided()
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "balanced"])
 def test_a_strategy_moves_alike_compiled_and_interpreted(name):
     match = match_of(*[name] * 4, rules=ODD_RULES)
-    for stage in positions(match):
-        one, other = np.array([stage.game, stage.game])
-        interpreted = match.lineup[0].strategy(view_in(other, match.lineup[0]))
-        assert compiled_move(one, int(stage.chunk["choices"][0]["move"])) == interpreted
+    player = match.lineup[0]
+    for position in turns_of(match):
+        interpreted = player.strategy(position.copy().view(params=player.params))
+        assert position.copy().decided() == interpreted
 
 
 def named(counts):
@@ -68,8 +65,8 @@ def named(counts):
 @pytest.mark.parametrize("rules", [load_rules(), ODD_RULES])
 def test_helpers_agree_with_the_reference(rules):
     match = match_of("random", "random", "random", rules=rules)
-    for stage in positions(match, rounds=4):
-        view = view_in(stage.game, match.lineup[0])
+    for position in turns_of(match, rounds=4):
+        view = position.view()
         hand, waits = named(view.hand), view.follower_rows[view.seat] == NONE
         legal = reference.legal_moves(rules, 0, hand, view.rules.hand - len(hand), waits)
         assert [
@@ -96,8 +93,8 @@ def test_helpers_agree_with_the_reference(rules):
 
 @pytest.mark.parametrize(("recall", "low", "high"), [(0, 0, 0), (0.5, 0.3, 0.7), (1, 1, 1)])
 def test_recall_is_the_part_of_the_chests_remembered(recall, low, high):
-    *_, stage = positions(match_of(*[f"random:recall={recall}"] * 4), rounds=5)
-    remembered = stage.game["seats"]["chests"].sum() / 4 / stage.game["chests"].sum()
+    *_, position = turns_of(match_of(*[f"random:recall={recall}"] * 4), rounds=5)
+    remembered = position.game["seats"]["chests"].sum() / 4 / position.game["chests"].sum()
     assert low <= remembered <= high
 
 
@@ -105,10 +102,10 @@ def test_recall_is_the_part_of_the_chests_remembered(recall, low, high):
 @pytest.mark.parametrize("recall", [0, 1])
 def test_open_chests_are_seen_whatever_the_recall(recall, is_open):
     rules = load_rules("basic", {"play.open_chests": is_open})
-    *_, stage = positions(match_of(*[f"random:recall={recall}"] * 4, rules=rules), rounds=5)
-    seen = stage.game["seats"]["chests"][0]
-    known = reference.remembered(rules, stage.game["chests"].tolist(), recall)
-    assert stage.game["chests"].any()
+    *_, position = turns_of(match_of(*[f"random:recall={recall}"] * 4, rules=rules), rounds=5)
+    seen = position.game["seats"]["chests"][0]
+    known = reference.remembered(rules, position.game["chests"].tolist(), recall)
+    assert position.game["chests"].any()
     assert (seen.tolist() if seen.any() else []) == known
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from simulator.matches.records import Record
+from simulator.records import Record
 
 
 def account(record: Record, labels: Sequence[str]) -> str:

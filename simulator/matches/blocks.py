@@ -20,13 +20,14 @@ from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.engine.view import View
 from simulator.errors import RunError
-from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games
+from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games, take_seats
 from simulator.matches.match import Match
 from simulator.native.jit import compiled
 from simulator.native.window import Parameters
 from simulator.players.compiler import compile_choice
 from simulator.players.plugins import describe
 from simulator.players.strategy import Choice, Player
+from simulator.position import Position
 
 # numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
 _Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
@@ -60,7 +61,7 @@ def load_engine() -> None:
 class Stage:
     """A match, set out in the engine's records."""
 
-    def __init__(self, match: Match, interpreted: bool = False, watched: bool = False) -> None:
+    def __init__(self, match: Match, interpreted: bool = False) -> None:
         load_engine()
         self.match, self.interpreted = match, interpreted
         self.notices: list[str] = []
@@ -70,7 +71,7 @@ class Stage:
         self._chunks = np.zeros(1, CHUNK)
         self.chunk = chunk = self._chunks[0]
         self.game, players = chunk["game"], len(match.lineup)
-        chunk["seed"], chunk["watched"] = match.seed, match.watched or watched
+        chunk["seed"], chunk["watched"] = match.seed, match.watched
         chunk["gift_kind"], chunk["gift_round"], chunk["gift_fits"] = match.gift
         chunk["seatings"][:, :players] = _seatings(players)
         self.game["table"]["players"] = players
@@ -108,6 +109,12 @@ class Stage:
         self._bridges.append(_Bridge(bridge))
         return ctypes.cast(self._bridges[-1], ctypes.c_void_p).value or 0
 
+    def position(self, number: int) -> Position:
+        """The beginning of a game, with the players in their seats, for Python to step."""
+        self.chunk["number"] = number
+        take_seats(self._chunks.view(np.recarray)[0])
+        return Position(self.match.rules, self.game, self.match.seed, number)
+
     def play(self, start: int, stop: int, results: Array = _UNLISTED) -> str:
         """Plays the games, up to a strategy's first fault. Returns its description, if any."""
         try:
@@ -133,8 +140,7 @@ class Stage:
         number, table = int(self.chunk["number"]), self.game["table"]
         position = self.chunk["notes"]["lineup"][table["_mover"]]
         plugin = self.match.lineup[position].strategy.plugin
-        self.answered = isinstance(error, IllegalChoice)  # then the log ends with the answer
-        if self.answered and not self.raised:
+        if isinstance(error, IllegalChoice) and not self.raised:
             cause = _illegal(table, int(self.game["log"][self.game["logged"] - 1]))
         elif plugin and self.raised:
             cause = plugin.explain(self.raised)

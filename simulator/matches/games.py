@@ -50,7 +50,7 @@ def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
     chunk = chunks[0]
     for number in range(start, stop):
         chunk.number = number
-        _take_seats(chunk)
+        take_seats(chunk)
         _play_game(chunk)
         count_game(chunk.counts, chunk.game, chunk.notes)
         if chunk.watched:
@@ -60,7 +60,7 @@ def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
 
 
 @inlined
-def _take_seats(chunk: Chunk) -> None:
+def take_seats(chunk: Chunk) -> None:
     for seat in seats(chunk.game.table):
         position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
         chunk.game.choices[seat] = chunk.choices[position]

@@ -13,8 +13,9 @@ from simulator.engine.state import Array
 from simulator.matches.blocks import Block, play_block
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match, Tally
-from simulator.matches.records import Record, record_games
+from simulator.matches.records import record_games
 from simulator.matches.workers import Workers
+from simulator.records import Record
 
 Span = tuple[int, int]
 BLOCKS = (120, 600, 1200, 6000, 30_000)  # games; each divides the next

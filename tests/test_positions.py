@@ -1,0 +1,216 @@
+"""Positions and records: written, read back, and refused when they break the rules."""
+
+import copy
+import json
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from simulator.engine.cards import CARD_NAMES, CARDS, FOLLOWER, ROWS
+from simulator.engine.phases import OVER
+from simulator.engine.state import SEAT, TABLE
+from simulator.errors import InputError
+from simulator.players.helpers import laid_card, laid_count, unseen
+from simulator.position import Position, counts_of
+from simulator.position_file import EXAMPLE, parse_sight, read_sight, sight_toml
+from simulator.records import MAX_BYTES, read_record, verified
+from simulator.rules_file import load_rules
+from simulator.sight import Sight
+from tests.support import BASIC, ROOT, match_of, records_of, turns_of
+
+STORED = ROOT / "tests" / "stored"
+EDITIONS = [
+    BASIC,
+    load_rules("full", {"play.face_down": 2, "play.reveal_leftovers": True, "name": "Odd"}),
+    load_rules("full", {"play.clear_rows": True, "scoring.catch_up": 7, "deal.dealer": "rotate"}),
+    load_rules("basic", {"play.face_down": 9, "deal.head_starts": [[4], [], [3, 1], []]}),
+]
+SETTINGS = [(rules, size) for rules in EDITIONS for size in (2, 3, 4, 5)]
+
+
+def test_a_position_has_the_cards_of_its_match():
+    (record,) = records_of(match_of("random", "random", seed=3), 1, start=8)
+    (position := Position.shuffled(BASIC, 2, seed=3, number=8)).play()
+    hands = [[CARD_NAMES[card] for card in hand] for hand in position.dealt]
+    assert hands == record["rounds"][0]["hands"]
+
+
+def test_a_position_takes_its_choices_and_no_others():
+    for position in turns_of(match_of("random", "random"), rounds=1):
+        before, accepted = (position.made, position.game["table"].tobytes()), []
+        for move in range(-2, (FOLLOWER + 2) * ROWS):
+            if move in position.choices():
+                position.copy().step(move)
+                accepted.append(move)
+            else:
+                with pytest.raises(InputError, match=r"holds no|own row|already|no move"):
+                    position.step(move)
+        assert accepted == position.choices()
+        assert (position.made, position.game["table"].tobytes()) == before
+
+
+def knowledge(position):
+    view = position.view()
+    # Scratch, what only scoring uses, and what is compared below in the form that players get.
+    apart = "rules memory _referee _stream _moves _take _herds _params _choices_left"
+    apart += " _scoring_herds _laid _unshown _cleared"
+    fields = sorted({*TABLE.names, *SEAT.names} - set(apart.split()))
+    return {name: np.array(getattr(view, name)).tolist() for name in fields} | {
+        "laid": sorted(laid_card(view, index) for index in range(laid_count(view))),
+        "unseen": [unseen(view, card) for card in range(CARDS)],
+    }
+
+
+@pytest.mark.parametrize(("rules", "size"), SETTINGS)
+def test_a_real_position_survives_being_written_and_read(rules, size):
+    for turn, position in enumerate(turns_of(match_of(*["random"] * size, rules=rules), size, 99)):
+        if turn % 5 == 0:
+            sight = parse_sight(sight_toml(Sight.of(position)), rules)
+            assert sight == Sight.of(position)
+            assert knowledge(sight.position()) == knowledge(position)
+
+
+def mangled_text(text, chance):
+    """Drops, doubles or replaces one card or number."""
+    found = chance.choice([*re.finditer(r'"[^"]*"|\d+', text)])
+    others = ['"?"', f'"?{chance.randint(0, 6)}"', f'"follower-{chance.randint(0, 6)}"', "[]", "-1"]
+    others += [f'"{mark}{chance.choice(CARD_NAMES)}"' for mark in ("", "?")]
+    others += ['""', f"{found[0]}, {found[0]}", str(chance.randint(0, 12)), "400", str(2**64)]
+    return text[: found.start()] + chance.choice(others) + text[found.end() :]
+
+
+def assert_plays_out(position):
+    """Every card is there once at most, and the game reaches its end."""
+    rules, game, table = position.table.rules, position.game, position.table
+    dealt = rules.opening + (table.round + 1) * table.players * rules.hand
+    lying = [piece.card for row in position.rows for piece in row if piece.card != FOLLOWER]
+    cards = counts_of([*lying, *game["pile"][dealt : rules.deck.sum()]])
+    assert (cards + game["seats"]["hand"].sum(axis=0) <= rules.deck).all()
+    assert table._unshown.min() >= 0
+    while position.phase != OVER:
+        position.play(position.choices()[-1])
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_mangled_position_is_refused_or_is_a_game(rules):
+    chance, refused = random.Random(0), []
+    for position in turns_of(match_of(*["random"] * 3, rules=rules), rounds=99):
+        text = mangled_text(sight_toml(Sight.of(position)), chance)
+        try:
+            built = parse_sight(text, rules).position()
+        except InputError:
+            refused.append(text)
+        else:
+            assert_plays_out(built)
+    assert 70 < len(refused) < 144
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ('"red-1"', '"red-3", "red-3"', "red-3 appears 4 times"),
+        ('["blue-animal"]', '["blue-animal", "follower-1"]', "Seat 1 has 2 followers"),
+        ("hand = [", 'hand = ["red-1", "red-1", "red-1", ', "hand of seat 2 has 6 cards"),
+        ("hand = [", 'hand = ["red-1", "red-1", ', "does not fit the turn.*seat 2"),
+        (', "?1"', "", "face-down card of seat 1"),
+        ('"?blue-3"', '"blue-3"', "face-down card of seat 2"),
+        ('"?blue-3"', '"?2"', "Name your face-down card"),
+        ('"yellow-2"', '"blue-2"', "blue-2 cannot lie face up in the yellow row"),
+        ('"?3"', '"?3", "?"', 'bare "\\?"'),
+        ('"follower-1"', '"follower-4"', "from 1 to 3"),
+        ("round = 3", "round = 9", "round must be .* from 1 to 8"),
+        ("green = 2", "green = 14", "green-animal appears"),
+        ("unknown = 2", "unknown = 30", "more cards than have been dealt"),
+        ('"green-2", "blue', '"gren-2", "blue', "hand: Unknown card.*green-2"),
+        ("[61, 48, 55]", "[61, 48]", "3 numbers"),
+        ("format = 1", "format = 2", "Upgrade"),
+        ("seat = 2", "", "lacks seat"),
+        ("[herds]", "[herd]", "Unknown key"),
+        ("# last_follower = 1", "last_follower = 3", "seat 3"),
+        ("# A position", "#" * 100_000, "larger than the limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_an_impossible_position_is_named(old, new, named):
+    assert old in EXAMPLE
+    Path("mine.toml").write_text(EXAMPLE.replace(old, new))
+    with pytest.raises(InputError, match=named):
+        read_sight(Path("mine.toml"), BASIC)
+
+
+def test_a_position_is_read_as_people_type_it():
+    typed = EXAMPLE.replace('"red-2"', '" Red 2"').replace('"blue-city"', "“CITY, blue”")
+    typed = typed.replace('"follower-1"', '"Follower 1"').replace("?blue-3", "? blue3")
+    typed = typed.replace("[rows]\nyellow", "[Rows]\nYellow").replace("seat = 2", 'seat = "2"')
+    typed = typed.replace('["red-3", "dragon"]', '"red 3; Fairy"').replace("\n3 = {", "\nseat3 = {")
+    Path("mine.toml").write_bytes(typed.replace("\n", "\r\n").encode("utf-16"))
+    assert read_sight(Path("mine.toml"), BASIC) == parse_sight(EXAMPLE, BASIC)
+
+
+@pytest.mark.parametrize(("rules", "size"), SETTINGS)
+def test_a_record_is_read_back_alone(rules, size):
+    (record,) = records_of(match_of("balanced", *["random"] * (size - 1), rules=rules), 1, start=1)
+    story = verified(json.loads(json.dumps(record)), BASIC)
+    story.start.play(*story.choices)
+    assert story.start.table.scores.tolist() == record["totals"]
+    assert (story.start.rules.values, story.start.rules.named) == (rules.values, rules.named)
+    assert story.names.index("balanced") == record["lineup"].index(0)
+
+
+def leaves(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from leaves(value[key], (*path, key))
+
+
+def test_no_mangled_record_gets_past():
+    (record,) = records_of(match_of("balanced", "random", rules=EDITIONS[2]), 1)
+    paths = [p for key in ("rounds", "cities", "totals") for p in leaves(record[key], (key,))]
+    chance = random.Random(0)
+    for *parents, last in chance.sample(paths, 250):
+        holder = mangled = copy.deepcopy(record)
+        for key in parents:
+            holder = holder[key]
+        others = [None, "red", "red-3", "up", 0, 1, 999, [], {}, [[]], 1.5]
+        holder[last] = chance.choice([each for each in others if each != holder[last]])
+        with pytest.raises(InputError):
+            verified(mangled, BASIC)
+
+
+def test_a_broken_record_names_the_move():
+    (record,) = records_of(match_of("random", "random"), 1)
+    played = record["rounds"][2]
+    played["takes"][1]["points"]["persons"] += 1
+    with pytest.raises(InputError, match="Round 3, take of seat 2, points, persons: it has"):
+        verified(record, BASIC)
+    absent = next(name for name in CARD_NAMES if name not in played["hands"][played["dealer"]])
+    played["moves"][3] = {"seat": played["dealer"], "card": absent, "row": "red", "face": "up"}
+    with pytest.raises(InputError, match=f"Round 3, move 4 .* holds no {absent}"):
+        verified(record, BASIC)
+    with pytest.raises(InputError, match="format 2"):
+        verified(record | {"format": 2}, BASIC)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [("", "no record"), ("[" * 9999, "no record"), (" " * (MAX_BYTES + 1), "larger than")],
+    ids=["empty", "deep", "large"],
+)
+def test_a_file_without_a_record_is_refused(text, named):
+    Path("game.json").write_text(text)
+    with pytest.raises(InputError, match=named):
+        read_record(Path("game.json"))
+
+
+def test_stored_positions_and_records_open():
+    sight = read_sight(STORED / "table-1" / "position.toml", BASIC)
+    assert (sight.turns, sight.forgotten, sight.chests[0][-1]) == ([3, 2, 2], 19, 2)
+    assert verified(read_record(STORED / "table-1" / "record.json"), BASIC).start.rules.changes
+    without_format = read_record(STORED / "format-1" / "records.jsonl", game=1)
+    assert verified(without_format, load_rules("full")).names == ["player 2", "player 1"]
+    with pytest.raises(InputError, match=r"Round \d.*give them with --rules"):
+        verified(without_format, BASIC)
