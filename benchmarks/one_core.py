@@ -2,15 +2,17 @@
 
 import pickle
 import random
-import re
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pyspiel
 
 import strategies
 from benchmarks import medians, show
+from simulator.files import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
 from simulator.players.plugins import Plugin
@@ -29,11 +31,17 @@ def _pace(lineup: list[Player], games: int) -> Callable[[], float]:
     return lambda: games / play_block(match, 0, games).seconds
 
 
-def _as_plugin(player: Player, *modules: str) -> Player:
-    """A built-in's own source, run as a user's file."""
-    source = "".join(Path(*strategies.__path__, f"{m}.py").read_text("utf-8") for m in modules)
-    source = re.sub(r"(?m)^from strategies\.[\w.]+ import (\([^)]*\)|.*)", "", source)
-    (strategy,) = Plugin("copy.py", source).load()
+def _as_plugin(player: Player, folder: str) -> Player:
+    """A built-in's own source, run as a user's file, with `judgement/` as a user's package."""
+
+    def copied(file: Path) -> str:
+        return file.read_text("utf-8").replace("strategies.judgement", "judgement")
+
+    sources = Path(*strategies.__path__)
+    for file in (sources / "judgement").glob("*.py"):
+        write_text(Path(folder, "judgement", file.name), copied(file))
+    sys.path.append(folder)
+    (strategy,) = Plugin("copy.py", copied(sources / f"{player.strategy.name}.py")).load()
     return Player(strategy, player.params)
 
 
@@ -59,10 +67,7 @@ def _hearts() -> float:
 
 def measure(repeats: int) -> None:
     players = {name: shipped_player(each, RULES, SIZE) for name, each in strategies_with().items()}
-    copies = {
-        "random": ["random"],
-        "balanced": ["judgement/worth", "judgement/valuation", "judgement/outlook", "balanced"],
-    }
+    folder = TemporaryDirectory()
     games = {"random": 48_000, "balanced": 12_000}
     rates = medians(
         {
@@ -71,7 +76,7 @@ def measure(repeats: int) -> None:
             **{name: _pace([players[name]] * SIZE, games[name]) for name in games},
             **{
                 f"{name} plug-in": _pace(
-                    [_as_plugin(players[name], *copies[name])] * SIZE, games[name]
+                    [_as_plugin(players[name], folder.name)] * SIZE, games[name]
                 )
                 for name in games
             },

@@ -21,6 +21,7 @@ from simulator.players.helpers import (
     chest_gain,
     colour_of,
     herd_points,
+    house_bonus,
     laid_card,
     laid_count,
     legal_move,
@@ -43,7 +44,8 @@ from simulator.players.strategy import Parameter, strategy
 __all__ = [
     "ANIMAL", "ANIMAL_JOKER", "BONUS_JOKER", "CARDS", "CARD_NAMES", "CITY", "CITY_JOKER", "COLOURS",
     "FOLLOWER", "NONE", "ROWS", "Parameter", "View", "card_effect", "card_of", "chest_gain",
-    "colour_of", "four", "herd_points", "laid_card", "laid_count", "legal_move", "legal_move_count",
-    "legal_moves", "move_card", "move_of", "move_row", "next_card", "person_value", "play_out",
-    "plays_face_down", "random_below", "random_fraction", "strategy", "take_points", "unseen",
+    "colour_of", "four", "herd_points", "house_bonus", "laid_card", "laid_count", "legal_move",
+    "legal_move_count", "legal_moves", "move_card", "move_of", "move_row", "next_card",
+    "person_value", "play_out", "plays_face_down", "random_below", "random_fraction", "strategy",
+    "take_points", "unseen",
 ]  # fmt: skip

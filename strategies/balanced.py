@@ -1,12 +1,10 @@
 import math
 
 from simulator.toolkit import (
-    ANIMAL_JOKER,
     FOLLOWER,
     NONE,
     Parameter,
     View,
-    colour_of,
     four,
     legal_move,
     legal_move_count,
@@ -17,15 +15,17 @@ from simulator.toolkit import (
     random_fraction,
     strategy,
 )
-from strategies.judgement.outlook import Outlook, look_ahead, promise, rivals_get
-from strategies.judgement.valuation import Rows, cash_unless_worth_more, gains, survey
-from strategies.judgement.worth import HIDDEN, MINE, THEIRS, UNIT, Four
+from strategies.judgement import notes
+from strategies.judgement.house import with_house
+from strategies.judgement.notes import FIRST, HIDDEN, MINE, THEIRS, Four
+from strategies.judgement.outlook import is_waiting_rival, look_ahead, promise, rivals_get
+from strategies.judgement.valuation import Rows, cash_unless_worth_more, gains, homes, survey
 
-NEVER = -1e18
+NEVER = -1e18  # the merit of a move that the rules forbid
 
 
 @strategy(
-    animals=Parameter(1.1, 0, 3, "weight on what animals are worth; persons weigh 1"),
+    animals=Parameter(1.1, 0, 3, "weight on what animals are worth"),
     cities=Parameter(0.75, 0, 3, "weight on what cities are worth"),
     foresight=Parameter(1, 0, 3, "weight on a herd's future growth"),
     hope=Parameter(1.2, 0, 4, "optimism about completing city sets"),
@@ -41,10 +41,11 @@ NEVER = -1e18
     claim_on=Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True),
     bluff=Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True),
     slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
+    persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
     cash_stray=cash_unless_worth_more,
 )
 def balanced(view: View) -> int:
-    """Plays as a strong person would.
+    """Weighs persons, animals and cities by what they should score in the end.
 
     It values herds with their future growth, and cities by the sets they may complete. It builds
     rows that it can still claim, starves its rivals, and claims when waiting promises less.
@@ -53,68 +54,84 @@ def balanced(view: View) -> int:
         return legal_move(view, random_below(view, legal_move_count(view)))
     waiting, left = _rivals_waiting(view), view.cards_left[view.seat]
     claimed = view.follower_rows[view.seat] != NONE
-    if claimed & ((waiting == 0) | (legal_move_count(view) == 1)):
+    if claimed and (not waiting or legal_move_count(view) == 1):
         return legal_move(view, 0)
     rows = survey(view)
     if claimed:
-        return _least_harmful(view, rows, rivals_get(view, rows, waiting))
-    # Taking the row that the rivals want most leaves them only their second choice.
-    denied = four.larger(rows.theirs - four.highest_other(rows.theirs), 0)
-    prizes = rows.mine + denied * (view.params.denial * min(waiting, 1))
+        return _least_harmful(view, rows, waiting)
+    prizes = _prizes(view, rows, waiting)
     claim = move_of(FOLLOWER, four.best(prizes))
     if not left or view.params.claim_on == view.rules.hand - left + 1:
         return claim
-    harm = view.params.spite * rivals_get(view, rows, waiting)
-    move, hoped = _best_card(view, rows, look_ahead(view, rows), harm)
+    move, hoped = _best_card(view, rows, waiting)
+    # Beyond the next turn's promise, each further turn is worth less than the one before it.
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
-    is_time = four.highest(prizes) >= hoped + later * view.memory[UNIT]
+    is_time = four.highest(prizes) >= hoped + later * notes.unit(view)
     return claim if is_time and waiting and not view.params.claim_on else move
 
 
 def _rivals_waiting(view: View) -> int:
-    """How many have yet to claim."""
-    waiting = -int(view.follower_rows[view.seat] == NONE)
+    waiting = 0
     for seat in range(view.players):
-        waiting += int(view.follower_rows[seat] == NONE)
+        waiting += is_waiting_rival(view, seat)
     return waiting
 
 
-def _least_harmful(view: View, rows: Rows, rivals_get: Four) -> int:
-    most, cards = four.same(NEVER), four.same(0)  # the best so far for each row
+def _prizes(view: View, rows: Rows, waiting: int) -> Four:
+    """What a claim brings in each row. Taking the rivals' favourite leaves them the second best."""
+    denied = four.larger(rows.theirs - four.highest_other(rows.theirs), 0)
+    return rows.mine + denied * (view.params.denial * min(waiting, 1))
+
+
+def _least_harmful(view: View, rows: Rows, waiting: int) -> int:
+    """Once I have claimed: the card that hands the rivals least."""
+    they_get = rivals_get(view, rows, waiting)
+    best, most = NONE, four.same(NEVER)  # the best card so far, and the most merit in each row
     card = next_card(view, NONE)
     while card != FOLLOWER:
-        anywhere = 0 - rivals_get * gains(view, rows, THEIRS, card)
-        merit = _merit(view, card, anywhere, anywhere)
-        most, cards = four.larger(merit, most), four.where(merit - most, card, cards)
+        harmless = 0 - they_get * with_house(view, gains(view, rows, THEIRS, card), card)
+        merits = _merits(view, card, harmless, harmless)
+        best = card if _takes_the_lead(merits, most) else best
+        most = four.larger(merits, most)
         card = next_card(view, card)
-    return move_of(int(cards[four.best(most)]), four.best(most))
+    return move_of(best, four.best(most))
 
 
-def _best_card(view: View, rows: Rows, outlook: Outlook, harm: Four) -> tuple[int, float]:
-    """The card that does most for my prospects and least for the rivals', and those prospects."""
-    before, _ = promise(view, outlook, four.same(0), four.same(0))
-    most, cards, offers = four.same(NEVER), four.same(0), before
+def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float]:
+    """The card that does most for me and least for the rivals, and what I then hope to claim."""
+    outlook, harm = look_ahead(view, rows), view.params.spite * rivals_get(view, rows, waiting)
+    before = promise(view, outlook, four.same(0), four.same(0)).offer
+    best, most, offers = NONE, four.same(NEVER), before
     card = next_card(view, NONE)
     while card != FOLLOWER:
-        mine, theirs = gains(view, rows, MINE, card), gains(view, rows, THEIRS, card)
+        mine = with_house(view, gains(view, rows, MINE, card), card)
+        theirs = with_house(view, gains(view, rows, THEIRS, card), card)
+        # A card's merit: how much more the row offers me, less its harm if I do not get the row.
         offer, i_get = promise(view, outlook, mine, theirs)
         face_up = face_down = offer - before - harm * theirs * (1 - i_get)
-        if _hides(view):
-            offer, i_get = promise(view, outlook, mine, four.same(view.memory[THEIRS + HIDDEN]))
+        if _hides(view):  # then the rivals take it for an average card
+            seeming = four.same(notes.worth(view, THEIRS, HIDDEN, FIRST))
+            offer, i_get = promise(view, outlook, mine, seeming)
             face_down = offer - before - harm * theirs * (1 - i_get)
-        merit = _merit(view, card, face_up, face_down)
-        better, most = merit - most, four.larger(merit, most)
-        cards, offers = four.where(better, card, cards), four.where(better, offer, offers)
+        merits = _merits(view, card, face_up, face_down)
+        best = card if _takes_the_lead(merits, most) else best
+        most, offers = four.larger(merits, most), four.where(merits - most, offer, offers)
         card = next_card(view, card)
+    # I hope for the row that I add to, or else for the best of the others as it stands.
     hoped = four.larger(outlook.fallback + offers, four.highest_other(outlook.fallback + before))
     row = four.best(most)
-    return move_of(int(cards[row]), row), hoped[row]
+    return move_of(best, row), hoped[row]
 
 
-def _merit(view: View, card: int, face_up: Four, face_down: Four) -> Four:
-    """A card's merit in each row that it may go to. Face down, it gives up its use face up."""
-    allowed = four.where(four.only(colour_of(card)) + (card >= ANIMAL_JOKER), face_up, NEVER)
-    return face_down - view.params.thrift * four.highest(allowed) if _hides(view) else allowed
+def _merits(view: View, card: int, face_up: Four, face_down: Four) -> Four:
+    """A card's merit in each row. Laid face down, it gives up the use that it had face up."""
+    shown = four.where(homes(card), face_up, NEVER)
+    return face_down - view.params.thrift * four.highest(shown) if _hides(view) else shown
+
+
+def _takes_the_lead(merits: Four, most: Four) -> bool:
+    """Whether a card makes the best move so far. Ties go to the earlier row, then card."""
+    return (merits - most)[four.best(four.larger(merits, most))] > 0
 
 
 def _hides(view: View) -> bool:

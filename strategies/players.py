@@ -16,6 +16,7 @@ from simulator.rules import BASIC, PRESETS, Rules
 
 BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
+CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 FORMAT = 1  # of a tuned-player file
 
 Tunings = dict[str, list[dict[str, float]]]  # independent tunings, by strategy
@@ -39,17 +40,19 @@ def shipped() -> dict[str, Tunings]:
     return tunings
 
 
-def _nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
-    """The shipped tunings for these very rules, or else for the nearer preset."""
+def nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
+    """The shipped tunings for these very rules, for cleared rows, or else for the nearer preset."""
+    cleared = [BASIC.changed(CLEARED)] if rules["play.clear_rows"] else []
     preset = BASIC.changed(PRESETS["full" if rules["scoring.stray_card"] else "basic"])
-    found = (shipped().get(setting(each, players), {}).get(name) for each in (rules, preset))
+    near = (rules, *cleared, preset)
+    found = (shipped().get(setting(each, players), {}).get(name) for each in near)
     return next(filter(None, found), [])
 
 
 def shipped_player(strategy: Strategy, rules: Rules, players: int, tuning: int = 0) -> Player:
     """A strategy without tunings of its own starts from those of the one that it is like."""
     origin = strategy
-    while not (tunings := _nearest_tunings(origin.name, rules, players)) and origin.like:
+    while not (tunings := nearest_tunings(origin.name, rules, players)) and origin.like:
         origin = origin.like
     inherited = {
         name: value

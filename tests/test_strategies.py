@@ -109,13 +109,22 @@ def test_open_chests_are_seen_whatever_the_recall(recall, is_open):
     assert (seen.tolist() if seen.any() else []) == known
 
 
-@pytest.mark.parametrize(("others", "least"), [("random", 0.9), ("greedy", 0.4), ("persons", 0.4)])
-def test_balanced_beats_simpler_players(others, least):
-    assert share(tally_of("balanced", *[others] * 3, games=1200), 0).low > least
+@pytest.mark.parametrize(
+    ("player", "others", "least"),
+    [
+        ("balanced", "random", 0.99),
+        ("balanced", "greedy", 0.95),
+        ("balanced", "persons", 0.65),
+        ("balanced", "balanced:persons=0", 0.65),
+        ("greedy", "random", 0.9),
+    ],
+)
+def test_each_player_beats_simpler_ones_by_far(player, others, least):
+    assert share(tally_of(player, *[others] * 3, games=2400), 0).low > least
 
 
 def test_search_beats_balanced():
-    assert share(tally_of("search:budget=150", *["balanced"] * 3, games=120), 0).low > 0.25
+    assert share(tally_of("search:budget=150", *["balanced"] * 3, games=120), 0).low > 0.33
 
 
 @pytest.mark.parametrize(("name", "table"), [("animals", "cities"), ("cities", "animals")])

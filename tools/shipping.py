@@ -16,7 +16,7 @@ from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules import BASIC, PRESETS, TABLE_SIZES
 from simulator.rules_file import load_rules
-from strategies.players import SHIPPED, shipped
+from strategies.players import CLEARED, SHIPPED, shipped
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget
 
@@ -37,6 +37,8 @@ def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
             yield [Role(name, rules, size) for name in (*RIVALS, "persons")], SPECIALIST
     for size in TABLE_SIZES:
         yield [Role("balanced", BASIC.changed(ALL_OPEN), size)], VARIANT * 2
+        yield [Role("balanced", BASIC.changed(CLEARED), size)], VARIANT * 2
+        yield [Role("balanced", BASIC, size, persons=0)], SPECIALIST
     scaled = [Variant("", BASIC.scaled(KEY, step)) for step in SHIPPED_STEPS]
     for _, rules, recall in variants(BASIC) + scaled:
         for names in (["balanced"], list(RIVALS)):

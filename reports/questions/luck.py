@@ -42,7 +42,7 @@ def luck(study: Study) -> Answer:
     every_step = percents(each for row in shares.values() for each in row.values())
     blocks: list[Block] = [
         "Each player of the ladder sits at a table of the one below. `random` moves at random, "
-        "`greedy` goes for this round's points, `balanced` plays like a strong person, and "
+        "`greedy` goes for this round's points, `balanced` plans for the final score, and "
         "`careless` is `balanced` with one move in five at random. `search` looks ahead"
         + ("." if "search" in ladder else "; it is slow, and plays only at `--effort deep`."),
         Chart(

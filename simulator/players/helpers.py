@@ -191,6 +191,19 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
+def house_bonus(view: View, row: int, extra: int = NONE) -> int:
+    """The part of `take_points` from plug-ins' rules. With NONE for the row, for your own take."""
+    take = view._take
+    if row == NONE:
+        row = view.follower_rows[view.seat]
+        for card in range(CARDS):
+            take[card] = view.takes[view.seat, card]
+    else:
+        _note_take(view, row, extra)
+    return house_points(view._table, view.seat, row, take, view._seat["chests"])
+
+
+@inlined
 def card_effect(view: View, card: int, row: int) -> int:
     """How much a card would add to `take_points` of a row."""
     return take_points(view, row, card) - take_points(view, row, NONE)

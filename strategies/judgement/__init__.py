@@ -1,1 +1,6 @@
-"""How `balanced` judges: the worth of each card, then of the rows, then the outlook."""
+"""How `balanced` judges. Read in this order: `persons`, `worth`, `valuation`, `outlook`.
+
+A `Four` is four numbers, one for each row or colour, that are added and multiplied together:
+`rows.persons + 1` means "one more person, in each row". Its numbers have single precision, so
+reordering a formula changes close calls, and with them the seeded games.
+"""

@@ -8,7 +8,7 @@ import numpy as np
 from simulator.matches.runner import Runner
 from simulator.players.strategy import Player
 from simulator.rules import Rules
-from strategies.players import setting, shipped, shipped_player, strategies_with
+from strategies.players import nearest_tunings, setting, shipped, shipped_player, strategies_with
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals
@@ -32,16 +32,23 @@ class Role(NamedTuple):
     rules: Rules
     size: int
     recall: float = 1
+    persons: float = 1  # its weight on them
 
     @property
     def key(self) -> tuple[str, str]:
         """Where its tunings are shipped."""
-        forgetful = f":recall={self.recall:g}" * (self.recall < 1)
-        return setting(self.rules, self.size), self.name + forgetful
+        traits = ",".join(f"{name}={value:g}" for name, value in self.traits.items() if value != 1)
+        return setting(self.rules, self.size), f"{self.name}:{traits}" if traits else self.name
+
+    @property
+    def traits(self) -> dict[str, float]:
+        return {"recall": self.recall, "persons": self.persons}
 
     def start(self, tuning: int) -> Player:
-        strategy = strategies_with()[self.name]
-        return shipped_player(strategy, self.rules, self.size, tuning).but(recall=self.recall)
+        """The shipped tuning that comes nearest."""
+        player = shipped_player(strategies_with()[self.name], self.rules, self.size, tuning)
+        own = nearest_tunings(self.key[1], self.rules, self.size) or [{}]
+        return player.but(**own[tuning % len(own)], **self.traits)
 
 
 class Roster:
@@ -56,8 +63,8 @@ class Roster:
 
     def player(self, role: Role, tuning: int = 0) -> Player:
         where, who = role.key
-        if values := shipped().get(where, {}).get(who):
-            return role.start(tuning).but(**values[tuning % len(values)])
+        if who in shipped().get(where, {}):
+            return role.start(tuning)
         if (where, who, tuning) not in self.retuned:
             self.retuned[where, who, tuning] = self.tune(role, tuning)
         return self.retuned[where, who, tuning]
@@ -72,12 +79,12 @@ class Roster:
             def drawn(name: str) -> Player:
                 return role._replace(name=name).start(int(chance.integers(TUNINGS)))
 
-            if role.name == "balanced":
+            if role.name == "balanced" and role.persons == 1:
                 return [
                     earlier_champion(chance, champions) if chance.integers(3) else drawn(role.name)
                     for _ in range(role.size - 1)
                 ]
-            host = self.player(role._replace(name="balanced"), tuning)
+            host = self.player(role._replace(name="balanced", persons=1), tuning)
             rival = drawn(RIVALS.get(role.name, role.name))
             guests = (rival, host, rival, earlier_champion(chance, champions))
             return [guests[len(champions) % len(guests)]] + [host] * (role.size - 2)
