@@ -8,8 +8,7 @@ from simulator.rules_file import load_rules
 from strategies.judgement import notes
 from strategies.judgement.valuation import gains, survey
 from strategies.training.roster import identity
-from tests.positions import positions, view_in
-from tests.support import match_of, tally_of
+from tests.support import match_of, tally_of, turns_of
 
 SURE_POINTS_ONLY = "balanced:animals=0,cities=0,hidden=0"
 NO_ANIMAL_POINTS = {"scoring.animals": [0], "scoring.lone_animal_joker": 0}
@@ -17,7 +16,7 @@ NO_ANIMAL_POINTS = {"scoring.animals": [0], "scoring.lone_animal_joker": 0}
 
 def views(text, changes, rounds=2):
     match = match_of(*[text] * 3, rules=load_rules("basic", changes))
-    return (view_in(stage.game, match.lineup[0]) for stage in positions(match, rounds=rounds))
+    return (each.view(params=match.lineup[0].params) for each in turns_of(match, rounds=rounds))
 
 
 @pytest.mark.parametrize(("times", "cap"), [(0, 0), (1, 0), (3, 0), (0, 9), (2, 9)])
