@@ -3,12 +3,15 @@
 import pytest
 
 from simulator.engine.cards import ANIMAL, CARDS, PERSON_VALUE, ROWS
+from simulator.matches.match import Match
 from simulator.players.helpers import card_effect, take_points
 from simulator.rules_file import load_rules
+from simulator.statistics import share
 from strategies.judgement import notes
 from strategies.judgement.valuation import gains, survey
-from strategies.training.roster import identity
-from tests.support import match_of, tally_of, turns_of
+from strategies.players import CLEARED
+from strategies.training.roster import Role, identity
+from tests.support import BASIC, match_of, runner, tally_of, turns_of
 
 SURE_POINTS_ONLY = "balanced:animals=0,cities=0,hidden=0"
 NO_ANIMAL_POINTS = {"scoring.animals": [0], "scoring.lone_animal_joker": 0}
@@ -56,7 +59,22 @@ def test_where_sets_do_not_pay_remembering_the_chests_changes_nothing():
     assert careful == forgetful
 
 
+def test_the_tuning_for_cleared_rows_beats_the_usual_one_there():
+    usual = match_of("balanced", "balanced").lineup[0].but().argument
+    rules = load_rules("basic", CLEARED | {"scoring.bonus_joker": 9})
+    assert share(tally_of("balanced", usual, games=2400, rules=rules), 0).low > 0.6
+
+
 def test_the_persons_weight_enters_seeds_only_when_it_is_used():
     usual, blind = match_of("balanced", "balanced:persons=0").lineup
     assert "persons" not in identity(usual)[1]
     assert identity(blind)[1]["persons"] == 0
+
+
+def test_a_player_blind_to_persons_has_tunings_of_its_own():
+    untuned, *hosts = match_of("balanced:persons=0", *["balanced"] * 3).lineup
+    tuned = Role("balanced", BASIC, 4, persons=0).start(0)
+    matches = [Match(BASIC, [each, *hosts], 0) for each in (untuned, tuned)]
+    before, after = (share(tally, 0) for tally in runner().play(matches, 1200))
+    assert tuned.params["persons"] == 0
+    assert after.low > before.high
