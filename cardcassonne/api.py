@@ -10,23 +10,24 @@ from typing import Any
 from cardcassonne.job import DEFAULT_SIZE, Job, Outcome
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
-from cardcassonne.values import check_whole, count_of, listed, texts_of
+from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
 from reports.commands.export import check_export, export_games
 from reports.commands.run import lineup_answer
 from reports.method.study import Study
 from reports.output import stored
-from reports.question import questions_with
+from reports.question import Question, questions_with
 from simulator.errors import InputError, unknown
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
+from simulator.players.strategy import Strategy
 from simulator.records import Record
 from simulator.rules import Rules, known_key
-from simulator.rules_file import load_rules
 
 DEFAULT_GAMES = 100_000
-Players = str | Path | Sequence[str | Path]
+Player = str | Path | Strategy
+Players = Player | Sequence[Player]
 
 
 def _job(command: str, options: dict[str, Any]) -> Job:
@@ -42,7 +43,8 @@ def _alone(answer: Answer) -> Outcome:
 
 def run(lineup: Players, *, export: str | Path | None = None, **options: Any) -> Result:
     """Plays one line-up of 2 to 5 players."""
-    job, texts = _job("run", options), texts_of(lineup)
+    job = _job("run", options)
+    texts = job.names(lineup)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
     if not job.precision:
         job.game_count = job.game_count or DEFAULT_GAMES
@@ -58,11 +60,11 @@ def run(lineup: Players, *, export: str | Path | None = None, **options: Any) ->
     return job.do(["run", *texts], [len(texts)], work)
 
 
-def ask(questions: str | Sequence[str] = (), **options: Any) -> Result:
+def ask(questions: str | Question | Sequence[str | Question] = (), **options: Any) -> Result:
     """Answers design questions: all of them, when none is named."""
     job = _job("ask", options)
+    names = [name.strip().lower().replace("_", "-") for name in job.names(questions)]
     known = questions_with(job.loaded_plugins)
-    names = [name.strip().lower().replace("_", "-") for name in texts_of(questions)]
     for name in names:
         if name not in known:
             raise unknown("question", name, known)
@@ -82,7 +84,8 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     """Ranks strategies against each other: all but the slow ones, when none is named."""
     from reports.commands.tournament import tournament_answer
 
-    job, named = _job("tournament", options), texts_of(entrants)
+    job = _job("tournament", options)
+    named = job.names(entrants)
     everyone = [
         s.name for s in job.strategies.values() if not s.slow or s.plugin or job.effort == "deep"
     ]
@@ -105,11 +108,11 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
     job = _job("compare", options)
-    job.rules, job.loaded_rules = sources[0], load_rules(sources[0], job.set)
+    job.rules, job.loaded_rules = sources[0], job.load_rules(sources[0])
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
     for source in sources[1:]:
         try:
-            rules = load_rules(source, job.set)
+            rules = job.load_rules(source)
             for size in sizes:
                 rules.check(size)
             loaded.append(rules)
@@ -134,18 +137,19 @@ def sweep(key: str, values: Sequence[Any], **options: Any) -> Result:
     return job.do(["sweep", key, *texts], sizes, lambda study: _alone(sweep_answer(study, axis)))
 
 
-def tune(player: str | Path, *, against: Players = (), **options: Any) -> Result:
+def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
     """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
     from reports.commands.tune import tuned_answer
 
-    job, rivals = _job("tune", options), texts_of(against) or ["balanced"]
+    job = _job("tune", options)
+    (player,), rivals = job.names([player]), job.names(against) or ["balanced"]
     size = job.one_size("tune")
-    start, *others = job.lineup([*texts_of(player), *rivals], size)
+    start, *others = job.lineup([player, *rivals], size)
     if not start.tunable:
         raise InputError(
             f"{player} has no parameters left to tune. `cardcassonne strategies` lists them."
         )
-    words = ["tune", str(player), "against", *rivals]
+    words = ["tune", player, "against", *rivals]
     return job.do(words, [size], lambda study: _alone(tuned_answer(study, start, others)))
 
 
@@ -153,7 +157,8 @@ def replay(
     lineup: Players, *, game: int = 0, count: int | str = 1, **options: Any
 ) -> Iterator[Record]:
     """Records of games of the `run` with the same players, rules and seed."""
-    job, texts, games = _job("replay", options), texts_of(lineup), count_of(count, "--count")
+    job = _job("replay", options)
+    texts, games = job.names(lineup), count_of(count, "--count")
     check_whole(game, "--game", 0, MAX_GAMES)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
 

@@ -2,11 +2,11 @@
 
 import hashlib
 import io
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,15 @@ from reports.answer import Answer
 from reports.method.provenance import report_on
 from reports.method.study import EFFORTS, Study
 from reports.output.stored import save
+from reports.question import Question
 from reports.words import counted, duration
 from simulator.errors import InputError, RunError, unknown
 from simulator.matches.folder import Journal, check_folder, open_folder
 from simulator.matches.runner import Rehearsal, Runner
 from simulator.matches.workers import Cores, Workers
+from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
+from simulator.players.routine import Routine
 from simulator.players.strategy import Player, Strategy
 from simulator.rules import TABLE_SIZES, Rules, known_key
 from simulator.rules_file import load_rules
@@ -55,7 +58,7 @@ class Job:
     seed: int = 0
     jobs: int | None = None
     scheduler: str | None = None
-    plugins: str | Path | Sequence[str | Path] = ()
+    plugins: Any = ()  # files, or strategies, questions and house rules themselves
     out: str | Path | None = None
     report: bool = False
     _command: str = ""
@@ -76,11 +79,35 @@ class Job:
             raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
         if self.effort.lower() not in EFFORTS:
             raise unknown("effort", self.effort, EFFORTS)
-        paths = {Path(each).resolve(): each for each in listed(self.plugins)}
-        self.loaded_plugins = [Plugin.read(path) for path in paths.values()]
-        self.loaded_rules = load_rules(self.rules, self.set)
+        self.loaded_plugins: list[Plugin] = []
+        self._given: set[Any] = set()
+        for each in listed(self.plugins):
+            self._load(each)
+        self.loaded_rules = self.load_rules(self.rules)
 
-    @cached_property
+    def _load(self, plugin: Any) -> None:
+        is_file = isinstance(plugin, str | os.PathLike)
+        if not is_file and not isinstance(plugin, Routine | Question):
+            raise InputError(
+                f"{plugin!r:.60} is neither a name or a path, nor a function under @strategy, "
+                "@question or @house_rule."
+            )
+        if (key := Path(plugin).resolve() if is_file else plugin) not in self._given:
+            self._given.add(key)
+            self.loaded_plugins.append(Plugin.read(plugin) if is_file else Plugin.holding(plugin))
+
+    def names(self, values: Any) -> list[str]:
+        """Players or questions as they would be typed. One that is given as an object is loaded."""
+        for each in (values := listed(values)):
+            if not isinstance(each, str | os.PathLike):
+                self._load(each)
+        return [each.name if isinstance(each, Routine | Question) else str(each) for each in values]
+
+    def load_rules(self, source: str | Path | Rules) -> Rules:
+        """With the changes of --set, and able to name the plug-ins' house rules."""
+        return with_house_rules(load_rules(source, self.set), self.loaded_plugins)
+
+    @property
     def strategies(self) -> dict[str, Strategy]:
         return strategies_with(self.loaded_plugins)
 
@@ -144,7 +171,8 @@ class Job:
     def _typed(self) -> tuple[list[str], dict[str, Any]]:
         """How a command line gives these rules and plug-ins: options, and the rules to --set."""
         rules, keys = self.loaded_rules, [self.set] if isinstance(self.set, str) else self.set
-        options = [word for plugin in self.loaded_plugins for word in ("--plugin", plugin.path)]
+        files = [plugin.path for plugin in self.loaded_plugins if plugin.file]
+        options = [word for file in files for word in ("--plugin", file)]
         if isinstance(self.rules, Rules):
             return options, rules.changes
         options += ["--rules", str(self.rules)] * (self.rules != "basic")

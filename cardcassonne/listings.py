@@ -8,7 +8,8 @@ from cardcassonne.terminal import print_table, say
 from reports.method.provenance import card, caveat, rules_summary
 from reports.question import questions_with
 from simulator.errors import InputError
-from simulator.players.strategy import Parameter, Player
+from simulator.players.routine import Parameter
+from simulator.players.strategy import Player
 from simulator.rules import TABLE_SIZES
 from simulator.rules_file import rules_toml
 

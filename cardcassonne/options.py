@@ -24,7 +24,7 @@ OPTIONS = {
     "jobs": Option("--jobs", "N", int, "Cores to use. Default: all."),
     "scheduler": Option("--scheduler", "ADDRESS", str, "Play on a Dask cluster."),
     "plugins": Option(
-        "--plugin", "FILE.py", list[str], "Load strategies or questions. Repeatable."
+        "--plugin", "FILE.py", list[str], "Load strategies, questions or house rules. Repeatable."
     ),
     "out": Option("--out", "DIR", str, "The run folder. Default: one under runs/."),
     "report": Option("--no-report", None, bool, "Skip the HTML and the pictures."),
@@ -41,7 +41,7 @@ OPTIONS_OF = {
     "run": _all_but("players", "effort"),
     "compare": _all_but("rules"),
     "replay": ["rules", "set", "seed", "jobs", "scheduler", "plugins"],
-    "rules": ["rules", "set"],
+    "rules": ["rules", "set", "plugins"],
     "strategies": ["rules", "set", "players", "plugins"],
     "questions": ["plugins"],
     "report": [],

@@ -7,6 +7,7 @@ from reports.method.study import Study
 from reports.question import question
 from simulator import toolkit
 from simulator.errors import InputError, RunError
+from simulator.players.house import house_rule
 from simulator.rules_file import load_rules
 from simulator.statistics import Estimate, lead, score, share
 from simulator.toolkit import *  # noqa: F403
@@ -15,8 +16,31 @@ from strategies.judgement.valuation import take_worth
 from strategies.search import search
 
 __all__ = [
-    "Answer", "Chart", "Estimate", "Finding", "InputError", "Result", "RunError", "Study", "Table",
-    "ask", "balanced", "compare", "lead", "load_rules", "question", "replay", "report", "run",
-    "score", "search", "share", "sweep", "take_worth", "tournament", "tune",
+    "Answer",
+    "Chart",
+    "Estimate",
+    "Finding",
+    "InputError",
+    "Result",
+    "RunError",
+    "Study",
+    "Table",
+    "ask",
+    "balanced",
+    "compare",
+    "house_rule",
+    "lead",
+    "load_rules",
+    "question",
+    "replay",
+    "report",
+    "run",
+    "score",
+    "search",
+    "share",
+    "sweep",
+    "take_worth",
+    "tournament",
+    "tune",
 ]  # fmt: skip
 __all__ += toolkit.__all__

@@ -4,17 +4,10 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError
 from simulator.matches.runner import MAX_GAMES
-
-
-def texts_of(values: Any) -> list[str]:
-    if not all(isinstance(each, str | Path) for each in listed(values)):
-        raise InputError("Give names or paths as text. Your own strategy comes by plugins=FILE.")
-    return [str(each) for each in listed(values)]
 
 
 def listed(value: Any) -> list[Any]:

@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from importlib import import_module
 
 from reports.answer import Answer
 from reports.method.study import Study
 from simulator.errors import RunError
+from simulator.players.imports import importing_afresh
 from simulator.players.plugins import Plugin, announce, plugin_of, with_plugins
 
 BUILT_IN = (
@@ -24,8 +26,10 @@ class Question:
     plugin: Plugin | None
 
     def ask(self, study: Study) -> Answer:
+        folders = self.plugin.folders if self.plugin else []
         try:
-            answer = self.function(study)
+            with importing_afresh(folders) if folders else nullcontext():
+                answer = self.function(study)
         except (Exception, SystemExit) as error:
             if not self.plugin or isinstance(error, RunError):
                 raise
@@ -41,7 +45,8 @@ def question(function: Callable[[Study], Answer]) -> Question:
     """Makes a function a question, named after it. Its docstring's first line asks it in words."""
     name = function.__name__.replace("_", "-").lower()
     title = (inspect.getdoc(function) or name).splitlines()[0]
-    return announce(Question(name, title, function, plugin_of(function.__globals__)))
+    plugin = plugin_of(function.__globals__, function.__code__.co_filename)
+    return announce(Question(name, title, function, plugin))
 
 
 def questions_with(plugins: Iterable[Plugin] = ()) -> dict[str, Question]:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,19 +23,22 @@ from simulator.engine.phases import (
     ROUND_END,
     SHOW,
     STRAY,
+    TAKE,
     TURN,
     begin,
     decide,
     is_a_choice,
     step,
 )
+from simulator.engine.points import IllegalPoints
 from simulator.engine.state import GAME, Array, Game
 from simulator.engine.turns import IllegalChoice, goes_face_down
 from simulator.engine.view import View
-from simulator.errors import InputError
+from simulator.errors import InputError, RunError
 from simulator.native.jit import compiled
 from simulator.native.window import Parameters
 from simulator.players.helpers import legal_moves
+from simulator.players.switchboard import Switchboard
 from simulator.rules import Rules
 
 KEEP = 1 - CASH
@@ -69,9 +73,10 @@ def claims(row: Sequence[Piece]) -> Iterator[tuple[int, Sequence[Piece]]]:
 class Position:
     """The engine's `game`, and what it has no need to keep: the order in which the cards lie."""
 
-    def __init__(self, rules: Rules, game: Any, seed: int = 0, number: int = 0) -> None:
+    def __init__(self, rules: Rules, game: Any, seed: int, number: int, board: Switchboard) -> None:
         """Begins game `number` in a record that already holds the rules and the table size."""
         self.rules, self.players = rules, int(game["table"]["players"])
+        self.board = board  # through which the game calls users' code
         self._keep(game)
         begin(game, seed, number)
         self._lay_opening()
@@ -84,7 +89,8 @@ class Position:
         game = np.zeros(1, GAME)[0]
         game["table"]["players"], game["seats"]["_recall"] = players, 1
         rules.write(game["table"]["rules"], players)
-        return cls(rules, game, seed, number)
+        (board := Switchboard()).connect_rules(game["table"]["rules"], rules)
+        return cls(rules, game, seed, number, board)
 
     def _keep(self, game: Any) -> None:
         self.game, self._table = game, game["table"]
@@ -170,7 +176,7 @@ class Position:
         phase, seat = self.phase, self.mover
         piece = self.piece(choice) if phase == TURN else None
         try:
-            step(self.game, int(choice))
+            self._step_take() if phase == TAKE else step(self.game, int(choice))
         except IllegalChoice:
             self.game["logged"] -= 1
             raise InputError(self._objection(choice)) from None
@@ -182,6 +188,21 @@ class Position:
             self._turn_up()
         elif phase == ROUND_END:
             self._tidy()
+
+    def _step_take(self) -> None:
+        """Where a compiled house rule fails, the interpreter has the last word."""
+        with suppress(Exception):
+            return step(self.game, NONE)
+        board = Switchboard(interpreted=True)
+        board.connect_rules(self.game["unscored"]["rules"], self.rules)
+        try:
+            step(self.game, NONE)
+        except IllegalPoints:
+            assert board.fault
+            name = board.fault.routine.name
+            raise RunError(f"The house rule {name} failed: {board.fault.cause}.") from None
+        finally:
+            self.game["unscored"]["rules"] = self._table["rules"]
 
     def walk(self, choices: Iterable[int] = ()) -> Iterator[tuple[int, int, int]]:
         """Plays on until these choices run out. After each step: its phase, mover and choice."""

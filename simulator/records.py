@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -168,7 +169,8 @@ def verified(record: Record, rules: Rules) -> Story:
     _check_shape(record)
     if "rules" in record:
         edition = {"name": record["edition"]} if "edition" in record else {}
-        return _replayed(record, load_rules("basic", record["rules"] | edition))
+        own = load_rules("basic", record["rules"] | edition)
+        return _replayed(record, replace(own, loaded=rules.loaded))
     try:
         return _replayed(record, rules)
     except InputError as error:

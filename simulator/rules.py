@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
@@ -134,6 +134,7 @@ HOUSE_KEYS = {  # no part of the boxed game, which their defaults play
     "scoring.house_rules": Rule([], _RULE_NAMES, "scoring rules from plug-ins"),
 }
 KEYS = GAME_KEYS | HOUSE_KEYS
+PLUGIN_RULES = "scoring.house_rules"
 PRESETS: dict[str, dict[str, Any]] = {"basic": {}, "full": {"scoring.stray_card": 10}}
 ASSUMED = {
     "scoring.animals": "assumed, except 14 for a herd of five",
@@ -145,6 +146,12 @@ def known_key(key: str) -> str:
     if (plain := key.strip().lower()) not in KEYS:
         raise unknown("rule", key, KEYS)
     return plain
+
+
+def plain(value: Any) -> Any:
+    """numpy's numbers and arrays as Python's."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return [plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def written(value: Any) -> str:
@@ -160,14 +167,24 @@ class Rules:
     values: Mapping[str, Any]
     own: frozenset[str] = frozenset()
     named: bool = False  # whether `name` is an edition's own, rather than where it came from
+    # The house rules from plug-ins that `scoring.house_rules` may name, by lower-case name.
+    loaded: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __getitem__(self, key: str) -> Any:
         return self.values[known_key(key)]
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
-        checked = {known_key(key): _checked(known_key(key), changes[key]) for key in changes}
+        given = {known_key(key): plain(value) for key, value in changes.items()}
+        loaded = dict(self.loaded)
+        if entries := given.get(PLUGIN_RULES):  # from Python, one may be the rule itself
+            entries = entries if isinstance(entries, list) else [entries]
+            loaded |= {each.name.lower(): each for each in entries if hasattr(each, "points")}
+            given[PLUGIN_RULES] = [
+                each.name if hasattr(each, "points") else each for each in entries
+            ]
+        checked = {key: _checked(key, value) for key, value in given.items()}
         values, own = {**self.values, **checked}, self.own | set(checked)
-        return replace(self, values=values, own=own, named=False)
+        return replace(self, values=values, own=own, named=False, loaded=loaded)
 
     def scaled(self, key: str, factor: float) -> "Rules":
         """A number, or a whole table, times a factor, rounding half up."""
@@ -226,8 +243,8 @@ class Rules:
         for key, value in self.values.items():
             section, name = key.split(".")
             if section != "deck":
-                field, held = converted.get(name, (name, value))
-                record[field] = held
+                place, held = converted.get(name, (name, value))
+                record[place] = held
 
     def check(self, players: int) -> None:
         """Refuses a table size at which these rules make no game."""

@@ -39,7 +39,8 @@ from simulator.players.helpers import (
     unseen,
 )
 from simulator.players.lookahead import play_out
-from simulator.players.strategy import Parameter, strategy
+from simulator.players.routine import Parameter
+from simulator.players.strategy import strategy
 
 __all__ = [
     "ANIMAL", "ANIMAL_JOKER", "BONUS_JOKER", "CARDS", "CARD_NAMES", "CITY", "CITY_JOKER", "COLOURS",

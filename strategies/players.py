@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.players.plugins import Plugin, with_plugins
+from simulator.players.routine import typed_values
 from simulator.players.strategy import Player, Strategy, default_player
 from simulator.rules import BASIC, PRESETS, Rules
 
@@ -79,25 +79,8 @@ def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players:
     else:
         raise unknown("strategy", head, known)
     with blaming(text):
-        values = _by_declared_name(player.strategy, _pairs(tail))
+        values = typed_values(player.strategy, tail)
         return replace(player.but(**values), label=text, typed=text, given=frozenset(values))
-
-
-def _pairs(text: str) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for pair in text.split(",") if text else ():
-        name, equals, value = (part.strip() for part in pair.partition("="))
-        if not equals:
-            raise InputError(f"{pair!r} is not NAME=VALUE. Write decimals with a point: fear=1.5.")
-        if name.lower() in pairs:
-            raise InputError(f"{name} is given twice. Keep one.")
-        pairs[name.lower()] = value
-    return pairs
-
-
-def _by_declared_name(strategy: Strategy, values: Mapping[str, Any]) -> dict[str, Any]:
-    declared = {name.lower(): name for name in strategy.parameters}
-    return {declared.get(name, name): value for name, value in values.items()}
 
 
 def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
@@ -117,7 +100,7 @@ def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
                 raise unknown(
                     "key", key, ["strategy", *(f"params.{p}" for p in known[name].parameters)]
                 )
-        return default_player(known[name]).but(**_by_declared_name(known[name], values))
+        return default_player(known[name]).but(**known[name].as_declared(values))
 
 
 def player_toml(player: Player, note: str) -> str:

@@ -16,12 +16,13 @@ from typer.testing import CliRunner
 from cardcassonne.cli import app
 from reports.method.study import Study
 from simulator.engine.phases import OVER, TURN, default_choice
-from simulator.matches.blocks import Stage
+from simulator.matches.blocks import Stage, play_block
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.records import record_games
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
+from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.rules_file import load_rules
 from strategies.players import read_player, strategies_with
@@ -34,7 +35,8 @@ HEADER = "from cardcassonne import *\n"
 
 
 def match_of(*texts, rules=BASIC, seed=0, plugins=(), **options):
-    known = strategies_with([Plugin.read(path) for path in plugins])
+    loaded = [Plugin.read(path) for path in plugins]
+    known, rules = strategies_with(loaded), with_house_rules(rules, loaded)
     return Match(
         rules, [read_player(text, known, rules, len(texts)) for text in texts], seed, **options
     )
@@ -121,3 +123,8 @@ def wait_until(condition, seconds=180):
 def saved_blocks(folder):
     journal = Path(folder, "matches.log")
     return journal.read_bytes().count(b"\n") if journal.exists() else 0
+
+
+def played(name, path, games=4, **options):
+    """A block against `random`, in this process, which spares each test starting workers."""
+    return play_block(match_of(name, "random", plugins=[path], **options).pickled, 0, games)

@@ -19,7 +19,7 @@ from tests import reference
 from tests.support import BASIC, match_of, records_of, runner, tally_of
 
 
-def check_against_reference(record, rules, lineup):
+def check_against_reference(record, rules, lineup, **house):
     dealt = [card for each in record["rounds"] for hand in each["hands"] for card in hand]
     seen, deck = (
         Counter(dealt + [each["card"] for each in record["opening"]]),
@@ -41,7 +41,7 @@ def check_against_reference(record, rules, lineup):
         )
 
     pile = dealt + list((Counter(deck) - seen).elements())
-    expected = reference.play(rules, len(lineup), record["opening"], pile, choose, choices)
+    expected = reference.play(rules, len(lineup), record["opening"], pile, choose, choices, **house)
     heading = {key: record[key] for key in ("format", "game", "lineup", "players")}
     assert record == {**heading, "rules": rules.changes, **expected}
 

@@ -1,18 +1,12 @@
 import json
-import pickle
 import shlex
 from pathlib import Path
 
 import pytest
 
 from cardcassonne import InputError, RunError, load_rules
-from simulator.matches.blocks import Stage, play_block
-from tests.support import EXAMPLES, command, match_of, records_of, typed, write_plugin
-
-
-def played(name, path, games=4, **options):
-    """In this process, which spares each test starting workers."""
-    return play_block(pickle.dumps(match_of(name, "random", plugins=[path], **options)), 0, games)
+from simulator.matches.blocks import Stage
+from tests.support import EXAMPLES, command, match_of, played, records_of, typed, write_plugin
 
 
 @pytest.mark.parametrize("name", ["eager", "sniper", "latecomer"])

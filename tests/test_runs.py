@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import shutil
 import signal
 import sys
 from contextlib import ExitStack
@@ -183,13 +182,6 @@ def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
     rebuilt, loaded = jit.compiled(double), jit.compiled(double)
     assert (rebuilt(3), loaded(4)) == (6, 8)
     assert (len(rebuilt.stats.cache_hits), len(loaded.stats.cache_hits)) == (0, 1)
-
-
-def test_the_source_hash_follows_every_file(tmp_path):
-    shutil.copytree(Path(jit.__file__).parent, "engine")
-    before = jit.source_hash.__wrapped__((str(tmp_path / "engine"),))
-    Path("engine/bits.py").write_text("")
-    assert jit.source_hash.__wrapped__((str(tmp_path / "engine"),)) != before
 
 
 def test_a_second_process_is_told_that_the_folder_is_in_use():

@@ -1,14 +1,14 @@
 """What a worker does: hands a match to the engine, and plays a block of its games."""
 
-import ctypes
-import operator
+import os
 import pickle
 import random
 import sys
 import threading
 import time
 import zlib
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from itertools import cycle, islice, permutations
 from typing import Any, NamedTuple
 
@@ -18,19 +18,18 @@ from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
-from simulator.engine.view import View
 from simulator.errors import RunError
 from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games, take_seats
 from simulator.matches.match import Match
+from simulator.native.checks import Doubt
 from simulator.native.jit import compiled
-from simulator.native.window import Parameters
-from simulator.players.compiler import compile_choice
+from simulator.players import HASH_SEED
+from simulator.players.house import HouseRule
+from simulator.players.imports import importing_afresh, noting_inputs
 from simulator.players.plugins import describe
-from simulator.players.strategy import Choice, Player
+from simulator.players.switchboard import Switchboard
 from simulator.position import Position
 
-# numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
-_Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
 _global_generators = threading.Lock()
 _UNLISTED = np.zeros((0, 0, 0), np.int64)
 
@@ -40,6 +39,8 @@ class Block(NamedTuple):
     results: Array  # by game and position in the line-up; empty unless asked for
     notices: list[str]
     seconds: float
+    interpreted: bool
+    lasting: bool  # whether the match's key stands for all that decided these games
 
 
 def play_block(pickled: bytes, start: int, stop: int, listed: bool = False) -> Block:
@@ -50,8 +51,11 @@ def play_block(pickled: bytes, start: int, stop: int, listed: bool = False) -> B
         command = stage.match.replay_command(int(stage.chunk["number"]))
         raise RunError(f"{fault}\nSee the game up to that point with: {command}")
     seconds = time.perf_counter() - began
+    if stage.board.bridged and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
+        stage.doubt(f"sets may have another order on a worker. Give it PYTHONHASHSEED={HASH_SEED}")
     counts = np.frombuffer(stage.chunk["counts"].tobytes(), np.int64)
-    return Block(np.trim_zeros(counts, "b").tolist(), results, stage.notices, seconds)
+    tally, interpreted = np.trim_zeros(counts, "b").tolist(), bool(stage.board.bridged)
+    return Block(tally, results, stage.notices, seconds, interpreted, not stage.doubts)
 
 
 def load_engine() -> None:
@@ -63,11 +67,8 @@ class Stage:
 
     def __init__(self, match: Match, interpreted: bool = False) -> None:
         load_engine()
-        self.match, self.interpreted = match, interpreted
-        self.notices: list[str] = []
-        self.raised: BaseException | None = None
-        self._bridges: list[Any] = []
-        self._uses_random = interpreted
+        self.match, self.notices = match, list[str]()
+        self.doubts = {each.parcel.doubt for each in match.routines} - {""}
         self._chunks = np.zeros(1, CHUNK)
         self.chunk = chunk = self._chunks[0]
         self.game, players = chunk["game"], len(match.lineup)
@@ -81,76 +82,103 @@ class Stage:
             chunk["recall"][position] = player.params["recall"]
             chunk["weights"][position] = player.weights.address if player.weights else 0
             chunk["params"][position, : len(player.params)] = list(player.params.values())
-            for choice in ("move", "cash_stray", "place_joker"):
-                if function := getattr(player.strategy, choice):
-                    address = self._address(player, function, choice == "cash_stray")
-                    chunk["choices"][position][choice] = address
+        self.board = Switchboard(interpreted)
+        self._connect(self.board)
+        self.notices += self.board.notices
 
-    def _address(self, player: Player, function: Choice, yes_or_no: bool) -> int:
-        address, obstacle, draws = compile_choice(function, tuple(player.params), yes_or_no)
-        self._uses_random |= draws
-        if obstacle:
-            self.notices.append(f"{player.strategy.name} runs interpreted, so slower: {obstacle}.")
-        if address and not (self.interpreted and player.strategy.plugin):
-            return int(address)
-        seats, params = self.game["seats"], Parameters(player.params)
-        views = {
-            seats[seat:].ctypes.data: View(self.game["table"], seats[seat], params)
-            for seat in range(len(seats))
-        }
-
-        def bridge(result: Any, _exception: int, _table: int, seat: int) -> int:
-            try:
-                result[0] = _whole_number(function(views[seat]), yes_or_no)
-            except BaseException as error:
-                self.raised, result[0] = error, NONE  # never legal, so the engine stops
-            return 0
-
-        self._bridges.append(_Bridge(bridge))
-        return ctypes.cast(self._bridges[-1], ctypes.c_void_p).value or 0
+    def _connect(self, board: Switchboard) -> None:
+        board.connect_rules(self.game["table"]["rules"], self.match.rules)
+        for position, player in enumerate(self.match.lineup):
+            board.connect_player(self.chunk["choices"][position], player)
+        self._board = board
 
     def position(self, number: int) -> Position:
         """The beginning of a game, with the players in their seats, for Python to step."""
         self.chunk["number"] = number
         take_seats(self._chunks.view(np.recarray)[0])
-        return Position(self.match.rules, self.game, self.match.seed, number)
+        return Position(self.match.rules, self.game, self.match.seed, number, self._board)
 
     def play(self, start: int, stop: int, results: Array = _UNLISTED) -> str:
-        """Plays the games, up to a strategy's first fault. Returns its description, if any."""
+        """Plays the games, up to the first fault in a user's code. Returns its description."""
         try:
-            if self._uses_random:
-                self._play_seeded(start, stop, results)
-            else:
-                play_games(self._chunks, start, stop, results)
+            self._play_or_interpret(start, stop, results)
         except Exception as error:
             return self._fault(error)
         return ""
 
-    def _play_seeded(self, start: int, stop: int, results: Array) -> None:
+    def _play_or_interpret(self, start: int, stop: int, results: Array) -> None:
+        """A game in which compiled code is in doubt goes to the interpreter."""
+        counts = self.chunk["counts"].copy()
+        if self._board is not self.board:
+            self._connect(self.board)
+        try:
+            self._play(start, stop, results)
+        except Exception as error:
+            doubt = self.board.fault.error if self.board.fault else error
+            if not isinstance(doubt, Doubt):
+                raise
+            self.chunk["counts"], self.board.fault = counts, None
+            if stop - start > 1:
+                for number in range(start, stop):
+                    self._play_or_interpret(number, number + 1, results[number - start :])
+                return
+            self._connect(Switchboard(interpreted=True))
+            self._play(start, stop, results)
+            self._notice(f"Some games run interpreted, so slower: a plug-in {doubt}.")
+
+    def _play(self, start: int, stop: int, results: Array) -> None:
         """Keeps each game a pure function of its number, even if a strategy uses `random`."""
-        with _global_generators, redirect_stdout(sys.stderr):
+        if not self._board.draws:
+            play_games(self._chunks, start, stop, results)
+            return
+        with _global_generators, self._interpreting():
             for number in range(start, stop):
                 seed = zlib.crc32(f"{self.match.seed} {number}".encode())
                 _seed_generators(seed)
-                if self._bridges:
+                if self._board.bridged:
                     _seed_generators.py_func(seed)  # type: ignore[attr-defined]
                 play_games(self._chunks, number, number + 1, results[number - start :])
 
+    @contextmanager
+    def _interpreting(self) -> Iterator[None]:
+        """Only interpreted code can depend on what the match's key does not stand for."""
+        inputs: set[str] = set()
+        with ExitStack() as context:
+            context.enter_context(redirect_stdout(sys.stderr))
+            if self._board.bridged:
+                folders = [folder for each in self.match.plugins for folder in each.folders]
+                context.enter_context(importing_afresh(folders))
+                context.enter_context(noting_inputs(inputs))
+            yield
+        if inputs:
+            self.doubt(f"it reads {min(inputs)} as it plays. Do that at the top of its file")
+
+    def doubt(self, doubt: str) -> None:
+        self.doubts.add(doubt)
+        names = " and ".join(
+            dict.fromkeys(each.name for each in self.match.routines if each.plugin)
+        )
+        self._notice(f"Games with {names} are not saved, as {doubt}.")
+
+    def _notice(self, notice: str) -> None:
+        self.notices += [notice] * (notice not in self.notices)
+
     def _fault(self, error: Exception) -> str:
         number, table = int(self.chunk["number"]), self.game["table"]
-        position = self.chunk["notes"]["lineup"][table["_mover"]]
-        plugin = self.match.lineup[position].strategy.plugin
-        if isinstance(error, IllegalChoice) and not self.raised:
+        fault = self._board.fault
+        illegal = isinstance(error, IllegalChoice) and not fault
+        if self.match.plugins and not illegal and not self._board.interpreted:
+            again = Stage(self.match, interpreted=True)  # only that can name the culprit and line
+            with suppress(Exception):
+                again._play(number, number + 1, _UNLISTED)
+            fault = again.board.fault or fault
+        cause = fault.cause if fault else describe(error)
+        if illegal:
             cause = _illegal(table, int(self.game["log"][self.game["logged"] - 1]))
-        elif plugin and self.raised:
-            cause = plugin.explain(self.raised)
-        else:
-            cause = describe(error)
-            if plugin and not self.interpreted:  # only the interpreter can name the line
-                again = Stage(self.match, interpreted=True)
-                again.play(number, number + 1)
-                cause = plugin.explain(again.raised) if again.raised else cause
-        return f"The strategy {self.match.labels[position]} failed in game {number}: {cause}."
+        who = f"strategy {self.match.labels[self.chunk['notes']['lineup'][table['_mover']]]}"
+        if fault and isinstance(fault.routine, HouseRule):
+            who = f"house rule {fault.routine.name}"
+        return f"The {who} failed in game {number}: {cause}."
 
 
 def _illegal(table: Any, choice: int) -> str:
@@ -163,15 +191,6 @@ def _illegal(table: Any, choice: int) -> str:
         f"{CARD_NAMES[card]} to the {ROW_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
     )
     return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
-
-
-def _whole_number(answer: Any, yes_or_no: bool) -> int:
-    if isinstance(answer, bool | np.bool_):
-        if yes_or_no:
-            return int(answer)
-    elif isinstance(answer, int | np.integer) and abs(operator.index(answer)) < 2**63:
-        return int(answer)
-    raise TypeError(f"it returned {answer!r:.40}, which is illegal: a choice is a whole number")
 
 
 @compiled

@@ -2,22 +2,17 @@
 
 import logging
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import islice
-from typing import Any
 
 from simulator.errors import InputError, RunError
-from simulator.matches.workers import Outcome, Task
-from simulator.native.jit import source_hash
+from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, in_order, version
+from simulator.players.parcels import OtherVersion
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none
-TASKS_PER_THREAD = 8  # in flight at once
-_CARRY_ON = "Finished games are saved; run the same command to carry on."
-_SAME_VERSION = "Install the same version of cardcassonne on the scheduler and on every worker."
+_SAME_VERSION = "Install the same versions, and the same Python, on the scheduler and every worker."
 
 
 class Cluster:
@@ -44,7 +39,6 @@ class Cluster:
         try:
             with self._explaining():
                 self._await_workers()
-                self._client.run(_checked, source_hash(), int)
         except BaseException:
             self.close()
             raise
@@ -57,20 +51,11 @@ class Cluster:
         self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         submitted = (
-            self._client.submit(_checked, source_hash(), function, *task, pure=False)
+            self._client.submit(attempt, version(function), function, *task, pure=False)
             for task in tasks
         )
         with self._explaining():
-            in_flight = deque(islice(submitted, TASKS_PER_THREAD * self._await_workers()))
-            while in_flight:
-                yield self._outcome(in_flight.popleft())
-                in_flight.extend(islice(submitted, 1))
-
-    def _outcome(self, future: Any) -> Any:
-        while True:
-            with suppress(TimeoutError):
-                return future.result(timeout=1)
-            self._await_workers()
+            yield from in_order(submitted, self._await_workers(), self._await_workers)
 
     def _await_workers(self) -> int:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -78,7 +63,7 @@ class Cluster:
             if time.monotonic() > deadline:
                 raise RunError(
                     f"The scheduler at {self.address} has no workers: none was started, or all "
-                    f"have died. Start one with `dask worker {self.address}`. {_CARRY_ON}"
+                    f"have died. Start one with `dask worker {self.address}`. {CARRY_ON}"
                 )
             time.sleep(0.2)
         return threads
@@ -87,12 +72,14 @@ class Cluster:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
+        except OtherVersion as error:
+            raise RunError(f"A worker has another version of {error}. {_SAME_VERSION}") from None
         except (RunError, InputError):
             raise
         except self._killed:
             raise RunError(
                 "A task killed every worker that tried it. Check the plug-ins for a crash, and the "
-                f"workers' memory limit. {_CARRY_ON}"
+                f"workers' memory limit. {CARRY_ON}"
             ) from None
         except (ImportError, AttributeError) as error:
             if self._client.status == "running":
@@ -104,14 +91,8 @@ class Cluster:
             raise self._lost() from None
 
     def _lost(self) -> RunError:
-        return RunError(f"Lost the Dask scheduler at {self.address}. Restart it. {_CARRY_ON}")
+        return RunError(f"Lost the Dask scheduler at {self.address}. Restart it. {CARRY_ON}")
 
     def close(self) -> None:
         with suppress(Exception):
             self._client.close(timeout=2)
-
-
-def _checked(version: str, function: Callable[..., Outcome], *task: Any) -> Outcome:
-    if source_hash() != version:
-        raise RunError(f"A worker has another version of cardcassonne. {_SAME_VERSION}")
-    return function(*task)

@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
+import pickle
 import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
@@ -15,10 +16,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.engine.cards import NONE
+from simulator.engine.state import TABLE
 from simulator.matches.tallies import COUNTS
-from simulator.native.jit import source_hash
+from simulator.players.house import in_force
+from simulator.players.plugins import Plugin
+from simulator.players.routine import Routine
 from simulator.players.strategy import Player
-from simulator.rules import Rules, written
+from simulator.rules import Rules, plain
 
 _FIELDS: Any = COUNTS.fields
 
@@ -45,35 +49,55 @@ class Match:
 
     def __post_init__(self) -> None:
         self.rules.check(len(self.lineup))
+        in_force(self.rules)
 
     @cached_property
     def key(self) -> str:
+        """Stands for all that decides the games, but for the engine."""
         players = [
-            (
-                plugin.digest if (plugin := each.strategy.plugin) else "",
-                each.strategy.name,
-                each.params,
-                each.weights.digest if each.weights else "",
-            )
+            (each.strategy.parcel.key, each.params, each.weights.digest if each.weights else "")
             for each in self.lineup
         ]
-        setting = (self.rules.identity, self.seed, self.gift, self.head_starts, self.watched)
-        text = json.dumps([source_hash(), players, setting], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:32]
+        house = [(rule.parcel.key, params) for rule, params in in_force(self.rules)]
+        self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
+        setting = (self.seed, self.gift, self.head_starts, self.watched)
+        text = json.dumps([players, house, setting], sort_keys=True, default=plain)
+        return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
+
+    @cached_property
+    def pickled(self) -> bytes:
+        """For a worker, which has no use for the house rules that are not in force."""
+        loaded = {rule.name.lower(): rule for rule, _ in in_force(self.rules)}
+        return pickle.dumps(replace(self, rules=replace(self.rules, loaded=loaded)))
 
     @property
     def labels(self) -> list[str]:
         return distinct([player.name for player in self.lineup])
 
     @property
-    def plugins(self) -> list[str]:
-        return sorted({each.strategy.plugin.path for each in self.lineup if each.strategy.plugin})
+    def routines(self) -> list[Routine]:
+        """The strategies and the house rules."""
+        strategies = [each.strategy for each in self.lineup]
+        return [*strategies, *(each.rule for each in in_force(self.rules))]
+
+    @property
+    def plugins(self) -> list[Plugin]:
+        return [each.plugin for each in self.routines if each.plugin]
 
     def replay_command(self, game: int) -> str:
-        words = ["replay", *(player.argument for player in self.lineup)]
-        for key, value in self.rules.changes.items():
-            words += ["--set", f"{key}={written(value).replace(' ', '').strip(chr(34))}"]
-        for path in self.plugins:
+        players, changes = [player.argument for player in self.lineup], self.rules.changes
+        if not all(plugin.file for plugin in self.plugins):  # only this session has the code
+            given = (
+                repr(each.plugin.path) if each.plugin.file else each.name
+                for each in self.routines
+                if each.plugin
+            )
+            options = f"plugins=[{', '.join(dict.fromkeys(given))}], set={changes}"
+            return f"list(cardcassonne.replay({players}, {options}, seed={self.seed}, game={game}))"
+        words = ["replay", *players]
+        for key, value in changes.items():
+            words += ["--set", f"{key}={json.dumps(value, separators=(',', ':')).strip(chr(34))}"]
+        for path in sorted({plugin.path for plugin in self.plugins}):
             words += ["--plugin", path]
         return command_line([*words, "--seed", str(self.seed), "--game", str(game)])
 

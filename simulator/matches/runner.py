@@ -1,12 +1,12 @@
 """Playing matches in blocks, and never playing a block twice."""
 
+import hashlib
 import logging
-import pickle
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise, tee
 from typing import Any
 
 from simulator.engine.state import Array
@@ -14,7 +14,7 @@ from simulator.matches.blocks import Block, play_block
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match, Tally
 from simulator.matches.records import record_games
-from simulator.matches.workers import Workers
+from simulator.matches.workers import Workers, version
 from simulator.records import Record
 
 Span = tuple[int, int]
@@ -22,7 +22,6 @@ BLOCKS = (120, 600, 1200, 6000, 30_000)  # games; each divides the next
 SLOW_BLOCK, INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 120, 600, 6000, 30_000  # the largest
 BLOCKS_PER_WORKER = 3  # at least, where the games allow
 MAX_GAMES = 10**9
-WAVE = 8  # blocks per worker whose rows may be in memory at once
 
 
 class Runner:
@@ -63,38 +62,39 @@ class Runner:
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
-        distinct = {match.key: match for match in matches}
-        plans = {
-            key: self._plan(key, games, self._block_size(match, games * len(distinct)))
-            for key, match in distinct.items()
-        }
-        missing = [
-            (distinct[key], span)
-            for key, plan in plans.items()
-            for span in sorted(set(plan) - set(self.journal.blocks(key)))
-        ]
-        self.progress(sum(stop - start for _, (start, stop) in missing), 0)
-        for _ in self._blocks(missing, listed=False):
-            pass
+        distinct = {self.key(match): match for match in matches}
         tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
-        for key, plan in plans.items():
+        missing = {key: self._recall(key, games, tally) for key, tally in tallies.items()}
+        sizes = {key: self._block_size(distinct[key], games * len(distinct)) for key in distinct}
+        self.progress(sum(stop - start for gaps in missing.values() for start, stop in gaps), 0)
+        jobs = (
+            (distinct[key], span)
+            for key, gaps in missing.items()
+            for gap in gaps
+            for span in _blocks_of(*gap, sizes[key])
+        )
+        if any(missing.values()):
+            for match, _, block in self._blocks(jobs, any(each.plugins for each in matches)):
+                tallies[self.key(match)].add(block.counts)
+        for key in distinct:
             self._asked[key] = max(games, self._asked.get(key, 0))
-            for span in plan:
-                tallies[key].add(self.journal.read(key, span))
-        return [tallies[match.key] for match in matches]
+        return [tallies[self.key(match)] for match in matches]
+
+    @staticmethod
+    def key(match: Match) -> str:
+        """Stands for the match and for the engine that plays it."""
+        return hashlib.sha256((version(play_block) + match.key).encode()).hexdigest()[:32]
 
     def results(self, match: Match, games: int) -> Iterator[tuple[int, Array]]:
         """Each game's result, a block at a time with the number of its first game."""
-        spans = _gaps(0, games, min(self._block_size(match, games), PLUGIN_BLOCK))
-        wave = WAVE * self.workers.count
+        spans = _blocks_of(0, games, min(self._block_size(match, games), PLUGIN_BLOCK))
         self.progress(games, 0)
-        for first in range(0, len(spans), wave):
-            jobs = [(match, span) for span in spans[first : first + wave]]
-            for span, block in self._blocks(jobs, listed=True):
-                yield span[0], block.results
+        jobs = ((match, span) for span in spans)
+        for _, span, block in self._blocks(jobs, bool(match.plugins), listed=True):
+            yield span[0], block.results
 
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
-        tasks = ((pickle.dumps(match), *span) for span in _gaps(start, stop, SLOW_BLOCK))
+        tasks = ((match.pickled, *span) for span in _blocks_of(start, stop, SLOW_BLOCK))
         with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
                 self._tell(notices)
@@ -102,15 +102,15 @@ class Runner:
                 if "fault" in records[-1]:
                     return
 
-    def _plan(self, key: str, games: int, size: int) -> list[Span]:
-        """Spans that cover the games exactly: remembered ones wherever they fit."""
-        plan: list[Span] = []
-        reached = 0
+    def _recall(self, key: str, games: int, tally: Tally) -> list[Span]:
+        """Adds the saved blocks that fit to the tally, and returns the gaps between them."""
+        gaps, reached = [], 0
         for start, stop in sorted(self.journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
-                plan += [*_gaps(reached, start, size), (start, stop)]
+                tally.add(self.journal.read(key, (start, stop)))
+                gaps.append((reached, start))
                 reached = stop
-        return plan + _gaps(reached, games, size)
+        return [(start, stop) for start, stop in [*gaps, (reached, games)] if start < stop]
 
     def _block_size(self, match: Match, games: int) -> int:
         """Small enough to share these games out evenly, and to lose."""
@@ -120,27 +120,27 @@ class Runner:
 
     def _largest_block(self, match: Match) -> int:
         """A plug-in shows whether it compiles in a trial of no games."""
-        strategies = frozenset(player.strategy for player in match.lineup)
-        if any(each.slow for each in strategies):
+        if any(player.strategy.slow for player in match.lineup):
             return SLOW_BLOCK
-        if match.plugins and strategies not in self._largest:
-            ((_, trial),) = self._blocks([(match, (0, 0))], listed=False)
-            self._largest[strategies] = INTERPRETED_BLOCK if trial.notices else PLUGIN_BLOCK
-        return self._largest.get(strategies, BLOCK)
+        routines = frozenset(match.routines)
+        if match.plugins and routines not in self._largest:
+            ((_, _, trial),) = self._blocks([(match, (0, 0))], isolated=True)
+            self._largest[routines] = INTERPRETED_BLOCK if trial.interpreted else PLUGIN_BLOCK
+        return self._largest.get(routines, BLOCK)
 
-    def _blocks(self, jobs: list[tuple[Match, Span]], listed: bool) -> Iterator[tuple[Span, Block]]:
-        if not jobs:
-            return
-        tasks = ((pickle.dumps(match), *span, listed) for match, span in jobs)
-        isolated = any(match.plugins for match, _ in jobs)
+    def _blocks(
+        self, jobs: Iterable[tuple[Match, Span]], isolated: bool, listed: bool = False
+    ) -> Iterator[tuple[Match, Span, Block]]:
+        sent, jobs = tee(jobs)
+        tasks = ((match.pickled, *span, listed) for match, span in sent)
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
                 self._tell(block.notices)
-                if games := span[1] - span[0]:
-                    self.journal.write(match.key, span, block.counts)
+                if (games := span[1] - span[0]) and block.lasting:
+                    self.journal.write(self.key(match), span, block.counts)
                 self.played += games
                 self.progress(0, games)
-                yield span, block
+                yield match, span, block
 
     def _tell(self, notices: list[str]) -> None:
         for notice in sorted(set(notices) - self._told):
@@ -183,14 +183,14 @@ class Rehearsal(Runner):
         if kind not in self._samples:
             began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25
-            ((_, block),) = self._blocks([(replace(match, watched=True), (0, games))], False)
+            job = (replace(match, watched=True), (0, games))
+            ((_, _, block),) = self._blocks([job], bool(match.plugins))
             self._samples[kind] = (Tally(len(match.lineup)), block.seconds / games)
             self._samples[kind][0].add(block.counts)
             self._sampling += time.perf_counter() - began
         return self._samples[kind]
 
 
-def _gaps(start: int, stop: int, size: int) -> list[Span]:
+def _blocks_of(start: int, stop: int, size: int) -> Iterator[Span]:
     """Cuts a span at the multiples of `size`."""
-    cuts = [start, *range(start // size * size + size, stop, size), stop]
-    return list(pairwise(cuts)) if start < stop else []
+    return pairwise(chain([start], range(start // size * size + size, stop, size), [stop]))

@@ -6,20 +6,34 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import BrokenExecutor
-from contextlib import closing, suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
 from joblib.externals.loky import reusable_executor
 
-from simulator.errors import RunError
+from simulator.errors import InputError, RunError
+from simulator.fingerprint import fingerprint
 from simulator.matches.blocks import load_engine
+from simulator.native.jit import TEACHING
+from simulator.players import HASH_SEED
+from simulator.players.parcels import OtherVersion
+from simulator.players.plugins import describe
+from simulator.players.weights import Weights
+from simulator.rules import Rules
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]
+TASKS_PER_WORKER = 8  # under way, or done and not yet taken
+IDLE_SECONDS = 300  # after which a worker process ends
+CARRY_ON = "Finished games are saved; run the same command to carry on."
+_SETTINGS = {"PYTHONHASHSEED": HASH_SEED, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class Workers(Protocol):
@@ -44,39 +58,102 @@ class Cores:
         self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         load_engine()  # once, rather than in every process
-        processes = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
-        parallel = joblib.Parallel(
-            # With one job joblib would run inline, so take two and feed them one task at a time.
-            n_jobs=max(self.count, 2),
-            pre_dispatch=1 if self.count == 1 else 2 * self.count,
-            batch_size=1,
-            return_as="generator",
-            **(processes if isolated else {"backend": "threading"}),
-        )
-        calls = (joblib.delayed(_attempt)(function, task) for task in tasks)
+        if isolated:
+            yield from self._in_processes(function, tasks)
+            return
+        threads = ThreadPoolExecutor(self.count)
         try:
-            with warnings.catch_warnings(), closing(parallel(calls)) as outcomes:
-                warnings.filterwarnings("ignore", module="joblib")  # about abandoned tasks
-                for outcome in outcomes:
-                    if isinstance(outcome, RunError):
-                        raise outcome
-                    yield outcome
+            yield from in_order((threads.submit(function, *task) for task in tasks), self.count)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _in_processes(
+        self, function: Callable[..., Outcome], tasks: Iterable[Task]
+    ) -> Iterator[Outcome]:
+        """They are kept for the next job, unless this one leaves them at work."""
+        processes = reusable_executor.get_reusable_executor(
+            self.count,
+            timeout=IDLE_SECONDS,
+            initializer=_serve,
+            initargs=(os.getpid(),),
+            env=_SETTINGS,
+        )
+        here = (os.getcwd(), sys.path, os.environ.copy())  # noqa: PTH109
+        unfinished: set[Any] = set()
+
+        def submit(task: Task) -> Any:
+            future = processes.submit(_as_if_here, *here, version(function), function, *task)
+            unfinished.add(future)
+            future.add_done_callback(unfinished.discard)
+            return future
+
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="joblib")  # about workers that it renews
+                yield from in_order(map(submit, tasks), self.count)
         except BrokenExecutor:
             raise RunError(
                 "A worker died: it was killed, ran out of memory, or a plug-in crashed it. "
-                "Finished games are saved; run the same command to carry on."
+                + CARRY_ON
             ) from None
+        except OtherVersion as error:
+            end_processes()
+            raise RunError(
+                f"The files of {error} have changed since this process loaded them. Restart it."
+            ) from None
+        finally:
+            if not all(future.done() for future in unfinished.copy()):
+                end_processes()
 
     def close(self) -> None:
-        """joblib keeps its processes for the next job, and ends them with this one."""
+        """The processes end with this one."""
 
 
-def _attempt(function: Callable[..., Outcome], task: Task) -> Outcome | RunError:
-    """A fault waits for its turn, so that the earliest is reported whatever the number of jobs."""
+def in_order(
+    futures: Iterator[Any], workers: int, meanwhile: Callable[[], object] = int
+) -> Iterator[Any]:
+    """Their results. Only a few are asked for ahead, so memory stays flat however slow the taker.
+
+    A fault waits for its turn, so that the earliest is reported whatever the number of workers.
+    """
+    ahead = deque(islice(futures, TASKS_PER_WORKER * workers))
+    while ahead:
+        try:
+            outcome = ahead[0].result(timeout=1)
+        except TimeoutError:
+            meanwhile()
+            continue
+        if isinstance(outcome, Exception):
+            raise outcome
+        ahead.popleft()
+        ahead.extend(islice(futures, 1))
+        yield outcome
+
+
+@cache
+def version(function: Callable[..., Any]) -> str:
+    """Of all that a worker brings to a task by itself."""
+    return fingerprint(function, Rules.write, Rules.hand, Rules.rounds, Weights, TEACHING)
+
+
+def attempt(expected: str, function: Callable[..., Outcome], *task: Any) -> Outcome | Exception:
+    """In another process. An error is handed back, so that it is not taken for the pool's own."""
     try:
-        return function(*task)
-    except RunError as fault:
-        return fault
+        return function(*task) if version(function) == expected else OtherVersion("cardcassonne")
+    except (RunError, InputError) as error:
+        return error
+    except Exception as error:
+        return RunError(f"A worker failed with {describe(error)}. {CARRY_ON}")
+
+
+def _as_if_here(folder: str, path: list[str], environment: dict[str, str], *task: Any) -> Any:
+    """A worker may date from before a notebook changed these."""
+    os.chdir(folder)
+    sys.path[:] = path
+    for name in os.environ.keys() - environment.keys():
+        del os.environ[name]
+    os.environ.update(environment | _SETTINGS)
+    return attempt(*task)
 
 
 def _serve(parent: int) -> None:

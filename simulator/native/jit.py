@@ -5,6 +5,7 @@ import logging
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -18,17 +19,18 @@ from numba.core import caching, cgutils, compiler, runtime, serialize, types
 from numba.extending import intrinsic, register_jitable
 
 from simulator.files import replacing
+from simulator.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+UNUSED_DAYS = 30  # after which cached code is deleted
 
-
-@cache
-def source_hash(folders: tuple[str, ...] = ("simulator", "strategies")) -> str:
-    """Changes with the code in these folders; by default, with any that can change a game."""
-    root = Path(__file__).parents[2]
-    files = [file for folder in folders for file in (root / folder).rglob("*.py")]
-    texts = sorted(file.read_text("utf-8") for file in files)
-    return hashlib.sha256(repr(texts).encode()).hexdigest()
+# What this package teaches numba is reached by no name, so all of it counts, as it is imported.
+TEACHING = fingerprint(
+    *(
+        compile(file.read_bytes(), "", "exec", optimize=2)
+        for file in sorted(Path(__file__).parent.glob("*.py"))
+    )
+)
 
 
 def inlined(function: Function) -> Function:
@@ -40,35 +42,35 @@ def inlined(function: Function) -> Function:
 def compiled(function: Function) -> Function:
     """Always runs as machine code, which is kept on disk."""
     dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    own = function.__module__.rpartition(".")[0].replace(".", "/")
-    keep_on_disk(dispatcher, source_hash(("simulator/native", "simulator/engine", own)))
+    keep_on_disk(dispatcher, lambda: fingerprint(function))
     return cast(Function, dispatcher)
 
 
-def keep_on_disk(dispatcher: Any, sources: str) -> None:
-    function = dispatcher.py_func
-    dispatcher._cache = _DiskCache(f"{function.__module__}.{function.__name__}", sources)
+def keep_on_disk(dispatcher: Any, reach: Callable[[], str]) -> None:
+    """`reach` gives the fingerprint of all that is compiled, once all of that is defined."""
+    dispatcher._cache = _DiskCache(cache(reach))
 
 
 class _DiskCache(caching.NullCache):
     """numba's own cache misses changes in other files, and runs or chokes on damaged code."""
 
-    def __init__(self, name: str, sources: str) -> None:
-        self.name, self.sources = name, sources
+    def __init__(self, reach: Callable[[], str]) -> None:
+        self.reach = reach
 
     def _path(self, signature: Any, context: Any) -> Path:
-        folder = os.environ.get("CARDCASSONNE_CACHE") or platformdirs.user_cache_dir("cardcassonne")
         machine = (sys.version, numba.__version__, context.codegen().magic_tuple())
-        key = hashlib.sha256(repr((self.sources, machine, str(signature))).encode()).hexdigest()
-        return Path(folder) / f"{self.name}-{key[:24]}.bin"
+        key = repr((self.reach(), TEACHING, machine, str(signature)))
+        return cache_folder() / f"code-{hashlib.sha256(key.encode()).hexdigest()[:24]}.bin"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError):
-            saved = self._path(signature, context).read_bytes()
+            saved = (path := self._path(signature, context)).read_bytes()
             if hashlib.sha256(saved[32:]).digest() == saved[:32]:
+                with suppress(OSError):
+                    path.touch()
                 runtime.rtsys.initialize(context)
                 return compiler.CompileResult._rebuild(context, *pickle.loads(saved[32:]))
-        _announce_compiling()
+        _begin_compiling()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -80,14 +82,17 @@ class _DiskCache(caching.NullCache):
             scratch.write_bytes(hashlib.sha256(code).digest() + code)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("CARDCASSONNE_CACHE") or platformdirs.user_cache_dir("cardcassonne"))
+
+
 @cache
-def _announce_compiling() -> None:
+def _begin_compiling() -> None:
     logging.getLogger("cardcassonne").info("Compiling for this machine. Later runs skip this.")
-
-
-def address_of(result: Any) -> int:
-    """Where a compiled function lies in memory, for `call`."""
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    with suppress(OSError):
+        for file in cache_folder().glob(f"code-{'[0-9a-f]' * 24}.bin"):
+            if file.stat().st_mtime < time.time() - UNUSED_DAYS * 86_400:
+                file.unlink()
 
 
 @intrinsic

@@ -1,112 +1,136 @@
-"""Running a user's Python file, here or on a worker, from the very bytes that were hashed."""
+"""Where a user's strategies, questions and house rules come from: a file, or this session."""
 
-import hashlib
 import inspect
+import itertools
 import linecache
 import sys
 import threading
 import traceback
 from collections.abc import Iterable
-from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass
-from functools import cache
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
 from simulator.errors import InputError
 from simulator.files import read_text
+from simulator.fingerprint import is_installed, is_ours
+from simulator.players.imports import importing_afresh
 
 MAX_PLUGIN_BYTES = 5_000_000
 Made = TypeVar("Made")
-_loading: list[list[Any]] = []
-_one_at_a_time = threading.RLock()
+loading_lock = threading.RLock()
+_loading: list[tuple["Plugin", list[Any]]] = []
+_numbers = itertools.count()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plugin:
-    path: str
-    source: str
+    path: str  # as the user knows it
+    source: str = field(repr=False)
+    file: str = ""  # the whole path; empty for code in a script or a notebook
 
     @classmethod
     def read(cls, path: str | Path) -> "Plugin":
-        return cls(str(path), read_text(Path(path), MAX_PLUGIN_BYTES))
+        return cls(str(path), read_text(Path(path), MAX_PLUGIN_BYTES), str(Path(path).absolute()))
 
-    def load(self) -> list[Any]:
-        """The strategies and questions that the file defines."""
-        with _one_at_a_time:
-            return _run(self)[1]
+    @classmethod
+    def holding(cls, made: Any) -> "Plugin":
+        """A strategy, question or house rule that is given as an object, as it now stands."""
+        plugin = cls(made.name, "")
+        vars(plugin)["made"] = [replace(made) if made.plugin else made]
+        return plugin
 
     @property
-    def digest(self) -> str:
-        """Changes with the file, and with any module that it imports at its top."""
-        with _one_at_a_time:
-            return _run(self)[0]
+    def folders(self) -> list[str]:
+        """Where its imports are looked for first."""
+        return [str(Path(self.file).resolve().parent)] if self.file else []
+
+    @cached_property
+    def made(self) -> list[Any]:
+        """What the file defines, itself or in the files that it imports."""
+        module = ModuleType(f"cardcassonne_plugin_{next(_numbers)}")
+        vars(module).update(__file__=self.file, __path__=self.folders, __plugin__=True)
+        linecache.cache[self.path] = (0, None, self.source.splitlines(True), self.path)
+        made: list[Any] = []
+        with loading_lock, importing_afresh(self.folders), redirect_stdout(sys.stderr):
+            sys.modules[module.__name__] = module
+            _loading.append((self, made))
+            try:
+                exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+            except (Exception, SystemExit) as error:
+                missing = isinstance(error, ModuleNotFoundError)
+                fix = "Install it, or put it beside the plug-in." if missing else "Fix the file."
+                raise InputError(f"Cannot load the plug-in. {self.explain(error)}. {fix}") from None
+            finally:
+                _loading.pop()
+        return made
+
+    def __reduce__(self) -> Any:
+        return Plugin, (self.path, self.source, self.file)
 
     def explain(self, error: BaseException) -> str:
-        """An exception in one line, with the plug-in's line that it came from."""
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == self.path]
+        """An exception in one line, with the user's line that it came from."""
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
         cause = str(error) if isinstance(error, InputError) else describe(error)
-        if isinstance(error, SyntaxError) and error.filename == self.path:
-            lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
-        return f"{cause} ({self.path}{f', line {lines[-1]}' if lines else ''})"
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places.append((error.filename, error.lineno))
+            cause = f"{type(error).__name__}: {error.msg}"
+        own = [
+            f"{file}, line {line}"
+            for file, line in places
+            if file == self.path or (file.endswith(".py") and not is_installed(file))
+        ]
+        return f"{cause} ({own[-1] if own else self.path})"
 
 
 def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-@cache
-def _run(plugin: Plugin) -> tuple[str, list[Any]]:
-    digest = hashlib.sha256(plugin.source.encode())
-    module = ModuleType(f"cardcassonne_plugin_{digest.hexdigest()[:16]}")
-    vars(module).update(__file__=plugin.path, __plugin__=plugin)
-    sys.modules[module.__name__] = module
-    linecache.cache[plugin.path] = (0, None, plugin.source.splitlines(True), plugin.path)
-    made: list[Any] = []
-    _loading.append(made)
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(plugin.source, plugin.path, "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        missing = isinstance(error, ModuleNotFoundError)
-        fix = "Install it, or move its code into the plug-in." if missing else "Fix the file."
-        raise InputError(f"Cannot load the plug-in. {plugin.explain(error)}. {fix}") from None
-    finally:
-        _loading.pop()
-    imported = {inspect.getmodule(value) for value in vars(module).values()} - {module}
-    for file in sorted(getattr(each, "__file__", None) or "" for each in imported):
-        with suppress(OSError):
-            digest.update(Path(file).read_bytes())
-    return digest.hexdigest(), made
+def plugin_of(namespace: dict[str, Any], file: str) -> Plugin | None:
+    """Where the code with these globals, from this file, comes from. None for our own."""
+    if is_ours(namespace.get("__name__")):
+        return None
+    return _loading[-1][0] if _loading else Plugin(file, "".join(linecache.getlines(file)))
 
 
 def announce(made: Made) -> Made:
-    """Hands a new strategy or question to the plug-in that is being loaded, if it is its own."""
+    """Hands a new strategy, question or house rule to the plug-in that is being loaded."""
     if _loading and getattr(made, "plugin", None):
-        _loading[-1].append(made)
+        _loading[-1][1].append(made)
     return made
-
-
-def plugin_of(namespace: dict[str, Any]) -> Plugin | None:
-    return namespace.get("__plugin__")
 
 
 def with_plugins(
     known: dict[str, Any], plugins: Iterable[Plugin], kind: type[Made]
 ) -> dict[str, Made]:
-    """Adds the plug-ins' strategies, or their questions, to those known by lower-case name."""
+    """Adds what the plug-ins define of one kind to those known by lower-case name."""
     for plugin in plugins:
-        if not plugin.load():
+        if not plugin.made:
             raise InputError(
-                f"{plugin.path} defines nothing. Put @strategy or @question on a function."
+                f"{plugin.path} defines nothing. Put @strategy, @question or @house_rule on a "
+                "function."
             )
-        for each in plugin.load():
+        for each in plugin.made:
             name = each.name.lower()
-            if isinstance(each, kind) and (other := known.setdefault(name, each)) is not each:
+            if isinstance(each, kind) and not _is_same(other := known.setdefault(name, each), each):
                 owner = other.plugin.path if other.plugin else f"a built-in {kind.__name__.lower()}"
                 raise InputError(
                     f"{plugin.path}: the name {name!r} is taken by {owner}. Rename it."
                 )
     return known
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """Two plug-ins may import one definition, and each then has a copy of its own."""
+    if one is other or not one.plugin or one.plugin is other.plugin:
+        return one is other
+    codes = [inspect.unwrap(each.function).__code__ for each in (one, other)]
+    files = {Path(code.co_filename).resolve() for code in codes}
+    return bool(one.plugin.file and other.plugin.file and len(files) == 1 and codes[0] == codes[1])

@@ -1,0 +1,171 @@
+"""Where numba would silently do other than Python, a user's compiled code raises `Doubt`.
+
+The caller then asks the interpreter, which either raises Python's own error or knows the answer.
+"""
+
+import math
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numba.core import analysis, compiler, compiler_machinery, ir, ir_utils, types, untyped_passes
+from numba.extending import overload, register_jitable
+
+_ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
+_IGNORE_READ_ONLY = {  # numba lets these write to a read-only array, or unlock it
+    *("fill_diagonal", "ascontiguousarray", "asfortranarray", "nditer", "as_strided", "frombuffer"),
+}
+
+
+class Doubt(Exception):
+    """Its message says what the code does."""
+
+
+@register_jitable
+def _check_assigned(assigned: bool) -> None:
+    if not assigned:
+        raise Doubt("reads a variable before it has a value")
+
+
+def _check_divisor(left: Any, right: Any) -> None: ...
+def _check_exponent(left: Any, right: Any) -> None: ...
+def _check_finite(number: Any) -> None: ...
+def _check_writable(target: Any) -> None: ...
+
+
+def _is_whole(kind: Any) -> bool:
+    return isinstance(getattr(kind, "dtype", kind), types.Integer | types.Boolean)
+
+
+@overload(_check_divisor)
+def _(left: Any, right: Any) -> Any:
+    def check(left: Any, right: Any) -> None:
+        if not np.all(np.asarray(right)):
+            raise Doubt("divides an array of whole numbers by zero")
+
+    arrays = isinstance(left, types.Array) or isinstance(right, types.Array)
+    return check if arrays and _is_whole(left) and _is_whole(right) else _check_divisor
+
+
+@overload(_check_exponent)
+def _(left: Any, right: Any) -> Any:
+    def check(left: Any, right: Any) -> None:
+        if np.any(np.asarray(right) < 0):
+            raise Doubt("raises a whole number to a negative power")
+
+    def check_numbers(left: Any, right: Any) -> None:
+        if (right < 0 and (whole or left == 0)) or (left < 0 and right % 1 != 0):
+            raise Doubt("takes a power that changes the kind of number")
+
+    whole, real = _is_whole(left) and _is_whole(right), types.Integer | types.Float
+    if isinstance(left, real) and isinstance(right, real):
+        return check_numbers
+    return check if whole else _check_exponent
+
+
+@overload(_check_finite)
+def _(number: Any) -> Any:
+    def check(number: Any) -> None:
+        if not math.isfinite(number):
+            raise Doubt("meets a number that is not finite")
+
+    return check if isinstance(number, types.Float) else _check_finite
+
+
+@overload(_check_writable)
+def _(target: Any) -> Any:
+    def refuse(target: Any) -> None:
+        raise Doubt("may write to a read-only array")
+
+    array = getattr(target, "array_type", target)  # that of `array.flat`
+    return refuse if isinstance(array, types.Array) and not array.mutable else _check_writable
+
+
+_OPERATORS = {
+    operator.floordiv: _check_divisor,
+    operator.mod: _check_divisor,
+    operator.pow: _check_exponent,
+}
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _InsertChecks(compiler_machinery.FunctionPass):
+    _name = "cardcassonne_checks"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        code, blocks = state.func_ir, state.func_ir.blocks
+        code._definitions = ir_utils.build_definitions(blocks)
+        first, unsure = blocks[min(blocks)], _read_before_assigned(blocks)
+        flags = {name: first.scope.redefine("$assigned", first.loc) for name in sorted(unsure)}
+        for block in blocks.values():
+            block.body = [
+                new for each in block.body for new in _checked(each, code, flags, block.scope)
+            ]
+        first.body[:0] = [_set(flag, False) for flag in flags.values()]
+        code._definitions = ir_utils.build_definitions(blocks)
+        return True
+
+
+def _read_before_assigned(blocks: dict[int, Any]) -> set[str]:
+    """The variables that some path from the function's start reads before it assigns them."""
+    read, assigned = analysis.compute_use_defs(blocks)
+    while True:
+        before = sum(map(len, read.values()))
+        for label, block in blocks.items():
+            for following in block.terminator.get_targets():
+                read[label] |= read[following] - assigned[label]
+        if sum(map(len, read.values())) == before:
+            return set(read[min(blocks)])
+
+
+def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> Iterator[Any]:
+    """A statement, between the checks that it needs. A flag says that a variable has a value."""
+    place = statement.loc
+
+    def check(function: Any, *arguments: Any) -> Iterator[Any]:
+        held = scope.redefine("$check", place)
+        yield ir.Assign(ir.Global(function.__name__, function, place), held, place)
+        call = ir.Expr.call(held, list(arguments), (), place)
+        yield ir.Assign(call, scope.redefine("$checked", place), place)
+
+    target = statement.target if isinstance(statement, ir.Assign) else None
+    value = statement.value if target and isinstance(statement.value, ir.Expr) else None
+    read = statement.list_vars()
+    if target:
+        read.remove(target)
+    for each in read:
+        if each.name in flags:
+            yield from check(_check_assigned, flags[each.name])
+    if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+        yield from check(_check_writable, statement.target)
+    name = module = None
+    if value and value.op in ("binop", "inplace_binop"):
+        if function := _OPERATORS.get(value.fn if value.op == "binop" else value.immutable_fn):
+            yield from check(function, value.lhs, value.rhs)
+    elif value and value.op == "call" and value.args:
+        name, module = ir_utils.guard(ir_utils.find_callname, code, value) or (None, None)
+        if name in _ROUNDING and module in ("builtins", "math"):
+            yield from check(_check_finite, value.args[0])
+        elif name in _IGNORE_READ_ONLY:
+            yield from check(_check_writable, value.args[0])
+    yield statement
+    if module == "math":
+        yield from check(_check_finite, target)
+    if target and target.name in flags:
+        yield _set(flags[target.name], True)
+
+
+def _set(flag: Any, value: bool) -> Any:
+    return ir.Assign(ir.Const(value, flag.loc, use_literal_type=False), flag, flag.loc)
+
+
+class CheckingCompiler(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_InsertChecks, untyped_passes.InlineClosureLikes)
+        passes.finalize()
+        return [passes]

@@ -1,0 +1,53 @@
+"""Compiled code of a user's does what Python would, or hands the game to the interpreter."""
+
+import pytest
+
+from cardcassonne import RunError
+from simulator.matches.blocks import Stage
+from tests.support import match_of, played, write_plugin
+
+PREAMBLE = "import math\nimport numpy as np\n@strategy\ndef mine(view):\n"
+
+
+def plugin(*lines):
+    return write_plugin(PREAMBLE + "".join(f"    {line}\n" for line in lines))
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["if view.round < 3: worth = 1", "view.memory[0] = worth"], "UnboundLocalError"),
+        (["view.scores.flat[view.seat] = 5000"], "read-only"),
+        (["np.ascontiguousarray(view.scores)[0] = 5000"], "read-only"),
+        (["view.memory[0] = math.log(3 - view.round)"], "math domain error|expected a positive"),
+        (["view.memory[0] = int(np.nan * view.round)"], "cannot convert float NaN"),
+    ],
+)
+def test_pythons_own_error_is_raised(lines, cause):
+    path = plugin(*lines, "return legal_move(view, 0)")
+    assert not Stage(match_of("mine", "random", plugins=[path])).notices  # it compiles
+    with pytest.raises(RunError, match=rf"mine failed in game 0: .*({cause}).*mine.py, line"):
+        played("mine", path)
+
+
+@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.parametrize(
+    ("number", "doubt"),
+    [("int(4 * 2 ** -rare)", "power"), ("(view.scores // (1 - rare))[0]", "by zero")],
+)
+def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
+    path = plugin(
+        "rare = int(view.round == 1 and view.scores[0] % 2 == 1)",
+        f"return legal_move(view, {number} % legal_move_count(view))",
+    )
+    match = match_of("mine", "random", plugins=[path], watched=True)
+    stages = [Stage(match), Stage(match, interpreted=True)]
+    assert [stage.play(0, 6) for stage in stages] == ["", ""]
+    assert stages[0].chunk["counts"].tobytes() == stages[1].chunk["counts"].tobytes()
+    (notice,) = stages[0].notices
+    assert doubt in notice
+
+
+def test_a_move_may_come_in_numpys_box():
+    boxed = played("mine", plugin("return np.array(legal_move(view, 0))"))
+    assert boxed.counts == played("mine", plugin("return legal_move(view, 0)")).counts
