@@ -67,13 +67,13 @@ def test_a_rule_sees_its_owner_and_the_table_before_any_take_is_scored(extra):
 
 
 def test_players_see_a_rule_coming():
-    match = match_of("random", "random", rules=under("family:points=8"), plugins=[FAMILY])
-    pairs = zip(turns_of(match), turns_of(match_of("random", "random")), strict=True)
+    face_up = load_rules("basic", {"play.face_down": 0})
+    editions = (face_up.changed({"scoring.house_rules": "family:points=8"}), face_up)
+    matches = [match_of("random", "random", rules=each, plugins=[FAMILY]) for each in editions]
+    pairs = zip(*(turns_of(match, rounds=8) for match in matches), strict=True)
     effects = set()
     for ruled, plain in ((one.view(), other.view()) for one, other in pairs):
         for row in range(ROWS):
-            if ruled._laid_count:  # which are known too, but lie face down
-                continue
             cards = [CARD_NAMES[card] for card in np.flatnonzero(ruled.rows[row])]
             bonus = family(None, 0, row, cards)
             assert take_points(ruled, row) == take_points(plain, row) + bonus
@@ -128,7 +128,7 @@ def test_a_bad_entry_is_a_clear_error(entry, message):
 
 
 def test_a_rules_file_whose_plugin_is_not_loaded_says_so():
-    with pytest.raises(InputError, match="Family edition: the plug-in for .*'family' is not load"):
+    with pytest.raises(InputError, match=r"Family edition: .*'family' is not loaded"):
         cardcassonne.run(["random", "random"], rules=EXAMPLES / "family.toml")
     listing = typed(f"rules --rules {EXAMPLES / 'family.toml'} --plugin {FAMILY} --json")
     assert json.loads(listing)["values"]["scoring.house_rules"] == ["family:points=10"]

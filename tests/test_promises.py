@@ -22,7 +22,7 @@ lead legal_move legal_move_count legal_moves load_rules move_card move_of move_r
 person_value play_out plays_face_down question random_below random_fraction replay report run score
 search share strategy sweep take_points take_worth tournament tune unseen
 """
-ADDED = "house_bonus"
+ADDED = "house_bonus house_rule"
 
 
 def test_the_public_names_are_the_released_ones_and_are_documented():
@@ -38,13 +38,14 @@ def test_every_rule_and_option_is_documented():
 
 
 def test_the_python_in_the_docs_runs(capsys):
-    (notebook,), (plugin,) = (
+    (notebook,), (plugin, rule, _) = (
         re.findall(r"(?s)```python\n(.*?)```", DOCS[page]) for page in ("runs", "plugins")
     )
     exec(notebook, {})
     assert "In 2,000 games" in capsys.readouterr().out
-    Path("guide.py").write_text(plugin)
+    Path("guide.py").write_text(plugin + rule)
     assert "enough = 25" in typed("strategies --plugin guide.py")
+    assert "pair" in typed("rules --plugin guide.py --set scoring.house_rules=pair")
 
 
 def test_help_loads_nothing_heavy(monkeypatch):

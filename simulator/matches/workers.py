@@ -175,4 +175,5 @@ def _end_with(parent: int) -> None:
 def end_processes() -> None:
     """Ends the worker processes now, rather than when they notice that this one has gone."""
     if executor := reusable_executor._executor:
+        executor._work_ids.queue.clear()  # or loky trips over the tasks that it has dropped
         executor.shutdown(kill_workers=True)
