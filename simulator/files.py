@@ -118,5 +118,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(errors="replace"))
+        scratch.write_bytes(data)

@@ -140,6 +140,14 @@ ASSUMED = {
     "scoring.animals": "assumed, except 14 for a herd of five",
     "scoring.cities": "assumed, except 30 for a set of four",
 }
+# Other tables that fit the same evidence.
+OTHER_TABLES = {
+    "scoring.animals": {
+        "low": [1, 2, 5, 9, 14, 17, 20, 23, 26],
+        "high": [3, 6, 8, 11, 14, 21, 30, 42, 56],
+    },
+    "scoring.cities": {"low": [0, 3, 10, 30], "high": [5, 12, 20, 30]},
+}
 
 
 def known_key(key: str) -> str:

@@ -13,8 +13,10 @@ from simulator.players.plugins import Plugin, with_plugins
 from simulator.players.routine import typed_values
 from simulator.players.strategy import Player, Strategy, default_player
 from simulator.rules import BASIC, PRESETS, Rules
+from strategies.network.scope import outside
+from strategies.network.weights import file_of, read_weights
 
-BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search")
+BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search", "learned")
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 FORMAT = 1  # of a tuned-player file
@@ -63,7 +65,7 @@ def shipped_player(strategy: Strategy, rules: Rules, players: int, tuning: int =
 
 
 def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players: int) -> Player:
-    """`balanced`, `balanced:animals=1.5,recall=0`, or a file that `tune` wrote."""
+    """`balanced`, `balanced:animals=1.5,recall=0`, or a file that `tune` or `train` wrote."""
     head, _, tail = (
         text.rpartition(":") if "=" in text and not is_file(Path(text)) else ("", "", "")
     )
@@ -92,7 +94,10 @@ def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
             raise InputError('A player file needs a line like strategy = "balanced" at its top.')
         if (name := str(settings.pop("strategy")).strip().lower()) not in known:
             raise InputError(f"{unknown('strategy', name, known)} A plug-in's needs --plugin.")
-        values = {}
+        player, values = default_player(known[name]), {}
+        if player.weights and "weights" in settings:
+            file = str(settings.pop("weights")).replace("\\", "/")
+            player = replace(player, weights=read_weights(path.parent / file))
         for key, value in settings.items():
             if key.startswith("params."):
                 values[key.removeprefix("params.")] = value
@@ -100,12 +105,26 @@ def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
                 raise unknown(
                     "key", key, ["strategy", *(f"params.{p}" for p in known[name].parameters)]
                 )
-        return default_player(known[name]).but(**known[name].as_declared(values))
+        return player.but(**known[name].as_declared(values))
 
 
-def player_toml(player: Player, note: str) -> str:
+def untrained(player: Player, rules: Rules, size: int) -> list[str]:
+    """The keys whose values lie outside the training of the player's network, if it has one."""
+    return outside(player.weights, rules, size) if player.weights else []
+
+
+def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]:
+    """By name: a player file, and beside it any weights that do not ship."""
+    if not player.weights or player.weights == default_player(player.strategy).weights:
+        return {f"{stem}.toml": player_toml(player, note)}
+    weights = f"{stem}.weights"
+    return {f"{stem}.toml": player_toml(player, note, weights), weights: file_of(player.weights)}
+
+
+def player_toml(player: Player, note: str, weights: str = "") -> str:
     lines = [f"# {' '.join(note.split())}", f"format = {FORMAT}"]
-    lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}", "", "[params]"]
+    lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}"]
+    lines += [f'weights = "{weights}"  # beside this file'] * bool(weights) + ["", "[params]"]
     for name, parameter in player.strategy.open_parameters.items():
         about = f"  # {' '.join(parameter.about.split())}" if parameter.about else ""
         key = name if name.isascii() else f'"{name}"'

@@ -114,6 +114,7 @@ class Seat:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
     _take: Annotated[Array, int, CARDS]
     _herds: Annotated[Array, int, COLOURS]
+    _thoughts: Annotated[Array, np.int16, 128]
 
 
 class Choices:

@@ -4,7 +4,7 @@ from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import REFEREE, SEAT, TABLE, Referee, Seat, Table
 from simulator.native.window import Frame, Window
 
-_WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds"})
+_WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_thoughts"})
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
     {"takes", "face_down", "face_down_taken", "follower_rows", "cards_left"}
     | {"herds", "chests", "chest_sizes", "scores"}

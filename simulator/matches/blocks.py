@@ -129,7 +129,7 @@ class Stage:
     def _play(self, start: int, stop: int, results: Array) -> None:
         """Keeps each game a pure function of its number, even if a strategy uses `random`."""
         if not self._board.draws:
-            play_games(self._chunks, start, stop, results)
+            self._run(start, stop, results)
             return
         with _global_generators, self._interpreting():
             for number in range(start, stop):
@@ -137,7 +137,10 @@ class Stage:
                 _seed_generators(seed)
                 if self._board.bridged:
                     _seed_generators.py_func(seed)  # type: ignore[attr-defined]
-                play_games(self._chunks, number, number + 1, results[number - start :])
+                self._run(number, number + 1, results[number - start :])
+
+    def _run(self, start: int, stop: int, results: Array) -> None:
+        play_games(self._chunks, start, stop, results)
 
     @contextmanager
     def _interpreting(self) -> Iterator[None]:

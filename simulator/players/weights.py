@@ -23,12 +23,15 @@ class Weights:
     @property
     def address(self) -> int:
         """Where compiled code finds them, for as long as this process lives."""
-        return int(_aligned(self.data).ctypes.data)
+        return int(_kept(self.data).ctypes.data)
 
 
-@cache
-def _aligned(data: bytes) -> Array:
+def aligned(data: bytes) -> Array:
+    """A copy that starts on a cache line, which vector code loads fastest."""
     room = np.empty(len(data) + CACHE_LINE, np.uint8)
     copy = room[-room.ctypes.data % CACHE_LINE :][: len(data)]
     copy[:] = np.frombuffer(data, np.uint8)
     return copy
+
+
+_kept = cache(aligned)

@@ -1,0 +1,264 @@
+"""Rows of 64 fixed-point numbers, and the layers of a small network on them.
+
+All is whole-number arithmetic that wraps or saturates in a defined way, so every processor gives
+the same answer. Each function is written twice: in numpy, and as vector code for the compiler.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, overload, register_model
+from numba.np.numpy_support import from_dtype
+from numpy.typing import NDArray
+
+from simulator.native.four import Four
+
+Grid = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
+WIDTH, ROWS = 64, 4
+ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a grid, and the binary places of a weight
+LARGEST = 2**15 - 1
+_LIMIT = np.float32(LARGEST)
+
+
+def layer_layout(outputs: int) -> np.dtype[Any]:
+    """A layer's weights. Those of two inputs lie side by side, as one instruction takes them."""
+    paired = (WIDTH // 2, outputs, 2)
+    return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", paired), ("own", "<i2", paired)])
+
+
+def grid_of(values: Any) -> Grid:
+    """Nested tuples of plain numbers make one row, and of Fours four. Zeros fill the rest."""
+    columns = [Four(each).values.reshape(-1) for each in _leaves(values)]
+    grid = np.zeros((len(columns[0]), WIDTH), np.int16)
+    grid[:, : len(columns)] = (np.transpose(columns) * np.float32(ONE)).clip(-_LIMIT, _LIMIT)
+    return grid
+
+
+def _leaves(values: Any) -> Iterator[Any]:
+    for each in values:
+        yield from _leaves(each) if isinstance(each, tuple) else [each]
+
+
+def pooled(rows: Grid) -> Grid:
+    """One row: the mean of the four in its first half, and their maximum in its second."""
+    means = rows.sum(axis=0, dtype=np.int32) >> 2
+    return np.where(np.arange(WIDTH) < WIDTH // 2, means, rows.max(axis=0)).astype(np.int16)[None]
+
+
+def copy_grid(grid: Grid, array: Any) -> None:
+    array.flat = grid
+
+
+def layer(outputs: int, rectified: bool) -> Callable[[int, Grid, Grid], Grid]:
+    """A layer that treats all rows alike: each has its own inputs, and those that they share."""
+    layout, lowest = layer_layout(outputs), 0 if rectified else -LARGEST
+
+    def apply(address: int, rows: Grid, shared: Grid) -> Grid:
+        (weights,) = np.frombuffer(ctypes.string_at(address, layout.itemsize), layout)
+        sums = weights["bias"].astype(np.int64)
+        for inputs, name in ((shared, "shared"), (rows, "own")):
+            matrix = weights[name].transpose(0, 2, 1).reshape(WIDTH, outputs)
+            sums = sums + inputs.astype(np.int64) @ matrix
+        grid: Grid = (sums.astype(np.int32) >> WEIGHT_BITS).clip(lowest, LARGEST).astype(np.int16)
+        return grid
+
+    def typed(address: Any, rows: Any, shared: Any) -> Any:
+        def emit(context: Any, builder: Any, *values: Any) -> Any:
+            return _emit_layer(context, builder, layout, lowest, *values)
+
+        return _GridType(ROWS, outputs), emit
+
+    _teach(apply, typed)
+    return apply
+
+
+def record_at(layout: np.dtype[Any]) -> Callable[[int], Any]:
+    """A function from an address to the record that lies there."""
+
+    def find(address: int) -> Any:
+        memory = (ctypes.c_char * layout.itemsize).from_address(address)
+        return np.frombuffer(memory, layout).view(np.recarray)[0]
+
+    record = from_dtype(layout)
+    _teach(find, lambda _: (record, lambda c, b, at: b.inttoptr(at, c.get_value_type(record))))
+    return find
+
+
+# The rest teaches numba the same.
+
+_I16, _I32, _FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
+
+
+class _GridType(types.Type):
+    def __init__(self, rows: int, width: int) -> None:
+        self.rows, self.width = rows, width
+        super().__init__(f"Grid({rows}, {width})")
+
+
+@register_model(_GridType)
+class _GridModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, grid: _GridType) -> None:
+        super().__init__(manager, grid, ir.VectorType(_I16, grid.rows * grid.width))
+
+
+def _teach(function: Any, typed: Callable[..., Any]) -> None:
+    """From the arguments' types, `typed` gives the result's type and what emits its code."""
+
+    @intrinsic
+    def native(_: Any, arguments: Any) -> Any:
+        result, emit = typed(*arguments)
+
+        def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            return emit(context, builder, *cgutils.unpack_tuple(builder, values[0]))
+
+        return result(arguments), lower
+
+    options = {"forceinline": True, "no_cfunc_wrapper": True}
+    overload(function, options)(lambda *arguments: lambda *arguments: native(arguments))
+
+
+def _same(element: Any, value: float, count: int) -> Any:
+    return ir.VectorType(element, count)([value] * count)
+
+
+def _pick(builder: Any, vector: Any, places: Any, more: Any = None) -> Any:
+    mask = ir.VectorType(_I32, len(places))(list(places))
+    return builder.shuffle_vector(vector, more or vector, mask)
+
+
+def _joined(builder: Any, vectors: list[Any]) -> Any:
+    """A power of two of equal vectors, end to end."""
+    while len(vectors) > 1:
+        both = range(2 * vectors[0].type.count)
+        pairs = zip(vectors[::2], vectors[1::2], strict=True)
+        vectors = [_pick(builder, one, both, other) for one, other in pairs]
+    return vectors[0]
+
+
+def _as(builder: Any, convert: str, vector: Any, element: Any) -> Any:
+    return getattr(builder, convert)(vector, ir.VectorType(element, vector.type.count))
+
+
+def _clamped(builder: Any, vector: Any, low: float, high: float) -> Any:
+    element, count = vector.type.element, vector.type.count
+    compare = builder.fcmp_ordered if element == _FLOAT else builder.icmp_signed
+    for order, bound in ((">", _same(element, low, count)), ("<", _same(element, high, count))):
+        vector = builder.select(compare(order, vector, bound), vector, bound)
+    return vector
+
+
+def _in_memory(builder: Any, vector: Any) -> Any:
+    with builder.goto_entry_block():
+        slot = builder.alloca(vector.type)
+        slot.align = 64
+    builder.store(vector, slot, align=64)
+    return builder.ptrtoint(slot, cgutils.intp_t)
+
+
+def _load(builder: Any, kind: Any, address: Any, offset: int = 0) -> Any:
+    address = builder.add(address, address.type(offset))
+    return builder.load(builder.inttoptr(address, kind.as_pointer()), align=2)
+
+
+def _typed_grid_of(values: Any) -> Any:
+    def leaves(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
+        if isinstance(kind, types.BaseTuple):
+            for part in zip(kind, cgutils.unpack_tuple(builder, value), strict=True):
+                yield from leaves(context, builder, *part)
+        else:
+            yield value if rows == ROWS else context.cast(builder, value, kind, types.float32)
+
+    def emit(context: Any, builder: Any, value: Any) -> Any:
+        columns = list(leaves(context, builder, values, value))
+        if rows == ROWS:
+            numbers = _joined(builder, columns + [columns[0].type(None)] * (WIDTH - len(columns)))
+        else:
+            numbers = ir.VectorType(_FLOAT, WIDTH)(None)
+            for place, number in enumerate(columns):
+                numbers = builder.insert_element(numbers, number, _I32(place))
+        numbers = builder.fmul(numbers, _same(_FLOAT, ONE, rows * WIDTH))
+        whole = _as(builder, "fptosi", _clamped(builder, numbers, -LARGEST, LARGEST), _I32)
+        by_row = [place * rows + row for row in range(rows) for place in range(WIDTH)]
+        return _pick(builder, _as(builder, "trunc", whole, _I16), by_row)
+
+    first = values
+    while isinstance(first, types.BaseTuple):
+        first = first[0]
+    rows = 1 if isinstance(first, types.Number | types.Boolean) else ROWS
+    return _GridType(rows, WIDTH), emit
+
+
+def _emit_pooled(_: Any, builder: Any, grid: Any) -> Any:
+    def halves(start: int) -> list[Any]:
+        places = (range(row * WIDTH + start, row * WIDTH + start + half) for row in range(ROWS))
+        return [_pick(builder, grid, each) for each in places]
+
+    half = WIDTH // 2
+    total, (most, *others) = _same(_I32, 0, half), halves(half)
+    for each in halves(0):
+        total = builder.add(total, _as(builder, "sext", each, _I32))
+    for each in others:
+        most = builder.select(builder.icmp_signed(">", each, most), each, most)
+    mean = _as(builder, "trunc", builder.ashr(total, _same(_I32, 2, half)), _I16)
+    return _joined(builder, [mean, most])
+
+
+def _emit_layer(
+    context: Any, builder: Any, layout: Any, lowest: int, address: Any, rows: Any, shared: Any
+) -> Any:
+    features = context.codegen().magic_tuple()[2]
+    lanes = 16 if "+avx512bw" in features else 8 if "+avx2" in features else 4
+    outputs, sums = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
+    rows, shared = _in_memory(builder, rows), _in_memory(builder, shared)
+
+    def add_products(name: str, inputs: Any, first: int, totals: list[list[Any]]) -> Any:
+        """To registers of sums for each row of inputs, from output `first` on."""
+        slots = [[cgutils.alloca_once_value(builder, each) for each in row] for row in totals]
+        with cgutils.for_range(builder, cgutils.intp_t(WIDTH // 2)) as loop:
+            pair = builder.add(inputs, builder.mul(loop.index, loop.index.type(4)))
+            line = builder.add(address, builder.mul(loop.index, loop.index.type(4 * outputs)))
+            for row, registers in enumerate(slots):
+                two = _load(builder, ir.VectorType(_I16, 2), pair, row * 2 * WIDTH)
+                repeated = _pick(builder, two, [0, 1] * lanes)
+                for place, slot in enumerate(registers):
+                    offset = layout.fields[name][1] + 4 * (first + place * lanes)
+                    weights = _load(builder, repeated.type, line, offset)
+                    products = _pair_products(builder, repeated, weights)
+                    builder.store(builder.add(builder.load(slot), products), slot)
+        return [[builder.load(slot) for slot in row] for row in slots]
+
+    biases = [_load(builder, sums, address, 4 * first) for first in range(0, outputs, lanes)]
+    (common,) = add_products("shared", shared, 0, [biases])
+    tile = 4 if lanes == 16 else 2  # registers for each row: as many as the processor can spare
+    tiles = [
+        add_products("own", rows, start * lanes, [common[start : start + tile]] * ROWS)
+        for start in range(0, len(common), tile)
+    ]
+    total = _joined(builder, [each for row in range(ROWS) for part in tiles for each in part[row]])
+    total = builder.ashr(total, _same(_I32, WEIGHT_BITS, ROWS * outputs))
+    return _as(builder, "trunc", _clamped(builder, total, lowest, LARGEST), _I16)
+
+
+def _pair_products(builder: Any, one: Any, other: Any) -> Any:
+    """Multiplies, and adds neighbours: LLVM makes this one instruction where there is one."""
+    products = builder.mul(*(_as(builder, "sext", each, _I32) for each in (one, other)))
+    count = products.type.count
+    return builder.add(*(_pick(builder, products, range(odd, count, 2)) for odd in (0, 1)))
+
+
+def _typed_copy(grid: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, vector: Any, target: Any) -> Any:
+        data = context.make_array(array)(context, builder, target).data
+        builder.store(vector, builder.bitcast(data, vector.type.as_pointer()), align=2)
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
+_teach(grid_of, _typed_grid_of)
+_teach(pooled, lambda rows: (_GridType(1, WIDTH), _emit_pooled))
+_teach(copy_grid, _typed_copy)

@@ -1,0 +1,1 @@
+"""How `learned` thinks: a plan for the round, features of the position, and the forward pass."""

@@ -1,0 +1,129 @@
+"""What `learned` can choose from, and how the network's outputs rate each option.
+
+Like a move, an option is `what * ROWS + row`. Besides a card or the follower, `what` may be
+cashing or keeping a stray of the row's colour, or joining a joker to its herd. Its merit is the
+sum of two outputs.
+"""
+
+import numpy as np
+
+from simulator.engine.cards import KINDS
+from simulator.engine.phases import STRAY, TURN
+from simulator.engine.state import Array
+from simulator.native.grid import ONE
+from simulator.toolkit import (
+    ANIMAL_JOKER,
+    COLOURS,
+    FOLLOWER,
+    NONE,
+    ROWS,
+    View,
+    colour_of,
+    legal_move,
+    legal_move_count,
+    move_card,
+    move_row,
+    next_card,
+    plays_face_down,
+    random_below,
+    random_fraction,
+)
+from strategies.network.forward import OUTPUTS
+from strategies.network.plan import PER_POINT, SCORE, part
+from strategies.network.table import turn_of
+
+CASH, KEEP, JOIN = range(FOLLOWER + 1, FOLLOWER + 4)
+OPTIONS = (JOIN + 1) * ROWS
+# A row's outputs. Three runs go by kind of card: one of its colour played there, one of its colour
+# laid elsewhere, and one of another colour laid there. Then all else, and the two values.
+_AT_HOME, _LEAVING, _ARRIVING, _OTHERS = range(0, 4 * KINDS, KINDS)
+LEAD, WIN = OUTPUTS - 2, OUTPUTS - 1
+
+
+def _terms(what: int, row: int) -> tuple[int, int]:
+    colour, kind = divmod(what, KINDS)
+    if what < ANIMAL_JOKER and colour != row:
+        return colour * OUTPUTS + _LEAVING + kind, row * OUTPUTS + _ARRIVING + kind
+    only = row * OUTPUTS + (_AT_HOME + kind if colour == row else _OTHERS + what - ANIMAL_JOKER)
+    return only, only
+
+
+TERMS = np.array([_terms(*divmod(option, ROWS)) for option in range(OPTIONS)], np.uint8)
+
+
+def merit(outputs: Array, option: int) -> float:
+    """The logarithm of the odds with which training would pick this option."""
+    return (int(outputs[TERMS[option, 0]]) + int(outputs[TERMS[option, 1]])) / ONE
+
+
+def value(outputs: Array, which: int) -> float:
+    """LEAD is the lead still to be gained, in units. WIN is the log of the odds of winning."""
+    total = 0
+    for row in range(ROWS):
+        total += int(outputs[row * OUTPUTS + which])
+    return total / (ROWS * ONE)
+
+
+def expected_lead(view: View) -> float:
+    """Just after the network has rated a view: the final lead over the rivals' mean, in points."""
+    lead = value(view._thoughts, LEAD) + view.memory[part(view.seat) + SCORE]
+    for seat in range(view.players):
+        if seat != view.seat:
+            lead -= view.memory[part(seat) + SCORE] / (view.players - 1)
+    return float(lead / view.memory[PER_POINT])
+
+
+def choice_of(option: int) -> int:
+    """As the engine takes it."""
+    what = move_card(option)
+    return option if what <= FOLLOWER else move_row(option) if what == JOIN else int(what == CASH)
+
+
+def options(view: View) -> Array:
+    """Those that the rules and the player's own restrictions allow. One, if it hardly matters."""
+    listed, count = view._moves, 0
+    if view._phase == TURN and view.params.slips and random_fraction(view) < view.params.slips:
+        listed[0], count = legal_move(view, random_below(view, legal_move_count(view))), 1
+    elif view._phase == TURN:
+        count = _list_moves(view)
+    elif view._phase == STRAY:
+        row, count = colour_of(view.stray), 2
+        listed[0], listed[1] = CASH * ROWS + row, KEEP * ROWS + row
+    else:
+        for colour in range(COLOURS):
+            listed[count] = JOIN * ROWS + colour
+            count += view.herds[view.seat, colour] > 0
+    return listed[:count]
+
+
+def _list_moves(view: View) -> int:
+    may_claim, count = view.follower_rows[view.seat] == NONE, 0
+    if may_claim and view.params.claim_on and view.cards_left[view.seat]:
+        if turn_of(view) == view.params.claim_on:
+            return _list_anywhere(view, FOLLOWER, 0)
+        may_claim = False
+    hides, card = plays_face_down(view) and view.params.bluff > 0, next_card(view, NONE)
+    while card != FOLLOWER:
+        if hides or card >= ANIMAL_JOKER:
+            count = _list_anywhere(view, card, count)
+        else:
+            view._moves[count], count = card * ROWS + colour_of(card), count + 1
+            if count == 1 and _order_is_idle(view):
+                return 1
+        card = next_card(view, card)
+    return _list_anywhere(view, FOLLOWER, count) if may_claim else count
+
+
+def _list_anywhere(view: View, card: int, count: int) -> int:
+    for row in range(ROWS):
+        view._moves[count + row] = card * ROWS + row
+    return count + ROWS
+
+
+def _order_is_idle(view: View) -> bool:
+    """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
+    for seat in range(view.players):
+        if seat != view.seat and view.follower_rows[seat] == NONE:
+            return False
+    may_do_harm = view.rules.house_rules or view.params.claim_on or plays_face_down(view)
+    return bool(view.follower_rows[view.seat] != NONE or not may_do_harm)

@@ -1,0 +1,171 @@
+"""Rough worths of the cards to each seat, which the network then corrects.
+
+Herds and chests change only between rounds, so this is worked out once a round and kept in
+`view.memory`, from slot 32 on. Worths count a path as the player's weight on it says. They are in
+*units* of about one take, so that the network sees like numbers under unlike rules.
+"""
+
+from simulator.engine.points import chest_score, house_points, is_stray, person_score
+from simulator.toolkit import (
+    ANIMAL,
+    ANIMAL_JOKER,
+    BONUS_JOKER,
+    CARDS,
+    CITY,
+    CITY_JOKER,
+    COLOURS,
+    NONE,
+    View,
+    card_of,
+    colour_of,
+    four,
+    herd_points,
+    laid_card,
+    laid_count,
+    person_value,
+)
+
+PLANNED, PER_POINT = 32, 33  # the round, and a point in units
+CITY_NOW = 34  # by colour: what one more would add to my chest as it stands
+# For each seat, from `part(seat)` on. The first four are by colour.
+ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
+ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
+_UNVALUED = -1.0
+
+
+def part(seat: int) -> int:
+    return CITY_NOW + COLOURS + seat * _SEAT_SLOTS
+
+
+def by_colour(view: View, slot: int) -> four.Four:
+    memory = view.memory
+    return four.of(memory[slot], memory[slot + 1], memory[slot + 2], memory[slot + 3])
+
+
+def rounds_to_come(view: View) -> int:
+    return view.rules.rounds - view.round - 1
+
+
+def plan(view: View) -> None:
+    stamp = -1 - view.round  # `balanced` stamps the same slot with numbers above 0
+    if view.memory[PLANNED] != stamp:
+        view.memory[PLANNED], view.memory[PER_POINT] = stamp, 1 / unit(view)
+        for seat in range(view.players):
+            _plan_animals(view, seat)
+            _plan_cities(view, seat)
+            view.memory[part(seat) + TAKE] = 0
+            view.memory[part(seat) + TAKE_HIDDEN] = _UNVALUED
+    for seat in range(view.players):
+        if view.follower_rows[seat] != NONE and view.memory[part(seat) + TAKE_HIDDEN] == _UNVALUED:
+            _value_take(view, seat)
+
+
+def unit(view: View) -> float:
+    """The points of a usual take: three persons, one or two animals, a city, and a little more."""
+    rules = view.rules
+    animals = herd_points(view, 3) * (4.0 if rules.all_herds_score else 1.5)
+    paths = view.params.persons * person_score(rules, 3, 5) + view.params.animals * animals
+    paths += view.params.cities * _best_per_city(view)
+    return float(paths + rules.bonus_joker / 10 + rules.stray_card / 2 + 1)
+
+
+def _best_per_city(view: View) -> float:
+    table = view.rules.cities
+    return float(max(table[1] / 1, table[2] / 2, table[3] / 3, table[4] / 4))
+
+
+def herd_scores(view: View, seat: int, more: int) -> four.Four:
+    """What each herd would score with more animals."""
+    herds = view.herds[seat]
+    return four.of(
+        herd_points(view, herds[0] + more),
+        herd_points(view, herds[1] + more),
+        herd_points(view, herds[2] + more),
+        herd_points(view, herds[3] + more),
+    ) * (view.params.animals * view.memory[PER_POINT])
+
+
+def _plan_animals(view: View, seat: int) -> None:
+    """An animal scores its herd now, and makes it one longer whenever it scores again."""
+    rules, herds = view.rules, view.herds[seat]
+    now, one_more = herd_scores(view, seat, 0), herd_scores(view, seat, 1)
+    growth = (herd_scores(view, seat, 3) - one_more) * 0.5
+    often = 1.0 if rules.all_herds_score else rules.deck[ANIMAL] / view.players / rules.rounds
+    later = growth * (0.7 * min(often, 1.0) * rounds_to_come(view))
+    first = one_more + later - now * rules.all_herds_score
+    _note(view, part(seat) + ANIMAL_FIRST, first)
+    _note(view, part(seat) + ANIMAL_FURTHER, herd_scores(view, seat, 2) - one_more + later)
+    has_herd = four.of(herds[0], herds[1], herds[2], herds[3])
+    alone = rules.lone_animal_joker * view.params.animals * view.memory[PER_POINT]
+    view.memory[part(seat) + ANIMAL_WILD] = four.highest(four.where(has_herd, first, alone))
+
+
+def _plan_cities(view: View, seat: int) -> None:
+    """Late, a city is worth what it adds now. Early, it is worth its part of the best set."""
+    chest, table, trial = view.chests[seat], view.rules.cities, view._herds
+    scale = view.params.cities * view.memory[PER_POINT]
+    for colour in range(COLOURS):
+        trial[colour] = chest[colour]
+    standing, first = chest_score(table, trial, chest[COLOURS]), part(seat) + CITY_FIRST
+    for colour in range(COLOURS):
+        trial[colour] += 1
+        view.memory[first + colour] = chest_score(table, trial, chest[COLOURS]) - standing
+        trial[colour] -= 1
+    now, counts = by_colour(view, first) * scale, four.of(chest[0], chest[1], chest[2], chest[3])
+    if seat == view.seat:
+        _note(view, CITY_NOW, now)
+    early = rounds_to_come(view) / (rounds_to_come(view) + 1.5)
+    hoped, surplus = early * _best_per_city(view) * scale, counts - four.total(counts) / COLOURS
+    worth = now * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus, 0))
+    further = table[1] * scale * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus + 1, 0))
+    _note(view, first, worth)
+    _note(view, part(seat) + CITY_FURTHER, further)
+    view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
+    view.memory[part(seat) + SCORE] = (view.scores[seat] + standing) * view.memory[PER_POINT]
+
+
+def _note(view: View, slot: int, worths: four.Four) -> None:
+    for colour in range(COLOURS):
+        view.memory[slot + colour] = worths[colour]
+
+
+def card_worth(view: View, seat: int, card: int) -> float:
+    """Of the first such card in a take. Persons count 0 here: theirs depends on their company."""
+    colour = colour_of(card)
+    if card == BONUS_JOKER:
+        return float(view.rules.bonus_joker * view.memory[PER_POINT])
+    if card >= ANIMAL_JOKER:
+        return float(view.memory[part(seat) + (CITY_WILD if card == CITY_JOKER else ANIMAL_WILD)])
+    if person_value(card):
+        return 0.0
+    slot = CITY_FIRST if card == card_of(colour, CITY) else ANIMAL_FIRST
+    return float(view.memory[part(seat) + slot + colour])
+
+
+def _value_take(view: View, seat: int) -> None:
+    """Notes the worth of the cards that I know in a claimed take, and how many I do not know."""
+    take, hidden, memory = view._take, 0, view.memory
+    for card in range(CARDS):
+        take[card] = view.takes[seat, card]
+    for layer in range(view.players):
+        hidden += view.face_down_taken[layer, seat]
+    for index in range(laid_count(view)):
+        card, _, claimant = laid_card(view, index)
+        if claimant == seat:
+            take[card], hidden = take[card] + 1, hidden - 1
+    persons, values, worth = 0, 0, 0.0
+    for card in range(CARDS):
+        if not take[card]:
+            continue
+        if is_stray(view.rules, card, view.follower_rows[seat]):
+            cash = view.rules.stray_card * memory[PER_POINT]
+            worth += take[card] * max(cash, card_worth(view, seat, card))
+        elif person_value(card):
+            persons, values = persons + take[card], values + take[card] * person_value(card)
+        else:
+            worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
+    worth += person_score(view.rules, persons, values) * view.params.persons * memory[PER_POINT]
+    if view.rules.house_rules:
+        row, chests = view.follower_rows[seat], view._seat["chests"]
+        worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
+    memory[part(seat) + TAKE], memory[part(seat) + TAKE_HIDDEN] = worth, hidden

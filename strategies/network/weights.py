@@ -1,0 +1,122 @@
+"""Files of weights: a line of JSON, then the networks' numbers as they lie in memory."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from simulator.engine.state import Array
+from simulator.errors import InputError, blaming
+from simulator.files import check_format
+from simulator.native.grid import LARGEST, ONE, WEIGHT_BITS, WIDTH
+from simulator.players.weights import Weights
+from strategies.network.forward import NETWORK
+from strategies.network.options import TERMS
+from strategies.network.rows import RowFeatures
+from strategies.network.table import TableFeatures
+
+FORMAT, KIND = 1, "cardcassonne weights"
+NETWORKS = 3  # trained apart
+SHIPPED = [Path(__file__).parents[1] / "shipped" / f"learned-{n}.weights" for n in range(NETWORKS)]
+MAX_BYTES = 500_000
+Layers = list[dict[str, Array]]  # in floats: each layer's `bias`, and its `shared` and `own` matrix
+_SCALES = {"bias": ONE << WEIGHT_BITS, "shared": 1 << WEIGHT_BITS, "own": 1 << WEIGHT_BITS}
+
+
+def feature_names(features: type, prefix: str = "") -> Iterator[str]:
+    for name, kind in get_type_hints(features).items():
+        if hasattr(kind, "_fields"):
+            yield from feature_names(kind, f"{prefix}{name}.")
+        else:
+            yield prefix + name
+
+
+@cache
+def layout_hash() -> str:
+    """Changes with the features, their order, the layers' shapes, and what the outputs mean."""
+    names = [list(feature_names(each)) for each in (RowFeatures, TableFeatures)]
+    layout = [names, NETWORK.descr, TERMS.tolist(), _SCALES]
+    return hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:16]
+
+
+def packed(layers: Layers) -> bytes:
+    (network,) = np.zeros(1, NETWORK)
+    for record, layer in zip([*network["hidden"], network["last"]], layers, strict=True):
+        record["bias"] = np.rint(layer["bias"] * _SCALES["bias"]).clip(-(2**30), 2**30)
+        for name in ("shared", "own"):
+            whole = np.rint(layer[name] * _SCALES[name]).clip(-LARGEST, LARGEST)
+            record[name] = whole.reshape(WIDTH // 2, 2, -1).transpose(0, 2, 1)
+    return bytes(network.tobytes())
+
+
+def unpacked(weights: Weights, number: int = 0) -> Layers:
+    network = np.frombuffer(weights.data, NETWORK)[number]
+
+    def floats(whole: Array, scale: int) -> Array:
+        matrix = whole if whole.ndim == 1 else whole.transpose(0, 2, 1).reshape(WIDTH, -1)
+        return (matrix / scale).astype(np.float32)
+
+    records = [*network["hidden"], network["last"]]
+    return [
+        {name: floats(each[name], scale) for name, scale in _SCALES.items()} for each in records
+    ]
+
+
+def weights_of(networks: Sequence[bytes], about: Mapping[str, Any]) -> Weights:
+    """A lone network stands for all three."""
+    return Weights(b"".join((list(networks) * NETWORKS)[:NETWORKS]), json.dumps(about))
+
+
+def file_of(weights: Weights) -> bytes:
+    """Holds the first network."""
+    network, about = weights.data[: NETWORK.itemsize], json.loads(weights.about)
+    head = {"kind": KIND, "format": FORMAT, "layout": layout_hash(), "about": about}
+    return json.dumps(head | {"checksum": _checksum(network, about)}).encode() + b"\n" + network
+
+
+def _checksum(network: bytes, about: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(about).encode() + network).hexdigest()
+
+
+def read_weights(*paths: Path) -> Weights:
+    networks, abouts = zip(*map(_read, paths), strict=True)
+    return weights_of(networks, abouts[0])
+
+
+def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
+    again = "Restore it, or make it again with `cardcassonne train`."
+    try:
+        with path.open("rb") as file:
+            line, _, network = file.read(MAX_BYTES).partition(b"\n")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read the weights {path}: {cause}. {again}") from None
+    if KIND.encode() not in line[:80]:
+        raise InputError(f"{path} is no file of cardcassonne's weights. Name one that train wrote.")
+    with blaming(path):
+        try:
+            head = json.loads(line)
+            check_format(head["format"], FORMAT)
+            if head["layout"] != layout_hash():
+                raise InputError(
+                    "These weights are for a network with other features, from another version. "
+                    "Make them again with `cardcassonne train`."
+                )
+            if len(network) == NETWORK.itemsize and head["checksum"] == _checksum(
+                network, head["about"]
+            ):
+                return network, head["about"]
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, RecursionError):
+            pass
+        raise InputError(f"The weights are damaged. {again}")
+
+
+@cache
+def shipped_weights() -> Weights:
+    return read_weights(*SHIPPED)
