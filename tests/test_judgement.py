@@ -2,23 +2,26 @@
 
 import pytest
 
-from simulator.engine.cards import ANIMAL, CARDS, PERSON_VALUE, ROWS
+from simulator.engine.cards import ANIMAL, CARDS, FOLLOWER, PERSON_VALUE, ROWS
 from simulator.matches.match import Match
-from simulator.players.helpers import card_effect, take_points
+from simulator.native import four
+from simulator.players.helpers import card_effect, legal_moves, take_points
 from simulator.rules_file import load_rules
 from simulator.statistics import share
 from strategies.judgement import notes
+from strategies.judgement.house import with_house
 from strategies.judgement.valuation import gains, survey
 from strategies.players import CLEARED
 from strategies.training.roster import Role, identity
-from tests.support import BASIC, match_of, runner, tally_of, turns_of
+from tests.support import BASIC, EXAMPLES, match_of, runner, tally_of, turns_of
 
+UPKEEP = EXAMPLES / "upkeep.py"
 SURE_POINTS_ONLY = "balanced:animals=0,cities=0,hidden=0"
 NO_ANIMAL_POINTS = {"scoring.animals": [0], "scoring.lone_animal_joker": 0}
 
 
-def views(text, changes, rounds=2):
-    match = match_of(*[text] * 3, rules=load_rules("basic", changes))
+def views(text, changes, plugins=(), rounds=2):
+    match = match_of(*[text] * 3, rules=load_rules("basic", changes), plugins=plugins)
     return (each.view(params=match.lineup[0].params) for each in turns_of(match, rounds=rounds))
 
 
@@ -78,3 +81,28 @@ def test_a_player_blind_to_persons_has_tunings_of_its_own():
     before, after = (share(tally, 0) for tally in runner().play(matches, 1200))
     assert tuned.params["persons"] == 0
     assert after.low > before.high
+
+
+@pytest.mark.parametrize("stray_card", [0, 10])
+def test_a_plug_ins_rule_is_worth_what_it_scores(stray_card):
+    changes = {"scoring.stray_card": stray_card}
+    plain = views(SURE_POINTS_ONLY, changes)
+    housed = views(SURE_POINTS_ONLY, changes | {"scoring.house_rules": ["upkeep:free=2"]}, [UPKEEP])
+    effects = set()
+    for without, view in zip(plain, housed, strict=True):
+        bonuses = [take_points(view, row) - take_points(without, row) for row in range(ROWS)]
+        assert (survey(view).mine - survey(without).mine).values.tolist() == bonuses
+        for card, row in (divmod(move, ROWS) for move in legal_moves(view).tolist()):
+            if card != FOLLOWER:
+                effects.add(
+                    effect := card_effect(view, card, row) - card_effect(without, card, row)
+                )
+                assert with_house(view, four.same(0), card)[row] == effect
+    assert effects == {0, -12}
+
+
+def test_under_a_rule_that_costs_points_the_players_keep_their_order():
+    rules = {"rules": load_rules(EXAMPLES / "upkeep.toml"), "plugins": [UPKEEP]}
+    assert share(tally_of("greedy", "random", games=240, **rules), 0).low > 0.6
+    assert share(tally_of("balanced", "greedy", games=240, **rules), 0).low > 0.8
+    assert share(tally_of("search:budget=60", "balanced", games=60, **rules), 0).value > 0.5

@@ -122,16 +122,28 @@ def chest_card(slot: int) -> int:
     return CITY_JOKER if slot == CHEST_JOKERS else slot * KINDS + CITY
 
 
-@compiled
+@inlined
 def house_points(table: Table, owner: int, row: int, take: Array, chests: Array) -> int:
     """What the rules from plug-ins give for a take, if `owner` has it from this row."""
-    rules, referee, points = table.rules, table._referee, 0
+    tell_referee(table, owner, take, chests)
+    return ask_referee(table, row)
+
+
+@compiled
+def tell_referee(table: Table, owner: int, take: Array, chests: Array) -> None:
+    referee = table._referee
     referee.seat = owner
     for card in range(CARDS):
         referee._take[card] = take[card]
     for seat in seats(table):
         for slot in range(COLOURS + 1):
             referee.chests[seat, slot] = chests[seat, slot]
+
+
+@compiled
+def ask_referee(table: Table, row: int) -> int:
+    rules, referee, points = table.rules, table._referee, 0
+    owner = referee.seat
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
     for rule in range(rules.house_rules):
         for index in range(MAX_RULE_PARAMETERS):

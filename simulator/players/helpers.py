@@ -17,13 +17,16 @@ from simulator.engine.chance import below, fraction
 from simulator.engine.points import (
     always_scoring,
     animal_points,
+    ask_referee,
     bonus_points,
     chest_card,
     chest_score,
     herd_score,
     herds_points,
     house_points,
+    is_stray,
     person_points,
+    tell_referee,
 )
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
 from simulator.engine.turns import goes_face_down, is_astray
@@ -191,16 +194,33 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
-def house_bonus(view: View, row: int, extra: int = NONE) -> int:
-    """The part of `take_points` from plug-ins' rules. With NONE for the row, for your own take."""
-    take = view._take
+def house_bonus(view: View, row: int) -> tuple[int, Array]:
+    """The part of `take_points` that plug-ins' rules give, and by card that of `card_effect`.
+
+    The latter is only for the cards that you may play to the row; each call refills its array.
+    NONE for the row asks about the take that you have claimed.
+    """
+    table, take, playable = view._table, view._take, 0
     if row == NONE:
         row = view.follower_rows[view.seat]
         for card in range(CARDS):
             take[card] = view.takes[view.seat, card]
     else:
-        _note_take(view, row, extra)
-    return house_points(view._table, view.seat, row, take, view._seat["chests"])
+        _note_take(view, row, NONE)
+        own_colour = (1 << KINDS) - 1 << row * KINDS
+        playable = view._held & ~(_bound_to_a_row(view) & ~own_colour | 1 << FOLLOWER)
+    tell_referee(table, view.seat, take, view._seat["chests"])
+    points, effects, told = ask_referee(table, row), take, table["_referee"]["_take"]
+    for card in range(CARDS):
+        effects[card] = 0
+    while playable:
+        card = bits.lowest(playable)
+        playable ^= 1 << card
+        if not is_stray(view.rules, card, row):
+            told[card] += 1
+            effects[card] = ask_referee(table, row) - points
+            told[card] -= 1
+    return points, effects
 
 
 @inlined

@@ -4,16 +4,7 @@ A rival is taken to get what I would. The rules are asked first and their answer
 call in the middle of the sums would slow them even in games without such rules.
 """
 
-from simulator.toolkit import (
-    FOLLOWER,
-    NONE,
-    ROWS,
-    View,
-    colour_of,
-    house_bonus,
-    next_card,
-    plays_face_down,
-)
+from simulator.toolkit import CARDS, FOLLOWER, NONE, ROWS, View, house_bonus, next_card
 from strategies.judgement import notes
 from strategies.judgement.notes import Four
 
@@ -21,12 +12,13 @@ AS_IT_STANDS = 0  # the first line of the notes. One for each card in my hand fo
 
 
 def ask_the_house(view: View) -> None:
-    card, line = NONE, AS_IT_STANDS
-    while card != FOLLOWER:
-        for row in range(ROWS):
-            may_go = card == NONE or plays_face_down(view) or colour_of(card) in (row, NONE)
-            notes.write_bonus(view, line, row, house_bonus(view, row, card) if may_go else 0)
-        card, line = next_card(view, card), line + 1
+    for row in range(ROWS):
+        points, effects = house_bonus(view, row)
+        notes.write_bonus(view, AS_IT_STANDS, row, points)
+        card, line = next_card(view, NONE), AS_IT_STANDS + 1
+        while card != FOLLOWER:
+            notes.write_bonus(view, line, row, effects[card])
+            card, line = next_card(view, card), line + 1
 
 
 def with_house(view: View, gain: Four, card: int) -> Four:
@@ -34,6 +26,6 @@ def with_house(view: View, gain: Four, card: int) -> Four:
     if not view.rules.house_rules:
         return gain
     line = AS_IT_STANDS
-    for lower in range(card + 1):
-        line += view.hand[lower] > 0
-    return gain + notes.bonuses(view, line) - notes.bonuses(view, AS_IT_STANDS)
+    for other in range(CARDS):
+        line += (view.hand[other] > 0) & (other <= card)
+    return gain + notes.bonuses(view, line)

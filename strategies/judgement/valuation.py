@@ -150,7 +150,7 @@ def take_worth(view: View) -> float:
         worth += notes.worth(view, MINE, card, FIRST)
         worth += (count - 1) * notes.worth(view, MINE, card, FURTHER)
     if view.rules.house_rules:
-        worth += house_bonus(view, NONE, NONE)
+        worth += house_bonus(view, NONE)[0]
     return worth + _persons_in_a_take(view, number, values)
 
 
