@@ -1,5 +1,6 @@
 """Compiling with numba, and keeping the machine code on disk."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -15,7 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from llvmlite import ir
-from numba.core import caching, cgutils, compiler, runtime, serialize, types
+from numba.core import caching, cgutils, codegen, compiler, event, runtime, serialize, types
 from numba.extending import intrinsic, register_jitable
 
 from simulator.files import replacing
@@ -33,10 +34,57 @@ TEACHING = fingerprint(
 )
 
 
+class _PartLibrary(codegen.JITCodeLibrary):
+    """Code that is only ever linked into its callers, and is optimised and assembled there."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None: ...
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(compiler.Compiler):
+    """numba would finish each helper too, and so a nested one again at every level."""
+
+    def define_pipelines(self) -> Any:
+        context = self.state.targetctx = self.state.targetctx.subtarget()
+        context.get_executable = lambda *_: [].copy  # any built-in function serves as its key
+        self.state.library = _PartLibrary(context.codegen(), "part")
+        return super().define_pipelines()
+
+
+INLINE: dict[str, Any] = {
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _PartCompiler,
+}
+
+
 def inlined(function: Function) -> Function:
     """Compiled into whatever compiled code calls it, and plain Python when Python calls it."""
-    register = register_jitable(error_model="numpy", forceinline=True, no_cfunc_wrapper=True)
-    return cast(Function, register(function))
+    return cast(Function, register_jitable(**INLINE)(function))
+
+
+class _CollectLater(event.Listener):
+    """Looking for garbage among the compiler's many objects would take a tenth of its time."""
+
+    def __init__(self) -> None:
+        self.was_on: list[bool] = []
+
+    def on_start(self, _: Any) -> None:
+        self.was_on.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, _: Any) -> None:
+        if self.was_on.pop():
+            gc.enable()
+
+
+event.register("numba:compile", _CollectLater())
 
 
 def compiled(function: Function) -> Function:

@@ -17,7 +17,7 @@ from numba.extending import models, register_model, typeof_impl
 
 from simulator.fingerprint import Unknowable, codes_in, fingerprint, held_in
 from simulator.native.checks import CheckingCompiler
-from simulator.native.jit import keep_on_disk
+from simulator.native.jit import INLINE, keep_on_disk
 from simulator.native.window import Frame, window_type
 
 one_at_a_time = global_compiler_lock
@@ -66,7 +66,7 @@ def _compile(function: Any, signature: Any, frame: Frame) -> Any:
 
 def _dispatcher(function: Any, inline: bool) -> Any:
     """A user's code gets Python's checks."""
-    options: dict[str, Any] = {"error_model": "numpy", "boundscheck": False}
+    options: dict[str, Any] = {**INLINE} if inline else {"error_model": "numpy"}
     if not _is_built_in(function):
         options = {"error_model": "python", "boundscheck": True, "pipeline_class": CheckingCompiler}
         parts = (function.__globals__, None, function.__defaults__, function.__closure__)
