@@ -6,6 +6,9 @@ import pytest
 
 from cardcassonne import InputError, RunError, load_rules
 from simulator.matches.blocks import Stage
+from simulator.players.plugins import Plugin, with_plugins
+from simulator.players.strategy import Strategy
+from strategies.balanced import balanced
 from tests.support import EXAMPLES, command, match_of, played, records_of, typed, write_plugin
 
 
@@ -213,3 +216,8 @@ def test_a_users_module_that_hides_ours_is_named():
     ended = command("strategies")
     assert ended.status == 2
     assert "strategies.py hides" in ended.errors
+
+
+def test_a_plugin_keeps_a_name_that_a_later_built_in_has_taken():
+    plugin = Plugin.read(write_plugin("@strategy\ndef newer(view): ..."))
+    assert with_plugins({"newer": balanced}, [plugin], Strategy) == {"newer": plugin.made[0]}

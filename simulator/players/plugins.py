@@ -20,6 +20,11 @@ from simulator.fingerprint import is_installed, is_ours
 from simulator.players.imports import importing_afresh
 
 MAX_PLUGIN_BYTES = 5_000_000
+RESERVED = {  # A plug-in may be older than any other built-in, and so keeps that name for itself.
+    "Strategy": {"random", "greedy", "balanced", "animals", "cities", "persons", "search"},
+    "Question": {"animals-vs-cities", "seats", "timing", "luck"}
+    | {"bluffing", "memory", "comebacks", "jokers"},
+}
 Made = TypeVar("Made")
 loading_lock = threading.RLock()
 _loading: list[tuple["Plugin", list[Any]]] = []
@@ -118,8 +123,12 @@ def with_plugins(
                 "function."
             )
         for each in plugin.made:
-            name = each.name.lower()
-            if isinstance(each, kind) and not _is_same(other := known.setdefault(name, each), each):
+            if not isinstance(each, kind):
+                continue
+            other = known.setdefault(name := each.name.lower(), each)
+            if not other.plugin and name not in RESERVED.get(kind.__name__, ()):
+                known[name] = each
+            elif not _is_same(other, each):
                 owner = other.plugin.path if other.plugin else f"a built-in {kind.__name__.lower()}"
                 raise InputError(
                     f"{plugin.path}: the name {name!r} is taken by {owner}. Rename it."
