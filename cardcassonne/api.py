@@ -12,11 +12,12 @@ from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
+from reports.commands.ask import ask_answers
 from reports.commands.export import check_export, export_games
 from reports.commands.run import lineup_answer
 from reports.method.study import Study
 from reports.output import stored
-from reports.question import Question, questions_with
+from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.match import Match
@@ -65,19 +66,12 @@ def ask(questions: str | Question | Sequence[str | Question] = (), **options: An
     job = _job("ask", options)
     names = [name.strip().lower().replace("_", "-") for name in job.names(questions)]
     known = questions_with(job.loaded_plugins)
+    known |= {name: page for name, page in built_in(FOR_PLAYERS).items() if name not in known}
     for name in names:
         if name not in known:
             raise unknown("question", name, known)
-
-    def work(study: Study) -> Outcome:
-        answers = {name: known[name].ask(study) for name in dict.fromkeys(names or known)}
-        entries = [
-            {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
-            for name, each in answers.items()
-        ]
-        return answers, {"effort": study.effort, "answers": entries}
-
-    return job.do(["ask", *names], job.sizes(), work)
+    asked = {name: known[name] for name in names or known}
+    return job.do(["ask", *names], job.sizes(), lambda study: ask_answers(study, asked))
 
 
 def tournament(entrants: Players = (), **options: Any) -> Result:

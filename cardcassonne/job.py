@@ -14,7 +14,7 @@ from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
 from reports.method.provenance import report_on
-from reports.method.study import EFFORTS, Study
+from reports.method.study import EFFORTS, LEVELS, Study
 from reports.output.stored import save
 from reports.question import Question
 from reports.words import counted, duration
@@ -26,13 +26,13 @@ from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.players.routine import Routine
 from simulator.players.strategy import Player, Strategy
-from simulator.rules import TABLE_SIZES, Rules, known_key
-from simulator.rules_file import load_rules
+from simulator.rules import TABLE_SIZES, Rules
+from simulator.rules_file import load_rules, parse_changes
 from strategies.players import read_player, strategies_with
 
 DEFAULT_SIZE = 4
 MAX_JOBS = 256
-FINEST_PRECISION = 0.005  # points; finer would take over MAX_GAMES
+FINEST_PRECISION = 0.005  # games in 100; finer would take over MAX_GAMES
 TITLES = {
     "ask": "what the games say",
     "run": "one line-up",
@@ -54,6 +54,8 @@ class Job:
     games: int | str | None = None
     precision: float | None = None
     effort: str = "normal"
+    level: str = LEVELS[0]
+    learned: str | Path | None = None
     dry_run: bool = False
     seed: int = 0
     jobs: int | None = None
@@ -71,7 +73,8 @@ class Job:
             check_whole(self.jobs, "--jobs", 1, MAX_JOBS)
         if self.precision is not None and not FINEST_PRECISION <= self.precision <= 50:
             raise InputError(
-                f"--precision is in points, from {FINEST_PRECISION} to 50; not {self.precision}."
+                f"--precision is in games in 100, from {FINEST_PRECISION} to 50; "
+                f"not {self.precision}."
             )
         if self.precision and self.games:
             raise InputError("Give --games or --precision, not both.")
@@ -79,6 +82,9 @@ class Job:
             raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
         if self.effort.lower() not in EFFORTS:
             raise unknown("effort", self.effort, EFFORTS)
+        if (level := self.level.lower()) not in LEVELS:
+            raise unknown("level", self.level, LEVELS)
+        self.level = level
         self.loaded_plugins: list[Plugin] = []
         self._given: set[Any] = set()
         for each in listed(self.plugins):
@@ -139,11 +145,12 @@ class Job:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
         folder, strategies = self._folder(words), self.strategies
         check_folder(folder)
+        level = (self.level, self._learned(sizes[0]))
 
         def study_with(runner: Runner) -> Study:
             budget = (self.effort.lower(), self.game_count, self.precision)
             rules, typed = self.loaded_rules, self._typed()
-            return Study(runner, rules, sizes, strategies, self.seed, *budget, *typed)
+            return Study(runner, rules, sizes, strategies, self.seed, *budget, *level, *typed)
 
         try:
             with ExitStack() as cleanup:
@@ -168,22 +175,36 @@ class Job:
             ) from None
         return Result.of(report, folder, runner.played)
 
-    def _typed(self) -> tuple[list[str], dict[str, Any]]:
-        """How a command line gives these rules and plug-ins: options, and the rules to --set."""
-        rules, keys = self.loaded_rules, [self.set] if isinstance(self.set, str) else self.set
-        files = [plugin.path for plugin in self.loaded_plugins if plugin.file]
-        options = [word for file in files for word in ("--plugin", file)]
+    def _learned(self, size: int) -> Player | None:
+        if self.learned is None:
+            return None
+        (player,) = self.lineup([str(self.learned)], size)
+        if not player.weights:
+            raise InputError(
+                f"--learned takes the trained.toml that `cardcassonne train` writes, but "
+                f"{self.learned} is the strategy {player.strategy.name}."
+            )
+        return player
+
+    def _typed(self) -> tuple[list[tuple[str, str]], dict[str, Any]]:
+        """How a command line gives these rules and players: options, and the rules to --set."""
+        options = [("--plugin", plugin.path) for plugin in self.loaded_plugins if plugin.file]
+        options += self._level_options()
         if isinstance(self.rules, Rules):
-            return options, rules.changes
-        options += ["--rules", str(self.rules)] * (self.rules != "basic")
-        return options, {key: rules[key] for key in (known_key(k.split("=")[0]) for k in keys)}
+            return options, self.loaded_rules.changes
+        options += [("--rules", str(self.rules))] * (self.rules != "basic")
+        return options, parse_changes(self.set)
+
+    def _level_options(self) -> list[tuple[str, str]]:
+        given = {"--level": self.level != LEVELS[0] and self.level, "--learned": self.learned}
+        return [(flag, str(value)) for flag, value in given.items() if value]
 
     def _folder(self, words: Sequence[str]) -> Path:
         """The budget is no part of the name, so that a longer run extends a shorter one."""
         if self.out is not None:
             return Path(self.out)
         inputs = (list(words), self.loaded_rules.identity, listed(self.players), self.seed)
-        digest = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:6]
+        digest = hashlib.sha256(ascii((*inputs, *self._level_options())).encode()).hexdigest()[:6]
         name = re.sub("[^a-z0-9]+", "-", " ".join(words).lower())[:48].strip("-")
         return Path("runs", f"{name}-{digest}")
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.terminal import print_table, say
-from reports.method.provenance import card, caveat, rules_summary
+from reports.method.editions import card
+from reports.method.provenance import caveat, rules_summary
 from reports.question import questions_with
 from simulator.errors import InputError
 from simulator.players.routine import Parameter

@@ -17,8 +17,14 @@ OPTIONS = {
     "set": Option("--set", "KEY=VALUE", list[str], "Change a rule. Repeatable."),
     "players": Option("--players", "N", list[int], "Table size, 2 to 5. Repeatable."),
     "games": Option("--games", "N", str, "Exactly N games per match: 5000, 250k, 1e6."),
-    "precision": Option("--precision", "P", float, "Play until win shares are within P points."),
+    "precision": Option("--precision", "P", float, "Play until win shares are within P in 100."),
     "effort": Option("--effort", "LEVEL", str, "quick, normal (the default) or deep."),
+    "level": Option(
+        "--level", "PLAYERS", str, "Who gives the main figures: learned (the default) or heuristic."
+    ),
+    "learned": Option(
+        "--learned", "FILE", str, "A trained.toml, in place of the shipped networks."
+    ),
     "dry_run": Option("--dry-run", None, bool, "Check the inputs, and estimate games and time."),
     "seed": Option("--seed", "S", int, "Picks the deals. Default: 0."),
     "jobs": Option("--jobs", "N", int, "Cores to use. Default: all."),
@@ -37,8 +43,9 @@ def _all_but(*names: str) -> list[str]:
 
 
 OPTIONS_OF = {
-    **dict.fromkeys(["ask", "tournament", "sweep", "tune"], _all_but()),
-    "run": _all_but("players", "effort"),
+    **dict.fromkeys(["ask", "sweep"], _all_but()),
+    **dict.fromkeys(["tournament", "tune"], _all_but("level", "learned")),
+    "run": _all_but("players", "effort", "level", "learned"),
     "compare": _all_but("rules"),
     "replay": ["rules", "set", "seed", "jobs", "scheduler", "plugins"],
     "rules": ["rules", "set", "plugins"],

@@ -4,16 +4,16 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from cardcassonne import api
 from cardcassonne.result import Result
-from reports.answer import Table
+from reports.answer import Block, Box, Sized, Table
 from reports.output.account import account
-from reports.output.stored import PAGE
-from reports.words import cell_text, shown
+from reports.output.stored import PAGE, Report
+from reports.words import cell_text, shown, usual_size
 from simulator.errors import InputError, RunError
 from simulator.matches.match import command_line, distinct
 from simulator.statistics import Estimate
@@ -40,12 +40,7 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
         say(result.text)
         _warn(result)
     else:
-        for answer in result._report.answers.values():
-            say(answer.title)
-            say(answer.text, "  ")
-            if with_table:
-                print_table(next(each for each in answer.blocks if isinstance(each, Table)))
-            print()
+        _print_answers(result._report, with_table)
         _warn(result)
         say(result._report.note)
         if 0 <= result.played < result.summary["games"] and with_table:
@@ -55,6 +50,43 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
                 print(f"Wrote {result.folder / name}")
         page = result.folder / PAGE
         print(f"Report: {page}" if page.exists() else f"Results: {result.folder}")
+
+
+def _print_answers(report: Report, with_table: bool) -> None:
+    """Where a table gives every size, the words are for the usual size alone."""
+    sizes = [usual_size(report.sizes)] if report.overview else report.sizes
+    if len(sizes) < len(report.sizes):
+        say(f"With {sizes[0]} players. The report has these answers for every table size.")
+        print()
+    for answer in report.answers.values():
+        say(answer.title)
+        tables = [each for each in answer.blocks if isinstance(each, Table) and with_table]
+        _print_blocks(answer.front or [answer.text, *tables[:1]], sizes)
+        print()
+    if report.overview and len(report.sizes) > 1:
+        say(report.overview.title)
+        print_table(report.overview)
+        print()
+
+
+def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = "") -> None:
+    for block in blocks:
+        if isinstance(block, str):
+            say(block, "  ")
+        elif isinstance(block, Sized) and block.players in sizes:
+            _print_blocks(block.blocks, sizes, f", with {block.players} players" * (len(sizes) > 1))
+        elif isinstance(block, Box):
+            print()
+            say(block.title + label, "  ")
+            for item in block.items:
+                words, _, command = item.removesuffix("`").partition(" `")
+                say(f"- {words}", "  ")
+                if command:
+                    print(f"      {command}")  # unwrapped, so that it can be copied
+        elif isinstance(block, Table):
+            print()
+            say(block.title + label, "  ")
+            print_table(block)
 
 
 def _warn(result: Result) -> None:
@@ -106,7 +138,12 @@ def print_table(table: Table) -> None:
     for row in table.rows:
         cells = zip(row, table.columns.values(), strict=True)
         grid.add_row(
-            *(Text(shown(c, u) if isinstance(c, Estimate) else cell_text(c, u)) for c, u in cells)
+            *(
+                Text(
+                    shown(c, u) if isinstance(c, Estimate) and c.low != c.high else cell_text(c, u)
+                )
+                for c, u in cells
+            )
         )
     print()
     Console(width=None if sys.stdout.isatty() else 200).print(grid)

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -93,7 +93,32 @@ class Heading:
     text: str
 
 
-Block = str | Heading | Table | Chart
+@dataclass(frozen=True)
+class Box:
+    """A short list that stands out."""
+
+    title: str
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Sized:
+    """What holds for one table size alone. The page shows the size that its reader picks."""
+
+    players: int
+    blocks: Sequence["Block"]
+    sheet: bool = False  # whether it is printed on a page of its own
+
+
+Block = str | Heading | Table | Chart | Box | Sized
+
+
+def figures_in(blocks: Iterable[Block]) -> Iterator[Table | Chart]:
+    for block in blocks:
+        if isinstance(block, Sized):
+            yield from figures_in(block.blocks)
+        elif isinstance(block, Table | Chart):
+            yield block
 
 
 @dataclass(frozen=True)
@@ -104,6 +129,10 @@ class Finding:
     verdict: str
     effect: Estimate
     details: Mapping[str, Any] = field(default_factory=dict)
+    headline: str = ""  # the answer for this table size
+    levels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # verdict and effect
+    shares: Mapping[str, Estimate] = field(default_factory=dict)  # for the table by size
+    suggestions: Sequence[str] = ()  # for the box "What to change"
 
     def __post_init__(self) -> None:
         _require(isinstance(self.effect, Estimate), "A finding's effect is an Estimate")
@@ -119,6 +148,7 @@ class Answer:
     title: str = ""
     summary: Mapping[str, Any] = field(default_factory=dict)  # more keys for the JSON
     files: Mapping[str, str] = field(default_factory=dict)  # to write in the run folder, by name
+    front: Sequence[Block] = ()  # goes with the text: on the first screen, and in the terminal
 
     def __post_init__(self) -> None:
         _require(
@@ -127,7 +157,7 @@ class Answer:
             and _is_list(self.blocks, Block),
             "An Answer takes a text, a list of Findings, and a list of texts, Tables and Charts",
         )
-        names = [slug(each.name).lower() for each in self.blocks if isinstance(each, Table | Chart)]
+        names = [slug(each.name).lower() for each in figures_in([*self.front, *self.blocks])]
         _require(len(set(names)) == len(names), "Each table and chart needs a name of its own")
         json.dumps(plain([self.findings, self.summary]))  # fails here, rather than when saving
 
@@ -137,16 +167,12 @@ def slug(name: str) -> str:
     return re.sub(r"\W+", "-", name).strip("-")
 
 
-def findings_table(findings: Sequence[Finding], what: str) -> Table:
-    columns = {"Players": "count", "Points of win share": "difference", "Verdict": "text"}
-    return Table("findings", what, columns, [[f.players, f.effect, f.verdict] for f in findings])
-
-
 def plain(value: Any) -> Any:
     """Ready for JSON. An estimate under the key `x` becomes `x` and `x_ci`."""
     if isinstance(value, Finding):
         head = {"players": value.players, "verdict": value.verdict, "effect": value.effect}
-        return plain({**head, **value.details})
+        more = {key: getattr(value, key) for key in ("headline", "levels", "suggestions")}
+        return plain({**head, **{key: each for key, each in more.items() if each}, **value.details})
     if isinstance(value, Mapping):
         pairs: dict[str, Any] = {}
         for key, each in value.items():

@@ -13,9 +13,10 @@ from simulator.players.imports import importing_afresh
 from simulator.players.plugins import Plugin, announce, plugin_of, with_plugins
 
 BUILT_IN = (
-    *("animals_vs_cities", "seats", "timing", "luck"),
+    *("animals_vs_cities", "persons", "seats", "timing", "luck"),
     *("bluffing", "memory", "comebacks", "jokers"),
 )
+FOR_PLAYERS = ("scores", "advice")  # pages that follow the questions, and are asked for like them
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ def question(function: Callable[[Study], Answer]) -> Question:
     return announce(Question(name, title, function, plugin))
 
 
+def built_in(names: Iterable[str]) -> dict[str, Question]:
+    found = (getattr(import_module(f"reports.questions.{name}"), name) for name in names)
+    return {each.name: each for each in found}
+
+
 def questions_with(plugins: Iterable[Plugin] = ()) -> dict[str, Question]:
-    built_in = (getattr(import_module(f"reports.questions.{name}"), name) for name in BUILT_IN)
-    return with_plugins({each.name: each for each in built_in}, plugins, Question)
+    return with_plugins(built_in(BUILT_IN), plugins, Question)

@@ -1,8 +1,7 @@
 """Figures and lists as they read in a sentence or a table."""
 
 import math
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable
 
 from simulator.statistics import Estimate
 
@@ -13,14 +12,17 @@ _FORMATS = {
     "number": "z,.1f",
     "change": "+z,.1f",
     "count": "z,.0f",
+    "factor": "z.2f",
     "plain": ".10g",
 }
 UNITS = ("text", *_FORMATS)
 SCALES = {"share": 100, "difference": 100, "gap": 100}
+SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}
+SOURCE_WORDS |= {"bonus": "dragon and fairy", "house": "house rules"}
 
 
 def figure(value: float, unit: str = "number") -> str:
-    """A share is in percent, and a difference or an unsigned gap between shares in points."""
+    """A share is in percent, and a difference or an unsigned gap between shares in games in 100."""
     if not math.isfinite(value):
         return "?"
     text = format(value * SCALES.get(unit, 1), _FORMATS.get(unit, "g"))
@@ -28,11 +30,30 @@ def figure(value: float, unit: str = "number") -> str:
 
 
 def interval(estimate: Estimate, unit: str = "number") -> str:
+    if math.isfinite(estimate.low) and not math.isfinite(estimate.high):
+        return f"{figure(estimate.low, unit)} or more"
     return f"{figure(estimate.low, unit)} to {figure(estimate.high, unit)}"
 
 
 def shown(estimate: Estimate, unit: str = "number") -> str:
     return f"{figure(estimate.value, unit)} ({interval(estimate, unit)})"
+
+
+def hundred(share: float) -> str:
+    """Out of 100 games: whole, unless that would hide much of it."""
+    return f"{100 * share:z.{int(abs(share) < 0.03)}f}".removesuffix(".0")
+
+
+def games(share: float) -> str:
+    return f"{plural(hundred(share), 'game')} in 100"
+
+
+def wins(share: float, size: int) -> str:
+    return f"{games(share)}, where {hundred(1 / size)} is a fair share"
+
+
+def points(score: float) -> str:
+    return plural(figure(score, "count"), "point")
 
 
 def cell_text(cell: str | float | Estimate | None, unit: str) -> str:
@@ -53,36 +74,14 @@ def percent(value: float) -> str:
     return f"{value:.0%}"
 
 
-def span(
-    values: Iterable[float], scale: float = 1, suffix: str = "", digits: int | None = None
-) -> str:
-    """The range of some figures, such as "3 to 7", or the one figure if they round alike."""
-    scaled = sorted(value * scale for value in values)
-    if digits is None:
-        digits = 0 if max(map(abs, scaled)) >= 5 else 1
-    ends = dict.fromkeys(f"{each:z,.{digits}f}{suffix}" for each in (scaled[0], scaled[-1]))
-    return " to ".join(ends)
-
-
-def share_points(estimates: Iterable[Estimate]) -> str:
-    return f"{span((each.value for each in estimates), 100)} points of win share"
-
-
-def costs(losses: Iterable[Estimate], unit: str = " points of win share") -> str:
-    """What some losses of win share come to, over the table sizes. A negative loss is a gain."""
-    losses = list(losses)
-    low, high = min(losses).value, max(losses).value
-    if not any(each.sign for each in losses):
-        return "makes no clear difference"
-    if all(each.sign >= 0 for each in losses):
-        return f"costs {span([max(low, 0), high], 100)}{unit}"
-    if all(each.sign <= 0 for each in losses):
-        return f"gains {span([max(-high, 0), -low], 100)}{unit}"
-    return f"gains up to {span([-low], 100)} or costs up to {span([high], 100)}{unit}"
-
-
-def percents(estimates: Iterable[Estimate]) -> str:
-    return span((each.value for each in estimates), 100, "%")
+def costs(loss: Estimate) -> str:
+    """What a loss of win share comes to. A negative loss is a gain."""
+    return {
+        "costs": f"costs {games(loss.value)}",
+        "gains": f"gains {games(-loss.value)}",
+        "even": "makes no real difference",
+        "undecided": "makes no clear difference",
+    }[loss.verdict("costs", "gains")]
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
@@ -101,45 +100,19 @@ def with_players(sizes: Iterable[int]) -> str:
     return f"with {f'{sizes[0]} to {sizes[-1]}' if unbroken else listing(sizes, 'or')} players"
 
 
-def grouped(verdicts: Mapping[int, str]) -> dict[str, list[int]]:
-    """The table sizes that share each verdict, the commonest verdict first."""
-    ordered = sorted(verdicts, key=verdicts.__getitem__)
-    groups = [(verdict, list(sizes)) for verdict, sizes in groupby(ordered, verdicts.__getitem__)]
-    return dict(sorted(groups, key=lambda group: (-len(group[1]), group[1])))
-
-
 def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
-
-
-def by_verdict(
-    effects: Mapping[int, Estimate],
-    above: str,
-    below: str,
-    even: str,
-    undecided: str = "makes no clear difference",
-) -> str:
-    """Says, size by size, which way an effect goes. `{}` in a phrase stands for how far."""
-    phrases = {"above": above, "below": below, "even": even, "undecided": undecided}
-    verdicts = {size: effect.verdict("above", "below") for size, effect in effects.items()}
-    parts = []
-    for verdict, sizes in grouped(verdicts).items():
-        gaps = {size: effects[size].times(effects[size].sign) for size in sizes}
-        phrase = phrases[verdict].format(share_points(gaps.values()))
-        parts.append(f"{phrase} {with_players(sizes)}{_most(gaps) * (phrase != phrases[verdict])}")
-    return clauses(parts)
-
-
-def _most(gaps: Mapping[int, Estimate]) -> str:
-    """Without this, "7 to 70 with 2 to 5 players" reads as 70 with 5."""
-    top, *others = sorted(gaps, key=gaps.__getitem__, reverse=True)
-    return f" (most with {top})" if others and gaps[top].minus(gaps[others[0]]).sign else ""
 
 
 def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+def usual_size(sizes: Iterable[int]) -> int:
+    """The table size that stands for all: four, or the nearest to it."""
+    return min(sizes, key=lambda size: abs(size - 3.9), default=4)
 
 
 def size_labels(sizes: Iterable[int]) -> list[str]:

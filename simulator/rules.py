@@ -204,7 +204,8 @@ class Rules:
                 raise InputError(f"{key} cannot be scaled: it is {KEYS[key].kind.expected}.")
             return math.floor(value * Fraction(str(factor)) + Fraction(1, 2))
 
-        return self.changed({key: scale(self[key])})
+        scaled = self.changed({key: scale(self[key])})
+        return replace(scaled, own=self.own) if key in ASSUMED else scaled  # a guess stays one
 
     @property
     def assumed(self) -> list[str]:

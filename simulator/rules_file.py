@@ -25,8 +25,7 @@ def load_rules(
 ) -> Rules:
     """The rules from a preset or a file, with changes: a dictionary, or `KEY=VALUE` texts."""
     rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
-    if not isinstance(changes, Mapping):
-        changes = _parse_changes([changes] if isinstance(changes, str) else changes)
+    changes = parse_changes(changes)
     changes = dict(changes)
     name = changes.pop("name", None)
     for key, value in changes.items():
@@ -63,9 +62,11 @@ def factor_in(text: str) -> float | None:
     return float(found[1]) if found else None
 
 
-def _parse_changes(texts: Iterable[str]) -> dict[str, str]:
+def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        return {known_key(key): value for key, value in given.items()}
     changes: dict[str, str] = {}
-    for text in texts:
+    for text in [given] if isinstance(given, str) else given:
         key, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
@@ -141,7 +142,7 @@ def rules_toml(rules: Rules) -> str:
         (section, name), value = key.split("."), rules[key]
         if f"\n[{section}]" not in lines:
             lines.append(f"\n[{section}]")
-        doubted = "# " if key in _DOUBTED - rules.own else ""
-        standing = f" ({ASSUMED[key]})" if key in rules.assumed else ""
+        doubted = "# " if key in _DOUBTED - rules.own - rules.changes.keys() else ""
+        standing = f" ({ASSUMED[key]})" if key in rules.assumed and doubted else ""
         lines.append(f"{doubted}{name} = {written(value)}  # {KEYS[key].about}{standing}")
     return "\n".join(lines) + "\n"

@@ -213,6 +213,16 @@ def median(histogram: Sequence[int]) -> Estimate:
     return Estimate(value, low, high if high < len(histogram) - 1 else math.inf)
 
 
+def quantile(histogram: Sequence[int], edges: Sequence[int], part: float) -> int:
+    """The whole number below which this part lies, if each bin is evenly filled."""
+    counted = np.cumsum([0, *histogram]).astype(float)
+    last = int(np.searchsorted(counted, part * counted[-1]))
+    reached = np.interp(
+        part * counted[-1], counted[last - 1 : last + 1], edges[last - 1 : last + 1]
+    )
+    return math.ceil(reached) - 1
+
+
 def per_player(tally: Tally, field: str, index: int) -> Estimate:
     """The mean for one player of points that were tallied for the whole table."""
     return mean(tally, field, [0] * index + [1 / tally.players])

@@ -7,14 +7,16 @@ import subprocess
 import sys
 import textwrap
 import time
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 from typer.testing import CliRunner
 
 from cardcassonne.cli import app
-from reports.method.study import Study
+from reports.method.study import EFFORTS, Study
 from simulator.engine.phases import OVER, TURN, default_choice
 from simulator.matches.blocks import Stage, play_block
 from simulator.matches.folder import Journal
@@ -26,6 +28,7 @@ from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.rules_file import load_rules
 from strategies.players import read_player, strategies_with
+from strategies.training.tuning import Budget
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -68,6 +71,13 @@ def turns_of(match, number=0, rounds=3):
 
 def study_of(rules=BASIC, sizes=(4,), **options):
     return Study(runner(2), rules, sizes, strategies_with(), **{"effort": "quick", **options})
+
+
+@pytest.fixture
+def small_budgets(monkeypatch):
+    small = {"games": 1200, "retuning": Budget(1, 24, 0.02), "tuning": Budget(12, 240, 0.2)}
+    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(**small))
+    monkeypatch.setattr(Study, "games_for", lambda study, _, usual: study.games or ceil(usual))
 
 
 def write_plugin(source, name="mine.py"):

@@ -77,7 +77,7 @@ def test_format_1_rules_and_players_open():
 @pytest.mark.parametrize("name", ["cardcassonne.json", "answers.json"])
 def test_a_folder_from_a_later_release_is_left_alone(name):
     shutil.copytree(STORED / "run", "run")
-    Path("run", name).write_text('{"format": 2}')
+    Path("run", name).write_text('{"format": 99}')
     with pytest.raises(cardcassonne.InputError, match="Upgrade"):
         cardcassonne.report("run")
-    assert Path("run", name).read_text() == '{"format": 2}'
+    assert Path("run", name).read_text() == '{"format": 99}'

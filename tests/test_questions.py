@@ -1,32 +1,40 @@
-"""The questions, `compare`, `sweep`, `tune` and `tournament`, on small budgets."""
+"""The questions, on small budgets: each finds a planted truth, and nothing in a placebo."""
 
 import json
 import re
-import tomllib
-from pathlib import Path
+import shlex
+from dataclasses import replace
 
-import pandas as pd
 import pytest
 
 import cardcassonne
-from cardcassonne import InputError, load_rules
-from reports.method.measures import duel
-from reports.method.study import EFFORTS, Effort
+from cardcassonne import Estimate, load_rules
+from reports.method.cast import casts
+from reports.method.findings import Effect
+from reports.method.fitness import unfit_sizes
+from reports.method.measures import path_balance
+from reports.method.seating import seats_verdict
+from reports.questions import (
+    animals_vs_cities,
+    bluffing,
+    comebacks,
+    jokers,
+    luck,
+    memory,
+    persons,
+    seats,
+    timing,
+)
+from reports.questions.paths.crowding import gains_alone
 from reports.questions.paths.trust import variants
-from strategies.training.tuning import Budget
-from tests.support import EXAMPLES, study_of, typed, write_plugin
+from tests.support import EXAMPLES, small_budgets, study_of, typed
 
+pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 SMALL = {"effort": "quick", "players": 4}
 NO_JOKERS = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
-NO_POINTS = NO_JOKERS | {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.cities": [0]}
-
-
-@pytest.fixture(autouse=True)
-def small_budgets(monkeypatch):
-    monkeypatch.setitem(EFFORTS, "quick", Effort(1200, Budget(1, 24, 0.02), Budget(12, 240, 0.2)))
-    monkeypatch.setattr(
-        cardcassonne.Study, "games_for", lambda study, _, usual: study.games or int(usual)
-    )
+NO_PATHS = {"scoring.animals": [0], "scoring.cities": [0]}
+NO_POINTS = NO_JOKERS | NO_PATHS | {"deck.persons": [0, 0, 0], "deal.rounds": 2}
+ONE_JOKER = NO_JOKERS | {"deck.bonus_jokers": 1}
 
 
 def answer(question, **options):
@@ -34,164 +42,190 @@ def answer(question, **options):
     return summary["answers"][0]["answer"], summary["answers"][0]["findings"][0], summary
 
 
-@pytest.mark.parametrize("path", ["animals", "cities"])
-def test_a_table_times_five_wins(path):
-    text, finding, summary = answer("animals-vs-cities", set={f"scoring.{path}": "x5"})
-    assert (finding["verdict"], summary["retuned"]) == (path, True)
-    assert text.startswith(f"{path.capitalize()} pay more.")
-    assert (finding["effect"] > 0) == (finding["break_even_factor"] > 1) == (path == "animals")
+def cast_of(changes=None, size=4, level="heuristic", **options):
+    return casts(study_of(load_rules("basic", changes or {}), [size], level=level, **options))[size]
+
+
+def head_starts(*points):
+    return {"deal.head_starts": [list(points) if len(points) == n else [] for n in range(2, 6)]}
+
+
+@pytest.mark.parametrize(
+    ("effect", "size", "planted", "verdict", "placebo"),
+    [
+        (animals_vs_cities.LEAD, 4, {"scoring.cities": "x5"}, "cities", NO_POINTS),
+        (persons.COST, 4, NO_PATHS, "pays", {"scoring.person_cap": 1}),
+        (seats.LEAD, 4, head_starts(0, 0, 0, 30), "dealer", NO_POINTS),
+        (timing.COST, 2, {}, "judgement", NO_POINTS),
+        (luck.EDGE, 4, {}, "skill", NO_POINTS),
+        (bluffing.WORTH, 2, {"play.face_down": 6}, "pays", {"play.face_down": 0}),
+        (memory.WORTH, 2, {"scoring.cities": [0, 0, 0, 99]}, "pays", {"play.open_chests": True}),
+        (comebacks.EDGE, 4, {}, "leader", NO_POINTS | {"scoring.cities": [2, 6, 15, 30]}),
+        (
+            jokers.DECIDED,
+            4,
+            {"scoring.bonus_joker": 999},
+            "decisive",
+            ONE_JOKER | {"scoring.bonus_joker": 0},
+        ),
+    ],
+    ids=lambda each: each.title if isinstance(each, Effect) else "",
+)
+def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
+    assert effect.of(cast_of(planted, size, games=600)).verdict(*effect.verdicts) == verdict
+    nothing = effect.of(cast_of(placebo, size, games=900))
+    assert nothing.verdict(*effect.verdicts) in ("even", "undecided")
+    assert abs(nothing.value) < 0.02
+
+
+@pytest.mark.parametrize(("path", "factor"), [("animals", "x2"), ("cities", "x3")])
+def test_a_richer_table_wins_at_both_levels(path, factor):
+    text, finding, summary = answer("animals-vs-cities", set={f"scoring.{path}": factor})
+    assert f"{path.capitalize()} pay more:" in text
+    assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "learned", True)
+    assert finding["effect_ci"] == finding["levels"]["learned"]["effect_ci"]
+    for level in finding["levels"].values():
+        assert level["verdict"] == path
+        assert (level["break_even_factor"] > 1) == (path == "animals")
     assert (finding["animal_card_points"] > finding["city_card_points"]) == (path == "animals")
+    (suggestion,) = finding["suggestions"]
+    suggested = typed([*shlex.split(suggestion.split("`")[1])[1:], "--dry-run"])
+    assert "The inputs are fine" in suggested
 
 
 def test_with_both_tables_at_zero_neither_matters():
-    text, finding, _ = answer(
-        "animals-vs-cities", set={"scoring.animals": [0], "scoring.cities": [0]}
-    )
-    assert text.startswith("Neither matters")
-    assert finding["verdict"] in ("even", "undecided")
+    assert "Neither matters" in answer("animals-vs-cities", set=NO_PATHS, games=12)[0]
 
 
-def test_deep_covers_every_table_size(monkeypatch):
-    monkeypatch.setitem(EFFORTS, "deep", EFFORTS["quick"]._replace(games=240))
-    summary = cardcassonne.ask("animals-vs-cities", effort="deep", players=[3, 4]).summary
-    assert [len(each["variants"]) for each in summary["answers"][0]["findings"]] == [5, 5]
-
-
-def test_a_dry_run_counts_the_games_of_tuning_too():
-    job = {"rule_sets": ["basic", EXAMPLES / "box.toml"], **SMALL}
-    estimated, played = (cardcassonne.compare(**job, dry_run=each) for each in (True, False))
-    assert estimated.summary["games"] == played.summary["games"]
+def test_weaker_rivals_are_not_taken_for_an_empty_path():
+    cast = cast_of(games=1800)
+    assert cast.cost(careless := cast.but(slips=0.07)).value > 0.04
+    assert all(abs(gain.value) < 0.03 for gain in gains_alone(cast, cast.usual, careless))
 
 
 def test_seeds_never_give_opposite_verdicts_under_retuned_rules():
-    rules = load_rules("basic", {"scoring.cities": "x1.7"})
-    verdicts = {duel(study_of(rules, seed=seed), rules, 4).verdict for seed in range(6)}
-    assert not {"animals", "cities"} <= verdicts
+    leads = [path_balance(cast_of({"scoring.cities": "x1.7"}, seed=seed)) for seed in range(4)]
+    assert not {1, -1} <= {each.sign for each in leads}
+
+
+def test_a_fresh_test_has_fresh_tunings():
+    cast = cast_of({"deck.cities": 7})
+    assert cast.usual == cast.again.usual != replace(cast, tunings="again").usual
+
+
+def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
+    assert [each.params["network"] for each in cast_of(level="learned").usual] == [0, 1, 2]
+    _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
+    assert finding["provisional"]
+    assert "a heuristic player wins" in summary["warnings"][0]
+    with pytest.raises(cardcassonne.InputError, match="is the strategy balanced"):
+        answer("memory", learned="balanced")
+
+
+@pytest.mark.parametrize(
+    ("learned", "says"),
+    [
+        (0.09, "Simpler players agree."),
+        (0.03, "Stronger players shrink the lead: 3 games in 100, against 9 for simpler ones."),
+        (-0.04, "change this: the lag is 4 games in 100, while for simpler ones the lead is 9."),
+    ],
+)
+def test_a_headline_says_whether_the_levels_agree(learned, says):
+    def of(cast):
+        value = learned if cast.level == "learned" else 0.09
+        return Estimate(value, value - 0.005, value + 0.005)
+
+    effect = Effect("", of, ("up", "down"), ("the lead", "the lag"))
+    assert effect.finding(cast_of(level="learned", games=120), "So.").headline.endswith(says)
+
+
+def test_unfit_players_are_found_out_and_fit_ones_are_not():
+    fit = cast_of(level="learned", games=240)
+    assert (unfit_sizes({4: fit}), fit.study.doubts) == ([], [])
+    long_hands = {"deal.hands": [12] * 4}
+    text, _, summary = answer("timing", set=long_hands, players=3, level="heuristic", games=120)
+    assert text.startswith("Provisional")
+    doubt, untrained = summary["warnings"]
+    assert "unfit" in doubt and "claims a little sooner wins" in doubt
+    assert re.search(r"deal.hands.*`cardcassonne train .*deal.hands=\[12,12,12,12]", untrained)
 
 
 def test_what_the_user_has_settled_is_not_varied():
     assert len(variants(load_rules())) == 5
     rules = load_rules("full", {"scoring.cities": [1], "scoring.herds": "grown"})
-    assert [each.name for each in variants(rules)] == [
-        "low animals",
-        "high animals",
-        "no memory of the chests",
-    ]
+    names = ["low animals", "high animals", "no memory of the chests"]
+    assert [each.name for each in variants(rules)] == names
     assert all(each.rules["scoring.cities"] == [1] for each in variants(rules))
 
 
+def test_a_scaled_guess_is_still_a_guess():
+    rules = load_rules("basic", {"scoring.cities": "x2"})
+    assert rules.assumed == ["scoring.animals", "scoring.cities"]
+    assert variants(rules)[0].rules["scoring.cities"] == [10, 24, 40, 60]
+    assert load_rules(EXAMPLES / "box.toml", {"scoring.cities": "x2"}).assumed == []
+
+
 def test_questions_say_when_their_subject_is_missing():
-    assert "no jokers" in answer("jokers", set=NO_JOKERS)[0]
-    assert "no face-down card" in answer("bluffing", set={"play.face_down": 0})[0]
+    assert "no jokers" in answer("jokers", set=NO_JOKERS, games=1)[0]
+    assert "no face-down card" in answer("bluffing", set={"play.face_down": 0}, games=1)[0]
+    assert "no persons" in answer("persons", set={"deck.persons": [0, 0, 0]}, games=1)[0]
 
 
 def test_a_planted_joker_decides_games():
-    _, finding, _ = answer(
-        "jokers", set=NO_JOKERS | {"deck.bonus_jokers": 1, "scoring.bonus_joker": 1000}
-    )
+    _, finding, _ = answer("jokers", set=ONE_JOKER | {"scoring.bonus_joker": 1000}, games=120)
     assert 200 < finding["kinds"][0]["points"] <= 250
     assert finding["effect"] > 0.6
 
 
-def test_without_cities_memory_is_worthless_and_chests_overturn_nothing():
+def test_a_person_who_scores_its_value_is_worth_that():
+    plain_sums = NO_JOKERS | NO_PATHS | {"scoring.person_multiplier": 1, "deal.rounds": 1}
+    _, finding, _ = answer("persons", set=plain_sums, level="heuristic", games=300)
+    assert [each["points"] for each in finding["cards"]] == pytest.approx([1, 2, 3], abs=0.3)
+
+
+def test_without_cities_chests_overturn_nothing():
     changes = {"deck.cities": 0, "deck.city_jokers": 0}
-    assert answer("comebacks", set=changes)[1]["chests_overturn"] == 0
-    assert answer("memory", set=changes, games=4000)[1]["verdict"] in ("even", "undecided")
+    assert answer("comebacks", set=changes, games=24)[1]["chests_overturn"] == 0
 
 
-def test_head_starts_level_a_planted_advantage():
-    # With one round and most cards on the table, the first player gets the best row.
-    result = cardcassonne.ask("seats", **SMALL, games=6000, set={"deal.opening": 100})
-    (row,) = result.tables["seats-head-starts"].to_dict("records")
-    assert result.summary["answers"][0]["findings"][0]["verdict"] == "first player"
-    assert abs(row["Lead with them"]) < row["Lead"] / 5
+def test_a_margin_beyond_what_is_counted_has_an_open_end():
+    text, finding, _ = answer("comebacks", set={"scoring.animals": [10000]}, players=3, games=48)
+    assert finding["median_margin_ci"] == [500, None]
+    assert "500 points or more" in text
+
+
+def test_the_worst_seat_is_named_and_head_starts_mend_every_seat():
+    planted = head_starts(15, 0, 15, 15) | {"deal.rounds": 3}
+    text, finding, summary = answer("seats", set=planted, level="heuristic", games=600)
+    assert "the second player least" in text
+    assert (finding["worst_seat"], finding["seats_verdict"]) == (2, "uneven")
+    assert max(finding["head_starts"]) < 8
+    assert finding["head_starts_verdict"] != "uneven"
+    value = summary["answers"][0]["deal.head_starts"]
+    assert (
+        load_rules("basic", {"deal.head_starts": value})["deal.head_starts"][2]
+        == finding["head_starts"]
+    )
+
+
+def test_seats_are_not_called_level_on_thin_evidence():
+    def seats_at(edge, reach):
+        first = Estimate(edge, edge - reach, edge + reach)
+        return seats_verdict([first, first.times(-1)])
+
+    found = [seats_at(0.025, 0.028), seats_at(0.002, 0.01), seats_at(0.03, 0.01)]
+    assert found == ["undecided", "even", "uneven"]
 
 
 @pytest.mark.parametrize(
     "options",
     [
         {"games": 1},
-        {"set": {"deal.opening": 126, "deal.hands": [1] * 4}},
-        {"set": NO_POINTS, "games": 24},
+        {"set": {"deal.opening": 126, "deal.hands": [1] * 4}, "games": 24},
+        {"set": NO_POINTS, "games": 12, "level": "heuristic"},
     ],
 )
 def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
-    assert [len(each["findings"]) for each in summary["answers"]] == [1] * 8
+    assert [len(each["findings"]) for each in summary["answers"]] == [1] * 9
     json.dumps(summary, allow_nan=False)
-
-
-def test_compare_ranks_a_batch_and_goes_on_past_a_bad_file():
-    Path("=rich.toml").write_text("[scoring]\nanimals = [30, 50, 70, 100]")
-    Path("bad.toml").write_text("[scoring]\nanimals = 3")
-    Path("same.toml").write_text("")
-    with pytest.raises(InputError, match="1 rule set"):
-        typed("compare basic bad.toml =rich.toml same.toml --effort quick --players 4 --out out")
-    ranking = pd.read_csv("out/tables/ranking.csv")
-    assert ranking["Rules"].tolist() == ["basic", "same.toml", "'=rich.toml", "bad.toml"]
-    _, rich, same = json.loads(Path("out/summary.json").read_text())["rule_sets"]
-    assert rich["differences"][0]["path_balance_ci"][0] > 0
-    assert same["differences"][0]["animals"] == 0
-
-
-def test_sweep_finds_the_crossing_and_writes_its_rules():
-    result = cardcassonne.sweep(
-        "scoring.cities", ["x3", "x1", "x2"], **SMALL, games=1500, report=True
-    )
-    (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
-    assert 1 < crossing["value_ci"][0] < crossing["value"] < crossing["value_ci"][1] < 3
-    assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
-    assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=1)
-    assert proposal["worst_imbalance"] < 0.06
-
-
-@pytest.mark.parametrize(
-    ("key", "values", "says"),
-    [
-        ("scoring.bonus_joker", [8, 12], "does not cross.*no clear improvement"),
-        ("scoring.herds", ["grown", "all"], "no crossing.*Keep scoring.herds"),
-    ],
-)
-def test_sweep_says_when_there_is_no_crossing(key, values, says):
-    assert re.search(says, cardcassonne.sweep(key, values, **SMALL).text)
-
-
-def test_tuning_recovers_from_spoiled_parameters():
-    result = cardcassonne.tune(f"{EXAMPLES / 'spoiled.toml'}:spite=1", **SMALL, out="out")
-    before, after = result.summary["before"], result.summary["after"]
-    assert result.summary["improved"]
-    assert after - before > (0.25 - before) / 2
-    params = tomllib.loads(Path("out/tuned.toml").read_text())["params"]
-    assert (params["spite"], params["recall"]) == (1, 1)
-    assert (
-        cardcassonne.run(["out/tuned.toml", "random"], games=50).summary["players"][0]["win_share"]
-        > 0.9
-    )
-
-
-def test_tuning_says_when_it_gains_nothing():
-    path = write_plugin(
-        "@strategy(x=Parameter(1, 0, 2))\ndef mine(view): return legal_move(view, 0)"
-    )
-    assert (
-        "no gain"
-        in cardcassonne.tune("mine", against=["random", "greedy"], plugins=path, **SMALL).text
-    )
-
-
-@pytest.mark.parametrize("size", [2, 4])
-def test_a_tournament_ranks_a_known_ladder(size):
-    result = cardcassonne.tournament(
-        ["greedy", "random", "balanced"], **SMALL | {"players": size}, report=True
-    )
-    (outcome,) = result.summary["tournaments"]
-    assert [each["name"] for each in outcome["ranking"]] == ["balanced", "greedy", "random"]
-    assert (outcome["equilibrium"]["balanced"], outcome["cycles"], len(outcome["matrix"])) == (
-        1,
-        [],
-        6,
-    )
-
-
-def test_the_example_box_is_the_users_own():
-    assert load_rules(EXAMPLES / "box.toml").assumed == []

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from reports.commands.tournament import _gap, cycles
+from reports.method.crossings import even_point
 from reports.method.equilibrium import equilibrium
 from reports.questions.luck import games_to_tell
+from reports.questions.scores import EDGES
 from simulator.matches.match import Tally
-from simulator.statistics import Estimate, across, crossing, lead, median, score, share
+from simulator.statistics import Estimate, across, crossing, lead, median, quantile, score, share
 from tests.support import match_of, runner, tally_of
 
 
@@ -126,6 +128,26 @@ def test_a_crossing_and_its_interval():
     assert crossing([1, 2, 3], line) == (2.5, 2.25, 2.75)
     assert crossing([1, 2], line[:2]) is None
     assert crossing([1, 2], [line[0], Estimate(-0.5, -1.5, 0.5)]).high == math.inf
+
+
+def test_a_crossing_on_a_bent_curve_is_found_from_distant_places():
+    chance = np.random.default_rng(0)
+
+    def lead_at(factor):
+        value = chance.normal(-0.2 * math.tanh(1.5 * math.log(factor / 1.9)), 0.005)
+        return Estimate(value, value - 0.0098, value + 0.0098)
+
+    evens = [even_point({x: lead_at(x) for x in (1, 8)}, lead_at, 2) for _ in range(200)]
+    assert coverage(evens, 1.9) > 0.93
+    assert np.mean([each.half_width for each in evens]) < 0.1
+
+
+@pytest.mark.parametrize("points", [0, 31, 32, 187, 9999])
+def test_a_quantile_from_widening_bins(points):
+    scores = np.random.default_rng(0).integers(points, 2 * points + 1, 4000)
+    bins = np.searchsorted(EDGES, scores, "right") - 1
+    found = quantile(np.bincount(bins, minlength=len(EDGES) - 1), EDGES, 0.8)
+    assert found == pytest.approx(np.quantile(scores, 0.8), rel=0.01, abs=0.5)
 
 
 def test_a_median_from_a_histogram():

@@ -2,35 +2,42 @@ import math
 
 import pytest
 
-from reports.words import by_verdict, costs, crossing_text
+from reports.questions.paths.trust import in_words
+from reports.words import costs, crossing_text, interval, wins
 from simulator.statistics import Estimate
 
 
-def near(value, reach=0.005):
-    return Estimate(value, value - reach, value + reach)
+@pytest.mark.parametrize(
+    ("value", "reach", "words"),
+    [
+        (0.13, 0.01, "costs 13 games in 100"),
+        (0.024, 0.01, "costs 2.4 games in 100"),
+        (-0.19, 0.01, "gains 19 games in 100"),
+        (0.01, 0.005, "makes no real difference"),
+        (0.03, 0.04, "makes no clear difference"),
+    ],
+)
+def test_a_cost_in_words(value, reach, words):
+    assert costs(Estimate(value, value - reach, value + reach)) == words
+
+
+def test_wins_stand_beside_a_fair_share():
+    assert wins(0.212, 4) == "21 games in 100, where 25 is a fair share"
+    assert wins(0.01, 3) == "1 game in 100, where 33 is a fair share"
 
 
 @pytest.mark.parametrize(
-    ("values", "words"),
+    ("other", "says"),
     [
-        ([0.03, 0.13], "costs 3 to 13"),
-        ([-0.003, 0.13], "costs 0 to 13"),
-        ([-0.19], "gains 19"),
-        ([-0.07, 0.1], "gains up to 7 or costs up to 10"),
-        ([-0.003, 0.002], "makes no clear difference"),
+        ("animals", "The verdict holds under every other reading that was tried."),
+        ("undecided", "No other reading overturns the verdict, but it is undecided with B."),
+        ("cities", "The verdict depends on how the rules are read: cities lead with B."),
     ],
 )
-def test_a_negative_cost_reads_as_a_gain(values, words):
-    assert costs(map(near, values), "") == words
-
-
-def test_table_sizes_are_grouped_by_verdict():
-    effects = {2: near(0, 0.05), 3: near(0.06), 4: near(0.09), 5: near(0.08)}
-    assert by_verdict(effects, "gains {}", "loses {}", "is even") == (
-        "gains 6 to 9 points of win share with 3 to 5 players (most with 4), and makes no clear "
-        "difference with 2 players"
-    )
+def test_only_another_verdict_upsets_ours(other, says):
+    assert in_words("animals", {"A": "animals", "B": other}) == says
 
 
 def test_an_open_ended_crossing():
     assert crossing_text(Estimate(1.9, 1.8, math.inf)) == "1.9 (95% interval: 1.8 or more)"
+    assert interval(Estimate(500, 500, math.inf), "count") == "500 or more"

@@ -2,46 +2,52 @@
 
 from collections.abc import Mapping, Sequence
 
-from reports.answer import Answer, Block, Cell, Chart, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
+from reports.method.cast import casts
+from reports.method.editions import changed_keys, changes_in_words
+from reports.method.fitness import unfit_sizes
 from reports.method.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
-from reports.method.shifts import by_size, measures_table, shifts_from, shifts_table, side_effects
+from reports.method.shifts import Change, before_and_after, by_size, measures_table
 from reports.method.study import Study
-from reports.words import listing, shown
+from reports.words import games, hundred, listing
 from simulator.matches.match import distinct
 from simulator.rules import Rules, written
 from simulator.statistics import Estimate
 
-NAMED_IN_TEXT = 3  # rule sets; more are left to the tables
+NAMED_IN_TEXT = 3  # rule sets; more are left to the page
 
 
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
     named = dict(zip(distinct([rules.name for rules in rule_sets]), rule_sets, strict=True))
     baseline, *others = named
-    measured = {name: measure(study, rules) for name, rules in named.items()}
-    among = len(others) * len(study.sizes)
-    shifts = {name: shifts_from(measured[baseline], measured[name], among) for name in others}
+    measured = {name: measure(casts(study, rules)) for name, rules in named.items()}
+    unfit = {name: unfit_sizes(casts(study, rules)) for name, rules in named.items()}
+    changes = {name: Change(measured[baseline], measured[name]) for name in others}
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
-    best, second, *_ = ranked = sorted(named, key=lambda name: worst[name].value)
-    retest = worst_imbalance(measure(study, named[best], "again"))
-    doubt = "" if retest.high < worst[second].low else ", but not clearly"
-    finding = f"{best} balances animals and cities best{doubt}"
-    other = second if best == baseline else baseline
-    sentences = [
-        f"{finding}. The largest gap between them is {shown(worst[best], 'gap')} points of win "
-        f"share, against {shown(worst[other], 'gap')} for {other}; on fresh deals it is "
-        f"{shown(retest, 'gap')}."
-    ]
-    if idle := [name for name in named if paths_part(measured[name].values()) < NEGLIGIBLE]:
-        sentences.append(f"Under {listing(idle)} neither path matters: they hardly score.")
-    for name in [name for name in ranked if name in shifts][:NAMED_IN_TEXT]:
-        sentences.append(f"Against {baseline}, {name} {side_effects(shifts[name])}.")
+    ranked = sorted(named, key=lambda name: worst[name].value)
+    finding, remarks = _balance(study, named, {name: worst[name] for name in ranked})
+    if idle := [name for name in named if paths_part(measured[name]) < NEGLIGIBLE]:
+        remarks += f" Under {listing(idle)} neither path matters: they hardly score."
     if failed:
-        sentences.append(f"Could not be used: {listing(failed)}.")
+        remarks += f" Could not be used: {listing(failed)}."
+
+    def effects(name: str, size: int, subject: str) -> str:
+        doubt = "Provisional: with" if size in unfit[name] + unfit[baseline] else "With"
+        return f"{doubt} {size} players, {subject} {changes[name].in_words(size)}."
+
+    def box(name: str, size: int) -> Box:
+        rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
+        return Box(f"What {name} changes", [*rules, effects(name, size, "this")])
+
+    front: list[Block] = [
+        *before_and_after(changes, f"What clearly moves, against {baseline}"),
+        *(Sized(size, [box(name, size) for name in others]) for size in study.sizes),
+        remarks,
+    ]
     blocks: list[Block] = [
         _ranking(named, {name: worst[name] for name in ranked}, failed),
-        _balance(finding, {name: measured[name] for name in ranked}, study.sizes),
+        _chart(finding, {name: measured[name] for name in ranked}, study.sizes),
         measures_table(measured),
-        shifts_table(shifts, f"Changes from {baseline}"),
     ]
     results = [
         {
@@ -49,14 +55,36 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
             "rank": ranked.index(name) + 1,
             "worst_imbalance": worst[name],
             "measures": by_size(measured[name]),
-            "differences": by_size(shifts.get(name, {})),
+            "differences": changes[name].differences() if name in changes else [],
         }
         for name in named
     ]
     faults = [{"name": name, "error": error} for name, error in failed.items()]
-    summary = {"rule_sets": results, "failed": faults}
-    title = "What do the rule changes do?"
-    return Answer(" ".join(sentences), blocks=blocks, title=title, summary=summary)
+    text = [effects(name, study.main_size, name) for name in others[:NAMED_IN_TEXT]]
+    return Answer(
+        " ".join([*text, remarks]),
+        blocks=blocks,
+        title="What do the rule changes do?",
+        summary={"level": study.level, "rule_sets": results, "failed": faults},
+        front=front,
+    )
+
+
+def _balance(
+    study: Study, named: Mapping[str, Rules], worst: Mapping[str, Estimate]
+) -> tuple[str, str]:
+    """In short, and in full. `worst` comes best first, and the best is tested again."""
+    best, second, *_ = worst
+    fresh = casts(study, named[best], deals="again", tunings="again")
+    retest = worst_imbalance(measure(fresh, ["path_balance"]))
+    if retest.high >= worst[second].low:
+        finding = "No rule set clearly balances animals and cities best"
+    else:
+        finding = f"{best} balances animals and cities best"
+    return finding, (
+        f"{finding}. The largest gap between them is {games(retest.value)} under {best}, tested "
+        f"afresh, and {hundred(worst[second].value)} under {second}."
+    )
 
 
 def _ranking(
@@ -74,11 +102,11 @@ def _ranking(
         {"Rank": "count", "Rules": "text", "Worst imbalance": "gap", "Changed rules": "text"},
         rows,
         "The worst imbalance is the largest gap between animals and cities at any table size, in "
-        "points of win share.",
+        "games in 100.",
     )
 
 
-def _balance(finding: str, measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
+def _chart(finding: str, measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
     leads = {
         f"{size} players": [each[size]["path_balance"] for each in measured.values()]
         for size in sizes
@@ -89,12 +117,12 @@ def _balance(finding: str, measured: Mapping[str, Measured], sizes: Sequence[int
         list(measured),
         {"": leads},
         "difference",
-        y_label="Animals' lead over cities (points of win share)",
+        y_label="Animals' lead over cities (games in 100)",
         kind="rows",
         reference=0,
     )
 
 
 def _differences(rules: Rules, baseline: Rules) -> str:
-    changed = (key for key in rules.values if rules[key] != baseline[key])
+    changed = changed_keys(baseline, rules)
     return "; ".join(f"{key} = {written(rules[key])}" for key in changed) or "none"

@@ -1,135 +1,133 @@
-"""The measures of a rule set, which questions, `compare` and `sweep` share."""
+"""The measures of a rule set, which the questions and the commands share."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
-from reports.method.study import Study
-from simulator.engine.cards import SOURCE_NAMES
-from simulator.matches.match import Tally
+from reports.method.cast import Cast
+from reports.words import SOURCE_WORDS
+from simulator.engine.cards import ANIMAL, CITY, MAX_PLAYERS, SOURCE_NAMES
+from simulator.matches.match import Gift
 from simulator.matches.tallies import WIN
-from simulator.rules import Rules
-from simulator.statistics import Estimate, across, lead, per_player, proportion, share
-from strategies.training.roster import Role
+from simulator.statistics import MARGIN, Estimate, per_player, per_player_score, proportion
 
-LIMITS = {"share": (0, 1), "difference": (-1, 1), "number": (0, math.inf)}
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
+CLOSE = 10  # points between the winner and the runner-up
+ALL_PATHS = ("persons", "animals", "cities")
+Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
 
 
-class Duel(NamedTuple):
-    animals: Estimate
-    cities: Estimate
-    lead: Estimate  # animals less cities
-
-    @property
-    def verdict(self) -> str:
-        return self.lead.verdict("animals", "cities")
+def path_balance(cast: Cast) -> Estimate:
+    return cast.duel.lead([0], [1])
 
 
-def duel(study: Study, rules: Rules, size: int, recall: float = 1, deals: str = "") -> Duel:
-    """Each tuning of `animals` against one of `cities`, with one of `balanced` beside them."""
-    names = ["animals", "cities"] + ["balanced"] * (size - 2)
-    lineups = zip(*(study.roster.players(Role(n, rules, size, recall)) for n in names), strict=True)
-    tallies = study.play([study.match(lineup, rules, deals) for lineup in lineups], 1 / 2)
-    return Duel(
-        across([share(tally, 0) for tally in tallies]).within(0, 1),
-        across([share(tally, 1) for tally in tallies]).within(0, 1),
-        across([lead(tally, [0], [1]) for tally in tallies]).within(-1, 1),
+def first_seat_lead(cast: Cast) -> Estimate:
+    return cast.mirror.lead([0], [cast.size - 1], "seat_wins")
+
+
+def seat_share(cast: Cast, seat: int) -> Estimate:
+    return cast.mirror.share(seat, field="seat_wins")
+
+
+def skill(cast: Cast) -> Estimate:
+    return cast.wins(cast.usual, among=cast.but(slips=SLIPS))
+
+
+def leader_wins(cast: Cast, after_round: int = 0) -> Estimate:
+    """By default, of whoever leads half-way."""
+    played = after_round or (cast.rules.rounds(cast.size) + 1) // 2
+    return cast.mirror.fraction(
+        lambda tally: proportion(tally["leader_wins"][played - 1] / WIN**2, tally.games)
     )
 
 
-def first_seat_lead(mirror: Tally) -> Estimate:
-    """The first player's win share less the first dealer's."""
-    return lead(mirror, [0], [mirror.players - 1], "seat_wins")
+def close_games(cast: Cast) -> Estimate:
+    return cast.mirror.fraction(
+        lambda tally: proportion(tally["margins"][: CLOSE + 1].sum(), tally.games)
+    )
 
 
-def leader_wins(mirror: Tally, after_round: int) -> Estimate:
-    return proportion(mirror["leader_wins"][after_round - 1] / WIN**2, mirror.games)
+def points_from(cast: Cast, source: str) -> Estimate:
+    points = cast.mirror.figure(lambda t: per_player(t, "sources", SOURCE_NAMES.index(source)))
+    return points if source == "house" else points.within(0, math.inf)
 
 
-def half_way(rules: Rules, size: int) -> int:
-    return (rules.rounds(size) + 1) // 2
+def cost_of_ignoring(cast: Cast, path: str) -> Estimate:
+    return cast.cost(cast.ignoring(path), 0.6)
 
 
-def points_by_source(mirror: Tally) -> dict[str, Estimate]:
-    return {name: per_player(mirror, "sources", i) for i, name in enumerate(SOURCE_NAMES)}
-
-
-def paths_part(tables: Iterable[Mapping[str, Estimate]]) -> float:
-    """The part of all points that comes from animals and cities."""
-    points = [(name, each[name].value) for each in tables for name in SOURCE_NAMES]
-    on_paths = sum(value for name, value in points if name in ("animals", "cities"))
-    return on_paths / max(sum(value for _, value in points), 1)
+def card_points(cast: Cast, kind: int) -> Estimate:
+    return cast.gifted(Gift(kind)).points
 
 
 class Measure(NamedTuple):
     title: str
     unit: str
-    subject: str  # as it reads in a sentence
-    meaning: str = ""
+    of: Callable[[Cast], Estimate]
+    fewest_players: int = 2
 
 
 MEASURES = {
-    "path_balance": Measure(
-        "Path balance",
-        "difference",
-        "the animals' lead",
-        "the animal player's win share less the city player's, in points",
-    ),
-    "seat_fairness": Measure(
-        "Seat fairness",
-        "difference",
-        "the first player's lead",
-        "the first player's win share less the dealer's, in points",
-    ),
-    "skill": Measure(
-        "Reward for skill",
-        "share",
-        "the careful player's wins",
-        "a careful player's win share among careless ones, who make one move in five at random",
-    ),
+    "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
+    "score": Measure("Final score", "number", lambda cast: cast.mirror.figure(per_player_score)),
+    "path_balance": Measure("Animals' lead over cities", "difference", path_balance),
+    "seat_fairness": Measure("First player's lead over the dealer", "difference", first_seat_lead),
     "comebacks": Measure(
-        "Comebacks", "share", "comebacks", "games that the half-way leader does not win"
+        "Chance of a comeback", "share", lambda cast: leader_wins(cast).short_of(1)
     ),
+    "close_games": Measure("Chance of a close finish", "share", close_games),
+    "skill": Measure("Careful player's wins", "share", skill),
     **{
-        name: Measure(f"Points from {name}", "number", f"the score from {name}")
+        f"{name}_card": Measure(
+            f"Worth of one more {name}", "number", partial(card_points, kind=kind)
+        )
+        for name, kind in (("animal", ANIMAL), ("city", CITY))
+    },
+    **{
+        f"cost_of_ignoring_{path}": Measure(
+            f"Cost of ignoring {path}", "difference", partial(cost_of_ignoring, path=path)
+        )
+        for path in ALL_PATHS
+    },
+    **{
+        name: Measure(
+            f"Score from {SOURCE_WORDS[name]}", "number", partial(points_from, source=name)
+        )
         for name in SOURCE_NAMES
     },
+    **{
+        f"seat_{seat + 1}": Measure(
+            f"Wins from seat {seat + 1}", "share", partial(seat_share, seat=seat), seat + 1
+        )
+        for seat in range(MAX_PLAYERS)
+    },
+}
+MEANINGS = {
+    "path_balance": "The animals' lead is how many more games a player wins by ignoring cities "
+    "than one at the same table by ignoring animals.",
+    "comebacks": "A comeback is a game that the half-way leader does not win.",
+    "close_games": f"A close finish is won by {CLOSE} points or fewer.",
+    "skill": "The careful player sits among careless ones, who make one move in five at random.",
+    "seat_1": "Seat 1 starts, and the last seat deals first.",
 }
 
 
-def table_measures(study: Study, rules: Rules, size: int, deals: str = "") -> dict[str, Estimate]:
-    """Every measure but the path balance, over the tunings of `balanced`."""
-    tuned = study.roster.players(Role("balanced", rules, size))
-    alike = [study.match([each] * size, rules, deals, watched=True) for each in tuned]
-    unlike = [study.match([p] + [p.but(slips=SLIPS)] * (size - 1), rules, deals) for p in tuned]
-    rows = [
-        {
-            "seat_fairness": first_seat_lead(mirror),
-            "skill": share(contest, 0),
-            "comebacks": leader_wins(mirror, half_way(rules, size)).short_of(1),
-            **points_by_source(mirror),
-        }
-        for mirror, contest in zip(study.play(alike, 1 / 4), study.play(unlike, 1 / 8), strict=True)
-    ]
+def measure(tables: Mapping[int, Cast], names: Iterable[str] = MEASURES) -> Measured:
+    """Plays only what the named measures need."""
+    wanted = {name: MEASURES[name] for name in names}
     return {
-        name: across([row[name] for row in rows]).within(*LIMITS[MEASURES[name].unit])
-        for name in rows[0]
+        size: {name: each.of(cast) for name, each in wanted.items() if size >= each.fewest_players}
+        for size, cast in tables.items()
     }
 
 
-Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
-
-
-def measure(study: Study, rules: Rules, deals: str = "") -> Measured:
-    return {
-        size: {
-            "path_balance": duel(study, rules, size, deals=deals).lead,
-            **table_measures(study, rules, size, deals),
-        }
-        for size in study.sizes
-    }
+def paths_part(measured: Measured) -> float:
+    """The part of all points that comes from animals and cities."""
+    points = [(name, abs(each[name].value)) for each in measured.values() for name in SOURCE_NAMES]
+    on_paths = sum(value for name, value in points if name in ("animals", "cities"))
+    return on_paths / max(sum(value for _, value in points), 1)
 
 
 def worst_imbalance(measured: Measured) -> Estimate:
@@ -140,3 +138,14 @@ def worst_imbalance(measured: Measured) -> Estimate:
         max(max(0, each.low, -each.high) for each in leads),
         min(1, max(max(each.high, -each.low) for each in leads)),
     )
+
+
+def balances_better(one: Measured, other: Measured) -> bool:
+    """Whether at every table size the paths are clearly closer than at the other's worst."""
+
+    def gaps(measured: Measured) -> list[Estimate]:
+        leads = (each["path_balance"] for each in measured.values())
+        return [each.times(math.copysign(1, each.value)) for each in leads]
+
+    gains = [max(gaps(other)).minus(gap) for gap in gaps(one)]
+    return all(gain.sign > 0 and gain.value > MARGIN / 2 for gain in gains)

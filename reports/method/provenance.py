@@ -3,21 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reports.answer import Answer, Table, plain
+from reports.answer import Answer, Cell, Table, plain
+from reports.method.editions import card
+from reports.method.findings import PLAYERS
 from reports.method.study import Study
 from reports.output.stored import Report
-from reports.words import counted, listing, with_players
+from reports.words import counted, listing, size_labels, with_players
 from simulator.players.strategy import Player
-from simulator.rules import ASSUMED, KEYS, Rules, written
+from simulator.rules import Rules
 from strategies.players import setting, shipped
-from strategies.training.roster import TUNED
+from strategies.training.roster import TUNED, TUNINGS
 
-READINGS = (
-    "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
-    "takes are shown; unclaimed face-down cards stay down unless play.reveal_leftovers; the owner "
-    "picks an animal joker's herd, and a lone one is discarded; a herd longer than the table "
-    "scores its last entry; a chest is split in the way that scores most, and a set may be all "
-    "jokers; tied players share the win."
+LEVELS_NOTE = (
+    "The learned players taught themselves; the simpler ones follow tuned rules of thumb. "
+    "No person's play was measured."
 )
 
 
@@ -36,24 +35,60 @@ def report_on(
         "Rules": rules.name,
         "Players": _tuning(study),
     }
+    note = f"From {counted(games, 'game')} between computer players."
+    if "level" in summary:
+        made["Players"] = f"{_level(study)} {made['Players']}"
+        note += f" The main figures are the {PLAYERS[study.level]}'. {LEVELS_NOTE}"
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
-    note = f"From {counted(games, 'game')} between computer players. {caveat(rules)}"
-    whole = {"games": games, "seed": study.seed, **summary}
-    whole |= {"rules": rules_summary(rules), "retuned": bool(study.roster.retuned)}
-    whole["warnings"] = study.warnings
-    return Report(f"Cardcassonne: {title}", answers, made, note, card(rules), plain(whole))
+    whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
+    whole |= {"retuned": study.retuned, "warnings": [*study.doubts, *study.warnings]}
+    return Report(
+        f"Cardcassonne: {title}",
+        answers,
+        made,
+        f"{note} {caveat(rules)}",
+        card(rules, study.sizes),
+        plain(whole),
+        _overview(study, answers),
+    )
+
+
+def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:
+    """The findings' win shares, with a column for each table size."""
+    shares: dict[str, dict[int, float]] = {}
+    for finding in (each for answer in answers.values() for each in answer.findings):
+        for name, share in finding.shares.items():
+            shares.setdefault(name, {})[finding.players] = 100 * share.value
+    if not shares:
+        return None
+    shares = {"A fair share": {size: 100 / size for size in study.sizes}} | shares
+    columns = {"Who": "text"} | dict.fromkeys(size_labels(study.sizes), "count")
+    rows: list[list[Cell]] = [[name, *map(row.get, study.sizes)] for name, row in shares.items()]
+    return Table("overview", "Games won in 100, at each table size", columns, rows)
+
+
+def _level(study: Study) -> str:
+    if study.learned:
+        return (
+            f"The learned players are `{study.learned.name}`. That is one network, so its "
+            "intervals cover the luck of the deal alone."
+        )
+    return (
+        f"Each figure's games are spread over {len(study.networks)} learned networks, or over "
+        f"{TUNINGS} tunings of the simpler players, and its interval covers how they differ."
+    )
 
 
 def _tuning(study: Study) -> str:
-    if study.roster.retuned:
+    if study.retuned:
         return (
-            "The built-in players were tuned again for every set of rules that has no shipped "
-            "tuning, starting from the shipped values."
+            "The simpler built-in players were tuned again for every set of rules that has no "
+            "shipped tuning, starting from the shipped values."
         )
     if all(setting(study.rules, size) in shipped() for size in study.sizes):
-        return "The built-in players come tuned for these rules."
-    return "The built-in players are not tuned for these rules, but for the nearer preset."
+        return "The simpler built-in players come tuned for these rules."
+    return "The simpler built-in players are not tuned for these rules, but for the nearer preset."
 
 
 def warn_of_untuned(study: Study, players: Sequence[Player], size: int) -> None:
@@ -79,24 +114,6 @@ def _undecided(answers: Mapping[str, Answer]) -> str:
 
 def rules_summary(rules: Rules) -> dict[str, Any]:
     return {"name": rules.name, "values": rules.values, "assumed": rules.assumed}
-
-
-def card(rules: Rules) -> Table:
-    rows = [
-        [
-            key,
-            written(value),
-            KEYS[key].about,
-            ASSUMED[key] if key in rules.assumed else "chosen" * _is_chosen(rules, key),
-        ]
-        for key, value in rules.values.items()
-    ]
-    columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
-    return Table("rules", f"The rules: {rules.name}", columns, rows, READINGS)
-
-
-def _is_chosen(rules: Rules, key: str) -> bool:
-    return key in rules.changes or (key in rules.own and key in ASSUMED)
 
 
 def caveat(rules: Rules) -> str:

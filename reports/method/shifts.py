@@ -1,71 +1,122 @@
 """What a change of rules does to the measures, in figures, words and tables."""
 
 from collections.abc import Mapping
-from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from reports.answer import Table
-from reports.method.measures import MEASURES, Measured
-from reports.words import figure, listing
+from reports.answer import Block, Cell, Sized, Table
+from reports.method.measures import MEANINGS, MEASURES, Measured
+from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.statistics import MARGIN, Estimate
 
-NOTABLE = {"change": 1, "difference": MARGIN / 2}  # a smaller shift goes unmentioned
-POINTS = {"change": "points", "difference": "percentage points"}
+NOTABLE = {"count": 0, "number": 1, "share": MARGIN / 2, "difference": MARGIN / 2}
+UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
+IN_A_SENTENCE = 4  # measures; more are left to the table
 
 
-def shifts_from(old: Measured, new: Measured, among: int) -> Measured:
-    """New less old. Equal rules share their very games, and so differ by exactly nothing."""
-    if new == old:
-        return {size: dict.fromkeys(row, Estimate(0, 0, 0)) for size, row in new.items()}
-    return {
-        size: {name: each.minus(old[size][name]).among(among) for name, each in row.items()}
-        for size, row in new.items()
-    }
+class Change(NamedTuple):
+    """The measures under two rule sets."""
+
+    old: Measured
+    new: Measured
+
+    def shifts(self, size: int) -> dict[str, Estimate]:
+        """New less old. Equal rules share their very games, and so differ by exactly nothing."""
+        old, new = self.old[size], self.new[size]
+        if new == old:
+            return dict.fromkeys(new, Estimate(0, 0, 0))
+        return {name: each.minus(old[name]) for name, each in new.items()}
+
+    def moved(self, size: int) -> dict[str, Estimate]:
+        """The shifts that are large enough to matter, and that luck cannot explain."""
+        shifts = self.shifts(size)
+        return {
+            name: each
+            for name, each in shifts.items()
+            if each.picked_from(len(shifts) * len(self.new)).sign
+            and abs(each.value) > NOTABLE[MEASURES[name].unit]
+        }
+
+    def differences(self) -> list[dict[str, Any]]:
+        return by_size({size: self.shifts(size) for size in self.new})
+
+    def in_words(self, size: int) -> str:
+        """What the new rules do, such as "raises the final score from 176 to 215 points"."""
+        old, new, moved = self.old[size], self.new[size], self.moved(size)
+        if not moved:
+            return "makes no clear difference to anything measured"
+        moves = [_move(name, old[name].value, new[name].value) for name in moved]
+        if (more := len(moves) - IN_A_SENTENCE) > 1:
+            moves[IN_A_SENTENCE:] = [f"moves {more} more measures"]
+        return clauses(moves)
 
 
-def _unit(name: str) -> str:
-    return "change" if MEASURES[name].unit == "number" else "difference"
+def _move(name: str, old: float, new: float) -> str:
+    title, unit = MEASURES[name][:2]
+    if name == "rounds":
+        way = "lengthens" if new > old else "shortens"
+        return f"{way} the game from {old:.0f} to {counted(int(new), 'round')}"
+    start = f"{'raises' if new > old else 'lowers'} the {title.lower()}"
+    if unit in SCALES:
+        return f"{start} from {hundred(old)} to {games(new)}"
+    return f"{start} from {figure(old, 'count')} to {points(new)}"
 
 
 def by_size(measured: Measured) -> list[dict[str, Any]]:
     return [{"players": size, **each} for size, each in measured.items()]
 
 
-def side_effects(shifts: Measured) -> str:
-    """The measures that clearly move, each with its largest change."""
-    moves = []
-    for name, (sign, way) in product(MEASURES, ((1, "raises"), (-1, "lowers"))):
-        estimates = [row[name].among(len(MEASURES)).times(sign) for row in shifts.values()]
-        unit, largest = _unit(name), max(estimates).value
-        if largest > NOTABLE[unit] and any(each.sign > 0 for each in estimates):
-            size = "up to " * (len(shifts) > 1) + figure(largest, unit).lstrip("+")
-            moves.append(f"{way} {MEASURES[name].subject} by {size} {POINTS[unit]}")
-    return listing(moves) if moves else "changes no measure clearly"
+def label(name: str) -> str:
+    return MEASURES[name].title + UNIT_WORDS[MEASURES[name].unit]
+
+
+def _scaled(name: str, estimate: Estimate) -> Estimate:
+    return estimate.times(SCALES.get(MEASURES[name].unit, 1))
+
+
+def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Block]:
+    """For each table size at which anything clearly moved, a table of that."""
+    blocks: list[Block] = []
+    columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
+    columns |= {"Change": "change"}
+    skip = int(len(changes) == 1)
+    for size in next(iter(changes.values())).new:
+        moves = [
+            (rules, each, n) for rules, each in changes.items() for n in each.moved(size).items()
+        ]
+        rows: list[list[Cell]] = [
+            [
+                rules,
+                label(key),
+                *(_scaled(key, side[size][key]).value for side in change),
+                _scaled(key, shift),
+            ]
+            for rules, change, (key, shift) in moves
+        ]
+        if rows:
+            table = Table(
+                f"{name}-{size}",
+                title,
+                dict(list(columns.items())[skip:]),
+                [row[skip:] for row in rows],
+                _meanings([key for *_, (key, _) in moves]),
+            )
+            blocks.append(Sized(size, [table]))
+    return blocks
+
+
+def _meanings(names: list[str]) -> str:
+    seats = any(name[-1].isdigit() for name in names)
+    return " ".join(text for n, text in MEANINGS.items() if n in names or (seats and n == "seat_1"))
 
 
 def measures_table(measured: Mapping[str, Measured]) -> Table:
-    units = {name: each.unit for name, each in MEASURES.items()}
-    return _table("measures", "The measures", measured, units, "")
-
-
-def shifts_table(shifts: Mapping[str, Measured], title: str) -> Table:
-    note = " Shares change in percentage points. The intervals of a column hold all together."
-    return _table("differences", title, shifts, {name: _unit(name) for name in MEASURES}, note)
-
-
-def _table(
-    name: str, title: str, measured: Mapping[str, Measured], units: Mapping[str, str], note: str
-) -> Table:
-    """One row for each rule set and table size."""
-    rows = [(rules, size, row) for rules, each in measured.items() for size, row in each.items()]
-    names = list(rows[0][2])
-    meanings = [
-        f"{MEASURES[n].title}: {MEASURES[n].meaning}." for n in names if MEASURES[n].meaning
+    """A row for each measure that is not zero throughout, and a column for each rule set."""
+    sets = list(measured.values())
+    rows: list[list[Cell]] = [
+        [size, label(name), *(_scaled(name, each[size][name]) for each in sets)]
+        for size, row in sets[0].items()
+        for name in row
+        if any(each[size][name].value for each in sets)
     ]
-    return Table(
-        name,
-        title,
-        {"Rules": "text", "Players": "count"} | {MEASURES[n].title: units[n] for n in names},
-        [[rules, size, *row.values()] for rules, size, row in rows],
-        " ".join(meanings) + note,
-    )
+    columns = {"Players": "count", "Measure": "text"} | dict.fromkeys(measured, "number")
+    return Table("measures", "Every measure", columns, rows, _meanings(list(MEANINGS)))

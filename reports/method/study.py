@@ -1,21 +1,27 @@
 """What a question works with: the rules, the table sizes, tuned players, and a budget of games."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from reports.words import listing, usual_size
 from simulator.matches.games import SEATINGS
 from simulator.matches.match import Match, Tally, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
-from simulator.players.strategy import Player, Strategy
-from simulator.rules import Rules
+from simulator.players.strategy import Player, Strategy, default_player
+from simulator.rules import KEYS, Rules, plain, written
 from simulator.statistics import Estimate, share
-from strategies.players import read_player
+from strategies.learned import learned
+from strategies.network.weights import NETWORKS
+from strategies.players import read_player, untrained
 from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, derived_seed
 
+LEVELS = ("learned", "heuristic")
+LEVELLED = ("ask", "compare", "sweep", "balance")  # the commands that take a level
+TRAINED = Path("runs/trained/trained.toml")
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 
 
@@ -42,12 +48,36 @@ class Study:
     effort: str = "normal"
     games: int | None = None  # exactly this many in each match
     precision: float | None = None  # or as many as this half-width, in points, takes
-    carried: Sequence[str] = ()  # the options that a suggested command needs, --set aside
+    level: str = LEVELS[0]  # whose games give a `Cast` its main figures
+    learned: Player | None = None  # in place of the shipped networks
+    carried: Sequence[
+        tuple[str, str]
+    ] = ()  # the options that a suggested command needs, --set aside
     settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
 
     def __post_init__(self) -> None:
-        self.roster = Roster(self.runner, self.seed, EFFORTS[self.effort].retuning)
+        self._rosters: dict[tuple[str, str], Roster] = {}
+        self.roster = self.roster_for(self.effort)
+        self._untrained: set[tuple[str, str]] = set()
         self.warnings: list[str] = []
+        self.doubts: list[str] = []  # warnings that rest on games, which a dry run cannot give
+
+    def roster_for(self, effort: str, tunings: str = "") -> Roster:
+        """Another name for the `tunings` gives independent ones."""
+        seed = derived_seed(self.seed, tunings) if tunings else self.seed
+        roster = Roster(self.runner, seed, EFFORTS[effort].retuning)
+        return self._rosters.setdefault((effort, tunings), roster)
+
+    @property
+    def retuned(self) -> bool:
+        return any(roster.retuned for roster in self._rosters.values())
+
+    @property
+    def networks(self) -> list[Player]:
+        """The learned player, once for each network."""
+        if self.learned:
+            return [self.learned]
+        return [default_player(learned).but(network=each) for each in range(NETWORKS)]
 
     def warn(self, sentence: str) -> None:
         """Adds to the result's warnings, which the JSON, the terminal and the page all show."""
@@ -56,15 +86,29 @@ class Study:
 
     def command(self, *words: object, changes: Mapping[str, Any] | None = None) -> str:
         """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
-        line, changes = [*map(str, words), *self.carried], changes or {}
-        for key, value in {**self.settings, **changes}.items():
-            line += ["--set", f"{key}={json.dumps(value, separators=(',', ':')).strip(chr(34))}"]
+        line = list(map(str, words))
+        for flag, value in self.carried:
+            line += [flag, value] * (flag not in ("--level", "--learned") or line[0] in LEVELLED)
+        for key, value in {**self.settings, **(changes or {})}.items():
+            text = value if isinstance(value, str) else written(plain(value)).replace(" ", "")
+            line += ["--set", f"{key}={text}"]
         return command_line(line)
+
+    def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
+        changes = {key: value for key, value in rules.values.items() if value != self.rules[key]}
+        typed = self.learned if self.learned and player.weights == self.learned.weights else player
+        start = [typed.typed] if ".toml" in typed.typed else []
+        players = [word for size in sizes for word in ("--players", size)]
+        command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
+        return (
+            f"`{command}` trains for these rules; then give `{TRAINED.as_posix()}` as the player, "
+            "or with `--learned`."
+        )
 
     @property
     def main_size(self) -> int:
         """The table size that stands for all, where they would cost too much."""
-        return min(self.sizes, key=lambda size: abs(size - 3.9))
+        return usual_size(self.sizes)
 
     def player(self, text: str, size: int, rules: Rules | None = None) -> Player:
         """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
@@ -93,6 +137,8 @@ class Study:
 
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""
+        for match in matches:
+            self._warn_of_untrained(match)
         if self.precision:
             return [self._play_until_precise(match, self.precision / 100) for match in matches]
         usual = EFFORTS[self.effort].games * weight
@@ -103,6 +149,23 @@ class Study:
             played = self.runner.play([matches[place] for place in places], count)
             tallies.update(zip(places, played, strict=True))
         return [tallies[place] for place in range(len(matches))]
+
+    def _warn_of_untrained(self, match: Match) -> None:
+        """Once for each rule of a rule set, however a question goes on to vary it."""
+        rules, size = match.rules, len(match.lineup)
+        for player in match.lineup:
+            keys = [
+                key
+                for key in untrained(player, rules, size)
+                if (rules.name, key) not in self._untrained
+            ]
+            if keys:
+                self._untrained |= {(rules.name, key) for key in keys}
+                news = (f"{key} = {written(rules[key])}" if key in KEYS else key for key in keys)
+                self.warn(
+                    f"The learned player was not trained for {listing(news)}, so it may play "
+                    f"badly there. {self.how_to_train(rules, self.sizes, player)}"
+                )
 
     def games_for(self, lineup: Sequence[Player], usual: float) -> int:
         slow = any(player.strategy.slow for player in lineup)

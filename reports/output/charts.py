@@ -27,10 +27,13 @@ ORANGE, BLUE, GREEN, PINK, SKY, RED = (
     "#D55E00",
 )
 COLOURS = {
-    **dict.fromkeys(["animals", "animal", "ignoring animals", "animal jokers"], ORANGE),
-    **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers"], BLUE),
+    **dict.fromkeys(
+        ["animals", "animal", "ignoring animals", "animal jokers", "animal specialist"], ORANGE
+    ),
+    **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers", "city specialist"], BLUE),
     **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
-    **{"persons": GREEN, "strays": GREY},
+    **{"persons": GREEN, "ignoring persons": GREEN, "strays": GREY, "house rules": SKY},
+    **{"learned players": "#34495e", "simpler players": "#a9b7c6"},
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
@@ -75,7 +78,11 @@ def _figure(chart: Chart) -> Figure:
         unused.set_visible(False)
     figure.suptitle(textwrap.fill(chart.title, 62), x=0.015, ha="left", weight="bold", size=12)
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
-    needs_legend = len(legend) > 1 or legend.keys() <= COLOURS.keys()  # such as one table size
+    if legend.keys() > {"fair share"} and len(legend) == 2 and not legend.keys() & COLOURS.keys():
+        legend = {"fair share": legend["fair share"]}  # the axis names a lone series
+    needs_legend = (
+        len(legend) > 1 or "fair share" in legend or legend.keys() <= COLOURS.keys()
+    )  # such as one table size
     bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
     for axes in grid[-across:] if not bottom else ():
         axes.set_xlabel(x_label)
@@ -124,7 +131,12 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
             whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}
             shifted = places + (index - (len(series) - 1) / 2) * width
-            handles[name] = draw(shifted, value, width * 0.94, color=colour, **whiskers)
+            own = [COLOURS.get(str(x), colour) for x in chart.x] if len(series) == 1 else colour
+            handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
+            if len(series) == 1:
+                labels = [format(each, "z.0f" if abs(each) >= 3 else "z.1f") for each in value]
+                axes.bar_label(handles[name], labels, padding=4, weight="bold")
+                axes.margins(**{"x" if sideways else "y": 0.12})
     measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
     measured.grid(True)
     measured.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

@@ -11,7 +11,7 @@ from reports.answer import Chart
 from reports.output.charts import png
 from reports.output.sheets import as_table
 from reports.output.stored import PAGE, Report, stem
-from reports.words import cell_text, interval
+from reports.words import cell_text, interval, usual_size
 from simulator.files import replacing, write_text
 from simulator.statistics import Estimate
 
@@ -33,7 +33,9 @@ def draw(report: Report, folder: Path) -> None:
     environment.filters |= {"prose": _prose, "cell_text": cell_text, "interval": interval}
     environment.filters |= {"as_table": as_table, "kind": lambda block: type(block).__name__}
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
-    page = environment.get_template("page.html").render(report=report, pictures=pictures, stem=stem)
+    sizes = {"sizes": report.sizes, "usual": usual_size(report.sizes)}
+    template = environment.get_template("page.html")
+    page = template.render(report=report, pictures=pictures, stem=stem, **sizes)
     write_text(folder / PAGE, page)
 
 

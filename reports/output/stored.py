@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from reports.answer import Answer, Block, Chart, Heading, Table, plain, slug
+from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
 from simulator.files import check_format, write_text
 from simulator.statistics import Estimate
 
-FORMAT = 1
+FORMAT = 2
 STORED, PAGE = "answers.json", "report.html"
 
 
@@ -27,13 +27,21 @@ class Report:
     note: str  # goes with the answers wherever they are shown
     card: Table  # the rules
     summary: Mapping[str, Any]
+    overview: Table | None = None  # the answers' main figures, by table size
 
     def figures(self) -> Iterator[tuple[str, Table | Chart]]:
         """Every table and chart, with the stem of its file names."""
         for name, answer in self.answers.items():
-            for block in answer.blocks:
-                if isinstance(block, Table | Chart):
-                    yield stem(name, block), block
+            for block in figures_in([*answer.front, *answer.blocks]):
+                yield stem(name, block), block
+        if self.overview:
+            yield self.overview.name, self.overview
+
+    @property
+    def sizes(self) -> list[int]:
+        """The table sizes that a reader can pick."""
+        blocks = (block for each in self.answers.values() for block in (*each.front, *each.blocks))
+        return sorted({block.players for block in blocks if isinstance(block, Sized)})
 
 
 def stem(answer_name: str, block: Table | Chart) -> str:
@@ -55,11 +63,13 @@ def save(report: Report, folder: Path) -> None:
         {
             **{field.name: getattr(report, field.name) for field in fields(report)},
             "card": _dumped(report.card),
+            "overview": _dumped(report.overview),
             "answers": {
                 name: {
                     "title": each.title,
                     "text": each.text,
                     "blocks": list(map(_dumped, each.blocks)),
+                    "front": list(map(_dumped, each.front)),
                 }
                 for name, each in report.answers.items()
             },
@@ -86,10 +96,16 @@ def load(folder: Path) -> Report:
         if stored["checksum"] != _checksum(content):
             raise ValueError
         answers = {
-            name: Answer(each["text"], (), list(map(_loaded, each["blocks"])), each["title"])
+            name: Answer(
+                each["text"],
+                title=each["title"],
+                blocks=list(map(_loaded, each["blocks"])),
+                front=list(map(_loaded, each.get("front", ()))),
+            )
             for name, each in content["answers"].items()
         }
-        return Report(**{**content, "answers": answers, "card": _loaded(content["card"])})
+        tables = {key: _loaded(content.get(key)) for key in ("card", "overview")}
+        return Report(**{**content, "answers": answers, **tables})
     except InputError:
         raise
     except OSError:
@@ -102,17 +118,20 @@ def _checksum(content: Any) -> int:
     return zlib.crc32(json.dumps(content).encode())
 
 
-def _dumped(block: Block) -> Any:
-    if isinstance(block, str):
+def _dumped(block: Block | None) -> Any:
+    if block is None or isinstance(block, str):
         return block
-    return {"type": type(block).__name__, **vars(block)}
+    inner = {"blocks": list(map(_dumped, block.blocks))} if isinstance(block, Sized) else {}
+    return {"type": type(block).__name__, **vars(block), **inner}
 
 
 def _loaded(block: Any) -> Any:
-    if isinstance(block, str):
+    if block is None or isinstance(block, str):
         return block
     values = dict(block)
-    kind = {"Heading": Heading, "Table": Table, "Chart": Chart}[values.pop("type")]
+    kind: Any = {each.__name__: each for each in get_args(Block)}[values.pop("type")]
+    if kind is Sized:
+        values["blocks"] = list(map(_loaded, values["blocks"]))
     if kind is Table:
         values["rows"] = list(map(_cells, values["rows"]))
     if kind is Chart:

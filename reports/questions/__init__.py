@@ -1,1 +1,1 @@
-"""One module for each built-in question. `paths` holds the parts of the first."""
+"""One module for each built-in question, and for each page of the report that is for players."""

@@ -1,102 +1,139 @@
 from collections.abc import Mapping
 
-from reports.answer import Answer, Block, Chart, Finding, Heading, Table
-from reports.method.measures import NEGLIGIBLE, Duel, duel, paths_part, points_by_source
+from reports.answer import Answer, Block, Chart, Heading, Sized, Table
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect
+from reports.method.measures import NEGLIGIBLE, cost_of_ignoring, measure, path_balance, paths_part
 from reports.method.study import Study
 from reports.question import question
-from reports.questions.paths import PATHS
+from reports.questions.paths import PATHS, Part
 from reports.questions.paths.break_even import break_even
 from reports.questions.paths.card_worth import card_worth
 from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import trust
-from reports.words import by_verdict, grouped, listing, percent, sentence, size_labels
-from strategies.training.roster import TUNINGS
+from reports.words import hundred, listing, percent, size_labels, wins
+from simulator.engine.cards import SOURCE_NAMES
+
+LEAD = Effect("Animals' lead", path_balance, PATHS, ("the animals' lead", "the cities' lead"))
+IN_SHORT = {
+    "animals": "Animals pay more",
+    "cities": "Cities pay more",
+    "even": "Animals and cities pay about the same",
+    "undecided": "Neither clearly pays more",
+}
 
 
 @question
 def animals_vs_cities(study: Study) -> Answer:
     """Does it pay more to raise animals or to build cities?"""
-    duels = {size: duel(study, study.rules, size) for size in study.sizes}
-    parts = [ignoring(study), crowding(study), card_worth(study)]
-    part = paths_part(points_by_source(study.mirror(size)) for size in study.sizes)
-    if part < NEGLIGIBLE:
-        headline = [
-            f"Neither matters: animals and cities together bring {percent(part)} of all points.",
-            sentence(f"in the duel, {_outcome(duels)}"),
-        ]
+    tables = casts(study)
+    parts = [ignoring(tables), crowding(tables), card_worth(tables)]
+    on_paths = paths_part(measure(tables, SOURCE_NAMES))
+    if on_paths >= NEGLIGIBLE:
+        tested = tables if study.effort == "deep" else {study.main_size: tables[study.main_size]}
+        parts += [break_even(tables), trust(tested)]
+    findings = []
+    for size, cast in tables.items():
+        headline = _headline(cast, parts)
+        if on_paths < NEGLIGIBLE:
+            headline = f"Neither matters: together they bring {percent(on_paths)} of all points."
+        if absent := [path for path in PATHS if not study.rules[f"deck.{path}"]]:
+            headline += f" The deck has no {listing(absent, 'or')}."
+        findings.append(
+            LEAD.finding(
+                cast,
+                headline,
+                by_level=next((part.levels[size] for part in parts if size in part.levels), {}),
+                details={k: v for part in parts for k, v in part.details.get(size, {}).items()},
+                shares={
+                    "Animal specialist, in the duel": cast.duel.share(0),
+                    "City specialist, in the duel": cast.duel.share(1),
+                },
+                suggestions=[part.suggestions[size] for part in parts if size in part.suggestions],
+            )
+        )
+    blocks = [*_duel_blocks(tables), *(block for part in parts for block in part.blocks)]
+    return LEAD.answer(findings, blocks, [Sized(n, [_picture(cast)]) for n, cast in tables.items()])
+
+
+def _in_short(cast: Cast) -> str:
+    return IN_SHORT[path_balance(cast).verdict(*PATHS)]
+
+
+def _losers(cast: Cast) -> list[str]:
+    """The specialists that all-rounders clearly beat: in the duel, if it has room for any."""
+    if cast.size == 2:
+        losses = [cost_of_ignoring(cast, path) for path in reversed(PATHS)]
     else:
-        main = duels[study.main_size]
-        costly = duels if study.effort == "deep" else {study.main_size: main}
-        parts += [trust(study, costly), break_even(study, costly)]
-        headline = [
-            f"{_in_short(duels)}.",
-            sentence(f"in a duel of tuned specialists, {_outcome(duels)}"),
-            f"With {study.main_size} players, animals win {percent(main.animals.value)} of games "
-            f"and cities {percent(main.cities.value)}.",
-        ]
-        headline += [each.headline for each in parts if each.headline]
-    if absent := [path for path in PATHS if not study.rules[f"deck.{path}"]]:
-        headline.insert(1, f"The deck has no {listing(absent, 'or')}.")
-    findings = [
-        Finding(
-            size,
-            result.verdict,
-            result.lead,
-            {key: value for each in parts for key, value in each.details.get(size, {}).items()},
-        )
-        for size, result in duels.items()
+        losses = [cast.duel.lead(range(2, cast.size), [position]) for position in (0, 1)]
+    return [kind for kind, loss in zip(("animal", "city"), losses, strict=True) if loss.sign > 0]
+
+
+def _lesson(cast: Cast) -> str:
+    losers = _losers(cast)
+    if len(losers) == 2:
+        return "Both specialists lose to all-rounders"
+    if losers:
+        return f"Only the {losers[0]} specialist clearly loses to all-rounders"
+    return "Neither specialist clearly loses to all-rounders"
+
+
+def _headline(cast: Cast, parts: list[Part]) -> str:
+    animals, cities = (cast.duel.share(position).value for position in (0, 1))
+    if cast.size == 2:
+        against = (cast.fair + cost_of_ignoring(cast, path).value for path in reversed(PATHS))
+        rounders = f"who win {listing(map(hundred, against))} against them"
+    else:
+        rounders = f"who win {hundred(cast.duel.share(*range(2, cast.size)).value)}"
+        rounders += " each" * (cast.size > 3)
+    sentences = [
+        f"{_in_short(cast)}: a player who specialises in animals wins {wins(animals, cast.size)}, "
+        f"and one who specialises in cities wins {hundred(cities)}.",
+        f"{_lesson(cast)}, {rounders}.",
+        *(part.cautions[cast.size] for part in parts if cast.size in part.cautions),
     ]
-    blocks = [*_duel_blocks(duels), *(block for each in parts for block in each.blocks)]
-    return Answer(" ".join(headline), findings, blocks)
+    return " ".join(sentences)
 
 
-def _in_short(duels: Mapping[int, Duel]) -> str:
-    verdicts = set(grouped({size: each.verdict for size, each in duels.items()}))
-    winners = verdicts & set(PATHS)
-    if len(winners) == 2:
-        return "Which pays more depends on the number of players"
-    if winners:
-        return f"{min(winners).capitalize()} pay more" + " at some table sizes" * (
-            len(verdicts) > 1
-        )
-    return (
-        "Animals and cities pay about the same"
-        if verdicts == {"even"}
-        else "Neither clearly pays more"
+def _picture(cast: Cast) -> Chart:
+    bars = {"animal specialist": cast.duel.share(0), "city specialist": cast.duel.share(1)}
+    if cast.size > 2:
+        bars["all-rounder"] = cast.duel.share(*range(2, cast.size))
+    return Chart(
+        f"duel-{cast.size}",
+        f"Who wins at a table of {cast.size}",
+        list(bars),
+        {"": {"games won": list(bars.values())}},
+        y_label="Games won",
+        kind="rows",
+        reference=cast.fair,
     )
 
 
-def _outcome(duels: Mapping[int, Duel]) -> str:
-    return by_verdict(
-        {size: each.lead for size, each in duels.items()},
-        "the animal player leads the city player by {}",
-        "the city player leads the animal player by {}",
-        "the two are even",
-        "it is too close to call",
-    )
-
-
-def _duel_blocks(duels: Mapping[int, Duel]) -> list[Block]:
-    shares = {path: [getattr(each, path) for each in duels.values()] for path in PATHS}
+def _duel_blocks(tables: Mapping[int, Cast]) -> list[Block]:
+    duels = [cast.duel for cast in tables.values()]
+    shares = {path: [duel.share(index) for duel in duels] for index, path in enumerate(PATHS)}
+    leads = [path_balance(cast) for cast in tables.values()]
+    verdicts = [each.verdict(*PATHS) for each in leads]
+    title = IN_SHORT[verdicts[0]] if len(set(verdicts)) == 1 else "The verdict is not the same"
     columns = {"Players": "count", "Animals win": "share", "Cities win": "share"}
     return [
         Heading("The duel"),
-        "The animal player is blind to cities, and the city player is blind to animals. Both still "
-        "take persons, and score whatever else they happen to get. Any other seats hold all-round "
-        f"players. Each was tuned {TUNINGS} separate times, and the intervals include how "
-        "much those tunings differ.",
+        "The animal specialist sees no worth in cities, and the city specialist none in animals. "
+        "Both still take persons, and score whatever else they happen to get. They share a table, "
+        "and any other seats hold all-rounders, who value every card.",
         Chart(
             "duel",
-            f"{_in_short(duels)}: the duel at each table size",
-            size_labels(duels),
+            title + " at every table size tried" * (len(tables) > 1),
+            size_labels(tables),
             {"": shares},
             y_label="Games won",
         ),
         Table(
             "duel-verdicts",
             "The verdicts",
-            {**columns, "Animals' lead, points of win share": "difference", "Verdict": "text"},
-            [[size, *each, each.verdict] for size, each in duels.items()],
+            {**columns, "Animals' lead, games in 100": "difference", "Verdict": "text"},
+            list(zip(tables, *shares.values(), leads, verdicts, strict=True)),
         ),
     ]

@@ -1,62 +1,65 @@
-from reports.answer import Answer, Block, Chart, Finding, findings_table
-from reports.method.measures import Measured, table_measures
-from reports.method.shifts import shifts_from, shifts_table
+from dataclasses import replace
+
+from reports.answer import Answer, Block, Chart, Heading, Sized
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect, nothing_to_measure
+from reports.method.measures import measure
+from reports.method.shifts import Change, before_and_after
 from reports.method.study import Study
 from reports.question import question
-from reports.words import (
-    by_verdict,
-    clauses,
-    costs,
-    sentence,
-    size_labels,
-    with_players,
-)
+from reports.words import costs, size_labels
 from simulator.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
+WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill")
+
+
+def _loss(cast: Cast) -> Estimate:
+    return cast.cost(cast.but(bluff=0), 0.6)
+
+
+WORTH = Effect(
+    "The worth of the face-down card",
+    _loss,
+    ("pays", "costs"),
+    ("the face-down card's worth", "the gain from wasting it"),
+)
 
 
 @question
 def bluffing(study: Study) -> Answer:
     """What is the face-down card worth?"""
     if not study.rules["play.face_down"]:
-        findings = [Finding(size, "none", Estimate(0, 0, 0)) for size in study.sizes]
-        return Answer("These rules play all cards open, so there is no face-down card.", findings)
-    worth = {size: study.cost_of("balanced:bluff=0", size) for size in study.sizes}
-    hidden, opened = (
-        {size: table_measures(study, rules, size) for size in study.sizes}
-        for rules in (study.rules, study.rules.changed(ALL_OPEN))
-    )
-    shifts = shifts_from(hidden, opened, len(study.sizes))
-    outcome = by_verdict(worth, "is worth {}", "costs {}", "is worth under two points of win share")
-    text = f"{sentence(f'using the face-down card with purpose {outcome}')} {_when_open(shifts)}"
-    findings = [Finding(n, each.verdict("pays", "costs"), each) for n, each in worth.items()]
+        text = "These rules play all cards open, so there is no face-down card."
+        return nothing_to_measure(study.sizes, text)
+    tables = casts(study)
+    losses = {size: _loss(cast) for size, cast in tables.items()}
+    opened = {
+        size: replace(cast, rules=study.rules.changed(ALL_OPEN), weight=1 / 2)
+        for size, cast in tables.items()
+    }
+    change = Change(measure(tables, WATCHED), measure(opened, WATCHED))
+    findings = [
+        WORTH.finding(
+            cast,
+            f"Laying it without thought, where it would go face up, {costs(losses[size])}.",
+            shares={"Wasting the face-down card": losses[size].short_of(cast.fair)},
+        )
+        for size, cast in tables.items()
+    ]
     blocks: list[Block] = [
-        "One player lays the face-down card where it would have had to go face up. The others use "
-        "it to hide a good card in the row that they want, or to be rid of an awkward one.",
+        "One player lays the face-down card where it would have had to go face up. The others lay "
+        "it wherever they like.",
         Chart(
             "bluffing",
-            f"Wasting the face-down card {costs(worth.values())}",
-            size_labels(worth),
-            {"": {"win share lost": list(worth.values())}},
+            "What a player loses by wasting the face-down card",
+            size_labels(tables),
+            {"": {"wins lost": list(losses.values())}},
             "difference",
-            y_label="Win share lost (points)",
+            y_label="Wins lost (games in 100)",
         ),
-        findings_table(findings, "The worth of the face-down card"),
-        shifts_table(
-            {"all open": shifts},
-            "What changes when all cards are open, with players tuned for that",
-        ),
+        Heading("Without a face-down card"),
+        *(Sized(size, [f"Playing all cards open {change.in_words(size)}."]) for size in tables),
+        *before_and_after({"all open": change}, "What clearly moves when all cards are open"),
     ]
-    return Answer(text, findings, blocks)
-
-
-def _when_open(shifts: Measured) -> str:
-    effects = [
-        f"{what} {way}" + f" {with_players(sizes)}" * (len(sizes) < len(shifts))
-        for name, what in (("skill", "skill is rewarded"), ("comebacks", "comebacks happen"))
-        for sign, way in ((1, "more"), (-1, "less"))
-        if (sizes := [size for size, row in shifts.items() if row[name].sign == sign])
-    ]
-    steady = "neither the reward for skill nor comebacks clearly change"
-    return f"With all cards open, {clauses(effects) if effects else steady}."
+    return WORTH.answer(findings, blocks)

@@ -1,45 +1,37 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.measures import half_way, leader_wins
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect
+from reports.method.measures import CLOSE, close_games, leader_wins
 from reports.method.study import Study
 from reports.question import question
-from reports.words import percents, size_labels, span
+from reports.words import hundred, points, size_labels, wins
 from simulator.matches.tallies import MAX_MARGIN
-from simulator.statistics import median, proportion
+from simulator.statistics import Estimate, across, median, proportion
 
-CLOSE = 10  # points
+EDGE = Effect(
+    "The half-way leader's wins above a fair share",
+    lambda cast: leader_wins(cast).plus(-cast.fair),
+    ("leader", "chasers"),
+    ("the half-way leader's edge", "the chasers' edge"),
+)
 
 
 @question
 def comebacks(study: Study) -> Answer:
     """Can a player come back from behind?"""
-    mirrors = {size: study.mirror(size) for size in study.sizes}
-    leaders = {
-        size: [leader_wins(mirror, played + 1) for played in range(study.rules.rounds(size))]
-        for size, mirror in mirrors.items()
-    }
-    middle = {size: leaders[size][half_way(study.rules, size) - 1] for size in study.sizes}
-    overturned = [proportion(each["chests_decided"], each.games) for each in mirrors.values()]
-    margins = [median(each["margins"]) for each in mirrors.values()]
-    close = [
-        proportion(each["margins"][: CLOSE + 1].sum(), each.games) for each in mirrors.values()
+    tables = casts(study)
+    leaders = [
+        [leader_wins(cast, played + 1) for played in range(study.rules.rounds(size))]
+        for size, cast in tables.items()
     ]
-    typical = [each.value for each in margins]
-    beyond = " or more" * (max(typical) == MAX_MARGIN)
-    text = (
-        f"The half-way leader wins {percents(middle.values())} of games, and the chests overturn "
-        f"the last round's leader in {percents(overturned)}. A typical winner is "
-        f"{span(typical, digits=0)} points{beyond} ahead."
-    )
-    if all(len(each) == 1 for each in leaders.values()):
-        text = f"These rules make one round, so half-way is its end. {text}"
     blocks: list[Block] = [
         "All the players are alike. The leader is whoever has most points on the track, which "
         "leaves out the cities until the chests are opened.",
         Chart(
             "leaders",
-            f"The half-way leader goes on to win {percents(middle.values())} of games",
-            range(1, max(map(len, leaders.values())) + 1),
-            {"": dict(zip(size_labels(leaders), leaders.values(), strict=True))},
+            "How often the leader goes on to win",
+            range(1, max(map(len, leaders)) + 1),
+            {"": dict(zip(size_labels(tables), leaders, strict=True))},
             x_label="Leader after round",
             y_label="Games won",
             kind="lines",
@@ -54,17 +46,35 @@ def comebacks(study: Study) -> Answer:
                 "Median margin": "count",
                 f"Won by {CLOSE} points or fewer": "share",
             },
-            list(zip(study.sizes, middle.values(), overturned, margins, close, strict=True)),
+            [
+                [size, leader_wins(cast), _overturned(cast), _margin(cast), close_games(cast)]
+                for size, cast in tables.items()
+            ],
         ),
     ]
-    edges = {size: each.plus(-1 / size) for size, each in middle.items()}
-    findings = [
-        Finding(
-            size,
-            edge.verdict("leader", "chasers"),
-            edge,
-            {"chests_overturn": chests, "median_margin": margin},
-        )
-        for (size, edge), chests, margin in zip(edges.items(), overturned, margins, strict=True)
-    ]
-    return Answer(text, findings, blocks)
+    return EDGE.answer(list(map(_finding, tables.values())), blocks)
+
+
+def _overturned(cast: Cast) -> Estimate:
+    return cast.mirror.fraction(lambda tally: proportion(tally["chests_decided"], tally.games))
+
+
+def _margin(cast: Cast) -> Estimate:
+    """Margins are counted up to a limit. Beyond it, only the median's lower end is known."""
+    medians = [median(tally["margins"]) for tally in cast.mirror.tallies]
+    if any(each.high > MAX_MARGIN for each in medians):
+        return median(cast.mirror.total("margins"))._replace(high=float("inf"))
+    return across(medians).within(0, MAX_MARGIN)
+
+
+def _finding(cast: Cast) -> Finding:
+    leader, overturned, margin = leader_wins(cast), _overturned(cast), _margin(cast)
+    headline = (
+        f"The half-way leader wins {wins(leader.value, cast.size)}, and the chests overturn the "
+        f"last round's leader in {hundred(overturned.value)}. A typical winner is "
+        f"{points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} ahead."
+    )
+    if cast.rules.rounds(cast.size) == 1:
+        headline = f"These rules make one round, so half-way is its end. {headline}"
+    details = {"chests_overturn": overturned, "median_margin": margin}
+    return EDGE.finding(cast, headline, details=details, shares={"Leading half-way": leader})

@@ -1,56 +1,44 @@
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.measures import SLIPS
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect
+from reports.method.measures import SLIPS, skill
 from reports.method.study import Study
 from reports.question import question
-from reports.words import percent, percents, plural, span
-from simulator.statistics import Estimate, share
+from reports.words import counted, percent, wins
+from simulator.statistics import Estimate
 
-CARELESS = f"balanced:slips={SLIPS}"
-LADDER = {"random": "random", "greedy": "greedy", "careless": CARELESS, "balanced": "balanced"}
 CERTAINTY = 0.95
 MOST_GAMES = 2000
+EDGE = Effect(
+    "The careful player's wins above a fair share",
+    lambda cast: skill(cast).plus(-cast.fair),
+    ("skill", "carelessness"),
+    ("the reward for care", "the reward for carelessness"),
+)
 
 
 @question
 def luck(study: Study) -> Answer:
     """How much is luck: how often does the better player win?"""
-    ladder = LADDER | ({"search": "search"} if study.effort == "deep" else {})
-    steps = {
-        f"{better} among {worse}": (ladder[better], ladder[worse])
-        for worse, better in pairwise(ladder)
-    }
-    shares = {
-        name: {size: _share(study, size, *pair) for size in study.sizes}
-        for name, pair in steps.items()
-    }
-    careful = shares["balanced among careless"]
-    needed = [games_to_tell(each.value, size) for size, each in careful.items()]
-    telling = plural(span(needed, digits=0), "game")
-    if max(needed) == math.inf:
-        telling = f"over {MOST_GAMES:,} games at some table sizes"
-    fair = span((1 / size for size in study.sizes), 100, "%")
-    text = (
-        f"A careful player wins {percents(careful.values())} of games against players who make one "
-        f"move in five at random, where a fair share is {fair}. It takes {telling} to tell them "
-        "apart."
-    )
-    every_step = percents(each for row in shares.values() for each in row.values())
+    tables = casts(study)
+    ladders = {size: _ladder(cast) for size, cast in tables.items()}
+    steps = list(ladders[study.main_size])
     blocks: list[Block] = [
-        "Each player of the ladder sits at a table of the one below. `random` moves at random, "
-        "`greedy` goes for this round's points, `balanced` plans for the final score, and "
-        "`careless` is `balanced` with one move in five at random. `search` looks ahead"
-        + ("." if "search" in ladder else "; it is slow, and plays only at `--effort deep`."),
+        "One player sits at a table of another kind. Random players move at random, greedy ones "
+        "go for this round's points, and careless ones are the careful all-rounders with one move "
+        "in five made at random."
+        + " Search is a simpler player that looks ahead."
+        * (study.effort == "deep"),
         Chart(
             "ladder",
-            f"A player one step up the ladder wins {every_step} of games",
-            list(steps),
-            {"": {f"{n} players": [row[n] for row in shares.values()] for n in study.sizes}},
-            y_label="Games won by the better player",
+            "What one player wins at a table of another kind",
+            steps,
+            {"": {f"{size} players": list(each.values()) for size, each in ladders.items()}},
+            y_label="Games won",
             kind="rows",
         ),
         Table(
@@ -58,37 +46,54 @@ def luck(study: Study) -> Answer:
             "How many games it takes to tell",
             {"Step": "text", "Players": "count", "Games won": "share", "Games to tell": "count"},
             [
-                [name, size, each, _games_needed(each, size)]
-                for name, row in shares.items()
-                for size, each in row.items()
+                [step, size, ladder[step], _games_needed(ladder[step], size)]
+                for step in steps
+                for size, ladder in ladders.items()
             ],
-            "After that many games, the better player has more wins than a given rival "
+            "After that many games, the first-named player has more wins than a given rival "
             f"{percent(CERTAINTY)} of the time. A question mark is more than {MOST_GAMES:,}.",
         ),
     ]
-    edges = {size: each.plus(-1 / size) for size, each in careful.items()}
-    findings = [
-        Finding(size, edge.verdict("skill", "carelessness"), edge, {"games_to_tell": games})
-        for (size, edge), games in zip(edges.items(), needed, strict=True)
-    ]
-    return Answer(text, findings, blocks)
+    return EDGE.answer(list(map(_finding, tables.values())), blocks)
 
 
-def _share(study: Study, size: int, better: str, worse: str) -> Estimate:
-    match = study.among(better, worse, size)
-    return share(study.play([match], 1 / 2 if worse == CARELESS else 1 / 10)[0], 0)
+def _ladder(cast: Cast) -> dict[str, Estimate]:
+    study = cast.study
+    learned, simpler = (cast, cast.other) if cast.level == "learned" else (cast.other, cast)
+    random, greedy = ([study.player(name, cast.size)] for name in ("random", "greedy"))
+    steps = {
+        "greedy among random": cast.wins(greedy, 1 / 10, random),
+        "careless among greedy": cast.wins(cast.but(slips=SLIPS), 1 / 10, greedy),
+        "careful among careless": skill(cast),
+        "learned among simpler": simpler.wins(learned.usual, 1 / 10),
+    }
+    if study.effort == "deep":
+        steps["search among simpler"] = simpler.wins([study.player("search", cast.size)], 1 / 5)
+    return steps
 
 
-def _games_needed(wins: Estimate, size: int) -> Estimate:
-    return Estimate(*(games_to_tell(each, size) for each in (wins.value, wins.high, wins.low)))
+def _finding(cast: Cast) -> Finding:
+    careful = skill(cast)
+    needed = games_to_tell(careful.value, cast.size)
+    telling = counted(int(needed), "game") if needed < math.inf else f"over {MOST_GAMES:,} games"
+    headline = (
+        "Against rivals who make one move in five at random, a careful player wins "
+        f"{wins(careful.value, cast.size)}. It takes {telling} to tell them apart."
+    )
+    shares = {"Careful among careless": careful}
+    return EDGE.finding(cast, headline, details={"games_to_tell": needed}, shares=shares)
 
 
-def games_to_tell(wins: float, size: int) -> float:
+def _games_needed(won: Estimate, size: int) -> Estimate:
+    return Estimate(*(games_to_tell(each, size) for each in (won.value, won.high, won.low)))
+
+
+def games_to_tell(won: float, size: int) -> float:
     """Follows the exact distribution of the lead in wins over one rival, game by game."""
-    rival = (1 - wins) / (size - 1)
+    rival = (1 - won) / (size - 1)
     lead = np.ones(1)
     for games in range(1, MOST_GAMES + 1):
-        lead = np.convolve(lead, [rival, 1 - wins - rival, wins])
+        lead = np.convolve(lead, [rival, 1 - won - rival, won])
         if lead[games + 1 :].sum() >= CERTAINTY:
             return games
     return math.inf

@@ -1,34 +1,53 @@
-from reports.answer import Answer, Block, Chart, Finding, findings_table
+from reports.answer import Answer, Block, Chart
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect
 from reports.method.study import Study
 from reports.question import question
-from reports.words import by_verdict, costs, sentence, size_labels
+from reports.words import costs, size_labels
+from simulator.statistics import Estimate
 
-FORGETFUL = {"forgets half": "balanced:recall=0.5", "forgets all": "balanced:recall=0"}
+
+def _loss(cast: Cast, recall: float = 0) -> Estimate:
+    return cast.cost(cast.but(recall=recall))
+
+
+WORTH = Effect(
+    "The worth of a perfect memory",
+    _loss,
+    ("pays", "costs"),
+    ("the worth of memory", "the gain from forgetting"),
+)
 
 
 @question
 def memory(study: Study) -> Answer:
     """What is remembering the chests worth?"""
+    tables = casts(study)
     losses = {
-        name: [study.cost_of(text, size) for size in study.sizes]
-        for name, text in FORGETFUL.items()
+        name: [_loss(cast, recall) for cast in tables.values()]
+        for name, recall in (("forgets half", 0.5), ("forgets all", 0))
     }
-    worth = dict(zip(study.sizes, losses["forgets all"], strict=True))
-    outcome = by_verdict(worth, "is worth {}", "costs {}", "is worth under two points of win share")
-    findings = [Finding(size, each.verdict("pays", "costs"), each) for size, each in worth.items()]
+    findings = [
+        WORTH.finding(
+            cast,
+            f"Forgetting every chest {costs(loss)}.",
+            shares={"Forgetting the chests": loss.short_of(cast.fair)},
+        )
+        for cast, loss in zip(tables.values(), losses["forgets all"], strict=True)
+    ]
     blocks: list[Block] = [
-        "Nobody may look into a chest. Here one player forgets cards as they go in, their own and "
-        "everyone else's, and knows only how many there are. In all else the players are alike.",
+        "These rules leave the chests open, so nobody can forget them."
+        if study.rules["play.open_chests"]
+        else "Nobody may look into a chest. Here one player forgets cards as they go in, their own "
+        "and everyone else's, and knows only how many there are. In all else they are alike.",
         Chart(
             "memory",
-            f"Forgetting every chest {costs(worth.values())}",
-            size_labels(worth),
+            "What a player loses by forgetting the chests",
+            size_labels(tables),
             {"": losses},
             "difference",
-            y_label="Win share lost (points)",
+            y_label="Wins lost (games in 100)",
             reference=0,
         ),
-        findings_table(findings, "The worth of a perfect memory"),
     ]
-    text = sentence(f"remembering every chest, rather than none, {outcome}")
-    return Answer(text, findings, blocks)
+    return WORTH.answer(findings, blocks)

@@ -1,106 +1,140 @@
+from dataclasses import replace
+from typing import NamedTuple
+
 from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.method.cast import Cast, casts
+from reports.method.findings import Effect
 from reports.method.measures import first_seat_lead
+from reports.method.seating import (
+    KEY,
+    head_starts,
+    seat_edges,
+    seats_verdict,
+    seats_with,
+    with_head_starts,
+)
 from reports.method.study import Study
 from reports.question import question
-from reports.words import by_verdict, counted, sentence, span
-from simulator.matches.match import Tally
-from simulator.statistics import MARGIN, Estimate, lead, per_player_score, share
+from reports.words import games, hundred, listing, wins
+from simulator.rules import written
+from simulator.statistics import MARGIN, Estimate
 
-PROBE = 0.03  # of a mean score: the head start from which the worth of a point is measured
-ADJUSTMENTS = 3
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
+LEAD = Effect(
+    "The first player's lead over the dealer",
+    first_seat_lead,
+    ("first player", "dealer"),
+    ("the first player's edge over the dealer", "the dealer's edge over the first player"),
+)
+OUTCOMES = {
+    "even": f"bring every seat within {games(MARGIN)} of that",
+    "uneven": "were tried, but leave the seats uneven",
+    "undecided": "were tried; whether they level the seats is undecided",
+}
+
+
+class Seats(NamedTuple):
+    """Edges are wins above a fair share, by seat."""
+
+    edges: list[Estimate]
+    starts: list[int]
+    edges_after: list[Estimate] | None  # on fresh deals, if new head starts were found
+
+    @property
+    def outcome(self) -> str | None:
+        return seats_verdict(self.edges_after) if self.edges_after else None
+
+
+def _seats(cast: Cast) -> Seats:
+    starts, edges = head_starts(cast), seat_edges(cast.mirror)
+    given = [*cast.rules[KEY][cast.size - 2], *[0] * cast.size][: cast.size]
+    return Seats(edges, starts, seats_with(cast.again, starts, 2) if starts != given else None)
 
 
 @question
 def seats(study: Study) -> Answer:
-    """Is the first player or the dealer favoured?"""
-    mirrors = {size: study.mirror(size) for size in study.sizes}
-    leads = {size: first_seat_lead(mirror) for size, mirror in mirrors.items()}
-    starts = {size: _head_starts(study, size, mirror) for size, mirror in mirrors.items()}
-    levelled = {size: first_seat_lead(_with(study, starts[size], "again")) for size in study.sizes}
-    outcome = by_verdict(
-        leads,
-        "the first player leads the dealer by {}",
-        "the dealer leads the first player by {}",
-        "neither is favoured",
-        "it is too close to call",
-    )
-    text = sentence(outcome)
-    if largest := max(max(each) for each in starts.values()):
-        left = [each.among(len(levelled)) for each in levelled.values()]
-        level = not any(each.sign and abs(each.value) > MARGIN for each in left)
-        effect = "level the seats" if level else "were tried, but leave a gap"
-        text += f" Head starts of up to {counted(largest, 'point')} {effect}."
-    shares = {
-        f"{size} players": {
-            "win share": [
-                share(mirror, seat, field="seat_wins").plus(-1 / size) for seat in range(size)
-            ]
-        }
-        for size, mirror in mirrors.items()
+    """Is any seat favoured?"""
+    tables = casts(study)
+    found = {size: _seats(cast) for size, cast in tables.items()}
+    rules = study.rules
+    for each in found.values():
+        rules = with_head_starts(rules, each.starts) if each.edges_after else rules
+    panels = {
+        f"{size} players": {"as they are": each.edges}
+        | ({"with head starts": each.edges_after} if each.edges_after else {})
+        for size, each in found.items()
     }
-    widest = span(
-        [max(abs(each.value) for panel in shares.values() for each in panel["win share"])], 100
-    )
     blocks: list[Block] = [
         "All the players are alike, so any difference comes from the seat. Seat 1 starts the game, "
         "and the last seat deals first.",
         Chart(
             "seats",
-            f"Seats differ from a fair share by up to {widest} points",
-            [str(seat + 1) for seat in range(max(study.sizes))],
-            shares,
+            "How far each seat is from a fair share",
+            [str(seat + 1) for seat in range(max(tables))],
+            panels,
             "difference",
             "Seat",
-            "Wins above a fair share (points)",
+            "Wins above a fair share (games in 100)",
             reference=0,
         ),
         Table(
             "head-starts",
-            "Head starts, and the first player's lead over the dealer in points of win share",
-            {
-                "Players": "count",
-                "Lead": "difference",
-                "Head starts by seat": "text",
-                "Lead with them": "difference",
-            },
-            [[n, leads[n], ", ".join(map(str, starts[n])), levelled[n]] for n in study.sizes],
-            "The head starts were tried on fresh deals.",
+            "Head starts, and the seat that is furthest from a fair share, in games in 100",
+            {"Players": "count", "Furthest seat": "difference", "Head starts by seat": "text"}
+            | {"Furthest with them": "difference", "Seats with them": "text"},
+            [
+                [
+                    n,
+                    _furthest(edges),
+                    ", ".join(map(str, starts)),
+                    _furthest(after),
+                    found[n].outcome,
+                ]
+                for n, (edges, starts, after) in found.items()
+            ],
+            "Head starts are points, and were tried on fresh deals. For a rules file, under "
+            f"[deal]: `head_starts = {written(rules[KEY])}`",
         ),
     ]
-    findings = [
-        Finding(n, leads[n].verdict("first player", "dealer"), leads[n], {"head_starts": starts[n]})
-        for n in study.sizes
-    ]
-    return Answer(text, findings, blocks)
+    answer = LEAD.answer([_finding(cast, found[size]) for size, cast in tables.items()], blocks)
+    return replace(answer, summary={KEY: rules[KEY]})
 
 
-def _with(study: Study, head_starts: list[int], deals: str = "") -> Tally:
-    lineup = [study.player("balanced", len(head_starts))] * len(head_starts)
-    return study.play([study.match(lineup, deals=deals, head_starts=tuple(head_starts))], 1 / 2)[0]
+def _furthest(edges: list[Estimate] | None) -> Estimate | None:
+    return max(edges, key=lambda each: abs(each.value)).picked_from(len(edges)) if edges else None
 
 
-def _head_starts(study: Study, size: int, mirror: Tally) -> list[int]:
-    """Gives each seat the whole points that it is behind by, until none is clearly behind."""
-
-    def first_over_rest(tally: Tally) -> Estimate:
-        return lead(tally, [0], range(1, size), "seat_wins")
-
-    probe = max(1, round(PROBE * per_player_score(mirror).value))
-    gain = first_over_rest(_with(study, [probe] + [0] * (size - 1))).minus(first_over_rest(mirror))
-    starts = [0] * size
-    for _ in range(ADJUSTMENTS if gain.sign > 0 else 0):
-        gaps = _gaps(_with(study, starts) if any(starts) else mirror, size)
-        if not any(gap.sign for gap in gaps):
-            break
-        points = [
-            old + gap.value * probe / gain.value for old, gap in zip(starts, gaps, strict=True)
-        ]
-        starts = [round(each - min(points)) for each in points]
-    return starts
+def _name(seat: int, size: int) -> str:
+    return "the dealer" if seat == size - 1 else f"the {ORDINALS[seat]} player"
 
 
-def _gaps(tally: Tally, size: int) -> list[Estimate]:
-    """How far each seat is behind the best one."""
-    best = max(range(size), key=lambda seat: share(tally, seat, field="seat_wins").value)
-    pairs = size * (size - 1) // 2
-    return [lead(tally, [best], [seat], "seat_wins").among(pairs) for seat in range(size)]
+def _finding(cast: Cast, found: Seats) -> Finding:
+    size, shares = cast.size, [each.plus(cast.fair) for each in found.edges]
+    worst, *_, best = sorted(range(size), key=lambda seat: shares[seat].value)
+    verdict, suggestions = seats_verdict(found.edges), []
+    headline = {
+        "uneven": f"Yes: {_name(best, size)} wins most, {wins(shares[best].value, size)}, and "
+        f"{_name(worst, size)} least, {hundred(shares[worst].value)}.",
+        "even": f"No: every seat is within {games(MARGIN)} of a fair share.",
+        "undecided": f"Undecided: the seats won from {hundred(shares[worst].value)} to "
+        f"{wins(shares[best].value, size)}, but that may be luck.",
+    }[verdict]
+    if found.outcome:
+        starts = f"head starts of {listing(found.starts)} points"
+        headline += f" In seat order, {starts} {OUTCOMES[found.outcome]}."
+        changes = {KEY: with_head_starts(cast.rules, found.starts)[KEY]}
+        command = cast.study.command("ask", "seats", "--players", size, changes=changes)
+        aim = "To even the seats, give" if found.outcome == "even" else "For fairer seats, try"
+        suggestions = [f"{aim} {starts}, from the first player to the dealer. `{command}`"]
+    details = {
+        "seats": [{"win_share": each} for each in shares],
+        "seats_verdict": verdict,
+        "best_seat": best + 1,
+        "worst_seat": worst + 1,
+        "head_starts": found.starts,
+        "head_starts_verdict": found.outcome,
+    }
+    best_and_worst = {"The best seat": shares[best], "The worst seat": shares[worst]}
+    return LEAD.finding(
+        cast, headline, details=details, shares=best_and_worst, suggestions=suggestions
+    )

@@ -12,9 +12,10 @@ from simulator.engine.cards import (
     SOURCES,
 )
 from simulator.engine.chance import below
-from simulator.engine.phases import OVER, TAKE, begin, decide, step
+from simulator.engine.phases import OVER, TAKE, TURN, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, Game, dtype_of
 from simulator.engine.turns import seats
+from simulator.matches.habits import watch_choice
 from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
 from simulator.native.jit import compiled, inlined
 
@@ -81,6 +82,8 @@ def _play_game(chunk: Chunk) -> None:
         phase, seat, choice = table._phase, table._mover, decide(game)
         if phase == TAKE and chunk.gift_kind != NONE and table.round == gift_round:
             _give_card(chunk, seat)  # after the strays, so that it is never one
+        if chunk.watched and phase == TURN:
+            watch_choice(chunk.counts.habits, game, choice)
         step(game, choice)
         if chunk.watched:
             watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)

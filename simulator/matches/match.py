@@ -24,7 +24,9 @@ from simulator.players.routine import Routine
 from simulator.players.strategy import Player
 from simulator.rules import Rules, plain
 
-_FIELDS: Any = COUNTS.fields
+_COUNTS: Any = COUNTS.fields
+_HABITS, _START = _COUNTS["habits"]
+_FIELDS = {**_COUNTS, **{name: (kind, _START + at) for name, (kind, at) in _HABITS.fields.items()}}
 
 
 class Gift(NamedTuple):

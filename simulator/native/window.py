@@ -190,4 +190,17 @@ def _moved(_: Any, window: Any, table: Any, seat: Any) -> Any:
     return window(window, table, seat), emit
 
 
+def opener(kind: type[Window]) -> Any:
+    """A function for compiled code alone: from two records to a window on them, without params."""
+
+    @intrinsic
+    def opened(_: Any, table: Any, seat: Any) -> Any:
+        def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+            return cgutils.make_anonymous_struct(builder, values)
+
+        return window_type(kind.frame, ("_",))(table, seat), emit
+
+    return opened
+
+
 overload(moved)(lambda window, table, seat: lambda window, table, seat: _moved(window, table, seat))

@@ -1,4 +1,4 @@
-"""The parts of "animals or cities?". Each gives figures, blocks and words for the headline."""
+"""The parts of "animals or cities?"."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,6 +9,10 @@ PATHS = ("animals", "cities")
 
 
 class Part(NamedTuple):
-    headline: str
+    """Its blocks, and what it adds to the findings, by table size."""
+
     blocks: Sequence[Block]
-    details: Mapping[int, Mapping[str, Any]]  # for the findings, by table size
+    details: Mapping[int, Mapping[str, Any]] = {}
+    levels: Mapping[int, Mapping[str, Mapping[str, Any]]] = {}  # details for each level of play
+    cautions: Mapping[int, str] = {}  # for the headline
+    suggestions: Mapping[int, str] = {}

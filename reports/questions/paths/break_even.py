@@ -2,58 +2,107 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
-from reports.answer import Block, Chart, Heading
-from reports.method.measures import Duel, duel
-from reports.method.study import Study
-from reports.questions.paths import Part
-from reports.words import crossing_text, span
+from reports.answer import Block, Cell, Chart, Heading, Table
+from reports.method.cast import Cast
+from reports.method.crossings import Curve, even_point
+from reports.method.findings import PLAYERS
+from reports.method.measures import path_balance
+from reports.method.study import LEVELS
+from reports.questions.paths import PATHS, Part
+from reports.words import listing
 from simulator.engine.cards import MAX_POINTS
-from simulator.rules import written
-from simulator.statistics import Estimate, crossing
+from simulator.rules import Rules
+from simulator.statistics import Estimate
 
 KEY = "scoring.cities"
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)
 
 
-def break_even(study: Study, duels: Mapping[int, Duel]) -> Part:
-    heading = Heading("The break-even")
-    if not any(study.rules[KEY]):
-        return Part("", [heading, "The city table is all zeros, so no factor changes it."], {})
-    curves = {size: _walk(study, size, each.lead) for size, each in duels.items()}
-    evens = {size: crossing(list(curve), list(curve.values())) for size, curve in curves.items()}
-    factors = sorted({factor for curve in curves.values() for factor in curve})
-    sentences = [_in_words(study, size, list(curves[size]), even) for size, even in evens.items()]
-    sentences.append(f"`cardcassonne sweep {KEY} x1 x1.5 x2 x3` proposes one card for all sizes.")
-    title = "No factor tried evens the paths"
-    if found := [even.value for even in evens.values() if even]:
-        title = f"The paths are even with cities worth {span(found, digits=1)} times as much"
-    series = {f"{n} players": [curve.get(each) for each in factors] for n, curve in curves.items()}
-    labels = ("Factor on the city table", "Animals' lead (points)")
-    chart = Chart("break-even", title, factors, {"": series}, "difference", *labels, "lines", 0)
-    blocks: list[Block] = [heading, " ".join(sentences), chart]
-    return Part("", blocks, {size: {"break_even_factor": even} for size, even in evens.items()})
-
-
-def _in_words(study: Study, size: int, tried: list[float], even: Estimate | None) -> str:
-    if not even:
-        ends = f"{min(tried):.2g} to {max(tried):.2g}"
-        return f"With {size} players no factor from {ends} evens the paths."
-    table = written(study.rules.scaled(KEY, round(even.value, 2))[KEY])
-    return (
-        f"With {size} players the paths are even with the city table times {crossing_text(even)}, "
-        f"which is about {table}."
+def break_even(tables: Mapping[int, Cast]) -> Part:
+    heading, any_cast = Heading("The break-even"), next(iter(tables.values()))
+    if not any(any_cast.rules[KEY]):
+        return Part([heading, "The city table is all zeros, so no factor changes it."])
+    curves: dict[int, dict[str, Curve]] = {size: {} for size in tables}
+    evens: dict[int, dict[str, Estimate | None]] = {size: {} for size in tables}
+    for size, cast in tables.items():
+        for each in (cast, cast.other):
+            curves[size][each.level], evens[size][each.level] = _search(each)
+    main = {size: evens[size][cast.level] for size, cast in tables.items()}
+    cards = {size: _card(any_cast.rules, even) for size, even in main.items() if even}
+    rows: list[list[Cell]] = [
+        [
+            n,
+            *(evens[n][level] or "none found" for level in LEVELS),
+            ", ".join(map(str, cards.get(n, ()))),
+        ]
+        for n in tables
+    ]
+    blocks: list[Block] = [
+        heading,
+        "The duel was played again with every value of the city table multiplied by one factor, "
+        "until the other path led.",
+        Table(
+            "break-even-factors",
+            "The factor on the city table that evens the duel",
+            {"Players": "count"}
+            | {PLAYERS[level].capitalize(): "factor" for level in LEVELS}
+            | {f"City table for the {PLAYERS[any_cast.level]}": "text"},
+            rows,
+        ),
+        _chart(curves),
+    ]
+    return Part(
+        blocks,
+        {size: {"break_even_factor": even} for size, even in main.items()},
+        {n: {level: {"break_even_factor": e} for level, e in evens[n].items()} for n in tables},
+        suggestions={
+            size: _suggestion(tables[size], card)
+            for size, card in cards.items()
+            if path_balance(tables[size]).verdict(*PATHS) in PATHS and card != any_cast.rules[KEY]
+        },
     )
 
 
-def _walk(study: Study, size: int, lead: Estimate) -> dict[float, Estimate]:
+def _card(rules: Rules, even: Estimate) -> list[int]:
+    return list(rules.scaled(KEY, round(even.value, 2))[KEY])
+
+
+def _suggestion(cast: Cast, card: list[int]) -> str:
+    command = cast.study.command(
+        "ask", "animals-vs-cities", "--players", cast.size, changes={KEY: card}
+    )
+    return (
+        f"To even animals and cities, let city sets score {listing(card)} points, instead of "
+        f"{listing(cast.rules[KEY])}. `{command}`"
+    )
+
+
+def _search(cast: Cast) -> tuple[Curve, Estimate | None]:
     """Steps away from today's table, each way, until the path that it favours clearly leads."""
-    curve = {1.0: lead}
+
+    def lead_at(factor: float) -> Estimate:
+        scaled = cast.rules.scaled(KEY, factor)
+        return path_balance(replace(cast, rules=scaled, weight=cast.weight * 0.6))
+
+    curve = {1.0: path_balance(cast)}
     for direction in (1, -1):
-        last = lead
+        last = curve[1.0]
         for step in STEPS:
             factor = round(math.pow(step, direction), 2)
-            if last.sign == -direction or max(study.rules[KEY]) * factor > MAX_POINTS:
+            if last.sign == -direction or max(cast.rules[KEY]) * factor > MAX_POINTS:
                 break
-            last = curve[factor] = duel(study, study.rules.scaled(KEY, factor), size).lead
-    return curve
+            last = curve[factor] = lead_at(factor)
+    return curve, even_point(curve, lead_at, 2)
+
+
+def _chart(curves: Mapping[int, Mapping[str, Curve]]) -> Chart:
+    factors = sorted({x for levels in curves.values() for curve in levels.values() for x in curve})
+    panels = {
+        f"{size} players": {PLAYERS[n]: [levels[n].get(x) for x in factors] for n in LEVELS}
+        for size, levels in curves.items()
+    }
+    labels = ("Factor on the city table", "Animals' lead (games in 100)")
+    title = "The paths are even where a line crosses zero"
+    return Chart("break-even", title, factors, panels, "difference", *labels, "lines", 0)

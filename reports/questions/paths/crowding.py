@@ -1,56 +1,69 @@
-"""Whether a path pays more when fewer rivals follow it."""
+"""Whether a path pays more when fewer rivals follow it.
 
-from reports.answer import Chart, Heading
-from reports.method.study import Study
+Whoever is alone on the stronger path also faces weaker rivals, and wins more for that alone. So
+what counts is how the ratio of the two specialists' wins moves.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+
+from reports.answer import Block, Chart, Heading, Sized
+from reports.method.cast import Cast, Copies, Trial
 from reports.questions.paths import PATHS, Part
-from reports.words import by_verdict, sentence
-from simulator.statistics import Estimate, across, share
-from strategies.training.roster import Role
+from reports.words import costs
+from simulator.matches.match import Tally
+from simulator.statistics import Estimate, share
 
 
-def crowding(study: Study) -> Part:
+def crowding(tables: Mapping[int, Cast]) -> Part:
     heading = Heading("Crowding")
-    if not (sizes := [size for size in study.sizes if size > 2]):
-        return Part("", [heading, "With two players no path can be crowded."], {})
-    shares = {size: _shares_by_followers(study, size) for size in sizes}
+    if not (roomy := {size: cast for size, cast in tables.items() if size > 2}):
+        return Part([heading, "With two players no path can be crowded."])
     gains = {
-        path: {size: shares[size][path][0].minus(shares[size][path][-1]) for size in sizes}
-        for path in PATHS
+        size: gains_alone(cast, cast.ignoring("cities"), cast.ignoring("animals"))
+        for size, cast in roomy.items()
     }
-    sentences = [
-        sentence(
-            f"being the only one to go for {path}, rather than one of a crowd, "
-            + by_verdict(gains[path], "gains {}", "loses {}", "makes no real difference")
-        )
-        for path in PATHS
+    signs = {each.sign for both in gains.values() for each in both}
+    titles = {1: "A path pays more when fewer follow it", -1: "A path pays more in company"}
+    title = titles.get(signs.pop(), "Crowding has no clear effect") if len(signs) == 1 else ""
+    blocks: list[Block] = [
+        heading,
+        "Here every player is a specialist. One is alone on a path, and is compared with what they "
+        "would win if the two kinds of specialist kept the odds that they have when that path is "
+        "crowded.",
+        *(Sized(size, [_in_words(both)]) for size, both in gains.items()),
+        Chart(
+            "crowding",
+            title or "What being alone on a path gains",
+            [f"{size} players" for size in gains],
+            {"": {path: [both[i] for both in gains.values()] for i, path in enumerate(PATHS)}},
+            "difference",
+            y_label="Gain from being alone (games in 100)",
+            reference=0,
+        ),
     ]
-    better_alone = [path for path in PATHS if all(each.sign > 0 for each in gains[path].values())]
-    title = {
-        0: "Neither path clearly pays more for having fewer rivals at every table size",
-        1: f"Only {''.join(better_alone)} pay more with fewer rivals at every table size",
-        2: "Both paths pay more when fewer rivals follow them",
-    }[len(better_alone)]
-    chart = Chart(
-        "crowding",
-        title,
-        range(1, max(sizes)),
-        {f"{size} players": shares[size] for size in sizes},
-        x_label="Players on the path",
-        y_label="Games won by each",
-        kind="lines",
+    keys = [f"alone_in_{path}" for path in PATHS]
+    return Part(blocks, {size: dict(zip(keys, both, strict=True)) for size, both in gains.items()})
+
+
+def gains_alone(cast: Cast, one: Copies, other: Copies) -> list[Estimate]:
+    """For each of two players: their wins alone among the other, less what unmoved odds give."""
+    alone: list[Trial] = [
+        cast.play([lone, *[crowd] * (cast.size - 1)], 0.5)
+        for lone, crowd in ((one, other), (other, one))
+    ]
+    expected = [each.figure(partial(_if_roles_swapped, size=cast.size)) for each in reversed(alone)]
+    return [each.share(0).minus(swapped) for each, swapped in zip(alone, expected, strict=True)]
+
+
+def _if_roles_swapped(tally: Tally, size: int) -> Estimate:
+    """What one of this crowd would win alone among the lone player's kind, at the same odds."""
+    value, high, low = ((1 - p) / (1 - p + (size - 1) ** 2 * p) for p in share(tally, 0))
+    return Estimate(value, low, high)
+
+
+def _in_words(gains: list[Estimate]) -> str:
+    return " ".join(
+        f"Being the only one to go for {path} {costs(gain.times(-1))}."
+        for path, gain in zip(PATHS, gains, strict=True)
     )
-    text = " ".join(["Here every player is a specialist, and a crowd is all but one.", *sentences])
-    details = {n: {f"alone_in_{path}": gains[path][n] for path in PATHS} for n in sizes}
-    return Part("", [heading, text, chart], details)
-
-
-def _shares_by_followers(study: Study, size: int) -> dict[str, list[Estimate]]:
-    tuned = (study.roster.players(Role(path, study.rules, size)) for path in PATHS)
-    pairs = list(zip(*tuned, strict=True))
-    shares: dict[str, list[Estimate]] = {path: [] for path in PATHS}
-    for herders in range(1, size):
-        lineups = [[animals] * herders + [cities] * (size - herders) for animals, cities in pairs]
-        tallies = study.play([study.match(lineup) for lineup in lineups], 1 / 8)
-        for path, seats in zip(PATHS, (range(herders), range(herders, size)), strict=True):
-            shares[path].append(across([share(t, *seats) for t in tallies]).within(0, 1))
-    return {"animals": shares["animals"], "cities": shares["cities"][::-1]}

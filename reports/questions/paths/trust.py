@@ -1,22 +1,20 @@
 """Whether the verdict survives other readings of what is not known about the game."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from reports.answer import Block, Chart, Heading
-from reports.method.measures import Duel, duel
-from reports.method.study import Study
+from reports.answer import Block, Chart, Heading, Sized
+from reports.method.cast import Cast
+from reports.method.measures import path_balance
 from reports.questions.paths import PATHS, Part
 from reports.words import clauses, listing, with_players
-from simulator.rules import PRESETS, Rules
+from simulator.engine.cards import MAX_POINTS
+from simulator.rules import BASIC, OTHER_TABLES, PRESETS, Rules
 
-# Other tables that fit the same evidence: 14 for a herd of five, and 30 for a set of four.
-TABLES = {
-    ("low", "animals"): [1, 2, 5, 9, 14, 17, 20, 23, 26],
-    ("high", "animals"): [3, 6, 8, 11, 14, 21, 30, 42, 56],
-    ("low", "cities"): [0, 3, 10, 30],
-    ("high", "cities"): [5, 12, 20, 30],
-}
+UPSET = "The verdict depends on how the rules are read"
+OUTCOMES = {path: f"{path} lead" for path in PATHS}
+OUTCOMES |= {"even": "the paths are even", "undecided": "it is undecided"}
 OWN_BOX = (
     "To enter the tables from your own box, run `cardcassonne rules --toml > box.toml`, fill them "
     "in, and ask again with `--rules box.toml`. The preset `full` adds the boxed game's stray-card "
@@ -38,7 +36,7 @@ def variants(rules: Rules) -> list[Variant]:
             key for key in zip(levels, PATHS, strict=True) if f"scoring.{key[1]}" in rules.assumed
         ]
         if tables:
-            changed = rules.changed({f"scoring.{key[1]}": TABLES[key] for key in tables})
+            changed = rules.changed({f"scoring.{key[1]}": _guess(rules, *key) for key in tables})
             found.append(Variant(" and ".join(" ".join(key) for key in tables), changed))
     readings = {
         "the stray-card rule": PRESETS["full"],
@@ -50,48 +48,41 @@ def variants(rules: Rules) -> list[Variant]:
     return [*found, Variant("no memory of the chests", rules, recall=0)]
 
 
-def trust(study: Study, duels: Mapping[int, Duel]) -> Part:
+def _guess(rules: Rules, level: str, path: str) -> list[int]:
+    """Another guess at a table, scaled as the user has scaled ours."""
+    key = f"scoring.{path}"
+    scale = sum(rules[key]) / sum(BASIC[key])
+    return [min(round(each * scale), MAX_POINTS) for each in OTHER_TABLES[key][level]]
+
+
+def trust(tables: Mapping[int, Cast]) -> Part:
+    study = next(iter(tables.values())).study
     tried = variants(study.rules)
     leads = {
         size: {
-            each.name: duel(study, each.rules, size, each.recall)
-            .lead.among(len(tried) * len(duels))
+            name: path_balance(replace(cast, rules=rules, recall=recall, weight=1 / 2))
+            .picked_from(len(tried) * len(tables))
             .within(-1, 1)
-            for each in tried
+            for name, rules, recall in tried
         }
-        for size in duels
+        for size, cast in tables.items()
     }
-    verdicts = {n: {name: lead.verdict(*PATHS) for name, lead in leads[n].items()} for n in duels}
-    upsets = [
-        f"{_turn(duels[size].verdict, verdict)} with {listing(names, 'or')}"
-        + f" ({size} players)" * (len(duels) > 1)
-        for size in duels
-        for verdict in (*PATHS, "even", "undecided")
-        if verdict != duels[size].verdict
-        and (names := [name for name, each in verdicts[size].items() if each == verdict])
-    ]
-    scope = with_players(duels)
-    if all(each.verdict == "undecided" for each in duels.values()):
-        finding = f"{'Some' if upsets else 'No'} other readings of the game give a verdict"
-    elif upsets:
-        finding = "The verdict does not survive every other reading of the game"
-    else:
-        finding = f"The verdict survives {_all(len(tried))}"
-    headline = f"{finding} (tested {scope}){f': it {clauses(upsets)}' if upsets else ''}."
-    left_out = [size for size in study.sizes if size not in duels]
+    own = {size: path_balance(cast) for size, cast in tables.items()}
+    verdicts = {n: {name: lead.verdict(*PATHS) for name, lead in leads[n].items()} for n in tables}
+    sentences = {size: in_words(own[size].verdict(*PATHS), verdicts[size]) for size in tables}
+    left_out = [size for size in study.sizes if size not in tables]
     blocks: list[Block] = [
         Heading("How far to trust it"),
-        _doubts(study.rules)
-        + " The duel was repeated for each other reading, with players tuned for it. "
-        "The intervals are widened to hold all together."
+        f"{_doubts(study.rules)} The duel was repeated for each other reading of the game."
         + (f" Not tested {with_players(left_out)}: `--effort deep` does that." if left_out else ""),
+        *(Sized(size, [text]) for size, text in sentences.items()),
         Chart(
             "trust",
-            finding,
+            "The duel under other readings of the game",
             ["these rules", *(each.name for each in tried)],
-            {"": {f"{n} players": [duels[n].lead, *leads[n].values()] for n in duels}},
+            {"": {f"{n} players": [own[n], *leads[n].values()] for n in tables}},
             "difference",
-            y_label="Animals' lead over cities (points of win share)",
+            y_label="Animals' lead over cities (games in 100)",
             kind="rows",
             reference=0,
         ),
@@ -104,19 +95,29 @@ def trust(study: Study, duels: Mapping[int, Duel]) -> Part:
                 for name, lead in leads[size].items()
             ]
         }
-        for size in duels
+        for size in tables
     }
-    return Part(headline, blocks, details)
+    cautions = {size: text for size, text in sentences.items() if text.startswith(UPSET)}
+    return Part(blocks, details, cautions=cautions)
 
 
-def _all(count: int) -> str:
-    return f"all {count} other readings of the game" if count > 1 else "a loss of memory"
-
-
-def _turn(old: str, new: str) -> str:
-    if new in PATHS:
-        return f"{'flips' if old in PATHS else 'turns'} to {new}"
-    return "becomes even" if new == "even" else "is too close to call"
+def in_words(own: str, verdicts: Mapping[str, str]) -> str:
+    """Only another verdict upsets ours. A reading that is too close to call does not."""
+    names = {each: [n for n in verdicts if verdicts[n] == each] for each in verdicts.values()}
+    others = [
+        f"{OUTCOMES[verdict]} with {listing(readings, 'or')}"
+        for verdict, readings in names.items()
+        if verdict != own
+    ]
+    if own == "undecided":
+        return (
+            f"Under other readings, {clauses(others)}." if others else "No reading gives a verdict."
+        )
+    if not others:
+        return "The verdict holds under every other reading that was tried."
+    if names.keys() - {own, "undecided"}:
+        return f"{UPSET}: {clauses(others)}."
+    return f"No other reading overturns the verdict, but {clauses(others)}."
 
 
 def _doubts(rules: Rules) -> str:

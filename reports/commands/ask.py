@@ -1,0 +1,65 @@
+"""`ask`: the questions' answers, with what goes on the first screen."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from reports.answer import Answer, Block, Box, Sized
+from reports.method.cast import casts
+from reports.method.findings import text_of
+from reports.method.fitness import unfit_sizes
+from reports.method.study import Study
+from reports.question import FOR_PLAYERS, Question
+
+PROVISIONAL = "Provisional, as the players are unfit:"
+
+
+def ask_answers(
+    study: Study, questions: Mapping[str, Question]
+) -> tuple[dict[str, Answer], dict[str, Any]]:
+    """The answers by name, and the JSON summary."""
+    answers = {name: each.ask(study) for name, each in questions.items()}
+    levelled = [name for name, each in questions.items() if not each.plugin]
+    unfit = unfit_sizes(casts(study)) if levelled else []
+    first = next(iter(answers))
+    answers |= {name: _headed(answers[name], unfit, name == first) for name in levelled}
+    if boxes := _what_to_change(study, answers):
+        front = answers[first].front or [answers[first].text]
+        answers[first] = replace(answers[first], front=[*front, *boxes])
+    pages = [name for name in levelled if name in FOR_PLAYERS]
+    entries = [
+        {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
+        for name, each in answers.items()
+        if name not in pages
+    ]
+    summary = {"effort": study.effort, "level": study.level, "answers": entries}
+    return answers, summary | {name: answers[name].summary[name] for name in pages}
+
+
+def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
+    """Each table size's headline comes first. Where the players are unfit, it says so."""
+    if not answer.findings:
+        return answer
+    findings = [
+        replace(
+            each,
+            headline=f"{PROVISIONAL} {each.headline}" if each.players in unfit else each.headline,
+            details={**each.details, "provisional": each.players in unfit},
+        )
+        for each in answer.findings
+    ]
+    front: list[Block] = [Sized(each.players, [each.headline]) for each in findings]
+    front += answer.front if pictured else ()
+    return replace(answer, text=text_of(findings), findings=findings, front=front)
+
+
+def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:
+    boxes: list[Block] = []
+    for size in study.sizes if answers.keys() & {"animals-vs-cities", "seats"} else ():
+        findings = (f for answer in answers.values() for f in answer.findings if f.players == size)
+        items = [text for finding in findings for text in finding.suggestions]
+        items = items or ["These answers gave no clear reason to change a rule."]
+        balance = study.command("balance", "--players", size)
+        items.append(f"To search for one edition that meets several goals at once: `{balance}`")
+        boxes.append(Sized(size, [Box("What to change", items)]))
+    return boxes

@@ -1,0 +1,189 @@
+"""A page for the table, read from what the players do. The strategy `advised` checks it."""
+
+import numpy as np
+
+from reports.answer import Answer, Block, Cell, Heading, Sized, Table
+from reports.method.cast import Cast, casts
+from reports.method.findings import PLAYERS
+from reports.method.study import Study
+from reports.question import question
+from reports.questions.paths.card_worth import best_colour
+from reports.words import counted, figure, hundred, listing, percent, points, wins
+from simulator.engine.cards import ANIMAL, COLOURS, KINDS
+from simulator.engine.state import Array
+from simulator.matches.habits import ROW_BINS, ROW_STEPS, TURNS, bin_start
+from simulator.matches.match import Gift
+from simulator.players.strategy import Player, default_player
+from simulator.statistics import Estimate
+from strategies.advised import NEVER, SORT_NAMES, advised
+from strategies.players import player_toml
+
+CARDS = ("person worth 1", "person worth 2", "person worth 3", "animal", "city", "joker")
+ROWS = ("richest", "second richest", "third richest", "poorest")
+EDGES = np.array([bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)])
+MIDDLES = (EDGES[:-1] + EDGES[1:] - 1) / 2
+SELDOM = 0.02  # of the chances to claim: on such a turn the advice is to wait
+
+
+@question
+def advice(study: Study) -> Answer:
+    """How should I play?"""
+    front: list[Block] = []
+    blocks: list[Block] = []
+    summary, files = [], {}
+    for size, cast in casts(study).items():
+        player = default_player(advised).but(**_claiming(cast), **_hiding(cast))
+        results = _results(cast.again, player)
+        verdict = _verdict(cast, results)
+        files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
+        sheet = [
+            f"Read from the games of the {PLAYERS[cast.level]}. {verdict}",
+            *_when_to_claim(cast, player),
+            *_what_to_lay(cast, player),
+            *_what_cards_are_worth(cast),
+        ]
+        blocks.append(Sized(size, sheet, sheet=True))
+        front.append(Sized(size, [f"One page to print and take to the table. {verdict}"]))
+        summary.append({"players": size, "file": name, "params": player.params, "among": results})
+    text = "Advice for the table, on one page for each table size."
+    return Answer(text, blocks=blocks, summary={"advice": summary}, files=files, front=front)
+
+
+def _results(cast: Cast, player: Player) -> dict[str, Estimate]:
+    greedy = [default_player(cast.study.strategies["greedy"])]
+    results = {each.level: each.wins([player], 1 / 4) for each in (cast, cast.other)}
+    return results | {"greedy": cast.wins([player], 1 / 4, among=greedy)}
+
+
+def _verdict(cast: Cast, results: dict[str, Estimate]) -> str:
+    return (
+        f"A program that follows only this page wins {wins(results['greedy'].value, cast.size)}, "
+        f"among players who just grab points; {hundred(results['heuristic'].value)} among the "
+        f"simpler players; and {hundred(results['learned'].value)} among the learned ones."
+    )
+
+
+def _claiming(cast: Cast) -> dict[str, int]:
+    """The count at which claiming becomes more likely than waiting, by logistic regression.
+
+    It is a figure for the turn, plus one for the rivals who have yet to claim.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import expit, log_expit
+
+    counts = cast.mirror.total("claims").astype(float)
+    turns, rivals, bins, claimed = cells = np.nonzero(counts)
+    weights = counts[cells] / counts.sum()
+    unit = max(float(MIDDLES[bins] @ weights), 1)
+    terms = np.c_[MIDDLES[bins] / unit, -np.eye(TURNS)[turns], -np.eye(counts.shape[1])[rivals]]
+    terms *= 2 * claimed[:, None] - 1
+
+    def loss(fit: Array) -> tuple[float, Array]:
+        ridge = 1e-6  # settles the figures of cases that never came up
+        value = ridge * fit @ fit - weights @ log_expit(terms @ fit)
+        return value, 2 * ridge * fit - (weights * expit(-terms @ fit)) @ terms
+
+    slope, *offsets = minimize(loss, np.zeros(terms.shape[1]), jac=True).x
+    by_turn, by_rivals = np.split(np.array(offsets) * unit / max(slope, 1e-3), [TURNS])
+    by_turn, by_rivals = by_turn + by_rivals[0], by_rivals - by_rivals[0]
+    by_turn[counts[..., 1].sum((1, 2)) <= SELDOM * counts.sum((1, 2, 3))] = NEVER
+    by_rivals[cast.size - 1 :] = 0
+    figures = {f"turn_{n}": each for n, each in enumerate(by_turn, 1)}
+    figures |= {f"rivals_{n}": each for n, each in enumerate(by_rivals, 1)}
+    return {name: int(advised.parameters[name].nearest(each)) for name, each in figures.items()}
+
+
+def _hidden_when_held(cast: Cast) -> list[float]:
+    hidden, held = (cast.mirror.total(name) for name in ("hidden", "held"))
+    return [laid.sum() / max(chances, 1) for laid, chances in zip(hidden, held, strict=True)]
+
+
+def _hiding(cast: Cast) -> dict[str, int]:
+    order = np.argsort(np.argsort(-np.array(_hidden_when_held(cast)), stable=True))
+    rows = cast.mirror.total("hidden").argmax(axis=1)
+    return {
+        f"{name}_{sort}": int(figures[index]) + 1
+        for name, figures in (("order", order), ("row", rows))
+        for index, sort in enumerate(SORT_NAMES)
+    }
+
+
+def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
+    hand, waiting = cast.rules.hand(cast.size), range(1, cast.size)
+
+    def enough(turn: int, rivals: int) -> Cell:
+        base = player.params[f"turn_{turn}"]
+        return "wait" if base == NEVER else max(base + player.params[f"rivals_{rivals}"], 0)
+
+    cities = cast.rules["scoring.cities"][-1] // COLOURS
+    return [
+        Heading("When to claim"),
+        "Count each row: the points that it would score you this round, plus "
+        f"{cities} for each city and each face-down card that you don't know. Claim the richest "
+        "row once it reaches the figure below. If all rivals have claimed, wait to the end.",
+        Table(
+            f"claim-{cast.size}",
+            "Points that a row must count, by the rivals yet to claim",
+            {"Your turn": "text"} | {counted(rivals, "rival"): "count" for rivals in waiting},
+            [
+                [
+                    f"{turn}{' or later' * (turn == TURNS < hand)}",
+                    *(enough(turn, n) for n in waiting),
+                ]
+                for turn in range(1, min(hand, TURNS) + 1)
+            ],
+        ),
+    ]
+
+
+def _what_to_lay(cast: Cast, player: Player) -> list[Block]:
+    hidden, chances = cast.mirror.total("hidden"), _hidden_when_held(cast)
+    sorts = sorted(range(len(CARDS)), key=lambda sort: player.params[f"order_{SORT_NAMES[sort]}"])
+    rows: list[list[Cell]] = [
+        [
+            CARDS[sort].capitalize(),
+            percent(chances[sort]),
+            f"{ROWS[hidden[sort].argmax()]} ({percent(hidden[sort].max() / hidden[sort].sum())})",
+        ]
+        for sort in sorts
+        if hidden[sort].any()
+    ]
+    columns = {"Card": "text", "Hidden when held": "plain", "Most often in the row that is": "text"}
+    title = "Face down, lay the first of these that you hold"
+    return [
+        Heading("What to lay"),
+        *([Table(f"face-down-{cast.size}", title, columns, rows)] if rows else []),
+        "Face up, as a rule of thumb that was not measured: until you claim, play the card that "
+        "makes the richest row; after that, the one that makes the poorest.",
+    ]
+
+
+def _what_cards_are_worth(cast: Cast) -> list[Block]:
+    rounds = {"First round": 0, "Last round": cast.rules.rounds(cast.size) - 1}
+    rows: list[list[Cell]] = [
+        [
+            CARDS[kind].capitalize(),
+            *(cast.gifted(Gift(kind, n), 0.3).points for n in rounds.values()),
+        ]
+        for kind in range(KINDS)
+    ]
+    columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
+    return [
+        Heading("What cards are worth"),
+        Table(f"cards-{cast.size}", "Final points from one more card", columns, rows),
+        Heading("One herd or several"),
+        _herds(cast),
+    ]
+
+
+def _herds(cast: Cast) -> str:
+    largest, anywhere = best_colour(cast, ANIMAL).points, cast.gifted(Gift(ANIMAL)).points
+    verdict = {1: "Favour your largest herd", -1: "Spread your animals over several herds"}.get(
+        largest.minus(anywhere).sign, "Neither is clearly better"
+    )
+    sizes = cast.mirror.total("herd_sizes") / (cast.mirror.total("games") * cast.size)
+    return (
+        f"{verdict}: an animal that joins the largest is worth {points(largest.value)}, and one of "
+        f"any colour {figure(anywhere.value, 'count')}. These players end with herds of "
+        f"{listing(map(figure, sizes))} animals on average."
+    )

@@ -1,0 +1,69 @@
+from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.method.cast import Cast, Worth, casts
+from reports.method.findings import Effect, nothing_to_measure
+from reports.method.measures import ALL_PATHS, cost_of_ignoring
+from reports.method.study import Study
+from reports.question import question
+from reports.words import costs, figure, hundred, listing, size_labels
+from simulator.matches.match import Gift
+from simulator.statistics import Estimate
+
+VALUES = (1, 2, 3)
+COST = Effect(
+    "The cost of ignoring persons",
+    lambda cast: cost_of_ignoring(cast, "persons"),
+    ("pays", "costs"),
+    ("the cost of ignoring persons", "the gain from ignoring persons"),
+)
+
+
+@question
+def persons(study: Study) -> Answer:
+    """How much do the persons matter?"""
+    if not any(study.rules["deck.persons"]):
+        return nothing_to_measure(study.sizes, "There are no persons in this deck.")
+    tables = casts(study)
+    losses = {n: {p: cost_of_ignoring(cast, p) for p in ALL_PATHS} for n, cast in tables.items()}
+    worths = {n: [cast.gifted(Gift(value - 1)) for value in VALUES] for n, cast in tables.items()}
+    blocks: list[Block] = [
+        "One player sees no worth in one kind of card, at a table of all-rounders. Nobody can lose "
+        "more than a fair share, so large costs lie close together.",
+        Chart(
+            "ignoring",
+            "What a player loses by ignoring each kind of card",
+            size_labels(tables),
+            {
+                "": {
+                    f"ignoring {path}": [row[path] for row in losses.values()] for path in ALL_PATHS
+                }
+            },
+            "difference",
+            y_label="Wins lost (games in 100)",
+        ),
+        Table(
+            "card-worth",
+            "The worth of one more person, given in a random round",
+            {"Players": "count", "Person worth": "count"}
+            | {"Final points": "number", "Games in 100": "difference"},
+            [[n, value, *worths[n][value - 1]] for n in tables for value in VALUES],
+            "An all-rounder gets the card in a take, from outside the deck.",
+        ),
+    ]
+    return COST.answer([_finding(tables[n], losses[n], worths[n]) for n in tables], blocks)
+
+
+def _finding(cast: Cast, losses: dict[str, Estimate], worths: list[Worth]) -> Finding:
+    animals, cities = (hundred(losses[path].value) for path in ("animals", "cities"))
+    headline = (
+        f"Ignoring them {costs(losses['persons'])}, beside a cost of {animals} for animals and "
+        f"{cities} for cities. One more person worth {listing(VALUES, 'or')} adds "
+        f"{listing((figure(each.points.value, 'count') for each in worths), 'or')} points."
+    )
+    cards = [{"value": value, **each._asdict()} for value, each in zip(VALUES, worths, strict=True)]
+    return COST.finding(
+        cast,
+        headline,
+        details={f"cost_of_ignoring_{path}": each for path, each in losses.items()}
+        | {"cards": cards},
+        shares={f"Ignoring {path}": each.short_of(cast.fair) for path, each in losses.items()},
+    )

@@ -1,0 +1,67 @@
+from reports.answer import Answer, Block, Cell, Sized, Table
+from reports.method.cast import Cast, casts
+from reports.method.measures import points_from
+from reports.method.study import Study
+from reports.question import question
+from reports.words import SOURCE_WORDS, figure, points
+from simulator.engine.cards import SOURCE_NAMES
+from simulator.matches.habits import SCORE_BINS, SCORE_STEPS, TOTAL, WINNER, bin_start
+from simulator.statistics import quantile
+
+RANGE = {"low": 0.05, "typical": 0.5, "high": 0.95}
+EDGES = [bin_start(index, SCORE_STEPS) for index in range(SCORE_BINS + 1)]
+PARTS = {"final score": TOTAL, "winner's score": WINNER} | {
+    f"from {SOURCE_WORDS[name]}": index for index, name in enumerate(SOURCE_NAMES[:TOTAL])
+}
+
+
+@question
+def scores(study: Study) -> Answer:
+    """Are your scores usual?"""
+    front: list[Block] = []
+    blocks: list[Block] = []
+    summary = []
+    for size, cast in casts(study).items():
+        ranges = _ranges(cast)
+        low, typical, high = ranges["final score"]
+        front.append(
+            Sized(
+                size,
+                [
+                    f"A typical player ends on {points(typical)}, and 9 in 10 between "
+                    f"{figure(low, 'count')} and {figure(high, 'count')}. A typical winner has "
+                    f"{figure(ranges[list(PARTS)[1]][1], 'count')}."
+                ],
+            )
+        )
+        blocks.append(Sized(size, [_table(cast, ranges)]))
+        named = {name: dict(zip(RANGE, each, strict=True)) for name, each in ranges.items()}
+        summary.append(
+            {
+                "players": size,
+                **{n.replace(" ", "_").replace("'s", ""): each for n, each in named.items()},
+            }
+        )
+    text = "The range of final scores, by source, at a table of computer players."
+    return Answer(text, blocks=blocks, summary={"scores": summary}, front=front)
+
+
+def _ranges(cast: Cast) -> dict[str, list[int]]:
+    counts = cast.mirror.total("final_points")
+    return {
+        name: [quantile(counts[index], EDGES, part) for part in RANGE.values()]
+        for name, index in PARTS.items()
+        if index >= TOTAL or counts[index][1:].any()
+    }
+
+
+def _table(cast: Cast, ranges: dict[str, list[int]]) -> Table:
+    rows: list[list[Cell]] = [[name.capitalize(), *each] for name, each in ranges.items()]
+    note = (
+        "One in 20 lies below the low end, and one in 20 above the high end. These are computer "
+        "players' scores: no person's play was measured."
+    )
+    if house := points_from(cast, "house").value:
+        note += f" House rules add {figure(house)} points on average."
+    columns = {"Points": "text"} | {name.capitalize(): "count" for name in RANGE}
+    return Table(f"range-{cast.size}", "One player's points in one game", columns, rows, note)

@@ -1,0 +1,75 @@
+from simulator.matches.habits import TURNS, rivals_waiting, row_count, sort_of
+from simulator.toolkit import (
+    FOLLOWER,
+    NONE,
+    ROWS,
+    Parameter,
+    View,
+    card_effect,
+    legal_moves,
+    move_card,
+    move_of,
+    move_row,
+    plays_face_down,
+    strategy,
+)
+
+NEVER = 10_000  # points that no row is worth
+SORT_NAMES = ("one", "two", "three", "animal", "city", "joker")
+
+
+def _figures(name: str, keys: object, defaults: list[int], about: str) -> dict[str, Parameter]:
+    high = {"order": len(SORT_NAMES), "row": ROWS}.get(name, NEVER)
+    low = -NEVER if name == "rivals" else 0
+    return {
+        f"{name}_{key}": Parameter(default, low, high, about.format(key), whole=True)
+        for key, default in zip(keys, defaults, strict=True)  # type: ignore[call-overload]
+    }
+
+
+@strategy(
+    **_figures("turn", range(1, 7), [40, 40, 38, 36, 34, 32], "a row to claim on turn {}"),
+    **_figures("rivals", range(1, 5), [0, 0, 0, 0], "added to that with {} rivals yet to claim"),
+    **_figures("order", SORT_NAMES, [4, 3, 1, 2, 5, 6], "place of this card among those to hide"),
+    **_figures("row", SORT_NAMES, [1, 1, 1, 1, 1, 1], "where to hide it: 1 is the richest row"),
+)
+def advised(view: View) -> int:
+    """Follows the report's page of advice, and nothing else.
+
+    Its parameters are that page's figures. `ask` writes them for each table size to a player file.
+    """
+    claimed, left = view.follower_rows[view.seat] != NONE, view.cards_left[view.seat]
+    counts = (row_count(view, 0), row_count(view, 1), row_count(view, 2), row_count(view, 3))
+    if not claimed and (left == 0 or max(counts) >= _enough(view)):
+        return move_of(FOLLOWER, counts.index(max(counts)))
+    best, most = NONE, 0
+    for move in legal_moves(view):
+        card, row = move_card(move), move_row(move)
+        if card == FOLLOWER:
+            continue
+        if claimed:
+            merit = -(counts[row] + card_effect(view, card, row))
+        elif plays_face_down(view):
+            merit = _hiding_merit(view, card, sum([each > counts[row] for each in counts]) + 1)
+        else:
+            merit = counts[row] + card_effect(view, card, row)
+        if best == NONE or merit > most:
+            best, most = move, merit
+    return int(best)
+
+
+def _enough(view: View) -> float:
+    """What the richest row must count to be claimed. With no rival waiting, there is no hurry."""
+    p, waiting = view.params, rivals_waiting(view)
+    turn = min(view.rules.hand - view.cards_left[view.seat], TURNS - 1)
+    by_turn = (p.turn_1, p.turn_2, p.turn_3, p.turn_4, p.turn_5, p.turn_6)
+    by_rivals = (1e18, p.rivals_1, p.rivals_2, p.rivals_3, p.rivals_4)
+    return float(by_turn[turn] + by_rivals[waiting])
+
+
+def _hiding_merit(view: View, card: int, rank: int) -> int:
+    """The card that comes first in the page's order, in the row nearest to the one it names."""
+    p, sort = view.params, sort_of(card)
+    order = (p.order_one, p.order_two, p.order_three, p.order_animal, p.order_city, p.order_joker)
+    rows = (p.row_one, p.row_two, p.row_three, p.row_animal, p.row_city, p.row_joker)
+    return -int(order[sort] * ROWS + abs(rank - rows[sort]))

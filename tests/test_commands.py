@@ -1,0 +1,121 @@
+"""`compare`, `sweep`, `tune` and `tournament`, on small budgets."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cardcassonne
+from cardcassonne import InputError, load_rules
+from tests.support import EXAMPLES, small_budgets, typed, write_plugin
+
+pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
+SMALL = {"effort": "quick", "players": 4}
+
+
+def test_a_dry_run_counts_the_games_of_tuning_too():
+    job = {"rule_sets": ["basic", EXAMPLES / "box.toml"], **SMALL}
+    estimated, played = (cardcassonne.compare(**job, dry_run=each) for each in (True, False))
+    assert estimated.summary["games"] == played.summary["games"]
+
+
+def test_compare_ranks_a_batch_and_goes_on_past_a_bad_file():
+    Path("=rich.toml").write_text("[scoring]\nanimals = [30, 50, 70, 100]")
+    Path("bad.toml").write_text("[scoring]\nanimals = 3")
+    Path("same.toml").write_text("")
+    with pytest.raises(InputError, match="1 rule set"):
+        typed("compare basic bad.toml =rich.toml same.toml --effort quick --players 4 --out out")
+    ranking = pd.read_csv("out/tables/ranking.csv")
+    assert ranking["Rules"].tolist() == ["basic", "same.toml", "'=rich.toml", "bad.toml"]
+    _, rich, same = json.loads(Path("out/summary.json").read_text())["rule_sets"]
+    assert rich["differences"][0]["path_balance_ci"][0] > 0
+    assert same["differences"][0]["animals"] == 0
+
+
+def test_compare_says_what_an_edition_changes_and_what_that_moves():
+    Path("short.toml").write_text(
+        'name = "Short"\n[deck]\nbonus_jokers = 1\n[scoring]\ncatch_up = 10'
+    )
+    printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
+    assert "What Short changes" in printed
+    assert "Dragons and fairies: 1, instead of 2." in printed
+    assert "shortens the game from 6 to 5 rounds, lowers the final score from" in printed
+    moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
+    assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
+    assert "strays" not in Path("out/tables/measures.csv").read_text()
+
+
+def test_a_change_that_changes_no_game_moves_nothing():
+    placebo = load_rules("basic", {"scoring.person_cap": 9999})
+    text = cardcassonne.compare(["basic", placebo], **SMALL, level="heuristic").text
+    assert "makes no clear difference to anything measured" in text
+
+
+def test_sweep_plays_more_near_the_crossing_and_writes_its_rules():
+    result = cardcassonne.sweep(
+        "scoring.cities", ["x8", "x1"], **SMALL, level="heuristic", report=True
+    )
+    (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
+    assert 1.4 < crossing["value_ci"][0] < crossing["value_ci"][1] < 2.3  # a straight line: 2.7
+    assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
+    assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=1)
+    assert proposal["improved"]
+    assert proposal["worst_imbalance"] < 0.06
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "says"),
+    [
+        ("scoring.bonus_joker", [8, 30], "raises the final score.*No value tried balances"),
+        ("scoring.animals", ["x2", "x3"], "Even the best value tried balances .* worse"),
+        ("scoring.herds", ["grown", "all"], "from grown to all raises"),
+    ],
+)
+def test_sweep_proposes_nothing_that_is_not_clearly_better(key, values, says):
+    result = cardcassonne.sweep(key, values, **SMALL, level="heuristic")
+    assert re.search(f"{says}.*Nothing is proposed", result.text)
+    assert load_rules(result.folder / "proposed.toml").values == load_rules().values
+
+
+def test_tuning_recovers_from_spoiled_parameters():
+    result = cardcassonne.tune(f"{EXAMPLES / 'spoiled.toml'}:spite=1", **SMALL, out="out")
+    before, after = result.summary["before"], result.summary["after"]
+    assert result.summary["improved"]
+    assert after - before > (0.25 - before) / 2
+    params = tomllib.loads(Path("out/tuned.toml").read_text())["params"]
+    assert (params["spite"], params["recall"]) == (1, 1)
+    assert (
+        cardcassonne.run(["out/tuned.toml", "random"], games=50).summary["players"][0]["win_share"]
+        > 0.9
+    )
+
+
+def test_tuning_says_when_it_gains_nothing():
+    path = write_plugin(
+        "@strategy(x=Parameter(1, 0, 2))\ndef mine(view): return legal_move(view, 0)"
+    )
+    assert (
+        "no gain"
+        in cardcassonne.tune("mine", against=["random", "greedy"], plugins=path, **SMALL).text
+    )
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_tournament_ranks_a_known_ladder(size):
+    result = cardcassonne.tournament(
+        ["greedy", "random", "balanced"], **SMALL | {"players": size}, report=True
+    )
+    (outcome,) = result.summary["tournaments"]
+    assert [each["name"] for each in outcome["ranking"]] == ["balanced", "greedy", "random"]
+    assert (outcome["equilibrium"]["balanced"], outcome["cycles"], len(outcome["matrix"])) == (
+        1,
+        [],
+        6,
+    )
+
+
+def test_the_example_box_is_the_users_own():
+    assert load_rules(EXAMPLES / "box.toml").assumed == []
