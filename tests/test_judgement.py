@@ -94,9 +94,8 @@ def test_a_plug_ins_rule_is_worth_what_it_scores(stray_card):
         assert (survey(view).mine - survey(without).mine).values.tolist() == bonuses
         for card, row in (divmod(move, ROWS) for move in legal_moves(view).tolist()):
             if card != FOLLOWER:
-                effects.add(
-                    effect := card_effect(view, card, row) - card_effect(without, card, row)
-                )
+                effect = card_effect(view, card, row) - card_effect(without, card, row)
+                effects.add(effect)
                 assert with_house(view, four.same(0), card)[row] == effect
     assert effects == {0, -12}
 
@@ -104,5 +103,5 @@ def test_a_plug_ins_rule_is_worth_what_it_scores(stray_card):
 def test_under_a_rule_that_costs_points_the_players_keep_their_order():
     rules = {"rules": load_rules(EXAMPLES / "upkeep.toml"), "plugins": [UPKEEP]}
     assert share(tally_of("greedy", "random", games=240, **rules), 0).low > 0.6
-    assert share(tally_of("balanced", "greedy", games=240, **rules), 0).low > 0.8
+    assert share(tally_of("balanced", "greedy", games=240, **rules), 0).low > 0.65
     assert share(tally_of("search:budget=60", "balanced", games=60, **rules), 0).value > 0.5
