@@ -42,20 +42,25 @@ def _alone(answer: Answer) -> Outcome:
     return {"": answer}, {"answer": answer.text, **answer.summary}
 
 
-def run(lineup: Players, *, export: str | Path | None = None, **options: Any) -> Result:
-    """Plays one line-up of 2 to 5 players."""
+def run(
+    lineup: Players, *, export: str | Path | None = None, rows: str = "games", **options: Any
+) -> Result:
+    """Plays one line-up of 2 to 5 players. The export has `rows` of "games" or "takes"."""
     job = _job("run", options)
     texts = job.names(lineup)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
     if not job.precision:
         job.game_count = job.game_count or DEFAULT_GAMES
+    rows = str(rows).strip().lower()
     if export is not None:
-        check_export(Path(export))
+        check_export(Path(export), rows)
+    elif rows != "games":
+        raise InputError("--rows says what an export holds. Add --export FILE.")
 
     def work(study: Study) -> Outcome:
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
-            export_games(study.runner, match, games, Path(export))
+            export_games(study.runner, match, games, Path(export), rows)
         return _alone(lineup_answer(study, match))
 
     return job.do(["run", *texts], [len(texts)], work)

@@ -84,10 +84,13 @@ def run(
     export: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write every game to a .csv or .parquet.")
     ] = None,
+    rows: Annotated[
+        str, typer.Option(metavar="KIND", help="What the export has rows for: games or takes.")
+    ] = "games",
     **options: Any,
 ) -> None:
     """Play one line-up of 2 to 5 players: 100,000 games by default."""
-    _terminal().perform("run", lineup, export=export, **options)
+    _terminal().perform("run", lineup, export=export, rows=rows, **options)
 
 
 @command("", "balanced animals cities --players 2")

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from simulator.engine.phases import (
     step,
 )
 from simulator.engine.points import IllegalPoints
-from simulator.engine.state import GAME, Array, Game
+from simulator.engine.state import GAME, Array
 from simulator.engine.turns import IllegalChoice, goes_face_down
 from simulator.engine.view import View
 from simulator.errors import InputError, RunError
@@ -73,12 +73,12 @@ def claims(row: Sequence[Piece]) -> Iterator[tuple[int, Sequence[Piece]]]:
 class Position:
     """The engine's `game`, and what it has no need to keep: the order in which the cards lie."""
 
-    def __init__(self, rules: Rules, game: Any, seed: int, number: int, board: Switchboard) -> None:
-        """Begins game `number` in a record that already holds the rules and the table size."""
-        self.rules, self.players = rules, int(game["table"]["players"])
+    def __init__(self, rules: Rules, games: Array, seed: int, number: int, board: Switchboard):
+        """Begins game `number` in `games[0]`, which already holds the rules and the table size."""
+        self.rules, self.players = rules, int(games[0]["table"]["players"])
         self.board = board  # through which the game calls users' code
-        self._keep(game)
-        begin(game, seed, number)
+        self._keep(games)
+        begin(self.game, seed, number)
         self._lay_opening()
         self.herd_jokers = np.zeros((self.players, COLOURS), int)
 
@@ -86,14 +86,14 @@ class Position:
     def shuffled(cls, rules: Rules, players: int, seed: int = 0, number: int = 0) -> "Position":
         """Before the first deal of a game, with the cards that a match with this seed has."""
         rules.check(players)
-        game = np.zeros(1, GAME)[0]
+        game = (games := np.zeros(1, GAME))[0]
         game["table"]["players"], game["seats"]["_recall"] = players, 1
         rules.write(game["table"]["rules"], players)
         (board := Switchboard()).connect_rules(game["table"]["rules"], rules)
-        return cls(rules, game, seed, number, board)
+        return cls(rules, games, seed, number, board)
 
-    def _keep(self, game: Any) -> None:
-        self.game, self._table = game, game["table"]
+    def _keep(self, games: Array) -> None:
+        self._games, self.game, self._table = games, games[0], games[0]["table"]
         self.table = self.view(0)  # for what everyone knows
 
     def _lay_opening(self) -> None:
@@ -113,7 +113,7 @@ class Position:
 
     def copy(self) -> "Position":
         twin = copy.copy(self)
-        twin._keep(self.game.copy())
+        twin._keep(self._games.copy())
         twin.rows, twin.herd_jokers = [list(row) for row in self.rows], self.herd_jokers.copy()
         return twin
 
@@ -169,14 +169,14 @@ class Position:
 
     def decided(self) -> int:
         """The choice of the strategy that sits in the mover's seat."""
-        return _decided(self.game)
+        return _decided(self._games)
 
     def step(self, choice: int = NONE) -> None:
         """Plays the present phase. An illegal choice is explained, and changes nothing."""
         phase, seat = self.phase, self.mover
         piece = self.piece(choice) if phase == TURN else None
         try:
-            self._step_take() if phase == TAKE else step(self.game, int(choice))
+            self._step_take() if phase == TAKE else _step(self._games, int(choice))
         except IllegalChoice:
             self.game["logged"] -= 1
             raise InputError(self._objection(choice)) from None
@@ -192,11 +192,11 @@ class Position:
     def _step_take(self) -> None:
         """Where a compiled house rule fails, the interpreter has the last word."""
         with suppress(Exception):
-            return step(self.game, NONE)
+            return _step(self._games, NONE)
         board = Switchboard(interpreted=True)
         board.connect_rules(self.game["unscored"]["rules"], self.rules)
         try:
-            step(self.game, NONE)
+            _step(self._games, NONE)
         except IllegalPoints:
             assert board.fault
             name = board.fault.routine.name
@@ -244,8 +244,14 @@ class Position:
 
 
 @compiled
-def _decided(game: Game) -> int:
-    return decide(game)
+def _step(games: Array, choice: int) -> None:
+    """numba takes an array from Python ten times faster than a record."""
+    step(games[0], choice)
+
+
+@compiled
+def _decided(games: Array) -> int:
+    return decide(games[0])
 
 
 def _unclaimed(row: Sequence[Piece]) -> list[Piece]:

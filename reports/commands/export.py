@@ -1,23 +1,27 @@
-"""One row for each player in each game, written a block at a time."""
+"""One row for each player in each game, or for each take, written a block at a time."""
 
 import importlib.util
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from reports.output.sheets import as_text
-from simulator.engine.cards import SOURCE_NAMES
-from simulator.errors import InputError
+from simulator.engine.cards import COLOUR_NAMES, SOURCE_NAMES
+from simulator.engine.state import Array
+from simulator.errors import InputError, unknown
 from simulator.files import replacing
 from simulator.matches.folder import check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
+from simulator.matches.takes import KIND_NAMES
 from simulator.matches.tallies import WIN
 
 
-def check_export(path: Path) -> None:
+def check_export(path: Path, rows: str) -> None:
+    if rows not in _COLUMNS:
+        raise unknown("kind of --rows", rows, _COLUMNS)
     if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
         raise InputError(f"--export takes a file name that ends in .csv or .parquet, not {path}.")
     if path.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
@@ -25,16 +29,16 @@ def check_export(path: Path) -> None:
     check_writable(path.parent, "--export")
 
 
-def export_games(runner: Runner, match: Match, games: int, path: Path) -> None:
+def export_games(runner: Runner, match: Match, games: int, path: Path, rows: str) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
         if path.suffix.lower() == ".csv":
             labels = [as_text(label) for label in match.labels]
-            for frame in _frames(runner, match, games, labels):
+            for frame in _frames(runner, match, games, rows, labels):
                 frame.to_csv(file, header=not file.tell(), index=False, lineterminator="\n")
             return
         import pyarrow.parquet
 
-        frames = _frames(runner, match, games, match.labels)
+        frames = _frames(runner, match, games, rows, match.labels)
         tables = (pyarrow.Table.from_pandas(frame, preserve_index=False) for frame in frames)
         first = next(tables)
         with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
@@ -43,14 +47,41 @@ def export_games(runner: Runner, match: Match, games: int, path: Path) -> None:
                 writer.write_table(table)
 
 
-def _frames(runner: Runner, match: Match, games: int, labels: list[str]) -> Iterator[Any]:
+def _frames(
+    runner: Runner, match: Match, games: int, rows: str, labels: list[str]
+) -> Iterator[Any]:
     import pandas as pd
 
-    for first, results in runner.results(match, games):
-        seat, win, score, *points = results.reshape(-1, results.shape[-1]).T
-        game, position = np.divmod(np.arange(len(seat)), len(labels))
-        yield pd.DataFrame(
-            {"game": first + game, "player": np.array(labels, object)[position], "seat": seat}
-            | {"win_share": win / WIN, "score": score}
-            | dict(zip(SOURCE_NAMES, points, strict=True))
-        )
+    for first, results in runner.results(match, games, rows):
+        yield pd.DataFrame(_COLUMNS[rows](first, results, np.array(labels, object)))
+
+
+def _game_columns(first: int, results: Array, labels: Array) -> dict[str, Array]:
+    seat, win, score, *points = results.reshape(-1, results.shape[-1]).T
+    game, position = np.divmod(np.arange(len(seat)), len(labels))
+    return {
+        **{"game": first + game, "player": labels[position], "seat": seat},
+        **{"win_share": win / WIN, "score": score},
+        **dict(zip(SOURCE_NAMES, points, strict=True)),
+    }
+
+
+def _take_columns(first: int, results: Array, labels: Array) -> dict[str, Array]:
+    def spread(prefix: str, names: Sequence[str], counts: Array) -> dict[str, Array]:
+        return {prefix + name: counts[..., index].ravel() for index, name in enumerate(names)}
+
+    takes, (game, played, seat) = results.ravel(), np.indices(results.shape).reshape(3, -1)
+    points = spread("", SOURCE_NAMES, np.diff(results["points"], axis=1, prepend=0))
+    del points["cities"]  # which score only once the game is over
+    return {
+        **{"game": first + game, "round": played, "player": labels[takes["player"]], "seat": seat},
+        **{"turn": takes["turn"], "row": np.array(COLOUR_NAMES, object)[takes["row"]]},
+        **spread("cards_", KIND_NAMES, takes["cards"]),
+        **points,
+        **spread("herd_", COLOUR_NAMES, takes["herds"]),
+        **spread("chest_", (*COLOUR_NAMES, "joker"), takes["chest"]),
+        **{"final_score": takes["final_score"], "win_share": takes["win"] / WIN},
+    }
+
+
+_COLUMNS = {"games": _game_columns, "takes": _take_columns}

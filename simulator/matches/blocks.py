@@ -21,6 +21,7 @@ from simulator.engine.turns import IllegalChoice
 from simulator.errors import RunError
 from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games, take_seats
 from simulator.matches.match import Match
+from simulator.matches.takes import TAKE, list_takes
 from simulator.native.checks import Doubt
 from simulator.native.jit import compiled
 from simulator.players import HASH_SEED
@@ -36,18 +37,24 @@ _UNLISTED = np.zeros((0, 0, 0), np.int64)
 
 class Block(NamedTuple):
     counts: list[int]
-    results: Array  # by game and position in the line-up; empty unless asked for
+    results: Array  # by game, and position in the line-up or else round and seat; if asked for
     notices: list[str]
     seconds: float
     interpreted: bool
     lasting: bool  # whether the match's key stands for all that decided these games
 
 
-def play_block(pickled: bytes, start: int, stop: int, listed: bool = False) -> Block:
+def play_block(pickled: bytes, start: int, stop: int, listed: str = "") -> Block:
+    """`listed` asks for a result for each of its "games" or "takes"."""
     stage = Stage(pickle.loads(pickled))
-    results = np.zeros(((stop - start) * listed, len(stage.match.lineup), RESULT_COLUMNS), np.int64)
-    began = time.perf_counter()
-    if fault := stage.play(start, stop, results):
+    games, players, began = stop - start, len(stage.match.lineup), time.perf_counter()
+    if listed == "takes":
+        results = np.zeros((games, stage.match.rules.rounds(players), players), TAKE)
+        fault = stage.list_takes(start, results)
+    else:
+        results = np.zeros((games if listed else 0, players, RESULT_COLUMNS), np.int64)
+        fault = stage.play(start, stop, results)
+    if fault:
         command = stage.match.replay_command(int(stage.chunk["number"]))
         raise RunError(f"{fault}\nSee the game up to that point with: {command}")
     seconds = time.perf_counter() - began
@@ -96,7 +103,9 @@ class Stage:
         """The beginning of a game, with the players in their seats, for Python to step."""
         self.chunk["number"] = number
         take_seats(self._chunks.view(np.recarray)[0])
-        return Position(self.match.rules, self.game, self.match.seed, number, self._board)
+        return Position(
+            self.match.rules, self._chunks["game"], self.match.seed, number, self._board
+        )
 
     def play(self, start: int, stop: int, results: Array = _UNLISTED) -> str:
         """Plays the games, up to the first fault in a user's code. Returns its description."""
@@ -104,6 +113,14 @@ class Stage:
             self._play_or_interpret(start, stop, results)
         except Exception as error:
             return self._fault(error)
+        return ""
+
+    def list_takes(self, start: int, takes: Array) -> str:
+        """Like `play`, for as many games as `takes` has room for."""
+        for number, listed in enumerate(takes, start):
+            if fault := self.play(number, number + 1):
+                return fault
+            list_takes(self._chunks, listed)
         return ""
 
     def _play_or_interpret(self, start: int, stop: int, results: Array) -> None:

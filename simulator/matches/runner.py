@@ -21,6 +21,7 @@ Span = tuple[int, int]
 BLOCKS = (120, 600, 1200, 6000, 30_000)  # games; each divides the next
 SLOW_BLOCK, INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 120, 600, 6000, 30_000  # the largest
 BLOCKS_PER_WORKER = 3  # at least, where the games allow
+LISTED_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
 MAX_GAMES = 10**9
 
 
@@ -85,12 +86,12 @@ class Runner:
         """Stands for the match and for the engine that plays it."""
         return hashlib.sha256((version(play_block) + match.key).encode()).hexdigest()[:32]
 
-    def results(self, match: Match, games: int) -> Iterator[tuple[int, Array]]:
-        """Each game's result, a block at a time with the number of its first game."""
-        spans = _blocks_of(0, games, min(self._block_size(match, games), PLUGIN_BLOCK))
+    def results(self, match: Match, games: int, listed: str) -> Iterator[tuple[int, Array]]:
+        """Of the "games" or "takes", a block at a time with the number of its first game."""
+        spans = _blocks_of(0, games, min(self._block_size(match, games), LISTED_BLOCKS[listed]))
         self.progress(games, 0)
         jobs = ((match, span) for span in spans)
-        for _, span, block in self._blocks(jobs, bool(match.plugins), listed=True):
+        for _, span, block in self._blocks(jobs, bool(match.plugins), listed=listed):
             yield span[0], block.results
 
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
@@ -129,7 +130,7 @@ class Runner:
         return self._largest.get(routines, BLOCK)
 
     def _blocks(
-        self, jobs: Iterable[tuple[Match, Span]], isolated: bool, listed: bool = False
+        self, jobs: Iterable[tuple[Match, Span]], isolated: bool, listed: str = ""
     ) -> Iterator[tuple[Match, Span, Block]]:
         sent, jobs = tee(jobs)
         tasks = ((match.pickled, *span, listed) for match, span in sent)

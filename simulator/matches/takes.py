@@ -1,0 +1,82 @@
+"""A row of figures for each take, from stepping through a finished game's log again."""
+
+from typing import Annotated
+
+from simulator.engine.cards import (
+    ANIMAL_JOKER,
+    CARDS,
+    COLOURS,
+    FOLLOWER,
+    KINDS,
+    ROWS,
+    SOURCES,
+)
+from simulator.engine.phases import OVER, ROUND_END, SHOW, TURN, begin, step
+from simulator.engine.state import Array, Game, dtype_of
+from simulator.engine.turns import seats
+from simulator.native.jit import compiled, inlined
+
+KIND_NAMES = ("1", "2", "3", "animal", "city", "animal_joker", "city_joker", "bonus_joker")
+
+
+class Take:
+    player: int  # by position in the line-up
+    turn: int  # how many of the player's cards came before the follower
+    row: int
+    cards: Annotated[Array, int, len(KIND_NAMES)]
+    # After the round:
+    points: Annotated[Array, int, SOURCES]  # so far
+    herds: Annotated[Array, int, COLOURS]
+    chest: Annotated[Array, int, COLOURS + 1]
+    # After the game:
+    final_score: int
+    win: int
+
+
+TAKE = dtype_of(Take)
+
+
+@compiled
+def list_takes(chunks: Array, takes: Array) -> None:
+    """Fills `takes`, by round and seat, for the game that `chunks[0]` has just played."""
+    chunk = chunks[0]
+    game, table = chunk.game, chunk.game.table
+    begin(game, chunk.seed, chunk.number)
+    while table._phase != OVER:
+        phase, mover, played, choice = (
+            table._phase,
+            table._mover,
+            table.round,
+            game.log[game.logged],
+        )
+        step(game, choice)
+        if phase == TURN and choice // ROWS == FOLLOWER:
+            takes[played, mover].turn = table.rules.hand - table.cards_left[mover]
+        for seat in seats(table):
+            if phase == SHOW:
+                _note_cards(takes[played, seat], game, seat)
+            elif phase == ROUND_END:
+                _note_gains(takes[played, seat], game, seat)
+    for played in range(len(takes)):
+        for seat in seats(table):
+            take = takes[played, seat]
+            take.player, take.win = chunk.notes.lineup[seat], chunk.notes.wins[seat]
+            take.final_score = table.scores[seat]
+
+
+@inlined
+def _note_cards(take: Take, game: Game, seat: int) -> None:
+    take.row = game.table.follower_rows[seat]
+    for card in range(CARDS):
+        kind = card % KINDS if card < ANIMAL_JOKER else KINDS + card - ANIMAL_JOKER
+        take.cards[kind] += game.table.takes[seat, card]
+
+
+@inlined
+def _note_gains(take: Take, game: Game, seat: int) -> None:
+    for source in range(SOURCES):
+        take.points[source] = game.points[seat, source]
+    for colour in range(COLOURS):
+        take.herds[colour] = game.table.herds[seat, colour]
+    for slot in range(COLOURS + 1):
+        take.chest[slot] = game.chests[seat, slot]
