@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: report install test lint bench tune
+.PHONY: report install test lint bench tune train
 
 report: .venv/has-main  ## answer every question; ARGS='--effort quick' passes options
 	$(BIN)/cardcassonne ask --out runs/report $(ARGS)
@@ -22,6 +22,9 @@ bench: .venv/has-bench
 
 tune: .venv/has-main  ## regenerate strategies/shipped/tuned.json
 	$(BIN)/python -m tools.shipping
+
+train: .venv/has-train  ## regenerate the networks in strategies/shipped/
+	$(BIN)/python -m tools.networks
 
 .venv/has-%: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \

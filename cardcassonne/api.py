@@ -4,6 +4,7 @@ import io
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -150,6 +151,25 @@ def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
         )
     words = ["tune", player, "against", *rivals]
     return job.do(words, [size], lambda study: _alone(tuned_answer(study, start, others)))
+
+
+def train(player: Player = "learned", *, against: Players = (), **options: Any) -> Result:
+    """Goes on training a network, and writes trained.toml with its weights in the run folder."""
+    if not all(map(find_spec, ("jax", "optax"))):
+        raise InputError("train needs JAX and optax. In the project, run: pip install '.[train]'")
+    from reports.commands.train import trained_answer
+
+    job = _job("train", options)
+    (player,), rivals, sizes = job.names([player]), job.names(against), job.sizes()
+    (start,) = job.lineup([player], sizes[0])
+    if not start.weights or start.strategy.plugin:
+        raise InputError(
+            f"{player} is no network. Name learned or a trained.toml, or use `cardcassonne tune`."
+        )
+    others = {size: job.lineup(rivals, size) for size in sizes}
+    words = ["train", player, *(["against", *rivals] if rivals else [])]
+    folder = None if job.dry_run else job.folder_for(words)
+    return job.do(words, sizes, lambda study: _alone(trained_answer(study, start, others, folder)))
 
 
 def replay(

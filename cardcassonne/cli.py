@@ -21,7 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 Command = Callable[..., None]
-PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file that tune wrote."
+PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
 
 
 def _words(metavar: str) -> Any:
@@ -50,7 +50,7 @@ def command(*examples: str) -> Callable[[Command], Command]:
         call.__annotations__ = {each.name: each.annotation for each in own + shared}
         lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
         about = inspect.getdoc(function) or ""
-        if name in ("run", "tournament", "tune", "replay"):
+        if name in ("run", "tournament", "tune", "train", "replay"):
             about += f"\n\n{PLAYER}"
         app.command(name, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
@@ -140,6 +140,22 @@ def tune(
     Parameters given after the colon stay fixed.
     """
     _terminal().perform("tune", player, against=against or (), **options)
+
+
+@command("--rules box.toml --players 4 --effort quick", "--against learned --players 2")
+def train(
+    player: Annotated[str, _words("PLAYER")] = "learned",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="A fixed opponent. Repeatable. Default: self-play."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Train the learned player for your rules, and write trained.toml.
+
+    It goes on from PLAYER, by default `learned`. Here --games counts the games of training.
+    """
+    _terminal().perform("train", player, against=against or (), **options)
 
 
 @command("animals cities --game 7", "random random --count 100 --json")

@@ -40,6 +40,7 @@ TITLES = {
     "compare": "rules side by side",
     "sweep": "along one rule",
     "tune": "tuning a player",
+    "train": "training a network",
 }
 Outcome = tuple[Mapping[str, Answer], Mapping[str, Any]]  # answers by name, and the JSON summary
 
@@ -143,7 +144,7 @@ class Job:
         self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Outcome]
     ) -> Result:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
-        folder, strategies = self._folder(words), self.strategies
+        folder, strategies = self.folder_for(words), self.strategies
         check_folder(folder)
         level = (self.level, self._learned(sizes[0]))
 
@@ -199,7 +200,7 @@ class Job:
         given = {"--level": self.level != LEVELS[0] and self.level, "--learned": self.learned}
         return [(flag, str(value)) for flag, value in given.items() if value]
 
-    def _folder(self, words: Sequence[str]) -> Path:
+    def folder_for(self, words: Sequence[str]) -> Path:
         """The budget is no part of the name, so that a longer run extends a shorter one."""
         if self.out is not None:
             return Path(self.out)

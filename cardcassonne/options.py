@@ -45,6 +45,7 @@ def _all_but(*names: str) -> list[str]:
 OPTIONS_OF = {
     **dict.fromkeys(["ask", "sweep"], _all_but()),
     **dict.fromkeys(["tournament", "tune"], _all_but("level", "learned")),
+    "train": _all_but("level", "learned", "precision"),
     "run": _all_but("players", "effort", "level", "learned"),
     "compare": _all_but("rules"),
     "replay": ["rules", "set", "seed", "jobs", "scheduler", "plugins"],

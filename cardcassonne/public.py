@@ -1,6 +1,6 @@
 """The names that `cardcassonne` promises to keep."""
 
-from cardcassonne.api import ask, compare, replay, report, run, sweep, tournament, tune
+from cardcassonne.api import ask, compare, replay, report, run, sweep, tournament, train, tune
 from cardcassonne.result import Result
 from reports.answer import Answer, Chart, Finding, Table
 from reports.method.study import Study
@@ -13,6 +13,7 @@ from simulator.statistics import Estimate, lead, score, share
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
 from strategies.judgement.valuation import take_worth
+from strategies.learned import learned
 from strategies.search import search
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "compare",
     "house_rule",
     "lead",
+    "learned",
     "load_rules",
     "question",
     "replay",
@@ -41,6 +43,7 @@ __all__ = [
     "sweep",
     "take_worth",
     "tournament",
+    "train",
     "tune",
 ]  # fmt: skip
 __all__ += toolkit.__all__

@@ -147,7 +147,7 @@ class Answer:
     blocks: Sequence[Block] = ()
     title: str = ""
     summary: Mapping[str, Any] = field(default_factory=dict)  # more keys for the JSON
-    files: Mapping[str, str] = field(default_factory=dict)  # to write in the run folder, by name
+    files: Mapping[str, str | bytes] = field(default_factory=dict)  # for the run folder, by name
     front: Sequence[Block] = ()  # goes with the text: on the first screen, and in the terminal
 
     def __post_init__(self) -> None:

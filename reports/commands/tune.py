@@ -1,6 +1,7 @@
 """`tune`: a player's best parameters against given opponents, and what they gain on fresh deals."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
@@ -8,7 +9,7 @@ from reports.method.study import EFFORTS, Study
 from reports.words import figure, listing, shown
 from simulator.players.strategy import Player
 from simulator.statistics import Estimate, share, weighted
-from strategies.players import player_toml
+from strategies.players import player_files
 from strategies.training.tuning import derived_seed, tune
 
 FILE = "tuned.toml"
@@ -69,5 +70,5 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     }
     summary |= {"improved": gain.sign > 0, "params": dict(kept.params)}
     note = f"Tuned for {size} players against {rivals}, under the rules {study.rules.name}."
-    files = {FILE: player_toml(kept, note)}
+    files = player_files(kept, note, Path(FILE).stem)
     return Answer(text, blocks=blocks, title=f"Tuning {start.name}", summary=summary, files=files)

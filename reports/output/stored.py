@@ -12,7 +12,7 @@ from typing import Any, get_args
 from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, write_text
+from simulator.files import check_format, write_bytes, write_text
 from simulator.statistics import Estimate
 
 FORMAT = 2
@@ -57,8 +57,10 @@ def save(report: Report, folder: Path) -> None:
             (folder / "tables" / f"{name}.csv").unlink(missing_ok=True)
     (folder / PAGE).unlink(missing_ok=True)
     for answer in report.answers.values():
-        for name, text in answer.files.items():
-            write_text(folder / name, text)
+        for name, data in answer.files.items():
+            write_bytes(
+                folder / name, data if isinstance(data, bytes) else data.encode(errors="replace")
+            )
     content = plain(
         {
             **{field.name: getattr(report, field.name) for field in fields(report)},

@@ -215,29 +215,31 @@ def _emit_layer(
     outputs, sums = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
     rows, shared = _in_memory(builder, rows), _in_memory(builder, shared)
 
-    def add_products(name: str, inputs: Any, first: int, totals: list[list[Any]]) -> Any:
-        """To registers of sums for each row of inputs, from output `first` on."""
-        slots = [[cgutils.alloca_once_value(builder, each) for each in row] for row in totals]
+    def tile_from(first: int) -> list[list[Any]]:
+        """Some registers of sums for each row. The shared inputs run alongside as a fifth row, so
+        that their weights load while the others multiply."""
+        starts = range(first, min(first + tile, outputs), lanes)
+        biases = [_load(builder, sums, address, 4 * start) for start in starts]
+        firsts = [[sums(None)] * len(starts)] * ROWS + [biases]
+        slots = [[cgutils.alloca_once_value(builder, each) for each in row] for row in firsts]
+        sources = [("own", rows, 2 * WIDTH * row) for row in range(ROWS)] + [("shared", shared, 0)]
         with cgutils.for_range(builder, cgutils.intp_t(WIDTH // 2)) as loop:
-            pair = builder.add(inputs, builder.mul(loop.index, loop.index.type(4)))
             line = builder.add(address, builder.mul(loop.index, loop.index.type(4 * outputs)))
-            for row, registers in enumerate(slots):
-                two = _load(builder, ir.VectorType(_I16, 2), pair, row * 2 * WIDTH)
+            for registers, (name, inputs, offset) in zip(slots, sources, strict=True):
+                pair = builder.add(inputs, builder.mul(loop.index, loop.index.type(4)))
+                two = _load(builder, ir.VectorType(_I16, 2), pair, offset)
                 repeated = _pick(builder, two, [0, 1] * lanes)
-                for place, slot in enumerate(registers):
-                    offset = layout.fields[name][1] + 4 * (first + place * lanes)
-                    weights = _load(builder, repeated.type, line, offset)
+                for start, slot in zip(starts, registers, strict=True):
+                    weights = _load(
+                        builder, repeated.type, line, layout.fields[name][1] + 4 * start
+                    )
                     products = _pair_products(builder, repeated, weights)
                     builder.store(builder.add(builder.load(slot), products), slot)
-        return [[builder.load(slot) for slot in row] for row in slots]
+        *own, common = [[builder.load(slot) for slot in row] for row in slots]
+        return [list(map(builder.add, row, common)) for row in own]
 
-    biases = [_load(builder, sums, address, 4 * first) for first in range(0, outputs, lanes)]
-    (common,) = add_products("shared", shared, 0, [biases])
-    tile = 4 if lanes == 16 else 2  # registers for each row: as many as the processor can spare
-    tiles = [
-        add_products("own", rows, start * lanes, [common[start : start + tile]] * ROWS)
-        for start in range(0, len(common), tile)
-    ]
+    tile = lanes * (4 if lanes == 16 else 2)  # outputs at a time, for which there are registers
+    tiles = [tile_from(first) for first in range(0, outputs, tile)]
     total = _joined(builder, [each for row in range(ROWS) for part in tiles for each in part[row]])
     total = builder.ashr(total, _same(_I32, WEIGHT_BITS, ROWS * outputs))
     return _as(builder, "trunc", _clamped(builder, total, lowest, LARGEST), _I16)

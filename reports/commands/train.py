@@ -1,0 +1,106 @@
+"""`train`: a network adapted to these rules or opponents, and what it gains on fresh deals."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reports.answer import Answer, Block, Chart, Table
+from reports.method.study import Study
+from reports.words import figure, listing, shown, size_labels, with_players
+from simulator.players.strategy import Player
+from simulator.statistics import Estimate, share, weighted
+from strategies.network.scope import about_training
+from strategies.network.weights import unpacked, weights_of
+from strategies.players import player_files
+from strategies.training.ppo import Pace
+from strategies.training.trainer import BATCH, Course, at_a_table, train
+
+GAMES = {"quick": 150_000, "normal": 900_000, "deep": 4_500_000}
+TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
+PACES = (Pace(0.003, 0.04, 2), Pace(0, 0.01, 2))
+VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
+STEM, CHECKPOINT = "trained", "training.npz"
+
+
+def trained_answer(
+    study: Study, start: Player, against: Mapping[int, Sequence[Player]], folder: Path | None
+) -> Answer:
+    assert start.weights
+    games = study.games or GAMES[study.effort]
+    names = dict.fromkeys(each.name for each in against[study.sizes[0]])
+    varied = 0 if names else VARIED
+    course = Course(start, study.rules, study.sizes, games, PACES, varied, against, study.seed)
+    layers = unpacked(start.weights, int(start.params["network"]))
+    progress = train(study.runner, course, layers, folder and folder / CHECKPOINT)
+    about = about_training(study.rules, study.sizes)
+    first, *stages = (
+        replace(start.but(network=0), weights=weights_of([bytes(each)], about))
+        for each in progress.snapshots
+    )
+    tables = {size: each or [start] for size, each in against.items()}
+    tests = min(TEST_GAMES[study.effort], games)
+    before = _shares(study, first, tables, "before", tests)
+    after = _shares(study, stages[-1], tables, "after", tests)
+    curve = [_mean(_shares(study, each, tables, "curve", tests / 8)) for each in (first, *stages)]
+    gain = _mean(after).minus(_mean(before)).within(-1, 1)
+    is_better = gain.value > 0
+    finding = "Training helped" if gain.sign > 0 else "Training found no clear gain"
+    rivals = listing(names) if names else "its old self"
+    text = (
+        f"{finding}: on fresh deals at tables of {rivals}, {with_players(study.sizes)}, "
+        f"{start.name} went from winning {figure(_mean(before).value, 'share')} of games to "
+        f"{figure(_mean(after).value, 'share')}, a change of {shown(gain, 'difference')} games in "
+        f"100. {STEM}.toml holds the {'trained' if is_better else 'starting'} network; give its "
+        "path as a PLAYER, or to `--learned`."
+    )
+    gains = [new.minus(old).within(-1, 1) for old, new in zip(before, after, strict=True)]
+    played = [round(n / len(stages) * course.batches) * BATCH / 1000 for n in range(len(curve))]
+    blocks: list[Block] = [
+        Table(
+            "gain",
+            "Games won on fresh deals",
+            {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
+            list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
+        ),
+        Chart(
+            "learning",
+            f"{finding}: games won at tables of {rivals}",
+            played,
+            {"": {"games won": curve}},
+            x_label="Thousands of games of training",
+            y_label="Games won",
+            kind="lines",
+            reference=sum(1 / size for size in study.sizes) / len(study.sizes),
+        ),
+        "Training takes large steps at first and small ones at the end, so a network may play "
+        "worse on the way than it did at the start.",
+    ]
+    summary: dict[str, Any] = {"before": _mean(before), "after": _mean(after), "gain": gain}
+    summary |= {"improved": gain.sign > 0, "trained_games": course.batches * BATCH}
+    summary["by_size"] = [
+        dict(zip(("players", "before", "after", "gain"), row, strict=True))
+        for row in zip(study.sizes, before, after, gains, strict=True)
+    ]
+    note = f"Trained {with_players(study.sizes)}, under the rules {study.rules.name}."
+    files = player_files(stages[-1] if is_better else first, note, STEM)
+    return Answer(text, blocks=blocks, title=f"Training {start.name}", summary=summary, files=files)
+
+
+def _shares(
+    study: Study, player: Player, rivals: Mapping[int, Sequence[Player]], deals: str, games: float
+) -> list[Estimate]:
+    """By table size, with the rivals taking the other seats in turn."""
+    shares = []
+    for size, others in rivals.items():
+        turns = range(len(others))
+        lineups = (at_a_table(player, others, size, turn) for turn in turns)
+        matches = [study.match(each, deals=f"{deals} {n}") for n, each in enumerate(lineups)]
+        tallies = study.runner.play(matches, math.ceil(games / len(rivals) / len(turns)))
+        shares.append(_mean([share(tally, 0) for tally in tallies]))
+    return shares
+
+
+def _mean(estimates: Sequence[Estimate]) -> Estimate:
+    return weighted(estimates, [1 / len(estimates)] * len(estimates))

@@ -1,0 +1,124 @@
+"""Learning from samples by proximal policy optimisation. The only module that imports JAX."""
+
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from simulator.engine.cards import ROWS
+from simulator.engine.state import Array
+from simulator.native.grid import ONE, WIDTH
+from strategies.network.forward import DEPTH, OUTPUTS
+from strategies.network.options import LEAD, OPTIONS, TERMS, WIN
+from strategies.network.weights import Layers
+
+CLIP = 0.25  # how far one batch may change the chance of an option, as a part of that chance
+PARTS, PART = 4, 2048  # updates from each batch of games, and the samples in each
+DECAY = 0.01  # of the weights, for each unit of the learning rate
+_SLICE = 512  # samples at a time, which stay in the processor's cache
+_MERITS = np.zeros((ROWS * OUTPUTS, OPTIONS), np.float32)  # from outputs to options
+np.add.at(_MERITS, (TERMS, np.arange(OPTIONS)[:, None]), 1)
+
+
+class Pace(NamedTuple):
+    rate: float
+    entropy: float  # the reward for keeping options open
+    winning: float  # what a win counts beside the lead, in units
+
+
+def first_layers(chance: np.random.Generator) -> Layers:
+    def layer(outputs: int, spread: float) -> dict[str, Array]:
+        own, shared = chance.normal(0, spread, (2, WIDTH, outputs)).astype(np.float32)
+        return {"bias": np.zeros(outputs, np.float32), "own": own, "shared": shared / 2}
+
+    return [layer(WIDTH, 1.1 / WIDTH**0.5) for _ in range(DEPTH)] + [layer(OUTPUTS, 0.002)]
+
+
+def forward(layers: Layers, rows: Any, shared: Any) -> Any:
+    """`network.forward` in floats. Rows come first: inputs and outputs are [row, sample, place]."""
+    for layer in layers:
+        own = (rows.reshape(-1, WIDTH) @ layer["own"]).reshape(ROWS, len(shared), -1)
+        sums = own + (shared @ layer["shared"] + layer["bias"])
+        rows = jax.nn.relu(sums)
+        most = jnp.maximum(jnp.maximum(rows[0], rows[1]), jnp.maximum(rows[2], rows[3]))
+        mean = (rows[0] + rows[1] + rows[2] + rows[3]) / ROWS
+        shared = jnp.where(jnp.arange(rows.shape[-1]) < WIDTH // 2, mean, most)
+    return sums
+
+
+def _loss(layers: Layers, batch: dict[str, Any], pace: Pace) -> Any:
+    rows = batch["rows"].transpose(1, 0, 2) * np.float32(1 / ONE)
+    outputs = forward(layers, rows, batch["table"] * np.float32(1 / ONE))
+    merits = outputs.transpose(1, 0, 2).reshape(-1, ROWS * OUTPUTS) @ _MERITS
+    logs = jax.nn.log_softmax(jnp.where(batch["allowed"], merits, -1e4))
+    picked = jnp.sum(logs * jax.nn.one_hot(batch["option"], OPTIONS), axis=1)
+    ratio, advantage = jnp.exp(picked) / batch["chance"], batch["advantage"]
+    gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
+    entropy = -jnp.sum(jnp.exp(logs) * logs, axis=1)
+    lead, win = (outputs[..., which].mean(axis=0) for which in (LEAD, WIN))
+    misjudged = optax.huber_loss(lead, batch["lead"], delta=2.0)
+    misjudged += batch["plays_to_win"] * optax.sigmoid_binary_cross_entropy(win, batch["win"])
+    restraint = 1e-4 * jnp.square(outputs).mean(axis=(0, 2))  # keeps them within fixed-point range
+    losses = misjudged + restraint - gain - pace.entropy * entropy
+    return jnp.mean(batch["weight"] * losses)
+
+
+def _kinds(layers: Layers) -> list[dict[str, str]]:
+    hidden = {"bias": "adam", "own": "muon", "shared": "muon"}
+    return [hidden] * (len(layers) - 1) + [dict.fromkeys(hidden, "adam")]
+
+
+def _as_matrices(layers: Layers) -> Any:
+    return jax.tree.map(lambda _: optax.contrib.MuonDimensionNumbers(), layers)
+
+
+_MUON = optax.chain(
+    optax.contrib.scale_by_muon(beta=0.95, weight_dimension_numbers=_as_matrices),
+    optax.scale(0.2 * WIDTH**0.5),  # to about the size of Adam's steps
+)
+_OPTIMISER = optax.multi_transform({"adam": optax.scale_by_adam(b2=0.99), "muon": _MUON}, _kinds)
+start, leaves = _OPTIMISER.init, jax.tree.leaves
+
+
+def like(tree: Any, arrays: list[Array]) -> Any:
+    """The inverse of `leaves`."""
+    return jax.tree.unflatten(jax.tree.structure(tree), arrays)
+
+
+@jax.jit
+def _update(layers: Layers, state: Any, batch: dict[str, Any], pace: Pace) -> tuple[Layers, Any]:
+    def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, None]:
+        return jax.tree.map(jnp.add, total, jax.grad(_loss)(layers, part, pace)), None
+
+    slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
+    gradient, _ = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
+    steps, state = _OPTIMISER.update(gradient, state, layers)
+    keep = 1 - pace.rate * DECAY
+    return jax.tree.map(lambda old, step: keep * old - pace.rate * step, layers, steps), state
+
+
+def learn(
+    layers: Layers, state: Any, samples: Array, pace: Pace, chance: np.random.Generator
+) -> tuple[Layers, Any]:
+    """Playing is cheaper than learning, so it learns mostly from the samples that teach most.
+
+    Those are the surprises, above all after a choice that it was unsure of.
+    """
+    advantage = samples["lead_surprise"] + pace.winning * samples["win_surprise"]
+    advantage /= advantage.std() + 1e-6
+    teaches = np.abs(advantage) * (1.15 - samples["chance"]) + 0.1
+    ends = np.cumsum(teaches, dtype=float)
+    evenly = (chance.random() + np.arange(PARTS * PART)) * (ends[-1] / (PARTS * PART))
+    for picked in chance.permutation(np.searchsorted(ends, evenly)).reshape(PARTS, PART):
+        part = samples.take(picked)
+        batch = {name: part[name] for name in ("rows", "table", "allowed", "option", "chance")} | {
+            "advantage": advantage[picked],
+            "weight": teaches.mean() / teaches[picked],  # undoes the bias of the picking
+            "lead": part["lead"] + part["lead_surprise"],
+            "win": part["win"] + part["win_surprise"],
+            "plays_to_win": part["win"] > 0,
+        }
+        layers, state = _update(layers, state, batch, pace)
+    return jax.device_get(layers), state
