@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart
-from reports.words import SCALES
+from reports.words import SCALES, hundred
 from simulator.statistics import Estimate
 
 WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
@@ -37,6 +37,7 @@ COLOURS = {
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
+MOST_LABELS = 12  # bars in a chart that each get their figure
 MARKERS = "osD^vP"
 STYLE: Any = {
     "font.size": 11,
@@ -80,9 +81,8 @@ def _figure(chart: Chart) -> Figure:
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
     if legend.keys() > {"fair share"} and len(legend) == 2 and not legend.keys() & COLOURS.keys():
         legend = {"fair share": legend["fair share"]}  # the axis names a lone series
-    needs_legend = (
-        len(legend) > 1 or "fair share" in legend or legend.keys() <= COLOURS.keys()
-    )  # such as one table size
+    is_telling = legend.keys() <= {*COLOURS, "fair share"}  # even alone, such as one table size
+    needs_legend = len(legend) > 1 or is_telling
     bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
     for axes in grid[-across:] if not bottom else ():
         axes.set_xlabel(x_label)
@@ -90,7 +90,7 @@ def _figure(chart: Chart) -> Figure:
         bottom(x_label, size=11)
     if y_label:
         (figure.supylabel if len(grid) > 1 else grid[0].set_ylabel)(
-            textwrap.fill(y_label, 30 * down), size=11
+            textwrap.fill(y_label, 34 * down), size=11
         )
     if needs_legend:
         names = list(map(_short, legend))
@@ -131,12 +131,15 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
             whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}
             shifted = places + (index - (len(series) - 1) / 2) * width
-            own = [COLOURS.get(str(x), colour) for x in chart.x] if len(series) == 1 else colour
+            by_bar = len(series) == 1 and name not in COLOURS
+            own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
             handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
-            if len(series) == 1:
-                labels = [format(each, "z.0f" if abs(each) >= 3 else "z.1f") for each in value]
-                axes.bar_label(handles[name], labels, padding=4, weight="bold")
+            if len(chart.panels) * len(series) * len(places) <= MOST_LABELS:
+                labels = ["" if np.isnan(each) else hundred(each / 100) for each in value]
+                axes.bar_label(handles[name], labels, padding=3, weight="bold", size=10)
                 axes.margins(**{"x" if sideways else "y": 0.12})
+    if chart.kind == "bars" and len(places) == 1:
+        axes.set_xlim(places[0] - 1, places[0] + 1)  # or a lone bar would fill the chart
     measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
     measured.grid(True)
     measured.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
