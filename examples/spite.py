@@ -9,7 +9,7 @@ def spite(study: Study) -> Answer:
     gains = {n: study.cost_of("balanced:spite=0", n) for n in study.sizes}
     findings = [Finding(size, gain.verdict("pays", "costs"), gain) for size, gain in gains.items()]
     most = max(gain.value for gain in gains.values())
-    text = f"Starving your rivals is worth up to {100 * most:.1f} points of win share."
+    text = f"Starving your rivals is worth up to {100 * most:.1f} games in 100."
     labels, series = [f"{size} players" for size in gains], {"gain": list(gains.values())}
-    chart = Chart("gain", text, labels, {"": series}, "difference", y_label="Win share (points)")
+    chart = Chart("gain", text, labels, {"": series}, "difference", y_label="Games in 100")
     return Answer(text, findings, [chart])

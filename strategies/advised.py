@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from simulator.matches.habits import TURNS, rivals_waiting, row_count, sort_of
 from simulator.toolkit import (
     FOLLOWER,
@@ -18,12 +20,14 @@ NEVER = 10_000  # points that no row is worth
 SORT_NAMES = ("one", "two", "three", "animal", "city", "joker")
 
 
-def _figures(name: str, keys: object, defaults: list[int], about: str) -> dict[str, Parameter]:
+def _figures(
+    name: str, keys: Iterable[object], defaults: list[int], about: str
+) -> dict[str, Parameter]:
     high = {"order": len(SORT_NAMES), "row": ROWS}.get(name, NEVER)
     low = -NEVER if name == "rivals" else 0
     return {
         f"{name}_{key}": Parameter(default, low, high, about.format(key), whole=True)
-        for key, default in zip(keys, defaults, strict=True)  # type: ignore[call-overload]
+        for key, default in zip(keys, defaults, strict=True)
     }
 
 
@@ -47,12 +51,9 @@ def advised(view: View) -> int:
         card, row = move_card(move), move_row(move)
         if card == FOLLOWER:
             continue
-        if claimed:
-            merit = -(counts[row] + card_effect(view, card, row))
-        elif plays_face_down(view):
+        merit = -(counts[row] + card_effect(view, card, row))
+        if not claimed and plays_face_down(view):
             merit = _hiding_merit(view, card, sum([each > counts[row] for each in counts]) + 1)
-        else:
-            merit = counts[row] + card_effect(view, card, row)
         if best == NONE or merit > most:
             best, most = move, merit
     return int(best)

@@ -16,7 +16,10 @@ from simulator.rules import BASIC, PRESETS, Rules
 from strategies.network.scope import outside
 from strategies.network.weights import file_of, read_weights
 
-BUILT_IN = ("random", "greedy", "balanced", "animals", "cities", "persons", "search", "learned")
+BUILT_IN = (
+    *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
+    *("learned", "advised"),
+)
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 FORMAT = 1  # of a tuned-player file

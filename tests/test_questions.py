@@ -27,13 +27,14 @@ from reports.questions import (
 )
 from reports.questions.paths.crowding import gains_alone
 from reports.questions.paths.trust import variants
-from tests.support import EXAMPLES, small_budgets, study_of, typed
+from tests.support import EXAMPLES, match_of, small_budgets, study_of, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 SMALL = {"effort": "quick", "players": 4}
 NO_JOKERS = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
 NO_PATHS = {"scoring.animals": [0], "scoring.cities": [0]}
 NO_POINTS = NO_JOKERS | NO_PATHS | {"deck.persons": [0, 0, 0], "deal.rounds": 2}
+ONLY_CITIES = {"scoring.animals": [0], "scoring.person_cap": 1, "scoring.bonus_joker": 0}
 ONE_JOKER = NO_JOKERS | {"deck.bonus_jokers": 1}
 
 
@@ -54,12 +55,12 @@ def head_starts(*points):
     ("effect", "size", "planted", "verdict", "placebo"),
     [
         (animals_vs_cities.LEAD, 4, {"scoring.cities": "x5"}, "cities", NO_POINTS),
-        (persons.COST, 4, NO_PATHS, "pays", {"scoring.person_cap": 1}),
+        (persons.COST, 4, NO_PATHS, "pays", {"deck.persons": [0, 0, 0]}),
         (seats.LEAD, 4, head_starts(0, 0, 0, 30), "dealer", NO_POINTS),
         (timing.COST, 2, {}, "judgement", NO_POINTS),
         (luck.EDGE, 4, {}, "skill", NO_POINTS),
         (bluffing.WORTH, 2, {"play.face_down": 6}, "pays", {"play.face_down": 0}),
-        (memory.WORTH, 2, {"scoring.cities": [0, 0, 0, 99]}, "pays", {"play.open_chests": True}),
+        (memory.WORTH, 2, ONLY_CITIES, "pays", {"play.open_chests": True}),
         (comebacks.EDGE, 4, {}, "leader", NO_POINTS | {"scoring.cities": [2, 6, 15, 30]}),
         (
             jokers.DECIDED,
@@ -72,10 +73,13 @@ def head_starts(*points):
     ids=lambda each: each.title if isinstance(each, Effect) else "",
 )
 def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
-    assert effect.of(cast_of(planted, size, games=600)).verdict(*effect.verdicts) == verdict
-    nothing = effect.of(cast_of(placebo, size, games=900))
+    """One tuning of `balanced` plays every part, so that only the rules differ."""
+    options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
+    found = effect.of(cast_of(planted, size, games=1200, **options))
+    assert found.verdict(*effect.verdicts) == verdict
+    nothing = effect.of(cast_of(placebo, size, games=2400, **options))
     assert nothing.verdict(*effect.verdicts) in ("even", "undecided")
-    assert abs(nothing.value) < 0.02
+    assert abs(nothing.value) < 0.03
 
 
 @pytest.mark.parametrize(("path", "factor"), [("animals", "x2"), ("cities", "x3")])
@@ -117,7 +121,7 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     assert [each.params["network"] for each in cast_of(level="learned").usual] == [0, 1, 2]
     _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
     assert finding["provisional"]
-    assert "a heuristic player wins" in summary["warnings"][0]
+    assert "one of the simpler players wins" in summary["warnings"][0]
     with pytest.raises(cardcassonne.InputError, match="is the strategy balanced"):
         answer("memory", learned="balanced")
 

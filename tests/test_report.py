@@ -1,13 +1,18 @@
 """The report, in a real browser."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from markupsafe import escape
 
 import cardcassonne
+from cardcassonne.terminal import _show
+from reports.method.study import EFFORTS
 from strategies.players import player_toml
+from strategies.training.tuning import Budget
 from tests.support import BASIC, match_of, typed
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -16,9 +21,10 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--n
 
 @pytest.fixture(scope="module")
 def asked(tmp_path_factory):
-    return cardcassonne.ask(
-        games=240, players=[2, 4], effort="quick", report=True, out=tmp_path_factory.mktemp("ask")
-    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(retuning=Budget(1, 2)))
+        out = tmp_path_factory.mktemp("ask")
+        return cardcassonne.ask(games=24, players=[2, 4], effort="quick", report=True, out=out)
 
 
 def test_the_folder_holds_what_it_promises(asked):
@@ -33,9 +39,28 @@ def test_the_folder_holds_what_it_promises(asked):
     )
     for answer in asked.summary["answers"]:
         assert [each["players"] for each in answer["findings"]] == [2, 4]
-        assert all(
-            f["effect_ci"][0] <= f["effect"] <= f["effect_ci"][1] for f in answer["findings"]
-        )
+        for finding in answer["findings"]:
+            assert finding["effect_ci"][0] <= finding["effect"] <= finding["effect_ci"][1]
+            assert list(finding["levels"]) == ["learned", "heuristic"]
+            assert str(escape(finding["headline"])) in page
+    assert "<script" not in page
+    assert not re.search("win share|percentage point", page)
+
+
+def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, capsys):
+    _show(asked, as_json=False, with_table=False)
+    printed = capsys.readouterr().out
+    assert "where 25 is a fair share" in printed
+    assert "where 50 is a fair share" not in printed
+    assert re.search(r"A fair share +50 +25", printed)
+    assert "cardcassonne balance --players 4" in printed
+
+
+def test_the_advice_comes_as_a_player(asked):
+    advice = asked.summary["advice"][1]
+    player = match_of(str(asked.folder / advice["file"]), "random").lineup[0]
+    assert player.params == advice["params"]
+    assert asked.tables["advice-claim-4"]["1 rival"][4] == player.params["turn_5"]
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="no browser")
@@ -53,7 +78,23 @@ def test_the_page_works_offline_on_a_phone_and_sums_up_in_one_screen(asked):
         assert page.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         page.set_viewport_size({"width": 1280, "height": 800})
-        assert page.evaluate("document.querySelector('header').offsetHeight") <= 800
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
+        assert (
+            page.evaluate("document.querySelector('.front').getBoundingClientRect().height") < 600
+        )
+
+        def fair_shares():
+            return set(re.findall(r"(\d+) is a fair share", page.inner_text(".front")))
+
+        assert fair_shares() == {"25"}
+        page.check("#size-2")
+        assert fair_shares() == {"50"}
+        page.emulate_media(media="print")
+        assert fair_shares() == {"25", "50"}
+        page.set_viewport_size({"width": 700, "height": 1000})  # the inside of an A4 or Letter page
+        sheets = [each.bounding_box()["height"] for each in page.locator(".sheet").all()]
+        assert len(sheets) == 2
+        assert max(sheets) < 940
 
 
 def test_names_stay_text_in_html_charts_and_csv():

@@ -38,12 +38,19 @@ def ask_answers(
 
 def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
     """Each table size's headline comes first. Where the players are unfit, it says so."""
-    if not answer.findings:
-        return answer
+
+    def hedged(size: int, text: object) -> str:
+        return f"{PROVISIONAL} {text}" if size in unfit else str(text)
+
+    if not answer.findings:  # a page for players brings its own headlines
+        sized = (each for each in answer.front if isinstance(each, Sized))
+        return replace(
+            answer, front=[Sized(n.players, [hedged(n.players, *n.blocks)]) for n in sized]
+        )
     findings = [
         replace(
             each,
-            headline=f"{PROVISIONAL} {each.headline}" if each.players in unfit else each.headline,
+            headline=hedged(each.players, each.headline),
             details={**each.details, "provisional": each.players in unfit},
         )
         for each in answer.findings

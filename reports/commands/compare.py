@@ -48,6 +48,10 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         _ranking(named, {name: worst[name] for name in ranked}, failed),
         _chart(finding, {name: measured[name] for name in ranked}, study.sizes),
         measures_table(measured),
+        measures_table(
+            {name: each.all_shifts for name, each in changes.items()},
+            *("differences", f"Every change from {baseline}", "change"),
+        ),
     ]
     results = [
         {

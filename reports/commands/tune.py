@@ -6,7 +6,7 @@ from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.method.study import EFFORTS, Study
-from reports.words import figure, listing, shown
+from reports.words import games, hundred, listing, shown
 from simulator.players.strategy import Player
 from simulator.statistics import Estimate, share, weighted
 from strategies.players import player_files
@@ -37,9 +37,9 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     finding = "Tuning helped" if gain.sign > 0 else "Tuning found no gain"
     rivals = listing(dict.fromkeys(each.name for each in against))
     text = (
-        f"{finding}: on fresh deals against {rivals}, the win share of {start.name} went from "
-        f"{figure(before.value, 'share')} to {figure(after.value, 'share')}, a change of "
-        f"{shown(gain, 'difference')} points. {FILE} holds the "
+        f"{finding}: on fresh deals against {rivals}, {start.name} went from "
+        f"{hundred(before.value)} to {games(after.value)}, a change of "
+        f"{shown(gain, 'difference')}. {FILE} holds the "
         f"{'tuned' if kept is found else 'starting'} values; give its path as a PLAYER."
     )
     blocks: list[Block] = [

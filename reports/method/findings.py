@@ -7,10 +7,8 @@ from reports.answer import Answer, Block, Cell, Finding, Table
 from reports.method.cast import Cast
 from reports.method.fitness import other_level_wins
 from reports.method.study import LEVELS
-from reports.words import games, hundred
+from reports.words import PLAYERS, games, hundred
 from simulator.statistics import MARGIN, Estimate
-
-PLAYERS = {"learned": "learned players", "heuristic": "simpler players"}
 
 
 class Effect(NamedTuple):
@@ -49,7 +47,7 @@ class Effect(NamedTuple):
         new, old = (self.subjects[each.value < 0] for each in (learned, heuristic))
         now, was = games(abs(learned.value)), hundred(abs(heuristic.value))
         if new == old:
-            way = "widen" if abs(learned.value) > abs(heuristic.value) else "shrink"
+            way = "increase" if abs(learned.value) > abs(heuristic.value) else "shrink"
             return f"{who} {way} {new}: {now}, against {was} for simpler ones."
         return f"{who} change this: {new} is {now}, while for simpler ones {old} is {was}."
 
@@ -58,7 +56,10 @@ class Effect(NamedTuple):
     ) -> Answer:
         columns = {"Players": "count"}
         for level in LEVELS:
-            columns |= {PLAYERS[level].capitalize(): "difference", f"Verdict ({level})": "text"}
+            columns |= {
+                PLAYERS[level].capitalize(): "difference",
+                f"Verdict, {PLAYERS[level]}": "text",
+            }
         rows: list[list[Cell]] = [
             [each.players, *(each.levels[n][key] for n in LEVELS for key in ("effect", "verdict"))]
             for each in findings

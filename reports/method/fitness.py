@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reports.method.cast import Cast, Copies
-from reports.words import hundred, usual_size, wins, with_players
+from reports.words import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
 
@@ -23,7 +23,7 @@ def _winning_probes(cast: Cast) -> dict[str, Estimate]:
         "one who claims a little sooner": cast.wins(cast.nudged("haste", NUDGE)),
         "one who claims a little later": cast.wins(cast.nudged("haste", -NUDGE)),
         "one who forgets the chests": cast.wins(cast.but(recall=0)),
-        f"a {cast.other.level} player": other_level_wins(cast),
+        f"one of the {PLAYERS[cast.other.level]}": other_level_wins(cast),
     }
     return {
         name: each
@@ -41,7 +41,7 @@ def unfit_sizes(tables: Mapping[int, Cast]) -> list[int]:
         results = [f"{first[0]} wins {wins(first[1].value, size)}"]
         results += [f"{name} wins {hundred(each.value)}" for name, each in others]
         cast.study.doubts.append(
-            f"The {cast.level} players are unfit for the rules “{cast.rules.name}” "
+            f"The {PLAYERS[cast.level]} are unfit for the rules “{cast.rules.name}” "
             f"{with_players(beaten)}, so the verdicts there are provisional. At their table of "
             f"{size}, {'; '.join(results)}. {_remedy(cast, list(beaten))}"
         )

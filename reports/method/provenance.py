@@ -5,19 +5,18 @@ from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
 from reports.method.editions import card
-from reports.method.findings import PLAYERS
 from reports.method.study import Study
 from reports.output.stored import Report
-from reports.words import counted, listing, size_labels, with_players
+from reports.words import PLAYERS, counted, listing, size_labels, with_players
 from simulator.players.strategy import Player
 from simulator.rules import Rules
 from strategies.players import setting, shipped
 from strategies.training.roster import TUNED, TUNINGS
 
-LEVELS_NOTE = (
-    "The learned players taught themselves; the simpler ones follow tuned rules of thumb. "
-    "No person's play was measured."
-)
+KINDS = {
+    "learned": "who taught themselves the game",
+    "heuristic": "who follow tuned rules of thumb",
+}
 
 
 def report_on(
@@ -38,7 +37,7 @@ def report_on(
     note = f"From {counted(games, 'game')} between computer players."
     if "level" in summary:
         made["Players"] = f"{_level(study)} {made['Players']}"
-        note += f" The main figures are the {PLAYERS[study.level]}'. {LEVELS_NOTE}"
+        note += f" {_who_plays(study.level)}"
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
@@ -51,6 +50,14 @@ def report_on(
         card(rules, study.sizes),
         plain(whole),
         _overview(study, answers),
+    )
+
+
+def _who_plays(level: str) -> str:
+    (other,) = KINDS.keys() - {level}
+    return (
+        f"The figures come from {PLAYERS[level]}, {KINDS[level]}; {PLAYERS[other]}, "
+        f"{KINDS[other]}, serve as a check. No person's play was measured."
     )
 
 
@@ -76,7 +83,8 @@ def _level(study: Study) -> str:
         )
     return (
         f"Each figure's games are spread over {len(study.networks)} learned networks, or over "
-        f"{TUNINGS} tunings of the simpler players, and its interval covers how they differ."
+        f"{TUNINGS} tunings of the simpler, heuristic players, and its interval covers how "
+        "they differ."
     )
 
 

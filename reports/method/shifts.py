@@ -8,7 +8,6 @@ from reports.method.measures import MEANINGS, MEASURES, Measured
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.statistics import MARGIN, Estimate
 
-NOTABLE = {"count": 0, "number": 1, "share": MARGIN / 2, "difference": MARGIN / 2}
 UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
 IN_A_SENTENCE = 4  # measures; more are left to the table
 
@@ -33,11 +32,15 @@ class Change(NamedTuple):
             name: each
             for name, each in shifts.items()
             if each.picked_from(len(shifts) * len(self.new)).sign
-            and abs(each.value) > NOTABLE[MEASURES[name].unit]
+            and abs(each.value) > _notable(name, self.old[size][name].value)
         }
 
+    @property
+    def all_shifts(self) -> Measured:
+        return {size: self.shifts(size) for size in self.new}
+
     def differences(self) -> list[dict[str, Any]]:
-        return by_size({size: self.shifts(size) for size in self.new})
+        return by_size(self.all_shifts)
 
     def in_words(self, size: int) -> str:
         """What the new rules do, such as "raises the final score from 176 to 215 points"."""
@@ -48,6 +51,12 @@ class Change(NamedTuple):
         if (more := len(moves) - IN_A_SENTENCE) > 1:
             moves[IN_A_SENTENCE:] = [f"moves {more} more measures"]
         return clauses(moves)
+
+
+def _notable(name: str, old: float) -> float:
+    """A smaller shift goes unmentioned: one game in 100, or a point and 2% of the old figure."""
+    unit = MEASURES[name].unit
+    return {"count": 0, "number": max(1, 0.02 * old)}.get(unit, MARGIN / 2)
 
 
 def _move(name: str, old: float, new: float) -> str:
@@ -109,14 +118,19 @@ def _meanings(names: list[str]) -> str:
     return " ".join(text for n, text in MEANINGS.items() if n in names or (seats and n == "seat_1"))
 
 
-def measures_table(measured: Mapping[str, Measured]) -> Table:
+def measures_table(
+    measured: Mapping[str, Measured],
+    name: str = "measures",
+    title: str = "Every measure",
+    unit: str = "number",
+) -> Table:
     """A row for each measure that is not zero throughout, and a column for each rule set."""
     sets = list(measured.values())
     rows: list[list[Cell]] = [
-        [size, label(name), *(_scaled(name, each[size][name]) for each in sets)]
+        [size, label(key), *(_scaled(key, each[size][key]) for each in sets)]
         for size, row in sets[0].items()
-        for name in row
-        if any(each[size][name].value for each in sets)
+        for key in row
+        if any(each[size][key].value for each in sets)
     ]
-    columns = {"Players": "count", "Measure": "text"} | dict.fromkeys(measured, "number")
-    return Table("measures", "Every measure", columns, rows, _meanings(list(MEANINGS)))
+    columns = {"Players": "count", "Measure": "text"} | dict.fromkeys(measured, unit)
+    return Table(name, title, columns, rows, _meanings(list(MEANINGS)))

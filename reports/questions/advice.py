@@ -4,11 +4,10 @@ import numpy as np
 
 from reports.answer import Answer, Block, Cell, Heading, Sized, Table
 from reports.method.cast import Cast, casts
-from reports.method.findings import PLAYERS
 from reports.method.study import Study
 from reports.question import question
 from reports.questions.paths.card_worth import best_colour
-from reports.words import counted, figure, hundred, listing, percent, points, wins
+from reports.words import PLAYERS, counted, figure, hundred, listing, percent, points
 from simulator.engine.cards import ANIMAL, COLOURS, KINDS
 from simulator.engine.state import Array
 from simulator.matches.habits import ROW_BINS, ROW_STEPS, TURNS, bin_start
@@ -18,7 +17,7 @@ from simulator.statistics import Estimate
 from strategies.advised import NEVER, SORT_NAMES, advised
 from strategies.players import player_toml
 
-CARDS = ("person worth 1", "person worth 2", "person worth 3", "animal", "city", "joker")
+CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
 ROWS = ("richest", "second richest", "third richest", "poorest")
 EDGES = np.array([bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)])
 MIDDLES = (EDGES[:-1] + EDGES[1:] - 1) / 2
@@ -34,19 +33,33 @@ def advice(study: Study) -> Answer:
     for size, cast in casts(study).items():
         player = default_player(advised).but(**_claiming(cast), **_hiding(cast))
         results = _results(cast.again, player)
-        verdict = _verdict(cast, results)
         files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
         sheet = [
-            f"Read from the games of the {PLAYERS[cast.level]}. {verdict}",
+            f"Read from the games of the {PLAYERS[cast.level]}. {_verdict(cast, results)}",
             *_when_to_claim(cast, player),
-            *_what_to_lay(cast, player),
+            *_what_to_lay(cast),
             *_what_cards_are_worth(cast),
         ]
         blocks.append(Sized(size, sheet, sheet=True))
-        front.append(Sized(size, [f"One page to print and take to the table. {verdict}"]))
+        front.append(Sized(size, [_gist(cast, player)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     text = "Advice for the table, on one page for each table size."
     return Answer(text, blocks=blocks, summary={"advice": summary}, files=files, front=front)
+
+
+def _gist(cast: Cast, player: Player) -> str:
+    turn = (cast.rules.hand(cast.size) + 1) // 2
+    enough = _enough(player, min(turn, TURNS), cast.size - 1)
+    claim = "wait" if isinstance(enough, str) else f"claim a row that counts {points(enough)}"
+    hiding = "".join(f" Face down, prefer {_a(CARDS[sort])}." for sort in _hiding_order(cast)[:1])
+    return (
+        f"On turn {turn}, if nobody has claimed yet, {claim}.{hiding} The rest is on one page, to "
+        "print and take to the table."
+    )
+
+
+def _a(card: str) -> str:
+    return f"a{'n' * (card == 'animal')} {card.replace('person', 'person worth')}"
 
 
 def _results(cast: Cast, player: Player) -> dict[str, Estimate]:
@@ -56,10 +69,11 @@ def _results(cast: Cast, player: Player) -> dict[str, Estimate]:
 
 
 def _verdict(cast: Cast, results: dict[str, Estimate]) -> str:
+    won = {name: hundred(each.value) for name, each in results.items()}
     return (
-        f"A program that follows only this page wins {wins(results['greedy'].value, cast.size)}, "
-        f"among players who just grab points; {hundred(results['heuristic'].value)} among the "
-        f"simpler players; and {hundred(results['learned'].value)} among the learned ones."
+        f"Of 100 games, a program that follows only this page wins {won['greedy']} among players "
+        f"who just grab points, {won['heuristic']} among the simpler players and {won['learned']} "
+        f"among the learned ones. A fair share is {hundred(cast.fair)}."
     )
 
 
@@ -98,8 +112,15 @@ def _hidden_when_held(cast: Cast) -> list[float]:
     return [laid.sum() / max(chances, 1) for laid, chances in zip(hidden, held, strict=True)]
 
 
+def _hiding_order(cast: Cast) -> list[int]:
+    """The sorts of card that are ever laid face down, the likeliest first."""
+    chances = _hidden_when_held(cast)
+    return sorted(filter(chances.__getitem__, range(len(CARDS))), key=lambda sort: -chances[sort])
+
+
 def _hiding(cast: Cast) -> dict[str, int]:
-    order = np.argsort(np.argsort(-np.array(_hidden_when_held(cast)), stable=True))
+    liked = _hiding_order(cast)
+    order = [liked.index(sort) if sort in liked else len(liked) for sort in range(len(CARDS))]
     rows = cast.mirror.total("hidden").argmax(axis=1)
     return {
         f"{name}_{sort}": int(figures[index]) + 1
@@ -108,27 +129,28 @@ def _hiding(cast: Cast) -> dict[str, int]:
     }
 
 
+def _enough(player: Player, turn: int, rivals: int) -> float | str:
+    base = player.params[f"turn_{turn}"]
+    return "wait" if base == NEVER else max(base + player.params[f"rivals_{rivals}"], 0)
+
+
 def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
     hand, waiting = cast.rules.hand(cast.size), range(1, cast.size)
-
-    def enough(turn: int, rivals: int) -> Cell:
-        base = player.params[f"turn_{turn}"]
-        return "wait" if base == NEVER else max(base + player.params[f"rivals_{rivals}"], 0)
-
     cities = cast.rules["scoring.cities"][-1] // COLOURS
     return [
         Heading("When to claim"),
-        "Count each row: the points that it would score you this round, plus "
-        f"{cities} for each city and each face-down card that you don't know. Claim the richest "
-        "row once it reaches the figure below. If all rivals have claimed, wait to the end.",
+        f"Count what each row would score you this round. Add {cities} for each city, each animal "
+        "for your largest herd, each joker for either, and each face-down card that you don't "
+        "know. Claim the richest row once it reaches the figure below. If all rivals have "
+        "claimed, wait to the end.",
         Table(
             f"claim-{cast.size}",
-            "Points that a row must count, by the rivals yet to claim",
+            "Points that the row must count, by how many rivals have yet to claim",
             {"Your turn": "text"} | {counted(rivals, "rival"): "count" for rivals in waiting},
             [
                 [
                     f"{turn}{' or later' * (turn == TURNS < hand)}",
-                    *(enough(turn, n) for n in waiting),
+                    *(_enough(player, turn, n) for n in waiting),
                 ]
                 for turn in range(1, min(hand, TURNS) + 1)
             ],
@@ -136,25 +158,23 @@ def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
     ]
 
 
-def _what_to_lay(cast: Cast, player: Player) -> list[Block]:
+def _what_to_lay(cast: Cast) -> list[Block]:
     hidden, chances = cast.mirror.total("hidden"), _hidden_when_held(cast)
-    sorts = sorted(range(len(CARDS)), key=lambda sort: player.params[f"order_{SORT_NAMES[sort]}"])
     rows: list[list[Cell]] = [
         [
             CARDS[sort].capitalize(),
             percent(chances[sort]),
             f"{ROWS[hidden[sort].argmax()]} ({percent(hidden[sort].max() / hidden[sort].sum())})",
         ]
-        for sort in sorts
-        if hidden[sort].any()
+        for sort in _hiding_order(cast)
     ]
-    columns = {"Card": "text", "Hidden when held": "plain", "Most often in the row that is": "text"}
+    columns = {"Card": "text", "Chosen if held": "plain", "Usual row": "text"}
     title = "Face down, lay the first of these that you hold"
     return [
         Heading("What to lay"),
         *([Table(f"face-down-{cast.size}", title, columns, rows)] if rows else []),
-        "Face up, as a rule of thumb that was not measured: until you claim, play the card that "
-        "makes the richest row; after that, the one that makes the poorest.",
+        "Face up, or once you have claimed, play the card that leaves its row poorest. This rule "
+        "of thumb was not read from the games.",
     ]
 
 

@@ -12,7 +12,7 @@ from reports.questions.paths.card_worth import card_worth
 from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import trust
-from reports.words import hundred, listing, percent, size_labels, wins
+from reports.words import games, hundred, listing, percent, size_labels
 from simulator.engine.cards import SOURCE_NAMES
 
 LEAD = Effect("Animals' lead", path_balance, PATHS, ("the animals' lead", "the cities' lead"))
@@ -54,6 +54,7 @@ def animals_vs_cities(study: Study) -> Answer:
             )
         )
     blocks = [*_duel_blocks(tables), *(block for part in parts for block in part.blocks)]
+    blocks.append(Heading("Both levels of play"))
     return LEAD.answer(findings, blocks, [Sized(n, [_picture(cast)]) for n, cast in tables.items()])
 
 
@@ -73,7 +74,7 @@ def _losers(cast: Cast) -> list[str]:
 def _lesson(cast: Cast) -> str:
     losers = _losers(cast)
     if len(losers) == 2:
-        return "Both specialists lose to all-rounders"
+        return "But both specialists lose to all-rounders"
     if losers:
         return f"Only the {losers[0]} specialist clearly loses to all-rounders"
     return "Neither specialist clearly loses to all-rounders"
@@ -88,8 +89,9 @@ def _headline(cast: Cast, parts: list[Part]) -> str:
         rounders = f"who win {hundred(cast.duel.share(*range(2, cast.size)).value)}"
         rounders += " each" * (cast.size > 3)
     sentences = [
-        f"{_in_short(cast)}: a player who specialises in animals wins {wins(animals, cast.size)}, "
-        f"and one who specialises in cities wins {hundred(cities)}.",
+        f"{_in_short(cast)}: a player who goes for animals and ignores cities wins "
+        f"{games(animals)}, and one who does the reverse wins {hundred(cities)}, where "
+        f"{hundred(cast.fair)} is a fair share.",
         f"{_lesson(cast)}, {rounders}.",
         *(part.cautions[cast.size] for part in parts if cast.size in part.cautions),
     ]

@@ -4,7 +4,7 @@ from reports.answer import Answer, Block, Chart, Heading, Sized
 from reports.method.cast import Cast, casts
 from reports.method.findings import Effect, nothing_to_measure
 from reports.method.measures import measure
-from reports.method.shifts import Change, before_and_after
+from reports.method.shifts import Change
 from reports.method.study import Study
 from reports.question import question
 from reports.words import costs, size_labels
@@ -60,6 +60,5 @@ def bluffing(study: Study) -> Answer:
         ),
         Heading("Without a face-down card"),
         *(Sized(size, [f"Playing all cards open {change.in_words(size)}."]) for size in tables),
-        *before_and_after({"all open": change}, "What clearly moves when all cards are open"),
     ]
     return WORTH.answer(findings, blocks)

@@ -1,8 +1,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, casts
+from reports.answer import Answer, Block, Cell, Chart, Finding, Table
+from reports.method.cast import Cast, Trial, casts
 from reports.method.findings import Effect
 from reports.method.measures import first_seat_lead
 from reports.method.seating import (
@@ -10,7 +10,6 @@ from reports.method.seating import (
     head_starts,
     seat_edges,
     seats_verdict,
-    seats_with,
     with_head_starts,
 )
 from reports.method.study import Study
@@ -38,7 +37,11 @@ class Seats(NamedTuple):
 
     edges: list[Estimate]
     starts: list[int]
-    edges_after: list[Estimate] | None  # on fresh deals, if new head starts were found
+    trial: Trial | None  # of those on fresh deals, if they are new
+
+    @property
+    def edges_after(self) -> list[Estimate]:
+        return seat_edges(self.trial) if self.trial else []
 
     @property
     def outcome(self) -> str | None:
@@ -48,7 +51,10 @@ class Seats(NamedTuple):
 def _seats(cast: Cast) -> Seats:
     starts, edges = head_starts(cast), seat_edges(cast.mirror)
     given = [*cast.rules[KEY][cast.size - 2], *[0] * cast.size][: cast.size]
-    return Seats(edges, starts, seats_with(cast.again, starts, 2) if starts != given else None)
+    fresh = replace(cast.again, rules=with_head_starts(cast.rules, starts))
+    return Seats(
+        edges, starts, fresh.play([fresh.usual] * cast.size, 2) if starts != given else None
+    )
 
 
 @question
@@ -74,24 +80,15 @@ def seats(study: Study) -> Answer:
             panels,
             "difference",
             "Seat",
-            "Wins above a fair share (games in 100)",
+            "Games in 100 above a fair share",
             reference=0,
         ),
         Table(
             "head-starts",
-            "Head starts, and the seat that is furthest from a fair share, in games in 100",
-            {"Players": "count", "Furthest seat": "difference", "Head starts by seat": "text"}
-            | {"Furthest with them": "difference", "Seats with them": "text"},
-            [
-                [
-                    n,
-                    _furthest(edges),
-                    ", ".join(map(str, starts)),
-                    _furthest(after),
-                    found[n].outcome,
-                ]
-                for n, (edges, starts, after) in found.items()
-            ],
+            "Head starts, and the first player's lead over the dealer in games in 100",
+            {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
+            | {"Lead with them": "difference", "All seats with them": "text"},
+            [_row(tables[size], each) for size, each in found.items()],
             "Head starts are points, and were tried on fresh deals. For a rules file, under "
             f"[deal]: `head_starts = {written(rules[KEY])}`",
         ),
@@ -100,8 +97,10 @@ def seats(study: Study) -> Answer:
     return replace(answer, summary={KEY: rules[KEY]})
 
 
-def _furthest(edges: list[Estimate] | None) -> Estimate | None:
-    return max(edges, key=lambda each: abs(each.value)).picked_from(len(edges)) if edges else None
+def _row(cast: Cast, found: Seats) -> list[Cell]:
+    after = found.trial.lead([0], [cast.size - 1], "seat_wins") if found.trial else None
+    starts = ", ".join(map(str, found.starts))
+    return [cast.size, first_seat_lead(cast), starts, after, found.outcome]
 
 
 def _name(seat: int, size: int) -> str:
@@ -113,8 +112,9 @@ def _finding(cast: Cast, found: Seats) -> Finding:
     worst, *_, best = sorted(range(size), key=lambda seat: shares[seat].value)
     verdict, suggestions = seats_verdict(found.edges), []
     headline = {
-        "uneven": f"Yes: {_name(best, size)} wins most, {wins(shares[best].value, size)}, and "
-        f"{_name(worst, size)} least, {hundred(shares[worst].value)}.",
+        "uneven": f"Yes: {_name(best, size)} wins most, {games(shares[best].value)}, and "
+        f"{_name(worst, size)} least, {hundred(shares[worst].value)}, where "
+        f"{hundred(cast.fair)} is a fair share.",
         "even": f"No: every seat is within {games(MARGIN)} of a fair share.",
         "undecided": f"Undecided: the seats won from {hundred(shares[worst].value)} to "
         f"{wins(shares[best].value, size)}, but that may be luck.",

@@ -3,9 +3,11 @@
 from typing import Annotated, Any
 
 from simulator.engine.cards import (
+    ANIMAL,
     ANIMAL_JOKER,
+    BONUS_JOKER,
+    CARDS,
     CITY,
-    CITY_JOKER,
     COLOURS,
     FOLLOWER,
     FROM_HOUSE,
@@ -67,16 +69,27 @@ def rivals_waiting(view: View) -> int:
     return waiting
 
 
+@inlined
+def _pays_later(view: View, card: int) -> bool:
+    """A city, an animal for the largest herd, or a joker that stands for either."""
+    herds = view.herds[view.seat]
+    if sort_of(card) == ANIMAL:
+        return bool(herds[card // KINDS] == max(herds[0], herds[1], herds[2], herds[3]))
+    return sort_of(card) >= CITY and card != BONUS_JOKER
+
+
 @compiled
 def row_count(view: View, row: int) -> int:
-    """A row's worth as one can count it at the table: what it scores now, and for each city or
-    unknown card a city's part of a full set."""
-    flat = view.rows[row, CITY_JOKER] + view.rows[row, row * KINDS + CITY]
+    """A row's worth as one can count it at the table: what it scores now, and a city's part of a
+    full set for each card that pays later or is unknown."""
+    flat = 0
+    for card in range(CARDS):
+        flat += view.rows[row, card] * _pays_later(view, card)
     for seat in range(view.players):
         flat += view.face_down[seat, row]
     for index in range(view._laid_count):
         card, lies_in, claimant = laid_card(view, index)
-        flat -= lies_in == row and claimant == NONE and card != CITY_JOKER and sort_of(card) != CITY
+        flat -= lies_in == row and claimant == NONE and not _pays_later(view, card)
     return int(take_points(view, row) + flat * (view.rules.cities[COLOURS] // COLOURS))
 
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 from reports.answer import Block, Cell, Chart, Heading, Table
 from reports.method.cast import Cast
 from reports.method.crossings import Curve, even_point
-from reports.method.findings import PLAYERS
 from reports.method.measures import path_balance
 from reports.method.study import LEVELS
 from reports.questions.paths import PATHS, Part
-from reports.words import listing
+from reports.words import PLAYERS, listing
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules import Rules
 from simulator.statistics import Estimate
@@ -58,7 +57,7 @@ def break_even(tables: Mapping[int, Cast]) -> Part:
         {size: {"break_even_factor": even} for size, even in main.items()},
         {n: {level: {"break_even_factor": e} for level, e in evens[n].items()} for n in tables},
         suggestions={
-            size: _suggestion(tables[size], card)
+            size: _suggestion(tables[size], card, evens[size])
             for size, card in cards.items()
             if path_balance(tables[size]).verdict(*PATHS) in PATHS and card != any_cast.rules[KEY]
         },
@@ -69,13 +68,16 @@ def _card(rules: Rules, even: Estimate) -> list[int]:
     return list(rules.scaled(KEY, round(even.value, 2))[KEY])
 
 
-def _suggestion(cast: Cast, card: list[int]) -> str:
+def _suggestion(cast: Cast, card: list[int], evens: Mapping[str, Estimate | None]) -> str:
     command = cast.study.command(
         "ask", "animals-vs-cities", "--players", cast.size, changes={KEY: card}
     )
+    ours, theirs, aside = evens[cast.level], evens[cast.other.level], ""
+    if ours and theirs and ours.minus(theirs).sign:
+        aside = f" (The {PLAYERS[cast.other.level]} need {listing(_card(cast.rules, theirs))}.)"
     return (
-        f"To even animals and cities, let city sets score {listing(card)} points, instead of "
-        f"{listing(cast.rules[KEY])}. `{command}`"
+        f"To even animals and cities, let sets of cities score {listing(card)} points, instead of "
+        f"{listing(cast.rules[KEY])}.{aside} `{command}`"
     )
 
 

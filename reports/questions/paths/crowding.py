@@ -28,9 +28,8 @@ def crowding(tables: Mapping[int, Cast]) -> Part:
     title = titles.get(signs.pop(), "Crowding has no clear effect") if len(signs) == 1 else ""
     blocks: list[Block] = [
         heading,
-        "Here every player is a specialist. One is alone on a path, and is compared with what they "
-        "would win if the two kinds of specialist kept the odds that they have when that path is "
-        "crowded.",
+        "Here every player is a specialist. The gain from being alone on a path leaves out what "
+        "comes just from one path being stronger than the other.",
         *(Sized(size, [_in_words(both)]) for size, both in gains.items()),
         Chart(
             "crowding",
@@ -38,7 +37,7 @@ def crowding(tables: Mapping[int, Cast]) -> Part:
             [f"{size} players" for size in gains],
             {"": {path: [both[i] for both in gains.values()] for i, path in enumerate(PATHS)}},
             "difference",
-            y_label="Gain from being alone (games in 100)",
+            y_label="Games in 100 gained",
             reference=0,
         ),
     ]

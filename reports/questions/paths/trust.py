@@ -16,9 +16,9 @@ UPSET = "The verdict depends on how the rules are read"
 OUTCOMES = {path: f"{path} lead" for path in PATHS}
 OUTCOMES |= {"even": "the paths are even", "undecided": "it is undecided"}
 OWN_BOX = (
-    "To enter the tables from your own box, run `cardcassonne rules --toml > box.toml`, fill them "
-    "in, and ask again with `--rules box.toml`. The preset `full` adds the boxed game's stray-card "
-    "rule: choose it with `--rules full`, or with `extends` in your file."
+    "To enter the tables from your own box, run `{} > box.toml`, fill them in, and ask again with "
+    "`--rules box.toml`. The preset `full` adds the boxed game's stray-card rule: choose it with "
+    "`--rules full`, or with `extends` in your file."
 )
 
 
@@ -86,7 +86,7 @@ def trust(tables: Mapping[int, Cast]) -> Part:
             kind="rows",
             reference=0,
         ),
-        OWN_BOX,
+        OWN_BOX.format(study.command("rules", "--toml")),
     ]
     details = {
         size: {
