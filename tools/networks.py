@@ -24,14 +24,15 @@ from strategies.training.ppo import Pace, first_layers
 from strategies.training.trainer import Course, train
 
 FOLDER = Path("runs", "networks")
-VARIED = 0.5
-TOGETHER = 3_000_000, (Pace(0.006, 0.08, 0), Pace(0.002, 0.04, 2))
-APART = 1_500_000, (Pace(0.002, 0.04, 2), Pace(0, 0.01, 2))
+SIZES = (2, 3, 3, 4, 4, 4, 5, 5, 5)  # the larger tables are the harder ones to learn
+VARIED = 0.45
+TOGETHER = 4_200_000, (Pace(0.005, 0.07, 0), Pace(0.0025, 0.045, 1), Pace(0.0014, 0.035, 2))
+APART = 2_100_000, (Pace(0.0014, 0.035, 2), Pace(0, 0.008, 2))
 
 
 def taught(layers: Layers, games: int, paces: Sequence[Pace], seed: int) -> Layers:
     player = default_player(replace(learned, weights=None))  # there may be none yet
-    course = Course(player, BASIC, TABLE_SIZES, games, paces, VARIED, seed=seed)
+    course = Course(player, BASIC, SIZES, games, paces, VARIED, seed=seed)
     with Progress() as bar:
         task = bar.add_task(f"Course {seed + 1} of {len(SHIPPED) + 1}", total=games)
         runner = Runner(Cores(), Journal(io.BytesIO()), lambda _, done: bar.advance(task, done))

@@ -82,10 +82,15 @@ class RowFeatures(NamedTuple):
     own_hidden: Four
     followers: Four
     person_points: Four
-    worth: Four  # of claiming it
-    edge: Four  # that worth, less that of my best other row
+    worth: Four  # of claiming it, from the cards that I know
+    likely: Four  # that worth, were the others usual ones
+    edge: Four  # over my best other row
+    rank: Four  # 1 for my best row, and falling
     with_my_hand: Four  # the worth once all my cards of its colour are there
     most_wanted: Four  # its worth to the keenest rival who has yet to claim
+    pull: Four  # about how many of them would pick it
+    left_to_me: Four  # its likely worth, if they leave it until my next turn
+    to_come: Four  # the cards of its colour that the rivals are likely to hold
     hand: Kinds
     gains: Kinds  # from one more card
     colour: Colour
@@ -108,10 +113,15 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
     if view.rules.house_rules:
         house = _house_worth(view, view.seat, NONE)
         worth, with_hand, gains = worth + house, with_hand + house, _with_house(view, gains, house)
-    theirs = _person_worth(view, shown, 0, 0)
+    likely = worth - persons + _with_guesses(view, known, all_hidden - own_hidden)
+    theirs = _with_guesses(view, shown, all_hidden)
     first = _rival(view, shown, theirs, waiting.first)
     second = _rival(view, shown, theirs, waiting.second)
     third = _rival(view, shown, theirs, waiting.third)
+    pull = _share(first.worth) + _share(second.worth) + _share(third.worth)
+    pull = pull * (max(waiting.number, 3) / 3)
+    colour = _colour(view, hand)
+    risk = pull * likely * (waiting.pressure / max(waiting.number, 1))
     return RowFeatures(
         known=Cards(
             known.persons * CARD,
@@ -128,14 +138,19 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
         followers=_in_order(view._followers_in),
         person_points=persons,
         worth=worth,
-        edge=worth - four.highest_other(worth),
+        likely=likely,
+        edge=likely - four.highest_other(likely),
+        rank=_rank(likely),
         with_my_hand=with_hand,
         most_wanted=four.larger(four.larger(first.worth, second.worth), third.worth),
+        pull=pull,
+        left_to_me=likely / (1 + 2 * four.larger(risk, 0)),
+        to_come=_to_come(view, colour),
         hand=hand,
         gains=Kinds(
             gains.ones * 2, gains.twos * 2, gains.threes * 2, gains.animals * 2, gains.cities * 2
         ),
-        colour=_colour(view, hand),
+        colour=colour,
         next_rival=first,
         second_rival=second,
         third_rival=third,
@@ -225,6 +240,33 @@ def _person_worth(view: View, cards: Cards, more: Four | float, value: Four | fl
         points = four.smaller(points, rules.person_cap)
     worth: Four = points * (view.params.persons * view.memory[PER_POINT])
     return worth
+
+
+def _with_guesses(view: View, cards: Cards, hidden: Four) -> Four:
+    """The persons' worth, and that of the hidden cards: half are persons, the rest worth a bit."""
+    cash = view.rules.stray_card * view.memory[PER_POINT]
+    return _person_worth(view, cards, hidden * 0.5, hidden * 0.85) + hidden * (0.1 + cash / 3)
+
+
+def _rank(worths: Four) -> Four:
+    rank = four.same(1)
+    for row in range(ROWS):
+        rank = rank - four.where(worths[row] - worths, 0.5, 0)
+    return rank
+
+
+def _share(worths: Four) -> Four:
+    """How a rival's choice may spread over the rows: mostly on the best."""
+    squares = four.larger(worths, 0) * worths
+    return squares * squares / (four.total(squares * squares) + 1e-4)
+
+
+def _to_come(view: View, colour: Colour) -> Four:
+    unseen = colour.unseen_values + colour.unseen_animals / 2 + colour.unseen_cities / 4
+    held = -view.cards_left[view.seat]
+    for seat in range(view.players):
+        held += view.cards_left[seat]
+    return unseen * (held * CARD / (four.total(unseen) + 0.1))
 
 
 def _other_worth(view: View, cards: Cards, seat: int) -> Four:

@@ -35,7 +35,7 @@ from strategies.network.options import LEAD, OPTIONS, WIN, choice_of, merit, opt
 from strategies.network.plan import PER_POINT
 from strategies.network.table import plays_to_win
 
-TRACE = 0.75  # λ: how much the later estimates of the result count in judging a choice
+TRACE = 0.8  # λ: how much the later estimates of the result count in judging a choice
 USUAL_CHOICES, MOST_CHOICES = 140, GAME["log"].shape[0]  # in one game
 
 
