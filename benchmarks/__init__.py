@@ -10,6 +10,6 @@ def medians(measures: Mapping[str, Callable[[], float]], repeats: int) -> dict[s
     return {name: statistics.median(each[name] for each in rounds) for name in measures}
 
 
-def show(what: str, value: float, unit: str = "", target: str = "") -> None:
+def show(what: str, value: float, unit: str = "") -> None:
     figure = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
-    print(f"{what:58}{figure:>11} {unit:9}{target and f'target: {target}'}".rstrip(), flush=True)
+    print(f"{what:58}{figure:>11} {unit}", flush=True)

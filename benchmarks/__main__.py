@@ -3,9 +3,16 @@ import platform
 
 import joblib
 
-from benchmarks import commands, one_core
+from benchmarks import commands, network, one_core, release, strength
 
-PARTS = {"core": one_core.measure, "waits": commands.waits, "scaling": commands.scaling}
+PARTS = {
+    "core": one_core.measure,
+    "network": network.measure,
+    "release": release.measure,
+    "strength": strength.measure,
+    "waits": commands.waits,
+    "scaling": commands.scaling,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("make bench ARGS=", description="Runs the benchmarks.")

@@ -14,6 +14,7 @@ from benchmarks import medians, show
 from tests.loopback import Dask
 
 RANDOM = "run random random random random --games"
+LEARNED = "run learned learned learned learned --no-report --games"
 _peaks: dict[str, list[int]] = defaultdict(list)
 
 
@@ -34,17 +35,17 @@ def _timed(line: str, cold: bool = False) -> Callable[[], float]:
 
 
 def waits(repeats: int) -> None:
-    short = "run balanced animals cities random --games 1000 --no-report"
+    short = "run learned balanced animals random --games 1000 --no-report"
     _timed("ask luck --games 1 --no-report")()  # compiles
     times = medians({"help": _timed("--help"), "warm": _timed(short)}, 3 * repeats)
     times |= medians(
-        {"cold": _timed(short, cold=True), "quick": _timed("ask --effort quick")}, repeats
+        {"cold": _timed(short, cold=True), "quick": _timed("ask --effort quick --players 4")},
+        repeats,
     )
-    show("--help", times["help"], "s", "0.3")
-    show("a warm run of 1,000 games", times["warm"], "s", "1.5")
-    show("the first run's compiling", times["cold"] - times["warm"], "s", "20")
-    show("ask --effort quick", times["quick"], "s", "about 30")
-    show("ask (once)", _timed("ask")(), "s", "about 180")
+    show("--help", times["help"], "s")
+    show("a warm run of 1,000 games", times["warm"], "s")
+    show("the first run's compiling", times["cold"] - times["warm"], "s")
+    show("ask --effort quick --players 4", times["quick"], "s")
 
 
 def scaling(repeats: int) -> None:
@@ -53,26 +54,20 @@ def scaling(repeats: int) -> None:
             dask.add_worker()
         cluster = f"--no-report --scheduler {dask.address}"
         _timed(f"{RANDOM} 500k {cluster}")()  # lets both workers join and load the engine
+        _timed(f"{LEARNED} 1")()  # compiles
         lines = {
             "one": f"{RANDOM} 5M --no-report --jobs 1",
             "two": f"{RANDOM} 5M --no-report --jobs 2",
+            "learned one": f"{LEARNED} 240k --jobs 1",
+            "learned two": f"{LEARNED} 240k --jobs 2",
             "cluster": f"{RANDOM} 5M {cluster}",
             "small": f"{RANDOM} 1M",
             "large": f"{RANDOM} 10M",
         }
         times = medians({name: _timed(line) for name, line in lines.items()}, repeats)
     small, large = (statistics.median(_peaks[lines[name]]) for name in ("small", "large"))
-    show("two cores / one, 5 million games", times["one"] / times["two"], "times", "1.8")
-    show(
-        "two Dask workers / two jobs, 5 million games",
-        times["two"] / times["cluster"],
-        "times",
-        "0.8",
-    )
-    show(
-        "time, 10 million / 1 million games",
-        times["large"] / times["small"],
-        "times",
-        "10.5 at most",
-    )
-    show("peak memory, 10 million / 1 million games", large / small, "times", "1.2 at most")
+    show("two cores / one, learned", times["learned one"] / times["learned two"], "times")
+    show("two cores / one, 5 million games", times["one"] / times["two"], "times")
+    show("two Dask workers / two jobs, 5 million games", times["two"] / times["cluster"], "times")
+    show("time, 10 million / 1 million games", times["large"] / times["small"], "times")
+    show("peak memory, 10 million / 1 million games", large / small, "times")

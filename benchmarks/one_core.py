@@ -15,8 +15,10 @@ from benchmarks import medians, show
 from simulator.files import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
+from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.players.strategy import Player
+from simulator.rules import Rules
 from simulator.rules_file import load_rules
 from strategies.players import shipped_player, strategies_with
 from tests import reference
@@ -25,8 +27,8 @@ RULES, SIZE = load_rules(), 4
 DECISIONS = RULES.rounds(SIZE) * SIZE * (RULES.hand(SIZE) + 1)
 
 
-def _pace(lineup: list[Player], games: int) -> Callable[[], float]:
-    match = pickle.dumps(Match(RULES, lineup, 0))
+def _pace(lineup: list[Player], games: int, rules: Rules = RULES) -> Callable[[], float]:
+    match = pickle.dumps(Match(rules, lineup, 0))
     assert not play_block(match, 0, 1).notices
     return lambda: games / play_block(match, 0, games).seconds
 
@@ -69,6 +71,10 @@ def measure(repeats: int) -> None:
     players = {name: shipped_player(each, RULES, SIZE) for name, each in strategies_with().items()}
     folder = TemporaryDirectory()
     games = {"random": 48_000, "balanced": 12_000}
+    examples = Path(__file__).parents[1] / "examples"
+    family = with_house_rules(
+        load_rules(examples / "family.toml"), [Plugin.read(examples / "family.py")]
+    )
     rates = medians(
         {
             "hearts": _hearts,
@@ -80,6 +86,11 @@ def measure(repeats: int) -> None:
                 )
                 for name in games
             },
+            **{
+                f"{name} family": _pace([players[name]] * SIZE, games[name], family)
+                for name in games
+            },
+            "learned": _pace([players["learned"]] * SIZE, 2_400),
             "search": _pace([players["search"]] + [players["balanced"]] * (SIZE - 1), 12),
         },
         3 * repeats,
@@ -88,20 +99,19 @@ def measure(repeats: int) -> None:
     show("reference implementation, random", rates["reference"], "games/s")
     for name in games:
         show(name, rates[name], "games/s")
-    show("search, against three balanced", rates["search"], "games/s", "10")
-    show("random / reference", rates["random"] / rates["reference"], "times", "50")
-    show("balanced / random", rates["balanced"] / rates["random"], "times", "0.25")
-    for name, target in (("random", "12"), ("balanced", "4")):
+    show("learned", rates["learned"], "games/s")
+    show("balanced / learned", rates["balanced"] / rates["learned"], "times")
+    show("search, against three balanced", rates["search"], "games/s")
+    show("random / reference", rates["random"] / rates["reference"], "times")
+    show("balanced / random", rates["balanced"] / rates["random"], "times")
+    for name in games:
         show(
-            f"{name} / OpenSpiel, in decisions",
-            rates[name] * DECISIONS / rates["hearts"],
-            "times",
-            target,
+            f"{name} / OpenSpiel, in decisions", rates[name] * DECISIONS / rates["hearts"], "times"
         )
     for name in games:
         show(
-            f"{name} as a plug-in / as a built-in",
-            rates[f"{name} plug-in"] / rates[name],
-            "times",
-            "0.8",
+            f"{name} as a plug-in / as a built-in", rates[f"{name} plug-in"] / rates[name], "times"
+        )
+        show(
+            f"{name} with a plug-in rule / without", rates[f"{name} family"] / rates[name], "times"
         )

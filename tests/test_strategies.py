@@ -49,7 +49,7 @@ def test_hidden_cards_change_neither_view_nor_move(name):
         assert real.decided() == shuffled.decided()
 
 
-@pytest.mark.parametrize("name", ["random", "greedy", "balanced"])
+@pytest.mark.parametrize("name", ["random", "greedy", "balanced", "learned"])
 def test_a_strategy_moves_alike_compiled_and_interpreted(name):
     match = match_of(*[name] * 4, rules=ODD_RULES)
     player = match.lineup[0]

@@ -1,0 +1,66 @@
+"""How often `learned` wins, over its three networks, against players that it never trained with."""
+
+import io
+
+from benchmarks import show
+from simulator.matches.folder import Journal
+from simulator.matches.match import Match
+from simulator.matches.runner import Runner
+from simulator.matches.workers import Cores
+from simulator.rules import TABLE_SIZES, Rules
+from simulator.rules_file import load_rules
+from simulator.statistics import across, share
+from strategies.network.weights import NETWORKS
+from strategies.players import read_player, strategies_with
+from strategies.training.roster import Role, Roster
+from strategies.training.tuning import Budget
+
+GAMES, SEARCH_GAMES = 24_000, 480  # for each network
+TUNING = Budget(30, 1_200, 0.07)
+# Training draws its numbers at random, and none of its tables has any of these sets of changes.
+OTHER_RULES = {
+    "rich cities": {"scoring.cities": [5, 13, 31, 64], "deck.cities": 7},
+    "steep herds": {"scoring.animals": [2, 5, 9, 15, 23, 33, 45, 59, 75], "play.face_down": 2},
+    "plain persons": {"scoring.person_multiplier": 1, "scoring.cities": [3, 7, 16, 28]},
+    "cleared rows": {"play.clear_rows": True, "scoring.stray_card": 7, "deal.hands": [5, 4, 4, 4]},
+    "catching up": {"scoring.catch_up": 9, "deal.dealer": "lowest score", "scoring.person_cap": 24},
+    "all herds": {
+        "scoring.herds": "all",
+        "scoring.animals": [2, 3, 5, 8, 11, 15],
+        "deal.rounds": 5,
+    },
+}
+
+
+def measure(_repeats: int) -> None:
+    runner = Runner(Cores(), Journal(io.BytesIO()))
+
+    def wins(what: str, rules: Rules, lineup: list, games: int = GAMES) -> None:
+        matches = []
+        for network in range(NETWORKS):
+            texts = (f"learned:network={network}" if each == "learned" else each for each in lineup)
+            players = [
+                read_player(each, strategies_with(), rules, len(lineup))
+                if isinstance(each, str)
+                else each
+                for each in texts
+            ]
+            matches.append(Match(rules, players, seed=1 + network))
+        shares = [share(tally, 0) for tally in runner.play(matches, games)]
+        value, low, high = (100 * each for each in across(shares))
+        each_network = ", ".join(f"{100 * each.value:.1f}" for each in shares)
+        show(what, value, f"% ({low:.1f} to {high:.1f}); by network {each_network}")
+
+    for preset, size in [*(("basic", size) for size in TABLE_SIZES), ("full", 4)]:
+        lineup = ["learned"] + ["balanced"] * (size - 1)
+        wins(f"learned among balanced, {size} players, {preset}", load_rules(preset), lineup)
+    wins("learned among greedy", load_rules(), ["learned"] + ["greedy"] * 3, GAMES // 4)
+    wins("balanced among learned", load_rules(), ["balanced"] + ["learned"] * 3, GAMES // 4)
+    wins("search among learned", load_rules(), ["search"] + ["learned"] * 3, SEARCH_GAMES)
+    roster = Roster(runner, 0, TUNING)
+    for name, changes in OTHER_RULES.items():
+        rules = load_rules("basic", changes)
+        tuned = roster.tune(Role("balanced", rules, 4), 0)
+        wins(
+            f"learned among balanced tuned for {name}", rules, ["learned"] + [tuned] * 3, GAMES // 4
+        )

@@ -1,0 +1,98 @@
+"""Training, on the smallest budgets that show it."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cardcassonne
+from cardcassonne import InputError, RunError
+from strategies.network.weights import packed, weights_of
+from strategies.players import player_files
+from strategies.training import ppo, trainer
+from tests.support import command, match_of, write_plugin
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(trainer, "BATCH", 24)
+    monkeypatch.setattr(ppo, "PARTS", 1)
+
+
+@pytest.fixture
+def novice():
+    """A network that has never played."""
+    network = packed(ppo.first_layers(np.random.default_rng(0)))
+    weights = weights_of([network], {"rules": {}, "players": [3]})
+    player = replace(match_of("learned", "random").lineup[0], weights=weights)
+    for name, data in player_files(player, "", "novice").items():
+        Path(name).write_bytes(data if isinstance(data, bytes) else data.encode())
+    return "novice.toml"
+
+
+def test_a_short_seeded_training_improves_and_writes_a_player(novice):
+    result = cardcassonne.train(novice, players=3, games=1440, out="out")
+    assert result.summary["improved"]
+    assert result.summary["after"] > 0.6 > 0.4 > result.summary["before"]
+    assert len(result.tables["learning"]) == 1 + trainer.SNAPSHOTS
+    again = cardcassonne.run(["out/trained.toml", novice, novice], games=300).summary
+    assert again["players"][0]["win_share"] > 0.6
+    assert again["warnings"] == []
+    assert (
+        "2 players"
+        in cardcassonne.run(["out/trained.toml", "random"], games=1).summary["warnings"][0]
+    )
+
+
+def test_a_stopped_training_carries_on_to_the_same_network_with_any_jobs(novice, monkeypatch):
+    job = {"player": novice, "against": "random", "players": 2, "games": 240}
+    unbroken = cardcassonne.train(**job, out="unbroken", jobs=1)
+    learn, calls = ppo.learn, iter(range(6))
+
+    def learn_until_stopped(*arguments):
+        next(calls)
+        return learn(*arguments)
+
+    monkeypatch.setattr(trainer, "SAVE_EVERY", 0)
+    monkeypatch.setattr(trainer, "fingerprint", lambda *code: "")
+    monkeypatch.setattr(ppo, "learn", learn_until_stopped)
+    with pytest.raises(StopIteration):
+        cardcassonne.train(**job, out="out", jobs=3)
+    calls = iter(range(4))
+    resumed = cardcassonne.train(**job, out="out", jobs=3)
+    assert resumed.summary == unbroken.summary
+    assert resumed.played == unbroken.played - 6 * trainer.BATCH
+    assert Path("out/trained.weights").read_bytes() == Path("unbroken/trained.weights").read_bytes()
+
+
+def test_a_worse_network_is_not_kept(monkeypatch):
+    monkeypatch.setattr("reports.commands.train.PACES", [ppo.Pace(3, 0, 0)] * 2)
+    result = cardcassonne.train(players=2, games=240, out="out")
+    assert result.summary["gain"] < -0.2
+    assert "holds the starting network" in result.text
+    kept, shipped = match_of("out/trained.toml", "learned").lineup
+    assert kept.weights.data[:9999] == shipped.weights.data[:9999]
+
+
+def test_a_fault_in_a_house_rule_stops_training_with_its_line():
+    path = write_plugin("@house_rule\ndef broken(view, take): return object().points")
+    with pytest.raises(RunError, match=r"house rule broken failed.*line 3"):
+        cardcassonne.train(plugins=path, set="scoring.house_rules=broken", players=2, games=24)
+
+
+def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):
+    with pytest.raises(InputError, match="balanced is no network"):
+        cardcassonne.train("balanced")
+    monkeypatch.setitem(sys.modules, "optax", None)
+    with pytest.raises(InputError, match=r"^train needs JAX.*pip install '\.\[train\]'$"):
+        cardcassonne.train()
+
+
+def test_playing_needs_no_jax(monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    ended = command("run learned random --games 10 --no-report --json")
+    assert ended.json["players"][0]["win_share"] == 1
+    assert "numba" in ended.errors
+    assert "jax" not in ended.errors
