@@ -30,6 +30,7 @@ from simulator.rules import Rules, known_key
 DEFAULT_GAMES = 100_000
 Player = str | Path | Strategy
 Players = Player | Sequence[Player]
+Texts = str | Sequence[str]
 
 
 def _job(command: str, options: dict[str, Any]) -> Job:
@@ -37,6 +38,10 @@ def _job(command: str, options: dict[str, Any]) -> Job:
         if name not in OPTIONS_OF[command] and not name.startswith("_"):
             raise unknown(f"{command} option", name, OPTIONS_OF[command])
     return Job(**options)
+
+
+def _texts(values: Any) -> list[str]:
+    return [str(value) for value in listed(values)]
 
 
 def _alone(answer: Answer) -> Outcome:
@@ -125,16 +130,29 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     return job.do(words, sizes, lambda study: _alone(compare_answer(study, loaded, failed)))
 
 
-def sweep(key: str, values: Sequence[Any], **options: Any) -> Result:
-    """Measures along one rule, and proposes the value that balances the paths best."""
+def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any) -> Result:
+    """Measures along one rule, and proposes the value that best meets the goals: `paths`."""
     from reports.commands.sweep import Axis, sweep_answer
+    from reports.method.goals import parse_goals
 
-    job, texts = _job("sweep", options), [str(value) for value in listed(values)]
+    job, texts, wishes = _job("sweep", options), _texts(values), _texts(goals)
     axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
     for rules in axis.rules.values():
         for size in sizes:
             rules.check(size)
-    return job.do(["sweep", key, *texts], sizes, lambda study: _alone(sweep_answer(study, axis)))
+    wanted, words = parse_goals(wishes or ["paths"], sizes), ["sweep", key, *texts, *wishes]
+    return job.do(words, sizes, lambda study: _alone(sweep_answer(study, axis, wanted)))
+
+
+def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
+    """Searches for editions that meet the goals, and writes the best as proposed.toml."""
+    from reports.commands.balance import balance_answer
+    from reports.method.balancing.brief import read_brief
+
+    job, wishes, keys = _job("balance", options), _texts(goals), _texts(vary)
+    brief = read_brief(job.loaded_rules, sizes := job.sizes(), wishes, keys)
+    words = ["balance", *wishes, *keys]
+    return job.do(words, sizes, lambda study: _alone(balance_answer(study, brief)))
 
 
 def tune(player: Player, *, against: Players = (), **options: Any) -> Result:

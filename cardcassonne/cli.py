@@ -22,6 +22,10 @@ app = typer.Typer(
 )
 Command = Callable[..., None]
 PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
+GOALS = (
+    "paths, persons, cards, seats, or with a range: score=160..260, rounds, comebacks, skill. "
+    "Repeatable."
+)
 
 
 def _words(metavar: str) -> Any:
@@ -113,17 +117,41 @@ def compare(
     _terminal().perform("compare", rule_sets, **options)
 
 
-@command("scoring.cities x1 x1.5 x2 x3", "deck.cities 5 7 9 --players 4")
+@command("scoring.cities x1 x1.5 x2 x3", "deal.opening 2 6 10 --goal seats --players 4")
 def sweep(
     key: Annotated[str, _words("KEY")],
     values: Annotated[list[str], _words("VALUE")],
+    goal: Annotated[
+        list[str] | None, typer.Option(metavar="GOAL", help=f"{GOALS} Default: paths.")
+    ] = None,
     **options: Any,
 ) -> None:
-    """Measure along one rule, and propose its best-balanced value.
+    """Measure along one rule, and propose its best value.
 
     KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
     """
-    _terminal().perform("sweep", key, values, **options)
+    _terminal().perform("sweep", key, values, goals=goal or (), **options)
+
+
+@command(
+    "--players 4 --effort quick",
+    "--players 3 --players 4 --goal paths --goal score=160..260 --vary scoring.cities",
+    "--players 4 --goal comebacks=55..65 --vary scoring.catch_up=0..30",
+)
+def balance(
+    goal: Annotated[list[str] | None, typer.Option(metavar="GOAL", help=GOALS)] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="A rule that may change, or KEY=LO..HI. Repeatable."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Find rules that meet your goals, and write proposed.toml.
+
+    By default it evens the paths and the seats, and keeps the score within a tenth of today's, by
+    changing the two scoring tables and the head starts.
+    """
+    _terminal().perform("balance", goals=goal or (), vary=vary or (), **options)
 
 
 @command("balanced --rules box.toml", "mine --plugin mine.py --against balanced --against greedy")

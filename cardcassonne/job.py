@@ -39,6 +39,7 @@ TITLES = {
     "tournament": "a tournament",
     "compare": "rules side by side",
     "sweep": "along one rule",
+    "balance": "from goals to an edition",
     "tune": "tuning a player",
     "train": "training a network",
 }

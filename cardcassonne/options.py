@@ -43,7 +43,7 @@ def _all_but(*names: str) -> list[str]:
 
 
 OPTIONS_OF = {
-    **dict.fromkeys(["ask", "sweep"], _all_but()),
+    **dict.fromkeys(["ask", "sweep", "balance"], _all_but()),
     **dict.fromkeys(["tournament", "tune"], _all_but("level", "learned")),
     "train": _all_but("level", "learned", "precision"),
     "run": _all_but("players", "effort", "level", "learned"),

@@ -1,6 +1,17 @@
 """The names that `cardcassonne` promises to keep."""
 
-from cardcassonne.api import ask, compare, replay, report, run, sweep, tournament, train, tune
+from cardcassonne.api import (
+    ask,
+    balance,
+    compare,
+    replay,
+    report,
+    run,
+    sweep,
+    tournament,
+    train,
+    tune,
+)
 from cardcassonne.result import Result
 from reports.answer import Answer, Chart, Finding, Table
 from reports.method.study import Study
@@ -27,6 +38,7 @@ __all__ = [
     "Study",
     "Table",
     "ask",
+    "balance",
     "balanced",
     "compare",
     "house_rule",

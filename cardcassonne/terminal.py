@@ -73,7 +73,7 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
     for block in blocks:
         if isinstance(block, str):
             say(block, "  ")
-        elif isinstance(block, Sized) and block.players in sizes:
+        elif isinstance(block, Sized) and block.players in sizes and not block.sheet:
             _print_blocks(block.blocks, sizes, f", with {block.players} players" * (len(sizes) > 1))
         elif isinstance(block, Box):
             print()

@@ -1,4 +1,4 @@
-"""`sweep`: what one rule moves, and whether any of its values balances the paths better."""
+"""`sweep`: what one rule moves, and whether any of its values meets the goals better."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,20 +7,22 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Sized
+from reports.method.balancing.workshop import BUDGETS, TRIAL
 from reports.method.cast import Cast, casts
 from reports.method.crossings import Curve, even_point
 from reports.method.fitness import unfit_sizes
+from reports.method.goals import Goal, Reading, all_met, is_better, read_all
 from reports.method.measures import (
     MEASURES,
     Measured,
-    balances_better,
     measure,
     path_balance,
     worst_imbalance,
 )
 from reports.method.shifts import Change, before_and_after, by_size, label, measures_table
 from reports.method.study import Study
-from reports.words import crossing_text, games, hundred, listing, with_players
+from reports.method.verdicts import goal_summary, goals_table, verdict_in_words
+from reports.words import crossing_text, listing, with_players
 from simulator.errors import InputError, blaming
 from simulator.rules import Rules, written
 from simulator.rules_file import factor_in, rules_toml, with_value
@@ -68,7 +70,9 @@ class Axis:
         return list(np.linspace(low, high, FINE_STEPS + 1).round(4).tolist())
 
 
-def sweep_answer(study: Study, axis: Axis) -> Answer:
+def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
+    goals = [goal.settled(casts(study)[goal.size]) for goal in goals]
+    on_paths = any(goal.name == "paths" for goal in goals)
     measured = {value: measure(casts(study, rules)) for value, rules in axis.rules.items()}
     first, last = next(iter(measured)), list(measured)[-1]
     unfit = {size for end in (first, last) for size in unfit_sizes(casts(study, axis.rules[end]))}
@@ -77,24 +81,32 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
         size: {place: measured[v][size]["path_balance"] for v, place in axis.places.items()}
         for size in study.sizes
     }
-    evens = {n: _even(cast, axis, curves[n]) for n, cast in casts(study).items() if axis.places}
-    best = _best(axis, measured, curves)
+    crossed = casts(study) if axis.places and on_paths else {}
+    evens = {size: _even(cast, axis, curves[size]) for size, cast in crossed.items()}
+    added = {place for curve in curves.values() for place in curve}
+    best = _best(study, axis, goals, sorted(added))
     tested = Change(*(measure(casts(study, each, deals="again")) for each in (study.rules, best)))
-    improved = balances_better(tested.new, tested.old)
+    weight = BUDGETS[study.effort].weight(study)
+    old, new = (
+        read_all(goals, casts(study, each, deals="again", weight=weight))
+        for each in (study.rules, best)
+    )
+    improved = not all_met(old) and is_better(new, old)
     proposal, outcome = (best, tested) if improved else (study.rules, Change(*[tested.old] * 2))
     moves = {
         size: f"{'Provisional: with' if size in unfit else 'With'} {size} players, going from "
         f"{first} to {last} {along.in_words(size)}."
         for size in (study.sizes if first != last else ())
     }
-    advice = f"{_crossings(axis, evens)}{_advice(axis, best, tested)}"
+    advice = f"{_crossings(axis, evens)}{_advice(axis, best, old, new, improved)}"
     front: list[Block] = [
         *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
         *(Sized(size, [text]) for size, text in moves.items()),
         advice,
+        goals_table("goals", "The goals, on fresh deals", old, new if improved else old),
         *before_and_after({"": outcome}, "What the proposal clearly moves", "proposal"),
     ]
-    charted = {"path_balance"} | {
+    charted = {name for each in old for name in each.measures} | {
         name
         for each in measured.values()
         for size in study.sizes
@@ -115,6 +127,8 @@ def sweep_answer(study: Study, axis: Axis) -> Answer:
         "proposal": {
             "value": proposal[axis.key],
             "improved": improved,
+            "met": all_met(new if improved else old),
+            "goals": list(map(goal_summary, old, new if improved else old)),
             "file": FILE,
             "worst_imbalance": worst_imbalance(outcome.new),
             "measures": by_size(outcome.new),
@@ -138,27 +152,40 @@ def _even(cast: Cast, axis: Axis, curve: Curve) -> Estimate | None:
     return even_point(curve, lead_at, 2 if axis.scales else 0)
 
 
-def _best(axis: Axis, measured: Mapping[str, Measured], curves: Mapping[int, Curve]) -> Rules:
-    """The value whose worst imbalance at any table size is least."""
+def _best(study: Study, axis: Axis, goals: Sequence[Goal], places: Sequence[float]) -> Rules:
+    """The value whose worst figure lies least far out. Between places, figures are interpolated."""
+
+    def figures(rules: Rules) -> list[tuple[Goal, float]]:
+        readings = read_all(goals, casts(study, rules, weight=TRIAL))
+        return [(each.goal, part.value) for each in readings for part in each.parts]
+
     if not axis.places:
-        return axis.rules[min(measured, key=lambda value: worst_imbalance(measured[value]).value)]
-    lines = [np.array([(x, each[x].value) for x in sorted(each)]).T for each in curves.values()]
-    playable = [place for place in axis.candidates() if all(map(axis.at(place).rounds, curves))]
-    return axis.at(min(playable, key=lambda x: max(abs(np.interp(x, *each)) for each in lines)))
+        return min(axis.rules.values(), key=lambda r: max(g.outside(x) for g, x in figures(r)))
+    places = [place for place in places if all(map(axis.at(place).rounds, study.sizes))]
+    curves = list(zip(*(figures(axis.at(place)) for place in places), strict=True))
+
+    def worst(place: float) -> float:
+        lines = ((curve[0][0], [value for _, value in curve]) for curve in curves)
+        return max(goal.outside(float(np.interp(place, places, line))) for goal, line in lines)
+
+    playable = (each for each in axis.candidates() if all(map(axis.at(each).rounds, study.sizes)))
+    return axis.at(min(playable, key=worst))
 
 
-def _advice(axis: Axis, best: Rules, tested: Change) -> str:
-    old, new = (worst_imbalance(each).value for each in tested)
+def _advice(
+    axis: Axis, best: Rules, old: Sequence[Reading], new: Sequence[Reading], improved: bool
+) -> str:
     rule, today = (f"{axis.key} = {written(rules[axis.key])}" for rules in (best, axis.base))
-    gaps = f"the largest gap between them is {games(new)}, against {hundred(old)} today"
-    if balances_better(tested.new, tested.old):
-        return (
-            f"Proposed: {rule}, which balances animals and cities better. On fresh deals {gaps}. "
-            f"{FILE} holds these rules."
-        )
-    reason = "No value tried balances animals and cities clearly better than today's."
-    if balances_better(tested.old, tested.new):
-        reason = f"Even the best value tried balances animals and cities worse: {gaps}."
+    on_paths = {each.goal.name for each in old} == {"paths"}
+    serves = "balances animals and cities" if on_paths else "meets the goals"
+    if improved:
+        verdict = verdict_in_words("On fresh deals it", new)
+        return f"Proposed: {rule}, which {serves} better. {verdict} {FILE} holds these rules."
+    reason = f"No value tried {serves} clearly better than today's."
+    if all_met(old):
+        reason = verdict_in_words("The game already", old)
+    elif is_better(old, new):
+        reason = f"Even the best value tried {serves} worse than today's."
     return f"{reason} Nothing is proposed, and {FILE} keeps {today}."
 
 

@@ -1,12 +1,12 @@
 """Rules in plain words: what one set changes from another, and the card that a report ends with."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from reports.answer import Cell, Table
+from reports.method.seating import KEY as HEAD_STARTS
 from reports.words import listing, sentence
 from simulator.players.house import InForce, in_force
-from simulator.rules import ASSUMED, HOUSE_KEYS, KEYS, PLUGIN_RULES, Rules, written
+from simulator.rules import ASSUMED, HOUSE_KEYS, KEYS, PLUGIN_RULES, TABLE_SIZES, Rules, written
 
 READINGS = (
     "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
@@ -33,9 +33,8 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
                 _house_rule("Drops", each) for each in in_force(old) if each not in in_force(new)
             ]
             continue
-        about, _, zero = KEYS[key].about.partition(";")
-        now, was = (_value(rules[key], "none" if zero else "0") for rules in (new, old))
-        sentences.append(sentence(f"{about.partition(':')[0]}: {now}, instead of {was}"))
+        now, was = (value_in_words(rules, key) for rules in (new, old))
+        sentences.append(sentence(f"{rule_in_words(key)}: {now}, instead of {was}"))
     return sentences
 
 
@@ -45,13 +44,20 @@ def _house_rule(verb: str, in_force: InForce) -> str:
     return f"{verb} the house rule {rule.name}{values}. {rule.about.partition(chr(10))[0]}".strip()
 
 
-def _value(value: Any, zero: str = "0") -> str:
+def rule_in_words(key: str) -> str:
+    about = KEYS[key].about.partition(";")[0].partition(":")[0]
+    return "head starts by seat" if key == HEAD_STARTS else about
+
+
+def value_in_words(rules: Rules, key: str) -> str:
+    value = rules[key]
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, list):
-        return str(value or zero)
-    if any(isinstance(each, list) for each in value):
-        return written(value) if any(value) else "none"
+        return str(value or ("none" if ";" in KEYS[key].about else 0))
+    if key == HEAD_STARTS:
+        sizes = zip(TABLE_SIZES, value, strict=True)
+        return "; ".join(f"{listing(each)} with {n} players" for n, each in sizes if each) or "none"
     return listing(value) if value else "none"
 
 

@@ -10,7 +10,7 @@ from reports.words import SOURCE_WORDS
 from simulator.engine.cards import ANIMAL, CITY, MAX_PLAYERS, SOURCE_NAMES
 from simulator.matches.match import Gift
 from simulator.matches.tallies import WIN
-from simulator.statistics import MARGIN, Estimate, per_player, per_player_score, proportion
+from simulator.statistics import Estimate, per_player, per_player_score, proportion
 
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
@@ -138,14 +138,3 @@ def worst_imbalance(measured: Measured) -> Estimate:
         max(max(0, each.low, -each.high) for each in leads),
         min(1, max(max(each.high, -each.low) for each in leads)),
     )
-
-
-def balances_better(one: Measured, other: Measured) -> bool:
-    """Whether at every table size the paths are clearly closer than at the other's worst."""
-
-    def gaps(measured: Measured) -> list[Estimate]:
-        leads = (each["path_balance"] for each in measured.values())
-        return [each.times(math.copysign(1, each.value)) for each in leads]
-
-    gains = [max(gaps(other)).minus(gap) for gap in gaps(one)]
-    return all(gain.sign > 0 and gain.value > MARGIN / 2 for gain in gains)

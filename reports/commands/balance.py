@@ -1,0 +1,278 @@
+"""`balance`: the editions that best meet a designer's goals, and what else they change."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
+from reports.commands.card import scoring_card
+from reports.method.balancing.brief import Brief
+from reports.method.balancing.workshop import Conflict, Edition, Outcome, Workshop
+from reports.method.cast import casts
+from reports.method.editions import changed_keys, changes_in_words
+from reports.method.fitness import unfit_sizes
+from reports.method.goals import MET, MISSED, Goal, Reading, all_met, goals_with, is_better
+from reports.method.shifts import Change, before_and_after, by_size, measures_table
+from reports.method.study import LEVELS, Study
+from reports.method.verdicts import (
+    goal_summary,
+    goals_in_words,
+    goals_table,
+    label,
+    scaled,
+    verdict_in_words,
+    wanted,
+)
+from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence, shown
+from simulator.rules_file import rules_toml, with_name
+
+NAMES = ("Second edition", "Alternative 1", "Alternative 2")
+FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
+
+
+def balance_answer(study: Study, brief: Brief) -> Answer:
+    outcome = Workshop(study, brief).balance()
+    today = outcome.today
+    editions = [
+        each._replace(rules=with_name(each.rules, name))
+        for each, name in zip(outcome.editions, NAMES, strict=False)
+    ] or [today]
+    best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
+    doubt = "Provisional: see the warning. " if unfit_sizes(casts(study, best.rules)) else ""
+    verdict = doubt + _verdict(outcome, best)
+    remarks = [*_obstacles(outcome, brief), _second_opinion(study, best)]
+    front: list[Block] = [verdict, *remarks]
+    if changes:
+        front += [Box("What to change", changes)]
+        front += [scoring_card(today.rules, best.rules, size) for size in study.sizes]
+    front += [goals_table("goals", "The goals, on fresh deals", today.readings, best.readings)]
+    by_name = {"Today": today} | {each.rules.name: each for each in editions if changes}
+    blocks: list[Block] = [
+        *(_trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
+        *(_side_effects(today, best) if changes else ()),
+        *(_needed(outcome, best) if changes else ()),
+        *(_alternatives(today, editions) if editions[1:] else ()),
+        Heading("Every figure"),
+        _levels(study, by_name),
+        measures_table({name: each.measured for name, each in by_name.items()}),
+        _method(study, brief, outcome, best),
+    ]
+    summary = {
+        "level": study.level,
+        "varied": brief.keys,
+        "trials": outcome.trials,
+        "proposals": [_summary(study, today, *each) for each in zip(editions, FILES, strict=False)],
+        "needed": {key: _is_needed(best, each) for key, each in outcome.without.items()},
+        "unmoved": _named(outcome.unmoved),
+        "out_of_reach": _named(each.goal for each in outcome.out_of_reach),
+        "conflict": _named(outcome.conflict.goals if outcome.conflict else ()),
+    }
+    return Answer(
+        " ".join([verdict, *changes, *remarks]),
+        blocks=blocks,
+        title=NAMES[0] if changes else "No change is proposed",
+        summary=summary,
+        files={file: _file(today, each) for each, file in zip(editions, FILES, strict=False)},
+        front=front,
+    )
+
+
+def _verdict(outcome: Outcome, best: Edition) -> str:
+    if outcome.editions:
+        count = counted(len(changed_keys(outcome.today.rules, best.rules)), "rule")
+        return (
+            f"This edition changes {count}. {verdict_in_words('On fresh deals it', best.readings)}"
+        )
+    if all_met(best.readings):
+        return f"Nothing needs to change. {verdict_in_words('The game already', best.readings)}"
+    return f"No better rules were found. {verdict_in_words('Today the game', best.readings)}"
+
+
+def _obstacles(outcome: Outcome, brief: Brief) -> Iterator[str]:
+    keys = listing(brief.keys, "or")
+    if outcome.unmoved:
+        yield (
+            f"No value tried for {keys} made a clear difference to "
+            f"{goals_in_words(outcome.unmoved)}. Name another rule with `--vary`."
+        )
+    for each in outcome.out_of_reach:
+        yield (
+            f"Even with the other goals set aside, no values were found that give {each.goal}: the "
+            f"best come to {shown(scaled(each))}, where {wanted(each.goal)} is wanted. Widen a "
+            "range, or name another rule with `--vary`."
+        )
+    if outcome.conflict:
+        one, other = outcome.conflict.goals
+        yield f"Two goals conflict: {one}, and {other}. The best rules for either miss the other."
+
+
+def _second_opinion(study: Study, best: Edition) -> str:
+    """The other level plays fewer games, so it can show a miss but seldom a fit."""
+    others = next(PLAYERS[level] for level in LEVELS if level != study.level)
+    met = goals_with(MET, best.readings)
+    if lost := [goal for goal in goals_with(MISSED, best.other_level) if goal in met]:
+        return f"Skill matters here: among {others} these rules miss {goals_in_words(lost)}."
+    return (
+        f"Among {others}, no {'further ' * (len(met) < len(best.readings))}goal is clearly missed."
+    )
+
+
+def _trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Block]:
+    """One chart, or two where the goals have different figures."""
+    first, second = (f"Best for {goal}" for goal in conflict.goals)
+    sides = {"Today": today.readings, first: conflict.readings[0]}
+    sides |= {"Proposed": best.readings} if best is not today else {}
+    sides |= {second: conflict.readings[1]}
+    yield Heading("The trade-off")
+    for name in dict.fromkeys(goal.name for goal in conflict.goals):
+        goals = sorted(goal for goal in conflict.goals if goal.name == name)
+        series = {
+            f"{goal.size} players": [
+                scaled(r) for side in sides.values() for r in side if r.goal == goal
+            ]
+            for goal in goals
+        }
+        ranges = listing(dict.fromkeys(map(wanted, goals)))
+        yield Chart(
+            f"trade-off-{name}",
+            f"{goals[0].kind.title}, where {ranges} is wanted",
+            list(sides),
+            {"": series},
+            "number",
+            y_label=label(goals[0]),
+            kind="rows",
+            reference=0 if goals[0].low < 0 else None,
+        )
+    for side, rules in zip((first, second), conflict.rules, strict=True):
+        yield Box(side, changes_in_words(today.rules, rules) or ["Today's rules."])
+
+
+def _side_effects(today: Edition, best: Edition) -> Iterator[Block]:
+    change = Change(today.measured, best.measured)
+    yield Heading("What it does to the game")
+    yield from (Sized(size, [f"It {change.in_words(size)}."]) for size in best.measured)
+    yield from before_and_after({"": change}, "What clearly moves, asked for or not")
+
+
+def _is_needed(best: Edition, without: Sequence[Reading]) -> bool | None:
+    """None where the games cannot tell."""
+    if _lost(best, without):
+        return True
+    met = set(goals_with(MET, best.readings))
+    return False if all_met(best.readings) and met <= set(goals_with(MET, without)) else None
+
+
+def _lost(best: Edition, without: Sequence[Reading]) -> list[Reading]:
+    """The goals that are clearly missed without a change, and clearly less so with it."""
+    kept = {each.goal: each for each in best.readings}
+    return [
+        each
+        for each in without
+        if each.verdict == MISSED
+        and (
+            each.goal not in kept
+            or kept[each.goal].verdict == MET
+            or is_better([kept[each.goal]], [each])
+        )
+    ]
+
+
+def _needed(outcome: Outcome, best: Edition) -> Iterator[Block]:
+    verdicts = {True: "needed", False: "can be dropped", None: "too close to call"}
+    rows: list[list[Cell]] = [
+        [key, verdicts[_is_needed(best, without)], _losses(_lost(best, without))]
+        for key, without in outcome.without.items()
+    ]
+    columns = dict.fromkeys(["Change", "Verdict", "Without it"], "text")
+    yield Heading("Which changes matter")
+    yield Table("needed", "Each change taken back, with the others kept", columns, rows)
+
+
+def _losses(lost: Sequence[Reading]) -> str:
+    losses = (
+        f"{label(each.goal)} with {each.goal.size} players: {figure(scaled(each).value)}, where "
+        f"{wanted(each.goal)} is wanted."
+        for each in lost
+    )
+    return " ".join(losses) or "No goal clearly suffers."
+
+
+def _alternatives(today: Edition, editions: Sequence[Edition]) -> Iterator[Block]:
+    yield Heading("Other ways")
+    yield f"The proposal is {editions[0].route}. These were tested too."
+    for each, file in list(zip(editions, FILES, strict=False))[1:]:
+        items = [*changes_in_words(today.rules, each.rules), verdict_in_words("It", each.readings)]
+        yield Box(f"{each.rules.name}: {each.route} ({file})", items)
+
+
+def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
+    def row(name: str, ours: Reading, theirs: Reading) -> list[Cell]:
+        figures = [scaled(ours), ours.verdict, _spread(ours), scaled(theirs), theirs.verdict]
+        return [ours.goal.size, label(ours.goal), name, *figures]
+
+    main, other = sorted(LEVELS, key=lambda level: level != study.level)
+    rows: list[list[Cell]] = [
+        row(name, each.readings[place], each.other_level[place])
+        for place in range(len(editions["Today"].readings))
+        for name, each in editions.items()
+    ]
+    columns = {"Players": "count", "Goal": "text", "Rules": "text"}
+    columns |= {PLAYERS[main].capitalize(): "number", f"Verdict ({main})": "text"}
+    columns |= {"One by one": "text"}
+    columns |= {PLAYERS[other].capitalize(): "number", f"Verdict ({other})": "text"}
+    note = "“One by one” gives the figure for each network, or for each tuning, on its own."
+    return Table("levels", "The goals at both levels of play", columns, rows, note)
+
+
+def _spread(reading: Reading) -> str:
+    scale = SCALES.get(reading.goal.kind.unit, 1)
+    return ", ".join(figure(each * scale) for each in reading.by_copy)
+
+
+def _method(study: Study, brief: Brief, outcome: Outcome, best: Edition) -> str:
+    changes = {key: best.rules[key] for key in changed_keys(study.rules, best.rules)}
+    sizes = [word for size in study.sizes for word in ("--players", size)]
+    command = study.command("ask", *sizes, changes=changes)
+    return (
+        f"The search was free to change {listing(brief.keys)}, and played "
+        f"{counted(outcome.trials, 'short trial')}. No edition's figures come from the games that "
+        f"chose it. For all the answers under these rules: `{command}`"
+    )
+
+
+def _file(today: Edition, edition: Edition) -> str:
+    changes = changes_in_words(today.rules, edition.rules)
+    lines = [
+        sentence(f"Found by `cardcassonne balance` as {edition.route}, from {today.rules.name}")
+        if changes
+        else "`cardcassonne balance` proposes no change to these rules.",
+        *changes,
+        verdict_in_words("On fresh deals it", edition.readings),
+    ]
+    comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
+    return "\n".join([*comments, "", rules_toml(edition.rules)])
+
+
+def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[str, Any]:
+    other = next(level for level in LEVELS if level != study.level)
+    goals = []
+    for place, reading in enumerate(edition.readings):
+        levels = {
+            study.level: goal_summary(today.readings[place], reading),
+            other: goal_summary(today.other_level[place], edition.other_level[place]),
+        }
+        goals.append(levels[study.level] | {"levels": levels})
+    return {
+        "file": file,
+        "name": edition.rules.name,
+        "route": edition.route,
+        "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
+        "met": all_met(edition.readings),
+        "goals": goals,
+        "measures": by_size(edition.measured),
+        "differences": Change(today.measured, edition.measured).differences(),
+    }
+
+
+def _named(goals: Iterable[Goal]) -> list[dict[str, Any]]:
+    return [{"goal": goal.name, "players": goal.size} for goal in goals]

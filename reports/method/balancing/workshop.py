@@ -1,0 +1,223 @@
+"""From a designer's goals to editions that have been tested on fresh deals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from reports.method.balancing.brief import Brief
+from reports.method.balancing.search import CLOSEST, Search
+from reports.method.balancing.space import Setting, Space
+from reports.method.cast import Cast, casts
+from reports.method.editions import changed_keys
+from reports.method.goals import (
+    MET,
+    MISSED,
+    SEAT_GAMES,
+    Goal,
+    Reading,
+    all_met,
+    goals_with,
+    longer,
+    misfit,
+    read_all,
+)
+from reports.method.measures import Measured, measure
+from reports.method.seating import head_starts, starts_in, with_head_starts
+from reports.method.study import EFFORTS, Study
+from simulator.errors import InputError
+from simulator.rules import Rules
+from simulator.statistics import Estimate
+
+ROUTES = ("the smallest change", "the closest fit", "another route")
+TRIAL, GLANCE, SECOND_OPINION, SIDE_EFFECTS = 0.2, 0.25, 0.5, 2  # as parts of a test's games
+CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
+LEVEL = 0.004  # seats this near to a fair share leave room for the luck of the test
+HOPELESS = 1  # a route whose misses, squared, exceed the best one's by this much is not tested
+STEPS_ALONE = 3  # of the search for each side of a conflict
+
+
+class Budget(NamedTuple):
+    steps: int
+    games: float  # in each match, as a multiple of those at quick
+
+    def weight(self, study: Study) -> float:
+        """Of a `Cast` that tests goals."""
+        return self.games * EFFORTS["quick"].games / EFFORTS[study.effort].games
+
+
+BUDGETS = {"quick": Budget(8, 1), "normal": Budget(12, 3), "deep": Budget(20, 12)}
+
+
+class Edition(NamedTuple):
+    rules: Rules
+    route: str
+    readings: list[Reading]
+    other_level: list[Reading]
+    measured: Measured
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        """Lower is better."""
+        return misfit(self.readings), len(self.readings) - len(goals_with(MET, self.readings))
+
+
+class Conflict(NamedTuple):
+    """Two goals, and how both fare under the rules that are best for each alone."""
+
+    goals: tuple[Goal, Goal]
+    rules: list[Rules]
+    readings: list[list[Reading]]
+
+
+@dataclass
+class Outcome:
+    today: Edition
+    editions: list[Edition] = field(default_factory=list)  # the best first
+    trials: int = 0
+    unmoved: list[Goal] = field(default_factory=list)  # by any key that may vary
+    out_of_reach: list[Reading] = field(default_factory=list)  # at best, heeding no other goal
+    conflict: Conflict | None = None
+    without: dict[str, list[Reading]] = field(default_factory=dict)  # each change of the best
+
+
+class Workshop:
+    def __init__(self, study: Study, brief: Brief) -> None:
+        self.study, self.brief, self.budget = study, brief, BUDGETS[study.effort]
+        # Trials have a study of their own: heuristics are tuned lightly, and no warning is kept.
+        self._drafts = replace(study, effort="quick")
+        today = self._casts(study.rules, "today")
+        self.goals = [goal.settled(today[goal.size]) for goal in brief.goals]
+
+    def _casts(
+        self, rules: Rules, deals: str, part: float = 1, study: Study | None = None
+    ) -> dict[int, Cast]:
+        study = study or self.study
+        return casts(study, rules, deals=deals, weight=part * self.budget.weight(study))
+
+    def _draft(self, goals: Sequence[Goal], rules: Rules, deals: str, part: float) -> list[Reading]:
+        return read_all(goals, self._casts(rules, deals, part, self._drafts))
+
+    def balance(self) -> Outcome:
+        outcome = Outcome(today := self._tested(self.study.rules, "today", "today"))
+        if all_met(today.readings):
+            return outcome
+        # Head starts add to the score, so the search begins with them in place.
+        start, searched = (
+            self._levelled(today.rules, "today"),
+            [*filter(self.brief.is_searched, self.goals)],
+        )
+        search = Search(
+            Space(start, self.brief.levers, self.brief.lengths),
+            self._draft(searched, start, "today", 1),
+            lambda rules, deals: self._draft(searched, rules, deals, TRIAL),
+            self.study.seed,
+        )
+        editions = [
+            self._tested(rules, route, "test")
+            for route, setting in self._finalists(search, outcome).items()
+            if (rules := self._finished(search.space, setting)).values != today.rules.values
+        ]
+        outcome.editions = sorted(
+            (e for e in editions if e.rank < today.rank), key=lambda e: e.rank
+        )
+        best, *_ = *outcome.editions, today
+        missed = [r for r in best.readings if r.goal in search.goals and r.verdict == MISSED]
+        if missed:
+            self._explain(max(missed, key=lambda each: each.miss).goal, search, outcome)
+        changed = changed_keys(today.rules, best.rules)
+        outcome.without = {key: self._without(key, best.rules, today) for key in changed}
+        outcome.trials = len(search.settings) - 1
+        return outcome
+
+    def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Setting]:
+        space = search.space
+        if search.is_needed():
+            search.play(space.probes())
+            outcome.unmoved = search.unmoved()
+            search.goals = [goal for goal in search.goals if goal not in outcome.unmoved]
+        if not search.is_needed():
+            return {ROUTES[0]: space.home}
+        for _ in self.study.runner.steps(self.budget.steps if search.goals else 0):
+            search.step()
+        picks = [search.best(aim) for aim in search.aims()]
+        misses = search.costs(np.array(picks), CLOSEST._replace(margin=0, thrift=0))
+        finalists: dict[str, Setting] = {}
+        for route, pick, miss in zip(ROUTES, picks, misses - misses.min(), strict=False):
+            if miss < HOPELESS and all(space.differ(pick, each) for each in finalists.values()):
+                finalists[route] = pick
+        return finalists
+
+    def _finished(self, space: Space, setting: Setting) -> Rules:
+        if setting == space.home:
+            return space.today
+        return self._levelled(space.rules(setting), "head starts", 0.7)
+
+    def _levelled(self, rules: Rules, deals: str, part: float = 1) -> Rules:
+        if not self.brief.head_starts or not self.brief.evens_seats:
+            return rules
+
+        def are_level(edges: Sequence[Estimate]) -> bool:
+            return all(abs(each.value) < LEVEL for each in edges)
+
+        for size, cast in self._casts(rules, deals, part).items():
+            starts = head_starts(longer(cast, SEAT_GAMES), are_level)
+            if starts != starts_in(rules, size):
+                rules = with_head_starts(
+                    rules, [int(min(each, self.brief.head_starts[1])) for each in starts]
+                )
+        return rules
+
+    def _tested(self, rules: Rules, route: str, deals: str) -> Edition:
+        tables = self._casts(rules, deals)
+        readings = read_all(self.goals, tables)
+        if not misfit(readings):
+            readings = [
+                each
+                if each.verdict == MET
+                else each.goal.read(longer(tables[each.goal.size], CLOSE_CALL))
+                for each in readings
+            ]
+        others = {size: longer(cast.other, SECOND_OPINION) for size, cast in tables.items()}
+        measured = measure(self._casts(rules, deals, SIDE_EFFECTS))
+        for each in readings:
+            measured[each.goal.size] |= each.measures
+        return Edition(rules, route, readings, read_all(self.goals, others), measured)
+
+    def _explain(self, goal: Goal, search: Search, outcome: Outcome) -> None:
+        """Can a missed goal be met alone? If so, which other goal pays for that?"""
+        one = self._best_for(goal, search)
+        others = [each for each in search.goals if each != goal]
+        pair = [goal, *sorted(others, key=lambda g: -search.misses(np.array([one]), [g])[0, 0])[:1]]
+        rules = [search.space.rules(one)]
+        readings = [self._draft(pair, rules[0], "alone", 1)]
+        if readings[0][0].verdict == MISSED:
+            outcome.out_of_reach = readings[0][:1]
+        elif others and readings[0][1].verdict == MISSED:
+            rules.append(search.space.rules(self._best_for(pair[1], search)))
+            readings.append(self._draft(pair, rules[1], "alone", 1))
+            if readings[1][1].verdict == MISSED:
+                outcome.out_of_reach = readings[1][1:]
+            else:
+                outcome.conflict = Conflict((goal, pair[1]), rules, readings)
+
+    def _best_for(self, goal: Goal, search: Search) -> Setting:
+        aim = search.aims()[0]._replace(only=goal)
+        for _ in self.study.runner.steps(STEPS_ALONE):
+            search.play([search.best(aim)])
+        return search.best(aim)
+
+    def _without(self, key: str, rules: Rules, today: Edition) -> list[Reading]:
+        """The goals with one change taken back. A glance does, if it shows one lost."""
+        rules = rules.changed({key: today.rules[key]})
+        if rules.values == today.rules.values:
+            return today.readings
+        try:
+            for size in self.study.sizes:
+                rules.check(size)
+        except InputError:
+            return [Reading(goal, [Estimate(0, 0, 0)]) for goal in self.brief.lengths]
+        goals = list(dict.fromkeys([*self.goals, *self.brief.lengths]))
+        glance = self._draft(goals, rules, "without", GLANCE)
+        return glance if goals_with(MISSED, glance) else self._draft(goals, rules, "without", 1)
