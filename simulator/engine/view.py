@@ -1,5 +1,7 @@
 """What a player sees, and what a house rule sees. Neither can reach the pile or another seat."""
 
+from typing import Any
+
 from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import REFEREE, SEAT, TABLE, Referee, Seat, Table
 from simulator.native.window import Frame, Window
@@ -16,8 +18,8 @@ class View(Table, Seat, Window):
     """What one player may know: the fields of `Table` and `Seat`, and the strategy's `params`."""
 
     frame = Frame("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _SIZES)
-    _table: Table
-    _seat: Seat
+    _table: Any  # the records themselves
+    _seat: Any
 
 
 class RuleView(Table, Referee, Window):

@@ -76,13 +76,13 @@ def _best_per_city(view: View) -> float:
 
 def herd_scores(view: View, seat: int, more: int) -> four.Four:
     """What each herd would score with more animals."""
-    herds = view.herds[seat]
-    return four.of(
+    herds, scale = view.herds[seat], float(view.params.animals * view.memory[PER_POINT])
+    return scale * four.of(
         herd_points(view, herds[0] + more),
         herd_points(view, herds[1] + more),
         herd_points(view, herds[2] + more),
         herd_points(view, herds[3] + more),
-    ) * (view.params.animals * view.memory[PER_POINT])
+    )
 
 
 def _plan_animals(view: View, seat: int) -> None:

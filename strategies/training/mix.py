@@ -54,7 +54,7 @@ def _changes(centre: Rules, chance: Chance) -> dict[str, Any]:
 
 def _value(centre: Rules, key: str, chance: Chance) -> Any:
     if key in CHOICES:
-        return CHOICES[key][chance.integers(len(CHOICES[key]))]
+        return CHOICES[key][int(chance.integers(len(CHOICES[key])))]
     if key in RANGES:
         return np.array(chance.integers(*range_of(centre.values, key), endpoint=True)).tolist()
     return [chance.integers(MOST_HEAD_START + 1, size=size).tolist() for size in TABLE_SIZES]

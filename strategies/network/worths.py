@@ -1,0 +1,213 @@
+"""The cards in all four rows at once, and their rough worth to a seat."""
+
+from typing import NamedTuple
+
+from simulator.engine.points import house_points
+from simulator.engine.state import Array
+from simulator.native.four import Four
+from simulator.toolkit import (
+    ANIMAL,
+    ANIMAL_JOKER,
+    BONUS_JOKER,
+    CARDS,
+    CITY,
+    CITY_JOKER,
+    COLOURS,
+    NONE,
+    ROWS,
+    View,
+    card_of,
+    colour_of,
+    four,
+    laid_card,
+    laid_count,
+    person_value,
+)
+from strategies.network import plan
+from strategies.network.plan import PER_POINT, by_colour, card_worth, part
+
+
+class Kinds(NamedTuple):
+    ones: Four
+    twos: Four
+    threes: Four
+    animals: Four
+    cities: Four
+
+
+class Cards(NamedTuple):
+    """Those in the row that somebody knows."""
+
+    persons: Four
+    values: Four  # of those persons, summed
+    animals: Four  # of the row's colour
+    cities: Four
+    animal_jokers: Four
+    city_jokers: Four
+    bonus_jokers: Four
+    astray: Four  # the worth of the other cards, and of strays, to me
+
+
+def in_order(counts: Array) -> Four:
+    return four.of(counts[0], counts[1], counts[2], counts[3])
+
+
+def _of_kind(counts: Array, kind: int) -> Four:
+    return four.of(
+        counts[card_of(0, kind)],
+        counts[card_of(1, kind)],
+        counts[card_of(2, kind)],
+        counts[card_of(3, kind)],
+    )
+
+
+def of_each_kind(counts: Array) -> Kinds:
+    ones, twos, threes = _of_kind(counts, 0), _of_kind(counts, 1), _of_kind(counts, 2)
+    return Kinds(ones, twos, threes, _of_kind(counts, ANIMAL), _of_kind(counts, CITY))
+
+
+def _lying(view: View, card: int, stride: int) -> Four:
+    """How many of a card lie in each row; with a stride, those of each row's own colour."""
+    rows = view.rows
+    second, third, fourth = card + stride, card + 2 * stride, card + 3 * stride
+    return four.of(rows[0, card], rows[1, second], rows[2, third], rows[3, fourth])
+
+
+def face_up(view: View) -> Cards:
+    own = card_of(1, 0)
+    ones, twos, threes = _lying(view, 0, own), _lying(view, 1, own), _lying(view, 2, own)
+    cards = Cards(
+        persons=ones + twos + threes,
+        values=ones + 2 * twos + 3 * threes,
+        animals=_lying(view, ANIMAL, own),
+        cities=_lying(view, CITY, own),
+        animal_jokers=_lying(view, ANIMAL_JOKER, 0),
+        city_jokers=_lying(view, CITY_JOKER, 0),
+        bonus_jokers=_lying(view, BONUS_JOKER, 0),
+        astray=four.same(0),
+    )
+    for card in range(ANIMAL_JOKER if view.rules.reveal_leftovers else 0):
+        for row in range(ROWS):
+            for _ in range(view.rows[row, card] if row != colour_of(card) else 0):
+                cards = _plus(view, cards, card, row)
+    return cards
+
+
+def with_my_hidden(view: View, cards: Cards) -> Cards:
+    for index in range(laid_count(view)):
+        card, row, claimant = laid_card(view, index)
+        if claimant == NONE:
+            cards = _plus(view, cards, card, row)
+    return cards
+
+
+def _plus(view: View, cards: Cards, card: int, row: int) -> Cards:
+    here, value = four.only(row), person_value(card)
+    is_astray, astray = colour_of(card) != row and card < ANIMAL_JOKER, 0.0
+    if is_astray:
+        astray = card_worth(view, view.seat, card)
+        if view.rules.stray_card:  # then a person is taken to be cashed
+            astray, value = max(astray, view.rules.stray_card * view.memory[PER_POINT]), 0
+    return Cards(
+        cards.persons + here * min(value, 1),
+        cards.values + here * value,
+        cards.animals + here * (card == card_of(row, ANIMAL)),
+        cards.cities + here * (card == card_of(row, CITY)),
+        cards.animal_jokers + here * (card == ANIMAL_JOKER),
+        cards.city_jokers + here * (card == CITY_JOKER),
+        cards.bonus_jokers + here * (card == BONUS_JOKER),
+        cards.astray + here * astray,
+    )
+
+
+def person_worth(view: View, cards: Cards, more: Four | float, value: Four | float) -> Four:
+    """`points.person_score` for all rows at once, with more persons of this summed value."""
+    rules, times = view.rules, cards.persons + more
+    if rules.person_multiplier:
+        times = four.smaller(times, rules.person_multiplier)
+    points = times * (cards.values + value)
+    if rules.person_cap:
+        points = four.smaller(points, rules.person_cap)
+    worth: Four = points * (view.params.persons * view.memory[PER_POINT])
+    return worth
+
+
+def with_guesses(view: View, cards: Cards, hidden: Four) -> Four:
+    """The persons' worth, and that of the hidden cards: half are persons, the rest worth a bit."""
+    cash = float(view.rules.stray_card * view.memory[PER_POINT])
+    return person_worth(view, cards, hidden * 0.5, hidden * 0.85) + hidden * (0.1 + cash / 3)
+
+
+def other_worth(view: View, cards: Cards, seat: int) -> Four:
+    """Of all but the persons."""
+    slots, memory = part(seat), view.memory
+    worth: Four = (
+        _several(view, cards.animals, slots + plan.ANIMAL_FIRST)
+        + _several(view, cards.cities, slots + plan.CITY_FIRST)
+        + cards.animal_jokers * memory[slots + plan.ANIMAL_WILD]
+        + cards.city_jokers * memory[slots + plan.CITY_WILD]
+        + cards.bonus_jokers * (view.rules.bonus_joker * memory[PER_POINT])
+        + cards.astray
+    )
+    return worth
+
+
+def _several(view: View, count: Four, slot: int) -> Four:
+    """The first card has the worth in this slot, and each further one that in the next."""
+    first = four.smaller(count, 1)
+    return first * by_colour(view, slot) + (count - first) * by_colour(view, slot + COLOURS)
+
+
+def worth_with_hand(view: View, known: Cards, hand: Kinds) -> Four:
+    persons, values = hand.ones + hand.twos + hand.threes, hand.ones + 2 * hand.twos
+    more = Cards(
+        known.persons + persons,
+        known.values + values + 3 * hand.threes,
+        known.animals + hand.animals,
+        known.cities + hand.cities,
+        known.animal_jokers,
+        known.city_jokers,
+        known.bonus_jokers,
+        known.astray,
+    )
+    return person_worth(view, more, 0, 0) + other_worth(view, more, view.seat)
+
+
+def card_gains(view: View, known: Cards, persons: Four) -> Kinds:
+    return Kinds(
+        person_worth(view, known, 1, 1) - persons,
+        person_worth(view, known, 1, 2) - persons,
+        person_worth(view, known, 1, 3) - persons,
+        one_more(view, known.animals, part(view.seat) + plan.ANIMAL_FIRST),
+        one_more(view, known.cities, part(view.seat) + plan.CITY_FIRST),
+    )
+
+
+def one_more(view: View, count: Four, slot: int) -> Four:
+    return four.where(count, by_colour(view, slot + COLOURS), by_colour(view, slot))
+
+
+def house_worth(view: View, seat: int, kind: int) -> Four:
+    """What plug-in rules give a seat for each row, with one more card of a kind if not NONE."""
+    worth, take = four.same(0), view._take
+    for row in range(ROWS):
+        for card in range(CARDS):
+            take[card] = view.rows[row, card]
+        for index in range(laid_count(view) if seat == view.seat else 0):
+            card, lies_in, claimant = laid_card(view, index)
+            take[card] += lies_in == row and claimant == NONE
+        if kind != NONE:
+            take[card_of(row, kind)] += 1
+        points = house_points(view._table, seat, row, take, view._seat["chests"])
+        worth = worth + four.only(row) * (points * view.memory[PER_POINT])
+    return worth
+
+
+def with_house(view: View, gains: Kinds, house: Four) -> Kinds:
+    return Kinds(
+        gains.ones + house_worth(view, view.seat, 0) - house,
+        gains.twos + house_worth(view, view.seat, 1) - house,
+        gains.threes + house_worth(view, view.seat, 2) - house,
+        gains.animals + house_worth(view, view.seat, ANIMAL) - house,
+        gains.cities + house_worth(view, view.seat, CITY) - house,
+    )
