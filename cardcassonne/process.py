@@ -4,6 +4,7 @@ import atexit
 import io
 import logging
 import os
+import re
 import signal
 import sys
 import threading
@@ -21,7 +22,13 @@ class Interrupted(BaseException):
     """Not KeyboardInterrupt, which libraries handle in ways of their own."""
 
 
+def harmless(text: str) -> str:
+    """With control characters spelled out, so that a terminal shows them and obeys none."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
+
+
 def guarded(command: Callable[[], None]) -> None:
+    os.environ["MPLBACKEND"] = "agg"  # Jupyter hands down one that may not be installed here
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
     # joblib's helper process would list what it cleans up after a killed worker.
@@ -39,6 +46,8 @@ def guarded(command: Callable[[], None]) -> None:
         _end(2, f"Error: {error}")
     from simulator.errors import InputError, RunError
 
+    if any(each.startswith("--plugin") for each in sys.argv):
+        _fix_order_of_sets()
     try:
         signal.signal(signal.SIGINT, _interrupt)
         signal.signal(signal.SIGTERM, _interrupt)
@@ -54,9 +63,19 @@ def guarded(command: Callable[[], None]) -> None:
         _end_interrupted()
 
 
+def _fix_order_of_sets() -> None:
+    """Starts again with the workers' hash seed, for what a plug-in does with sets as it loads."""
+    from simulator.players import HASH_SEED
+
+    if os.name == "posix" and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
+        with suppress(OSError):
+            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": HASH_SEED})
+
+
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up now, since a progress bar swaps it
+        # The stream is looked up now, since a progress bar swaps it.
+        print(harmless(record.getMessage()), file=sys.stderr)
 
 
 def _warn_of_repeats(arguments: list[str]) -> None:
@@ -83,7 +102,7 @@ def _end(status: int, message: str = "") -> NoReturn:
     """Skips the interpreter's slow teardown, which is also unsafe while a thread is playing."""
     with suppress(OSError):
         if message:
-            print(message, file=sys.stderr)
+            print(harmless(message), file=sys.stderr)
         sys.stderr.flush()
     try:
         sys.stdout.flush()

@@ -32,3 +32,9 @@ class Result:
 
         figures = self._report.figures() if self._report else ()
         return {name: DataFrame(flat(as_table(block))) for name, block in figures}
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from reports.output.notebook import cell_html
+
+        return cell_html(self.text, self.summary.get("warnings", ()), self._report)

@@ -4,19 +4,22 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Integral
 from typing import Any
 
 from simulator.errors import InputError
 from simulator.matches.runner import MAX_GAMES
+from simulator.rules import plain
 
 
 def listed(value: Any) -> list[Any]:
     """One value, or several, as a list."""
+    value = plain(value)
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def check_whole(value: Any, option: str, low: int, high: int) -> None:
-    if not isinstance(value, int) or not low <= value <= high:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{option} must be a whole number from {low} to {high:,}, not {value}.")
 
 

@@ -4,17 +4,24 @@ import codecs
 import glob
 import os
 import re
+import socket
 import tomllib
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from simulator.errors import InputError
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_NESTING = 8
+# In "sub\base.toml" TOML would read a backspace.
+_PATH_LINE = re.compile(r'(?mi)^[ \t]*(extends|weights)[ \t]*=[ \t]*["\u201c\u201e].*')
+_LONE_BACKSLASH = re.compile(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")')
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
 
 
@@ -54,7 +61,12 @@ def _decode(data: bytes) -> str:
 
 
 def check_format(found: Any, newest: int) -> None:
-    if str(found) not in map(str, range(1, newest + 1)):
+    if not (whole := re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(found))):
+        raise InputError(
+            f"Its format is {found!r:.40}, which is no version number. This version writes format "
+            f"{newest}: correct the file."
+        )
+    if int(whole[1]) > newest:
         raise InputError(
             f"It has format {found!r}, and this version reads up to format {newest}. "
             "Upgrade cardcassonne."
@@ -68,6 +80,7 @@ def parse_settings(text: str) -> dict[str, Any]:
     try:
         if re.search(too_deep, text):
             raise RecursionError
+        text = _PATH_LINE.sub(lambda line: _LONE_BACKSLASH.sub(r"\\\\", line[0]), text)
         try:
             return _flatten(tomllib.loads(text))
         except tomllib.TOMLDecodeError:
@@ -104,17 +117,30 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path to write to, which becomes `path` only once it is complete."""
+    """A scratch path to write to, which becomes `path` only once it is complete and on the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-        with suppress(OSError):
-            abandoned.unlink()
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    stem = f".{path.name[:100]}.{zlib.crc32(socket.gethostname().encode()):08x}"
+    for other in path.parent.glob(f"{glob.escape(stem)}.*.*.part"):
+        with suppress(OSError, ValueError):
+            if not psutil.pid_exists(int(other.name.split(".")[-3])):  # its writer was killed
+                other.unlink()
+    scratch = path.with_name(f"{stem}.{os.getpid()}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield scratch
+        _flush(scratch, os.O_RDWR)
         scratch.replace(path)
+        with suppress(OSError):  # not every system can do this for a folder
+            _flush(path.parent, os.O_RDONLY)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _flush(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def write_text(path: Path, text: str) -> None:

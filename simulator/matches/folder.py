@@ -12,12 +12,12 @@ import zlib
 from collections import defaultdict
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import filelock
 
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, write_text
+from simulator.files import check_format, is_file, read_text, write_text
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
@@ -83,19 +83,30 @@ def check_folder(path: Path) -> None:
     """Refuses a folder that is not ours to write in."""
     check_writable(path)
     names = {each.name for each in path.glob("*")} - _LITTER
-    if names and not names & {MARKER, LOCK}:
+    marker = _marker(path)
+    is_marker = marker.keys() == {"format"} and isinstance(marker["format"], int | float)
+    if names and not (is_marker or LOCK in names or _has_journal(path)):
         raise InputError(
             f"{path} holds other files, such as {min(names)}, and is not a run folder. "
             "Choose a new or empty folder for --out."
         )
-    with blaming(path):
-        check_format(_stored_format(path), FORMAT)
+    with blaming(path / MARKER):
+        check_format(marker.get("format", FORMAT), FORMAT)
 
 
-def _stored_format(path: Path) -> int:
-    with suppress(OSError, ValueError, LookupError, TypeError):  # a damaged marker is rewritten
-        return int(json.loads((path / MARKER).read_bytes())["format"])
-    return FORMAT
+def _marker(path: Path) -> dict[str, Any]:
+    """Empty for a damaged one, which is written again."""
+    with suppress(ValueError, RecursionError):
+        if is_file(path / MARKER) and isinstance(found := json.loads(read_text(path / MARKER)), dict):
+            return found
+    return {}
+
+
+def _has_journal(path: Path) -> bool:
+    with suppress(OSError), (path / JOURNAL).open("rb") as file:
+        lines = (line.strip().partition(b" ") for line in file.read(1_000_000).splitlines())
+        return any(body and checksum == _checksum(body) for checksum, _, body in lines)
+    return False
 
 
 def _unwritable(path: Path, error: OSError, option: str = "--out") -> InputError:
@@ -108,7 +119,8 @@ def open_folder(path: Path, cleanup: ExitStack) -> Journal:
     try:
         path.mkdir(parents=True, exist_ok=True)
         cleanup.enter_context(filelock.FileLock(path / LOCK, timeout=0))
-        write_text(path / MARKER, json.dumps({"format": FORMAT}) + "\n")
+        if not _marker(path).get("format"):
+            write_text(path / MARKER, json.dumps({"format": FORMAT}) + "\n")
         file = (path / JOURNAL).open("a+b")
         cleanup.callback(_close, file)
         journal = Journal(file)

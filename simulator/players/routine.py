@@ -10,6 +10,7 @@ from simulator.errors import InputError, unknown
 from simulator.native.plain import StandsForFunction
 from simulator.players.parcels import Travelling
 from simulator.players.plugins import Plugin
+from simulator.rules import plain
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Parameter:
     whole: bool = False
 
     def __post_init__(self) -> None:
+        vars(self).update({name: plain(value) for name, value in vars(self).items()})
         if not -math.inf < self.low <= self.default <= self.high < math.inf:
             raise InputError("Parameter(default, low, high) needs finite low <= default <= high.")
 

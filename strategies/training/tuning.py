@@ -14,6 +14,7 @@ from simulator.rules import Rules
 from simulator.statistics import share, standard_lead
 
 POPULATION = 12
+WHOLE_STEP = 0.7
 LEAD_WEIGHT = 0.3  # the lead in points still shows the way where a player never wins
 
 # The other seats in a generation, given a random generator and the champions so far.
@@ -55,7 +56,15 @@ def tune(
     origin = (np.array([start.params[name] for name in ranges]) - low) / (high - low)
     origin = np.resize(origin, max(2, len(origin)))  # CMA-ES needs two dimensions
     bounds = np.array([[0.0, 1.0]] * len(origin))
-    optimiser = CMA(origin, budget.step, bounds, seed=seed % 2**32, population_size=POPULATION)
+    # A whole number's first steps must reach the next one, as they would not for a switch.
+    steps = [each.whole * WHOLE_STEP / (each.high - each.low) for each in ranges.values()]
+    widths = np.resize(np.maximum(np.array(steps) / budget.step, 1), len(origin))
+
+    def optimiser_with(step: float) -> CMA:
+        shape = np.diag(np.minimum(widths, 1 / step) ** 2)
+        return CMA(origin, step, bounds, seed=seed % 2**32, population_size=POPULATION, cov=shape)
+
+    optimiser = optimiser_with(step := budget.step)
     for generation in runner.steps(budget.generations):
         others, deals = field(chance, champions), derived_seed(seed, f"generation {generation}")
         points = [optimiser.ask() for _ in range(POPULATION)]
@@ -64,7 +73,10 @@ def tune(
             -share(tally, 0).value - LEAD_WEIGHT * standard_lead(tally)
             for tally in runner.play(matches, budget.games)
         ]
-        optimiser.tell(list(zip(points, losses, strict=True)))
+        if len(set(losses)) == 1 and optimiser.generation == 0 and step < 1:
+            optimiser = optimiser_with(step := 2 * step)  # all play alike here: look further off
+        else:
+            optimiser.tell(list(zip(points, losses, strict=True)))
         means.append(optimiser.mean.copy())
         champions.append(player_at(optimiser.mean))
     return player_at(np.mean(means[len(means) * 2 // 3 :], axis=0))

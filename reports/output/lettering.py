@@ -1,0 +1,104 @@
+"""A chart's words, made fit to draw: short, distinct, and in letters that some font has."""
+
+import logging
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+
+from reports.answer import Chart
+
+LONGEST = 44  # letters in a label
+FONT = "DejaVu Sans"  # comes with matplotlib
+
+
+@contextmanager
+def any_backend() -> Iterator[None]:
+    """matplotlib cannot be imported while MPLBACKEND names what it lacks, as Jupyter's may."""
+    backend = os.environ.pop("MPLBACKEND", None)
+    yield
+    if backend:
+        import matplotlib
+
+        os.environ["MPLBACKEND"] = backend
+        with suppress(ValueError):
+            if not matplotlib.get_backend(auto_select=False):
+                matplotlib.rcParams["backend"] = backend
+
+
+def lettered(chart: Chart) -> tuple[Chart, list[str]]:
+    """The chart as it can be drawn, and the font families that this takes."""
+    names = [x for x in chart.x if isinstance(x, str)]
+    names += [name for series in chart.panels.values() for name in series]
+    letters = set("".join([chart.title, chart.x_label, chart.y_label, *chart.panels, *names]))
+    fonts = {letter: _font_with(letter) for letter in sorted(letters - {"\n"})}
+    lacking = {ord(letter): ascii(letter)[1:-1] for letter, font in fonts.items() if not font}
+    if lacking:
+        _warn_of("".join(map(chr, lacking)))
+    spelled = {name: name.translate(lacking) for name in names}
+    label = dict(zip(spelled, short_labels(spelled.values()), strict=True))
+    drawn = replace(
+        chart,
+        x=[label.get(x, x) for x in chart.x],
+        panels={
+            title.translate(lacking): {label[name]: cells for name, cells in series.items()}
+            for title, series in chart.panels.items()
+        },
+        **{key: getattr(chart, key).translate(lacking) for key in ("title", "x_label", "y_label")},
+    )
+    return drawn, list(dict.fromkeys([FONT, *filter(None, fonts.values())]))
+
+
+def short_labels(names: Iterable[str]) -> list[str]:
+    """A long name loses first what it shares with the others of its kind, and then its middle."""
+    parts = [re.findall(r"[^,:/\\ ]+[,:/\\ ]*|[,:/\\ ]+", name) for name in names]
+    labels = []
+    for own in parts:
+        label, kin = "".join(own), [each for each in parts if each[:1] == own[:1]]
+        if len(label) > LONGEST and len(kin) > 1:
+            shared = set.intersection(*({part.rstrip(",") for part in each} for each in kin))
+            kept = ["…" if part.rstrip(",") in shared else part for part in own[1:]]
+            label = re.sub(",?…+", "…", own[0] + "".join(kept))
+        labels.append(label if len(label) <= LONGEST else f"{label[:18]}…{label[-25:]}")
+    counts = Counter(labels)
+    return [
+        f"{label} ({labels[: place + 1].count(label)})" if counts[label] > 1 else label
+        for place, label in enumerate(labels)
+    ]
+
+
+@cache
+def _font_with(letter: str) -> str | None:
+    from matplotlib import font_manager
+
+    if letter.isascii():
+        return FONT if letter.isprintable() else None
+    if font_manager.get_font(font_manager.findfont(FONT)).get_char_index(ord(letter)):
+        return FONT
+    for file in _installed_fonts():
+        with suppress(OSError, RuntimeError, NotImplementedError):
+            font = font_manager.get_font(file)
+            if font.scalable and font.get_char_index(ord(letter)) and "Resort" not in font.family_name:
+                font_manager.fontManager.addfont(file)  # its own list may be older than the font
+                return str(font.family_name)
+    return None
+
+
+@cache
+def _installed_fonts() -> list[str]:
+    from matplotlib import font_manager
+
+    return sorted(font_manager.findSystemFonts())
+
+
+@cache
+def _warn_of(letters: str) -> None:
+    logging.getLogger("cardcassonne").warning(
+        "No installed font has %s, so charts show codes like %s. Install one, such as Noto Sans, "
+        "and draw them again with `cardcassonne report`.",
+        letters[:20],
+        ascii(letters[0])[1:-1],
+    )

@@ -1,0 +1,55 @@
+"""A user's files are read as they were meant, and never lost."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import cardcassonne
+from cardcassonne import InputError, load_rules
+from simulator.files import replacing, write_text
+
+
+def run():
+    return cardcassonne.run(["random", "random"], games=10, out="out")
+
+
+@pytest.mark.parametrize("text", ['{"cards": []}', '{"format": "A4"}', '{"format": 1, "a": 2}', "{"])
+def test_a_file_that_merely_has_our_markers_name_makes_no_run_folder(text):
+    files = {"cardcassonne.json": text, "report.html": "a", "summary.json": "b", "matches.log": "c"}
+    for name, content in files.items():
+        write_text(Path("out", name), content)
+    with pytest.raises(InputError, match="not a run folder"):
+        run()
+    assert {each.name: each.read_text() for each in Path("out").iterdir()} == files
+
+
+@pytest.mark.parametrize("number", ["1e999", "0", "1.5", "NaN"])
+def test_a_format_that_is_no_version_is_not_called_a_later_one(number):
+    write_text(Path("out/cardcassonne.json"), f'{{"format": {number}}}')
+    with pytest.raises(InputError, match=r"cardcassonne\.json: .* no version number"):
+        run()
+
+
+@pytest.mark.parametrize("path", [r"sub\base.toml", r"sub\\base.toml", r".\sub\b\u0061se.toml"])
+def test_a_format_with_a_point_and_a_windows_path_are_read(path):
+    write_text(Path("sub/base.toml"), "deck.cities = 7")
+    write_text(Path("box.toml"), f'format = 1.0\nextends = "{path}"')
+    assert load_rules("box.toml")["deck.cities"] == 7
+
+
+def test_two_writers_of_one_file_both_finish_and_a_dead_ones_scratch_goes():
+    with replacing(Path("a.csv")) as first:
+        first.write_text("first")
+        dead = Path(first.name.replace(f".{os.getpid()}.", f".{2**31 - 1}."))
+        dead.write_text("dead")
+        write_text(Path("a.csv"), "second")
+    assert {each.name: each.read_text() for each in Path().iterdir()} == {"a.csv": "first"}
+
+
+def test_a_file_is_on_the_disk_before_it_gets_its_name(monkeypatch):
+    seen = []
+    monkeypatch.setattr(os, "fsync", lambda file: seen.append((os.fstat(file), Path("a").exists())))
+    write_text(Path("a"), "whole")
+    assert (seen[0][0].st_size, seen[0][1]) == (5, False)

@@ -1,0 +1,209 @@
+"""Saved games and machine code belong to exactly the code and data that made them."""
+
+import importlib
+import os
+import pickle
+import re
+import threading
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import cardcassonne
+from cardcassonne import InputError, RunError, legal_moves, strategy
+from simulator.fingerprint import Reach, fingerprint
+from simulator.matches.blocks import Stage, play_block
+from simulator.matches.workers import Cores
+from simulator.native import jit
+from strategies.players import strategies_with
+from tests.support import EXAMPLES, command, match_of, saved_blocks, write_plugin
+
+FIRST, LAST = 233.8, 196.8  # mean scores in 200 games against `random`, by the move always taken
+PICKER = "\n@strategy\ndef mine(view):\n    return legal_moves(view)[{}]\n"
+
+
+def run(player="mine", **options):
+    options = {"games": 200, "out": "out", "jobs": 1, **options}
+    result = cardcassonne.run([player, "random"], **options)
+    return round(result.summary["players"][0]["mean_score"], 1), result.played
+
+
+def key(source, **files):
+    for name, text in files.items():
+        Path(f"{name}.py").write_text(text)
+    return match_of("mine", "random", plugins=[write_plugin(source)]).key
+
+
+@pytest.mark.parametrize(
+    ("top", "pick", "file", "text"),
+    [
+        ("from helper import PICK", "PICK", "helper.py", "PICK = {}"),
+        ("import helper", "helper.pick()", "helper.py", "def pick(): return {}"),
+        ("from .helper import pick", "pick()", "helper.py", "pick = lambda x={}: x"),
+        ("import deep.er", "deep.er.PICK", "deep/er.py", "PICK = {}"),
+        ("import helper", "getattr(helper, 'PICK')", "helper.py", "PICK = {}"),
+        ("from helper import Box", "Box().pick", "helper.py", "class Box: pick = {}"),
+        ("from helper import box", "box.pick", "helper.py", "class B: ...\nbox = B(); box.pick={}"),
+        ("from helper import f", "f()", "helper.py", "import functools\nf=functools.cache(lambda:{})"),
+        ("from helper import f", "f()", "helper.py", "import numba\nf = numba.njit(lambda: {})"),
+        ("import numpy\nW = numpy.loadtxt('w.txt')", "int(W[0])", "w.txt", "{} 0"),
+        ("import json\nW = json.load(open('w.json'))", "W['a'][0]", "w.json", '{{"a": [{}]}}'),
+    ],
+)
+def test_the_key_follows_what_a_plugin_reaches_and_that_travels_with_it(top, pick, file, text):
+    Path(file).parent.mkdir(exist_ok=True)
+    matches, plugin = [], write_plugin(top + PICKER.format(pick))
+    for value in (" 0", "-1", " 0"):  # of one length, and within a second
+        Path(file).write_text(text.format(value))
+        matches.append(match_of("mine", "random", plugins=[plugin]))
+        assert matches[-1].key and matches[-1].pickled
+    assert matches[0].key == matches[2].key != matches[1].key
+    Path(file).unlink()
+    Path(plugin).unlink()
+    stages = [Stage(pickle.loads(match.pickled), interpreted=True) for match in matches[:2]]
+    for stage, move in zip(stages, (0, -1), strict=True):
+        (position := stage.position(0)).play()
+        assert position.decided() == position.choices()[move]
+
+
+def test_comments_docstrings_and_unused_code_change_no_key():
+    source = 'from helper import pick\n@strategy\ndef mine(view):\n    """A."""\n    return pick(view)'
+    helper = "def pick(view): return 0\n"
+    edited = "# A note.\nOTHER = [3]\n" + source.replace('"""A."""', '"""B."""  # why\n')
+    assert key(source, helper=helper) == key(edited, helper=f"\n\n{helper}def other(): ...")
+
+
+def test_our_own_games_reach_no_report_statistics_or_trainer():
+    reach = Reach(play_block, *strategies_with().values())
+    modules = {getattr(value, "__module__", "") for _, value in reach._numbers.values()}
+    assert {"simulator.engine.scoring", "strategies.judgement.worth"} <= modules
+    assert not [each for each in modules if re.match(r"reports|.*\.(statistics|training)", str(each))]
+
+
+def test_an_edit_in_a_session_reaches_workers_that_have_played_the_old_code(monkeypatch):
+    monkeypatch.syspath_prepend(".")
+    write_plugin("import helper" + PICKER.format("helper.pick()"))
+    outcomes = []
+    for pick in (0, -1, 0):
+        Path("helper.py").write_text(f"def pick(): return {pick}")
+        importlib.invalidate_caches()
+        monkeypatch.setitem(sys.modules, "helper", importlib.import_module("helper"))
+        outcomes.append(run(plugins="mine.py"))
+    del sys.modules["helper"]
+    assert outcomes == [(FIRST, 200), (LAST, 200), (FIRST, 0)]
+
+
+@pytest.mark.parametrize(
+    ("body", "doubt"),
+    [
+        ("@functools.cache\ndef pick(): return int(open('helper.py').read()[7:])", "reads"),
+        ("def pick():\n    import helper\n    return helper.PICK", "reads"),
+        ("def pick(): return int(os.environ['PICK'])", "uses environ"),
+        ("from helper import PICK\ndef pick(): return eval('PICK')", "uses eval"),
+        ("from helper import PICK\nL = threading.Lock()\ndef pick(): return L and PICK", "lock"),
+    ],
+)
+def test_what_no_key_can_stand_for_is_played_afresh(body, doubt, monkeypatch, caplog):
+    write_plugin(f"import functools, os, threading\n{body}" + PICKER.format("pick()"))
+    scores = []
+    for pick in (0, -1):
+        Path("helper.py").write_text(f"PICK = {pick}")
+        monkeypatch.setenv("PICK", str(pick))
+        scores.append(run(plugins="mine.py", games=2))
+    assert scores[0] != scores[1]
+    assert re.search(f"Games with mine are not saved, as it .*{doubt}", caplog.text)
+    assert not saved_blocks("out")
+
+
+def test_a_set_has_one_order_in_every_run():
+    write_plugin("""
+        KINDS = set(CARD_NAMES)
+        RANK = list(KINDS)
+
+        @strategy(interpreted=True)
+        def mine(view):
+            moves = {f"{RANK[move_card(move) % CARDS]} {move}": move for move in legal_moves(view)}
+            return moves[next(iter(set(moves) | KINDS - KINDS))]
+    """)
+    line = "run mine random --plugin mine.py --games 10 --jobs 1 --no-report --json --out"
+    one, other = (
+        command(f"{line} {seed}", env=os.environ | {"PYTHONHASHSEED": seed}).json for seed in "12"
+    )
+    assert one == other
+
+
+def test_a_function_of_this_session_plays_as_it_now_stands():
+    pick = np.array([0])
+
+    @strategy
+    def mine(view):
+        return legal_moves(view)[pick[0]]
+
+    assert run(mine) == (FIRST, 200)
+    pick[0] = -1
+    assert (run(mine), run(plugins=[mine])) == ((LAST, 200), (LAST, 0))
+
+
+def test_what_cannot_be_used_as_an_object_is_explained():
+    lock = threading.Lock()
+
+    @strategy
+    def locked(view):
+        return lock
+
+    @strategy(interpreted=True)
+    def failing(view):
+        return 1 // 0
+
+    with pytest.raises(InputError, match="locked cannot be sent to a worker"):
+        run(locked)
+    with pytest.raises(InputError, match="nor a function under @strategy"):
+        run(lambda view: 0)
+    with pytest.raises(RunError, match=r"(?s)test_fresh.py, line.*replay\(.*plugins=\[failing\]"):
+        run(failing)
+
+
+def test_a_question_of_this_session():
+    @cardcassonne.question
+    def mine(study):
+        return cardcassonne.Answer("Yes \x1b[2J<b>.")
+
+    result = cardcassonne.ask(mine, players=np.array([2]), seed=np.int64(3))
+    assert (result.text[:3], result.summary["seed"]) == ("Yes", 3)
+    assert "&lt;b&gt;" in result._repr_html_()
+
+
+def test_machine_code_follows_what_is_in_memory(monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+
+    def compiled_with(constant, comment=""):
+        namespace = {"inlined": jit.inlined, "__name__": __name__}
+        source = f"{comment}\nN = {constant}\n@inlined\ndef g(): return N\ndef f(): return g()"
+        exec(source, namespace)
+        function = jit.compiled(namespace["f"])
+        return function(), len(function.stats.cache_hits)
+
+    assert [compiled_with(1), compiled_with(2), compiled_with(1, "# x")] == [(1, 0), (2, 0), (1, 1)]
+
+
+def test_our_own_code_may_not_be_swapped_under_its_machine_code(monkeypatch):
+    fingerprint(play_block)
+    monkeypatch.setattr("simulator.engine.phases.CASH", 0)
+    with pytest.raises(RunError, match=r"phases\.CASH was replaced.*Restart"):
+        fingerprint(play_block)
+
+
+def test_the_example_notebook_runs_in_a_kernel():
+    notebook = nbformat.read(EXAMPLES / "notebook.ipynb", 4)
+    NotebookClient(notebook, timeout=240).execute()
+    first, second, third = (cell.outputs for cell in notebook.cells if cell.cell_type == "code")
+    for outputs in (first, third):
+        assert re.search("(?s)In 600 games.*<img", outputs[-1].data["text/html"])
+    assert second[0].text == "Games played: 600 600 0\n"
+    assert not [each for each in first + third if each.get("name") == "stderr"]
