@@ -11,7 +11,7 @@ from typing import Any
 from cardcassonne.job import DEFAULT_SIZE, Job, Outcome
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
-from cardcassonne.values import check_whole, count_of, listed
+from cardcassonne.values import check_few, check_whole, count_of, listed
 from reports.answer import Answer
 from reports.commands.ask import ask_answers
 from reports.commands.export import check_export, export_games
@@ -26,6 +26,7 @@ from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.players.strategy import Strategy
 from simulator.records import Record
 from simulator.rules import Rules, known_key
+from simulator.rules_file import factor_in, falling_tables
 
 DEFAULT_GAMES = 100_000
 Player = str | Path | Strategy
@@ -97,6 +98,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     texts, sizes = named or everyone, job.sizes([DEFAULT_SIZE])
     if len(texts) < 2:
         raise InputError("A tournament needs two or more players. Name another, or none for all.")
+    check_few(texts, "tournament", "players")
     job.lineup(texts, sizes[0])
 
     def work(study: Study) -> Outcome:
@@ -112,6 +114,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
 
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
+    check_few(sources, "compare", "rule sets")
     job = _job("compare", options)
     job.rules, job.loaded_rules = sources[0], job.load_rules(sources[0])
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
@@ -136,8 +139,10 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     from reports.method.goals import parse_goals
 
     job, texts, wishes = _job("sweep", options), _texts(values), _texts(goals)
+    check_few(texts, "sweep", "values")
     axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
-    for rules in axis.rules.values():
+    for text, rules in axis.rules.items():
+        job.warnings += falling_tables(rules) if factor_in(text) is None else []
         for size in sizes:
             rules.check(size)
     wanted, words = parse_goals(wishes or ["paths"], sizes), ["sweep", key, *texts, *wishes]

@@ -26,7 +26,7 @@ from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.players.routine import Routine
 from simulator.players.strategy import Player, Strategy
-from simulator.rules import TABLE_SIZES, Rules
+from simulator.rules import TABLE_SIZES, Rules, plain
 from simulator.rules_file import load_rules, parse_changes
 from strategies.players import read_player, strategies_with
 
@@ -69,6 +69,8 @@ class Job:
     _progress: Callable[[int, int], None] = field(default=lambda asked, done: None)
 
     def __post_init__(self) -> None:
+        vars(self).update({name: plain(value) for name, value in vars(self).items()})
+        self.warnings: list[str] = []  # about the inputs, for the result
         self.game_count = None if self.games is None else count_of(self.games, "--games")
         check_whole(self.seed, "--seed", 0, 2**63 - 1)
         if self.jobs is not None:
@@ -113,7 +115,9 @@ class Job:
 
     def load_rules(self, source: str | Path | Rules) -> Rules:
         """With the changes of --set, and able to name the plug-ins' house rules."""
-        return with_house_rules(load_rules(source, self.set), self.loaded_plugins)
+        rules = with_house_rules(load_rules(source, self.set), self.loaded_plugins)
+        self.warnings += rules.slips
+        return rules
 
     @property
     def strategies(self) -> dict[str, Strategy]:
@@ -152,7 +156,10 @@ class Job:
         def study_with(runner: Runner) -> Study:
             budget = (self.effort.lower(), self.game_count, self.precision)
             rules, typed = self.loaded_rules, self._typed()
-            return Study(runner, rules, sizes, strategies, self.seed, *budget, *level, *typed)
+            study = Study(runner, rules, sizes, strategies, self.seed, *budget, *level, *typed)
+            for sentence in self.warnings:
+                study.warn(sentence)
+            return study
 
         try:
             with ExitStack() as cleanup:
@@ -195,7 +202,9 @@ class Job:
         if isinstance(self.rules, Rules):
             return options, self.loaded_rules.changes
         options += [("--rules", str(self.rules))] * (self.rules != "basic")
-        return options, parse_changes(self.set)
+        changes = parse_changes(self.set).items()  # from Python, a value may be any object
+        rules = self.loaded_rules
+        return options, {key: it if isinstance(it, str) else rules[key] for key, it in changes}
 
     def _level_options(self) -> list[tuple[str, str]]:
         given = {"--level": self.level != LEVELS[0] and self.level, "--learned": self.learned}

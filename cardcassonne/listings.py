@@ -4,11 +4,13 @@ import json
 from typing import Any
 
 from cardcassonne.job import Job
+from cardcassonne.process import harmless
 from cardcassonne.terminal import print_table, say
 from reports.method.editions import card
 from reports.method.provenance import caveat, rules_summary
 from reports.question import questions_with
 from simulator.errors import InputError
+from simulator.players.house import in_force
 from simulator.players.routine import Parameter
 from simulator.players.strategy import Player
 from simulator.rules import TABLE_SIZES
@@ -29,6 +31,8 @@ def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
         print_table(table)
         rounds = ", ".join(str(rules.rounds(size)) for size in TABLE_SIZES)
         say(f"{sum(rules.deck)} cards, which make {rounds} rounds with 2, 3, 4, 5 players.")
+        for rule, _ in in_force(rules):
+            say(f"The house rule {rule.name}: {' '.join(rule.about.split()) or 'see its plug-in.'}")
         say(f"{caveat(rules)} {table.note}")
 
 
@@ -41,7 +45,7 @@ def show_strategies(as_json: bool = False, **options: Any) -> None:
         return
     described: dict[str, Parameter] = {}
     for player in players:
-        print(player.strategy.name)
+        say(player.strategy.name)
         say(" ".join(player.strategy.about.split()), "  ")
         for name, each in player.strategy.open_parameters.items():
             if described.get(name) is not each:  # an inherited one is described once
@@ -69,4 +73,4 @@ def show_questions(as_json: bool = False, **options: Any) -> None:
         print(json.dumps({"questions": entries}))
         return
     for each in known.values():
-        print(f"{each.name:{max(map(len, known))}}  {each.title}")
+        print(harmless(f"{each.name:{max(map(len, known))}}  {each.title}"))

@@ -28,7 +28,6 @@ def harmless(text: str) -> str:
 
 
 def guarded(command: Callable[[], None]) -> None:
-    os.environ["MPLBACKEND"] = "agg"  # Jupyter hands down one that may not be installed here
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
     # joblib's helper process would list what it cleans up after a killed worker.
@@ -69,7 +68,11 @@ def _fix_order_of_sets() -> None:
 
     if os.name == "posix" and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
         with suppress(OSError):
-            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": HASH_SEED})
+            os.execve(
+                sys.executable,
+                [sys.executable, *sys.orig_argv[1:]],
+                os.environ | {"PYTHONHASHSEED": HASH_SEED},
+            )
 
 
 class _Notices(logging.Handler):

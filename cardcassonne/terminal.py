@@ -4,19 +4,23 @@ import json
 import shutil
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from cardcassonne import api
+from cardcassonne.process import harmless
 from cardcassonne.result import Result
 from reports.answer import Block, Box, Sized, Table
 from reports.output.account import account
 from reports.output.stored import PAGE, Report
-from reports.words import cell_text, shown, usual_size
+from reports.words import cell_text, duration, shown, usual_size
 from simulator.errors import InputError, RunError
 from simulator.matches.match import command_line, distinct
 from simulator.statistics import Estimate
+
+QUIET_SECONDS = 60
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
@@ -47,9 +51,9 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
             say(f"{result.played:,} were played now; the run folder had the rest.")
         for answer in result._report.answers.values():
             for name in answer.files:
-                print(f"Wrote {result.folder / name}")
+                print(harmless(f"Wrote {result.folder / name}"))
         page = result.folder / PAGE
-        print(f"Report: {page}" if page.exists() else f"Results: {result.folder}")
+        print(harmless(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
 
 
 def _print_answers(report: Report, with_table: bool) -> None:
@@ -82,7 +86,7 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
                 words, _, command = item.removesuffix("`").partition(" `")
                 say(f"- {words}", "  ")
                 if command:
-                    print(f"      {command}")  # unwrapped, so that it can be copied
+                    print(f"      {harmless(command)}")  # unwrapped, so that it can be copied
         elif isinstance(block, Table):
             print()
             say(block.title + label, "  ")
@@ -97,30 +101,42 @@ def _warn(result: Result) -> None:
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """On a terminal a bar, and elsewhere a line now and then."""
+    began = told = time.monotonic()
+    total = done = 0
+
+    def status(asked: int, played: int) -> str:
+        nonlocal total, done
+        total, done, spent = total + asked, done + played, time.monotonic() - began
+        left = f", about {duration(spent * (total - done) / done)} left" if 0 < done < total else ""
+        return f"{done:,} of {total:,} games so far planned{left}"
+
+    def tell(asked: int, played: int) -> None:
+        nonlocal told
+        text = status(asked, played)
+        if played and time.monotonic() > told + QUIET_SECONDS:
+            print(f"Playing: {text}.", file=sys.stderr)
+            told = time.monotonic()
+
     if not sys.stderr.isatty():
-        yield lambda asked, done: None
+        yield tell
         return
     from rich import progress
     from rich.console import Console
 
-    columns: list[Any] = [
-        "Playing",
-        progress.BarColumn(),
-        "{task.completed:,} of {task.total:,} games so far planned",
-        progress.TimeElapsedColumn(),
-    ]
+    columns: list[Any] = ["Playing", progress.BarColumn(), "{task.description}"]
     with progress.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
         task = bar.add_task("", total=0)
-        yield lambda asked, done: bar.update(
-            task, total=(bar.tasks[0].total or 0) + asked, advance=done
+        yield lambda asked, played: bar.update(
+            task, description=status(asked, played), total=total, completed=done
         )
 
 
 def say(text: str, indent: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10_000
-    lines = textwrap.wrap(text, max(width - len(indent), 20), break_on_hyphens=False)
+    lines = textwrap.wrap(harmless(text), max(width - len(indent), 20), break_on_hyphens=False)
     print(textwrap.indent("\n".join(lines), indent))
 
 
@@ -133,24 +149,21 @@ def print_table(table: Table) -> None:
     grid = rich.Table(box=box.SIMPLE_HEAD, show_edge=False)
     for heading, unit in table.columns.items():
         grid.add_column(
-            Text(heading), justify="left" if unit == "text" else "right", overflow="fold"
+            Text(harmless(heading)), justify="left" if unit == "text" else "right", overflow="fold"
         )
     for row in table.rows:
         cells = zip(row, table.columns.values(), strict=True)
-        grid.add_row(
-            *(
-                Text(
-                    shown(c, u) if isinstance(c, Estimate) and c.low != c.high else cell_text(c, u)
-                )
-                for c, u in cells
-            )
+        texts = (
+            shown(c, u) if isinstance(c, Estimate) and c.low != c.high else cell_text(c, u)
+            for c, u in cells
         )
+        grid.add_row(*(Text(harmless(text)) for text in texts))
     print()
     Console(width=None if sys.stdout.isatty() else 200).print(grid)
 
 
 def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
     for record in api.replay(lineup, **options):
-        print(json.dumps(record) if as_json else account(record, distinct(lineup)))
+        print(json.dumps(record) if as_json else harmless(account(record, distinct(lineup))))
         if "fault" in record:
             raise RunError(record["fault"])

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from decimal import Decimal
 from numbers import Integral
 from typing import Any
@@ -10,6 +10,8 @@ from typing import Any
 from simulator.errors import InputError
 from simulator.matches.runner import MAX_GAMES
 from simulator.rules import plain
+
+MOST_CASES = 200  # that one command sets side by side
 
 
 def listed(value: Any) -> list[Any]:
@@ -35,3 +37,11 @@ def count_of(value: int | str, option: str) -> int:
             f"1e6, 250k or 2M; not {value!r}."
         )
     return int(number)
+
+
+def check_few(values: Sized, command: str, what: str) -> None:
+    if len(values) > MOST_CASES:
+        raise InputError(
+            f"{command} takes {MOST_CASES} {what} at most, not {len(values):,}. Start with a few "
+            "that lie far apart, and then narrow down."
+        )

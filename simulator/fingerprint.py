@@ -65,7 +65,8 @@ def is_users(namespace: Any) -> bool:
         return False
     if not isinstance(file, str):  # a package without __init__.py, or a module made by hand
         places = namespace.get("__path__")
-        return not any(map(is_installed, places)) if places else name not in sys.modules
+        loose = getattr(sys.modules.get(name), "__dict__", None) is not namespace
+        return not any(map(is_installed, places)) if places else loose
     return "__plugin__" in namespace or (file.endswith(".py") and not is_installed(file))
 
 
@@ -224,7 +225,7 @@ class Reach:
         package = module.partition(".")[0]
         if is_ours(module) or package in ("os", "builtins"):
             return _Named(import_module(module), names)
-        if package and is_installed(getattr(find_spec(package), "origin", None) or ""):
+        if package and is_installed(getattr(_spec_of(package), "origin", None) or ""):
             self._library(module)
         return None
 
@@ -320,8 +321,14 @@ def _installation(package: str) -> Any:
     """Changes when a package is upgraded or edited. The two that all need go by their versions."""
     if package in ("numpy", "numba"):
         return import_module(package).__version__
-    spec = find_spec(package)
-    folders = map(Path, spec.submodule_search_locations or ()) if spec else ()
+    if not (spec := _spec_of(package)):
+        raise Unknowable(f"it uses the module {package}, which has no file")
+    folders = map(Path, spec.submodule_search_locations or ())
     files = [file for folder in folders for file in folder.rglob("*") if file.suffix != ".pyc"]
-    files = [file for file in files or [Path((spec and spec.origin) or "")] if file.is_file()]
+    files = [file for file in files or [Path(spec.origin or "")] if file.is_file()]
     return sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+
+
+def _spec_of(package: str) -> Any:
+    module = sys.modules.get(package)
+    return getattr(module, "__spec__", None) if module else find_spec(package)

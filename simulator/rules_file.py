@@ -3,9 +3,10 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,6 @@ def load_rules(
     """The rules from a preset or a file, with changes: a dictionary, or `KEY=VALUE` texts."""
     rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
     changes = parse_changes(changes)
-    changes = dict(changes)
     name = changes.pop("name", None)
     for key, value in changes.items():
         rules = with_value(rules, known_key(key), value)
@@ -34,7 +34,21 @@ def load_rules(
         listed = ", ".join(f"{known_key(key)} = {written(rules[key])}" for key in changes)
         rules = replace(rules, name=f"{rules.name} with {listed}")
     rules.check(max(TABLE_SIZES, key=rules.rounds))
+    told = source.slips if isinstance(source, Rules) else ()
+    rules = replace(rules, slips=tuple(dict.fromkeys([*rules.slips, *falling_tables(rules)])))
+    for slip in (each for each in rules.slips if each not in told):
+        logging.getLogger("cardcassonne").warning(slip)
     return rules if name is None else with_name(rules, name)
+
+
+def falling_tables(rules: Rules) -> list[str]:
+    """Such a table is allowed, but more often comes of a comma or a point inside a number."""
+    return [
+        f"{key} was read as {written(rules[key])}, which falls from {before} to {after}. If that "
+        "is not meant, write whole numbers with no comma or point inside them."
+        for key in ASSUMED
+        for before, after in [pair for pair in pairwise(rules[key]) if pair[0] > pair[1]][:1]
+    ]
 
 
 def with_name(rules: Rules, name: Any) -> Rules:
@@ -64,16 +78,20 @@ def factor_in(text: str) -> float | None:
 
 def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
     if isinstance(given, Mapping):
-        return {known_key(key): value for key, value in given.items()}
+        return {_setting(key): value for key, value in given.items()}
     changes: dict[str, str] = {}
     for text in [given] if isinstance(given, str) else given:
         key, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
-        key = "name" if key.strip().lower() == "name" else known_key(key)
+        key = _setting(key)
         if changes.setdefault(key, value) != value:
             raise InputError(f"--set gives {key} two values. Keep one.")
     return changes
+
+
+def _setting(key: str) -> str:
+    return "name" if key.strip().lower() == "name" else known_key(key)
 
 
 def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
@@ -102,19 +120,19 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         rules = rules.changed(_rule_settings(settings))
         own = rules.own | {known_key(str(key)) for key in confirmed}
         rules = replace(rules, name=source) if name is None else with_name(rules, name)
-    _warn_of_slips(path, text, rules)
-    return replace(rules, own=own)
+    return replace(rules, own=own, slips=(*rules.slips, *_slips(path, text, rules)))
 
 
-def _warn_of_slips(path: Path, text: str, rules: Rules) -> None:
+def _slips(path: Path, text: str, rules: Rules) -> Iterator[str]:
     """A failed export leaves an empty file, and an edit behind a # changes nothing."""
-    warn = logging.getLogger("cardcassonne").warning
-    if not text.strip():
-        warn("%s is empty, so it gives the basic rules.", path)
+    if not parse_settings(text):
+        yield f"{path} is empty, so it gives the basic rules."
+    if number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text):
+        yield f"{path}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
     for key in sorted(_DOUBTED - rules.own):
         line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(KEYS[key].about)}", text)
         if line and line[1].replace(" ", "") != written(rules[key]).replace(" ", ""):
-            warn("%s: your value for %s is in a comment. Remove the # before it.", path, key)
+            yield f"{path}: your value for {key} is in a comment. Remove the # before it."
 
 
 def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """A user's files are read as they were meant, and never lost."""
 
-import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cardcassonne
@@ -11,11 +11,13 @@ from cardcassonne import InputError, load_rules
 from simulator.files import replacing, write_text
 
 
-def run():
-    return cardcassonne.run(["random", "random"], games=10, out="out")
+def run(**options):
+    return cardcassonne.run(["random", "random"], **{"games": 10, "out": "out", **options})
 
 
-@pytest.mark.parametrize("text", ['{"cards": []}', '{"format": "A4"}', '{"format": 1, "a": 2}', "{"])
+@pytest.mark.parametrize(
+    "text", ['{"cards": []}', '{"format": "A4"}', '{"format": 1, "a": 2}', "{"]
+)
 def test_a_file_that_merely_has_our_markers_name_makes_no_run_folder(text):
     files = {"cardcassonne.json": text, "report.html": "a", "summary.json": "b", "matches.log": "c"}
     for name, content in files.items():
@@ -53,3 +55,28 @@ def test_a_file_is_on_the_disk_before_it_gets_its_name(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda file: seen.append((os.fstat(file), Path("a").exists())))
     write_text(Path("a"), "whole")
     assert (seen[0][0].st_size, seen[0][1]) == (5, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("scoring.animals = [10, 100, 1.000]", "read as [10, 100, 1], which falls from 100 to 1"),
+        ("scoring.animals = [2, 4, 7, 1,200]", "read as [2, 4, 7, 1, 200]"),
+        ("scoring.animals = [2,5, 4, 7, 10]", "read as [2, 5, 4, 7, 10]"),
+        ("scoring.bonus_joker = 1.000", "1.000 was read as 1"),
+        ("# Nothing came of the export.", "is empty"),
+    ],
+)
+def test_a_likely_slip_is_shown_as_it_was_read(text, warning, caplog):
+    Path("box.toml").write_text(text)
+    assert warning in " ".join(run(rules="box.toml").summary["warnings"])
+    assert caplog.text.count(warning) == 1
+
+
+def test_numpys_values_serve_as_pythons():
+    given = {"seed": np.int64(3), "games": np.int32(20), "jobs": np.uint8(1)}
+    table = np.array([1, 2, 3, 4])
+    assert (
+        run(**given, set={"scoring.cities": table, "play.clear_rows": np.True_}).summary
+        == run(seed=3, games=20, set=["scoring.cities=[1,2,3,4]", "play.clear_rows=true"]).summary
+    )

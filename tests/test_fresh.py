@@ -4,10 +4,8 @@ import importlib
 import os
 import pickle
 import re
-import threading
-import subprocess
 import sys
-import textwrap
+import threading
 from pathlib import Path
 
 import nbformat
@@ -19,7 +17,6 @@ import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
 from simulator.fingerprint import Reach, fingerprint
 from simulator.matches.blocks import Stage, play_block
-from simulator.matches.workers import Cores
 from simulator.native import jit
 from strategies.players import strategies_with
 from tests.support import EXAMPLES, command, match_of, saved_blocks, write_plugin
@@ -50,7 +47,12 @@ def key(source, **files):
         ("import helper", "getattr(helper, 'PICK')", "helper.py", "PICK = {}"),
         ("from helper import Box", "Box().pick", "helper.py", "class Box: pick = {}"),
         ("from helper import box", "box.pick", "helper.py", "class B: ...\nbox = B(); box.pick={}"),
-        ("from helper import f", "f()", "helper.py", "import functools\nf=functools.cache(lambda:{})"),
+        (
+            "from helper import f",
+            "f()",
+            "helper.py",
+            "import functools as t\nf=t.cache(lambda:{})",
+        ),
         ("from helper import f", "f()", "helper.py", "import numba\nf = numba.njit(lambda: {})"),
         ("import numpy\nW = numpy.loadtxt('w.txt')", "int(W[0])", "w.txt", "{} 0"),
         ("import json\nW = json.load(open('w.json'))", "W['a'][0]", "w.json", '{{"a": [{}]}}'),
@@ -73,7 +75,9 @@ def test_the_key_follows_what_a_plugin_reaches_and_that_travels_with_it(top, pic
 
 
 def test_comments_docstrings_and_unused_code_change_no_key():
-    source = 'from helper import pick\n@strategy\ndef mine(view):\n    """A."""\n    return pick(view)'
+    source = (
+        'from helper import pick\n@strategy\ndef mine(view):\n    """A."""\n    return pick(view)'
+    )
     helper = "def pick(view): return 0\n"
     edited = "# A note.\nOTHER = [3]\n" + source.replace('"""A."""', '"""B."""  # why\n')
     assert key(source, helper=helper) == key(edited, helper=f"\n\n{helper}def other(): ...")
@@ -83,7 +87,9 @@ def test_our_own_games_reach_no_report_statistics_or_trainer():
     reach = Reach(play_block, *strategies_with().values())
     modules = {getattr(value, "__module__", "") for _, value in reach._numbers.values()}
     assert {"simulator.engine.scoring", "strategies.judgement.worth"} <= modules
-    assert not [each for each in modules if re.match(r"reports|.*\.(statistics|training)", str(each))]
+    assert not [
+        each for each in modules if re.match(r"reports|.*\.(statistics|training)", str(each))
+    ]
 
 
 def test_an_edit_in_a_session_reaches_workers_that_have_played_the_old_code(monkeypatch):
@@ -170,8 +176,12 @@ def test_what_cannot_be_used_as_an_object_is_explained():
 
 
 def test_a_question_of_this_session():
+    @strategy
+    def other(view): ...
+
     @cardcassonne.question
     def mine(study):
+        assert study.match([other, cardcassonne.balanced]).labels == ["other", "balanced"]
         return cardcassonne.Answer("Yes \x1b[2J<b>.")
 
     result = cardcassonne.ask(mine, players=np.array([2]), seed=np.int64(3))

@@ -1,15 +1,29 @@
 import json
 import shlex
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 
-from cardcassonne import InputError, RunError, load_rules
+from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
+from reports.method.study import EFFORTS
 from simulator.matches.blocks import Stage
+from simulator.matches.runner import Runner
 from simulator.players.plugins import Plugin, with_plugins
-from simulator.players.strategy import Strategy
+from simulator.players.strategy import Strategy, default_player
 from strategies.balanced import balanced
-from tests.support import EXAMPLES, command, match_of, played, records_of, typed, write_plugin
+from strategies.training.tuning import tune
+from tests.support import (
+    BASIC,
+    EXAMPLES,
+    command,
+    match_of,
+    played,
+    records_of,
+    tally_of,
+    typed,
+    write_plugin,
+)
 
 
 @pytest.mark.parametrize("name", ["eager", "sniper", "latecomer"])
@@ -221,3 +235,21 @@ def test_a_users_module_that_hides_ours_is_named():
 def test_a_plugin_keeps_a_name_that_a_later_built_in_has_taken():
     plugin = Plugin.read(write_plugin("@strategy\ndef newer(view): ..."))
     assert with_plugins({"newer": balanced}, [plugin], Strategy) == {"newer": plugin.made[0]}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
+    @strategy(last=Parameter(1, 0, 1, whole=True), level=Parameter(1, 0, 1))
+    def switch(view): ...
+
+    class Scripted(Runner):
+        """The first player wins every game if `wanted` holds for its parameters, and else none."""
+
+        def play(self, matches, games):
+            return [won if wanted(each.lineup[0].params) else lost for each in matches]
+
+    won, lost = (tally_of(*pair, games=120) for pair in permutations(["greedy", "random"]))
+    start, scripted = default_player(switch), Scripted(None, None)
+    for wanted in (lambda params: not params["last"], lambda params: params["level"] < 0.3):
+        budget = EFFORTS["quick"].tuning
+        assert wanted(tune(scripted, BASIC, start, lambda *_: [start], budget, seed).params)

@@ -3,9 +3,13 @@
 import io
 import json
 import os
+import re
 import signal
 import sys
+import time
+import tracemalloc
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -13,10 +17,10 @@ import psutil
 import pytest
 
 import cardcassonne
-from cardcassonne import InputError
+from cardcassonne import InputError, terminal
 from simulator.matches.folder import Journal, open_folder
-from simulator.matches.runner import Rehearsal
-from simulator.matches.workers import Cores
+from simulator.matches.runner import Rehearsal, Runner
+from simulator.matches.workers import TASKS_PER_WORKER, Cores
 from simulator.native import jit
 from tests.support import (
     EXAMPLES,
@@ -259,3 +263,44 @@ def test_a_rehearsal_takes_two_steps_of_a_search_and_counts_them_all():
 
     assert search(runner()) == ([0, 1, 2, 3, 4], 635)
     assert search(Rehearsal(Cores(1), Journal(io.BytesIO()))) == ([0, 1], 635)
+
+
+def test_a_huge_run_is_planned_a_few_blocks_at_a_time():
+    asked = []
+
+    def progress(planned, done):
+        asked.append((planned, done))
+        if done:
+            raise KeyboardInterrupt
+
+    match = match_of("random", "random")
+    slow = replace(match.lineup[0].strategy, slow=True)  # and so in the smallest blocks
+    match = replace(match, lineup=[replace(match.lineup[0], strategy=slow)] * 2)
+    runner().play([match], 1)
+    tracemalloc.start()
+    with pytest.raises(KeyboardInterrupt):
+        Runner(Cores(1), Journal(io.BytesIO()), progress).play([match], 10**9)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert asked == [(10**9, 0), (0, 120)]
+    assert peak < 10_000_000
+
+
+def test_workers_wait_for_a_slow_reader():
+    handed_out = []
+    outcomes = Cores(2).map(abs, (handed_out.append(n) or (-n,) for n in range(1000)), False)
+    assert [next(outcomes), next(outcomes)] == [0, 1]
+    time.sleep(0.1)
+    assert len(handed_out) == 2 * TASKS_PER_WORKER + 2
+
+
+def test_a_long_run_tells_the_time_left(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
+    terminal.perform("run", PAIR, games=1200, report=True)
+    assert re.search(r"Playing: \d+ of 1,200 games .* about .* left", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("words", ["sweep scoring.bonus_joker", "compare", "tournament"])
+def test_too_many_cases_are_refused_with_the_limit(words):
+    with pytest.raises(InputError, match=r"takes 200 .* at most, not 3,000"):
+        typed([*words.split(), *map(str, range(3000)), "--dry-run"])

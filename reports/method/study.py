@@ -15,7 +15,7 @@ from simulator.rules import KEYS, Rules, plain, written
 from simulator.statistics import Estimate, share
 from strategies.learned import learned
 from strategies.network.weights import NETWORKS
-from strategies.players import read_player, untrained
+from strategies.players import read_player, shipped_player, untrained
 from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, derived_seed
 
@@ -110,9 +110,13 @@ class Study:
         """The table size that stands for all, where they would cost too much."""
         return usual_size(self.sizes)
 
-    def player(self, text: str, size: int, rules: Rules | None = None) -> Player:
+    def player(self, text: str | Strategy, size: int, rules: Rules | None = None) -> Player:
         """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
         rules = rules or self.rules
+        if isinstance(text, Strategy):
+            if text.plugin:
+                return shipped_player(replace(text), rules, size)  # as it stands now
+            text = text.name
         typed = read_player(text, self.strategies, rules, size)
         name = text.partition(":")[0].strip().lower()
         if name not in (*TUNED, "search"):
@@ -123,14 +127,17 @@ class Study:
 
     def match(
         self,
-        lineup: Sequence[Player | str],
+        lineup: Sequence[Player | Strategy | str],
         rules: Rules | None = None,
         deals: str = "",
         **options: Any,
     ) -> Match:
         """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
         rules = rules or self.rules
-        players = [self.player(p, len(lineup), rules) if isinstance(p, str) else p for p in lineup]
+        if self.rules.loaded.keys() - rules.loaded.keys():  # a question has read them from a file
+            rules = replace(rules, loaded={**self.rules.loaded, **rules.loaded})
+        size = len(lineup)
+        players = [p if isinstance(p, Player) else self.player(p, size, rules) for p in lineup]
         named = [identity(player) for player in players]
         purpose = repr((rules.identity, named, deals, sorted(options.items())))
         return Match(rules, players, derived_seed(self.seed, purpose), **options)

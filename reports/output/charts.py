@@ -6,14 +6,17 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart
+from reports.output.lettering import any_backend, lettered
 from reports.words import SCALES, hundred
 from simulator.statistics import Estimate
+
+with any_backend():
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
 
 WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
 INK, GREY = "#222222", "#6b7280"
@@ -54,10 +57,11 @@ Series = Mapping[str, Sequence[Estimate | float | None]]
 
 
 def png(chart: Chart) -> bytes:
+    chart, fonts = lettered(chart)
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(STYLE)
-        warnings.simplefilter("ignore")  # about letters that the font lacks
+        matplotlib.rcParams.update(STYLE | {"font.family": fonts})
+        warnings.simplefilter("ignore")  # about a crowded layout
         picture = io.BytesIO()
         _figure(chart).savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
@@ -93,7 +97,7 @@ def _figure(chart: Chart) -> Figure:
             textwrap.fill(y_label, 34 * down), size=11
         )
     if needs_legend:
-        names = list(map(_short, legend))
+        names = list(legend)
         figure.legend(
             legend.values(),
             names,
@@ -147,9 +151,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
         measured.set_major_formatter("{x:g}%")
     if named:
         wrap = 22 if sideways else max(6, 56 // len(places))
-        labelled.set_ticks(
-            places, [textwrap.fill(_short(str(x)), wrap) for x in chart.x[: len(places)]]
-        )
+        labelled.set_ticks(places, [textwrap.fill(str(x), wrap) for x in chart.x[: len(places)]])
     elif np.all(places % 1 == 0):
         labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     labelled.set_inverted(sideways)
@@ -166,7 +168,3 @@ def _numbers(cells: Sequence[Estimate | float | None], length: int) -> Any:
     return np.array(
         [each if isinstance(each, Estimate) else [each] * 3 for each in padded], float
     ).T
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 44 else f"{name[:18]}…{name[-25:]}"

@@ -81,7 +81,11 @@ def _font_with(letter: str) -> str | None:
     for file in _installed_fonts():
         with suppress(OSError, RuntimeError, NotImplementedError):
             font = font_manager.get_font(file)
-            if font.scalable and font.get_char_index(ord(letter)) and "Resort" not in font.family_name:
+            if (
+                font.scalable
+                and font.get_char_index(ord(letter))
+                and "Resort" not in font.family_name
+            ):
                 font_manager.fontManager.addfont(file)  # its own list may be older than the font
                 return str(font.family_name)
     return None

@@ -10,7 +10,9 @@ from reports.output.charts import png
 from reports.output.page import prose
 from reports.output.stored import Report
 
-_PICTURE = Markup('<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">')
+_PICTURE = Markup(
+    '<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">'
+)
 
 
 def cell_html(text: str, warnings: Iterable[str], report: Report | None) -> str:

@@ -30,7 +30,7 @@ def draw(report: Report, folder: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"prose": _prose, "cell_text": cell_text, "interval": interval}
+    environment.filters |= {"prose": prose, "cell_text": cell_text, "interval": interval}
     environment.filters |= {"as_table": as_table, "kind": lambda block: type(block).__name__}
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     sizes = {"sizes": report.sizes, "usual": usual_size(report.sizes)}
@@ -39,6 +39,6 @@ def draw(report: Report, folder: Path) -> None:
     write_text(folder / PAGE, page)
 
 
-def _prose(text: str) -> Markup:
+def prose(text: str) -> Markup:
     """Escaped, with `commands` set as code."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -97,7 +97,9 @@ def check_folder(path: Path) -> None:
 def _marker(path: Path) -> dict[str, Any]:
     """Empty for a damaged one, which is written again."""
     with suppress(ValueError, RecursionError):
-        if is_file(path / MARKER) and isinstance(found := json.loads(read_text(path / MARKER)), dict):
+        if is_file(path / MARKER) and isinstance(
+            found := json.loads(read_text(path / MARKER)), dict
+        ):
             return found
     return {}
 

@@ -1,0 +1,70 @@
+"""Names and texts from a user stay readable, distinct and harmless."""
+
+import os
+import subprocess
+import sys
+
+from cardcassonne import Chart
+from cardcassonne.process import harmless
+from reports.output import lettering
+from reports.output.charts import png
+from tests.support import typed, write_plugin
+
+
+def chart_of(*names):
+    return Chart("c", "C", names, {"": {"wins": [0.5] * len(names)}}, kind="rows")
+
+
+def test_long_labels_show_where_they_differ():
+    name = "balanced:animals=1.5,cities={},recall=0.5,haste=0.4,spite=0.1"
+    chart, _ = lettering.lettered(chart_of(name.format(0.2), name.format(1.9), "greedy"))
+    assert chart.x == ["balanced:…cities=0.2…", "balanced:…cities=1.9…", "greedy"]
+    alike = lettering.short_labels(f"{'a' * 30}{middle}{'b' * 30}" for middle in "xy")
+    assert len(set(alike)) == 2
+
+
+def test_letters_that_no_font_has_are_spelled_out_with_a_warning(monkeypatch, caplog):
+    monkeypatch.setattr(lettering, "_installed_fonts", list)
+    assert lettering.lettered(chart_of("慎重", "冒険", "Zoë"))[0].x == [
+        r"\u614e\u91cd",
+        r"\u5192\u967a",
+        "Zoë",
+    ]
+    assert "No installed font has" in caplog.text
+
+
+def test_an_installed_font_that_has_a_letter_is_used(monkeypatch):
+    from matplotlib.font_manager import findfont
+
+    monkeypatch.setattr(lettering, "_installed_fonts", lambda: [findfont("STIXGeneral")])
+    chart, fonts = lettering.lettered(chart_of("\N{CIRCLED LATIN CAPITAL LETTER A}"))
+    assert (chart.x, fonts) == (
+        ["\N{CIRCLED LATIN CAPITAL LETTER A}"],
+        ["DejaVu Sans", "STIXGeneral"],
+    )
+    assert png(chart).startswith(b"\x89PNG")
+
+
+def test_charts_load_under_a_backend_that_is_not_installed():
+    line = [
+        sys.executable,
+        "-c",
+        "import reports.output.charts",
+    ]
+    subprocess.run(line, env=os.environ | {"MPLBACKEND": "of_another_python"}, check=True)
+
+
+def test_control_characters_never_reach_the_terminal():
+    path = write_plugin(r"""
+        ESC = "\x1b[2J\x9b\r"
+        other = balanced.fixing(ESC + "a", ESC)
+
+        @question
+        def mine(study):
+            "Why \x1b[2J?"
+            return Answer(ESC, [], [Table("t", ESC, {ESC: "text"}, [[ESC]])])
+    """)
+    for line in ("ask mine --no-report", "questions", "strategies"):
+        shown = typed(f"{line} --plugin {path}")
+        assert r"\x1b[2J" in shown
+        assert shown == harmless(shown)
