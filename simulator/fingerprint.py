@@ -60,7 +60,7 @@ def is_users(namespace: Any) -> bool:
     """Whether a module's globals are those of a plug-in, a script, a notebook or a helper."""
     name, file = namespace.get("__name__"), namespace.get("__file__")
     if is_ours(name) or name == "__main__":
-        return name == "__main__"
+        return not is_ours(name)
     if getattr(namespace.get("__spec__"), "origin", None) in ("built-in", "frozen"):
         return False
     if not isinstance(file, str):  # a package without __init__.py, or a module made by hand
@@ -213,7 +213,7 @@ class Reach:
             yield function.__name__, vars(function)
             for step in (step for code in codes for step in dis.get_instructions(code)):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                    builtin = function.__builtins__.get(step.argval)  # type: ignore[attr-defined]
+                    builtin = function.__builtins__.get(step.argval)
                     yield _Named(namespace.get(step.argval, builtin), names)
                 elif step.opname == "IMPORT_NAME":
                     yield self._imported(step.argval, names)

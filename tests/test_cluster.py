@@ -1,6 +1,8 @@
+import os
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,24 @@ def test_results_equal_a_local_runs_though_a_worker_is_lost_and_a_crash_is_an_er
         wait_until(lambda: saved_blocks("there") or running.done())
         dask.workers[0].kill()
         assert running.result().summary == cardcassonne.run(**job, out="here").summary
+
+    Path("helper.py").write_text("PICK = int(open('pick.txt').read())")
+    path = write_plugin("""
+        from helper import PICK
+        @strategy
+        def mine(view): return legal_moves(view)[PICK]
+        @house_rule
+        def toll(view, take): return PICK
+    """)
+    job = {"plugins": path, "set": {"scoring.house_rules": ["toll"]}, "scheduler": dask.address}
+    for pick, tolls in ((0, 0), (-1, -10)):
+        Path("pick.txt").write_text(str(pick))
+        (record,) = cardcassonne.replay(["mine", "random"], **job)
+        assert sum(each["takes"][0]["points"]["house"] for each in record["rounds"]) == tolls
+
+    with closing(cluster.Cluster(dask.address)) as workers, pytest.raises(RunError) as caught:
+        list(workers.map(os.stat, [("nothing",)], isolated=True))
+    assert "A worker failed with FileNotFoundError" in str(caught.value)
 
     path = write_plugin("import os\n@strategy\ndef crash(view): os._exit(1)")
     with pytest.raises(RunError, match="killed every worker"):

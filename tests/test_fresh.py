@@ -15,11 +15,11 @@ from nbclient import NotebookClient
 
 import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
-from simulator.fingerprint import Reach, fingerprint
+from simulator.fingerprint import OURS, Reach, fingerprint
 from simulator.matches.blocks import Stage, play_block
 from simulator.native import jit
 from strategies.players import strategies_with
-from tests.support import EXAMPLES, command, match_of, saved_blocks, write_plugin
+from tests.support import EXAMPLES, ROOT, command, match_of, saved_blocks, write_plugin
 
 FIRST, LAST = 233.8, 196.8  # mean scores in 200 games against `random`, by the move always taken
 PICKER = "\n@strategy\ndef mine(view):\n    return legal_moves(view)[{}]\n"
@@ -217,3 +217,25 @@ def test_the_example_notebook_runs_in_a_kernel():
         assert re.search("(?s)In 600 games.*<img", outputs[-1].data["text/html"])
     assert second[0].text == "Games played: 600 600 0\n"
     assert not [each for each in first + third if each.get("name") == "stderr"]
+
+
+def test_an_edit_of_our_own_files_is_never_mixed_with_the_code_in_memory():
+    for package in OURS:
+        shutil.copytree(ROOT / package, package)
+    write_plugin("@strategy(interpreted=True)\ndef mine(view): return legal_move(view, 0)")
+    script = """
+        import cardcassonne, pathlib, strategies.random, sys
+        file = pathlib.Path(strategies.random.__file__)
+        file.write_text(file.read_text().replace("legal_move_count(view)", "1"))
+        result = cardcassonne.run(["random", "greedy"], games=20, out="out")
+        print(result.played, result.summary["players"][0]["mean_score"])
+        if sys.argv[1:]:
+            cardcassonne.run(["mine", "random"], plugins="mine.py", games=2, jobs=1)
+    """
+    line = [sys.executable, "-B", "-c", textwrap.dedent(script)]
+    old, new = (
+        subprocess.run(line + more, capture_output=True, text=True) for more in (["workers"], [])
+    )
+    assert "have changed since this process loaded them. Restart it." in old.stderr
+    assert old.stdout.split()[0] == new.stdout.split()[0] == "20"
+    assert old.stdout != new.stdout

@@ -42,7 +42,7 @@ def lettered(chart: Chart) -> tuple[Chart, list[str]]:
     label = dict(zip(spelled, short_labels(spelled.values()), strict=True))
     drawn = replace(
         chart,
-        x=[label.get(x, x) for x in chart.x],
+        x=[label[x] if isinstance(x, str) else x for x in chart.x],
         panels={
             title.translate(lacking): {label[name]: cells for name, cells in series.items()}
             for title, series in chart.panels.items()

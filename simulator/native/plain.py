@@ -111,7 +111,7 @@ class _Helper(types.Dispatcher):
 
 
 register_model(_Helper)(models.OpaqueModel)
-typeof_impl.register(StandsForFunction)(lambda value, _: _helper_type(value.function))
+typeof_impl.register(StandsForFunction)(lambda value, _: _helper_type(value.function))  # type: ignore[has-type]
 
 
 @cache

@@ -123,9 +123,10 @@ def with_plugins(
                 "function."
             )
         for each in plugin.made:
+            name = each.name.lower()
             if not isinstance(each, kind):
                 continue
-            other = known.setdefault(name := each.name.lower(), each)
+            other = known.setdefault(name, each)
             if not other.plugin and name not in RESERVED.get(kind.__name__, ()):
                 known[name] = each
             elif not _is_same(other, each):

@@ -116,7 +116,8 @@ def _with_its_take(points: Any) -> Callable[[RuleView], Any]:
 
 
 def _record_at(address: int, layout: np.dtype[Any]) -> Any:
-    return np.frombuffer((ctypes.c_char * layout.itemsize).from_address(address), layout)[0]
+    memory: Any = (ctypes.c_char * layout.itemsize).from_address(address)
+    return np.frombuffer(memory, layout)[0]
 
 
 def _whole_number(answer: Any, role: str) -> int:
