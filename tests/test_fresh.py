@@ -4,7 +4,10 @@ import importlib
 import os
 import pickle
 import re
+import shutil
+import subprocess
 import sys
+import textwrap
 import threading
 from pathlib import Path
 
