@@ -2,7 +2,6 @@
 
 import pickle
 import random
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -42,8 +41,8 @@ def _as_plugin(player: Player, folder: str) -> Player:
     sources = Path(*strategies.__path__)
     for file in (sources / "judgement").glob("*.py"):
         write_text(Path(folder, "judgement", file.name), copied(file))
-    sys.path.append(folder)
-    (strategy,) = Plugin("copy.py", copied(sources / f"{player.strategy.name}.py")).load()
+    write_text(copy := Path(folder, "copy.py"), copied(sources / f"{player.strategy.name}.py"))
+    (strategy,) = Plugin.read(copy).made
     return Player(strategy, player.params)
 
 

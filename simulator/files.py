@@ -99,8 +99,8 @@ def parse_settings(text: str) -> dict[str, Any]:
 
 
 def _retyped(text: str) -> str:
-    """Undoes a word processor's quotes and spaces, and a capital in True or False."""
-    plain = text.translate(_WORD_PROCESSOR)
+    """Undoes a word processor's quotes and spaces, a chat's fences, and True for true."""
+    plain = re.sub(r"(?m)^```\w*[ \t]*$", "", text.translate(_WORD_PROCESSOR))
     return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
 
 

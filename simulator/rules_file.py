@@ -54,7 +54,7 @@ def falling_tables(rules: Rules) -> list[str]:
 def with_name(rules: Rules, name: Any) -> Rules:
     """The rules as an edition, which reports call by this name."""
     words = " ".join(name.strip(" \"'").split()) if isinstance(name, str) else ""
-    if not 0 < len(words) <= MAX_NAME or not words.isprintable():
+    if not 0 < len(words) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", words):
         raise InputError(
             f'name must be a text of 1 to {MAX_NAME} letters, such as name = "Second edition".'
         )

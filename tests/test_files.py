@@ -80,3 +80,10 @@ def test_numpys_values_serve_as_pythons():
         run(**given, set={"scoring.cities": table, "play.clear_rows": np.True_}).summary
         == run(seed=3, games=20, set=["scoring.cities=[1,2,3,4]", "play.clear_rows=true"]).summary
     )
+
+
+def test_a_file_pasted_from_a_chat_is_read():
+    name = "For \N{MAN}\N{ZERO WIDTH JOINER}\N{GIRL}"
+    write_text(Path("box.toml"), f'```toml\nname = "{name}"\ndeck.cities = 7\n```\n')
+    rules = load_rules("box.toml")
+    assert (rules.name, rules["deck.cities"]) == (name, 7)

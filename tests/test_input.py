@@ -162,7 +162,7 @@ def test_counts_that_are_refused(text):
         ("run missing.toml random", "Cannot read missing.toml"),
         ("run mine.py random", "Load it with --plugin"),
         ("run random random --games 5 --precision 1", "not both"),
-        ("run random random --precision nan", "--precision is in points"),
+        ("run random random --precision nan", "--precision is in games in 100"),
         ("run random random --jobs 0", "--jobs must be"),
         ("run random random --seed -1", "--seed must be"),
         ("run random random --set deck.cities", "KEY=VALUE"),

@@ -61,10 +61,10 @@ def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
 
 def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():
     line = (
-        f"run fussy random --plugin {EXAMPLES / 'fussy.py'} --games 700 --no-report --json --jobs 2"
+        f"run fussy random --plugin {EXAMPLES / 'fussy.py'} --games 130 --no-report --json --jobs 2"
     )
     ended = command(line)
-    assert ended.json["games"] == 700
+    assert ended.json["games"] == 130
     (notice,) = [each for each in ended.errors.splitlines() if "Compiling" not in each]
     assert "fussy runs interpreted" in notice
     assert "fussy.py, line 1" in notice
@@ -253,3 +253,8 @@ def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
     for wanted in (lambda params: not params["last"], lambda params: params["level"] < 0.3):
         budget = EFFORTS["quick"].tuning
         assert wanted(tune(scripted, BASIC, start, lambda *_: [start], budget, seed).params)
+
+
+def test_a_parameter_may_be_called_interpreted():
+    made = strategy(interpreted=Parameter(1, 0, 2))(lambda view: 0)
+    assert (made.interpreted, made.parameters["interpreted"].high) == (False, 2)

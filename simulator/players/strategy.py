@@ -86,6 +86,9 @@ def strategy(
     marks one that is not meant to be compiled.
     """
 
+    if isinstance(interpreted, Parameter):  # a plug-in may be older than this keyword
+        parameters["interpreted"], interpreted = interpreted, False
+
     def make(move: Choice) -> Strategy:
         if not takes(move, 1):
             raise InputError("@strategy goes on a function with one argument: def name(view): ...")
