@@ -42,7 +42,8 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
     printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
     assert "What Short changes" in printed
     assert "Dragons and fairies: 1, instead of 2." in printed
-    assert "shortens the game from 6 to 5 rounds, lowers the final score from" in printed
+    assert "This shortens the game from 6 to 5 rounds." in printed
+    assert "This lowers the final score from" in printed
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
     assert "strays" not in Path("out/tables/measures.csv").read_text()

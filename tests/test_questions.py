@@ -34,7 +34,6 @@ SMALL = {"effort": "quick", "players": 4}
 NO_JOKERS = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
 NO_PATHS = {"scoring.animals": [0], "scoring.cities": [0]}
 NO_POINTS = NO_JOKERS | NO_PATHS | {"deck.persons": [0, 0, 0], "deal.rounds": 2}
-ONLY_CITIES = {"scoring.animals": [0], "scoring.person_cap": 1, "scoring.bonus_joker": 0}
 ONE_JOKER = NO_JOKERS | {"deck.bonus_jokers": 1}
 
 
@@ -60,7 +59,7 @@ def head_starts(*points):
         (timing.COST, 2, {}, "judgement", NO_POINTS),
         (luck.EDGE, 4, {}, "skill", NO_POINTS),
         (bluffing.WORTH, 2, {"play.face_down": 6}, "pays", {"play.face_down": 0}),
-        (memory.WORTH, 2, ONLY_CITIES, "pays", {"play.open_chests": True}),
+        (memory.WORTH, 2, {}, "pays", {"play.open_chests": True}),
         (comebacks.EDGE, 4, {}, "leader", NO_POINTS | {"scoring.cities": [2, 6, 15, 30]}),
         (
             jokers.DECIDED,
@@ -75,7 +74,7 @@ def head_starts(*points):
 def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
     """One tuning of `balanced` plays every part, so that only the rules differ."""
     options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
-    found = effect.of(cast_of(planted, size, games=1200, **options))
+    found = effect.of(cast_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict
     nothing = effect.of(cast_of(placebo, size, games=2400, **options))
     assert nothing.verdict(*effect.verdicts) in ("even", "undecided")

@@ -31,13 +31,13 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     if failed:
         remarks += f" Could not be used: {listing(failed)}."
 
-    def effects(name: str, size: int, subject: str) -> str:
-        doubt = "Provisional: with" if size in unfit[name] + unfit[baseline] else "With"
-        return f"{doubt} {size} players, {subject} {changes[name].in_words(size)}."
+    def doubt(name: str, size: int) -> str:
+        return "Provisional: " * (size in unfit[name] + unfit[baseline])
 
     def box(name: str, size: int) -> Box:
         rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
-        return Box(f"What {name} changes", [*rules, effects(name, size, "this")])
+        effects = (f"{doubt(name, size)}This {each}." for each in changes[name].phrases(size))
+        return Box(f"What {name} changes", [*rules, *effects])
 
     front: list[Block] = [
         *before_and_after(changes, f"What clearly moves, against {baseline}"),
@@ -64,7 +64,11 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         for name in named
     ]
     faults = [{"name": name, "error": error} for name, error in failed.items()]
-    text = [effects(name, study.main_size, name) for name in others[:NAMED_IN_TEXT]]
+    size = study.main_size
+    text = [
+        f"{doubt(name, size)}With {size} players, {name} {changes[name].in_words(size)}."
+        for name in others[:NAMED_IN_TEXT]
+    ]
     return Answer(
         " ".join([*text, remarks]),
         blocks=blocks,

@@ -37,7 +37,8 @@ def report_on(
     note = f"From {counted(games, 'game')} between computer players."
     if "level" in summary:
         made["Players"] = f"{_level(study)} {made['Players']}"
-        note += f" {_who_plays(study.level)}"
+        checked = any(each.levels for answer in answers.values() for each in answer.findings)
+        note += f" {_who_plays(study.level, checked)}"
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
@@ -53,12 +54,11 @@ def report_on(
     )
 
 
-def _who_plays(level: str) -> str:
+def _who_plays(level: str, checked: bool) -> str:
     (other,) = KINDS.keys() - {level}
-    return (
-        f"The figures come from {PLAYERS[level]}, {KINDS[level]}; {PLAYERS[other]}, "
-        f"{KINDS[other]}, serve as a check. No person's play was measured."
-    )
+    check = f"; {PLAYERS[other]}, {KINDS[other]}, serve as a check" * checked
+    source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
+    return f"{source} No person's play was measured."
 
 
 def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:

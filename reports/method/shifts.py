@@ -9,7 +9,7 @@ from reports.words import SCALES, clauses, counted, figure, games, hundred, poin
 from simulator.statistics import MARGIN, Estimate
 
 UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
-IN_A_SENTENCE = 4  # measures; more are left to the table
+IN_WORDS = 3  # measures; more are left to the table
 
 
 class Change(NamedTuple):
@@ -42,15 +42,16 @@ class Change(NamedTuple):
     def differences(self) -> list[dict[str, Any]]:
         return by_size(self.all_shifts)
 
-    def in_words(self, size: int) -> str:
+    def phrases(self, size: int) -> list[str]:
         """What the new rules do, such as "raises the final score from 176 to 215 points"."""
-        old, new, moved = self.old[size], self.new[size], self.moved(size)
-        if not moved:
-            return "makes no clear difference to anything measured"
-        moves = [_move(name, old[name].value, new[name].value) for name in moved]
-        if (more := len(moves) - IN_A_SENTENCE) > 1:
-            moves[IN_A_SENTENCE:] = [f"moves {more} more measures"]
-        return clauses(moves)
+        old, new = self.old[size], self.new[size]
+        moves = [_move(name, old[name].value, new[name].value) for name in self.moved(size)]
+        if (more := len(moves) - IN_WORDS) > 1:
+            moves[IN_WORDS:] = [f"moves {more} more measures"]
+        return moves or ["makes no clear difference to anything measured"]
+
+    def in_words(self, size: int) -> str:
+        return clauses(self.phrases(size))
 
 
 def _notable(name: str, old: float) -> float:
