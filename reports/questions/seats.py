@@ -10,6 +10,7 @@ from reports.method.seating import (
     head_starts,
     seat_edges,
     seats_verdict,
+    starts_in,
     with_head_starts,
 )
 from reports.method.study import Study
@@ -49,8 +50,10 @@ class Seats(NamedTuple):
 
 
 def _seats(cast: Cast) -> Seats:
-    starts, edges = head_starts(cast), seat_edges(cast.mirror)
-    given = [*cast.rules[KEY][cast.size - 2], *[0] * cast.size][: cast.size]
+    edges = seat_edges(cast.mirror)
+    starts = given = starts_in(cast.rules, cast.size)
+    if seats_verdict(edges) == "uneven":
+        starts = head_starts(cast, lambda now: all(abs(each.value) < MARGIN / 2 for each in now))
     fresh = replace(cast.again, rules=with_head_starts(cast.rules, starts))
     return Seats(
         edges, starts, fresh.play([fresh.usual] * cast.size, 2) if starts != given else None
