@@ -27,7 +27,10 @@ def test_compare_ranks_a_batch_and_goes_on_past_a_bad_file():
     Path("bad.toml").write_text("[scoring]\nanimals = 3")
     Path("same.toml").write_text("")
     with pytest.raises(InputError, match="1 rule set"):
-        typed("compare basic bad.toml =rich.toml same.toml --effort quick --players 4 --out out")
+        typed(
+            "compare basic bad.toml =rich.toml same.toml --effort quick --players 4 --out out"
+            " --level heuristic"
+        )
     ranking = pd.read_csv("out/tables/ranking.csv")
     assert ranking["Rules"].tolist() == ["basic", "same.toml", "'=rich.toml", "bad.toml"]
     _, rich, same = json.loads(Path("out/summary.json").read_text())["rule_sets"]

@@ -83,7 +83,9 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, ve
 
 @pytest.mark.parametrize(("path", "factor"), [("animals", "x2"), ("cities", "x3")])
 def test_a_richer_table_wins_at_both_levels(path, factor):
-    text, finding, summary = answer("animals-vs-cities", set={f"scoring.{path}": factor})
+    text, finding, summary = answer(
+        "animals-vs-cities", set={f"scoring.{path}": factor}, learned="learned"
+    )
     assert f"{path.capitalize()} pay more:" in text
     assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "learned", True)
     assert finding["effect_ci"] == finding["levels"]["learned"]["effect_ci"]
