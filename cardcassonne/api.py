@@ -1,8 +1,7 @@
 """The commands as Python functions. Their keyword options are the fields of `Job`."""
 
-import io
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from cardcassonne.job import DEFAULT_SIZE, Job, Outcome
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
-from cardcassonne.values import check_few, check_whole, count_of, listed
+from cardcassonne.values import check_few, listed
 from reports.answer import Answer
 from reports.commands.ask import ask_answers
 from reports.commands.export import check_export, export_games
@@ -20,11 +19,9 @@ from reports.method.study import Study
 from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
-from simulator.matches.folder import Journal, open_folder
+from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
-from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.players.strategy import Strategy
-from simulator.records import Record
 from simulator.rules import Rules, known_key
 from simulator.rules_file import factor_in, falling_tables
 
@@ -34,7 +31,7 @@ Players = Player | Sequence[Player]
 Texts = str | Sequence[str]
 
 
-def _job(command: str, options: dict[str, Any]) -> Job:
+def job_for(command: str, options: dict[str, Any]) -> Job:
     for name in options:
         if name not in OPTIONS_OF[command] and not name.startswith("_"):
             raise unknown(f"{command} option", name, OPTIONS_OF[command])
@@ -53,7 +50,7 @@ def run(
     lineup: Players, *, export: str | Path | None = None, rows: str = "games", **options: Any
 ) -> Result:
     """Plays one line-up of 2 to 5 players. The export has `rows` of "games" or "takes"."""
-    job = _job("run", options)
+    job = job_for("run", options)
     texts = job.names(lineup)
     match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
     if not job.precision:
@@ -75,7 +72,7 @@ def run(
 
 def ask(questions: str | Question | Sequence[str | Question] = (), **options: Any) -> Result:
     """Answers design questions: all of them, when none is named."""
-    job = _job("ask", options)
+    job = job_for("ask", options)
     names = [name.strip().lower().replace("_", "-") for name in job.names(questions)]
     known = questions_with(job.loaded_plugins)
     known |= {name: page for name, page in built_in(FOR_PLAYERS).items() if name not in known}
@@ -90,7 +87,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     """Ranks strategies against each other: all but the slow ones, when none is named."""
     from reports.commands.tournament import tournament_answer
 
-    job = _job("tournament", options)
+    job = job_for("tournament", options)
     named = job.names(entrants)
     everyone = [
         s.name for s in job.strategies.values() if not s.slow or s.plugin or job.effort == "deep"
@@ -115,7 +112,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
     check_few(sources, "compare", "rule sets")
-    job = _job("compare", options)
+    job = job_for("compare", options)
     job.rules, job.loaded_rules = sources[0], job.load_rules(sources[0])
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
     for source in sources[1:]:
@@ -138,7 +135,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     from reports.commands.sweep import Axis, sweep_answer
     from reports.method.goals import parse_goals
 
-    job, texts, wishes = _job("sweep", options), _texts(values), _texts(goals)
+    job, texts, wishes = job_for("sweep", options), _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
     axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
     for text, rules in axis.rules.items():
@@ -154,7 +151,7 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     from reports.commands.balance import balance_answer
     from reports.method.balancing.brief import read_brief
 
-    job, wishes, keys = _job("balance", options), _texts(goals), _texts(vary)
+    job, wishes, keys = job_for("balance", options), _texts(goals), _texts(vary)
     brief = read_brief(job.loaded_rules, sizes := job.sizes(), wishes, keys)
     words = ["balance", *wishes, *keys]
     return job.do(words, sizes, lambda study: _alone(balance_answer(study, brief)))
@@ -164,7 +161,7 @@ def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
     """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
     from reports.commands.tune import tuned_answer
 
-    job = _job("tune", options)
+    job = job_for("tune", options)
     (player,), rivals = job.names([player]), job.names(against) or ["balanced"]
     size = job.one_size("tune")
     start, *others = job.lineup([player, *rivals], size)
@@ -182,7 +179,7 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
         raise InputError("train needs JAX and optax. In the project, run: pip install '.[train]'")
     from reports.commands.train import trained_answer
 
-    job = _job("train", options)
+    job = job_for("train", options)
     (player,), rivals, sizes = job.names([player]), job.names(against), job.sizes()
     (start,) = job.lineup([player], sizes[0])
     if not start.weights or start.strategy.plugin:
@@ -193,23 +190,6 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
     words = ["train", player, *(["against", *rivals] if rivals else [])]
     folder = None if job.dry_run else job.folder_for(words)
     return job.do(words, sizes, lambda study: _alone(trained_answer(study, start, others, folder)))
-
-
-def replay(
-    lineup: Players, *, game: int = 0, count: int | str = 1, **options: Any
-) -> Iterator[Record]:
-    """Records of games of the `run` with the same players, rules and seed."""
-    job = _job("replay", options)
-    texts, games = job.names(lineup), count_of(count, "--count")
-    check_whole(game, "--game", 0, MAX_GAMES)
-    match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
-
-    def records() -> Iterator[Record]:
-        with ExitStack() as cleanup:
-            runner = Runner(job.workers(cleanup), Journal(io.BytesIO()))
-            yield from runner.records(match, game, game + games)
-
-    return records()
 
 
 def report(folder: str | Path) -> Result:

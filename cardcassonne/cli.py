@@ -54,7 +54,7 @@ def command(*examples: str) -> Callable[[Command], Command]:
         call.__annotations__ = {each.name: each.annotation for each in own + shared}
         lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
         about = inspect.getdoc(function) or ""
-        if name in ("run", "tournament", "tune", "train", "replay"):
+        if name in ("run", "tournament", "tune", "train", "replay", "play"):
             about += f"\n\n{PLAYER}"
         app.command(name, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
@@ -186,15 +186,59 @@ def train(
     _terminal().perform("train", player, against=against or (), **options)
 
 
-@command("animals cities --game 7", "random random --count 100 --json")
+@command(
+    "animals cities --game 7 --out runs/game",
+    "random random --count 100 --json",
+    "--record game.json --out runs/mine",
+)
 def replay(
-    lineup: Annotated[list[str], _words("PLAYER")],
-    game: Annotated[int, typer.Option(metavar="K", help="The game's number, from 0.")] = 0,
+    lineup: Annotated[list[str] | None, _words("PLAYER")] = None,
+    game: Annotated[
+        int | None, typer.Option(metavar="K", help="The game's number, from 0. Default: the first.")
+    ] = None,
     count: Annotated[str, typer.Option(metavar="N", help="How many games to show.")] = "1",
+    record: Annotated[
+        str | None, typer.Option(metavar="FILE", help="What replay --json printed, or play saved.")
+    ] = None,
     **options: Any,
 ) -> None:
-    """Show a game of the run with the same players, rules and seed."""
-    _terminal().replay(lineup, game=game, count=count, **options)
+    """Show a game of the run with the same players, rules and seed, or a recorded one.
+
+    With --out, it also writes a page that shows the table move by move, and judges each move.
+    """
+    _terminal().replay(lineup or [], game=game, count=count, record=record, **options)
+
+
+@command("--example > position.toml", "position.toml", "position.toml --rules full --effort deep")
+def advise(
+    position: Annotated[str | None, _words("POSITION.toml")] = None,
+    example: Annotated[
+        bool, typer.Option("--example", help="Print a position file to start from.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Rank your moves in a position from your own game, and say why the best is best."""
+    if example:
+        print(import_module("simulator.position_file").EXAMPLE, end="")
+    elif position is None:
+        raise typer.BadParameter("Name a position file. --example prints one to start from.")
+    else:
+        _terminal().at_the_table("advise", position, **options)
+
+
+@command("learned learned", "balanced --rules box.toml --game 2")
+def play(
+    opponents: Annotated[list[str], _words("PLAYER")],
+    game: Annotated[
+        int, typer.Option(metavar="K", help="Picks the deal and your seat, from 0.")
+    ] = 0,
+    **options: Any,
+) -> None:
+    """Play against 1 to 4 computer players, here in the terminal.
+
+    The game is saved after each move, and the same command carries on.
+    """
+    _terminal().at_the_table("play", opponents, game=game, **options)
 
 
 @command("runs/report")

@@ -4,8 +4,8 @@ import hashlib
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -149,40 +149,47 @@ class Job:
         self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Outcome]
     ) -> Result:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
-        folder, strategies = self.folder_for(words), self.strategies
-        check_folder(folder)
-        level = (self.level, self._learned(sizes[0]))
+        if self.dry_run:
+            check_folder(self.folder_for(words))
+            with ExitStack() as cleanup:
+                rehearsal = Rehearsal(self.workers(cleanup), Journal(io.BytesIO()))
+                work(study := self._study(rehearsal, sizes))
+                return _estimate(rehearsal, study.warnings)
+        with self.studying(words, sizes) as (study, folder):
+            answers, summary = work(study)
+            command = self._command or f"cardcassonne.{words[0]}(...), from Python"
+            report = report_on(study, TITLES[words[0]], command, answers, summary)
+            save(report, folder)
+            if self.report:
+                from reports.output.page import draw
 
-        def study_with(runner: Runner) -> Study:
-            budget = (self.effort.lower(), self.game_count, self.precision)
-            rules, typed = self.loaded_rules, self._typed()
-            study = Study(runner, rules, sizes, strategies, self.seed, *budget, *level, *typed)
-            for sentence in self.warnings:
-                study.warn(sentence)
-            return study
+                draw(report, folder)
+        return Result.of(report, folder, study.runner.played)
 
+    @contextmanager
+    def studying(self, words: Sequence[str], sizes: Sequence[int]) -> Iterator[tuple[Study, Path]]:
+        """A study in the run folder, which is this process's until the study ends."""
+        check_folder(folder := self.folder_for(words))
+        _ = self.strategies, self._learned(sizes[0])  # bad input must leave no folder behind
         try:
             with ExitStack() as cleanup:
-                workers = self.workers(cleanup)
-                if self.dry_run:
-                    rehearsal = Rehearsal(workers, Journal(io.BytesIO()))
-                    work(study := study_with(rehearsal))
-                    return _estimate(rehearsal, study.warnings)
-                runner = Runner(workers, open_folder(folder, cleanup), self._progress)
-                answers, summary = work(study := study_with(runner))
-                command = self._command or f"cardcassonne.{words[0]}(...), from Python"
-                report = report_on(study, TITLES[words[0]], command, answers, summary)
-                save(report, folder)
-                if self.report:
-                    from reports.output.page import draw
-
-                    draw(report, folder)
+                runner = Runner(self.workers(cleanup), open_folder(folder, cleanup), self._progress)
+                yield self._study(runner, sizes), folder
+        except BrokenPipeError:  # of standard output, which is no fault of the folder's
+            raise
         except OSError as error:
             raise RunError(
                 f"Cannot write {error.filename or folder}: {error.strerror or error}. Make room "
                 "or fix that, and run the same command to carry on: finished games are saved."
             ) from None
-        return Result.of(report, folder, runner.played)
+
+    def _study(self, runner: Runner, sizes: Sequence[int]) -> Study:
+        budget = (self.effort.lower(), self.game_count, self.precision)
+        setting = (*budget, self.level, self._learned(sizes[0]), *self._typed())
+        study = Study(runner, self.loaded_rules, sizes, self.strategies, self.seed, *setting)
+        for sentence in self.warnings:
+            study.warn(sentence)
+        return study
 
     def _learned(self, size: int) -> Player | None:
         if self.learned is None:

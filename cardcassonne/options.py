@@ -1,5 +1,6 @@
 """The options that commands share, each declared once."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -42,13 +43,15 @@ def _all_but(*names: str) -> list[str]:
     return [name for name in OPTIONS if name not in names]
 
 
-OPTIONS_OF = {
+_AT_THE_TABLE = ["rules", "set", "effort", "learned", "seed", "jobs", "plugins", "out"]
+OPTIONS_OF: dict[str, Sequence[str]] = {
     **dict.fromkeys(["ask", "sweep", "balance"], _all_but()),
     **dict.fromkeys(["tournament", "tune"], _all_but("level", "learned")),
     "train": _all_but("level", "learned", "precision"),
     "run": _all_but("players", "effort", "level", "learned"),
     "compare": _all_but("rules"),
-    "replay": ["rules", "set", "seed", "jobs", "scheduler", "plugins"],
+    "replay": [*_AT_THE_TABLE, "scheduler"],
+    **dict.fromkeys(["advise", "play"], (*_AT_THE_TABLE, "report")),
     "rules": ["rules", "set", "plugins"],
     "strategies": ["rules", "set", "players", "plugins"],
     "questions": ["plugins"],

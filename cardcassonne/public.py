@@ -4,7 +4,6 @@ from cardcassonne.api import (
     ask,
     balance,
     compare,
-    replay,
     report,
     run,
     sweep,
@@ -13,6 +12,7 @@ from cardcassonne.api import (
     tune,
 )
 from cardcassonne.result import Result
+from cardcassonne.table import advise, play, replay
 from reports.answer import Answer, Chart, Finding, Table
 from reports.method.study import Study
 from reports.question import question
@@ -37,7 +37,7 @@ __all__ = [
     "RunError",
     "Study",
     "Table",
-    "ask",
+    "advise", "ask",
     "balance",
     "balanced",
     "compare",
@@ -45,7 +45,7 @@ __all__ = [
     "lead",
     "learned",
     "load_rules",
-    "question",
+    "play", "question",
     "replay",
     "report",
     "run",

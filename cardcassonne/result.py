@@ -11,6 +11,8 @@ from reports.output.stored import Report
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from reports.commands.advise import Advice
+
 
 @dataclass(frozen=True)
 class Result:
@@ -19,6 +21,7 @@ class Result:
     folder: Path | None = None  # None after a dry run
     played: int = 0  # games played now, rather than found in the folder
     _report: Report | None = field(default=None, repr=False)
+    _advice: "Advice | None" = field(default=None, repr=False)
 
     @classmethod
     def of(cls, report: Report, folder: Path, played: int) -> "Result":
@@ -30,7 +33,8 @@ class Result:
         """The report's tables and charted figures, by the name of their CSV files."""
         from pandas import DataFrame
 
-        figures = self._report.figures() if self._report else ()
+        figures = [*self._report.figures()] if self._report else []
+        figures += [("moves", self._advice.table())] if self._advice else []
         return {name: DataFrame(flat(as_table(block))) for name, block in figures}
 
     def _repr_html_(self) -> str:

@@ -7,9 +7,11 @@ import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from cardcassonne import api
+from cardcassonne import table as one_game
 from cardcassonne.process import harmless
 from cardcassonne.result import Result
 from reports.answer import Block, Box, Sized, Table
@@ -17,7 +19,8 @@ from reports.output.account import account
 from reports.output.stored import PAGE, Report
 from reports.words import cell_text, duration, shown, usual_size
 from simulator.errors import InputError, RunError
-from simulator.matches.match import command_line, distinct
+from simulator.matches.match import command_line
+from simulator.position import Position
 from simulator.statistics import Estimate
 
 QUIET_SECONDS = 60
@@ -143,7 +146,6 @@ def say(text: str, indent: str = "") -> None:
 def print_table(table: Table) -> None:
     from rich import box
     from rich import table as rich
-    from rich.console import Console
     from rich.text import Text
 
     grid = rich.Table(box=box.SIMPLE_HEAD, show_edge=False)
@@ -159,11 +161,47 @@ def print_table(table: Table) -> None:
         )
         grid.add_row(*(Text(harmless(text)) for text in texts))
     print()
-    Console(width=None if sys.stdout.isatty() else 200).print(grid)
+    _console().print(grid)
 
 
 def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
-    for record in api.replay(lineup, **options):
-        print(json.dumps(record) if as_json else harmless(account(record, distinct(lineup))))
+    for record in one_game.replay(lineup, **options):
+        print(json.dumps(record) if as_json else harmless(account(record)))
+        if "out" in options:
+            print(
+                harmless(f"Report: {Path(options['out'], PAGE)}"),
+                file=sys.stderr if as_json else None,
+            )
         if "fault" in record:
             raise RunError(record["fault"])
+
+
+def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -> None:
+    """`advise` or `play`."""
+    options["report"] = not options.get("report")  # the flag is --no-report
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        result = getattr(one_game, name)(given, **options)
+    if as_json:
+        print(json.dumps(result.summary, indent=1))
+        return
+    say(result.text)
+    if advice := result._advice:
+        print_table(advice.table())
+        print()
+        print_picture(advice.position, advice.position.mover, advice.names, chests=True)
+    print()
+    _warn(result)
+    if (page := result.folder / PAGE).exists():
+        print(harmless(f"Report: {page}"))
+
+
+def print_picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> None:
+    from reports.output.game.picture import picture
+
+    _console().print(picture(position, seat, [*map(harmless, names)], chests))
+
+
+def _console() -> Any:
+    from rich.console import Console
+
+    return Console(width=None if sys.stdout.isatty() else 200, highlight=False)

@@ -1,9 +1,9 @@
 """A game that Python can set up, step and look at. The engine plays every phase."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -42,6 +42,7 @@ from simulator.players.switchboard import Switchboard
 from simulator.rules import Rules
 
 KEEP = 1 - CASH
+Outcome = TypeVar("Outcome")
 
 
 class Piece(NamedTuple):
@@ -176,7 +177,10 @@ class Position:
         phase, seat = self.phase, self.mover
         piece = self.piece(choice) if phase == TURN else None
         try:
-            self._step_take() if phase == TAKE else _step(self._games, int(choice))
+            if phase == TAKE:
+                self.attempt(lambda position: _step(position._games, NONE))
+            else:
+                _step(self._games, int(choice))
         except IllegalChoice:
             self.game["logged"] -= 1
             raise InputError(self._objection(choice)) from None
@@ -189,20 +193,25 @@ class Position:
         elif phase == ROUND_END:
             self._tidy()
 
-    def _step_take(self) -> None:
-        """Where a compiled house rule fails, the interpreter has the last word."""
-        with suppress(Exception):
-            return _step(self._games, NONE)
-        board = Switchboard(interpreted=True)
-        board.connect_rules(self.game["unscored"]["rules"], self.rules)
+    def attempt(self, work: Callable[["Position"], Outcome]) -> Outcome:
+        """Where a compiled house rule fails in this work, the interpreter has the last word."""
+        with suppress(*[Exception] if self.table.rules.house_rules else []):
+            return work(self)
+        compiled_board, self.board = self.board, Switchboard(interpreted=True)
         try:
-            _step(self._games, NONE)
+            self._connect_rules()
+            return work(self)
         except IllegalPoints:
-            assert board.fault
-            name = board.fault.routine.name
-            raise RunError(f"The house rule {name} failed: {board.fault.cause}.") from None
+            fault = self.board.fault
+            assert fault
+            raise RunError(f"The house rule {fault.routine.name} failed: {fault.cause}.") from None
         finally:
-            self.game["unscored"]["rules"] = self._table["rules"]
+            self.board = compiled_board
+            self._connect_rules()
+
+    def _connect_rules(self) -> None:
+        for table in (self._table, self.game["unscored"]):
+            self.board.connect_rules(table["rules"], self.rules)
 
     def walk(self, choices: Iterable[int] = ()) -> Iterator[tuple[int, int, int]]:
         """Plays on until these choices run out. After each step: its phase, mover and choice."""

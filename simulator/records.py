@@ -140,10 +140,14 @@ class Story(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Of the players, by seat."""
-        lineup = self.record["lineup"]
-        names = self.record.get("players") or [f"player {each + 1}" for each in range(len(lineup))]
-        return [names[each] for each in lineup]
+        return seated_in(self.record)
+
+
+def seated_in(record: Record) -> list[str]:
+    """The players' names, by seat."""
+    lineup = record["lineup"]
+    names = record.get("players") or [f"player {each + 1}" for each in range(len(lineup))]
+    return [names[each] for each in lineup]
 
 
 def read_record(path: Path, game: int | None = None) -> Record:
@@ -163,10 +167,16 @@ def read_record(path: Path, game: int | None = None) -> Record:
     )
 
 
-def verified(record: Record, rules: Rules) -> Story:
-    """Plays a record again. It names its own rules; only one without a `format` needs `rules`."""
+def verified(record: Record, rules: Rules, named: bool = False) -> Story:
+    """Plays a record again.
+
+    It names its own rules, but for the plug-ins that `rules` has loaded. Those serve whole for a
+    record without a `format`, or if they are `named` as the ones that it was played under.
+    """
     check_format(record.get("format", FORMAT), FORMAT)
     _check_shape(record)
+    if named:
+        return _replayed(record, rules)
     if "rules" in record:
         edition = {"name": record["edition"]} if "edition" in record else {}
         own = load_rules("basic", record["rules"] | edition)

@@ -18,7 +18,7 @@ from strategies.network.weights import file_of, read_weights
 
 BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
-    *("learned", "advised"),
+    *("learned", "analyst", "advised"),
 )
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning

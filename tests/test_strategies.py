@@ -13,7 +13,7 @@ from strategies.players import BUILT_IN, setting, shipped
 from tests import reference
 from tests.support import match_of, records_of, tally_of, turns_of
 
-QUICK = {"search": "search:budget=30"}
+QUICK = {"search": "search:budget=30", "analyst": "analyst:budget=30"}
 ODD_RULES = load_rules("full", {"play.face_down": 2, "play.reveal_leftovers": True})
 
 

@@ -145,7 +145,7 @@ class Study:
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""
         for match in matches:
-            self._warn_of_untrained(match)
+            self.warn_of_untrained(match)
         if self.precision:
             return [self._play_until_precise(match, self.precision / 100) for match in matches]
         usual = EFFORTS[self.effort].games * weight
@@ -157,7 +157,7 @@ class Study:
             tallies.update(zip(places, played, strict=True))
         return [tallies[place] for place in range(len(matches))]
 
-    def _warn_of_untrained(self, match: Match) -> None:
+    def warn_of_untrained(self, match: Match) -> None:
         """Once for each rule of a rule set, however a question goes on to vary it."""
         rules, size = match.rules, len(match.lineup)
         for player in match.lineup:

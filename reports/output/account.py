@@ -1,12 +1,12 @@
 """A game record, told move by move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from simulator.records import Record
+from simulator.records import Record, seated_in
 
 
-def account(record: Record, labels: Sequence[str]) -> str:
-    return "\n".join(_lines(record, [labels[position] for position in record["lineup"]]))
+def account(record: Record) -> str:
+    return "\n".join(_lines(record, seated_in(record)))
 
 
 def _lines(record: Record, seated: list[str]) -> Iterator[str]:

@@ -1,0 +1,142 @@
+"""Whether the advice deserves trust. Run with `python -m benchmarks.advice`."""
+
+import argparse
+import io
+import time
+
+import numpy as np
+
+from simulator.engine.phases import OVER, TURN, decide, step
+from simulator.matches.blocks import Stage
+from simulator.matches.folder import Journal
+from simulator.matches.match import Match
+from simulator.matches.runner import Runner
+from simulator.matches.tallies import WIN
+from simulator.matches.workers import Cores
+from simulator.native.jit import compiled
+from simulator.players.lookahead import FORECAST
+from simulator.players.strategy import default_player
+from simulator.rules import BASIC, TABLE_SIZES
+from simulator.statistics import Z
+from strategies.analysis import Analysis, leads, shares
+from strategies.analyst import analyst
+from strategies.learned import learned
+
+LEARNED = default_player(learned)
+ENDINGS = 24  # of each real position
+BINS = 10
+
+
+def mean(values, scale=1):
+    half = Z * np.std(values, ddof=1) / np.sqrt(len(values))
+    return f"{np.mean(values) * scale:+.1f} ± {half * scale:.1f}"
+
+
+def real_positions(count, seed):
+    """One turn from each of so many games of `learned`, at every table size alike."""
+    stages = [Stage(Match(BASIC, [LEARNED] * size, seed)) for size in TABLE_SIZES]
+    chance = np.random.default_rng(seed)
+    for number in range(count):
+        (position := stages[number % len(stages)].position(number)).play()
+        rules = position.table.rules
+        for _ in range(chance.integers(rules.rounds * position.players * (rules.hand + 1))):
+            position.play(position.decided())
+            while position.phase != TURN:
+                position.play(position.decided())
+        yield position
+
+
+@compiled
+def finish(games):
+    for game in games:
+        while game.table._phase != OVER:
+            step(game, decide(game))
+
+
+def true_chance(position, chance):
+    """The mover's wins from the real hands and face-down cards, with the pile shuffled anew."""
+    table, games = position.table, np.repeat(position.game[None], ENDINGS)
+    dealt = table.rules.opening + (table.round + 1) * table.players * table.rules.hand
+    piles = games["pile"][:, dealt : table.rules.deck.sum()]
+    chance.permuted(piles, axis=1, out=piles)
+    finish(games)
+    return shares(games["table"]["scores"][:, : table.players])[:, position.mover].mean()
+
+
+def calibration(count, seed):
+    """The chance given for the move that `learned` goes on to make, against how it fares."""
+    chance, pairs = np.random.default_rng(seed), []
+    for number, position in enumerate(real_positions(count, seed)):
+        analysis, move = Analysis(position.view(), number, LEARNED), position.decided()
+        values = analysis.values(500, analysis.surprises(120))
+        given = next(each.win_chance.value for each in values if each.move == move)
+        pairs.append((given, true_chance(position, chance)))
+    given, won = np.array(pairs).T
+    bins, gaps = np.minimum((given * BINS).astype(int), BINS - 1), []
+    print("chance given   positions   mean given   won   won less given")
+    for index in range(BINS):
+        gaps.append((won - given)[inside := bins == index])
+        print(
+            f"{index / BINS:4.0%} to {(index + 1) / BINS:4.0%}{inside.sum():12}"
+            f"{given[inside].mean():13.1%}{won[inside].mean():7.1%}   {mean(gaps[-1], 100)}"
+        )
+    error = sum(abs(each.sum()) for each in gaps) / count
+    print(
+        f"Mean gap {error * 100:.1f}, largest {max(abs(g.mean()) for g in gaps) * 100:.1f} in 100"
+    )
+
+
+def strength(deals, seed, size, budget):
+    """Every deal is played with `analyst` in each seat."""
+    runner, wins, lead = Runner(Cores(1), Journal(io.BytesIO())), [], []
+    for place in range(size):
+        lineup = [LEARNED] * size
+        lineup[place] = default_player(analyst).but(budget=budget)
+        blocks = runner.results(Match(BASIC, lineup, seed), deals, "games")
+        results = np.concatenate([block for _, block in blocks])
+        wins.append(results[:, place, 1] / WIN)
+        lead.append(leads(results[:, :, 2])[:, place])
+    print(
+        f"analyst:budget={budget} among learned, {size} players, {deals * size} games: wins "
+        f"{mean(np.mean(wins, axis=0), 100)[1:]}%, lead {mean(np.mean(lead, axis=0))} points"
+    )
+
+
+def forecasts(count, seed):
+    """How far the gap between two moves, as forecast, lies from that in games played out."""
+    errors = []
+    for number, position in enumerate(real_positions(count, seed)):
+        analysis = Analysis(position.view(), number, LEARNED)
+        moves = [each.move for each in analysis.values(500, np.zeros((1, position.players)))[:2]]
+        if moves[1:] and not analysis.last_round:
+            deals = analysis._deals(400)
+            early, final = (analysis._try(moves, deals, 0, end)[:, :, FORECAST] for end in (0, 1))
+            missed = np.subtract(*leads(final - early)[:, :, position.mover])
+            errors.append(missed.mean() ** 2 - missed.var(ddof=1) / len(missed))  # less its noise
+    size, half = np.mean(errors), Z * np.std(errors) / np.sqrt(len(errors))
+    typical, low, high = np.sqrt(np.maximum([size, size - half, size + half], 0))
+    print(
+        f"In {len(errors)} positions, the forecast gap between the two best moves is off by "
+        f"{typical:.1f} points ({low:.1f} to {high:.1f}), as a root mean square"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--positions", type=int, default=6000, help="for the calibration")
+    parser.add_argument("--gaps", type=int, default=400, help="positions, for the forecasts")
+    parser.add_argument("--deals", type=int, default=150, help="for the analyst's games")
+    parser.add_argument("--players", type=int, default=2, choices=TABLE_SIZES)
+    parser.add_argument("--budget", type=int, default=analyst.parameters["budget"].default)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    print(f"Weights {LEARNED.weights.digest[:12]}")
+    for count, part, more in (
+        (given.positions, calibration, ()),
+        (given.gaps, forecasts, ()),
+        (given.deals, strength, (given.players, given.budget)),
+    ):
+        if count:
+            began = time.process_time()
+            part(count, given.seed, *more)
+            print(f"({time.process_time() - began:.0f} CPU seconds)\n", flush=True)

@@ -1,0 +1,81 @@
+"""`advise`, and a hint in `play`: the moves of one position, ranked."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from reports.answer import Table
+from reports.commands.replay import judge_for
+from reports.method.provenance import caveat
+from reports.method.study import Study
+from reports.output.game.page import position_page
+from reports.output.game.reasons import advice, named
+from reports.words import listing
+from simulator.engine.cards import ROWS
+from simulator.position import Position
+from simulator.records import written_move
+from simulator.sight import Sight
+from strategies.analysis import Analysis, Budget, MoveValue
+
+BUDGETS = {
+    "quick": Budget(8000, 800),
+    "normal": Budget(50_000, 4000),
+    "deep": Budget(500_000, 40_000),
+}
+
+
+class Advice(NamedTuple):
+    position: Position
+    values: list[MoveValue]
+    exact: bool
+
+    @property
+    def text(self) -> str:
+        return advice(self.position, self.values) + " These figures are exact." * self.exact
+
+    @property
+    def names(self) -> list[str]:
+        seats = range(self.position.players)
+        return ["you" if seat == self.position.mover else "rival" for seat in seats]
+
+    def table(self, most: int | None = None) -> Table:
+        columns = {"Move": "text", "Win chance": "share", "Points lost": "number"}
+        rows = [(named(self.position, v), v.win_chance, v.points_lost) for v in self.values[:most]]
+        return Table("moves", "The moves", columns, rows)
+
+    def page(self, warnings: Sequence[str]) -> str:
+        notes = [caveat(self.position.rules), *warnings]
+        return position_page(self.position, self.names, self.values, self.text, notes)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        moves = [
+            {
+                "move": written_move(self.position.piece(each.move), each.move % ROWS),
+                "win_chance": each.win_chance,
+                "points_lost": each.points_lost,
+                "deals": each.deals,
+            }
+            for each in self.values
+        ]
+        return {"exact": self.exact, "moves": moves}
+
+
+def advise_on(study: Study, position: Position, accounted: Sequence[int] = ()) -> Advice:
+    judge = judge_for(study, position.rules, position.players)
+    (rounds, games), threads = BUDGETS[study.effort], study.runner.workers.count
+
+    def work(position: Position) -> Advice:
+        analysis = Analysis(position.view(), study.seed, judge, accounted, threads=threads)
+        return Advice(position, analysis.values(rounds, analysis.surprises(games)), analysis.exact)
+
+    return position.attempt(work)
+
+
+def gaps_in(sight: Sight) -> list[str]:
+    """What a position leaves out that could change the figures."""
+    gaps = []
+    for what, known in (("herds", sight.herds), ("chests", sight.chests)):
+        if sight.round and (seats := [n + 1 for n in range(sight.players) if n not in known]):
+            whose = f"seats {listing(seats)}" if seats[1:] else f"seat {seats[0]}"
+            gaps.append(f"The file gives no {what} for {whose}, so there are taken to be none.")
+    return gaps

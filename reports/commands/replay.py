@@ -1,0 +1,72 @@
+"""One game, reviewed and drawn: for `replay --out`, the end of `play`, and a report's sample."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from reports.method.provenance import caveat
+from reports.method.study import Study
+from reports.output.game.page import game_page
+from reports.output.game.reasons import luck_and_skill, mark
+from reports.output.game.scenes import scenes
+from simulator.matches.match import Match
+from simulator.players.strategy import Player, default_player
+from simulator.records import Story, verified
+from simulator.rules import Rules
+from strategies.analysis import Budget
+from strategies.learned import learned
+from strategies.review import Review, review
+
+BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
+
+
+class Reviewed(NamedTuple):
+    story: Story
+    review: Review
+    page: str
+
+    def text(self, seat: int) -> str:
+        """For a seat that has played a whole game."""
+        return luck_and_skill(self.review.reckoning(seat, self.story.record["totals"]))
+
+    def summary(self, seat: int) -> dict[str, Any]:
+        record = self.story.record
+        moves = (
+            (n, k, move)
+            for n, r in enumerate(record["rounds"])
+            for k, move in enumerate(r["moves"])
+        )
+        mistakes = [
+            {"round": number, "turn": turn, "move": move, "grade": mark(each).lower()}
+            | {"points_lost": each.played.points_lost}
+            for (number, turn, move), each in zip(moves, self.review.verdicts, strict=True)
+            if each.seat == seat and each.is_mistake
+        ]
+        reckoning = self.review.reckoning(seat, record["totals"])._asdict()
+        return {"seat": seat, "totals": record["totals"], **reckoning, "mistakes": mistakes}
+
+
+def judge_for(study: Study, rules: Rules, size: int) -> Player:
+    """The `learned` who plays the imagined games."""
+    shipped = default_player(learned)
+    judge = study.learned or shipped
+    study.warn_of_untrained(Match(rules, [judge] * size, study.seed))
+    return replace(shipped, weights=judge.weights)
+
+
+def reviewed(study: Study, story: Story, effort: str = "") -> Reviewed:
+    start, budget = story.start, BUDGETS[effort or study.effort]
+    judge, workers = judge_for(study, start.rules, start.players), study.runner.workers
+    found = start.attempt(lambda start: review(start, story.choices, judge, budget, workers.count))
+    told = list(scenes(start, story.choices, story.names))
+    return Reviewed(
+        story, found, game_page(story, told, found, [caveat(start.rules), *study.warnings])
+    )
+
+
+def sample_page(study: Study) -> str:
+    """The page of one game among `learned` players, quickly judged."""
+    player = replace(judge_for(study, study.rules, study.main_size), label="learned")
+    (record,) = study.runner.records(
+        Match(study.rules, [player] * study.main_size, study.seed), 0, 1
+    )
+    return reviewed(study, verified(record, study.rules, named=True), "quick").page

@@ -1,0 +1,153 @@
+"""Everything that the game page shows, as plain data."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from reports.output.game.reasons import mark, named, verdict_on
+from reports.output.game.scenes import Scene
+from reports.words import figure, interval, percent
+from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
+from simulator.position import Piece, Position, cards_in, claims
+from simulator.statistics import Estimate
+from strategies.analysis import MoveValue, shares
+from strategies.review import Review, Verdict
+
+Data = dict[str, Any]
+ALTERNATIVES = 3
+SWINGS, MISTAKES = 4, 5  # among the key moments, at most
+SMALLEST_SWING = 0.05
+
+
+def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> Data:
+    """The table. Given `only`, it holds no card that this seat does not know."""
+    table = position.table
+
+    def piece(each: Piece) -> Data:
+        hidden = each.face_down and only not in (NONE, each.seat)
+        card = None if hidden else CARD_NAMES[each.card]
+        return {"card": card, "seat": _or_none(each.seat), "down": each.face_down}
+
+    rows: list[list[Data]] = []
+    for index, row in enumerate(position.rows):
+        rows.append([])
+        for owner, pieces in claims(row):
+            if lying := [*pieces, Piece(FOLLOWER, owner)] if owner != NONE else pieces:
+                rows[-1].append({"owner": _or_none(owner), "pieces": list(map(piece, lying))})
+        if index == fresh_row:
+            rows[-1][-1]["pieces"][-1]["fresh"] = True
+    seats = [
+        {
+            "hand": [
+                CARD_NAMES[card] if only in (NONE, seat) else None
+                for card in cards_in(position.view(seat).hand)
+            ],
+            "follower": bool(table.follower_rows[seat] == NONE),
+            "herds": table.herds[seat].tolist(),
+            "chest": position.game["chests"][seat].tolist(),
+            "cities": int(table.chest_sizes[seat]),
+            "score": int(table.scores[seat]),
+        }
+        for seat in range(position.players)
+    ]
+    turn = position.mover if position.phase == TURN else None
+    shown = {"dealer": table.dealer, "turn": turn, "open_chests": bool(table.rules.open_chests)}
+    return {"rows": rows, "seats": seats, **shown}
+
+
+def options(position: Position, values: Sequence[MoveValue], played: int = NONE) -> list[Data]:
+    return [
+        {
+            "card": CARD_NAMES[each.move // ROWS],
+            "text": named(position, each),
+            "win": cell(each.win_chance, "share"),
+            "lost": cell(each.points_lost, "number"),
+            "played": each.move == played,
+        }
+        for each in values
+    ]
+
+
+def cell(estimate: Estimate, unit: str) -> tuple[str, str]:
+    return figure(estimate.value, unit), interval(estimate, unit) if estimate.half_width else ""
+
+
+def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
+    frames: list[Data] = []
+    verdicts, moves = iter(review.verdicts), 0
+    for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
+        moves = moves + 1 if scene.phase == TURN else 0
+        step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "chests"}
+        frame = table_frame(scene.position, fresh_row=scene.row) | {
+            "round": scene.round + 1,
+            "where": f"Round {scene.round + 1}, {step[scene.phase]}",
+            "says": scene.says,
+            "secret": {"seat": scene.seat, "says": scene.secret} if scene.secret else None,
+            "chances": [round(each, 3) for each in chances],
+        }
+        if scene.phase == TURN:
+            frame["advice"] = _advice(scenes[index - 1].position, next(verdicts))
+        elif scene.sums:
+            totals = (sum(points for _, points in lines) for lines in scene.sums)
+            frame["sums"] = [
+                {"lines": lines, "total": total}
+                for lines, total in zip(scene.sums, totals, strict=True)
+            ]
+        frame["open_chests"] |= scene.phase == CHESTS
+        frames.append(frame)
+    return frames
+
+
+def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
+    """A round's scoring has the chances of the next deal, or the result."""
+    judged, chances = list(review.chances), []
+    last = scenes[-1]
+    latest = shares(last.position.table.scores).tolist() if last.phase == CHESTS else judged[-1]
+    for scene in reversed(scenes):
+        chances.append(latest := judged.pop() if scene.phase in (DEAL, TURN) else latest)
+    return chances[::-1]
+
+
+def _advice(before: Position, verdict: Verdict) -> Data:
+    played = verdict.played
+    listed = [v for rank, v in enumerate(verdict.values) if rank < ALTERNATIVES or v is played]
+    return {
+        "seat": verdict.seat,
+        "mark": mark(verdict),
+        "verdict": verdict_on(before, verdict),
+        "options": options(before, listed, played.move),
+    }
+
+
+def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Data]:
+    """The largest swings in anyone's chances, and the costliest mistakes, or all of yours."""
+    found = {}
+    changes = [np.subtract(new["chances"], old["chances"]) for old, new in pairwise(frames)]
+    for index in sorted(range(len(changes)), key=lambda each: -changes[each].max())[:SWINGS]:
+        (before, frame), seat = frames[index : index + 2], changes[index].argmax()
+        if changes[index][seat] >= SMALLEST_SWING:
+            ends = " to ".join(percent(each["chances"][seat]) for each in (before, frame))
+            text = f"{frame['says']} The chances of seat {seat + 1} go from {ends}."
+            found[index + 1] = {"mark": "", "secret": None, "text": text}
+    moves = (index for index, frame in enumerate(frames) if "advice" in frame)
+    mistakes = [
+        (index, each)
+        for index, each in zip(moves, review.verdicts, strict=True)
+        if each.is_mistake and you in (None, each.seat)
+    ]
+    mistakes.sort(key=lambda pair: -pair[1].played.points_lost.value)
+    for index, each in mistakes[: MISTAKES if you is None else None]:
+        says = (frames[index]["secret"] or frames[index])["says"]
+        text = f"{says} That cost {figure(each.played.points_lost.value)} points."
+        found[index] = {"mark": mark(each), "secret": each.seat, "text": text}
+    return [
+        {**each, "frame": index, "text": f"Round {frames[index]['round']}: {each['text']}"}
+        for index, each in sorted(found.items())
+    ]
+
+
+def _or_none(seat: int) -> int | None:
+    return None if seat == NONE else seat

@@ -1,0 +1,88 @@
+"""The game page: one HTML file that holds a whole game, or one position."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from reports.output.game.frames import cell, game_frames, moments, options, table_frame
+from reports.output.game.scenes import Scene
+from reports.words import figure
+from simulator.engine.phases import CHESTS
+from simulator.position import Position
+from simulator.records import Story
+from strategies.analysis import MoveValue
+from strategies.review import BLUNDER, MISTAKE, Reckoning, Review
+
+METHOD = (
+    "Each move is judged from what its player could know, on imagined deals that the computer "
+    "player `learned` plays on for every seat. Points are those of the final lead over the rivals' "
+    "mean. Ranges are 95% intervals for the luck of those deals; they do not cover `learned`'s own "
+    "errors, or rivals who play otherwise."
+)
+MARKS = (
+    f"A mistake has its whole interval above {MISTAKE} points, and a blunder also loses "
+    f"{BLUNDER:.0%} of win chance or more. The chart is the view of an onlooker who sees no hidden "
+    "card. Keys: ← and → step by move, ↑ and ↓ by round."
+)
+
+
+def game_page(story: Story, scenes: Sequence[Scene], review: Review, notes: Sequence[str]) -> str:
+    record, names, frames = story.record, story.names, game_frames(scenes, review)
+    over = scenes[-1].phase == CHESTS
+    totals = scenes[-1].position.table.scores.tolist()
+    return _rendered(
+        title=f"Cardcassonne: {' v '.join(names)}",
+        outcome=f"Game {record['game']}, under the rules {story.start.rules.name}. "
+        + (scenes[-1].says if over else "It is unfinished."),
+        game={
+            "names": names,
+            "frames": frames,
+            "moments": moments(frames, review, record.get("you")),
+        },
+        reckoning=[
+            (name, _cells(review.reckoning(seat, totals)))
+            for seat, name in enumerate(names)
+            if over
+        ],
+        notes=[METHOD, MARKS, *notes],
+    )
+
+
+def position_page(
+    position: Position,
+    names: Sequence[str],
+    values: Sequence[MoveValue],
+    advice: str,
+    notes: Sequence[str],
+) -> str:
+    seat, table = position.mover, position.table
+    frame = table_frame(position, only=seat) | {
+        "where": "",
+        "says": f"Round {table.round + 1} of {table.rules.rounds}. Seat {seat + 1} is to move.",
+        "advice": {"seat": seat, "verdict": advice, "options": options(position, values)},
+    }
+    return _rendered(
+        title="Cardcassonne: advice for one move",
+        outcome=f"Under the rules {position.rules.name}.",
+        game={"names": names, "frames": [frame]},
+        reckoning=[],
+        notes=[METHOD, *notes],
+    )
+
+
+def _cells(reckoning: Reckoning) -> list[tuple[str, str]]:
+    mistakes, own_play, *others = reckoning
+    plain = [(figure(each, "change"), "") for each in others]  # type: ignore[arg-type]
+    return [(str(mistakes), ""), cell(own_play, "change"), *plain]
+
+
+def _rendered(notes: Sequence[str], **parts: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template("page.html").render(notes=notes, **parts)

@@ -1,0 +1,53 @@
+"""The table in a terminal, as one seat sees it. Words carry everything; colour only helps."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from simulator.engine.cards import COLOUR_NAMES, COLOUR_OF, NONE
+from simulator.position import Piece, Position, cards_in, claims
+from simulator.position_file import written_piece
+
+_STYLES = ("yellow", "red", "green", "bright_blue", "magenta")  # the last, at NONE, for jokers
+
+
+def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> Group:
+    """`chests` shows what they hold, rather than only how much."""
+    view, rows = position.view(seat), Table.grid(padding=(0, 2))
+    for index, row in enumerate(position.rows):
+        groups = [_group(owner, pieces, seat) for owner, pieces in claims(row)]
+        rows.add_row(Text(COLOUR_NAMES[index], f"bold {_STYLES[index]}"), Text(" ").join(groups))
+    seats = Table("Seat", "Score", "Cards", "Follower", "Herds", "Chest", box=None, pad_edge=False)
+    for each, name in enumerate(names):
+        row, size = view.follower_rows[each], int(view.chest_sizes[each])
+        remembered = [*view.chests[each].tolist(), size - int(view.chests[each].sum())]
+        seats.add_row(
+            Text(f"{each + 1} {name}{' (dealer)' * (each == view.dealer)}"),
+            *(str(view.scores[each]), str(view.cards_left[each])),
+            "to come" if row == NONE else COLOUR_NAMES[row],
+            _counts(view.herds[each].tolist()),
+            _counts(remembered) if chests else f"{size} inside",
+        )
+    hand = Text(" ").join(_card(Piece(card), seat) for card in cards_in(view.hand))
+    heading = Text(f"Round {view.round + 1} of {view.rules.rounds}", "bold")
+    return Group(heading, rows, "", seats, "", Text("Your hand: ") + (hand or "empty"))
+
+
+def _group(owner: int, pieces: Sequence[Piece], seat: int) -> Text:
+    cards = Text(" ").join(_card(piece, seat) for piece in pieces)
+    if owner == NONE:
+        return cards
+    return Text.assemble("[", cards, " " * bool(pieces), (f"follower-{owner + 1}", "reverse"), "]")
+
+
+def _card(piece: Piece, seat: int) -> Text:
+    if piece.face_down and piece.seat != seat:
+        return Text(written_piece(piece._replace(card=NONE)))
+    return Text(written_piece(piece), _STYLES[COLOUR_OF[piece.card]])
+
+
+def _counts(counts: Sequence[int]) -> Text:
+    kinds = zip(counts, (*COLOUR_NAMES, "joker", "unknown"), (*_STYLES, ""), strict=False)
+    return Text(", ").join(Text(f"{n} {name}", style) for n, name, style in kinds if n) or Text("-")

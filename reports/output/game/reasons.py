@@ -1,0 +1,89 @@
+"""What the analysis has found, in sentences."""
+
+from collections.abc import Sequence
+
+from reports.output.game.scenes import move_words
+from reports.words import counted, figure, percent, shown
+from simulator.engine.cards import ROWS
+from simulator.position import Position
+from strategies.analysis import MoveValue
+from strategies.review import Reckoning, Verdict
+
+NOTICEABLE = 0.5  # points
+
+
+def named(position: Position, value: MoveValue) -> str:
+    return move_words(position.piece(value.move), value.move % ROWS)
+
+
+def advice(position: Position, values: Sequence[MoveValue]) -> str:
+    """The best move, and why. It is held against the first that is clearly worse."""
+    best, *others = values
+    head = f"{named(position, best)}, with a {percent(best.win_chance.value)} chance of winning"
+    if not others:
+        return f"The only move is {head}."
+    if surer := [each for each in others if each.points_lost.sign < 0]:
+        odds = percent(surer[0].win_chance.value)
+        return (
+            f"Best is {head}. Playing {named(position, surer[0])} would end "
+            f"{figure(-surer[0].points_lost.value)} points better on average, but wins {odds}."
+        )
+    if not (worse := [each for each in others if each.points_lost.sign]):
+        return f"Best is {head}, but no move is clearly worse."
+    level = others[: others.index(worse[0])]
+    close = f" No clear gap to {named(position, level[0])}" if level else ""
+    close += f" and {len(level) - 1} more." if level[1:] else "." if level else ""
+    return (
+        f"Best is {head}: it is worth {figure(worse[0].points_lost.value)} points more than "
+        f"{named(position, worse[0])}{_because(position, worse[0], 'you')}.{close}"
+    )
+
+
+def verdict_on(position: Position, verdict: Verdict) -> str:
+    """In a line, what the best move would have gained over the one played."""
+    best, played = verdict.values[0], verdict.played
+    if played is best:
+        return "This was the best move found." if verdict.values[1:] else "This was the only move."
+    if played.points_lost.sign <= 0:
+        return "No other move was clearly worth more points."
+    gain, why = (
+        figure(played.points_lost.value),
+        _because(position, played, f"seat {verdict.seat + 1}"),
+    )
+    return f"{named(position, best).capitalize()} would have gained {gain} points{why}."
+
+
+def mark(verdict: Verdict) -> str:
+    return "Blunder" if verdict.is_blunder else "Mistake" * verdict.is_mistake
+
+
+def _because(position: Position, worse: MoveValue, mover: str) -> str:
+    """Where the best move's gain comes from. The parts add up to it."""
+    seat, rivals = position.mover, position.players - 1
+    own = float(worse.scores_lost[seat])
+    theirs = (float(worse.scores_lost.sum()) - own) / rivals
+    whom = "the rival" if rivals == 1 else "the average rival"
+    last = position.table.round == position.table.rules.rounds - 1
+    parts = {
+        f"for {mover} this round": own,
+        f"for {whom} this round": theirs,
+        "from the chests" if last else "from chests and later rounds": (
+            worse.points_lost.value - own + theirs
+        ),
+    }
+    told = [
+        f"{figure(abs(points))} {'more' if points > 0 else 'less'} {what}"
+        for what, points in parts.items()
+        if abs(points) >= NOTICEABLE
+    ]
+    return f" ({', '.join(told)})" if told else ""
+
+
+def luck_and_skill(reckoning: Reckoning) -> str:
+    lead, own = reckoning.lead, reckoning.own_play
+    ended = f"{figure(abs(lead))} points {'behind' if lead < 0 else 'ahead of'} your rivals' mean"
+    return (
+        f"You ended {ended}. Against the best moves, your own play made {shown(own, 'change')} "
+        f"of that, with {counted(reckoning.mistakes, 'clear mistake')}; your rivals' play made "
+        f"{figure(reckoning.rivals_play, 'change')}, and luck {figure(reckoning.luck, 'change')}."
+    )
