@@ -1,6 +1,7 @@
 """The command's process: its streams, its signals and its exit status."""
 
 import atexit
+import gc
 import io
 import logging
 import os
@@ -28,6 +29,7 @@ def harmless(text: str) -> str:
 
 
 def guarded(command: Callable[[], None]) -> None:
+    gc.set_threshold(100_000)  # importing makes many objects, and no garbage
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
     # joblib's helper process would list what it cleans up after a killed worker.

@@ -33,8 +33,8 @@ def lettered(chart: Chart) -> tuple[Chart, list[str]]:
     """The chart as it can be drawn, and the font families that this takes."""
     names = [x for x in chart.x if isinstance(x, str)]
     names += [name for series in chart.panels.values() for name in series]
-    letters = set("".join([chart.title, chart.x_label, chart.y_label, *chart.panels, *names]))
-    fonts = {letter: _font_with(letter) for letter in sorted(letters - {"\n"})}
+    letters = "".join([chart.title, chart.x_label, chart.y_label, *chart.panels, *names])
+    fonts = {letter: _font_with(letter) for letter in letters if letter != "\n"}
     lacking = {ord(letter): ascii(letter)[1:-1] for letter, font in fonts.items() if not font}
     if lacking:
         _warn_of("".join(map(chr, lacking)))

@@ -39,6 +39,7 @@ class Cluster:
         try:
             with self._explaining():
                 self._await_workers()
+                self._client.run(version, int)  # fails where there is none, or a much older one
         except BaseException:
             self.close()
             raise
