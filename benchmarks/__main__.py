@@ -3,7 +3,7 @@ import platform
 
 import joblib
 
-from benchmarks import commands, network, one_core, release, strength
+from benchmarks import balancing, commands, network, one_core, release, strength
 
 PARTS = {
     "core": one_core.measure,
@@ -12,6 +12,7 @@ PARTS = {
     "strength": strength.measure,
     "waits": commands.waits,
     "scaling": commands.scaling,
+    "balance": balancing.measure,
 }
 
 if __name__ == "__main__":

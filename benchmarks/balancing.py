@@ -96,9 +96,6 @@ def measure(repeats: int) -> None:
             }
             for name, pick in {"balance": ours, **picks}.items():
                 readings = test(space.rules(pick), "test")
-                print(
-                    name, [(round(r.figure.value, 3)) for r in readings], space.rules(pick).changes
-                )  # DEBUG
                 results[name].append((all_met(readings), space.changes(np.array([pick])).sum()))
     for name, each in results.items():
         show(f"{name}: picks that meet the goals, of {len(each)}", sum(met for met, _ in each), "")

@@ -8,9 +8,7 @@ from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Tabl
 from reports.commands.card import scoring_card
 from reports.method.balancing.brief import Brief
 from reports.method.balancing.workshop import Conflict, Edition, Outcome, Workshop
-from reports.method.cast import casts
 from reports.method.editions import changed_keys, changes_in_words
-from reports.method.fitness import unfit_sizes
 from reports.method.goals import MET, MISSED, Goal, Reading, all_met, goals_with, is_better
 from reports.method.shifts import Change, before_and_after, by_size, measures_table
 from reports.method.study import LEVELS, Study
@@ -38,7 +36,7 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
         for each, name in zip(outcome.editions, NAMES, strict=False)
     ] or [today]
     best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
-    doubt = "Provisional: see the warning. " if unfit_sizes(casts(study, best.rules)) else ""
+    doubt = "Provisional, as the players are unfit. " if outcome.unfit else ""
     verdict = doubt + _verdict(outcome, best)
     remarks = [*_obstacles(outcome, brief), _second_opinion(study, best)]
     front: list[Block] = [verdict, *remarks]
@@ -103,7 +101,7 @@ def _obstacles(outcome: Outcome, brief: Brief) -> Iterator[str]:
         )
     if outcome.conflict:
         one, other = outcome.conflict.goals
-        yield f"Two goals conflict: {one}, and {other}. The best rules for either miss the other."
+        yield f"Two goals conflict: {one}, and {other}. No rules were found that give both."
 
 
 def _second_opinion(study: Study, best: Edition) -> str:

@@ -54,7 +54,7 @@ class Kind(NamedTuple):
     title: str  # of the figure
     unit: str
     parts: Callable[[Cast], list[Estimate]]
-    grain: float  # the least miss that matters
+    grain: float
     ends: tuple[float, float] | str  # the range, or an example of one for the user to give
 
 
@@ -80,7 +80,9 @@ KINDS = {
     "seats": Kind(
         "fair seats", "Edge of the least fair seat", "difference", _seats, *_around_0(MARGIN / 2)
     ),
-    "score": Kind("the score wanted", "Final score", "number", _measure("score", 1), 3, "160..260"),
+    "score": Kind(
+        "the score wanted", "Final score", "number", _measure("score", 1), 0.02, "160..260"
+    ),
     "rounds": Kind("the length wanted", "Rounds", "count", _measure("rounds", 1), 1, "5..7"),
     "comebacks": Kind(
         "the comebacks wanted",
@@ -114,6 +116,14 @@ class Goal(NamedTuple):
     def kind(self) -> Kind:
         return KINDS[self.name]
 
+    @property
+    def grain(self) -> float:
+        """The least miss that matters. For the score, that is a part of the range's lower end."""
+        if self.name != "score":
+            return self.kind.grain
+        ends = [end for end in (self.low, self.high) if 0 < end < math.inf]
+        return max(1, self.kind.grain * min(ends, default=0))
+
     def __str__(self) -> str:
         return f"{self.kind.subject} {with_players([self.size])}"
 
@@ -129,7 +139,7 @@ class Goal(NamedTuple):
 
     def outside(self, value: float) -> float:
         """How far a value lies beyond the range, in grains. Within it, that is negative."""
-        return max(self.low - value, value - self.high) / self.kind.grain
+        return max(self.low - value, value - self.high) / self.grain
 
 
 class Reading(NamedTuple):
@@ -173,7 +183,7 @@ class Reading(NamedTuple):
     @property
     def gaps(self) -> list[Estimate]:
         """How far each part lies beyond the nearer end of the range, in grains."""
-        low, high, grain = self.goal.low, self.goal.high, self.goal.kind.grain
+        low, high, grain = self.goal.low, self.goal.high, self.goal.grain
         return [
             (
                 each.plus(-high) if each.value - high > low - each.value else each.short_of(low)

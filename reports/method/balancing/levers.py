@@ -209,9 +209,9 @@ def _table(key: str, today: list[int], ends: str) -> Lever:
 
 
 def _shaped(today: list[int], exact: Array, limit: int) -> list[int]:
-    """Printable, and rising wherever today's table rises."""
+    """Printable, and above 0 and rising wherever today's table is."""
     pairs = zip(today, exact.tolist(), strict=True)
-    table = [old if round(new) == old else printable(new) for old, new in pairs]
+    table = [old if round(new) == old else max(printable(new), min(old, 1)) for old, new in pairs]
     for place, (before, entry) in enumerate(pairwise(today), 1):
         if entry >= before and table[place] <= table[place - 1]:
             above = range(table[place - 1] + 1, table[place - 1] + 51)

@@ -27,12 +27,13 @@ class Aim(NamedTuple):
     """What makes one setting better than another."""
 
     margin: float  # in grains: how far inside its range a figure should lie, to be shown so
-    thrift: float  # how much the size of the change counts, against the squares of the misses
+    thrift: float  # how much the size of the change counts, against the misses
+    compromises: bool  # spreads a miss over the goals, rather than meet as many as it can
     held: int | None = None  # a lever that must stay as it is today
-    only: Goal | None = None
+    only: Sequence[Goal] = ()
 
 
-SMALLEST, CLOSEST = Aim(0.75, 0.1), Aim(1, 0.01)
+SMALLEST, CLOSEST = Aim(0.75, 0.1, compromises=False), Aim(1, 0.01, compromises=True)
 
 
 class Search:
@@ -61,7 +62,7 @@ class Search:
         """The missed goals that no trial has moved, though each was long enough to show that."""
 
         def stays(today: Reading, trial: Reading) -> bool:
-            gap, count = today.miss * today.goal.kind.grain, len(self.settings) * len(today.parts)
+            gap, count = today.miss * today.goal.grain, len(self.settings) * len(today.parts)
             shifts = [
                 new.minus(old) for new, old in zip(trial.estimates, today.estimates, strict=True)
             ]
@@ -80,19 +81,29 @@ class Search:
         """The smallest change, the closest fit, and a route without the former's main lever."""
         if len(self.space.levers) == 1:
             return [SMALLEST, CLOSEST]
-        main = self.space.changes(np.array([self.best(SMALLEST, guesses=0)])).argmax()
+        main = self.space.changes(np.array([self.best(SMALLEST, guessing=False)])).argmax()
         return [SMALLEST, CLOSEST, SMALLEST._replace(held=int(main))]
 
-    def best(self, aim: Aim, guesses: int = GUESSES) -> Setting:
+    def rival_of(self, goal: Goal) -> Goal | None:
+        """The goal that is hardest to meet together with this one, if the surfaces allow no way."""
+
+        def strain(other: Goal) -> float:
+            both = self.best(CLOSEST._replace(only=[goal, other]), guessing=False)
+            return float(self.misses(np.array([both]), [goal, other]).sum())
+
+        strains = {other: strain(other) for other in self.goals if other != goal}
+        return max(strains, key=strains.__getitem__) if any(strains.values()) else None
+
+    def best(self, aim: Aim, guessing: bool = True) -> Setting:
         """By the surfaces, from three starts: today's rules, the best trial and Optuna's best."""
         tried = np.array(self.settings)
         if aim.held is not None:
             tried[:, aim.held] = self.space.home[aim.held]
         starts = [self.space.home, self._cheapest(tried, aim)]
-        starts += [self._guess(aim, tried, guesses)] if guesses else []
+        starts += [self._guess(aim, tried)] if guessing else []
         return self._cheapest(np.array([self._polished(each, aim) for each in set(starts)]), aim)
 
-    def _guess(self, aim: Aim, tried: Array, guesses: int) -> Setting:
+    def _guess(self, aim: Aim, tried: Array) -> Setting:
         space, levers = self.space, list(enumerate(self.space.levers))
         first = space.dials(v.home if n == aim.held else 0 for n, v in levers)
         last = space.dials(v.home if n == aim.held else len(v.values) - 1 for n, v in levers)
@@ -106,7 +117,7 @@ class Search:
             params = dict(zip(dials, space.dials(setting), strict=True))
             study.add_trial(optuna.create_trial(params=params, distributions=dials, value=cost))
         guessed = []
-        for _ in range(guesses):
+        for _ in range(GUESSES):
             trial = study.ask(dials)
             guessed.append(space.setting(trial.params[name] for name in dials))
             study.tell(trial, self.costs(np.array(guessed[-1:]), aim)[0])
@@ -127,23 +138,24 @@ class Search:
         return tuple(settings[self.costs(settings, aim).argmin()].tolist())
 
     def costs(self, settings: Array, aim: Aim) -> Array:
-        misses = self.misses(settings, [aim.only] if aim.only else self.goals, aim.margin)
-        costs = (misses**2).sum(axis=0) + aim.thrift * self.space.changes(settings).sum(axis=1)
+        squares = self.misses(settings, aim.only or self.goals, aim.margin) ** 2
+        costs = (squares if aim.compromises else np.log1p(squares)).sum(axis=0)
+        costs += aim.thrift * self.space.changes(settings).sum(axis=1)
         return np.asarray(costs + FORBIDDEN * self.space.wrong_length(settings))
 
     def misses(self, settings: Array, goals: Sequence[Goal], margin: float = 0) -> Array:
         """By goal and setting: how far the surfaces put it outside its range, in grains."""
         places, misses = self.space.places(settings), np.zeros((len(goals), len(settings)))
         for row, goal in enumerate(goals):
-            inside = min(margin * goal.kind.grain, (goal.high - goal.low) / 2)
+            inside = min(margin * goal.grain, (goal.high - goal.low) / 2)
             guesses = np.array([surface(places) for surface in self._fitted(goal)])
             beyond = np.maximum(goal.low + inside - guesses, guesses - goal.high + inside)
-            misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.kind.grain
+            misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.grain
         return misses
 
     def _fitted(self, goal: Goal) -> list[Surface]:
         if goal not in self._surfaces:
             places = self.space.places(np.array(self.settings))
             parts = zip(*(each.estimates for each in self.readings[goal]), strict=True)
-            self._surfaces[goal] = [Surface(places, part, goal.kind.grain) for part in parts]
+            self._surfaces[goal] = [Surface(places, part, goal.grain) for part in parts]
         return self._surfaces[goal]

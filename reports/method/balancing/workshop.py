@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.method.balancing.brief import Brief
-from reports.method.balancing.search import CLOSEST, Search
+from reports.method.balancing.search import SMALLEST, Search
 from reports.method.balancing.space import Setting, Space
 from reports.method.cast import Cast, casts
 from reports.method.editions import changed_keys
+from reports.method.fitness import unfit_sizes
 from reports.method.goals import (
     MET,
     MISSED,
@@ -34,7 +35,7 @@ ROUTES = ("the smallest change", "the closest fit", "another route")
 TRIAL, GLANCE, SECOND_OPINION, SIDE_EFFECTS = 0.2, 0.25, 0.5, 2  # as parts of a test's games
 CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
 LEVEL = 0.004  # seats this near to a fair share leave room for the luck of the test
-HOPELESS = 1  # a route whose misses, squared, exceed the best one's by this much is not tested
+HOPELESS = 0.5  # another route is not tested if it looks this much worse than the first
 STEPS_ALONE = 3  # of the search for each side of a conflict
 
 
@@ -58,9 +59,14 @@ class Edition(NamedTuple):
     measured: Measured
 
     @property
-    def rank(self) -> tuple[float, int]:
+    def rank(self) -> tuple[int, int, float]:
         """Lower is better."""
-        return misfit(self.readings), len(self.readings) - len(goals_with(MET, self.readings))
+        missed, met = (len(goals_with(each, self.readings)) for each in (MISSED, MET))
+        return missed, -met, misfit(self.readings)
+
+    def beats(self, other: "Edition") -> bool:
+        """By meeting more goals, or by coming nearer to them."""
+        return self.rank < other.rank or misfit(self.readings) < misfit(other.readings)
 
 
 class Conflict(NamedTuple):
@@ -75,6 +81,7 @@ class Conflict(NamedTuple):
 class Outcome:
     today: Edition
     editions: list[Edition] = field(default_factory=list)  # the best first
+    unfit: bool = False  # whether a probe beats the players under the best rules
     trials: int = 0
     unmoved: list[Goal] = field(default_factory=list)  # by any key that may vary
     out_of_reach: list[Reading] = field(default_factory=list)  # at best, heeding no other goal
@@ -100,14 +107,22 @@ class Workshop:
         return read_all(goals, self._casts(rules, deals, part, self._drafts))
 
     def balance(self) -> Outcome:
-        outcome = Outcome(today := self._tested(self.study.rules, "today", "today"))
-        if all_met(today.readings):
-            return outcome
+        outcome = Outcome(self._tested(self.study.rules, "today", "today"))
+        told = len(self.study.warnings)
+        if not all_met(outcome.today.readings):
+            self._improve(outcome)
+        best, *_ = *outcome.editions, outcome.today
+        outcome.unfit = bool(unfit_sizes(casts(self.study, best.rules)))
+        # Warnings about an edition rest on the games that found it, which a dry run lacks.
+        self.study.doubts += self.study.warnings[told:]
+        del self.study.warnings[told:]
+        return outcome
+
+    def _improve(self, outcome: Outcome) -> None:
+        today = outcome.today
         # Head starts add to the score, so the search begins with them in place.
-        start, searched = (
-            self._levelled(today.rules, "today"),
-            [*filter(self.brief.is_searched, self.goals)],
-        )
+        start = self._levelled(today.rules, "today")
+        searched = [goal for goal in self.goals if self.brief.is_searched(goal)]
         search = Search(
             Space(start, self.brief.levers, self.brief.lengths),
             self._draft(searched, start, "today", 1),
@@ -119,9 +134,8 @@ class Workshop:
             for route, setting in self._finalists(search, outcome).items()
             if (rules := self._finished(search.space, setting)).values != today.rules.values
         ]
-        outcome.editions = sorted(
-            (e for e in editions if e.rank < today.rank), key=lambda e: e.rank
-        )
+        better = [each for each in editions if each.beats(today)]
+        outcome.editions = sorted(better, key=lambda each: each.rank)
         best, *_ = *outcome.editions, today
         missed = [r for r in best.readings if r.goal in search.goals and r.verdict == MISSED]
         if missed:
@@ -129,7 +143,6 @@ class Workshop:
         changed = changed_keys(today.rules, best.rules)
         outcome.without = {key: self._without(key, best.rules, today) for key in changed}
         outcome.trials = len(search.settings) - 1
-        return outcome
 
     def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Setting]:
         space = search.space
@@ -142,10 +155,12 @@ class Workshop:
         for _ in self.study.runner.steps(self.budget.steps if search.goals else 0):
             search.step()
         picks = [search.best(aim) for aim in search.aims()]
-        misses = search.costs(np.array(picks), CLOSEST._replace(margin=0, thrift=0))
+        misses = search.costs(np.array(picks), SMALLEST._replace(margin=0, thrift=0))
+        if picks[2:] and misses[2] > misses[0] + HOPELESS:
+            del picks[2]
         finalists: dict[str, Setting] = {}
-        for route, pick, miss in zip(ROUTES, picks, misses - misses.min(), strict=False):
-            if miss < HOPELESS and all(space.differ(pick, each) for each in finalists.values()):
+        for route, pick in zip(ROUTES, picks, strict=False):
+            if all(space.differ(pick, each) for each in finalists.values()):
                 finalists[route] = pick
         return finalists
 
@@ -161,7 +176,7 @@ class Workshop:
         def are_level(edges: Sequence[Estimate]) -> bool:
             return all(abs(each.value) < LEVEL for each in edges)
 
-        for size, cast in self._casts(rules, deals, part).items():
+        for size, cast in self._casts(rules, deals, part, self._drafts).items():
             starts = head_starts(longer(cast, SEAT_GAMES), are_level)
             if starts != starts_in(rules, size):
                 rules = with_head_starts(
@@ -188,25 +203,21 @@ class Workshop:
     def _explain(self, goal: Goal, search: Search, outcome: Outcome) -> None:
         """Can a missed goal be met alone? If so, which other goal pays for that?"""
         one = self._best_for(goal, search)
-        others = [each for each in search.goals if each != goal]
-        pair = [goal, *sorted(others, key=lambda g: -search.misses(np.array([one]), [g])[0, 0])[:1]]
-        rules = [search.space.rules(one)]
-        readings = [self._draft(pair, rules[0], "alone", 1)]
-        if readings[0][0].verdict == MISSED:
-            outcome.out_of_reach = readings[0][:1]
-        elif others and readings[0][1].verdict == MISSED:
-            rules.append(search.space.rules(self._best_for(pair[1], search)))
-            readings.append(self._draft(pair, rules[1], "alone", 1))
-            if readings[1][1].verdict == MISSED:
-                outcome.out_of_reach = readings[1][1:]
-            else:
-                outcome.conflict = Conflict((goal, pair[1]), rules, readings)
+        if (alone := self._draft([goal], one, "alone", 1))[0].verdict == MISSED:
+            outcome.out_of_reach = alone
+        elif rival := search.rival_of(goal):
+            ends = [one, self._best_for(rival, search)]
+            first, second = (self._draft([goal, rival], each, "alone", 1) for each in ends)
+            if second[1].verdict == MISSED:
+                outcome.out_of_reach = second[1:]
+            elif first[1].verdict == second[0].verdict == MISSED:
+                outcome.conflict = Conflict((goal, rival), ends, [first, second])
 
-    def _best_for(self, goal: Goal, search: Search) -> Setting:
-        aim = search.aims()[0]._replace(only=goal)
+    def _best_for(self, goal: Goal, search: Search) -> Rules:
+        aim = SMALLEST._replace(only=[goal])
         for _ in self.study.runner.steps(STEPS_ALONE):
             search.play([search.best(aim)])
-        return search.best(aim)
+        return search.space.rules(search.best(aim))
 
     def _without(self, key: str, rules: Rules, today: Edition) -> list[Reading]:
         """The goals with one change taken back. A glance does, if it shows one lost."""

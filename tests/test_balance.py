@@ -1,0 +1,270 @@
+"""`balance`, on planted truths: first where a formula stands in for the games, then in games."""
+
+import math
+import random
+import tomllib
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cardcassonne
+from cardcassonne import Estimate, InputError, load_rules
+from reports.method import goals
+from reports.method.balancing import search, workshop
+from reports.method.balancing.brief import read_brief
+from reports.method.balancing.levers import printable
+from reports.method.balancing.space import Space
+from reports.method.goals import Goal, Reading
+from reports.method.seating import _whole_points
+from simulator.players.house import with_house_rules
+from simulator.players.plugins import Plugin
+from tests.support import BASIC, EXAMPLES, small_budgets, study_of, typed
+
+pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "short_search")
+QUICK = {"effort": "quick", "level": "heuristic"}
+TABLES = ["scoring.animals", "scoring.cities"]
+FAMILY = with_house_rules(
+    load_rules(EXAMPLES / "family.toml"), [Plugin.read(EXAMPLES / "family.py")]
+)
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    monkeypatch.setitem(workshop.BUDGETS, "quick", workshop.Budget(3, 1))
+    monkeypatch.setattr(search, "GUESSES", 2)
+
+
+def strength(rules, key):
+    """The table's factor on that of `basic`, as the mean over its entries."""
+    return math.exp(np.log(np.divide(rules[key], BASIC[key])).mean())
+
+
+def lead(rules, size):
+    """Even under `basic`, but with two players, where the cities need doubling."""
+    ratio = strength(rules, "scoring.animals") / strength(rules, "scoring.cities")
+    return 0.25 * math.tanh(math.log(ratio * (2 if size == 2 else 1)))
+
+
+def mean_score(rules, size):
+    return 100 + 40 * sum(strength(rules, key) for key in TABLES) + rules["scoring.bonus_joker"] / 2
+
+
+@pytest.fixture
+def formulas(monkeypatch):
+    """Noisy as the games are. The measures that no goal asks for are left out."""
+
+    def noisy(formula, error):
+        def parts(cast):
+            chance = random.Random(
+                repr((cast.study.seed, cast.rules.values, cast.deals, cast.size))
+            )
+            sigma = error / math.sqrt(cast.weight)
+            value = chance.gauss(formula(cast.rules, cast.size), sigma)
+            return [Estimate(value, value - 1.96 * sigma, value + 1.96 * sigma)]
+
+        return parts
+
+    for name, parts in {"paths": noisy(lead, 0.003), "score": noisy(mean_score, 0.15)}.items():
+        monkeypatch.setitem(goals.KINDS, name, goals.KINDS[name]._replace(parts=parts))
+    monkeypatch.setattr(workshop, "measure", lambda tables: {size: {} for size in tables})
+    monkeypatch.setattr(workshop, "unfit_sizes", lambda tables: [])
+
+
+def balanced(changes, wishes, keys, sizes=(4,), seed=0):
+    rules = load_rules("basic", changes)
+    brief = read_brief(rules, sizes, wishes, keys)
+    return workshop.Workshop(study_of(rules, sizes, seed=seed), brief).balance()
+
+
+def answer_to(changes, wishes, keys, sizes=(4,), **options):
+    job = {"set": changes, "goals": wishes, "vary": keys, "players": sizes, "games": 12}
+    return cardcassonne.balance(**job, **QUICK, **options)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("key", "factor"), [("scoring.animals", 2), ("scoring.cities", 1.6)])
+def test_a_planted_factor_is_undone_and_nothing_else_is_touched(formulas, key, factor, seed):
+    keys = [*TABLES, "scoring.bonus_joker"]
+    outcome = balanced({key: f"x{factor}"}, ["paths", "score=175..195"], keys, seed=seed)
+    best = outcome.editions[0]
+    assert goals.all_met(best.readings)
+    assert abs(lead(best.rules, 4)) < 0.02
+    assert strength(best.rules, key) == pytest.approx(1, abs=0.1)
+    assert list(outcome.without) == [key]
+
+
+def test_editions_take_different_routes_and_are_files_that_load(formulas):
+    result = answer_to({"scoring.animals": "x1.5"}, ["paths"], TABLES)
+    proposals = result.summary["proposals"]
+    assert {tuple(each["changes"]) for each in proposals} >= {(key,) for key in TABLES}
+    assert [each["met"] for each in proposals] == [True] * len(proposals)
+    assert result.summary["needed"] == dict.fromkeys(proposals[0]["changes"], True)
+    for each in proposals:
+        rules = load_rules(result.folder / each["file"])
+        assert rules.name == each["name"]
+        assert each["changes"].items() <= rules.values.items()
+        assert each["goals"][0]["after"] == pytest.approx(lead(rules, 4), abs=0.01)
+
+
+def test_rules_that_meet_the_goals_are_left_alone(formulas):
+    result = answer_to({}, ["paths", "score"], TABLES)
+    assert result.text.startswith("Nothing needs to change.")
+    assert result.summary["trials"] == 0
+    assert load_rules(result.folder / "proposed.toml").values == BASIC.values
+
+
+def test_a_goal_that_the_keys_cannot_move_is_named_after_the_probes(formulas):
+    result = answer_to({"scoring.animals": "x2"}, ["paths"], ["scoring.bonus_joker"])
+    assert "scoring.bonus_joker made a clear difference to even paths" in result.text
+    assert (result.summary["trials"], result.summary["proposals"][0]["changes"]) == (2, {})
+
+
+def test_a_goal_beyond_the_bounds_is_out_of_reach(formulas):
+    outcome = balanced({"scoring.animals": "x3"}, ["paths"], ["scoring.cities=x1..x1.5"])
+    assert [each.goal.name for each in outcome.out_of_reach] == ["paths"]
+    assert sum(outcome.editions[0].rules["scoring.cities"]) <= 1.52 * sum(BASIC["scoring.cities"])
+
+
+def test_conflicting_goals_are_named_and_charted(formulas):
+    result = answer_to({"scoring.cities": "x1.2"}, ["paths"], ["scoring.cities"], sizes=(2, 4))
+    assert sorted(each["players"] for each in result.summary["conflict"]) == [2, 4]
+    assert "Two goals conflict" in result.text
+    most, compromise = (
+        [goal["after"] for goal in each["goals"]] for each in result.summary["proposals"]
+    )
+    assert min(map(abs, most)) < 0.02
+    assert compromise == pytest.approx([0.083, -0.083], abs=0.02)
+    assert not any(each["met"] for each in result.summary["proposals"])
+    assert (
+        "Best for even paths with 2" in (result.folder / "tables/trade-off-paths.csv").read_text()
+    )
+
+
+def test_a_goal_that_gives_way_only_to_the_smallest_change_is_in_no_conflict(formulas):
+    """Evening the paths with one table misses the score, but with both it need not."""
+    outcome = balanced({}, ["paths", "score=175..190"], TABLES, sizes=(2, 4))
+    assert {goal.name for goal in outcome.conflict.goals} == {"paths"}
+
+
+def test_a_change_that_serves_no_goal_can_be_dropped(formulas, monkeypatch):
+    extra = {"scoring.catch_up": 3}
+    monkeypatch.setattr(
+        workshop.Workshop, "_finished", lambda _, space, pick: space.rules(pick).changed(extra)
+    )
+    needed = answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).summary["needed"]
+    assert needed == {"scoring.animals": True, "scoring.catch_up": False}
+
+
+def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start():
+    planted = {"scoring.bonus_joker": 100, "deal.head_starts": [[], [], [0, 20], []]}
+    job = {
+        "goals": ["score=176..184", "seats"],
+        "vary": ["scoring.bonus_joker", "deal.head_starts"],
+    }
+    result = cardcassonne.balance(set=planted, players=4, games=360, **job, **QUICK)
+    changes = result.summary["proposals"][0]["changes"]
+    assert 2 <= changes["scoring.bonus_joker"] <= 24
+    assert max(changes["deal.head_starts"][2]) <= 6
+    assert result.summary["proposals"][0]["goals"][0]["met"]
+
+
+def test_a_killed_run_resumes_to_the_same_result_on_other_cores():
+    line = "balance --players 4 --goal score=230..250 --vary scoring.cities --effort quick "
+    line += "--games 12 --out out --no-report"
+    first = typed(f"{line} --jobs 2 --json")
+    blocks = Path("out/matches.log").read_bytes()
+    Path("out/matches.log").write_bytes(blocks[: len(blocks) // 2])
+    assert typed(f"{line} --jobs 1 --json") == first
+    cardcassonne.report("out")
+    card = Path("out/tables/card-colours-4.csv").read_text().splitlines()
+    table = tomllib.loads(Path("out/proposed.toml").read_text())["scoring"]["cities"]
+    assert card[-1].startswith(f"4,30,{table[-1]},")
+
+
+def test_sweep_takes_a_goal():
+    result = cardcassonne.sweep(
+        "scoring.bonus_joker", [0, 200], goals="score=215..235", players=4, games=120, **QUICK
+    )
+    proposal = result.summary["proposal"]
+    assert proposal["met"]
+    assert proposal["value"] == pytest.approx(110, abs=15)  # half a joker for each player
+    assert "animals and cities" not in result.text.lower().partition("proposed")[2]
+
+
+@pytest.mark.parametrize("table", [[3, 5, 7, 10, 14, 19, 25, 32, 40], [0, 3, 10, 30], [1, 2, 3, 4]])
+def test_tables_stay_rising_and_printable(table):
+    rules = load_rules("basic", {"scoring.animals": table})
+    (lever,) = read_brief(rules, [4], ["paths"], ["scoring.animals"]).levers
+    assert lever.values[lever.home] == table
+    assert all(one < other for each in lever.values for one, other in pairwise(each))
+    assert all(entry == printable(entry) for each in lever.values for entry in each)
+    assert [printable(each) for each in (29.4, 37, 44.8, 63, 212)] == [29, 36, 45, 65, 210]
+
+
+@pytest.mark.parametrize(("wishes", "rounds"), [(["paths"], {6}), (["rounds=5..7"], {5, 7})])
+def test_the_number_of_rounds_is_kept_unless_a_goal_frees_it(wishes, rounds):
+    brief = read_brief(BASIC, [4], wishes, ["deck.animals"])
+    space = Space(BASIC, brief.levers, brief.lengths)
+    assert {space.rules(each).rounds(4) for each in space.probes()} == rounds
+
+
+def test_every_rule_and_a_plug_ins_parameter_can_vary():
+    keys = [key for key in BASIC.values if key != "scoring.house_rules"] + ["family:points=4..6"]
+    brief = read_brief(FAMILY, [4], ["rounds=1.."], keys)
+    space = Space(FAMILY, brief.levers, brief.lengths)
+    probes = [space.rules(each) for each in space.probes()]
+    changed = {key for each in probes for key in each.values if each[key] != FAMILY[key]}
+    assert changed == set(BASIC.values) - {"deal.head_starts"}
+    assert probes[-1]["scoring.house_rules"] == ["family:points=4"]
+    assert all(each.changed(each.changes).values == each.values for each in probes)
+
+
+@pytest.mark.parametrize(
+    ("parts", "verdict"),
+    [
+        ([(0, -0.009, 0.009)], "met"),
+        ([(0, -0.009, 0.009), (0.005, 0.001, 0.011)], "undecided"),
+        ([(0.02, 0.009, 0.03)], "undecided"),
+        ([(0, -0.009, 0.009), (-0.02, -0.025, -0.015)], "missed"),
+    ],
+)
+def test_a_goal_is_met_only_with_every_interval_inside(parts, verdict):
+    reading = Reading(Goal("seats", 4, -0.01, 0.01), [Estimate(*each) for each in parts])
+    assert reading.verdict == verdict
+
+
+def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():
+    assert _whole_points(np.array([2.45, 1.55, 0.4, 0])) == [2, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("--goal path", "paths"),
+        ("--goal paths=1..2", "takes no range"),
+        ("--goal paths --goal paths", "twice"),
+        ("--goal score=260..160", "empty range"),
+        ("--goal score=200", "exactly 200"),
+        ("--goal score=nan..", "needs a range"),
+        ("--goal skill", "skill=40..60"),
+        ("--goal comebacks=0.4..0.6", "in percent"),
+        ("--goal rounds=9..12", "the nearest give 6 rounds"),
+        ("--goal paths --vary deal.head_starts", "seats alone"),
+        ("--vary deal.head_starts=3..5", "no head start"),
+        ("--vary scoring.city", "scoring.cities"),
+        ("--vary scoring.cities=1..9", "by factors"),
+        ("--vary scoring.cities=x2..x1", "empty range"),
+        ("--vary scoring.cities --vary scoring.cities=x1..x2", "twice"),
+        ("--vary deal.dealer=1..2", "no number"),
+        ("--vary deal.opening=2.2..2.8", "no value to try"),
+        ("--vary deal.opening=-3..5", "from 0 to"),
+        ("--vary deal.hands", "changes the number of rounds"),
+        ("--vary family:points", "--plugin"),
+    ],
+)
+def test_a_bad_brief_is_refused_before_any_game(options, says):
+    with pytest.raises(InputError, match=says):
+        typed(f"balance --players 4 {options}")
+    assert not Path("runs").exists()
