@@ -10,7 +10,28 @@ import typer
 from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
 from cardcassonne.process import guarded
 
+JOBS = {
+    "Answer design questions": ("ask", "report"),
+    "Change and rebalance the rules": ("compare", "sweep", "balance"),
+    "Try and improve players": ("run", "tournament", "tune", "train"),
+    "Watch and play": ("replay", "advise", "play"),
+    "See what there is": ("rules", "strategies", "questions"),
+}
+
+
+class _ByJob(typer.core.TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, names in JOBS.items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names
+            ]
+            with formatter.section(job):
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
+    cls=_ByJob,
     help="Simulates the card game Cardcassonne, and answers design questions about it.\n\n"
     "\b\nExamples:\n  cardcassonne ask animals-vs-cities --effort quick\n"
     "  cardcassonne run animals cities balanced balanced\n  cardcassonne run --help",

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import cardcassonne
+from cardcassonne.cli import app
 from cardcassonne.options import OPTIONS
 from simulator.rules import KEYS
 from tests.support import ROOT, command, match_of, typed
@@ -46,6 +47,12 @@ def test_the_python_in_the_docs_runs(capsys):
     Path("guide.py").write_text(plugin + rule)
     assert "enough = 25" in typed("strategies --plugin guide.py")
     assert "pair" in typed("rules --plugin guide.py --set scoring.house_rules=pair")
+
+
+def test_help_lists_every_command_under_its_job():
+    listed = re.findall(r"(?m)^  (\w+)  +[A-Z]", typed("--help"))
+    assert sorted(listed) == sorted(each.name for each in app.registered_commands)
+    assert "Watch and play:" in typed("--help")
 
 
 def test_help_loads_nothing_heavy(monkeypatch):
