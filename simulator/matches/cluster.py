@@ -39,7 +39,8 @@ class Cluster:
         try:
             with self._explaining():
                 self._await_workers()
-                self._client.run(version, int)  # fails where there is none, or a much older one
+                if set(self._client.run(version, int, on_error="return").values()) - {version(int)}:
+                    raise OtherVersion("cardcassonne")
         except BaseException:
             self.close()
             raise
@@ -82,13 +83,13 @@ class Cluster:
                 "A task killed every worker that tried it. Check the plug-ins for a crash, and the "
                 f"workers' memory limit. {CARRY_ON}"
             ) from None
-        except (ImportError, AttributeError) as error:
-            if self._client.status == "running":
+        except (ImportError, AttributeError, OSError, CancelledError, RuntimeError) as error:
+            unknown = isinstance(error, ImportError | AttributeError) or "deserializ" in str(error)
+            if unknown and self._client.status == "running":
+                cause = str(error).partition("\n")[0]
                 raise RunError(
-                    f"The cluster cannot run this job ({error}). {_SAME_VERSION}"
+                    f"The cluster cannot run this job ({cause}). {_SAME_VERSION}"
                 ) from None
-            raise self._lost() from None
-        except (OSError, CancelledError, RuntimeError):
             raise self._lost() from None
 
     def _lost(self) -> RunError:
