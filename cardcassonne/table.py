@@ -57,7 +57,7 @@ def replay(
         story = _read(job, record, game)
     else:
         match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
-        records = _records(job, match, game or 0, games)
+        records = _records(job, match, int(game or 0), games)
         if job.out is None:
             return records
         (played,) = records
@@ -114,7 +114,7 @@ def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
     you, size = replace(default_player(random), label="you"), len(texts) + 1
     match = Match(job.loaded_rules, [you, *job.lineup(texts, size)], job.seed)
     with job.studying(["play", *texts, str(game)], [size]) as (study, folder):
-        session = Session(Stage(match), game, folder / SAVED, study)
+        session = Session(Stage(match), int(game), folder / SAVED, study)
         if not session.run():
             text = f"The game is saved in {folder / SAVED}. Run the same command to carry on."
             return _result(study, folder, text, {"finished": False})

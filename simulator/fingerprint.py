@@ -102,6 +102,7 @@ class Reach:
     def __init__(self, *values: Any, users: bool = False) -> None:
         self.borrowed: list[Any] = []
         self.libraries: set[str] = set()
+        self.imports_late = False  # whether a function may import one of the user's files
         self._hash = hashlib.sha256(repr(sys.version_info[:2]).encode())
         self._numbers: dict[int, tuple[int, Any]] = {}
         waiting: list[tuple[Any, bool]] = [(values, users)]
@@ -227,6 +228,8 @@ class Reach:
             return _Named(import_module(module), names)
         if package and is_installed(getattr(_spec_of(package), "origin", None) or ""):
             self._library(module)
+        elif package not in sys.stdlib_module_names:
+            self.imports_late = True
         return None
 
     def _class(self, kind: type) -> Iterable[Any]:

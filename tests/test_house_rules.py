@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -141,3 +142,11 @@ def test_a_rules_code_and_values_are_part_of_the_key():
 
     assert key("1", "mine") == key("1  # one", "mine:n=1")
     assert len({key("1", "mine"), key("2", "mine"), key("1", "mine:n=2")}) == 3
+
+
+def test_a_rule_may_import_late_where_python_steps_the_game():
+    path = write_plugin("@house_rule\ndef mine(view, take):\n    import toll\n    return toll.DUE")
+    for due in (1, 2):
+        Path("toll.py").write_text(f"DUE = {due}")
+        (record,) = records_of(match_of("random", "random", rules=under("mine"), plugins=[path]), 1)
+        assert record["rounds"][0]["takes"][0]["points"]["house"] == due

@@ -4,8 +4,8 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType
@@ -34,6 +34,18 @@ def importing_afresh(folders: Sequence[str] = ()) -> Iterator[None]:
         sys.meta_path.remove(finder)
         _forget_users_modules()
         sys.modules.update(hidden)
+
+
+def with_files_beside(function: Callable[..., Any], folders: Sequence[str]) -> Callable[..., Any]:
+    """The same function, able to import the files in these folders wherever it is called."""
+
+    def call(*arguments: Any) -> Any:
+        finders = (each for each in sys.meta_path if isinstance(each, _Finder))
+        is_able = any(set(folders) <= set(each.folders) for each in finders)
+        with nullcontext() if is_able else importing_afresh(folders):
+            return function(*arguments)
+
+    return call
 
 
 def _forget_users_modules() -> dict[str, Any]:

@@ -37,6 +37,7 @@ class Parcel:
     data: bytes
     borrowed: str = ""  # the fingerprint of what it does not bring along
     doubt: str = ""  # why its games cannot be saved
+    imports_late: bool = False
 
     @functools.cached_property
     def digest(self) -> str:
@@ -58,7 +59,8 @@ class Travelling:
         try:
             reach = Reach(self, users=True)
             data = _dumps((self, reach.borrowed, sorted(reach.libraries)))
-            return Parcel(reach.digest, data, _mark(reach.borrowed, sorted(reach.libraries)))
+            mark = _mark(reach.borrowed, sorted(reach.libraries))
+            return Parcel(reach.digest, data, mark, imports_late=reach.imports_late)
         except Unknowable as doubt:
             return self._parcel_in_doubt(self.plugin, str(doubt))
 

@@ -19,6 +19,7 @@ from simulator.fingerprint import is_ours
 from simulator.native.plain import MachineCode, NotWhole, machine_code, one_at_a_time
 from simulator.native.window import Parameters, Window
 from simulator.players.house import HouseRule, in_force
+from simulator.players.imports import with_files_beside
 from simulator.players.plugins import describe
 from simulator.players.routine import Routine
 from simulator.players.strategy import Player
@@ -85,6 +86,8 @@ class Switchboard:
         if routine.plugin:
             self.bridged.append(routine)
             self.draws = True
+            if routine.parcel.imports_late:
+                function = with_files_beside(function, routine.plugin.folders)
         self._bridges.append(_Bridge(self._bridge(routine, role, function, window, params)))
         return ctypes.cast(self._bridges[-1], ctypes.c_void_p).value or 0
 
