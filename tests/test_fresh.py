@@ -87,7 +87,9 @@ def test_comments_docstrings_and_unused_code_change_no_key():
 
 
 def test_our_own_games_reach_no_report_statistics_or_trainer():
-    reach = Reach(play_block, *strategies_with().values())
+    players = strategies_with()
+    del players["analyst"]  # which picks its moves by their intervals
+    reach = Reach(play_block, *players.values())
     modules = {getattr(value, "__module__", "") for _, value in reach._numbers.values()}
     assert {"simulator.engine.scoring", "strategies.judgement.worth"} <= modules
     assert not [

@@ -1,13 +1,15 @@
 """Names and texts from a user stay readable, distinct and harmless."""
 
 import os
+import re
 import subprocess
 import sys
 
-from cardcassonne import Chart
+from cardcassonne import Chart, Estimate, Table
 from cardcassonne.process import harmless
 from reports.output import lettering
 from reports.output.charts import png
+from reports.output.notebook import cell_html
 from tests.support import typed, write_plugin
 
 
@@ -68,3 +70,10 @@ def test_control_characters_never_reach_the_terminal():
         shown = typed(f"{line} --plugin {path}")
         assert r"\x1b[2J" in shown
         assert shown == harmless(shown)
+
+
+def test_a_notebook_shows_a_table_as_text():
+    table = Table("t", "T", {"<i>": "text", "Wins": "number"}, [["<b>", Estimate(2, 1, 3)]])
+    html = cell_html("<u>", ["<s>"], None, table)
+    assert not re.search("<[ius]>|<td><b>", html)
+    assert "<td>&lt;b&gt;</td><td>2.0 (1.0 to 3.0)</td>" in html

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
-from reports.answer import Chart, Table, figures_in
+from reports.answer import Cell, Chart, Table, figures_in
 from reports.output.charts import png
 from reports.output.page import prose
 from reports.output.stored import Report
-from reports.words import cell_text
+from reports.words import cell_text, shown
+from simulator.statistics import Estimate
 
 _PICTURE = Markup(
     '<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">'
@@ -37,6 +38,10 @@ def _answers(report: Report) -> Iterator[Markup]:
 
 def _grid(table: Table) -> Markup:
     units = table.columns.values()
-    rows = [list(table.columns), *(map(cell_text, row, units) for row in table.rows)]
+    rows = [list(table.columns), *(map(_text, row, units) for row in table.rows)]
     cells = (Markup().join(Markup("<td>{}</td>").format(each) for each in row) for row in rows)
     return Markup("<table><tr>{}</tr></table>").format(Markup("</tr><tr>").join(cells))
+
+
+def _text(cell: Cell, unit: str) -> str:
+    return shown(cell, unit) if isinstance(cell, Estimate) else cell_text(cell, unit)
