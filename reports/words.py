@@ -85,6 +85,17 @@ def costs(loss: Estimate) -> str:
     }[loss.verdict("costs", "gains")]
 
 
+def fares(loss: Estimate, size: int) -> str:
+    """What a player wins, who falls short of a fair share by this much."""
+    won = wins(1 / size - loss.value, size)
+    return {
+        "less": f"wins only {won}",
+        "more": f"wins as many as {won}",
+        "even": f"wins {won}: no real difference",
+        "undecided": f"wins {won}: no clear difference",
+    }[loss.verdict("less", "more")]
+
+
 def listing(items: Iterable[object], last: str = "and") -> str:
     *others, final = map(str, items)
     return f"{', '.join(others)} {last} {final}" if others else final

@@ -40,6 +40,7 @@ COLOURS = {
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # keeps lines off a label
 MOST_LABELS = 12  # bars in a chart that each get their figure
 MARKERS = "osD^vP"
 STYLE: Any = {
@@ -74,7 +75,9 @@ def _figure(chart: Chart) -> Figure:
     row_height = 0.45 if chart.kind == "stack" else max(0.45, 0.15 * most_series + 0.1)
     height = 1.7 + (row_height * len(chart.x) if sideways else 2.1 if down == 1 else 1.7) * down
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    grid = figure.subplots(down, across, sharex=sideways, sharey=True, squeeze=False).flatten()
+    grid = figure.subplots(
+        down, across, sharex=sideways, sharey=chart.kind != "lines", squeeze=False
+    ).flatten()
     legend: dict[str, Any] = {}
     for axes, (title, series) in zip(grid, chart.panels.items(), strict=False):
         legend |= _panel(axes, chart, series, sideways)
@@ -138,9 +141,11 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             by_bar = len(series) == 1 and name not in COLOURS
             own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
             handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
-            if len(chart.panels) * len(series) * len(places) <= MOST_LABELS:
+            if len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS:
                 labels = ["" if np.isnan(each) else hundred(each / 100) for each in value]
-                axes.bar_label(handles[name], labels, padding=3, weight="bold", size=10)
+                axes.bar_label(
+                    handles[name], labels, padding=3, weight="bold", size=10, bbox=BACKING
+                )
                 axes.margins(**{"x" if sideways else "y": 0.12})
     if chart.kind == "bars" and len(places) == 1:
         axes.set_xlim(places[0] - 1, places[0] + 1)  # or a lone bar would fill the chart

@@ -7,7 +7,7 @@ from reports.method.measures import measure
 from reports.method.shifts import Change
 from reports.method.study import Study
 from reports.question import question
-from reports.words import costs, size_labels
+from reports.words import fares, size_labels
 from simulator.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
@@ -42,7 +42,7 @@ def bluffing(study: Study) -> Answer:
     findings = [
         WORTH.finding(
             cast,
-            f"Laying it without thought, where it would go face up, {costs(losses[size])}.",
+            f"A player who just lays it in its own colour's row {fares(losses[size], size)}.",
             shares={"Wasting the face-down card": losses[size].short_of(cast.fair)},
         )
         for size, cast in tables.items()

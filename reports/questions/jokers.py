@@ -38,7 +38,7 @@ DECIDED = Effect(
     "Games that the foremost kind of joker decides",
     _most_decisive,
     ("decisive", "decisive"),
-    ("what one kind of joker can decide",) * 2,
+    ("the sway of the foremost kind",) * 2,
 )
 
 

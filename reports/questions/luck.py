@@ -44,11 +44,11 @@ def luck(study: Study) -> Answer:
         Table(
             "games-to-tell",
             "How many games it takes to tell",
-            {"Step": "text", "Players": "count", "Games won": "share", "Games to tell": "count"},
+            {"Players": "count", "Step": "text", "Games won": "share", "Games to tell": "count"},
             [
-                [step, size, ladder[step], _games_needed(ladder[step], size)]
-                for step in steps
+                [size, step, ladder[step], _games_needed(ladder[step], size)]
                 for size, ladder in ladders.items()
+                for step in steps
             ],
             "After that many games, the first-named player has more wins than a given rival "
             f"{percent(CERTAINTY)} of the time. A question mark is more than {MOST_GAMES:,}.",

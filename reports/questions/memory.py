@@ -3,7 +3,7 @@ from reports.method.cast import Cast, casts
 from reports.method.findings import Effect
 from reports.method.study import Study
 from reports.question import question
-from reports.words import costs, size_labels
+from reports.words import fares, size_labels
 from simulator.statistics import Estimate
 
 
@@ -30,7 +30,7 @@ def memory(study: Study) -> Answer:
     findings = [
         WORTH.finding(
             cast,
-            f"Forgetting every chest {costs(loss)}.",
+            f"A player who forgets every chest {fares(loss, cast.size)}.",
             shares={"Forgetting the chests": loss.short_of(cast.fair)},
         )
         for cast, loss in zip(tables.values(), losses["forgets all"], strict=True)

@@ -4,7 +4,7 @@ from reports.method.findings import Effect, nothing_to_measure
 from reports.method.measures import ALL_PATHS, cost_of_ignoring
 from reports.method.study import Study
 from reports.question import question
-from reports.words import costs, figure, hundred, listing, size_labels
+from reports.words import fares, figure, hundred, listing, size_labels
 from simulator.matches.match import Gift
 from simulator.statistics import Estimate
 
@@ -53,10 +53,11 @@ def persons(study: Study) -> Answer:
 
 
 def _finding(cast: Cast, losses: dict[str, Estimate], worths: list[Worth]) -> Finding:
-    animals, cities = (hundred(losses[path].value) for path in ("animals", "cities"))
+    animals, cities = (hundred(cast.fair - losses[path].value) for path in ("animals", "cities"))
     headline = (
-        f"Ignoring them {costs(losses['persons'])}, beside a cost of {animals} for animals and "
-        f"{cities} for cities. One more person worth {listing(VALUES, 'or')} adds "
+        f"A player who ignores them {fares(losses['persons'], cast.size)}. Ignoring animals wins "
+        f"{animals}, and ignoring cities {cities}. One more person worth "
+        f"{listing(VALUES, 'or')} adds "
         f"{listing((figure(each.points.value, 'count') for each in worths), 'or')} points."
     )
     cards = [{"value": value, **each._asdict()} for value, each in zip(VALUES, worths, strict=True)]

@@ -7,7 +7,7 @@ from reports.method.findings import Effect
 from reports.method.fitness import NUDGE
 from reports.method.study import Study
 from reports.question import question
-from reports.words import costs, size_labels
+from reports.words import costs, fares, size_labels
 from simulator.matches.match import Tally
 from simulator.statistics import Estimate, proportion
 
@@ -76,8 +76,9 @@ def timing(study: Study) -> Answer:
 def _finding(cast: Cast, fixed: list[Estimate]) -> Finding:
     loss, (early, late), habits = _loss(cast), _nudges(cast), _habits(cast)
     headline = (
-        f"{'Watch the rows, not the clock: even the' if loss.sign > 0 else 'The'} best fixed turn "
-        f"{costs(loss)}. Followers most often go down on turn {_top_turn(habits)} of {len(habits)}."
+        f"{'Watch the rows, not the clock. ' * (loss.sign > 0)}A player who always claims on the "
+        f"best fixed turn {fares(loss, cast.size)}. Followers most often go down on turn "
+        f"{_top_turn(habits)} of {len(habits)}."
     )
     for nudge, way in ((early, "sooner"), (late, "later")):
         if nudge.verdict("costs", "gains") == "gains":

@@ -14,6 +14,7 @@ from reports.words import PLAYERS, listing
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules import Rules
 from simulator.statistics import Estimate
+from strategies.players import untrained
 
 KEY = "scoring.cities"
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)
@@ -88,6 +89,9 @@ def _search(cast: Cast) -> tuple[Curve, Estimate | None]:
         scaled = cast.rules.scaled(KEY, factor)
         return path_balance(replace(cast, rules=scaled, weight=cast.weight * 0.6))
 
+    def is_untried(factor: float) -> bool:
+        return KEY in untrained(cast.usual[0], cast.rules.scaled(KEY, factor), cast.size)
+
     curve = {1.0: path_balance(cast)}
     for direction in (1, -1):
         last = curve[1.0]
@@ -95,6 +99,8 @@ def _search(cast: Cast) -> tuple[Curve, Estimate | None]:
             factor = round(math.pow(step, direction), 2)
             if last.sign == -direction or max(cast.rules[KEY]) * factor > MAX_POINTS:
                 break
+            if last.value * direction < 0 and is_untried(factor):
+                break  # the crossing is found; an open end is better than an untrained player
             last = curve[factor] = lead_at(factor)
     return curve, even_point(curve, lead_at, 2)
 
