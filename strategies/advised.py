@@ -1,6 +1,13 @@
 from collections.abc import Iterable
 
-from simulator.matches.habits import TURNS, rivals_waiting, row_count, sort_of
+from simulator.matches.habits import (
+    TURNS,
+    at_stake,
+    richer_rows,
+    rivals_waiting,
+    row_counts,
+    sort_of,
+)
 from simulator.toolkit import (
     FOLLOWER,
     NONE,
@@ -34,6 +41,7 @@ def _figures(
 @strategy(
     **_figures("turn", range(1, 7), [40, 40, 38, 36, 34, 32], "a row to claim on turn {}"),
     **_figures("rivals", range(1, 5), [0, 0, 0, 0], "added to that with {} rivals yet to claim"),
+    stake=Parameter(35, 0, NEVER, "claims if waiting could lose it this much", whole=True),
     **_figures("order", SORT_NAMES, [4, 3, 1, 2, 5, 6], "place of this card among those to hide"),
     **_figures("row", SORT_NAMES, [1, 1, 1, 1, 1, 1], "where to hide it: 1 is the richest row"),
 )
@@ -43,28 +51,33 @@ def advised(view: View) -> int:
     Its parameters are that page's figures. `ask` writes them for each table size to a player file.
     """
     claimed, left = view.follower_rows[view.seat] != NONE, view.cards_left[view.seat]
-    counts = (row_count(view, 0), row_count(view, 1), row_count(view, 2), row_count(view, 3))
-    if not claimed and (left == 0 or max(counts) >= _enough(view)):
+    counts, waiting = row_counts(view), rivals_waiting(view)
+    is_rich = (
+        max(counts) >= _enough(view, waiting) or at_stake(counts, waiting) >= view.params.stake
+    )
+    if not claimed and (left == 0 or (waiting and is_rich)):
         return move_of(FOLLOWER, counts.index(max(counts)))
     best, most = NONE, 0
     for move in legal_moves(view):
         card, row = move_card(move), move_row(move)
         if card == FOLLOWER:
             continue
-        merit = -(counts[row] + card_effect(view, card, row))
-        if not claimed and plays_face_down(view):
-            merit = _hiding_merit(view, card, sum([each > counts[row] for each in counts]) + 1)
+        merit = counts[row] + card_effect(view, card, row)
+        if claimed or waiting:  # the row may go to a rival
+            merit = -merit
+        if waiting and not claimed and plays_face_down(view):
+            merit = _hiding_merit(view, card, richer_rows(counts, row) + 1)
         if best == NONE or merit > most:
             best, most = move, merit
     return int(best)
 
 
-def _enough(view: View) -> float:
-    """What the richest row must count to be claimed. With no rival waiting, there is no hurry."""
-    p, waiting = view.params, rivals_waiting(view)
+def _enough(view: View, waiting: int) -> float:
+    """What the richest row must count to be claimed."""
+    p = view.params
     turn = min(view.rules.hand - view.cards_left[view.seat], TURNS - 1)
     by_turn = (p.turn_1, p.turn_2, p.turn_3, p.turn_4, p.turn_5, p.turn_6)
-    by_rivals = (1e18, p.rivals_1, p.rivals_2, p.rivals_3, p.rivals_4)
+    by_rivals = (0.0, p.rivals_1, p.rivals_2, p.rivals_3, p.rivals_4)
     return float(by_turn[turn] + by_rivals[waiting])
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import cardcassonne
 from reports.method.cast import casts
-from reports.questions.advice import _claiming, _hiding
+from reports.questions.advice import _claiming, _hiding, _stake
 from tests.support import match_of, records_of, runner, study_of
 
 PLANTED = {"turn_1": 60, "turn_2": 55, "turn_3": 45, "turn_4": 35, "turn_5": 25}
@@ -18,11 +18,18 @@ HIDING |= {"order_joker": 6, "row_city": 1, "row_one": 3}
 
 def test_the_page_recovers_the_rules_of_a_planted_player():
     text = "advised:" + ",".join(f"{name}={value}" for name, value in (PLANTED | HIDING).items())
+    text += ",stake=10000"
     player = match_of(*[text] * 4).lineup[0]
     cast = casts(study_of(games=1200, learned=player))[4]
     claiming, hiding = _claiming(cast), _hiding(cast)
     assert {name: claiming[name] for name in PLANTED} == pytest.approx(PLANTED, abs=3)
     assert {name: hiding[name] for name in HIDING} == HIDING
+
+
+def test_the_page_recovers_a_planted_stake():
+    never = ",".join(f"turn_{turn}=10000" for turn in range(1, 7))
+    player = match_of(f"advised:{never},stake=24", "random").lineup[0]
+    assert _stake(casts(study_of(sizes=[2], games=240, learned=player))[2]) == 24
 
 
 def test_the_shipped_advice_beats_grabbing_points():

@@ -18,7 +18,7 @@ from strategies.advised import NEVER, SORT_NAMES, advised
 from strategies.players import player_toml
 
 CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
-ROWS = ("richest", "second richest", "third richest", "poorest")
+ROWS = ("richest", "2nd richest", "2nd poorest", "poorest")
 EDGES = np.array([bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)])
 MIDDLES = (EDGES[:-1] + EDGES[1:] - 1) / 2
 SELDOM = 0.02  # of the chances to claim: on such a turn the advice is to wait
@@ -31,7 +31,7 @@ def advice(study: Study) -> Answer:
     blocks: list[Block] = []
     summary, files = [], {}
     for size, cast in casts(study).items():
-        player = default_player(advised).but(**_claiming(cast), **_hiding(cast))
+        player = default_player(advised).but(**_claiming(cast), **_hiding(cast), stake=_stake(cast))
         results = _results(cast.again, player)
         files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
         sheet = [
@@ -107,6 +107,13 @@ def _claiming(cast: Cast) -> dict[str, int]:
     return {name: int(advised.parameters[name].nearest(each)) for name, each in figures.items()}
 
 
+def _stake(cast: Cast) -> int:
+    """Claiming from this stake up agrees with most of their choices."""
+    waited, claimed = cast.mirror.total("stakes").T
+    agreement = np.cumsum((claimed - waited)[::-1])[::-1]
+    return min(int(EDGES[agreement.argmax()]), NEVER) if agreement.max() > 0 else NEVER
+
+
 def _hidden_when_held(cast: Cast) -> list[float]:
     hidden, held = (cast.mirror.total(name) for name in ("hidden", "held"))
     return [laid.sum() / max(chances, 1) for laid, chances in zip(hidden, held, strict=True)]
@@ -136,13 +143,13 @@ def _enough(player: Player, turn: int, rivals: int) -> float | str:
 
 def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
     hand, waiting = cast.rules.hand(cast.size), range(1, cast.size)
+    stake = player.params["stake"]
     cities = cast.rules["scoring.cities"][-1] // COLOURS
     return [
         Heading("When to claim"),
         f"Count what each row would score you this round. Add {cities} for each city, each animal "
         "for your largest herd, each joker for either, and each face-down card that you don't "
-        "know. Claim the richest row once it reaches the figure below. If all rivals have "
-        "claimed, wait to the end.",
+        "know. Claim the richest row once it reaches the figure below.",
         Table(
             f"claim-{cast.size}",
             "Points that the row must count, by how many rivals have yet to claim",
@@ -155,6 +162,10 @@ def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
                 for turn in range(1, min(hand, TURNS) + 1)
             ],
         ),
+        f"Also claim it if it counts {stake:.0f} more than the best row that would be left if each "
+        "of those rivals took one first. "
+        * (stake < NEVER)
+        + "Once all rivals have claimed, build up the richest row, and claim on your last turn.",
     ]
 
 
@@ -173,7 +184,7 @@ def _what_to_lay(cast: Cast) -> list[Block]:
     return [
         Heading("What to lay"),
         *([Table(f"face-down-{cast.size}", title, columns, rows)] if rows else []),
-        "Face up, or once you have claimed, play the card that leaves its row poorest. This rule "
+        "Otherwise, while a rival may claim, play the card that leaves its row poorest. This rule "
         "of thumb was not read from the games.",
     ]
 

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+import numpy as np
+
 from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -28,6 +30,8 @@ JOKER, SORTS = KINDS, KINDS + 1  # the sorts of card are the kinds, and any joke
 ROW_STEPS, ROW_BINS = 4, 48  # see `bin_of`
 SCORE_STEPS, SCORE_BINS = 16, 224
 TOTAL, WINNER = FROM_HOUSE, FROM_HOUSE + 1  # follow the sources that cannot be negative
+Counted = tuple[int, int, int, int]  # by row
+_ROWS = tuple(np.arange(ROWS))  # for plain numbers, numba would compile `_row_count` four times
 _view_of: Any = opener(View)
 
 
@@ -35,6 +39,7 @@ class Habits:
     # Turns on which a player could claim or wait, with rivals yet to claim: by turn, by those
     # rivals less one, by the count of the richest row, and by whether the player claimed.
     claims: Annotated[Array, int, TURNS, MAX_PLAYERS - 1, ROW_BINS, 2]
+    stakes: Annotated[Array, int, ROW_BINS, 2]  # the same turns, by what is `at_stake`
     # Face-down cards of players yet to claim, by sort. Rows are ranked, the richest first.
     held: Annotated[Array, int, SORTS]
     hidden: Annotated[Array, int, SORTS, ROWS]
@@ -79,7 +84,7 @@ def _pays_later(view: View, card: int) -> bool:
 
 
 @compiled
-def row_count(view: View, row: int) -> int:
+def _row_count(view: View, row: int) -> int:
     """A row's worth as one can count it at the table: what it scores now, and a city's part of a
     full set for each card that pays later or is unknown."""
     flat = 0
@@ -93,6 +98,34 @@ def row_count(view: View, row: int) -> int:
     return int(take_points(view, row) + flat * (view.rules.cities[COLOURS] // COLOURS))
 
 
+@inlined
+def row_counts(view: View) -> Counted:
+    return (
+        _row_count(view, _ROWS[0]),
+        _row_count(view, _ROWS[1]),
+        _row_count(view, _ROWS[2]),
+        _row_count(view, _ROWS[3]),
+    )
+
+
+@inlined
+def richer_rows(counts: Counted, row: int) -> int:
+    richer = 0
+    for count in counts:
+        richer += count > counts[row]
+    return richer
+
+
+@inlined
+def at_stake(counts: Counted, waiting: int) -> int:
+    """How far the richest row is above the best one left if each waiting rival takes one first."""
+    left = max(counts)
+    for row in range(ROWS):
+        if richer_rows(counts, row) <= waiting:
+            left = min(left, counts[row])
+    return max(counts) - left
+
+
 @compiled
 def watch_choice(habits: Habits, game: Game, move: int) -> None:
     """Told of a move before it is made, or even checked."""
@@ -101,15 +134,12 @@ def watch_choice(habits: Habits, game: Game, move: int) -> None:
     waiting = rivals_waiting(view)
     if view.follower_rows[view.seat] != NONE or not (left and waiting and 0 <= card <= FOLLOWER):
         return
-    richest = chosen = row_count(view, row)
-    richer_rows = 0
-    for step in range(1, ROWS):
-        count = row_count(view, (row + step) % ROWS)
-        richest, richer_rows = max(richest, count), richer_rows + (count > chosen)
-    turn, worth = min(view.rules.hand - left, TURNS - 1), bin_of(richest, ROW_STEPS, ROW_BINS)
-    habits.claims[turn, waiting - 1, worth, int(card == FOLLOWER)] += 1
-    if card != FOLLOWER and plays_face_down(view):
-        habits.hidden[sort_of(card), richer_rows] += 1
+    counts, claims = row_counts(view), int(card == FOLLOWER)
+    turn = min(view.rules.hand - left, TURNS - 1)
+    habits.claims[turn, waiting - 1, bin_of(max(counts), ROW_STEPS, ROW_BINS), claims] += 1
+    habits.stakes[bin_of(at_stake(counts, waiting), ROW_STEPS, ROW_BINS), claims] += 1
+    if not claims and plays_face_down(view):
+        habits.hidden[sort_of(card), richer_rows(counts, row)] += 1
         sorts = 0
         for each in range(FOLLOWER):
             sorts |= int(view.hand[each] > 0) << sort_of(each)
