@@ -80,7 +80,8 @@ def ask(questions: str | Question | Sequence[str | Question] = (), **options: An
         if name not in known:
             raise unknown("question", name, known)
     asked = {name: known[name] for name in names or known}
-    return job.do(["ask", *names], job.sizes(), lambda study: ask_answers(study, asked))
+    drawn = job.report and not job.dry_run
+    return job.do(["ask", *names], job.sizes(), lambda study: ask_answers(study, asked, drawn))
 
 
 def tournament(entrants: Players = (), **options: Any) -> Result:

@@ -39,16 +39,16 @@ def _figures(
 
 
 @strategy(
-    **_figures("turn", range(1, 7), [40, 40, 38, 36, 34, 32], "a row to claim on turn {}"),
-    **_figures("rivals", range(1, 5), [0, 0, 0, 0], "added to that with {} rivals yet to claim"),
-    stake=Parameter(35, 0, NEVER, "claims if waiting could lose it this much", whole=True),
-    **_figures("order", SORT_NAMES, [4, 3, 1, 2, 5, 6], "place of this card among those to hide"),
-    **_figures("row", SORT_NAMES, [1, 1, 1, 1, 1, 1], "where to hide it: 1 is the richest row"),
+    **_figures("turn", range(1, 7), [51, 48, 45, 44, 39, 39], "a row to claim on turn {}"),
+    **_figures("rivals", range(1, 5), [0, -3, -2, -2], "added to that with {} rivals yet to claim"),
+    stake=Parameter(30, 0, NEVER, "claims if waiting could lose it this much", whole=True),
+    **_figures("order", SORT_NAMES, [6, 2, 1, 3, 4, 5], "place of this card among those to hide"),
+    **_figures("row", SORT_NAMES, [3, 3, 3, 3, 3, 1], "where to hide it: 1 is the richest row"),
 )
 def advised(view: View) -> int:
     """Follows the report's page of advice, and nothing else.
 
-    Its parameters are that page's figures. `ask` writes them for each table size to a player file.
+    Its parameters are such a page's figures, for four players. `ask` writes each run's to files.
     """
     claimed, left = view.follower_rows[view.seat] != NONE, view.cards_left[view.seat]
     counts, waiting = row_counts(view), rivals_waiting(view)

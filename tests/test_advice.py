@@ -7,7 +7,7 @@ import pytest
 
 import cardcassonne
 from reports.method.cast import casts
-from reports.questions.advice import _claiming, _hiding, _stake
+from reports.questions.advice import _claiming, _hiding
 from tests.support import match_of, records_of, runner, study_of
 
 PLANTED = {"turn_1": 60, "turn_2": 55, "turn_3": 45, "turn_4": 35, "turn_5": 25}
@@ -29,7 +29,7 @@ def test_the_page_recovers_the_rules_of_a_planted_player():
 def test_the_page_recovers_a_planted_stake():
     never = ",".join(f"turn_{turn}=10000" for turn in range(1, 7))
     player = match_of(f"advised:{never},stake=24", "random").lineup[0]
-    assert _stake(casts(study_of(sizes=[2], games=240, learned=player))[2]) == 24
+    assert _claiming(casts(study_of(sizes=[2], games=240, learned=player))[2])["stake"] == 24
 
 
 def test_the_shipped_advice_beats_grabbing_points():

@@ -141,11 +141,12 @@ def test_a_headline_says_whether_the_levels_agree(learned, says):
         return Estimate(value, value - 0.005, value + 0.005)
 
     effect = Effect("", of, ("up", "down"), ("the lead", "the lag"))
-    assert effect.finding(cast_of(level="learned", games=120), "So.").headline.endswith(says)
+    cast = cast_of(level="learned", games=240, learned=match_of(*["learned"] * 4).lineup[0])
+    assert effect.finding(cast, "So.").headline.endswith(says)
 
 
 def test_unfit_players_are_found_out_and_fit_ones_are_not():
-    fit = cast_of(level="learned", games=240)
+    fit = cast_of(level="learned", games=240, learned=match_of(*["balanced"] * 4).lineup[0])
     assert (unfit_sizes({4: fit}), fit.study.doubts) == ([], [])
     long_hands = {"deal.hands": [12] * 4}
     text, _, summary = answer("timing", set=long_hands, players=3, level="heuristic", games=120)

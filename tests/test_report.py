@@ -44,6 +44,8 @@ def test_the_folder_holds_what_it_promises(asked):
             assert list(finding["levels"]) == ["learned", "heuristic"]
             assert str(escape(finding["headline"])) in page
     assert "<script" not in page
+    assert '<a href="game.html">' in page
+    assert (asked.folder / "game.html").exists()
     assert not re.search("win share|percentage point", page)
 
 

@@ -11,11 +11,12 @@ from reports.method.fitness import unfit_sizes
 from reports.method.study import Study
 from reports.question import FOR_PLAYERS, Question
 
+GAME = "game.html"
 PROVISIONAL = "Provisional, as the players are unfit:"
 
 
 def ask_answers(
-    study: Study, questions: Mapping[str, Question]
+    study: Study, questions: Mapping[str, Question], with_game: bool
 ) -> tuple[dict[str, Answer], dict[str, Any]]:
     """The answers by name, and the JSON summary."""
     answers = {name: each.ask(study) for name, each in questions.items()}
@@ -27,6 +28,8 @@ def ask_answers(
         front = answers[first].front or [answers[first].text]
         answers[first] = replace(answers[first], front=[*front, *boxes])
     pages = [name for name in levelled if name in FOR_PLAYERS]
+    if with_game and "advice" in pages:
+        answers["advice"] = _with_game(study, answers["advice"])
     entries = [
         {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
         for name, each in answers.items()
@@ -58,6 +61,14 @@ def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
     front: list[Block] = [Sized(each.players, [each.headline]) for each in findings]
     front += answer.front if pictured else ()
     return replace(answer, text=text_of(findings), findings=findings, front=front)
+
+
+def _with_game(study: Study, answer: Answer) -> Answer:
+    from reports.commands.replay import sample_page
+
+    link = f"To watch the learned players, open `{GAME}`, beside this file: one game, move by move."
+    files = {**answer.files, GAME: sample_page(study)}
+    return replace(answer, blocks=[link, *answer.blocks], files=files)
 
 
 def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:

@@ -40,5 +40,6 @@ def draw(report: Report, folder: Path) -> None:
 
 
 def prose(text: str) -> Markup:
-    """Escaped, with `commands` set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    """Escaped, with `commands` set as code, and `pages.html` linked."""
+    linked = re.sub(r"`(\w+\.html)`", r'<a href="\1">\1</a>', str(escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", linked))

@@ -13,15 +13,13 @@ from simulator.engine.state import Array
 from simulator.matches.habits import ROW_BINS, ROW_STEPS, TURNS, bin_start
 from simulator.matches.match import Gift
 from simulator.players.strategy import Player, default_player
-from simulator.statistics import Estimate
+from simulator.statistics import Estimate, quantile
 from strategies.advised import NEVER, SORT_NAMES, advised
 from strategies.players import player_toml
 
 CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
 ROWS = ("richest", "2nd richest", "2nd poorest", "poorest")
-EDGES = np.array([bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)])
-MIDDLES = (EDGES[:-1] + EDGES[1:] - 1) / 2
-SELDOM = 0.02  # of the chances to claim: on such a turn the advice is to wait
+EDGES = [bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)]
 
 
 @question
@@ -31,7 +29,7 @@ def advice(study: Study) -> Answer:
     blocks: list[Block] = []
     summary, files = [], {}
     for size, cast in casts(study).items():
-        player = default_player(advised).but(**_claiming(cast), **_hiding(cast), stake=_stake(cast))
+        player = default_player(advised).but(**_claiming(cast), **_hiding(cast))
         results = _results(cast.again, player)
         files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
         sheet = [
@@ -77,41 +75,24 @@ def _verdict(cast: Cast, results: dict[str, Estimate]) -> str:
     )
 
 
+def _cut(choices: Array) -> int:
+    """From waits and claims by bin: the figure that is reached as often as the players claim."""
+    waits = choices[:, 0].sum()
+    return quantile(choices.sum(axis=1), EDGES, waits / choices.sum()) + 1 if waits else 0
+
+
 def _claiming(cast: Cast) -> dict[str, int]:
-    """The count at which claiming becomes more likely than waiting, by logistic regression.
-
-    It is a figure for the turn, plus one for the rivals who have yet to claim.
-    """
-    from scipy.optimize import minimize
-    from scipy.special import expit, log_expit
-
-    counts = cast.mirror.total("claims").astype(float)
-    turns, rivals, bins, claimed = cells = np.nonzero(counts)
-    weights = counts[cells] / counts.sum()
-    unit = max(float(MIDDLES[bins] @ weights), 1)
-    terms = np.c_[MIDDLES[bins] / unit, -np.eye(TURNS)[turns], -np.eye(counts.shape[1])[rivals]]
-    terms *= 2 * claimed[:, None] - 1
-
-    def loss(fit: Array) -> tuple[float, Array]:
-        ridge = 1e-6  # settles the figures of cases that never came up
-        value = ridge * fit @ fit - weights @ log_expit(terms @ fit)
-        return value, 2 * ridge * fit - (weights * expit(-terms @ fit)) @ terms
-
-    slope, *offsets = minimize(loss, np.zeros(terms.shape[1]), jac=True).x
-    by_turn, by_rivals = np.split(np.array(offsets) * unit / max(slope, 1e-3), [TURNS])
-    by_turn, by_rivals = by_turn + by_rivals[0], by_rivals - by_rivals[0]
-    by_turn[counts[..., 1].sum((1, 2)) <= SELDOM * counts.sum((1, 2, 3))] = NEVER
-    by_rivals[cast.size - 1 :] = 0
-    figures = {f"turn_{n}": each for n, each in enumerate(by_turn, 1)}
-    figures |= {f"rivals_{n}": each for n, each in enumerate(by_rivals, 1)}
+    """A figure for each turn plus one for the rivals yet to claim, fitted to every case's cut."""
+    choices = cast.mirror.total("claims")
+    claims = choices[..., 1].sum(axis=2).astype(float)
+    turns, rivals = cases = np.nonzero(claims)
+    terms = np.c_[np.eye(TURNS)[turns], np.eye(claims.shape[1])[rivals, 1:]]
+    weights, cuts = np.sqrt(claims[cases]), [_cut(each) for each in choices[cases]]
+    fit = np.linalg.lstsq(terms * weights[:, None], cuts * weights)[0]
+    figures = {f"turn_{n + 1}": fit[n] if claims[n].any() else NEVER for n in range(TURNS)}
+    figures |= {f"rivals_{n}": each for n, each in enumerate([0, *fit[TURNS:]], 1)}
+    figures["stake"] = _cut(cast.mirror.total("stakes")) if claims.any() else NEVER
     return {name: int(advised.parameters[name].nearest(each)) for name, each in figures.items()}
-
-
-def _stake(cast: Cast) -> int:
-    """Claiming from this stake up agrees with most of their choices."""
-    waited, claimed = cast.mirror.total("stakes").T
-    agreement = np.cumsum((claimed - waited)[::-1])[::-1]
-    return min(int(EDGES[agreement.argmax()]), NEVER) if agreement.max() > 0 else NEVER
 
 
 def _hidden_when_held(cast: Cast) -> list[float]:
