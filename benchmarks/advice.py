@@ -23,7 +23,7 @@ from strategies.analyst import analyst
 from strategies.learned import learned
 
 LEARNED = default_player(learned)
-ENDINGS = 24  # of each real position
+ENDINGS = 30  # of each real position
 BINS = 10
 
 
@@ -64,26 +64,31 @@ def true_chance(position, chance):
 
 
 def calibration(count, seed):
-    """The chance given for the move that `learned` goes on to make, against how it fares."""
-    chance, pairs = np.random.default_rng(seed), []
-    for number, position in enumerate(real_positions(count, seed)):
-        analysis, move = Analysis(position.view(), number, LEARNED), position.decided()
-        values = analysis.values(500, analysis.surprises(120))
-        given = next(each.win_chance.value for each in values if each.move == move)
-        pairs.append((given, true_chance(position, chance)))
-    given, won = np.array(pairs).T
-    bins, gaps = np.minimum((given * BINS).astype(int), BINS - 1), []
-    print("chance given   positions   mean given   won   won less given")
-    for index in range(BINS):
-        gaps.append((won - given)[inside := bins == index])
-        print(
-            f"{index / BINS:4.0%} to {(index + 1) / BINS:4.0%}{inside.sum():12}"
-            f"{given[inside].mean():13.1%}{won[inside].mean():7.1%}   {mean(gaps[-1], 100)}"
-        )
-    error = sum(abs(each.sum()) for each in gaps) / count
-    print(
-        f"Mean gap {error * 100:.1f}, largest {max(abs(g.mean()) for g in gaps) * 100:.1f} in 100"
-    )
+    """The mover's chance as `advise` and as the game page work it out, against how it fares.
+
+    Poor prospects are common, so a pilot drops most of them: it sees only what the mover sees.
+    """
+    chance, rows = np.random.default_rng(seed), []
+    for number, position in enumerate(real_positions(10 * count, seed)):
+        analysis, seat = Analysis(position.view(), number, LEARNED), position.mover
+        if analysis.chances(10)[seat] < 0.4 and chance.random() < 0.7:
+            continue
+        whole, short = analysis.chances(150), analysis.chances(60, analysis.surprises(100))
+        rows.append((whole[seat], short[seat], true_chance(position, chance)))
+        if len(rows) == count:
+            break
+    *estimates, won = np.array(rows).T
+    for way, given in zip(("whole games", "forecasts"), estimates, strict=True):
+        print(f"By {way}:\nchance given   positions   mean given   won   won less given")
+        bins, gaps = np.minimum((given * BINS).astype(int), BINS - 1), []
+        for index in range(BINS):
+            gaps.append((won - given)[inside := bins == index])
+            print(
+                f"{index / BINS:4.0%} to {(index + 1) / BINS:4.0%}{inside.sum():12}"
+                f"{given[inside].mean():13.1%}{won[inside].mean():7.1%}   {mean(gaps[-1], 100)}"
+            )
+        usual, largest = sum(abs(g.sum()) for g in gaps) / count, max(abs(g.mean()) for g in gaps)
+        print(f"Mean gap {usual * 100:.1f}, largest {largest * 100:.1f} games in 100")
 
 
 def strength(deals, seed, size, budget):
@@ -110,7 +115,9 @@ def forecasts(count, seed):
         moves = [each.move for each in analysis.values(500, np.zeros((1, position.players)))[:2]]
         if moves[1:] and not analysis.last_round:
             deals = analysis._deals(400)
-            early, final = (analysis._try(moves, deals, 0, end)[:, :, FORECAST] for end in (0, 1))
+            early, final = (
+                analysis._try(moves, deals, whole, 0)[:, :, FORECAST] for whole in (0, 1)
+            )
             missed = np.subtract(*leads(final - early)[:, :, position.mover])
             errors.append(missed.mean() ** 2 - missed.var(ddof=1) / len(missed))  # less its noise
     size, half = np.mean(errors), Z * np.std(errors) / np.sqrt(len(errors))

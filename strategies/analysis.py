@@ -1,8 +1,10 @@
 """What each move is worth, from the mover's knowledge alone.
 
-Every move is tried on the same imagined deals, so that differences are tight. `learned` plays all
-seats to the next round, where its network forecasts the final scores. Some whole games show how
-far such a forecast can miss, and these *surprises* turn forecasts into chances of winning.
+Every move is tried on the same imagined deals, so that differences are tight, and `learned` plays
+on in all seats. A small budget goes further if games are cut short in the next round, where the
+network forecasts the final scores. Some whole games then show how far a forecast can miss, and
+these *surprises* turn forecasts into chances of winning.
+
 A *lead* is a score less the mean of the rivals'.
 """
 
@@ -19,7 +21,7 @@ from simulator.engine.state import GAME, Array
 from simulator.engine.view import View
 from simulator.native.plain import machine_code
 from simulator.players.helpers import legal_moves
-from simulator.players.lookahead import FORECAST, FORECAST_UNITS, SCORES, try_moves
+from simulator.players.lookahead import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, try_moves
 from simulator.players.strategy import Player, default_player
 from simulator.players.switchboard import Switchboard
 from simulator.statistics import Estimate, Z, proportion
@@ -29,13 +31,9 @@ from strategies.network.options import expected_lead
 
 BATCH = 100  # deals in one call of compiled code, which Ctrl-C cannot end
 SURPRISES_PER_FORECAST = 16
-FEWEST_DEALS = 2
+FEWEST_DEALS, ENOUGH_DEALS = 2, 30  # for an interval, and to rely on it
+WHOLE_GAMES_FROM = 20_000  # imagined rounds
 NOTHING = Estimate(0.0, 0.0, 0.0)
-
-
-class Budget(NamedTuple):
-    rounds: int  # imagined, for all the moves of a position together
-    games: int  # played out, for the surprises
 
 
 class MoveValue(NamedTuple):
@@ -46,6 +44,7 @@ class MoveValue(NamedTuple):
     leads_lost: Array  # by seat
     scores_lost: Array  # by seat, in this round
     deals: int  # on which that was measured
+    claim: int  # the row that the mover ends up with most often
 
 
 class Analysis:
@@ -79,38 +78,37 @@ class Analysis:
             me["_weights"] = player.weights.address
 
     def best(self, rounds: int) -> int:
-        return next(iter(self._race(rounds)))
+        return next(iter(self._race(rounds, whole=rounds >= WHOLE_GAMES_FROM)))
 
-    def values(self, rounds: int, surprises: Array, played: int = NONE) -> list[MoveValue]:
-        """Of every legal move, the best first.
-
-        The move that was `played` meets the best again on fresh deals, since a race flatters its
-        winner.
-        """
+    def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:
+        """Of every legal move, the best first. With surprises, games are cut short."""
         if exact := self._exact_values():
             return exact
-        tried = self._race(rounds)
-        best = next(iter(tried))
-        pairs = {move: (tried[best][: len(each)], each) for move, each in tried.items()}
-        if played not in (NONE, best):
-            again = self._try([best, played], self._deals(rounds // 4))
-            pairs[played] = (again[0], again[1])
-        level = self._win_chance(tried[best][:, FORECAST], surprises, self.view.seat)
-        first, *rest = (self._value(move, *pairs[move], level, surprises) for move in tried)
+        tried = self._race(rounds, whole=surprises is None)
+        best = next(iter(tried.values()))
+        level = self._win_chance(best, surprises)
+        first, *rest = (
+            self._value(move, best, own, level, surprises) for move, own in tried.items()
+        )
         return [first, *sorted(rest, key=lambda each: each.points_lost.value)]
 
-    def surprises(self, games: int) -> Array:
+    def duel(self, best: MoveValue, move: int, deals: int, surprises: Array | None) -> MoveValue:
+        """A move's value on fresh deals, since a race flatters its winner."""
+        theirs, own = self._try([best.move, move], self._deals(deals), whole=surprises is None)
+        return self._value(move, theirs, own, best.win_chance, surprises)
+
+    def surprises(self, games: int) -> Array | None:
         """By game and seat: the final score less its forecast. The last round has none."""
         if self.last_round:
-            return np.zeros((1, self.view.players))
+            return None
         deals, first = self._deals(games), self._fresh_number()
-        early, final = (self._try([NONE], deals, first, to_the_end)[0] for to_the_end in (0, 1))
+        early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
         return np.asarray(final[:, FORECAST] - early[:, FORECAST])
 
-    def chances(self, deals: int, surprises: Array) -> list[float]:
+    def chances(self, deals: int, surprises: Array | None = None) -> list[float]:
         """Each seat's, if `learned` plays on from here."""
-        forecasts = self._try([NONE], self._deals(deals))[0, :, FORECAST]
-        return list(_wins(forecasts, surprises).mean(axis=0).tolist())
+        (results,) = self._try([NONE], self._deals(deals), whole=surprises is None)
+        return list(_wins(results, surprises).mean(axis=0).tolist())
 
     def _fresh_number(self) -> int:
         return int(self._chance.integers(2**62))
@@ -118,16 +116,14 @@ class Analysis:
     def _deals(self, count: int) -> Array:
         return self._guesses.drawn(max(count, FEWEST_DEALS), self._chance)
 
-    def _try(
-        self, moves: Sequence[int], deals: Array, first: int | None = None, to_the_end: int = 0
-    ) -> Array:
-        """By move, deal, SCORES or FORECAST, and seat. `first` numbers the players' own luck."""
-        first = self._fresh_number() if first is None else first
-        judge, starts = 0 if to_the_end else self._judge, range(0, len(deals), BATCH)
+    def _try(self, moves: Sequence[int], deals: Array, whole: bool, first: int = NONE) -> Array:
+        """What `try_moves` tells, by move and deal. `first` numbers the players' own luck."""
+        first = self._fresh_number() if first == NONE else first
+        judge, starts = 0 if whole else self._judge, range(0, len(deals), BATCH)
 
         def batch(start: int) -> Array:
             games, some = self._games.copy(), deals[start : start + BATCH]
-            results = np.zeros((len(moves), len(some), 2, self.view.players))
+            results = np.zeros((len(moves), len(some), RESULTS, self.view.players))
             try_moves(games, self._knower, np.array(moves), some, first + start, judge, results)
             return results
 
@@ -136,48 +132,50 @@ class Analysis:
         with ThreadPoolExecutor(self._threads) as pool:
             return np.concatenate([*pool.map(batch, starts)], axis=1)
 
-    def _race(self, rounds: int) -> dict[int, Array]:
+    def _race(self, rounds: int, whole: bool) -> dict[int, Array]:
         """Each move's results, the best first. Half of the moves drop out at every stage."""
-        alive = legal_moves(self.view).tolist()
-        stages, tried = max(1, math.ceil(math.log2(len(alive)))), dict[int, Array]()
+        alive, tried = legal_moves(self.view).tolist(), dict[int, Array]()
+        stages = max(1, math.ceil(math.log2(len(alive))))
+        trials = rounds // stages // (self.view.rules.rounds - self.view.round if whole else 1)
         for _ in range(stages):
-            results = self._try(alive, self._deals(rounds // (stages * len(alive))))
+            results = self._try(alive, self._deals(trials // len(alive)), whole)
             for move, new in zip(alive, results, strict=True):
                 tried[move] = np.concatenate([tried[move], new]) if move in tried else new
-            alive.sort(key=lambda move: -self._own_leads(tried[move]).mean())
+            alive.sort(key=lambda move: -leads(tried[move][:, FORECAST].mean(0))[self.view.seat])
             alive = alive[: (len(alive) + 1) // 2]
-        best = self._likelier_winner(tried, alive[0]) if self.last_round else alive[0]
+        best = self._likelier_winner(tried, alive[0]) if whole or self.last_round else alive[0]
         return {best: tried[best]} | tried
 
-    def _own_leads(self, results: Array) -> Array:
-        return leads(results[:, FORECAST])[:, self.view.seat]
-
     def _likelier_winner(self, tried: dict[int, Array], best: int) -> int:
-        """In the last round a move that clearly wins more often goes before one that scores."""
-        wins = {move: shares(each[:, FORECAST])[:, self.view.seat] for move, each in tried.items()}
+        """A move that clearly wins more often goes before the one with the highest lead."""
+        wins = {move: _wins(each, None)[:, self.view.seat] for move, each in tried.items()}
         gains = {
             move: _mean(each - wins[best][: len(each)]).among(len(wins)).low
             for move, each in wins.items()
+            if len(each) >= ENOUGH_DEALS
         }
-        return max(gains, key=gains.__getitem__) if max(gains.values()) > 0 else best
+        return max(gains, key=gains.__getitem__) if max(gains.values(), default=0) > 0 else best
 
     def _value(
-        self, move: int, best: Array, own: Array, level: Estimate, surprises: Array
+        self, move: int, best: Array, own: Array, level: Estimate, surprises: Array | None
     ) -> MoveValue:
+        """From the deals that a move has shared with the best one, whose chance is `level`."""
         seat, count = self.view.seat, min(len(best), len(own))
         best, own = best[:count], own[:count]
-        wins = [_wins(each[:, FORECAST], surprises)[:, seat] for each in (best, own)]
-        chance = Estimate(*np.clip(level.minus(_mean(wins[0] - wins[1])), 0, 1).tolist())
+        behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
+        chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
         lost, scores_lost = leads((best - own)[:, FORECAST]), (best - own)[:, SCORES].mean(axis=0)
-        return MoveValue(move, chance, _mean(lost[:, seat]), lost.mean(axis=0), scores_lost, count)
+        claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
+        points = _mean(lost[:, seat])
+        return MoveValue(move, chance, points, lost.mean(axis=0), scores_lost, count, claim)
 
-    def _win_chance(self, forecasts: Array, surprises: Array, seat: int) -> Estimate:
+    def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
         """The interval holds the error of the deals and that of the surprises."""
-        wins = _wins(forecasts, surprises)[:, seat]
-        chance, games = float(wins.mean()), len(wins) if self.last_round else len(surprises)
+        wins = _wins(results, surprises)[:, self.view.seat]
+        chance, games = float(wins.mean()), len(wins if surprises is None else surprises)
         spread = chance * (1 - chance)
         variance = wins.var() / len(wins) + (spread - wins.var()) / games
-        as_many = round(spread / variance) if variance > 1e-12 else games  # games would tell
+        as_many = round(spread / variance) if variance > 1e-12 else games  # plain games would tell
         return Estimate(chance, *proportion(chance * as_many, as_many)[1:])
 
     def _exact_values(self) -> list[MoveValue]:
@@ -188,7 +186,7 @@ class Analysis:
         if not (last_move and chests_known and (listed := self._guesses.listed())):
             return []
         self.exact, moves, (deals, weights) = True, legal_moves(view).tolist(), listed
-        results = self._try(moves, deals)
+        results = self._try(moves, deals, whole=True)
         wins = (shares(results[:, :, FORECAST])[..., seat] @ weights).round(9)
         means = np.einsum("mdks,d->mks", results, weights)
         own_leads = leads(means[:, FORECAST])[:, seat].round(9)
@@ -202,6 +200,7 @@ class Analysis:
                 leads(lost[index, FORECAST]),
                 lost[index, SCORES],
                 len(deals),
+                int(results[index, 0, CLAIMS, seat]),
             )
             for index in order
         ]
@@ -219,8 +218,11 @@ def shares(scores: Array) -> Array:
     return np.asarray(winners / winners.sum(axis=-1, keepdims=True))
 
 
-def _wins(forecasts: Array, surprises: Array) -> Array:
+def _wins(results: Array, surprises: Array | None) -> Array:
     """By deal and seat. A deal meets the same few surprises whatever the move."""
+    forecasts = results[:, FORECAST]
+    if surprises is None:
+        return shares(forecasts)
     each = min(len(surprises), max(SURPRISES_PER_FORECAST, len(surprises) // len(forecasts) + 1))
     met = np.arange(len(forecasts) * each).reshape(-1, each) % len(surprises)
     return np.asarray(shares(forecasts[:, None] + surprises[met]).mean(axis=1))

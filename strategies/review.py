@@ -7,14 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.phases import DEAL, TURN
+from simulator.engine.state import Array
 from simulator.matches.workers import Cores
 from simulator.players.strategy import Player
 from simulator.position import Position
 from simulator.statistics import Estimate, weighted
-from strategies.analysis import Analysis, Budget, MoveValue, leads
+from strategies.analysis import Analysis, MoveValue, leads
 
 MISTAKE = 2  # points, which the whole interval of a move's loss must exceed
 BLUNDER = 0.1  # of win chance, lost by a mistake
+
+
+class Budget(NamedTuple):
+    rounds: int  # imagined, for each move
+    games: int  # whole ones, for each round's surprises and for each mistake
 
 
 class Verdict(NamedTuple):
@@ -87,11 +93,21 @@ def _review_round(turns: list[tuple[Position, int]], player: Player, budget: Bud
 
     surprises = onlooker(turns[0][0]).surprises(budget.games)
     chances = [onlooker(each).chances(budget.rounds // 5, surprises) for each, _ in turns]
-    verdicts = []
-    for turn, ((before, _), (_, move)) in enumerate(pairwise(turns), 1):
-        values = Analysis(before.view(), [number, turn], player).values(
-            budget.rounds, surprises, move
-        )
-        played = next(each for each in values if each.move == move)
-        verdicts.append(Verdict(before.mover, played, values))
+    verdicts = [
+        _verdict(Analysis(before.view(), [number, turn], player), move, budget, surprises)
+        for turn, ((before, _), (_, move)) in enumerate(pairwise(turns), 1)
+    ]
     return Review(verdicts, chances)
+
+
+def _verdict(analysis: Analysis, move: int, budget: Budget, surprises: Array | None) -> Verdict:
+    """Forecasts can overrate a gap, so what looks like a mistake is settled by whole games."""
+    best, *others = values = analysis.values(budget.rounds, surprises)
+    played = next(each for each in values if each.move == move)
+    if played is not best and not analysis.exact:
+        others = [each for each in others if each is not played]
+        played = analysis.duel(best, move, budget.rounds // 4, surprises)
+        if played.points_lost.low > MISTAKE and surprises is not None:
+            played = analysis.duel(best, move, budget.games, None)
+        others = sorted([*others, played], key=lambda each: each.points_lost.value)
+    return Verdict(analysis.view.seat, played, [best, *others])

@@ -14,13 +14,9 @@ from simulator.engine.cards import ROWS
 from simulator.position import Position
 from simulator.records import written_move
 from simulator.sight import Sight
-from strategies.analysis import Analysis, Budget, MoveValue
+from strategies.analysis import WHOLE_GAMES_FROM, Analysis, MoveValue
 
-BUDGETS = {
-    "quick": Budget(8000, 800),
-    "normal": Budget(50_000, 4000),
-    "deep": Budget(500_000, 40_000),
-}
+ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # imagined
 
 
 class Advice(NamedTuple):
@@ -62,11 +58,11 @@ class Advice(NamedTuple):
 
 def advise_on(study: Study, position: Position, accounted: Sequence[int] = ()) -> Advice:
     judge = judge_for(study, position.rules, position.players)
-    (rounds, games), threads = BUDGETS[study.effort], study.runner.workers.count
+    rounds, threads = ROUNDS[study.effort], study.runner.workers.count
 
     def work(position: Position) -> Advice:
         analysis = Analysis(position.view(), study.seed, judge, accounted, threads=threads)
-        return Advice(position, analysis.values(rounds, analysis.surprises(games)), analysis.exact)
+        return Advice(position, analysis.values(rounds), analysis.exact)
 
     return position.attempt(work)
 

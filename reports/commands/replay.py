@@ -12,9 +12,8 @@ from simulator.matches.match import Match
 from simulator.players.strategy import Player, default_player
 from simulator.records import Story, verified
 from simulator.rules import Rules
-from strategies.analysis import Budget
 from strategies.learned import learned
-from strategies.review import Review, review
+from strategies.review import Budget, Review, review
 
 BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
 

@@ -14,7 +14,7 @@ from simulator.native.bits import just
 from simulator.native.jit import call, compiled, inlined
 from simulator.native.window import moved
 
-SCORES, FORECAST = range(2)  # what `try_moves` tells of each seat
+SCORES, CLAIMS, FORECAST, RESULTS = range(4)  # what `try_moves` tells of each seat
 FORECAST_UNITS = 1000  # in a point, since an address answers in whole numbers
 
 
@@ -66,10 +66,10 @@ def try_moves(
     that is the `knower` are its own cards kept. A deal lists the hidden cards, the last to be drawn
     first, and then the pile. The move NONE is left to the strategy.
 
-    `results`, by move and deal, gets the SCORES after this round and a FORECAST of the final ones,
-    up to a constant. That comes from each seat's lead as `judge` estimates it, just after the seat
-    has chosen its first move of the next round. Without a judge or a next round, the game is
-    played to its end.
+    `results`, by move and deal, gets this round's CLAIMS, the SCORES after it, and a FORECAST of
+    the final ones, up to a constant. That comes from each seat's lead as `judge` estimates it, just
+    after the seat has chosen its first move of the next round. Without a judge or a next round, the
+    game is played to its end.
     """
     table, me, game = games[0].table, games[0].seats[0], games[1]
     rules = table.rules
@@ -99,6 +99,7 @@ def _play_on(game: Game, judge: int, result: Array) -> None:
         if before == present < table.round:
             for seat in seats(table):
                 result[SCORES, seat] = table.scores[seat]
+                result[CLAIMS, seat] = table.follower_rows[seat]
     for seat in range(0 if judged else table.players):
         result[FORECAST, seat] = table.scores[seat]
 

@@ -1,5 +1,6 @@
 """Everything that the game page shows, as plain data."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -49,6 +50,7 @@ def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> 
             "herds": table.herds[seat].tolist(),
             "chest": position.game["chests"][seat].tolist(),
             "cities": int(table.chest_sizes[seat]),
+            "unknown": int(table.chest_sizes[seat] - position.game["chests"][seat].sum()),
             "score": int(table.scores[seat]),
         }
         for seat in range(position.players)
@@ -124,14 +126,13 @@ def _advice(before: Position, verdict: Verdict) -> Data:
 
 def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Data]:
     """The largest swings in anyone's chances, and the costliest mistakes, or all of yours."""
-    found = {}
+    found = defaultdict[int, Data](dict)
     changes = [np.subtract(new["chances"], old["chances"]) for old, new in pairwise(frames)]
     for index in sorted(range(len(changes)), key=lambda each: -changes[each].max())[:SWINGS]:
         (before, frame), seat = frames[index : index + 2], changes[index].argmax()
         if changes[index][seat] >= SMALLEST_SWING:
             ends = " to ".join(percent(each["chances"][seat]) for each in (before, frame))
-            text = f"{frame['says']} The chances of seat {seat + 1} go from {ends}."
-            found[index + 1] = {"mark": "", "secret": None, "text": text}
+            found[index + 1]["swing"] = f"The chances of seat {seat + 1} go from {ends}."
     moves = (index for index, frame in enumerate(frames) if "advice" in frame)
     mistakes = [
         (index, each)
@@ -140,13 +141,8 @@ def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Dat
     ]
     mistakes.sort(key=lambda pair: -pair[1].played.points_lost.value)
     for index, each in mistakes[: MISTAKES if you is None else None]:
-        says = (frames[index]["secret"] or frames[index])["says"]
-        text = f"{says} That cost {figure(each.played.points_lost.value)} points."
-        found[index] = {"mark": mark(each), "secret": each.seat, "text": text}
-    return [
-        {**each, "frame": index, "text": f"Round {frames[index]['round']}: {each['text']}"}
-        for index, each in sorted(found.items())
-    ]
+        found[index]["cost"] = f"That cost {figure(each.played.points_lost.value)} points."
+    return [{"frame": index, **found[index]} for index in sorted(found)]
 
 
 def _or_none(seat: int) -> int | None:

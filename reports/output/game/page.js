@@ -51,16 +51,16 @@ function row(groups, index) {
   );
 }
 
-function chips(counts) {
+function stock(name, counts, unknown = 0) {
   const chip = (suit, count) => picture(`chip ${suit}`, `${count} ${suit}`, icon(suit), count);
-  const drawn = counts.map((count, slot) => count > 0 && chip(COLOURS[slot] ?? "joker", count));
-  return drawn.some(Boolean) ? drawn : "–";
+  const chips = counts.map((count, slot) => count > 0 && chip(COLOURS[slot] ?? "joker", count));
+  chips.push(unknown > 0 && picture("chip", `${unknown} hidden`, `? ${unknown}`));
+  return html("span", {}, html("small", {}, name), chips.some(Boolean) ? chips : "–");
 }
 
-function player(frame, { hand, follower, herds, chest, cities, score }, seat) {
+function player(frame, { hand, follower, herds, chest, cities, unknown, score }, seat) {
   const cards = hand.map((card) => piece({ card: sees(seat) ? card : null }));
   const roles = [frame.dealer === seat && "dealer", frame.turn === seat && "to move"];
-  const closed = cities ? `${cities} inside` : "–";
   return html(
     "div", { class: `player seat-${seat}` },
     html(
@@ -71,8 +71,8 @@ function player(frame, { hand, follower, herds, chest, cities, score }, seat) {
     html("div", { class: "cards" }, cards, follower && piece({ card: "follower", seat })),
     html(
       "div", { class: "stock" },
-      html("small", {}, "Herds"), chips(herds),
-      html("small", {}, "Chest"), seesAll() || frame.open_chests ? chips(chest) : closed,
+      stock("Herds", herds),
+      seesAll() || frame.open_chests ? stock("Chest", chest, unknown) : stock("Chest", [], cities),
     ),
   );
 }
@@ -105,18 +105,23 @@ function sum({ lines, total }, seat) {
   return html("table", { class: "sum" }, head, lines.map(line));
 }
 
-const moments = () => game.moments.filter(({ secret }) => secret === null || sees(secret));
-const letter = (index) => (index < 26 ? String.fromCharCode(65 + index) : "•");
+const says = (frame) => (frame.secret && sees(frame.secret.seat) ? frame.secret : frame).says;
+// What a move cost would give away its player's hand.
+const moments = () => game.moments
+  .map((each) => (each.cost && !sees(frames[each.frame].advice.seat) ? { ...each, cost: "" } : each))
+  .filter(({ cost, swing }) => cost || swing);
+const letter = (index) => String.fromCharCode(65 + (index % 26));
 
-function moment({ frame, mark, text }, index) {
-  const words = html("span", {}, mark && html("b", { class: "mark" }, mark), text);
+function moment({ frame, cost, swing }, index) {
+  const { round, advice } = frames[frame], mark = cost && html("b", { class: "mark" }, advice.mark);
+  const words = html("span", {}, mark, [`Round ${round}:`, says(frames[frame]), cost, swing].join(" "));
   const button = html("button", {}, html("b", {}, letter(index)), words);
   button.onclick = () => { go(frame); byId("says").scrollIntoView({ block: "center" }); };
   return html("li", {}, button);
 }
 
 function chart() {
-  const area = byId("chart"), left = 36, right = area.clientWidth - 22, top = 22, bottom = 160;
+  const area = byId("chart"), left = 36, right = area.clientWidth - 22, top = 26, bottom = 160;
   const x = (index) => left + ((right - left) * index) / (frames.length - 1);
   const y = (chance) => bottom - (bottom - top) * chance;
   const label = (text, x, y) => svg("text", { x, y: y + 4 }, text);
@@ -142,12 +147,20 @@ function chart() {
     height = Math.min(y(chances[seat]), height - 15);
     return disc(`seat seat-${seat}`, seat + 1, x(at) + 10, Math.max(height, 8));
   });
-  const marks = moments().map(({ frame }, index) => disc("moment", letter(index), x(frame), 9));
+  // The key moments' letters make room for each other too, and a line leads to each one's move.
+  const listed = moments(), gap = Math.min(17, (right - left) / listed.length);
+  let across = -Infinity;
+  const marks = listed.map(({ frame }, index) => {
+    across = Math.min(Math.max(x(frame), across + gap), right - gap * (listed.length - 1 - index));
+    const mark = disc("moment", letter(index), across, 9);
+    mark.prepend(svg("line", { x1: across, y1: 17, x2: x(frame), y2: top }));
+    mark.onclick = (event) => { event.stopPropagation(); go(frame); };
+    return mark;
+  });
   area.replaceChildren(...levels, ...rounds, ...lines, upright(at, { id: "now" }), ...marks, ...tags);
-  area.onclick = ({ clientX, clientY }) => {
-    const box = area.getBoundingClientRect(), across = clientX - box.left;
-    const near = clientY - box.top < top && moments().find(({ frame }) => Math.abs(x(frame) - across) < 9);
-    go(near ? near.frame : Math.round(((across - left) / (right - left)) * (frames.length - 1)));
+  area.onclick = ({ clientX }) => {
+    const part = (clientX - area.getBoundingClientRect().left - left) / (right - left);
+    go(Math.round(part * (frames.length - 1)));
   };
 }
 
@@ -155,7 +168,7 @@ function go(index) {
   at = Math.max(0, Math.min(index, frames.length - 1));
   const frame = frames[at], advice = frame.advice;
   byId("where").textContent = frame.where;
-  byId("says").textContent = frame.secret && sees(frame.secret.seat) ? frame.secret.says : frame.says;
+  byId("says").textContent = says(frame);
   byId("rows").replaceChildren(...frame.rows.map(row));
   byId("seats").replaceChildren(...frame.seats.map((each, seat) => player(frame, each, seat)));
   const sums = frame.sums ? [html("h2", {}, "The scoring"), ...frame.sums.map(sum)] : [];

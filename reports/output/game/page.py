@@ -18,13 +18,14 @@ from strategies.review import BLUNDER, MISTAKE, Reckoning, Review
 METHOD = (
     "Each move is judged from what its player could know, on imagined deals that the computer "
     "player `learned` plays on for every seat. Points are those of the final lead over the rivals' "
-    "mean. Ranges are 95% intervals for the luck of those deals; they do not cover `learned`'s own "
-    "errors, or rivals who play otherwise."
+    "mean. Ranges are 95% intervals for the luck of those deals; they do not cover players who "
+    "go on otherwise than `learned`."
 )
 MARKS = (
-    f"A mistake has its whole interval above {MISTAKE} points, and a blunder also loses "
-    f"{BLUNDER:.0%} of win chance or more. The chart is the view of an onlooker who sees no hidden "
-    "card. Keys: ← and → step by move, ↑ and ↓ by round."
+    "Here the figures rest on its network's forecast after each round, which can be a few points "
+    "off; but a mistake is confirmed by whole games. Its whole interval lies above "
+    f"{MISTAKE} points, and a blunder also loses {BLUNDER * 100:.0f} wins in 100. The chart is the "
+    "view of an onlooker who sees no hidden card. Keys: ← and → step by move, ↑ and ↓ by round."
 )
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from reports.output.game.scenes import move_words
 from reports.words import counted, figure, percent, shown
-from simulator.engine.cards import ROWS
+from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.players.helpers import take_points
 from simulator.position import Position
 from strategies.analysis import MoveValue
 from strategies.review import Reckoning, Verdict
@@ -19,24 +20,32 @@ def named(position: Position, value: MoveValue) -> str:
 def advice(position: Position, values: Sequence[MoveValue]) -> str:
     """The best move, and why. It is held against the first that is clearly worse."""
     best, *others = values
-    head = f"{named(position, best)}, with a {percent(best.win_chance.value)} chance of winning"
+    wins = f"wins {percent(best.win_chance.value)} of games"
     if not others:
-        return f"The only move is {head}."
-    if surer := [each for each in others if each.points_lost.sign < 0]:
-        odds = percent(surer[0].win_chance.value)
+        return f"The only move is {named(position, best)}. It {wins}."
+    head = f"Best is {named(position, best)}{_purpose(position, best)}: it {wins}"
+    if richer := [each for each in others if each.points_lost.sign < 0]:
         return (
-            f"Best is {head}. Playing {named(position, surer[0])} would end "
-            f"{figure(-surer[0].points_lost.value)} points better on average, but wins {odds}."
+            f"{head}. Playing {named(position, richer[0])} ends "
+            f"{figure(-richer[0].points_lost.value)} points better on average, but wins "
+            f"{percent(richer[0].win_chance.value)}."
         )
+    level = [each for each in others if not each.points_lost.sign]
     if not (worse := [each for each in others if each.points_lost.sign]):
-        return f"Best is {head}, but no move is clearly worse."
-    level = others[: others.index(worse[0])]
-    close = f" No clear gap to {named(position, level[0])}" if level else ""
-    close += f" and {len(level) - 1} more." if level[1:] else "." if level else ""
+        return f"{head}, but no other move is clearly worse."
+    more = f" and {counted(len(level) - 1, 'other move')}" * (len(level) > 1)
     return (
-        f"Best is {head}: it is worth {figure(worse[0].points_lost.value)} points more than "
-        f"{named(position, worse[0])}{_because(position, worse[0], 'you')}.{close}"
-    )
+        f"{head}, and ends {figure(worse[0].points_lost.value)} points better than "
+        f"{named(position, worse[0])}{_because(position, worse[0], 'you')}."
+    ) + (f" It is too close to call against {named(position, level[0])}{more}." if level else "")
+
+
+def _purpose(position: Position, value: MoveValue) -> str:
+    view, row = position.view(), COLOUR_NAMES[value.claim]
+    if value.move // ROWS == FOLLOWER:
+        return f", where you can see {counted(take_points(view, value.claim), 'point')}"
+    waiting = view.follower_rows[view.seat] == NONE
+    return f", most often to claim the {row} row later" * bool(waiting)
 
 
 def verdict_on(position: Position, verdict: Verdict) -> str:

@@ -103,8 +103,8 @@ def _take_sum(shown: Position, scored: Position, seat: int) -> Sum:
     if values := sorted(int(PERSON_VALUE[card]) for card in cards_in(take) if PERSON_VALUE[card]):
         times = min(len(values), rules.person_multiplier or len(values))
         capped = ", capped" * (points[FROM_PERSONS] < sum(values) * times)
-        text = f"Persons: ({' + '.join(map(str, values))}) × {times}{capped}"
-        lines.append((text, points[FROM_PERSONS]))
+        added = f"({' + '.join(map(str, values))})" if values[1:] else values[0]
+        lines.append((f"Persons: {added} × {times}{capped}", points[FROM_PERSONS]))
     for colour, size in enumerate(table.herds[seat].tolist()):
         if size and has(table._scoring_herds, colour):
             jokers = int((scored.herd_jokers - shown.herd_jokers)[seat, colour])

@@ -1,0 +1,141 @@
+"""What a move is worth: exact where it can be, honest elsewhere, and from one view alone."""
+
+from collections import Counter
+from itertools import islice, permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cardcassonne
+from simulator.engine.cards import CARDS, COLOUR_NAMES, FOLLOWER, ROWS
+from simulator.engine.phases import OVER
+from simulator.matches.blocks import Stage
+from simulator.players.strategy import default_player
+from simulator.position_file import EXAMPLE, parse_sight
+from simulator.sight import HERD_CARDS, Sight
+from simulator.statistics import score
+from strategies.analysis import Analysis, leads, shares
+from strategies.guesses import Guesses
+from strategies.learned import learned
+from tests.support import BASIC, match_of, tally_of, turns_of
+
+LEARNED = default_player(learned)
+LAST_MOVE = """
+players = 2
+round = 10
+dealer = 2
+seat = 2
+hand = []
+scores = [{rival}, 100]
+[rows]
+yellow = ["yellow-1", "yellow-1", "yellow-2"]
+red = ["red-1", "follower-1", "red-3", "?1"]
+green = ["green-city", "green-city", "green-city", "?blue-city"]
+blue = ["blue-1", "blue-animal", "blue-animal"]
+"""
+
+
+def advised(text, **options):
+    Path("mine.toml").write_text(text)
+    return cardcassonne.advise("mine.toml", **{"effort": "quick", "jobs": 1, **options}).summary
+
+
+def test_the_last_move_is_exact():
+    summary = advised(LAST_MOVE.format(rival=111))
+    moves = {each["move"]["follower"]: each for each in summary["moves"]}
+    assert summary["exact"]
+    assert all(each["win_chance_ci"] == [each["win_chance"]] * 2 for each in moves.values())
+    # Yellow ties at 112. Green is a pair and two lone cities, and blue a herd of two and a 1.
+    assert [moves[row]["win_chance"] for row in ("yellow", "green", "blue")] == [0.5, 0, 0]
+    lost = [moves[row]["points_lost"] - moves["yellow"]["points_lost"] for row in ("green", "blue")]
+    assert lost == pytest.approx([12 - 10, 12 - 6])
+    # The hidden card is any of 118. Beside the red-3, 11 threes tie and 2 dragons win.
+    assert moves["red"]["win_chance"] == pytest.approx((11 / 2 + 2) / 118)
+
+
+def test_a_gamble_goes_first_when_only_it_can_win():
+    summary = advised(LAST_MOVE.format(rival=112))
+    assert summary["moves"][0]["move"] == {"follower": "red"}
+    assert summary["moves"][1]["points_lost"] < 0
+    assert "yellow row ends" in summary["answer"]
+
+
+def test_exact_values_are_those_of_every_way_the_cards_may_lie():
+    *_, real = (each.copy() for each in turns_of(match_of(*["learned"] * 3), number=2, rounds=99))
+    seats = real.game["seats"]
+    places = [(n, k) for n in range(3) if n != real.mover for k in range(seats[n]["_laid_count"])]
+    analysis = Analysis(real.view(), 0, LEARNED)
+    values = analysis.values(1)
+    assert analysis.exact
+    assert 2 <= len(places) <= 6
+    for value in values:
+        finals = []
+        for cards in permutations(seats[n]["_laid"][k, 0] for n, k in places):
+            other = real.copy()
+            for (seat, index), card in zip(places, cards, strict=True):
+                other.game["seats"][seat]["_laid"][index, 0] = card
+            other.play(value.move)
+            while other.phase != OVER:
+                other.play(other.decided())
+            finals.append(other.table.scores)
+        assert value.win_chance.value == pytest.approx(
+            shares(np.array(finals))[:, real.mover].mean()
+        )
+
+
+def test_a_written_position_gets_the_advice_of_the_real_one():
+    real = next(islice(turns_of(match_of("random", "random")), 19, None))
+    seen = Sight.of(real).position()
+    one, other = (Analysis(each.view(), 0, LEARNED).values(600) for each in (real, seen))
+    assert real.game["pile"].tolist() != seen.game["pile"].tolist()
+    assert [each[:3] for each in one] == [each[:3] for each in other]
+
+
+def test_guesses_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
+    sight = parse_sight(EXAMPLE, BASIC)
+    view = sight.position().view()
+    guesses = Guesses(view, view.seat, sight.accounted)
+    deals, unseen = guesses.drawn(4000, np.random.default_rng(0)), BASIC.deck - sight.seen
+    counts = np.array([np.bincount(deal, minlength=CARDS) for deal in deals])
+    assert deals.shape[1] == unseen.sum() - sight.forgotten
+    assert (counts <= unseen).all()
+    assert (counts[:, HERD_CARDS] == unseen[HERD_CARDS]).all()
+    guesses.hidden = 1
+    ways, weights = guesses.listed()
+    exact = np.bincount(ways[:, 0], weights, CARDS)
+    assert exact == pytest.approx(counts.mean(axis=0) / deals.shape[1], abs=0.002)
+
+
+def test_intervals_hold_the_values_of_a_far_larger_budget():
+    view = parse_sight(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
+    analysis = Analysis(view, 0, LEARNED)
+    moves = [each.move for each in analysis.values(100)]
+    finals = analysis._try(moves, analysis._deals(2000), whole=True)[:, :, -1]
+    lead_of, wins_of = (
+        dict(zip(moves, f(finals)[..., 1].mean(1), strict=True)) for f in (leads, shares)
+    )
+    held = Counter()
+    for seed in range(1, 7):
+        best, *others = Analysis(view, seed, LEARNED).values(4000)
+        for each in others:
+            _, low, high = each.points_lost
+            held["points"] += low <= lead_of[best.move] - lead_of[each.move] <= high
+            held["wins"] += each.win_chance.low <= wins_of[each.move] <= each.win_chance.high
+            assert high - low < 25
+    assert min(held.values()) >= 0.8 * 6 * (len(moves) - 1)
+
+
+def test_the_analyst_follows_the_advice():
+    seated = Stage(match_of(*["analyst:budget=4000"] * 2)).position(0)
+    position = parse_sight(LAST_MOVE.format(rival=112), BASIC).position()
+    position.game["choices"] = seated.game["choices"]
+    for field in ("_params", "_weights"):
+        position.game["seats"][field] = seated.game["seats"][field]
+    assert divmod(position.decided(), ROWS) == (FOLLOWER, COLOUR_NAMES.index("red"))
+
+
+def test_the_analyst_plays_whole_games_well():
+    rules = cardcassonne.load_rules("full", {"deal.rounds": 3})
+    tally = tally_of("analyst:budget=100", "greedy", games=10, rules=rules)
+    assert score(tally, 0).value > score(tally, 1).value
