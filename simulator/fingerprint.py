@@ -5,29 +5,23 @@ docstrings, files edited since they were imported and code that is never named c
 Saved games and cached machine code are both filed under it.
 """
 
+import builtins
 import copyreg
 import dis
 import hashlib
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simulator.errors import RunError
+from simulator.origins import home_of, installation, is_installed, is_ours, is_users, spec_of
 
-OURS = ("cardcassonne", "reports", "strategies", "simulator")
-_INSTALLED = (
-    Path(sysconfig.get_path("stdlib")),
-    *(Path(__file__).parents[1] / package for package in OURS),
-)
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, range, slice}
 _HIDDEN_INPUTS = {"globals", "eval", "exec", "environ", "getenv"}
 _BOOKKEEPING = {  # what Python notes on a class or a module
@@ -42,43 +36,6 @@ _first_seen: dict[tuple[str, str], Any] = {}
 
 class Unknowable(Exception):
     """Some of what a user's code depends on cannot be seen from here."""
-
-
-def is_ours(module: str | None) -> bool:
-    return str(module).partition(".")[0] in OURS
-
-
-@cache
-def is_installed(file: str) -> bool:
-    """Whether a file belongs to Python, to an installed package or to us."""
-    path = Path(file)
-    packages = {"site-packages", "dist-packages"}
-    return any(map(path.is_relative_to, _INSTALLED)) or not packages.isdisjoint(path.parts)
-
-
-def is_users(namespace: Any) -> bool:
-    """Whether a module's globals are those of a plug-in, a script, a notebook or a helper."""
-    name, file = namespace.get("__name__"), namespace.get("__file__")
-    if is_ours(name) or name == "__main__":
-        return not is_ours(name)
-    if getattr(namespace.get("__spec__"), "origin", None) in ("built-in", "frozen"):
-        return False
-    if not isinstance(file, str):  # a package without __init__.py, or a module made by hand
-        places = namespace.get("__path__")
-        loose = getattr(sys.modules.get(name), "__dict__", None) is not namespace
-        return not any(map(is_installed, places)) if places else loose
-    return "__plugin__" in namespace or (file.endswith(".py") and not is_installed(file))
-
-
-def home_of(value: Any) -> tuple[str, str] | None:
-    """The module and the name under which any process finds this, unless it is the user's own."""
-    name = getattr(value, "__name__", None) if callable(value) else None
-    owner = type(getattr(value, "__self__", value))  # `random.choice` is a method
-    for module in (getattr(value, "__module__", None), owner.__module__):
-        namespace = getattr(sys.modules.get(str(module)), "__dict__", {})
-        if isinstance(name, str) and namespace.get(name) is value and not is_users(namespace):
-            return str(module), name
-    return None
 
 
 def fingerprint(*values: Any) -> str:
@@ -105,6 +62,7 @@ class Reach:
         self.imports_late = False  # whether a function may import one of the user's files
         self._hash = hashlib.sha256(repr(sys.version_info[:2]).encode())
         self._numbers: dict[int, tuple[int, Any]] = {}
+        self._searched: set[tuple[ModuleType, tuple[str, ...]]] = set()
         waiting: list[tuple[Any, bool]] = [(values, users)]
         while waiting:
             value, self._users = waiting.pop()
@@ -119,7 +77,8 @@ class Reach:
 
     def _parts(self, value: Any) -> Iterable[Any]:
         """Notes what a value is, and gives what it leads to."""
-        kind, names = type(value), ()
+        kind = type(value)
+        names: tuple[str, ...] = ()
         if kind is _Named:
             value, names = value
             kind = type(value)
@@ -136,13 +95,17 @@ class Reach:
             return _code(value)
         if kind in (set, frozenset):
             return in_order(value)
-        if isinstance(value, ModuleType) and not is_users(vars(value)):
-            return self._shared_module(value, names)
-        if id(value) in self._numbers:
-            self._note(self._numbers[id(value)][0])
-            return ()
-        self._numbers[id(value)] = len(self._numbers), value
-        return self._contents(value)
+        if isinstance(value, ModuleType):
+            return self._module(value, names)
+        return self._contents(value) if self._is_new(value) else ()
+
+    def _is_new(self, value: Any) -> bool:
+        """What has been met before goes by its number."""
+        is_new = id(value) not in self._numbers
+        number, _ = self._numbers.setdefault(id(value), (len(self._numbers), value))
+        if not is_new:
+            self._note(number)
+        return is_new
 
     def _contents(self, value: Any) -> Iterable[Any]:
         kind = type(value)
@@ -152,9 +115,6 @@ class Reach:
             return tuple(value.items())
         if kind is np.ndarray and not value.dtype.hasobject:
             return value.shape, value.dtype, value.tobytes()
-        if isinstance(value, ModuleType):
-            self._users = True
-            return _members(value)
         if home := home_of(value):
             if not is_ours(home[0]):
                 self._library(*home)
@@ -189,15 +149,26 @@ class Reach:
             raise Unknowable(f"it uses {name}")
         if self._users and package not in sys.stdlib_module_names:
             self.libraries.add(package)
-            self._note(_installation(package))
+            if (files := installation(package)) is None:
+                raise Unknowable(f"it uses the module {package}, which has no file")
+            self._note(files)
 
-    def _shared_module(self, module: ModuleType, names: tuple[str, ...]) -> Iterable[Any]:
-        if is_ours(module.__name__):
-            found = ((name, getattr(module, name, None)) for name in names if name[:2] != "__")
-            return [(name, _Named(each, names)) for name, each in found if each is not None]
-        hidden = _HIDDEN_INPUTS.intersection(names, vars(module))
-        self._library(module.__name__, min(hidden, default=""))
-        return ()
+    def _module(self, module: ModuleType, names: tuple[str, ...]) -> Iterable[Any]:
+        """A user's counts whole. Of ours only what is named counts, also where theirs holds it."""
+        if not is_users(vars(module)) and not is_ours(module.__name__):
+            hidden = _HIDDEN_INPUTS.intersection(names, vars(module))
+            self._library(module.__name__, min(hidden, default=""))
+            return ()
+        if not is_ours(module.__name__) and (module, names) in self._searched:
+            return ()  # theirs may import each other
+        self._searched.add((module, names))
+        found = ((name, getattr(module, name, None)) for name in names if name[:2] != "__")
+        parts: list[Any] = [(name, _Named(each, names)) for name, each in found if each is not None]
+        if not is_ours(module.__name__):
+            self._users = True
+            if self._is_new(module):
+                parts += [(name, each) for name, each in _members(module) if not _is_lent(each)]
+        return parts
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
         namespace, codes = function.__globals__, list(codes_in(function.__code__))
@@ -214,7 +185,7 @@ class Reach:
             yield function.__name__, vars(function)
             for step in (step for code in codes for step in dis.get_instructions(code)):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                    builtin = function.__builtins__.get(step.argval)
+                    builtin = vars(builtins).get(step.argval)
                     yield _Named(namespace.get(step.argval, builtin), names)
                 elif step.opname == "IMPORT_NAME":
                     yield self._imported(step.argval, names)
@@ -226,7 +197,7 @@ class Reach:
         package = module.partition(".")[0]
         if is_ours(module) or package in ("os", "builtins"):
             return _Named(import_module(module), names)
-        if package and is_installed(getattr(_spec_of(package), "origin", None) or ""):
+        if package and is_installed(getattr(spec_of(package), "origin", None) or ""):
             self._library(module)
         elif package not in sys.stdlib_module_names:
             self.imports_late = True
@@ -243,7 +214,7 @@ class Reach:
         return kind.__name__, kind.__bases__, *_members(kind)
 
     def _our_object(self, value: Any) -> Iterable[Any]:
-        if getattr(value, "plugin", False) is None:  # a built-in strategy
+        if _is_lent(value):
             self._borrow(value)
         if is_dataclass(value):
             return [getattr(value, each.name) for each in fields(value) if each.compare]
@@ -294,6 +265,15 @@ def _members(owner: Any) -> list[tuple[str, Any]]:
     return sorted((name, each) for name, each in vars(owner).items() if name not in _BOOKKEEPING)
 
 
+def _is_lent(value: Any) -> bool:
+    """Whether this is one of our functions, classes, modules or strategies."""
+    if isinstance(value, ModuleType):
+        return is_ours(value.__name__)
+    if home := home_of(value):
+        return is_ours(home[0])
+    return is_ours(type(value).__module__) and getattr(value, "plugin", False) is None
+
+
 def _is_fixed(module: str, name: str, value: Any) -> bool:
     """Whether one of our globals is code or a constant, rather than the state of this process."""
     if not (callable(value) or name.isupper()):
@@ -317,21 +297,3 @@ def _pickled_parts(value: Any) -> Iterable[Any]:
         return [list(each) if isinstance(each, Iterator) else each for each in parts]
     except Exception:
         raise Unknowable(f"it holds a {type(value).__name__}, which cannot be copied") from None
-
-
-@cache
-def _installation(package: str) -> Any:
-    """Changes when a package is upgraded or edited. The two that all need go by their versions."""
-    if package in ("numpy", "numba"):
-        return import_module(package).__version__
-    if not (spec := _spec_of(package)):
-        raise Unknowable(f"it uses the module {package}, which has no file")
-    folders = map(Path, spec.submodule_search_locations or ())
-    files = [file for folder in folders for file in folder.rglob("*") if file.suffix != ".pyc"]
-    files = [file for file in files or [Path(spec.origin or "")] if file.is_file()]
-    return sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-
-
-def _spec_of(package: str) -> Any:
-    module = sys.modules.get(package)
-    return getattr(module, "__spec__", None) if module else find_spec(package)

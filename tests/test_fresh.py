@@ -18,9 +18,11 @@ from nbclient import NotebookClient
 
 import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
-from simulator.fingerprint import OURS, Reach, fingerprint
+from simulator.fingerprint import Reach, fingerprint
 from simulator.matches.blocks import Stage, play_block
 from simulator.native import jit
+from simulator.origins import OURS
+from simulator.players.plugins import Plugin
 from strategies.players import strategies_with
 from tests.support import EXAMPLES, ROOT, command, match_of, saved_blocks, write_plugin
 
@@ -244,3 +246,12 @@ def test_an_edit_of_our_own_files_is_never_mixed_with_the_code_in_memory():
     assert "have changed since this process loaded them. Restart it." in old.stderr
     assert old.stdout.split()[0] == new.stdout.split()[0] == "20"
     assert old.stdout != new.stdout
+
+
+def test_a_helper_that_imports_all_our_names_reaches_only_those_that_are_used():
+    Path("helper.py").write_text("from cardcassonne import *")
+    Path("outer.py").write_text("import helper, outer")
+    source = "import outer\n@strategy\ndef mine(view): return outer.helper.legal_move(view, 0)"
+    (mine,) = Plugin.read(write_plugin(source)).made
+    assert [each.__name__ for each in Reach(mine, users=True).borrowed] == ["legal_move"]
+    assert mine.sealed.move.__globals__["outer"].helper.run is cardcassonne.run

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from reports.answer import Chart
 
@@ -40,9 +41,10 @@ def lettered(chart: Chart) -> tuple[Chart, list[str]]:
         _warn_of("".join(map(chr, lacking)))
     spelled = {name: name.translate(lacking) for name in names}
     label = dict(zip(spelled, short_labels(spelled.values()), strict=True))
+    places: Any = [label[x] if isinstance(x, str) else x for x in chart.x]
     drawn = replace(
         chart,
-        x=[label[x] if isinstance(x, str) else x for x in chart.x],
+        x=places,
         panels={
             title.translate(lacking): {label[name]: cells for name, cells in series.items()}
             for title, series in chart.panels.items()

@@ -11,8 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType
 from typing import Any
 
-from simulator.fingerprint import is_installed, is_ours, is_users
 from simulator.native.jit import cache_folder
+from simulator.origins import is_installed, is_ours, is_users
 
 _OTHER_INPUTS = {"sqlite3.connect", "subprocess.Popen", "os.system", "socket.connect"}
 _SYSTEM = ("/proc/", "/sys/", "/dev/")

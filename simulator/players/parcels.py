@@ -19,8 +19,9 @@ from typing import Any
 import cloudpickle
 
 from simulator.errors import InputError, RunError
-from simulator.fingerprint import Reach, Unknowable, fingerprint, home_of, in_order
+from simulator.fingerprint import Reach, Unknowable, fingerprint, in_order
 from simulator.native.plain import pickled_afresh
+from simulator.origins import home_of
 from simulator.players.imports import importing_afresh
 from simulator.players.plugins import Plugin, describe, loading_lock
 

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from simulator.errors import InputError
 from simulator.files import read_text
-from simulator.fingerprint import is_installed, is_ours
+from simulator.origins import is_installed, is_ours
 from simulator.players.imports import importing_afresh
 
 MAX_PLUGIN_BYTES = 5_000_000

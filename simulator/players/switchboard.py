@@ -15,9 +15,9 @@ import numpy as np
 
 from simulator.engine.cards import MAX_POINTS
 from simulator.engine.view import RuleView, View
-from simulator.fingerprint import is_ours
 from simulator.native.plain import MachineCode, NotWhole, machine_code, one_at_a_time
 from simulator.native.window import Parameters, Window
+from simulator.origins import is_ours
 from simulator.players.house import HouseRule, in_force
 from simulator.players.imports import with_files_beside
 from simulator.players.plugins import describe
