@@ -16,6 +16,7 @@ from reports.method.balancing import search, workshop
 from reports.method.balancing.brief import read_brief
 from reports.method.balancing.levers import printable
 from reports.method.balancing.space import Space
+from reports.method.editions import changes_in_words
 from reports.method.goals import Goal, Reading
 from reports.method.seating import _whole_points
 from simulator.players.house import with_house_rules
@@ -96,7 +97,11 @@ def test_a_planted_factor_is_undone_and_nothing_else_is_touched(formulas, key, f
 
 
 def test_editions_take_different_routes_and_are_files_that_load(formulas):
-    result = answer_to({"scoring.animals": "x1.5"}, ["paths"], TABLES)
+    told = []
+    result = answer_to(
+        {"scoring.animals": "x1.5"}, ["paths"], TABLES, _progress=lambda *n: told.append(n)
+    )
+    assert np.sum(told, axis=0).tolist() == [result.played] * 2
     proposals = result.summary["proposals"]
     assert {tuple(each["changes"]) for each in proposals} >= {(key,) for key in TABLES}
     assert [each["met"] for each in proposals] == [True] * len(proposals)
@@ -218,6 +223,9 @@ def test_every_rule_and_a_plug_ins_parameter_can_vary():
     changed = {key for each in probes for key in each.values if each[key] != FAMILY[key]}
     assert changed == set(BASIC.values) - {"deal.head_starts"}
     assert probes[-1]["scoring.house_rules"] == ["family:points=4"]
+    assert changes_in_words(FAMILY, probes[-1]) == [
+        "The house rule family: points = 4, instead of 10."
+    ]
     assert all(each.changed(each.changes).values == each.values for each in probes)
 
 

@@ -63,7 +63,8 @@ def test_sweep_plays_more_near_the_crossing_and_writes_its_rules():
         "scoring.cities", ["x8", "x1"], **SMALL, level="heuristic", report=True
     )
     (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
-    assert 1.4 < crossing["value_ci"][0] < crossing["value_ci"][1] < 2.3  # a straight line: 2.7
+    assert crossing["value"] == pytest.approx(1.6, abs=0.15)
+    assert crossing["value_ci"][0] < 1.6 < crossing["value_ci"][1] < 2  # a straight line: 2.7
     assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
     assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=1)
     assert proposal["improved"]

@@ -21,6 +21,9 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
             for number, (before, after) in enumerate(zip(was, now, strict=True), 1)
         ]
         columns = dict.fromkeys([counted, "Old", "New"], "count") | {"Change": "text"}
+        if was == now:
+            del columns["Change"]
+        rows = [row[: len(columns)] for row in rows]
         return Table(f"card-{counted.lower()}-{size}", title, columns, rows, note)
 
     blocks: list[Block] = [

@@ -26,16 +26,23 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
     sentences = []
     for key in changed_keys(old, new):
         if key == PLUGIN_RULES:
-            sentences += [
-                _house_rule("Adds", each) for each in in_force(new) if each not in in_force(old)
-            ]
-            sentences += [
-                _house_rule("Drops", each) for each in in_force(old) if each not in in_force(new)
-            ]
+            sentences += _house_rules(in_force(old), in_force(new))
             continue
         now, was = (value_in_words(rules, key) for rules in (new, old))
         sentences.append(sentence(f"{rule_in_words(key)}: {now}, instead of {was}"))
     return sentences
+
+
+def _house_rules(old: Sequence[InForce], new: Sequence[InForce]) -> list[str]:
+    if [each.rule for each in old] != [each.rule for each in new]:
+        added = [_house_rule("Adds", each) for each in new if each not in old]
+        return added + [_house_rule("Drops", each) for each in old if each not in new]
+    return [
+        f"The house rule {rule.name}: {name} = {value:g}, instead of {was[name]:g}."
+        for (_, was), (rule, now) in zip(old, new, strict=True)
+        for name, value in now.items()
+        if value != was[name]
+    ]
 
 
 def _house_rule(verb: str, in_force: InForce) -> str:

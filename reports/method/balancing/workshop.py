@@ -94,6 +94,7 @@ class Workshop:
         self.study, self.brief, self.budget = study, brief, BUDGETS[study.effort]
         # Trials have a study of their own: heuristics are tuned lightly, and no warning is kept.
         self._drafts = replace(study, effort="quick")
+        self._test_games = self._foreseen = 0
         today = self._casts(study.rules, "today")
         self.goals = [goal.settled(today[goal.size]) for goal in brief.goals]
 
@@ -106,9 +107,15 @@ class Workshop:
     def _draft(self, goals: Sequence[Goal], rules: Rules, deals: str, part: float) -> list[Reading]:
         return read_all(goals, self._casts(rules, deals, part, self._drafts))
 
+    def _foresee(self, tests: float) -> None:
+        """Tells the progress bar of the work after the next, in tests of an edition."""
+        games = round(tests * self._test_games)
+        self.study.runner.progress(games - self._foreseen, 0)
+        self._foreseen = games
+
     def balance(self) -> Outcome:
         outcome = Outcome(self._tested(self.study.rules, "today", "today"))
-        told = len(self.study.warnings)
+        told, self._test_games = len(self.study.warnings), self.study.runner.games
         if not all_met(outcome.today.readings):
             self._improve(outcome)
         best, *_ = *outcome.editions, outcome.today
@@ -120,6 +127,7 @@ class Workshop:
 
     def _improve(self, outcome: Outcome) -> None:
         today = outcome.today
+        self._foresee(len(ROUTES) + 2)
         # Head starts add to the score, so the search begins with them in place.
         start = self._levelled(today.rules, "today")
         searched = [goal for goal in self.goals if self.brief.is_searched(goal)]
@@ -129,11 +137,11 @@ class Workshop:
             lambda rules, deals: self._draft(searched, rules, deals, TRIAL),
             self.study.seed,
         )
-        editions = [
-            self._tested(rules, route, "test")
-            for route, setting in self._finalists(search, outcome).items()
-            if (rules := self._finished(search.space, setting)).values != today.rules.values
-        ]
+        finalists, editions = self._finalists(search, outcome), []
+        for done, (route, setting) in enumerate(finalists.items(), 1):
+            self._foresee(len(finalists) - done)
+            if (rules := self._finished(search.space, setting)).values != today.rules.values:
+                editions.append(self._tested(rules, route, "test"))
         better = [each for each in editions if each.beats(today)]
         outcome.editions = sorted(better, key=lambda each: each.rank)
         best, *_ = *outcome.editions, today
@@ -152,7 +160,8 @@ class Workshop:
             search.goals = [goal for goal in search.goals if goal not in outcome.unmoved]
         if not search.is_needed():
             return {ROUTES[0]: space.home}
-        for _ in self.study.runner.steps(self.budget.steps if search.goals else 0):
+        for step in self.study.runner.steps(self.budget.steps if search.goals else 0):
+            self._foresee(len(ROUTES) + 1 - step / self.budget.steps)
             search.step()
         picks = [search.best(aim) for aim in search.aims()]
         misses = search.costs(np.array(picks), SMALLEST._replace(margin=0, thrift=0))
