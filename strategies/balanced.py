@@ -80,7 +80,7 @@ def _rivals_waiting(view: View) -> int:
 def _prizes(view: View, rows: Rows, waiting: int) -> Four:
     """What a claim brings in each row. Taking the rivals' favourite leaves them the second best."""
     denied = four.larger(rows.theirs - four.highest_other(rows.theirs), 0)
-    return rows.mine + denied * (view.params.denial * min(waiting, 1))
+    return rows.mine + denied * float(view.params.denial * min(waiting, 1))
 
 
 def _least_harmful(view: View, rows: Rows, waiting: int) -> int:

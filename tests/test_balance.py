@@ -265,10 +265,11 @@ def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():
         ("--vary scoring.cities=1..9", "by factors"),
         ("--vary scoring.cities=x2..x1", "empty range"),
         ("--vary scoring.cities --vary scoring.cities=x1..x2", "twice"),
+        ("--vary scoring.cities=x1..x1", "no value to try"),
+        ("--vary deal.hands --players 3", "changes the number of rounds"),
         ("--vary deal.dealer=1..2", "no number"),
         ("--vary deal.opening=2.2..2.8", "no value to try"),
         ("--vary deal.opening=-3..5", "from 0 to"),
-        ("--vary deal.hands", "changes the number of rounds"),
         ("--vary family:points", "--plugin"),
     ],
 )

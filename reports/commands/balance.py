@@ -205,8 +205,8 @@ def _alternatives(today: Edition, editions: Sequence[Edition]) -> Iterator[Block
 
 def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
     def row(name: str, ours: Reading, theirs: Reading) -> list[Cell]:
-        figures = [scaled(ours), ours.verdict, _spread(ours), scaled(theirs), theirs.verdict]
-        return [ours.goal.size, label(ours.goal), name, *figures]
+        main: list[Cell] = [scaled(ours), ours.verdict, _spread(ours)]
+        return [ours.goal.size, label(ours.goal), name, *main, scaled(theirs), theirs.verdict]
 
     main, other = sorted(LEVELS, key=lambda level: level != study.level)
     rows: list[list[Cell]] = [

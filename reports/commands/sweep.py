@@ -162,10 +162,10 @@ def _best(study: Study, axis: Axis, goals: Sequence[Goal], places: Sequence[floa
     if not axis.places:
         return min(axis.rules.values(), key=lambda r: max(g.outside(x) for g, x in figures(r)))
     places = [place for place in places if all(map(axis.at(place).rounds, study.sizes))]
-    curves = list(zip(*(figures(axis.at(place)) for place in places), strict=True))
+    by_place = [figures(axis.at(place)) for place in places]
+    lines = [(goal, [each[n][1] for each in by_place]) for n, (goal, _) in enumerate(by_place[0])]
 
     def worst(place: float) -> float:
-        lines = ((curve[0][0], [value for _, value in curve]) for curve in curves)
         return max(goal.outside(float(np.interp(place, places, line))) for goal, line in lines)
 
     playable = (each for each in axis.candidates() if all(map(axis.at(each).rounds, study.sizes)))

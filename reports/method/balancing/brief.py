@@ -47,12 +47,11 @@ def read_brief(
     keys = [lever.name for lever in levers] + [HEAD_STARTS] * bool(head_starts)
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise InputError(f"--vary gives {twice[0]} twice. Keep one.")
-    lengths = [goal for goal in goals if goal.name == "rounds"] or [
-        Goal(
-            "rounds", size, *((1, math.inf) if "deal.rounds" in keys else [rules.rounds(size)] * 2)
-        )
-        for size in sizes
-    ]
+    lengths = [goal for goal in goals if goal.name == "rounds"]
+    if not lengths:
+        lengths = [Goal("rounds", size, rules.rounds(size), rules.rounds(size)) for size in sizes]
+        if "deal.rounds" in keys:
+            lengths = [each._replace(low=1, high=math.inf) for each in lengths]
     brief = Brief(goals, keys, levers, head_starts, lengths)
     if not levers and not brief.evens_seats:
         raise InputError(
@@ -83,8 +82,8 @@ def _check_lengths(brief: Brief, space: Space) -> None:
             f"No values of {keys} were found that meet the goal rounds: the nearest give "
             f"{listing(found)}. Widen the goal, or vary deal.rounds, deal.hands or the deck."
         )
-    if len(brief.levers) == 1 and not space.probes():
+    if len({lever.key for lever in brief.levers}) == 1 and not space.probes():
         raise InputError(
-            f"Every other value of {brief.levers[0].name} changes the number of rounds, which "
+            f"Every other value of {brief.levers[0].key} changes the number of rounds, which "
             "balance keeps. Allow that with a goal such as --goal rounds=5..8."
         )

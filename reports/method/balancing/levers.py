@@ -104,9 +104,8 @@ def _bounds(name: str, ends: str, usual: tuple[float, float]) -> tuple[float, fl
     if not ends:
         return usual
     low, high = parse_range(ends, name, f"--vary {name}={usual[0]:g}..{usual[1]:g}")
-    return (low if low > -math.inf else min(usual[0], high)), (
-        high if high < math.inf else max(usual[1], low)
-    )
+    first = low if math.isfinite(low) else min(usual[0], high)
+    return first, high if math.isfinite(high) else max(usual[1], low)
 
 
 def _number(
@@ -119,6 +118,7 @@ def _number(
 ) -> Lever:
     """Today's value is always among the values, whatever the bounds."""
     low, high = bounds
+    found: set[float]
     if whole:
         first, last = math.ceil(low), math.floor(high)
         between = np.linspace(first, last, min(max(last - first + 1, 0), 500)).round()
@@ -189,6 +189,8 @@ def _table(key: str, today: list[int], ends: str) -> Lever:
     if len(factors) != 2 or None in factors:
         raise InputError(f"{key} is a table. Bound it by factors, as in --vary {key}=x0.5..x2.")
     low, high = _bounds(key, f"{factors[0]}..{factors[1]}", USUAL_SCALES)
+    if low == high == 1:
+        raise InputError(f"{key} has no value to try from x1 to x1. Widen the range.")
     if not any(today):
         raise InputError(f"{key} is all zeros, which no factor moves. Give it values with --set.")
     scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
