@@ -13,7 +13,7 @@ from reports.method.study import Study
 from reports.output.game.scenes import scenes, titles
 from reports.words import listing
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, FOLLOWER, ROWS
-from simulator.engine.phases import CASH, JOKER, OVER, STRAY, TURN, default_choice
+from simulator.engine.phases import CASH, JOKER, OVER, STRAY, TURN
 from simulator.errors import InputError, RunError
 from simulator.files import write_text
 from simulator.matches.blocks import Stage
@@ -80,6 +80,7 @@ class Session:
                 self._make(position.choices()[0] if yours else self._rivals_choice())
             self._tell(story := self._save())
             if position.phase == OVER:
+                say("Looking back on the game, move by move...")
                 return True
             self._show(story)
             if not self._listen():
@@ -161,7 +162,9 @@ class Session:
                 case ["undo" | "u"]:
                     say("There is nothing to undo.")
                 case ["hint" | "h"]:
-                    self._give_hint()
+                    advice = advise_on(self._study, self._position)
+                    say(advice.text)
+                    print_table(advice.table(HINTED))
                 case ["rules"]:
                     for key, value in self._start.rules.identity.items():
                         say(f"{key} = {written(value)}", "  ")
@@ -175,31 +178,25 @@ class Session:
                         say(str(error))
         return False
 
-    def _give_hint(self) -> None:
-        position = self._position
-        if position.phase == TURN:
-            advice = advise_on(self._study, position)
-            say(advice.text)
-            print_table(advice.table(HINTED))
-        elif position.phase == JOKER:
-            say(f"The {COLOUR_NAMES[default_choice(position.table)]} herd adds most this round.")
-        else:
-            say("Kept, it counts like any card of your take: a person, an animal or a city.")
-
 
 def _line() -> str | None:
     """Piped input is echoed, so that the output reads like a game at the keyboard."""
-    print("> ", end="", flush=True)
-    line = sys.stdin.readline() if sys.stdin else ""
-    if not line or not sys.stdin.isatty():
-        print(harmless(line.strip()[:80]))
-    return line[:200] or None
+    try:
+        line = input("> ")[:200]
+    except EOFError:
+        print()
+        return None
+    except UnicodeDecodeError:
+        raise InputError("The input is not text. Pipe plain UTF-8. Your game is saved.") from None
+    if not sys.stdin.isatty():
+        print(harmless(line))
+    return line
 
 
 def typed_choice(position: Position, words: list[str]) -> int:
     """From its number in the list, or from its words."""
     choices, named = position.choices(), {"cash": CASH, "keep": KEEP}
-    if words[0].isdigit() and not words[1:]:
+    if words[0].isdecimal() and not words[1:]:
         if not 1 <= int(words[0]) <= len(choices):
             raise InputError(f"Pick a number from 1 to {len(choices)}.")
         return choices[int(words[0]) - 1]

@@ -71,6 +71,15 @@ def claims(row: Sequence[Piece]) -> Iterator[tuple[int, Sequence[Piece]]]:
     yield NONE, row[start:]
 
 
+def choices_in(view: View) -> list[int]:
+    """The mover's, from its view."""
+    if view._phase == TURN:
+        return list(legal_moves(view).tolist())
+    if view._phase == JOKER:
+        return list(np.flatnonzero(view.herds[view.seat]).tolist())
+    return [CASH, KEEP] if view._phase == STRAY else []
+
+
 class Position:
     """The engine's `game`, and what it has no need to keep: the order in which the cards lie."""
 
@@ -162,11 +171,7 @@ class Position:
 
     def choices(self) -> list[int]:
         """What `step` accepts now. Empty for a phase that happens by itself."""
-        if self.phase == TURN:
-            return list(legal_moves(self.view()).tolist())
-        if self.phase == JOKER:
-            return list(np.flatnonzero(self.table.herds[self.mover]).tolist())
-        return [CASH, KEEP] if self.phase == STRAY else []
+        return choices_in(self.view())
 
     def decided(self) -> int:
         """The choice of the strategy that sits in the mover's seat."""
@@ -229,12 +234,12 @@ class Position:
             pass
 
     def _turn_up(self) -> None:
-        for row, still_hidden in zip(self.rows, self.table.face_down.any(axis=0), strict=True):
+        for row, still_hidden in zip(self.rows, self.table.face_down.sum(axis=0), strict=True):
             shown = len(row) - len(_unclaimed(row)) if still_hidden else len(row)
             row[:shown] = [Piece(piece.card, piece.seat) for piece in row[:shown]]
 
     def _tidy(self) -> None:
-        left = self.table.rows.any(axis=1) | self.table.face_down.any(axis=0)
+        left = self.table.rows.sum(axis=1) + self.table.face_down.sum(axis=0)
         self.rows = [_unclaimed(row) if left[index] else [] for index, row in enumerate(self.rows)]
 
     def _objection(self, choice: int) -> str:

@@ -215,10 +215,12 @@ def _replayed(record: Record, rules: Rules) -> Story:
                 scribe.play(_move(scribe.position, move))
         with blaming(f"Round {number + 1}"):
             _score(scribe, played["takes"])
-    if "fault" not in record:  # which may cut a round short anywhere
-        for key in ("rounds", "cities", "totals"):
-            for place, found, due in _differences(record.get(key), scribe.record.get(key), (key,)):
-                raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
+    given, again = record, {key: scribe.record.get(key) for key in ("rounds", "cities", "totals")}
+    if "fault" in record:  # which may cut the last round short anywhere
+        whole = len(record["rounds"]) - 1
+        given, again = ({"rounds": each["rounds"][:whole]} for each in (record, scribe.record))
+    for place, found, due in _differences(given, again, ()):
+        raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
     return Story(record, start, scribe.position.made)
 
 

@@ -20,10 +20,10 @@ from simulator.engine.cards import NONE
 from simulator.engine.state import GAME, Array
 from simulator.engine.view import View
 from simulator.native.plain import machine_code
-from simulator.players.helpers import legal_moves
 from simulator.players.lookahead import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, try_moves
 from simulator.players.strategy import Player, default_player
 from simulator.players.switchboard import Switchboard
+from simulator.position import choices_in
 from simulator.statistics import Estimate, Z, proportion
 from strategies.guesses import Guesses
 from strategies.learned import learned
@@ -41,14 +41,14 @@ class MoveValue(NamedTuple):
     win_chance: Estimate
     # Against the best move:
     points_lost: Estimate
-    leads_lost: Array  # by seat
+    leads_lost: list[Estimate]  # by seat
     scores_lost: Array  # by seat, in this round
     deals: int  # on which that was measured
     claim: int  # the row that the mover ends up with most often
 
 
 class Analysis:
-    """Of a turn, for the mover; or as an `onlooker`, of any moment up to the showing of the takes.
+    """Of a choice, for the mover; or as an `onlooker`, of any moment until the takes are shown.
 
     `player` is the `learned` who plays on. By default the view is of a player that is like it.
     """
@@ -71,6 +71,11 @@ class Analysis:
         self._games = np.zeros(2, GAME)
         self._games["choices"], self._judge = _addresses()
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
+        # For a choice in mid-scoring: house rules should see the table from before, which is gone.
+        self._games["unscored"][1], self._games["unscored_chests"][1] = (
+            view._table,
+            view._seat["chests"],
+        )
         me = self._games["seats"][0, 0]
         me["_recall"], me["memory"] = 1, 0
         if player and player.weights:
@@ -134,7 +139,7 @@ class Analysis:
 
     def _race(self, rounds: int, whole: bool) -> dict[int, Array]:
         """Each move's results, the best first. Half of the moves drop out at every stage."""
-        alive, tried = legal_moves(self.view).tolist(), dict[int, Array]()
+        alive, tried = choices_in(self.view), dict[int, Array]()
         stages = max(1, math.ceil(math.log2(len(alive))))
         trials = rounds // stages // (self.view.rules.rounds - self.view.round if whole else 1)
         for _ in range(stages):
@@ -164,10 +169,10 @@ class Analysis:
         best, own = best[:count], own[:count]
         behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
-        lost, scores_lost = leads((best - own)[:, FORECAST]), (best - own)[:, SCORES].mean(axis=0)
+        lost = [_mean(each) for each in leads((best - own)[:, FORECAST]).T]
+        scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
-        points = _mean(lost[:, seat])
-        return MoveValue(move, chance, points, lost.mean(axis=0), scores_lost, count, claim)
+        return MoveValue(move, chance, lost[seat], lost, scores_lost, count, claim)
 
     def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
         """The interval holds the error of the deals and that of the surprises."""
@@ -185,7 +190,7 @@ class Analysis:
         chests_known = view.chests.sum() == view.chest_sizes.sum()
         if not (last_move and chests_known and (listed := self._guesses.listed())):
             return []
-        self.exact, moves, (deals, weights) = True, legal_moves(view).tolist(), listed
+        self.exact, moves, (deals, weights) = True, choices_in(view), listed
         results = self._try(moves, deals, whole=True)
         wins = (shares(results[:, :, FORECAST])[..., seat] @ weights).round(9)
         means = np.einsum("mdks,d->mks", results, weights)
@@ -197,7 +202,7 @@ class Analysis:
                 moves[index],
                 NOTHING.plus(float(wins[index])),
                 NOTHING.plus(round(float(own_leads[order[0]] - own_leads[index]), 9)),
-                leads(lost[index, FORECAST]),
+                [*map(NOTHING.plus, leads(lost[index, FORECAST]).tolist())],
                 lost[index, SCORES],
                 len(deals),
                 int(results[index, 0, CLAIMS, seat]),

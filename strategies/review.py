@@ -43,8 +43,8 @@ class Reckoning(NamedTuple):
 
     mistakes: int
     own_play: Estimate
-    rivals_play: float
-    luck: float
+    rivals_play: Estimate
+    luck: Estimate
     lead: float
 
 
@@ -54,11 +54,13 @@ class Review(NamedTuple):
 
     def reckoning(self, seat: int, totals: Sequence[int]) -> Reckoning:
         own = [each for each in self.verdicts if each.seat == seat]
-        own_play = weighted([each.played.points_lost for each in own], [-1] * len(own))
-        play = -sum(float(each.played.leads_lost[seat]) for each in self.verdicts)
-        lead = float(leads(np.array(totals))[seat])
-        mistakes = sum(each.is_mistake for each in own)
-        return Reckoning(mistakes, own_play, play - own_play.value, lead - play, lead)
+        others = [each for each in self.verdicts if each.seat != seat]
+        own_play, rivals_play, play = (
+            weighted([each.played.leads_lost[seat] for each in moves], [-1] * len(moves))
+            for moves in (own, others, self.verdicts)
+        )
+        lead, mistakes = float(leads(np.array(totals))[seat]), sum(each.is_mistake for each in own)
+        return Reckoning(mistakes, own_play, rivals_play, play.short_of(lead), lead)
 
 
 def review(

@@ -72,7 +72,8 @@ def test_a_review_marks_bad_play_and_splits_the_lead():
     assert wild.mistakes > sound.mistakes
     assert wild.own_play.high < sound.own_play.low
     assert wild.lead == record["totals"][0] - record["totals"][1]
-    assert (wild.rivals_play, wild.luck) == pytest.approx((-sound.own_play.value, -sound.luck))
+    assert wild.rivals_play == pytest.approx(sound.own_play.times(-1))
+    assert wild.luck == pytest.approx(sound.luck.times(-1))
     frames = data_of(found.page)["frames"]
     assert len(frames) == 3 * (14 + 2) + 1
     assert all(sum(frame["chances"]) == pytest.approx(1, abs=0.01) for frame in frames)
@@ -216,6 +217,17 @@ def test_play_carries_on_and_undoes_as_if_nothing_had_happened():
     page = data_of(Path("out/report.html").read_text("utf-8"))
     assert sum("cost" in each for each in page["moments"]) == len(whole["mistakes"]) > 0
     assert "you" in typed("replay --record out/game.json")
+
+
+def test_strays_are_asked_about_and_have_hints():
+    line = f"play random --rules full --set play.face_down=6 --out out {SHORT}"
+    told = played(line, *["1"] * 7, "hint", "red", "keep")
+    stray = re.search(r"Your (\S+) is a stray", told)[1]
+    assert re.search(r"Best is (cashing|keeping) it", told)
+    assert "Type cash or keep." in told
+    played(line, *["keep"] * 9, "1")
+    take = saved()["rounds"][0]["takes"][0]
+    assert (stray in take["cards"], take["cashed"]) == (True, [])
 
 
 def test_a_saved_game_is_never_overwritten():

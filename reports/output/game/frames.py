@@ -65,15 +65,15 @@ def options(position: Position, values: Sequence[MoveValue], played: int = NONE)
         {
             "card": CARD_NAMES[each.move // ROWS],
             "text": named(position, each),
-            "win": cell(each.win_chance, "share"),
-            "lost": cell(each.points_lost, "number"),
+            "win": _cell(each.win_chance, "share"),
+            "lost": _cell(each.points_lost, "number"),
             "played": each.move == played,
         }
         for each in values
     ]
 
 
-def cell(estimate: Estimate, unit: str) -> tuple[str, str]:
+def _cell(estimate: Estimate, unit: str) -> tuple[str, str]:
     return figure(estimate.value, unit), interval(estimate, unit) if estimate.half_width else ""
 
 
@@ -83,7 +83,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
     for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
         moves = moves + 1 if scene.phase == TURN else 0
         step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "chests"}
-        frame = table_frame(scene.position, fresh_row=scene.row) | {
+        frame: Data = table_frame(scene.position, fresh_row=scene.row) | {
             "round": scene.round + 1,
             "where": f"Round {scene.round + 1}, {step[scene.phase]}",
             "says": scene.says,

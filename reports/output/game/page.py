@@ -6,9 +6,8 @@ from typing import Any
 
 import jinja2
 
-from reports.output.game.frames import cell, game_frames, moments, options, table_frame
+from reports.output.game.frames import game_frames, moments, options, table_frame
 from reports.output.game.scenes import Scene
-from reports.words import figure
 from simulator.engine.phases import CHESTS
 from simulator.position import Position
 from simulator.records import Story
@@ -74,9 +73,9 @@ def position_page(
 
 
 def _cells(reckoning: Reckoning) -> list[tuple[str, str]]:
-    mistakes, own_play, *others = reckoning
-    plain = [(figure(each, "change"), "") for each in others]  # type: ignore[arg-type]
-    return [(str(mistakes), ""), cell(own_play, "change"), *plain]
+    parts = (reckoning.own_play, reckoning.rivals_play, reckoning.luck)
+    cells = [(f"{each.value:+z.0f}", f"± {each.half_width:.0f}") for each in parts]
+    return [(str(reckoning.mistakes), ""), *cells, (f"{reckoning.lead:+z.0f}", "")]
 
 
 def _rendered(notes: Sequence[str], **parts: Any) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reports.output.game.scenes import move_words
 from reports.words import counted, figure, percent, shown
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.phases import CASH, JOKER, STRAY
 from simulator.players.helpers import take_points
 from simulator.position import Position
 from strategies.analysis import MoveValue
@@ -14,6 +15,10 @@ NOTICEABLE = 0.5  # points
 
 
 def named(position: Position, value: MoveValue) -> str:
+    if position.phase == STRAY:
+        return "cashing it" if value.move == CASH else "keeping it"
+    if position.phase == JOKER:
+        return f"the {COLOUR_NAMES[value.move]} herd"
     return move_words(position.piece(value.move), value.move % ROWS)
 
 
@@ -26,7 +31,7 @@ def advice(position: Position, values: Sequence[MoveValue]) -> str:
     head = f"Best is {named(position, best)}{_purpose(position, best)}: it {wins}"
     if richer := [each for each in others if each.points_lost.sign < 0]:
         return (
-            f"{head}. Playing {named(position, richer[0])} ends "
+            f"{head}. {named(position, richer[0]).capitalize()} ends "
             f"{figure(-richer[0].points_lost.value)} points better on average, but wins "
             f"{percent(richer[0].win_chance.value)}."
         )
@@ -89,10 +94,10 @@ def _because(position: Position, worse: MoveValue, mover: str) -> str:
 
 
 def luck_and_skill(reckoning: Reckoning) -> str:
-    lead, own = reckoning.lead, reckoning.own_play
-    ended = f"{figure(abs(lead))} points {'behind' if lead < 0 else 'ahead of'} your rivals' mean"
+    mistakes, own, rivals, luck, lead = reckoning
     return (
-        f"You ended {ended}. Against the best moves, your own play made {shown(own, 'change')} "
-        f"of that, with {counted(reckoning.mistakes, 'clear mistake')}; your rivals' play made "
-        f"{figure(reckoning.rivals_play, 'change')}, and luck {figure(reckoning.luck, 'change')}."
+        f"You ended {figure(abs(lead))} points {'behind' if lead < 0 else 'ahead of'} your rivals' "
+        f"mean, with {counted(mistakes, 'clear mistake')}. Measured against the best moves, your "
+        f"own play comes to {shown(own, 'change')} points of that, and your rivals' play to "
+        f"{shown(rivals, 'change')}. That leaves {shown(luck, 'change')} to luck."
     )

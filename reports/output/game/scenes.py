@@ -140,5 +140,5 @@ def _ending(position: Position, who: Sequence[str]) -> Scene:
     won = (
         f"{listing(winners)} {'share the win' if winners[1:] else 'wins'} with {max(scores)} points"
     )
-    says = f"{won}{f' to {others}' * bool(others)}."
+    says = f"With the chests opened, {won}{f' to {others}' * bool(others)}."
     return Scene(CHESTS, position.table.round - 1, position, says, sums=sums)
