@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 
+from reports.commands.advise import ROUNDS
 from simulator.engine.phases import OVER, TURN, decide, step
 from simulator.matches.blocks import Stage
 from simulator.matches.folder import Journal
@@ -128,10 +129,24 @@ def forecasts(count, seed):
     )
 
 
+def pace(count, seed):
+    seconds, widths = [], []
+    for number, position in enumerate(real_positions(count, seed)):
+        began = time.process_time()
+        values = Analysis(position.view(), number, LEARNED).values(ROUNDS["normal"])
+        seconds.append(time.process_time() - began)
+        widths += [each.points_lost.half_width for each in values[1:2]]
+    print(
+        f"advise takes {np.median(seconds):.1f} CPU seconds ({max(seconds):.1f} at most), "
+        f"and gives the runner-up's loss to ± {np.median(widths):.1f} points; medians"
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=6000, help="for the calibration")
     parser.add_argument("--gaps", type=int, default=400, help="positions, for the forecasts")
+    parser.add_argument("--timed", type=int, default=8, help="positions, for the time taken")
     parser.add_argument("--deals", type=int, default=150, help="for the analyst's games")
     parser.add_argument("--players", type=int, default=2, choices=TABLE_SIZES)
     parser.add_argument("--budget", type=int, default=analyst.parameters["budget"].default)
@@ -141,6 +156,7 @@ if __name__ == "__main__":
     for count, part, more in (
         (given.positions, calibration, ()),
         (given.gaps, forecasts, ()),
+        (given.timed, pace, ()),
         (given.deals, strength, (given.players, given.budget)),
     ):
         if count:

@@ -8,6 +8,7 @@ from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CASH, JOKER, STRAY
 from simulator.players.helpers import take_points
 from simulator.position import Position
+from simulator.statistics import Estimate
 from strategies.analysis import MoveValue
 from strategies.review import Reckoning, Verdict
 
@@ -25,7 +26,7 @@ def named(position: Position, value: MoveValue) -> str:
 def advice(position: Position, values: Sequence[MoveValue]) -> str:
     """The best move, and why. It is held against the first that is clearly worse."""
     best, *others = values
-    wins = f"wins {percent(best.win_chance.value)} of games"
+    wins = f"wins {_odds(best.win_chance)} of games"
     if not others:
         return f"The only move is {named(position, best)}. It {wins}."
     head = f"Best is {named(position, best)}{_purpose(position, best)}: it {wins}"
@@ -33,7 +34,7 @@ def advice(position: Position, values: Sequence[MoveValue]) -> str:
         return (
             f"{head}. {named(position, richer[0]).capitalize()} ends "
             f"{figure(-richer[0].points_lost.value)} points better on average, but wins "
-            f"{percent(richer[0].win_chance.value)}."
+            f"{_odds(richer[0].win_chance)}."
         )
     level = [each for each in others if not each.points_lost.sign]
     if not (worse := [each for each in others if each.points_lost.sign]):
@@ -43,6 +44,12 @@ def advice(position: Position, values: Sequence[MoveValue]) -> str:
         f"{head}, and ends {figure(worse[0].points_lost.value)} points better than "
         f"{named(position, worse[0])}{_because(position, worse[0], 'you')}."
     ) + (f" It is too close to call against {named(position, level[0])}{more}." if level else "")
+
+
+def _odds(chance: Estimate) -> str:
+    """Only an exact figure is ever none or all."""
+    text = percent(chance.value)
+    return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if chance.half_width else text
 
 
 def _purpose(position: Position, value: MoveValue) -> str:
