@@ -220,7 +220,7 @@ def quantile(histogram: Sequence[int], edges: Sequence[int], part: float) -> int
     reached = np.interp(
         part * counted[-1], counted[last - 1 : last + 1], edges[last - 1 : last + 1]
     )
-    return math.ceil(reached) - 1
+    return math.ceil(float(reached)) - 1
 
 
 def per_player(tally: Tally, field: str, index: int) -> Estimate:

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Any
 
 from simulator.matches.habits import (
     TURNS,
@@ -27,9 +28,7 @@ NEVER = 10_000  # points that no row is worth
 SORT_NAMES = ("one", "two", "three", "animal", "city", "joker")
 
 
-def _figures(
-    name: str, keys: Iterable[object], defaults: list[int], about: str
-) -> dict[str, Parameter]:
+def _figures(name: str, keys: Iterable[object], defaults: list[int], about: str) -> Any:
     high = {"order": len(SORT_NAMES), "row": ROWS}.get(name, NEVER)
     low = -NEVER if name == "rivals" else 0
     return {

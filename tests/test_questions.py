@@ -131,8 +131,11 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     ("learned", "says"),
     [
         (0.09, "Simpler players agree."),
-        (0.03, "Stronger players shrink the lead: 3 games in 100, against 9 for simpler ones."),
-        (-0.04, "change this: the lag is 4 games in 100, while for simpler ones the lead is 9."),
+        (
+            0.03,
+            "Stronger players shrink the lead to 3 games in 100: among simpler players, it is 9",
+        ),
+        (-0.04, "reverse this: among simpler players, the lead is 9 games in 100."),
     ],
 )
 def test_a_headline_says_whether_the_levels_agree(learned, says):
@@ -142,7 +145,7 @@ def test_a_headline_says_whether_the_levels_agree(learned, says):
 
     effect = Effect("", of, ("up", "down"), ("the lead", "the lag"))
     cast = cast_of(level="learned", games=240, learned=match_of(*["learned"] * 4).lineup[0])
-    assert effect.finding(cast, "So.").headline.endswith(says)
+    assert says in effect.finding(cast, "So.").headline
 
 
 def test_unfit_players_are_found_out_and_fit_ones_are_not():

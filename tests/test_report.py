@@ -13,7 +13,7 @@ from cardcassonne.terminal import _show
 from reports.method.study import EFFORTS
 from strategies.players import player_toml
 from strategies.training.tuning import Budget
-from tests.support import BASIC, match_of, typed
+from tests.support import BASIC, ROOT, match_of, typed
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
@@ -97,6 +97,14 @@ def test_the_page_works_offline_on_a_phone_and_sums_up_in_one_screen(asked):
         sheets = [each.bounding_box()["height"] for each in page.locator(".sheet").all()]
         assert len(sheets) == 2
         assert max(sheets) < 940
+
+
+def test_a_format_2_report_opens_whole():
+    stored = ROOT / "tests" / "stored" / "report-2"
+    printed = typed(["report", str(shutil.copytree(stored, "run"))])
+    assert all(each in printed for each in ("With 4 players", "What to change", "A fair share"))
+    assert Path("run/summary.json").read_text() == (stored / "summary.json").read_text()
+    assert Path("run/report.html").read_text("utf-8").count('size-3 sheet"') == 1
 
 
 def test_names_stay_text_in_html_charts_and_csv():

@@ -7,7 +7,7 @@ from reports.answer import Answer, Block, Cell, Finding, Table
 from reports.method.cast import Cast
 from reports.method.fitness import other_level_wins
 from reports.method.study import LEVELS
-from reports.words import PLAYERS, games, hundred
+from reports.words import PLAYERS, games, hundred, sentence
 from simulator.statistics import MARGIN, Estimate
 
 
@@ -18,6 +18,7 @@ class Effect(NamedTuple):
     of: Callable[[Cast], Estimate]
     verdicts: tuple[str, str]
     subjects: tuple[str, str]  # as it reads in a sentence
+    above_fair: int = 0  # 1 or -1, if it is how far one player wins above or below a fair share
 
     def finding(
         self, cast: Cast, headline: str, by_level: Mapping[str, Any] | None = None, **more: Any
@@ -36,20 +37,30 @@ class Effect(NamedTuple):
         return Finding(cast.size, verdicts[cast.level], effects[cast.level], levels=levels, **more)
 
     def _second_opinion(self, cast: Cast, learned: Estimate, heuristic: Estimate) -> str:
-        gap, others = learned.minus(heuristic), PLAYERS[cast.other.level].capitalize()
-        if not gap.sign or abs(gap.value) < MARGIN / 2:
-            verdicts = {each.verdict(*self.verdicts) for each in (learned, heuristic)}
-            alike = len(verdicts) == 1 and "undecided" not in verdicts
-            return f"{others} agree." if alike else f"{others} do not clearly differ."
-        edge = other_level_wins(cast).plus(-cast.fair).sign
-        stronger = edge == (1 if cast.level == "heuristic" else -1)
-        who = "Stronger players" if stronger else "Learned players"
-        new, old = (self.subjects[each.value < 0] for each in (learned, heuristic))
-        now, was = games(abs(learned.value)), hundred(abs(heuristic.value))
-        if new == old:
-            way = "increase" if abs(learned.value) > abs(heuristic.value) else "shrink"
-            return f"{who} {way} {new}: {now}, against {was} for simpler ones."
-        return f"{who} change this: {new} is {now}, while for simpler ones {old} is {was}."
+        ours, theirs = (learned, heuristic) if cast.level == "learned" else (heuristic, learned)
+        others, subject = PLAYERS[cast.other.level], self.subjects[theirs.value < 0]
+        opinion = f"among {others}, {subject} is {games(abs(theirs.value))}"
+        if self.above_fair:
+            won = hundred(cast.fair + self.above_fair * theirs.value)
+            opinion = f"among {others}, such a player wins {won}"
+        if (gap := learned.minus(heuristic)).sign and abs(gap.value) >= MARGIN / 2:
+            change = self._change(heuristic.value, learned.value)
+            if subject in change:
+                opinion = opinion.replace(subject, "it")
+            return f"{_learned_players(cast)} {change}: {opinion}."
+        verdict = theirs.verdict(*self.verdicts)
+        if verdict == ours.verdict(*self.verdicts) != "undecided":
+            return f"{others.capitalize()} agree."
+        if verdict in self.verdicts:
+            return sentence(opinion)
+        return f"{others.capitalize()} do not clearly differ."
+
+    def _change(self, old: float, new: float) -> str:
+        if old * new < 0 and min(abs(old), abs(new)) > MARGIN:
+            return "reverse this"
+        way, larger = ("increase", new) if abs(new) > abs(old) else ("shrink", old)
+        to = f" to {games(abs(new))}" * (not self.above_fair and old * new > 0)
+        return f"{way} {self.subjects[larger < 0]}{to}"
 
     def answer(
         self, findings: Sequence[Finding], blocks: Sequence[Block], front: Sequence[Block] = ()
@@ -66,6 +77,16 @@ class Effect(NamedTuple):
         ]
         table = Table("findings", f"{self.title}, in games in 100, at both levels", columns, rows)
         return Answer(text_of(findings), findings, [*blocks, table], front=front)
+
+
+def _learned_players(cast: Cast) -> str:
+    """They are called stronger only where this run saw them beat the heuristics."""
+    edge = other_level_wins(cast).plus(-cast.fair).sign
+    return (
+        "Stronger players"
+        if edge == (1 if cast.level == "heuristic" else -1)
+        else "Learned players"
+    )
 
 
 def text_of(findings: Sequence[Finding]) -> str:

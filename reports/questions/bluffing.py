@@ -23,6 +23,7 @@ WORTH = Effect(
     _loss,
     ("pays", "costs"),
     ("the face-down card's worth", "the gain from wasting it"),
+    above_fair=-1,
 )
 
 

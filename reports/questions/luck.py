@@ -18,6 +18,7 @@ EDGE = Effect(
     lambda cast: skill(cast).plus(-cast.fair),
     ("skill", "carelessness"),
     ("the reward for care", "the reward for carelessness"),
+    above_fair=1,
 )
 
 

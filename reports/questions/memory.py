@@ -16,6 +16,7 @@ WORTH = Effect(
     _loss,
     ("pays", "costs"),
     ("the worth of memory", "the gain from forgetting"),
+    above_fair=-1,
 )
 
 

@@ -14,6 +14,7 @@ COST = Effect(
     lambda cast: cost_of_ignoring(cast, "persons"),
     ("pays", "costs"),
     ("the cost of ignoring persons", "the gain from ignoring persons"),
+    above_fair=-1,
 )
 
 

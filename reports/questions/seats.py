@@ -120,7 +120,7 @@ def _finding(cast: Cast, found: Seats) -> Finding:
         f"{hundred(cast.fair)} is a fair share.",
         "even": f"No: every seat is within {games(MARGIN)} of a fair share.",
         "undecided": f"Undecided: the seats won from {hundred(shares[worst].value)} to "
-        f"{wins(shares[best].value, size)}, but that may be luck.",
+        f"{wins(shares[best].value, size)}. More games may tell.",
     }[verdict]
     if found.outcome:
         starts = f"head starts of {listing(found.starts)} points"

@@ -34,6 +34,7 @@ COST = Effect(
     _loss,
     ("judgement", "fixed turn"),
     ("the cost of a fixed turn", "the gain from a fixed turn"),
+    above_fair=-1,
 )
 
 

@@ -31,7 +31,7 @@ ROW_STEPS, ROW_BINS = 4, 48  # see `bin_of`
 SCORE_STEPS, SCORE_BINS = 16, 224
 TOTAL, WINNER = FROM_HOUSE, FROM_HOUSE + 1  # follow the sources that cannot be negative
 Counted = tuple[int, int, int, int]  # by row
-_ROWS = tuple(np.arange(ROWS))  # for plain numbers, numba would compile `_row_count` four times
+_ROWS: Any = tuple(np.arange(ROWS))  # for plain numbers, numba would compile four `_row_count`s
 _view_of: Any = opener(View)
 
 
