@@ -20,7 +20,7 @@ def test_untuned_players_are_warned_of_everywhere_with_the_runs_own_rules():
     assert "for the nearer preset, not for these" in Path("out/report.html").read_text("utf-8")
     assert shlex.split(warning.split("`")[1])[1:] == [
         *("tune", "animals", "--players", "2", "--rules", "my box.toml"),
-        *("--set", "scoring.cities=[4,12,30,60]"),
+        *("--set", "scoring.cities=x2"),
     ]
     assert cardcassonne.run(["animals", "cities"], games=10).summary["warnings"] == []
 
