@@ -174,6 +174,12 @@ def test_a_scaled_guess_is_still_a_guess():
     assert load_rules(EXAMPLES / "box.toml", {"scoring.cities": "x2"}).assumed == []
 
 
+def test_a_plug_ins_question_claims_no_level():
+    result = cardcassonne.ask("spite", plugins=EXAMPLES / "spite.py", games=12, **SMALL)
+    assert "level" not in result.summary
+    assert "learned" not in result._report.note
+
+
 def test_questions_say_when_their_subject_is_missing():
     assert "no jokers" in answer("jokers", set=NO_JOKERS, games=1)[0]
     assert "no face-down card" in answer("bluffing", set={"play.face_down": 0}, games=1)[0]

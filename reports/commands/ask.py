@@ -35,7 +35,8 @@ def ask_answers(
         for name, each in answers.items()
         if name not in pages
     ]
-    summary = {"effort": study.effort, "level": study.level, "answers": entries}
+    level = {"level": study.level} if levelled else {}  # a plug-in's question picks its own players
+    summary = {"effort": study.effort, **level, "answers": entries}
     return answers, summary | {name: answers[name].summary[name] for name in pages}
 
 

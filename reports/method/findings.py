@@ -44,7 +44,7 @@ class Effect(NamedTuple):
             won = hundred(cast.fair + self.above_fair * theirs.value)
             opinion = f"among {others}, such a player wins {won}"
         if (gap := learned.minus(heuristic)).sign and abs(gap.value) >= MARGIN / 2:
-            change = self._change(heuristic.value, learned.value)
+            change = self._change(heuristic, learned)
             if subject in change:
                 opinion = opinion.replace(subject, "it")
             return f"{_learned_players(cast)} {change}: {opinion}."
@@ -55,12 +55,12 @@ class Effect(NamedTuple):
             return sentence(opinion)
         return f"{others.capitalize()} do not clearly differ."
 
-    def _change(self, old: float, new: float) -> str:
-        if old * new < 0 and min(abs(old), abs(new)) > MARGIN:
+    def _change(self, old: Estimate, new: Estimate) -> str:
+        if old.sign * new.sign < 0:
             return "reverse this"
-        way, larger = ("increase", new) if abs(new) > abs(old) else ("shrink", old)
-        to = f" to {games(abs(new))}" * (not self.above_fair and old * new > 0)
-        return f"{way} {self.subjects[larger < 0]}{to}"
+        way, larger = ("increase", new) if abs(new.value) > abs(old.value) else ("shrink", old)
+        to = f" to {games(abs(new.value))}" * (not self.above_fair and old.value * new.value > 0)
+        return f"{way} {self.subjects[larger.value < 0]}{to}"
 
     def answer(
         self, findings: Sequence[Finding], blocks: Sequence[Block], front: Sequence[Block] = ()

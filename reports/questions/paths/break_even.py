@@ -18,6 +18,7 @@ from strategies.players import untrained
 
 KEY = "scoring.cities"
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)
+MOST_PAST = 2  # steps beyond the crossing
 
 
 def break_even(tables: Mapping[int, Cast]) -> Part:
@@ -94,14 +95,17 @@ def _search(cast: Cast) -> tuple[Curve, Estimate | None]:
 
     curve = {1.0: path_balance(cast)}
     for direction in (1, -1):
-        last = curve[1.0]
+        walked = [curve[1.0]]
         for step in STEPS:
             factor = round(math.pow(step, direction), 2)
-            if last.sign == -direction or max(cast.rules[KEY]) * factor > MAX_POINTS:
+            if walked[-1].sign == -direction or max(cast.rules[KEY]) * factor > MAX_POINTS:
                 break
-            if last.value * direction < 0 and is_untried(factor):
-                break  # the crossing is found; an open end is better than an untrained player
-            last = curve[factor] = lead_at(factor)
+            # Past the crossing, an open end is better than a long walk or an untrained player.
+            past = sum(each.value * direction <= 0 for each in walked)
+            if past >= (1 if is_untried(factor) else MOST_PAST):
+                break
+            curve[factor] = lead_at(factor)
+            walked.append(curve[factor])
     return curve, even_point(curve, lead_at, 2)
 
 
