@@ -84,11 +84,11 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, ve
 @pytest.mark.parametrize(("path", "factor"), [("animals", "x2"), ("cities", "x3")])
 def test_a_richer_table_wins_at_both_levels(path, factor):
     text, finding, summary = answer(
-        "animals-vs-cities", set={f"scoring.{path}": factor}, learned="learned"
+        "animals-vs-cities", set={f"scoring.{path}": factor}, learned="learned", level="heuristic"
     )
     assert f"{path.capitalize()} pay more:" in text
-    assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "learned", True)
-    assert finding["effect_ci"] == finding["levels"]["learned"]["effect_ci"]
+    assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "heuristic", True)
+    assert finding["effect_ci"] == finding["levels"]["heuristic"]["effect_ci"]
     for level in finding["levels"].values():
         assert level["verdict"] == path
         assert (level["break_even_factor"] > 1) == (path == "animals")
@@ -121,7 +121,7 @@ def test_a_fresh_test_has_fresh_tunings():
 def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     assert [each.params["network"] for each in cast_of(level="learned").usual] == [0, 1, 2]
     _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
-    assert finding["provisional"]
+    assert (summary["level"], finding["provisional"]) == ("learned", True)
     assert "one of the simpler players wins" in summary["warnings"][0]
     with pytest.raises(cardcassonne.InputError, match="is the strategy balanced"):
         answer("memory", learned="balanced")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from reports.answer import Block, Cell, Sized, Table
 from reports.method.measures import MEANINGS, MEASURES, Measured
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
+from simulator.matches.match import distinct
 from simulator.statistics import MARGIN, Estimate
 
 UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
@@ -133,5 +134,6 @@ def measures_table(
         for key in row
         if any(each[size][key].value for each in sets)
     ]
-    columns = {"Players": "count", "Measure": "text"} | dict.fromkeys(measured, unit)
+    headings = distinct(["Players", "Measure", *measured])  # an edition may have any name
+    columns = dict(zip(headings, ["count", "text", *[unit] * len(sets)], strict=True))
     return Table(name, title, columns, rows, _meanings(list(MEANINGS)))
