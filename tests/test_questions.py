@@ -130,12 +130,12 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
 @pytest.mark.parametrize(
     ("learned", "says"),
     [
-        (0.09, "Simpler players agree."),
+        (0.09, "Simpler computer players agree."),
         (
             0.03,
-            "Stronger players shrink the lead to 3 games in 100: among simpler players, it is 9",
+            "The stronger, learned players shrink the lead to 3 games in 100: among simpler",
         ),
-        (-0.04, "reverse this: among simpler players, the lead is 9 games in 100."),
+        (-0.04, "reverse this: among simpler computer players, the lead is 9 games in 100."),
     ],
 )
 def test_a_headline_says_whether_the_levels_agree(learned, says):

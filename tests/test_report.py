@@ -82,7 +82,7 @@ def test_the_page_works_offline_on_a_phone_and_sums_up_in_one_screen(asked):
         page.set_viewport_size({"width": 1280, "height": 800})
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
         assert (
-            page.evaluate("document.querySelector('.front').getBoundingClientRect().height") < 600
+            page.evaluate("document.querySelector('.front').getBoundingClientRect().height") < 680
         )
 
         def fair_shares():

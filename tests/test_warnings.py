@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cardcassonne
-from tests.support import typed
+from tests.support import study_of, typed
 
 NO_POINTS = {"deck.persons": [0, 0, 0], "deck.bonus_jokers": 0, "deck.animal_jokers": 0}
 NO_POINTS |= {"scoring.animals": [0], "scoring.cities": [0]}
@@ -35,3 +35,8 @@ def test_untuned_players_are_warned_of_everywhere_with_the_runs_own_rules():
 )
 def test_run_speaks_of_every_side(lineup, rules, says):
     assert cardcassonne.run(lineup, set=rules, games=600).text.startswith(says)
+
+
+def test_no_suggested_command_writes_over_the_rules_file_in_use():
+    assert "> box.toml" in study_of(carried=[("--rules", "full")]).how_to_enter_tables()
+    assert ">" not in study_of(carried=[("--rules", "box.toml")]).how_to_enter_tables()

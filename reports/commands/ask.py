@@ -78,6 +78,8 @@ def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:
         findings = (f for answer in answers.values() for f in answer.findings if f.players == size)
         items = [text for finding in findings for text in finding.suggestions]
         items = items or ["These answers gave no clear reason to change a rule."]
+        if study.rules.assumed:
+            items.insert(0, f"Our scoring tables are mostly assumed. {study.how_to_enter_tables()}")
         balance = study.command("balance", "--players", size)
         items.append(f"To search for one edition that meets several goals at once: `{balance}`")
         boxes.append(Sized(size, [Box("What to change", items)]))

@@ -38,11 +38,12 @@ class Effect(NamedTuple):
 
     def _second_opinion(self, cast: Cast, learned: Estimate, heuristic: Estimate) -> str:
         ours, theirs = (learned, heuristic) if cast.level == "learned" else (heuristic, learned)
-        others, subject = PLAYERS[cast.other.level], self.subjects[theirs.value < 0]
+        others = PLAYERS[cast.other.level].replace(" ", " computer ")
+        subject = self.subjects[theirs.value < 0]
         opinion = f"among {others}, {subject} is {games(abs(theirs.value))}"
         if self.above_fair:
             won = hundred(cast.fair + self.above_fair * theirs.value)
-            opinion = f"among {others}, such a player wins {won}"
+            opinion = f"the same test with {others} gives {won} wins"
         if (gap := learned.minus(heuristic)).sign and abs(gap.value) >= MARGIN / 2:
             change = self._change(heuristic, learned)
             if subject in change:
@@ -83,9 +84,9 @@ def _learned_players(cast: Cast) -> str:
     """They are called stronger only where this run saw them beat the heuristics."""
     edge = other_level_wins(cast).plus(-cast.fair).sign
     return (
-        "Stronger players"
+        "The stronger, learned players"
         if edge == (1 if cast.level == "heuristic" else -1)
-        else "Learned players"
+        else "The learned players"
     )
 
 

@@ -58,7 +58,7 @@ def _who_plays(level: str, checked: bool) -> str:
     (other,) = KINDS.keys() - {level}
     check = f"; {PLAYERS[other]}, {KINDS[other]}, serve as a check" * checked
     source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
-    return f"{source} No person's play was measured."
+    return f"{source} No human play was measured."
 
 
 def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:

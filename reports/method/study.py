@@ -11,7 +11,7 @@ from simulator.matches.games import SEATINGS
 from simulator.matches.match import Match, Tally, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.players.strategy import Player, Strategy, default_player
-from simulator.rules import KEYS, Rules, plain, written
+from simulator.rules import KEYS, PRESETS, Rules, plain, written
 from simulator.statistics import Estimate, share
 from strategies.learned import learned
 from strategies.network.weights import NETWORKS
@@ -93,6 +93,15 @@ class Study:
             text = value if isinstance(value, str) else written(plain(value)).replace(" ", "")
             line += ["--set", f"{key}={text}"]
         return command_line(line)
+
+    def how_to_enter_tables(self) -> str:
+        """With a rules file in use, no command is given: it might write over that very file."""
+        if dict(self.carried).get("--rules", "basic") not in PRESETS:
+            return "Put the tables from your own box under [scoring] in your rules file."
+        return (
+            "Enter the tables from your own box in this file, and ask again with --rules box.toml. "
+            f"`{self.command('rules', '--toml')} > box.toml`"
+        )
 
     def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
         changes = {key: value for key, value in rules.values.items() if value != self.rules[key]}

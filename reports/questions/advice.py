@@ -7,7 +7,7 @@ from reports.method.cast import Cast, casts
 from reports.method.study import Study
 from reports.question import question
 from reports.questions.paths.card_worth import best_colour
-from reports.words import PLAYERS, counted, figure, hundred, listing, percent, points
+from reports.words import PLAYERS, clauses, counted, figure, hundred, listing, percent, points
 from simulator.engine.cards import ANIMAL, COLOURS, KINDS
 from simulator.engine.state import Array
 from simulator.matches.habits import ROW_BINS, ROW_STEPS, TURNS, bin_start
@@ -39,20 +39,25 @@ def advice(study: Study) -> Answer:
             *_what_cards_are_worth(cast),
         ]
         blocks.append(Sized(size, sheet, sheet=True))
-        front.append(Sized(size, [_gist(cast, player)]))
+        front.append(Sized(size, [_gist(cast, player, results)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     text = "Advice for the table, on one page for each table size."
     return Answer(text, blocks=blocks, summary={"advice": summary}, files=files, front=front)
 
 
-def _gist(cast: Cast, player: Player) -> str:
+def _gist(cast: Cast, player: Player, results: dict[str, Estimate]) -> str:
     turn = (cast.rules.hand(cast.size) + 1) // 2
     enough = _enough(player, min(turn, TURNS), cast.size - 1)
     claim = "wait" if isinstance(enough, str) else f"claim a row that counts {points(enough)}"
     hiding = "".join(f" Face down, prefer {_a(CARDS[sort])}." for sort in _hiding_order(cast)[:1])
+    outcomes = {1: "beats", -1: "loses to", 0: "is not clearly better or worse than"}
+    rivals: dict[str, list[str]] = {}
+    for name, who in {"greedy": "players who just grab points", **PLAYERS}.items():
+        rivals.setdefault(outcomes[results[name].plus(-cast.fair).sign], []).append(who)
+    record = clauses(f"{outcome} {listing(who)}" for outcome, who in rivals.items())
     return (
-        f"On turn {turn}, if nobody has claimed yet, {claim}.{hiding} The rest is on one page, to "
-        "print and take to the table."
+        f"On turn {turn}, if nobody has claimed yet, {claim}.{hiding} The rest is on one page to "
+        f"print. Followed blindly, it {record}."
     )
 
 
@@ -182,7 +187,12 @@ def _what_cards_are_worth(cast: Cast) -> list[Block]:
     columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
     return [
         Heading("What cards are worth"),
-        Table(f"cards-{cast.size}", "Final points from one more card", columns, rows),
+        Table(
+            f"cards-{cast.size}",
+            "Final points from one more card, at once and later",
+            columns,
+            rows,
+        ),
         Heading("One herd or several"),
         _herds(cast),
     ]

@@ -86,10 +86,12 @@ def _headline(cast: Cast, parts: list[Part]) -> str:
         against = (cast.fair + cost_of_ignoring(cast, path).value for path in reversed(PATHS))
         rounders = f"who win {listing(map(hundred, against))} against them"
     else:
-        rounders = f"who win {hundred(cast.duel.share(*range(2, cast.size)).value)}"
-        rounders += " each" * (cast.size > 3)
+        won = hundred(cast.duel.share(*range(2, cast.size)).value)
+        rounders = f"and the {cast.size - 2} at that table win {won} each"
+        rounders = f"and the one at that table wins {won}" if cast.size == 3 else rounders
     sentences = [
-        f"{_in_short(cast)}: a player who goes for animals and ignores cities wins "
+        f"{_in_short(cast)}: when they meet, a player who goes for animals and ignores "
+        "cities wins "
         f"{games(animals)}, and one who does the reverse wins {hundred(cities)}, where "
         f"{hundred(cast.fair)} is a fair share.",
         f"{_lesson(cast)}, {rounders}.",
@@ -107,7 +109,7 @@ def _picture(cast: Cast) -> Chart:
         f"Who wins at a table of {cast.size}",
         list(bars),
         {"": {"games won": list(bars.values())}},
-        y_label="Games won",
+        y_label="Games won (whiskers show the margin of error)",
         kind="rows",
         reference=cast.fair,
     )

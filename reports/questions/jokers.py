@@ -35,10 +35,10 @@ def _most_decisive(cast: Cast) -> Estimate:
 
 
 DECIDED = Effect(
-    "Games that the foremost kind of joker decides",
+    "Games that the top kind of joker decides",
     _most_decisive,
     ("decisive", "decisive"),
-    ("the sway of the foremost kind",) * 2,
+    ("how often the top kind decides",) * 2,
 )
 
 

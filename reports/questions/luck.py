@@ -52,7 +52,7 @@ def luck(study: Study) -> Answer:
                 for step in steps
             ],
             "After that many games, the first-named player has more wins than a given rival "
-            f"{percent(CERTAINTY)} of the time. A question mark is more than {MOST_GAMES:,}.",
+            f"{percent(CERTAINTY)} of the time. Any question mark stands for over {MOST_GAMES:,}.",
         ),
     ]
     return EDGE.answer(list(map(_finding, tables.values())), blocks)

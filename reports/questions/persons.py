@@ -47,7 +47,7 @@ def persons(study: Study) -> Answer:
             {"Players": "count", "Person worth": "count"}
             | {"Final points": "number", "Games in 100": "difference"},
             [[n, value, *worths[n][value - 1]] for n in tables for value in VALUES],
-            "An all-rounder gets the card in a take, from outside the deck.",
+            "An all-rounder gets the card from outside the deck, with the cards that they claim.",
         ),
     ]
     return COST.answer([_finding(tables[n], losses[n], worths[n]) for n in tables], blocks)
@@ -56,7 +56,8 @@ def persons(study: Study) -> Answer:
 def _finding(cast: Cast, losses: dict[str, Estimate], worths: list[Worth]) -> Finding:
     animals, cities = (hundred(cast.fair - losses[path].value) for path in ("animals", "cities"))
     headline = (
-        f"A player who ignores them {fares(losses['persons'], cast.size)}. Ignoring animals wins "
+        f"Alone among all-rounders, a player who ignores them "
+        f"{fares(losses['persons'], cast.size)}. Ignoring animals wins "
         f"{animals}, and ignoring cities {cities}. One more person worth "
         f"{listing(VALUES, 'or')} adds "
         f"{listing((figure(each.points.value, 'count') for each in worths), 'or')} points."

@@ -59,7 +59,7 @@ def _table(cast: Cast, ranges: dict[str, list[int]]) -> Table:
     rows: list[list[Cell]] = [[name.capitalize(), *each] for name, each in ranges.items()]
     note = (
         "One in 20 lies below the low end, and one in 20 above the high end. These are computer "
-        "players' scores: no person's play was measured."
+        "players' scores: no human play was measured."
     )
     if house := points_from(cast, "house").value:
         note += f" House rules add {figure(house)} points on average."

@@ -86,22 +86,25 @@ def seats(study: Study) -> Answer:
             "Games in 100 above a fair share",
             reference=0,
         ),
-        Table(
-            "head-starts",
-            "Head starts, and the first player's lead over the dealer in games in 100",
-            {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
-            | {"Lead with them": "difference", "All seats with them": "text"},
-            [_row(tables[size], each) for size, each in found.items()],
-            "Head starts are points, and were tried on fresh deals. For a rules file, under "
-            f"[deal]: `head_starts = {written(rules[KEY])}`",
-        ),
     ]
+    if rows := [_row(tables[size], each, each.trial) for size, each in found.items() if each.trial]:
+        blocks.append(
+            Table(
+                "head-starts",
+                "Head starts, and the first player's lead over the dealer in games in 100",
+                {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
+                | {"Lead with them": "difference", "All seats with them": "text"},
+                rows,
+                "Head starts are points, and were tried on fresh deals. For a rules file, under "
+                f"[deal]: `head_starts = {written(rules[KEY])}`",
+            )
+        )
     answer = LEAD.answer([_finding(cast, found[size]) for size, cast in tables.items()], blocks)
     return replace(answer, summary={KEY: rules[KEY]})
 
 
-def _row(cast: Cast, found: Seats) -> list[Cell]:
-    after = found.trial.lead([0], [cast.size - 1], "seat_wins") if found.trial else None
+def _row(cast: Cast, found: Seats, trial: Trial) -> list[Cell]:
+    after = trial.lead([0], [cast.size - 1], "seat_wins")
     starts = ", ".join(map(str, found.starts))
     return [cast.size, first_seat_lead(cast), starts, after, found.outcome]
 
@@ -119,8 +122,8 @@ def _finding(cast: Cast, found: Seats) -> Finding:
         f"{_name(worst, size)} least, {hundred(shares[worst].value)}, where "
         f"{hundred(cast.fair)} is a fair share.",
         "even": f"No: every seat is within {games(MARGIN)} of a fair share.",
-        "undecided": f"Undecided: the seats won from {hundred(shares[worst].value)} to "
-        f"{wins(shares[best].value, size)}. More games may tell.",
+        "undecided": f"None clearly is: the seats won from {hundred(shares[worst].value)} to "
+        f"{wins(shares[best].value, size)}. Whether they are truly even is undecided.",
     }[verdict]
     if found.outcome:
         starts = f"head starts of {listing(found.starts)} points"

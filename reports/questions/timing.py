@@ -7,7 +7,7 @@ from reports.method.findings import Effect
 from reports.method.fitness import NUDGE
 from reports.method.study import Study
 from reports.question import question
-from reports.words import costs, fares, size_labels
+from reports.words import costs, fares, hundred, size_labels
 from simulator.matches.match import Tally
 from simulator.statistics import Estimate, proportion
 
@@ -49,10 +49,10 @@ def timing(study: Study) -> Answer:
         _by_turn("fixed-turns", "What a player wins by always claiming on one turn", fixed),
         Table(
             "costs",
-            "What bad timing costs, in games in 100",
+            "Games in 100 lost by claiming on a fixed turn, or by misjudging the moment",
             {"Players": "count", "Best fixed turn": "count"}
-            | dict.fromkeys(["Always then", "Always first", "Always last"], "difference")
-            | dict.fromkeys(["Too eager", "Too late"], "difference"),
+            | dict.fromkeys(["On that turn", "On the first turn", "On the last turn"], "gap")
+            | dict.fromkeys(["Too eager", "Too late"], "gap"),
             [
                 [
                     *(size, _top_turn(fixed[size]), _loss(cast)),
@@ -78,8 +78,8 @@ def _finding(cast: Cast, fixed: list[Estimate]) -> Finding:
     loss, (early, late), habits = _loss(cast), _nudges(cast), _habits(cast)
     headline = (
         f"{'Watch the rows, not the clock. ' * (loss.sign > 0)}A player who always claims on the "
-        f"best fixed turn {fares(loss, cast.size)}. Followers most often go down on turn "
-        f"{_top_turn(habits)} of {len(habits)}."
+        f"best fixed turn {fares(loss, cast.size)}. Of 100 followers, "
+        f"{hundred(1 - habits[-1].value)} go down before the last turn."
     )
     for nudge, way in ((early, "sooner"), (late, "later")):
         if nudge.verdict("costs", "gains") == "gains":

@@ -31,8 +31,8 @@ def card_worth(tables: Mapping[int, Cast]) -> Part:
     blocks: list[Block] = [
         Heading("What one more card is worth"),
         f"The duel weighs whole paths, of {animals} animals and {cities} cities, so it does not "
-        "say which card to prefer. Here one all-rounder gets an extra card in a take, from "
-        "outside the deck.",
+        "say which card to prefer. Here one all-rounder gets an extra card from outside the "
+        "deck, with the cards that they claim.",
         *(Sized(size, [_comparison(**each)]) for size, each in worths.items()),
         Table(
             "card-worth",

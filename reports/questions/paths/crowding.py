@@ -28,8 +28,8 @@ def crowding(tables: Mapping[int, Cast]) -> Part:
     title = titles.get(signs.pop(), "Crowding has no clear effect") if len(signs) == 1 else ""
     blocks: list[Block] = [
         heading,
-        "Here every player is a specialist. The gain from being alone on a path leaves out what "
-        "comes just from one path being stronger than the other.",
+        "Is a path better when nobody else follows it? Here every player is a specialist, and "
+        "the gain is counted after allowing for one path being the stronger anyway.",
         *(Sized(size, [_in_words(both)]) for size, both in gains.items()),
         Chart(
             "crowding",

@@ -15,10 +15,9 @@ from simulator.rules import BASIC, OTHER_TABLES, PRESETS, Rules
 UPSET = "The verdict depends on how the rules are read"
 OUTCOMES = {path: f"{path} lead" for path in PATHS}
 OUTCOMES |= {"even": "the paths are even", "undecided": "it is undecided"}
-OWN_BOX = (
-    "To enter the tables from your own box, run `{} > box.toml`, fill them in, and ask again with "
-    "`--rules box.toml`. The preset `full` adds the boxed game's stray-card rule: choose it with "
-    "`--rules full`, or with `extends` in your file."
+STRAYS = (
+    "Under the boxed game's stray-card rule, a card claimed from another colour's row may be "
+    "cashed for points. Choose it with `--rules full`, or with `extends` in your file."
 )
 
 
@@ -86,7 +85,8 @@ def trust(tables: Mapping[int, Cast]) -> Part:
             kind="rows",
             reference=0,
         ),
-        OWN_BOX.format(study.command("rules", "--toml")),
+        STRAYS,
+        *[study.how_to_enter_tables()] * bool(study.rules.assumed),
     ]
     details = {
         size: {
