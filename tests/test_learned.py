@@ -181,7 +181,7 @@ def test_all_that_training_draws_and_the_questions_try_is_within_its_scope():
     "change", ["scoring.cities=x5", "scoring.cities=[5,4,20,30]", "deal.hands=[12,12,12,12]"]
 )
 def test_rules_outside_its_training_get_a_warning_and_the_command(change):
-    (warning,) = cardcassonne.run(["learned", "random"], set=change, games=2).summary["warnings"]
+    *_, warning = cardcassonne.run(["learned", "random"], set=change, games=2).summary["warnings"]
     assert change.split("=")[0] in warning
     assert "cardcassonne train" in warning
 

@@ -76,7 +76,8 @@ def test_a_full_disk_loses_nothing(unbroken):
     import resource
 
     ended = command(
-        LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+        f"{LONG} --jobs 2",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)),
     )
     assert ended.status == 1
     assert "carry on" in ended.errors

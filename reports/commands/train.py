@@ -17,7 +17,7 @@ from strategies.players import player_files
 from strategies.training.ppo import Pace
 from strategies.training.trainer import BATCH, Course, at_a_table, train
 
-GAMES = {"quick": 150_000, "normal": 900_000, "deep": 4_500_000}
+GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
 TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
 PACES = (Pace(0.003, 0.04, 2), Pace(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
