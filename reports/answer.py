@@ -44,6 +44,7 @@ class Table:
     columns: Mapping[str, str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    on_page: bool = True  # else it is only a CSV file, and one of `Result.tables`
 
     def __post_init__(self) -> None:
         _require(isinstance(self.columns, dict), 'A table\'s columns are like {"Wins": "share"}')

@@ -34,6 +34,7 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "cardcassonne"]
 BASIC = load_rules()
+RELEASED_NAMES = json.loads((ROOT / "tests/stored/format-1/names.json").read_text())
 HEADER = "from cardcassonne import *\n"
 
 
@@ -90,6 +91,23 @@ def typed(line):
     result = CliRunner().invoke(app, line, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.stdout
+
+
+def key_paths(value, path=""):
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from key_paths(each, f"{path}.{key}")
+    elif isinstance(value, list):
+        for each in value:
+            question = each.get("question", "") if isinstance(each, dict) else ""
+            yield from key_paths(each, f"{path}[{question}]")
+    yield path.lstrip(".")
+
+
+def lost_names(command, summary, tables=()):
+    """The JSON keys and the tables that the first release gave, and this result lacks."""
+    released = RELEASED_NAMES[command]
+    return sorted({*released["keys"], *released["tables"]} - {*key_paths(summary), *tables})
 
 
 class Ended(NamedTuple):

@@ -49,7 +49,14 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
     assert "This lowers the final score from" in printed
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
-    assert "strays" not in Path("out/tables/measures.csv").read_text()
+    assert "strays" not in Path("out/tables/every-measure.csv").read_text()
+
+
+def test_unfit_players_make_the_closing_verdict_provisional():
+    unfit = {**SMALL, "learned": "learned:slips=1", "games": 48}
+    compared = cardcassonne.compare(["basic", "full"], **unfit)
+    swept = cardcassonne.sweep("scoring.bonus_joker", [10, 11], **unfit)
+    assert compared.text.count("Provisional") == swept.text.count("Provisional") == 2
 
 
 def test_a_change_that_changes_no_game_moves_nothing():

@@ -11,7 +11,7 @@ import cardcassonne
 from cardcassonne.cli import app
 from cardcassonne.options import OPTIONS
 from simulator.rules import KEYS
-from tests.support import ROOT, command, match_of, typed
+from tests.support import RELEASED_NAMES, ROOT, command, lost_names, match_of, small_budgets, typed
 
 STORED = ROOT / "tests" / "stored" / "format-1"
 DOCS = {page.stem: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
@@ -31,6 +31,36 @@ def test_the_public_names_are_the_released_ones_and_are_documented():
     for name in cardcassonne.__all__:
         assert hasattr(cardcassonne, name)
         assert re.search(rf"[`@.=]{name}\b", DOCS["plugins"] + DOCS["runs"]), name
+
+
+@pytest.mark.usefixtures(small_budgets.__name__)
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("compare", [["basic", "full"]]),
+        ("sweep", ["scoring.cities", ["x1", "x2"]]),
+        ("tune", ["balanced"]),
+        ("tournament", [["greedy", "random", "balanced"]]),
+        ("run", [["greedy", "random"]]),
+    ],
+)
+def test_a_result_keeps_its_released_keys_and_tables(name, given):
+    """`ask` is checked in test_report.py, which has its result at hand."""
+    small = {"games": 12} | ({} if name == "run" else {"effort": "quick", "players": 4})
+    result = getattr(cardcassonne, name)(*given, **small)
+    tables = result.tables
+    assert lost_names(name, result.summary, tables) == []
+    if "measures" in tables:
+        assert set(RELEASED_NAMES["measures"]) <= set(tables["measures"])
+        assert tables["measures"]["Comebacks"].between(0, 1).all()
+
+
+@pytest.mark.parametrize(
+    "line", ["rules", "strategies", "questions", "replay balanced random --rules full"]
+)
+def test_other_json_keeps_its_released_keys(line):
+    name, printed = line.split()[0], json.loads(typed(f"{line} --json"))
+    assert lost_names(name, [printed] if name == "replay" else printed) == []
 
 
 def test_every_rule_and_option_is_documented():

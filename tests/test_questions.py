@@ -34,6 +34,7 @@ SMALL = {"effort": "quick", "players": 4}
 NO_JOKERS = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
 NO_PATHS = {"scoring.animals": [0], "scoring.cities": [0]}
 NO_POINTS = NO_JOKERS | NO_PATHS | {"deck.persons": [0, 0, 0], "deal.rounds": 2}
+ONLY_FULL_SETS = NO_JOKERS | NO_PATHS | {"scoring.cities": [0, 0, 0, 30], "scoring.person_cap": 1}
 ONE_JOKER = NO_JOKERS | {"deck.bonus_jokers": 1}
 
 
@@ -79,6 +80,23 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, ve
     nothing = effect.of(cast_of(placebo, size, games=2400, **options))
     assert nothing.verdict(*effect.verdicts) in ("even", "undecided")
     assert abs(nothing.value) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("effect", "player", "planted", "verdict", "least"),
+    [
+        (timing.COST, "balanced:haste=0.6", {}, "fixed turn", 0.1),  # who claim far too soon
+        (luck.EDGE, "balanced:slips=1", {}, "carelessness", 0.2),  # who slip more than the careless
+        (memory.WORTH, "balanced", ONLY_FULL_SETS, "pays", 0.05),
+        (comebacks.EDGE, "balanced", head_starts(0, 0, 0, 999), "leader", 0.749),
+    ],
+    ids=lambda each: each.title if isinstance(each, Effect) else "",
+)
+def test_a_truth_that_the_usual_game_lacks_is_found(effect, player, planted, verdict, least):
+    learned = match_of(*[player] * 4).lineup[0]
+    found = effect.of(cast_of(planted, games=1200, level="learned", learned=learned))
+    assert found.verdict(*effect.verdicts) == verdict
+    assert abs(found.value) > least
 
 
 @pytest.mark.parametrize(("path", "factor"), [("animals", "x2"), ("cities", "x3")])
@@ -178,6 +196,13 @@ def test_a_plug_ins_question_claims_no_level():
     result = cardcassonne.ask("spite", plugins=EXAMPLES / "spite.py", games=12, **SMALL)
     assert "level" not in result.summary
     assert "learned" not in result._report.note
+
+
+def test_one_table_size_gets_both_levels_in_a_sentence():
+    result = cardcassonne.ask("jokers", games=12, **SMALL)
+    *_, table, words = result._report.answers["jokers"].blocks
+    assert (table.on_page, len(result.tables["jokers-findings"])) == (False, 1)
+    assert re.search(r"\) among learned players, and .*\) among simpler players", words)
 
 
 def test_questions_say_when_their_subject_is_missing():

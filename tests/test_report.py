@@ -13,7 +13,7 @@ from cardcassonne.terminal import _show
 from reports.method.study import EFFORTS
 from strategies.players import player_toml
 from strategies.training.tuning import Budget
-from tests.support import BASIC, ROOT, match_of, typed
+from tests.support import BASIC, ROOT, lost_names, match_of, typed
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
@@ -47,6 +47,10 @@ def test_the_folder_holds_what_it_promises(asked):
     assert '<a href="game.html">' in page
     assert (asked.folder / "game.html").exists()
     assert not re.search("win share|percentage point", page)
+
+
+def test_ask_keeps_its_released_keys_and_tables(asked):
+    assert lost_names("ask", asked.summary, asked.tables) == []
 
 
 def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, capsys):

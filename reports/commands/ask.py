@@ -7,12 +7,11 @@ from typing import Any
 from reports.answer import Answer, Block, Box, Sized
 from reports.method.cast import casts
 from reports.method.findings import text_of
-from reports.method.fitness import unfit_sizes
+from reports.method.fitness import PROVISIONAL, unfit_sizes
 from reports.method.study import Study
 from reports.question import FOR_PLAYERS, Question
 
 GAME = "game.html"
-PROVISIONAL = "Provisional, as the players are unfit:"
 
 
 def ask_answers(

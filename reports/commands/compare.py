@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
 from reports.method.cast import casts
 from reports.method.editions import changed_keys, changes_in_words
-from reports.method.fitness import unfit_sizes
+from reports.method.fitness import PROVISIONAL, unfit_sizes
 from reports.method.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
-from reports.method.shifts import Change, before_and_after, by_size, measures_table
+from reports.method.shifts import Change, before_and_after, by_size, measures_csv, measures_table
 from reports.method.study import Study
 from reports.words import games, hundred, listing
 from simulator.matches.match import distinct
@@ -26,13 +26,15 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
     ranked = sorted(named, key=lambda name: worst[name].value)
     finding, remarks = _balance(study, named, {name: worst[name] for name in ranked})
+    if any(unfit.values()):
+        remarks = f"{PROVISIONAL} {remarks}"
     if idle := [name for name in named if paths_part(measured[name]) < NEGLIGIBLE]:
         remarks += f" Under {listing(idle)} neither path matters: they hardly score."
     if failed:
         remarks += f" Could not be used: {listing(failed)}."
 
     def doubt(name: str, size: int) -> str:
-        return "Provisional: " * (size in unfit[name] + unfit[baseline])
+        return f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
 
     def box(name: str, size: int) -> Box:
         rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
@@ -44,14 +46,14 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         *(Sized(size, [box(name, size) for name in others]) for size in study.sizes),
         remarks,
     ]
+    shifts = {name: each.all_shifts for name, each in changes.items()}
     blocks: list[Block] = [
         _ranking(named, {name: worst[name] for name in ranked}, failed),
         _chart(finding, {name: measured[name] for name in ranked}, study.sizes),
         measures_table(measured),
-        measures_table(
-            {name: each.all_shifts for name, each in changes.items()},
-            *("differences", f"Every change from {baseline}", "change"),
-        ),
+        measures_table(shifts, "every-change", f"Every change from {baseline}", "change"),
+        measures_csv(measured),
+        measures_csv(shifts, "differences"),
     ]
     results = [
         {

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Sized
+from reports.answer import Answer, Block, Chart, Sized, Table
 from reports.method.balancing.workshop import BUDGETS, TRIAL
 from reports.method.cast import Cast, casts
 from reports.method.crossings import Curve, even_point
-from reports.method.fitness import unfit_sizes
+from reports.method.fitness import PROVISIONAL, unfit_sizes
 from reports.method.goals import Goal, Reading, all_met, is_better, read_all
 from reports.method.measures import (
     MEASURES,
@@ -19,9 +19,17 @@ from reports.method.measures import (
     path_balance,
     worst_imbalance,
 )
-from reports.method.shifts import Change, before_and_after, by_size, label, measures_table
+from reports.method.shifts import (
+    Change,
+    before_and_after,
+    by_size,
+    label,
+    measures_csv,
+    measures_table,
+)
 from reports.method.study import Study
 from reports.method.verdicts import goal_summary, goals_table, verdict_in_words
+from reports.output.sheets import as_table
 from reports.words import crossing_text, listing, with_players
 from simulator.errors import InputError, blaming
 from simulator.rules import Rules, written
@@ -93,12 +101,13 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     )
     improved = not all_met(old) and is_better(new, old)
     proposal, outcome = (best, tested) if improved else (study.rules, Change(*[tested.old] * 2))
+    doubt = f"{PROVISIONAL} "
     moves = {
-        size: f"{'Provisional: with' if size in unfit else 'With'} {size} players, going from "
-        f"{first} to {last} {along.in_words(size)}."
+        size: f"{doubt * (size in unfit)}With {size} players, going from {first} to {last} "
+        f"{along.in_words(size)}."
         for size in (study.sizes if first != last else ())
     }
-    advice = f"{_crossings(axis, evens)}{_advice(axis, best, old, new, improved)}"
+    advice = doubt * bool(unfit) + _crossings(axis, evens) + _advice(axis, best, old, new, improved)
     front: list[Block] = [
         *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
         *(Sized(size, [text]) for size, text in moves.items()),
@@ -112,9 +121,17 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         for size in study.sizes
         for name in Change(measured[first], each).moved(size)
     }
+    names = measured[first][max(study.sizes)]
+    charts = {name: _chart(axis, name, measured, curves) for name in names}
     blocks: list[Block] = [
-        *(_chart(axis, name, measured, curves) for name in MEASURES if name in charted),
+        *(
+            chart if name in charted else replace(as_table(chart), on_page=False)
+            for name, chart in charts.items()
+        ),
         measures_table({f"{axis.key.split('.')[1]} = {v}": each for v, each in measured.items()}),
+        measures_csv(measured),
+        measures_csv({written(proposal[axis.key]): outcome.all_shifts}, "differences"),
+        _card(axis, proposal),
     ]
     summary: dict[str, Any] = {
         "level": study.level,
@@ -143,6 +160,13 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         files={FILE: rules_toml(proposal)},
         front=front,
     )
+
+
+def _card(axis: Axis, proposal: Rules) -> Table:
+    keys = (key for key in proposal.values if key == axis.key or key.startswith("scoring."))
+    rows = [[key, written(axis.base[key]), written(proposal[key])] for key in keys]
+    columns = dict.fromkeys(["Rule", "Old", "New"], "text")
+    return Table("card", "The scoring card, old and new", columns, rows, on_page=False)
 
 
 def _even(cast: Cast, axis: Axis, curve: Curve) -> Estimate | None:

@@ -7,7 +7,7 @@ from reports.answer import Answer, Block, Cell, Finding, Table
 from reports.method.cast import Cast
 from reports.method.fitness import other_level_wins
 from reports.method.study import LEVELS
-from reports.words import PLAYERS, games, hundred, sentence
+from reports.words import PLAYERS, clauses, games, hundred, sentence, shown
 from simulator.statistics import MARGIN, Estimate
 
 
@@ -76,8 +76,18 @@ class Effect(NamedTuple):
             [each.players, *(each.levels[n][key] for n in LEVELS for key in ("effect", "verdict"))]
             for each in findings
         ]
-        table = Table("findings", f"{self.title}, in games in 100, at both levels", columns, rows)
-        return Answer(text_of(findings), findings, [*blocks, table], front=front)
+        title, several = f"{self.title}, in games in 100", len(findings) > 1
+        blocks = [
+            *blocks,
+            Table("findings", f"{title}, at both levels", columns, rows, "", several),
+        ]
+        if not several:
+            figures = (
+                f"{shown(level['effect'], 'difference')} among {PLAYERS[name]}"
+                for name, level in findings[0].levels.items()
+            )
+            blocks.append(f"{title}: {clauses(figures)}.")
+        return Answer(text_of(findings), findings, blocks, front=front)
 
 
 def _learned_players(cast: Cast) -> str:

@@ -8,6 +8,7 @@ from simulator.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
 
 NUDGE = 0.15  # of `haste`: a little keener, or less keen, to claim
+PROVISIONAL = "Provisional, as the players are unfit:"
 
 
 def other_level_wins(cast: Cast) -> Estimate:

@@ -6,11 +6,19 @@ from typing import Any, NamedTuple
 from reports.answer import Block, Cell, Sized, Table
 from reports.method.measures import MEANINGS, MEASURES, Measured
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
+from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct
 from simulator.statistics import MARGIN, Estimate
 
 UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
 IN_WORDS = 3  # measures; more are left to the table
+CSV_HEADINGS = {  # programs read these, so they stay as they are when a title is reworded
+    "path_balance": "Path balance",
+    "seat_fairness": "Seat fairness",
+    "skill": "Reward for skill",
+    "comebacks": "Comebacks",
+    **{name: f"Points from {name}" for name in SOURCE_NAMES},
+}
 
 
 class Change(NamedTuple):
@@ -122,7 +130,7 @@ def _meanings(names: list[str]) -> str:
 
 def measures_table(
     measured: Mapping[str, Measured],
-    name: str = "measures",
+    name: str = "every-measure",
     title: str = "Every measure",
     unit: str = "number",
 ) -> Table:
@@ -137,3 +145,12 @@ def measures_table(
     headings = distinct(["Players", "Measure", *measured])  # an edition may have any name
     columns = dict(zip(headings, ["count", "text", *[unit] * len(sets)], strict=True))
     return Table(name, title, columns, rows, _meanings(list(MEANINGS)))
+
+
+def measures_csv(measured: Mapping[str, Measured], name: str = "measures") -> Table:
+    """For spreadsheets and programs: a row for each rule set and size, with shares as fractions."""
+    rows = [(rules, size, row) for rules, each in measured.items() for size, row in each.items()]
+    keys = [key for key in MEASURES if any(key in row for *_, row in rows)]
+    columns = {CSV_HEADINGS.get(key, MEASURES[key].title): MEASURES[key].unit for key in keys}
+    cells: list[list[Cell]] = [[rules, size, *map(row.get, keys)] for rules, size, row in rows]
+    return Table(name, name, {"Rules": "text", "Players": "count"} | columns, cells, on_page=False)

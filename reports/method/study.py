@@ -47,12 +47,10 @@ class Study:
     seed: int = 0
     effort: str = "normal"
     games: int | None = None  # exactly this many in each match
-    precision: float | None = None  # or as many as this half-width, in points, takes
+    precision: float | None = None  # or as many as this half-width, in games in 100, takes
     level: str = LEVELS[0]  # whose games give a `Cast` its main figures
     learned: Player | None = None  # in place of the shipped networks
-    carried: Sequence[
-        tuple[str, str]
-    ] = ()  # the options that a suggested command needs, --set aside
+    carried: Sequence[tuple[str, str]] = ()  # the options that a suggested command needs
     settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
 
     def __post_init__(self) -> None:

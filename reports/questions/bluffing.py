@@ -4,14 +4,15 @@ from reports.answer import Answer, Block, Chart, Heading, Sized
 from reports.method.cast import Cast, casts
 from reports.method.findings import Effect, nothing_to_measure
 from reports.method.measures import measure
-from reports.method.shifts import Change
+from reports.method.shifts import Change, before_and_after, measures_csv
 from reports.method.study import Study
 from reports.question import question
 from reports.words import fares, size_labels
+from simulator.engine.cards import SOURCE_NAMES
 from simulator.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
-WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill")
+WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill", *SOURCE_NAMES)
 
 
 def _loss(cast: Cast) -> Estimate:
@@ -61,5 +62,7 @@ def bluffing(study: Study) -> Answer:
         ),
         Heading("Without a face-down card"),
         *(Sized(size, [f"Playing all cards open {change.in_words(size)}."]) for size in tables),
+        *before_and_after({"": change}, "What clearly moves when all cards are open"),
+        measures_csv({"all cards open": change.all_shifts}, "differences"),
     ]
     return WORTH.answer(findings, blocks)

@@ -86,25 +86,23 @@ def seats(study: Study) -> Answer:
             "Games in 100 above a fair share",
             reference=0,
         ),
+        Table(
+            "head-starts",
+            "Head starts, and the first player's lead over the dealer in games in 100",
+            {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
+            | {"Lead with them": "difference", "All seats with them": "text"},
+            [_row(tables[size], each) for size, each in found.items()],
+            "Head starts are points, and were tried on fresh deals. For a rules file, under "
+            f"[deal]: `head_starts = {written(rules[KEY])}`",
+            on_page=any(each.trial for each in found.values()),
+        ),
     ]
-    if rows := [_row(tables[size], each, each.trial) for size, each in found.items() if each.trial]:
-        blocks.append(
-            Table(
-                "head-starts",
-                "Head starts, and the first player's lead over the dealer in games in 100",
-                {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
-                | {"Lead with them": "difference", "All seats with them": "text"},
-                rows,
-                "Head starts are points, and were tried on fresh deals. For a rules file, under "
-                f"[deal]: `head_starts = {written(rules[KEY])}`",
-            )
-        )
     answer = LEAD.answer([_finding(cast, found[size]) for size, cast in tables.items()], blocks)
     return replace(answer, summary={KEY: rules[KEY]})
 
 
-def _row(cast: Cast, found: Seats, trial: Trial) -> list[Cell]:
-    after = trial.lead([0], [cast.size - 1], "seat_wins")
+def _row(cast: Cast, found: Seats) -> list[Cell]:
+    after = found.trial.lead([0], [cast.size - 1], "seat_wins") if found.trial else None
     starts = ", ".join(map(str, found.starts))
     return [cast.size, first_seat_lead(cast), starts, after, found.outcome]
 
