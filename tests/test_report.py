@@ -62,6 +62,11 @@ def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, c
     assert "cardcassonne balance --players 4" in printed
 
 
+def test_the_text_has_the_figures_of_the_pages_for_players(asked):
+    assert re.search(r"With 2 players: (Provisional.*?: )?A typical player ends on \d+", asked.text)
+    assert "if nobody has claimed yet" in asked.text
+
+
 def test_the_advice_comes_as_a_player(asked):
     advice = asked.summary["advice"][1]
     player = match_of(str(asked.folder / advice["file"]), "random").lineup[0]

@@ -7,10 +7,21 @@ import pytest
 from reports.commands.tournament import _gap, cycles
 from reports.method.crossings import even_point
 from reports.method.equilibrium import equilibrium
+from reports.method.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
 from reports.questions.scores import EDGES
 from simulator.matches.match import Tally
-from simulator.statistics import Estimate, across, crossing, lead, median, quantile, score, share
+from simulator.statistics import (
+    Estimate,
+    across,
+    crossing,
+    lead,
+    median,
+    quantile,
+    score,
+    share,
+    weighted,
+)
 from tests.support import match_of, runner, tally_of
 
 
@@ -82,6 +93,16 @@ def test_a_difference_is_taken_copy_by_copy():
     old = [Estimate(each, each - 0.1, each + 0.1) for each in (10, 20, 30)]
     change = across([each.plus(1) for each in old]).minus(across(old))
     assert 0.9 < change.low < change.value == 1
+
+
+@pytest.mark.parametrize("truths", [(0.1, -0.1, 0.1, 0.1), (0.1, 0, 0.05, -0.02), (0, 0, 0, 0)])
+def test_the_worst_of_several_and_their_weighted_sum_cover_the_truth(truths):
+    values = np.random.default_rng(0).normal(truths, 0.01, (1000, 4)).tolist()
+    rows = [[Estimate(each, each - 0.0196, each + 0.0196) for each in row] for row in values]
+    worst = [worst_imbalance({n: {"path_balance": e} for n, e in enumerate(row)}) for row in rows]
+    assert coverage(worst, max(map(abs, truths))) > 0.935
+    weights = [0.5, -0.3, 0.1, 0.1]
+    assert 0.93 < coverage([weighted(row, weights) for row in rows], np.dot(truths, weights)) < 0.97
 
 
 def test_a_median_covers_the_truth():

@@ -40,27 +40,24 @@ def ask_answers(
 
 
 def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
-    """Each table size's headline comes first. Where the players are unfit, it says so."""
-
-    def hedged(size: int, text: object) -> str:
-        return f"{PROVISIONAL} {text}" if size in unfit else str(text)
-
-    if not answer.findings:  # a page for players brings its own headlines
-        sized = (each for each in answer.front if isinstance(each, Sized))
-        return replace(
-            answer, front=[Sized(n.players, [hedged(n.players, *n.blocks)]) for n in sized]
-        )
+    """The headlines come first, and make the text. Where the players are unfit, they say so."""
+    plain = {each.players: each.headline for each in answer.findings} or {
+        each.players: str(each.blocks[0])  # a page for players has its headlines in front
+        for each in answer.front
+        if isinstance(each, Sized)
+    }
+    headlines = {size: f"{PROVISIONAL} " * (size in unfit) + text for size, text in plain.items()}
     findings = [
         replace(
             each,
-            headline=hedged(each.players, each.headline),
+            headline=headlines[each.players],
             details={**each.details, "provisional": each.players in unfit},
         )
         for each in answer.findings
     ]
-    front: list[Block] = [Sized(each.players, [each.headline]) for each in findings]
-    front += answer.front if pictured else ()
-    return replace(answer, text=text_of(findings), findings=findings, front=front)
+    front: list[Block] = [Sized(size, [text]) for size, text in headlines.items()]
+    front += answer.front if pictured and findings else ()
+    return replace(answer, text=text_of(headlines), findings=findings, front=front)
 
 
 def _with_game(study: Study, answer: Answer) -> Answer:

@@ -9,9 +9,10 @@ from reports.commands.card import scoring_card
 from reports.method.balancing.brief import Brief
 from reports.method.balancing.workshop import Conflict, Edition, Outcome, Workshop
 from reports.method.editions import changed_keys, changes_in_words
+from reports.method.fitness import PROVISIONAL
 from reports.method.goals import MET, MISSED, Goal, Reading, all_met, goals_with, is_better
 from reports.method.shifts import Change, before_and_after, by_size, measures_table
-from reports.method.study import LEVELS, Study
+from reports.method.study import OTHER_LEVEL, Study
 from reports.method.verdicts import (
     goal_summary,
     goals_in_words,
@@ -36,8 +37,7 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
         for each, name in zip(outcome.editions, NAMES, strict=False)
     ] or [today]
     best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
-    doubt = "Provisional, as the players are unfit. " if outcome.unfit else ""
-    verdict = doubt + _verdict(outcome, best)
+    verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
     remarks = [*_obstacles(outcome, brief), _second_opinion(study, best)]
     front: list[Block] = [verdict, *remarks]
     if changes:
@@ -106,7 +106,7 @@ def _obstacles(outcome: Outcome, brief: Brief) -> Iterator[str]:
 
 def _second_opinion(study: Study, best: Edition) -> str:
     """The other level plays fewer games, so it can show a miss but seldom a fit."""
-    others = next(PLAYERS[level] for level in LEVELS if level != study.level)
+    others = PLAYERS[OTHER_LEVEL[study.level]]
     met = goals_with(MET, best.readings)
     if lost := [goal for goal in goals_with(MISSED, best.other_level) if goal in met]:
         return f"Skill matters here: among {others} these rules miss {goals_in_words(lost)}."
@@ -208,7 +208,7 @@ def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
         main: list[Cell] = [scaled(ours), ours.verdict, _spread(ours)]
         return [ours.goal.size, label(ours.goal), name, *main, scaled(theirs), theirs.verdict]
 
-    main, other = sorted(LEVELS, key=lambda level: level != study.level)
+    main, other = study.level, OTHER_LEVEL[study.level]
     rows: list[list[Cell]] = [
         row(name, each.readings[place], each.other_level[place])
         for place in range(len(editions["Today"].readings))
@@ -252,7 +252,7 @@ def _file(today: Edition, edition: Edition) -> str:
 
 
 def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[str, Any]:
-    other = next(level for level in LEVELS if level != study.level)
+    other = OTHER_LEVEL[study.level]
     goals = []
     for place, reading in enumerate(edition.readings):
         levels = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reports.method.study import LEVELS, Study
+from reports.method.study import OTHER_LEVEL, Study
 from simulator.matches.match import Gift, Tally
 from simulator.players.strategy import Player
 from simulator.rules import Rules
@@ -73,7 +73,7 @@ class Cast:
     @cached_property
     def other(self) -> "Cast":
         """The other level of play."""
-        return replace(self, level=next(each for each in LEVELS if each != self.level))
+        return replace(self, level=OTHER_LEVEL[self.level])
 
     @cached_property
     def usual(self) -> Copies:

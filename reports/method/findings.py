@@ -87,7 +87,8 @@ class Effect(NamedTuple):
                 for name, level in findings[0].levels.items()
             )
             blocks.append(f"{title}: {clauses(figures)}.")
-        return Answer(text_of(findings), findings, blocks, front=front)
+        text = text_of({each.players: each.headline for each in findings})
+        return Answer(text, findings, blocks, front=front)
 
 
 def _learned_players(cast: Cast) -> str:
@@ -100,11 +101,11 @@ def _learned_players(cast: Cast) -> str:
     )
 
 
-def text_of(findings: Sequence[Finding]) -> str:
-    """Every table size's headline."""
-    if len({each.headline for each in findings}) == 1:
-        return findings[0].headline
-    return " ".join(f"With {each.players} players: {each.headline}" for each in findings)
+def text_of(headlines: Mapping[int, str]) -> str:
+    """Every table size's headline, or one where all are the same."""
+    if len(texts := set(headlines.values())) == 1:
+        return texts.pop()
+    return " ".join(f"With {size} players: {text}" for size, text in headlines.items())
 
 
 def nothing_to_measure(sizes: Sequence[int], text: str) -> Answer:

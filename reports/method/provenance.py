@@ -5,7 +5,7 @@ from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
 from reports.method.editions import card
-from reports.method.study import Study
+from reports.method.study import OTHER_LEVEL, Study
 from reports.output.stored import Report
 from reports.words import PLAYERS, counted, listing, size_labels, with_players
 from simulator.players.strategy import Player
@@ -55,7 +55,7 @@ def report_on(
 
 
 def _who_plays(level: str, checked: bool) -> str:
-    (other,) = KINDS.keys() - {level}
+    other = OTHER_LEVEL[level]
     check = f"; {PLAYERS[other]}, {KINDS[other]}, serve as a check" * checked
     source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
     return f"{source} No human play was measured."

@@ -20,6 +20,7 @@ from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, derived_seed
 
 LEVELS = ("learned", "heuristic")
+OTHER_LEVEL = dict(zip(LEVELS, reversed(LEVELS), strict=True))
 LEVELLED = ("ask", "compare", "sweep", "balance")  # the commands that take a level
 TRAINED = Path("runs/trained/trained.toml")
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays

@@ -41,8 +41,7 @@ def advice(study: Study) -> Answer:
         blocks.append(Sized(size, sheet, sheet=True))
         front.append(Sized(size, [_gist(cast, player, results)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
-    text = "Advice for the table, on one page for each table size."
-    return Answer(text, blocks=blocks, summary={"advice": summary}, files=files, front=front)
+    return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
 
 
 def _gist(cast: Cast, player: Player, results: dict[str, Estimate]) -> str:

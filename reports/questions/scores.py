@@ -42,8 +42,7 @@ def scores(study: Study) -> Answer:
                 **{n.replace(" ", "_").replace("'s", ""): each for n, each in named.items()},
             }
         )
-    text = "The range of final scores, by source, at a table of computer players."
-    return Answer(text, blocks=blocks, summary={"scores": summary}, front=front)
+    return Answer("", blocks=blocks, summary={"scores": summary}, front=front)
 
 
 def _ranges(cast: Cast) -> dict[str, list[int]]:

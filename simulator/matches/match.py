@@ -46,7 +46,7 @@ class Match:
     lineup: Sequence[Player]
     seed: int
     gift: Gift = NO_GIFT
-    head_starts: Sequence[int] = ()  # points, by seat
+    head_starts: Sequence[int] = ()  # added to `deal.head_starts`; users' questions may pass them
     watched: bool = False  # whether to tally the course of each game too
 
     def __post_init__(self) -> None:

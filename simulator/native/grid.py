@@ -45,7 +45,7 @@ def _leaves(values: Any) -> Iterator[Any]:
 
 def pooled(rows: Grid) -> Grid:
     """One row: the mean of the four in its first half, and their maximum in its second."""
-    means = rows.sum(axis=0, dtype=np.int32) >> 2
+    means: NDArray[np.int32] = rows.sum(axis=0, dtype=np.int32) >> 2
     return np.where(np.arange(WIDTH) < WIDTH // 2, means, rows.max(axis=0)).astype(np.int16)[None]
 
 
@@ -80,7 +80,7 @@ def record_at(layout: np.dtype[Any]) -> Callable[[int], Any]:
     """A function from an address to the record that lies there."""
 
     def find(address: int) -> Any:
-        memory = (ctypes.c_char * layout.itemsize).from_address(address)
+        memory: Any = (ctypes.c_char * layout.itemsize).from_address(address)
         return np.frombuffer(memory, layout).view(np.recarray)[0]
 
     record = from_dtype(layout)
