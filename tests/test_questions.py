@@ -212,7 +212,8 @@ def test_questions_say_when_their_subject_is_missing():
 
 
 def test_a_planted_joker_decides_games():
-    _, finding, _ = answer("jokers", set=ONE_JOKER | {"scoring.bonus_joker": 1000}, games=120)
+    planted = ONE_JOKER | {"scoring.bonus_joker": 1000}  # far beyond what any network has met
+    _, finding, _ = answer("jokers", set=planted, level="heuristic", games=120)
     assert 200 < finding["kinds"][0]["points"] <= 250
     assert finding["effect"] > 0.6
 

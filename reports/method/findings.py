@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Cell, Finding, Table
+from reports.answer import Answer, Block, Cell, Finding, Heading, Table
 from reports.method.cast import Cast
 from reports.method.fitness import other_level_wins
 from reports.method.study import LEVELS
@@ -76,6 +76,8 @@ class Effect(NamedTuple):
             [each.players, *(each.levels[n][key] for n in LEVELS for key in ("effect", "verdict"))]
             for each in findings
         ]
+        if any(isinstance(each, Heading) for each in blocks):
+            blocks = [*blocks, Heading("Both levels of play")]
         title, several = f"{self.title}, in games in 100", len(findings) > 1
         blocks = [
             *blocks,

@@ -54,7 +54,6 @@ def animals_vs_cities(study: Study) -> Answer:
             )
         )
     blocks = [*_duel_blocks(tables), *(block for part in parts for block in part.blocks)]
-    blocks.append(Heading("Both levels of play"))
     return LEAD.answer(findings, blocks, [Sized(n, [_picture(cast)]) for n, cast in tables.items()])
 
 
