@@ -46,7 +46,7 @@ def _leaves(values: Any) -> Iterator[Any]:
 def pooled(rows: Grid) -> Grid:
     """One row: the mean of the four in its first half, and their maximum in its second."""
     means: NDArray[np.int32] = rows.sum(axis=0, dtype=np.int32) >> 2
-    return np.where(np.arange(WIDTH) < WIDTH // 2, means, rows.max(axis=0)).astype(np.int16)[None]
+    return np.array([np.where(np.arange(WIDTH) < WIDTH // 2, means, rows.max(axis=0))], np.int16)
 
 
 def copy_grid(grid: Grid, array: Any) -> None:

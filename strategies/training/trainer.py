@@ -94,10 +94,10 @@ def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | Non
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
     progress, saved_at = _restored(progress, checkpoint, key), time.monotonic()
     runner.played -= progress.done * BATCH
-    school, threads = School(matches), max(1, runner.workers.count - 1)
+    school, threads = School(matches), min(runner.workers.count, BATCH)
 
     def play(batch: int, network: Array) -> list[Future[Array]]:
-        shares = np.array_split(np.arange(BATCH) + batch * BATCH, min(threads, BATCH))
+        shares = np.array_split(np.arange(BATCH) + batch * BATCH, threads)
         return [pool.submit(school.play, network, games.tolist()) for games in shares]
 
     with ThreadPoolExecutor(threads) as pool:
