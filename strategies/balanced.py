@@ -41,7 +41,8 @@ NEVER = -1e18  # the merit of a move that the rules forbid
     claim_on=Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True),
     bluff=Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True),
     slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
-    persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
+    # A long name, since plug-ins that are `like` this one may have a `persons` of their own.
+    weight_on_persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
     cash_stray=cash_unless_worth_more,
 )
 def balanced(view: View) -> int:

@@ -38,7 +38,7 @@ def test_persons_are_worth_what_they_score(times, cap):
 
 def test_with_no_weight_on_persons_their_scoring_changes_no_move():
     def points(changes):
-        blind = ["balanced:persons=0"] * 3
+        blind = ["balanced:weight_on_persons=0"] * 3
         return tally_of(*blind, games=60, rules=load_rules("basic", changes))["points"][:, 1:]
 
     assert points({}).tolist() == points({"scoring.person_cap": 1}).tolist()
@@ -69,17 +69,17 @@ def test_the_tuning_for_cleared_rows_beats_the_usual_one_there():
 
 
 def test_the_persons_weight_enters_seeds_only_when_it_is_used():
-    usual, blind = match_of("balanced", "balanced:persons=0").lineup
-    assert "persons" not in identity(usual)[1]
-    assert identity(blind)[1]["persons"] == 0
+    usual, blind = match_of("balanced", "balanced:weight_on_persons=0").lineup
+    assert "weight_on_persons" not in identity(usual)[1]
+    assert identity(blind)[1]["weight_on_persons"] == 0
 
 
 def test_a_player_blind_to_persons_has_tunings_of_its_own():
-    untuned, *hosts = match_of("balanced:persons=0", *["balanced"] * 3).lineup
+    untuned, *hosts = match_of("balanced:weight_on_persons=0", *["balanced"] * 3).lineup
     tuned = Role("balanced", BASIC, 4, persons=0).start(0)
     matches = [Match(BASIC, [each, *hosts], 0) for each in (untuned, tuned)]
     before, after = (share(tally, 0) for tally in runner().play(matches, 1200))
-    assert tuned.params["persons"] == 0
+    assert tuned.params["weight_on_persons"] == 0
     assert after.low > before.high
 
 

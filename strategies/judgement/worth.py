@@ -167,7 +167,8 @@ def _plan_averages(view: View) -> None:
     one_card = 1 / _deck_size(view)
     take, hidden = rules.hand * one_card, view.params.hidden * one_card
     most_times, cap = limits(view)
-    unit = 1 + min(min(persons * take, most_times) * values * take, cap) * view.params.persons
+    person_points = min(min(persons * take, most_times) * values * take, cap)
+    unit = 1 + person_points * view.params.weight_on_persons
     for side in (MINE, THEIRS):
         whole_deck = _deck_without_persons(view, side)
         unit += abs(whole_deck) * take / 2

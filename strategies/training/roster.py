@@ -17,11 +17,11 @@ TUNED = ("balanced", "persons", *RIVALS)
 
 
 def identity(player: Player) -> tuple[str, dict[str, float]]:
-    """What seeds are derived from. The `persons` weight of `balanced` counts only if it is not 1,
-    so that the seeds of players which never had it stay the same."""
-    params, weight = dict(player.params), strategies_with()["balanced"].parameters.get("persons")
-    if player.strategy.parameters.get("persons") is weight and params.get("persons") == 1:
-        del params["persons"]
+    """What seeds are derived from. A weight that came after the first release counts only if it is
+    not 1, so that the seeds of players which never had it stay the same."""
+    params = {**player.params}
+    if params.get("weight_on_persons") == 1:
+        del params["weight_on_persons"]
     return player.strategy.name, params
 
 
@@ -42,7 +42,7 @@ class Role(NamedTuple):
 
     @property
     def traits(self) -> dict[str, float]:
-        return {"recall": self.recall, "persons": self.persons}
+        return {"recall": self.recall, "weight_on_persons": self.persons}
 
     def start(self, tuning: int) -> Player:
         """The shipped tuning that comes nearest."""
