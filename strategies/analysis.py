@@ -83,6 +83,8 @@ class Analysis:
             me["_weights"] = player.weights.address
 
     def best(self, rounds: int) -> int:
+        if exact := self._exact_values():
+            return exact[0].move
         return next(iter(self._race(rounds, whole=rounds >= WHOLE_GAMES_FROM)))
 
     def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:

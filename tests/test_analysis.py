@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 import cardcassonne
-from simulator.engine.cards import CARDS, COLOUR_NAMES, FOLLOWER, ROWS
+from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import OVER
 from simulator.matches.blocks import Stage
+from simulator.players.lookahead import SCORES
 from simulator.players.strategy import default_player
 from simulator.position_file import EXAMPLE, parse_sight
 from simulator.sight import HERD_CARDS, Sight
@@ -18,6 +19,7 @@ from simulator.statistics import score
 from strategies.analysis import Analysis, leads, shares
 from strategies.guesses import Guesses
 from strategies.learned import learned
+from strategies.tells import Hiding, hidings
 from tests.support import BASIC, match_of, tally_of, turns_of
 
 LEARNED = default_player(learned)
@@ -107,6 +109,31 @@ def test_guesses_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
     assert exact == pytest.approx(counts.mean(axis=0) / deals.shape[1], abs=0.002)
 
 
+def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
+    text = LAST_MOVE.format(rival=0).replace(
+        '"follower-1", "red-3", "?1"', '"red-3", "?1", "follower-1"'
+    )
+    view = parse_sight(text + "[herds]\n1 = { green = 5 }", BASIC).position().view()
+    found = Guesses(view, view.seat).drawn(2000, np.random.default_rng(0))[:, 0].tolist()
+    # Four green animals are unseen, and nine yellow ones.
+    green, yellow = (found.count(CARD_NAMES.index(f"{c}-animal")) for c in ("green", "yellow"))
+    assert green / 4 > 2 * yellow / 9 > 0
+
+
+def test_hiding_places_are_listed_as_imagined_games_fill_them():
+    """A lone red-3 adds to seat 1's persons only from the place in its take."""
+    text = EXAMPLE.replace("round = 3", "round = 8").replace(
+        '"follower-1", "?3"', '"?3", "follower-1"'
+    )
+    view = parse_sight(text, BASIC).position().view()
+    analysis, places = Analysis(view, 0, LEARNED), [*hidings(view, view.seat)]
+    drawn = [each for each in places[::-1] for _ in range(each.count)]
+    deals = np.zeros((len(drawn), len(drawn)), np.int8) + CARD_NAMES.index("yellow-city")
+    np.fill_diagonal(deals, CARD_NAMES.index("red-3"))
+    scores = analysis._try([NONE], deals, whole=True)[0, :, SCORES, 0]
+    assert drawn[scores.argmax()] == Hiding(seat=2, count=1, row=1, claimant=0)
+
+
 def test_intervals_hold_the_values_of_a_far_larger_budget():
     view = parse_sight(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
     analysis = Analysis(view, 0, LEARNED)
@@ -127,7 +154,7 @@ def test_intervals_hold_the_values_of_a_far_larger_budget():
 
 
 def test_the_analyst_follows_the_advice():
-    seated = Stage(match_of(*["analyst:budget=4000"] * 2)).position(0)
+    seated = Stage(match_of(*["analyst:budget=40"] * 2)).position(0)
     position = parse_sight(LAST_MOVE.format(rival=112), BASIC).position()
     position.game["choices"] = seated.game["choices"]
     for field in ("_params", "_weights"):

@@ -1,0 +1,76 @@
+"""Fits strategies/shipped/tells.json to games of `learned`. Run with `python -m tools.tells`."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from simulator.engine.cards import NONE
+from simulator.engine.phases import OVER, TURN
+from simulator.engine.state import Array
+from simulator.files import write_text
+from simulator.matches.blocks import Stage
+from simulator.matches.match import Match
+from simulator.players.strategy import default_player
+from simulator.position import Position, cards_in, claims, counts_of
+from simulator.rules import PRESETS
+from simulator.rules_file import load_rules
+from strategies.guesses import unseen_in
+from strategies.learned import learned
+from strategies.tells import SHIPPED, Hiding, case_of, clues, hidings
+
+GAMES = {2: 700, 3: 150, 4: 150, 5: 100}  # by table size, under each preset
+SEED, LOOKED_AT = 1009, 0.08  # of the turns
+SHRINKING = 4.0  # towards a fair draw, for cases that are rare
+
+
+def turns(chance: np.random.Generator) -> Iterator[Position]:
+    for preset in PRESETS:
+        for size, games in GAMES.items():
+            stage = Stage(Match(load_rules(preset), [default_player(learned)] * size, SEED))
+            for number in range(games):
+                position = stage.position(number)
+                while position.phase != OVER:
+                    if position.phase == TURN and chance.random() < LOOKED_AT:
+                        yield position
+                    position.step(position.decided())
+
+
+def truly_in(position: Position, hiding: Hiding) -> list[int]:
+    if hiding.row == NONE:
+        return cards_in(position.view(hiding.seat).hand)
+    pieces = dict(claims(position.rows[hiding.row]))[hiding.claimant]
+    return [each.card for each in pieces if each.face_down and each.seat == hiding.seat]
+
+
+def fitted(clues: Array, unseen: Array, found: Array) -> list[float]:
+    """The likeliest weights (a conditional logit), given the cards found among those unseen."""
+    fair, draws = np.log(np.maximum(unseen, 1e-9)), found.sum(axis=1, keepdims=True)
+
+    def misfit(weights: Array) -> tuple[float, Array]:
+        shares = softmax(fair + clues @ weights, axis=1)
+        slope = np.tensordot(draws * shares - found, clues, 2) + SHRINKING * weights
+        return SHRINKING * weights @ weights / 2 - (found * np.log(shares)).sum(), slope
+
+    best = minimize(misfit, np.zeros(clues.shape[-1]), jac=True, method="L-BFGS-B", tol=1e-7)
+    return list(best.x.round(2).tolist())
+
+
+if __name__ == "__main__":
+    examples: dict[str, list[Any]] = defaultdict(list)
+    for position in turns(np.random.default_rng(SEED)):
+        view = position.view()
+        unseen = unseen_in(view, view.seat)
+        for hiding in hidings(view, view.seat):
+            if case := case_of(view, hiding):
+                found = counts_of(truly_in(position, hiding))
+                examples[case].append((clues(view, hiding), unseen, found))
+    lines = (
+        f' "{case}": {json.dumps(fitted(*map(np.array, zip(*examples[case], strict=True))))}'
+        for case in sorted(examples)
+    )
+    write_text(SHIPPED, '{"format": 1, "weights": {\n' + ",\n".join(lines) + "\n}}\n")
