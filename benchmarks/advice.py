@@ -147,7 +147,7 @@ if __name__ == "__main__":
     parser.add_argument("--positions", type=int, default=4000, help="for the calibration")
     parser.add_argument("--gaps", type=int, default=200, help="positions, for the forecasts")
     parser.add_argument("--timed", type=int, default=5, help="positions, for the time taken")
-    parser.add_argument("--deals", type=int, default=90, help="for the analyst's games")
+    parser.add_argument("--deals", type=int, default=50, help="for the analyst's games")
     parser.add_argument("--players", type=int, default=2, choices=TABLE_SIZES)
     parser.add_argument("--budget", type=int, default=analyst.parameters["budget"].default)
     parser.add_argument("--seed", type=int, default=0)
