@@ -30,7 +30,7 @@ class Guesses:
 
     def __init__(self, view: View, knower: int, accounted: Sequence[int] = ()) -> None:
         rules, unseen = view.rules, unseen_in(view, knower)
-        places = [(odds(view, each), each.count) for each in hidings(view, knower)]
+        places = [(odds(view, each), each.cards) for each in hidings(view, knower)]
         self._odds = [each for each, count in places[::-1] for _ in range(count)]
         self.hidden = len(self._odds)
         dealt = rules.opening + (view.round + 1) * view.players * rules.hand

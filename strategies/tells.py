@@ -38,7 +38,7 @@ class Hiding(NamedTuple):
     """Some of a seat's hidden cards: its hand, or those that lie together in a row."""
 
     seat: int
-    count: int
+    cards: int
     row: int = NONE
     claimant: int = NONE
 
@@ -96,7 +96,7 @@ def clues(view: View, hiding: Hiding) -> Array:
     at_home = (view.follower_rows[seat] if row == NONE else row) == _COLOUR
     # Cards in hand are sifted as the round goes on.
     sifted = 1 - view.cards_left[seat] / view.rules.hand if row == NONE else 1
-    return sifted * np.column_stack(
+    found: Array = np.column_stack(
         [
             _KIND[:, None] == np.arange(_KIND.max() + 1),
             at_home & (_COLOUR != NONE),
@@ -112,6 +112,7 @@ def clues(view: View, hiding: Hiding) -> Array:
             np.minimum(company.sum(axis=1), LONGEST),
         ]
     )
+    return np.asarray(sifted * found)
 
 
 @cache

@@ -127,11 +127,11 @@ def test_hiding_places_are_listed_as_imagined_games_fill_them():
     )
     view = parse_sight(text, BASIC).position().view()
     analysis, places = Analysis(view, 0, LEARNED), [*hidings(view, view.seat)]
-    drawn = [each for each in places[::-1] for _ in range(each.count)]
+    drawn = [each for each in places[::-1] for _ in range(each.cards)]
     deals = np.zeros((len(drawn), len(drawn)), np.int8) + CARD_NAMES.index("yellow-city")
     np.fill_diagonal(deals, CARD_NAMES.index("red-3"))
     scores = analysis._try([NONE], deals, whole=True)[0, :, SCORES, 0]
-    assert drawn[scores.argmax()] == Hiding(seat=2, count=1, row=1, claimant=0)
+    assert drawn[scores.argmax()] == Hiding(seat=2, cards=1, row=1, claimant=0)
 
 
 def test_intervals_hold_the_values_of_a_far_larger_budget():
