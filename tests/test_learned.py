@@ -224,3 +224,9 @@ def test_weights_count_in_the_key_and_stay_with_their_player_file():
     assert len(keys) == len({each.read_bytes() for each in SHIPPED})
     assert list(player_files(LEARNED, "", "tuned")) == ["tuned.toml"]
     assert match.lineup[0].weights.data.endswith(SHIPPED[-1].read_bytes()[-999:])
+
+
+def test_a_stored_trained_player_opens_and_still_beats_the_shipped_one_at_its_rules():
+    stored, upkeep = ROOT / "tests/stored/weights-1/trained.toml", ROOT / "examples/upkeep.py"
+    options = {"rules": load_rules(upkeep.with_suffix(".toml")), "plugins": [upkeep]}
+    assert share(tally_of(str(stored), *["learned"] * 3, games=240, **options), 0).low > 0.35

@@ -1,4 +1,4 @@
-"""Seeded games, seeds and folder names, exactly as the first release made them."""
+"""Seeded games, seeds and folder names, exactly as they were released."""
 
 import json
 import zlib
