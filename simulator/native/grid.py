@@ -21,13 +21,24 @@ Grid = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
 WIDTH, ROWS = 64, 4
 ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a grid, and the binary places of a weight
 LARGEST = 2**15 - 1
+_STRIP = 16  # outputs whose weights for two inputs fill a cache line
 _LIMIT = np.float32(LARGEST)
 
 
 def layer_layout(outputs: int) -> np.dtype[Any]:
-    """A layer's weights. Those of two inputs lie side by side, as one instruction takes them."""
-    paired = (WIDTH // 2, outputs, 2)
-    return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", paired), ("own", "<i2", paired)])
+    """A layer's weights, in the order in which they are read: in strips of outputs, each of which
+    runs through the inputs two at a time, as one instruction takes them."""
+    strips = (outputs // _STRIP, WIDTH // 2, _STRIP, 2)
+    return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", strips), ("own", "<i2", strips)])
+
+
+def in_strips(matrix: NDArray[Any]) -> NDArray[Any]:
+    """From weights by input and output."""
+    return matrix.reshape(WIDTH // 2, 2, -1, _STRIP).transpose(2, 0, 3, 1)
+
+
+def as_matrix(strips: NDArray[Any]) -> NDArray[Any]:
+    return strips.transpose(1, 3, 0, 2).reshape(WIDTH, -1)
 
 
 def grid_of(values: Any) -> Grid:
@@ -61,8 +72,7 @@ def layer(outputs: int, rectified: bool) -> Callable[[int, Grid, Grid], Grid]:
         (weights,) = np.frombuffer(ctypes.string_at(address, layout.itemsize), layout)
         sums = weights["bias"].astype(np.int64)
         for inputs, name in ((shared, "shared"), (rows, "own")):
-            matrix = weights[name].transpose(0, 2, 1).reshape(WIDTH, outputs)
-            sums = sums + inputs.astype(np.int64) @ matrix
+            sums = sums + inputs.astype(np.int64) @ as_matrix(weights[name])
         grid: Grid = (sums.astype(np.int32) >> WEIGHT_BITS).clip(lowest, LARGEST).astype(np.int16)
         return grid
 
@@ -224,15 +234,15 @@ def _emit_layer(
         slots = [[cgutils.alloca_once_value(builder, each) for each in row] for row in firsts]
         sources = [("own", rows, 2 * WIDTH * row) for row in range(ROWS)] + [("shared", shared, 0)]
         with cgutils.for_range(builder, cgutils.intp_t(WIDTH // 2)) as loop:
-            line = builder.add(address, builder.mul(loop.index, loop.index.type(4 * outputs)))
+            line = builder.add(address, builder.mul(loop.index, loop.index.type(4 * _STRIP)))
             for registers, (name, inputs, offset) in zip(slots, sources, strict=True):
                 pair = builder.add(inputs, builder.mul(loop.index, loop.index.type(4)))
                 two = _load(builder, ir.VectorType(_I16, 2), pair, offset)
                 repeated = _pick(builder, two, [0, 1] * lanes)
                 for start, slot in zip(starts, registers, strict=True):
-                    weights = _load(
-                        builder, repeated.type, line, layout.fields[name][1] + 4 * start
-                    )
+                    strip, place = divmod(start, _STRIP)
+                    at = layout.fields[name][1] + 2 * (strip * WIDTH * _STRIP + 2 * place)
+                    weights = _load(builder, repeated.type, line, at)
                     products = _pair_products(builder, repeated, weights)
                     builder.store(builder.add(builder.load(slot), products), slot)
         *own, common = [[builder.load(slot) for slot in row] for row in slots]

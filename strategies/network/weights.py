@@ -12,7 +12,7 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.errors import InputError, blaming
 from simulator.files import check_format
-from simulator.native.grid import LARGEST, ONE, WEIGHT_BITS, WIDTH
+from simulator.native.grid import LARGEST, ONE, WEIGHT_BITS, as_matrix, in_strips
 from simulator.players.weights import Weights
 from strategies.network.forward import NETWORK
 from strategies.network.options import TERMS
@@ -49,7 +49,7 @@ def packed(layers: Layers) -> bytes:
         record["bias"] = np.rint(layer["bias"] * _SCALES["bias"]).clip(-(2**30), 2**30)
         for name in ("shared", "own"):
             whole = np.rint(layer[name] * _SCALES[name]).clip(-LARGEST, LARGEST)
-            record[name] = whole.reshape(WIDTH // 2, 2, -1).transpose(0, 2, 1)
+            record[name] = in_strips(whole)
     return bytes(network.tobytes())
 
 
@@ -57,7 +57,7 @@ def unpacked(weights: Weights, number: int = 0) -> Layers:
     network = np.frombuffer(weights.data, NETWORK)[number]
 
     def floats(whole: Array, scale: int) -> Array:
-        matrix = whole if whole.ndim == 1 else whole.transpose(0, 2, 1).reshape(WIDTH, -1)
+        matrix = whole if whole.ndim == 1 else as_matrix(whole)
         return (matrix / scale).astype(np.float32)
 
     records = [*network["hidden"], network["last"]]
