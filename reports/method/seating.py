@@ -59,7 +59,8 @@ def head_starts(cast: Cast, are_level: Callable[[list[Estimate]], bool] = _not_u
         return starts
 
     probe = max(1, round(PROBE * cast.mirror.figure(per_player_score).value))
-    probed = seats_with(cast, [min(starts[0] + probe, MAX_POINTS), *starts[1:]], 1 / 2)
+    # Given by the match and not by the rules, so that no warning names a value that nobody chose.
+    probed = seat_edges(cast.play([cast.usual] * size, 1 / 2, head_starts=(probe,)))
     if probed[0].value - edges[0].value < MARGIN / 2:
         return starts
     # Each point multiplies a seat's odds alike, where its wins rise faster and faster.

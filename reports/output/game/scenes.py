@@ -87,7 +87,7 @@ def _scoring(shown: Position, after: Position, sums: list[Sum]) -> Scene:
         if rest := gain - sum(points for _, points in lines):
             lines.append(("Catch-up for the lowest score", rest))
     after.rows, number = shown.rows, shown.table.round
-    says = f"Round {number + 1} is scored: {listing(gains)} points, in seat order."
+    says = f"The takes score {listing(gains)} points, in seat order."
     takes = [shown.take(seat) for seat in range(shown.players)]
     return Scene(ROUND_END, number, after, says, sums=sums, takes=takes)
 
