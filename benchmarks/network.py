@@ -17,7 +17,6 @@ from strategies.network.forward import OUTPUTS, forward
 from strategies.network.weights import shipped_weights, unpacked
 
 BATCH, BATCHES = 1024, 100
-_forward = inlined(forward)
 
 
 @compiled
@@ -26,7 +25,7 @@ def _one_by_one(network: int, positions: int, outputs: Array) -> None:
     for _ in range(positions):
         last = outputs[0] / ONE
         rows = grid_of((of(last, 1.0, 0.5, 0.0),))
-        copy_grid(_forward(network, rows, grid_of((last,))), outputs)
+        copy_grid(forward(network, rows, grid_of((last,))), outputs)
 
 
 def _compare(repeats: int) -> None:
@@ -34,6 +33,7 @@ def _compare(repeats: int) -> None:
 
     from strategies.training import ppo
 
+    inlined(forward)  # only in this process, where no strategy has a claim on it
     weights, outputs = shipped_weights(), np.zeros(ROWS * OUTPUTS, np.int16)
     inputs = np.random.default_rng(0).random((ROWS + 1, BATCH, WIDTH), np.float32)
     arguments = jax.device_put((unpacked(weights), inputs[:ROWS], inputs[ROWS]))

@@ -73,8 +73,9 @@ def head_starts(*points):
     ids=lambda each: each.title if isinstance(each, Effect) else "",
 )
 def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
-    """One tuning of `balanced` plays every part, so that only the rules differ."""
-    options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
+    """One player plays every part, so that only the rules differ: the quick one, where it can."""
+    player = "learned" if effect is persons.COST else "balanced"
+    options = {"level": "learned", "learned": match_of(*[player] * size).lineup[0]}
     found = effect.of(cast_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict
     nothing = effect.of(cast_of(placebo, size, games=2400, **options))
