@@ -88,7 +88,7 @@ class Match:
 
     def replay_command(self, game: int) -> str:
         players, changes = [player.argument for player in self.lineup], self.rules.changes
-        if not all(plugin.file for plugin in self.plugins):  # only this session has the code
+        if not all(plugin.file for plugin in self.plugins):  # only this process has the code
             given = (
                 repr(each.plugin.path) if each.plugin.file else each.name
                 for each in self.routines

@@ -1,4 +1,4 @@
-"""Where a user's strategies, questions and house rules come from: a file, or this session."""
+"""Where a user's strategies, questions and house rules come from: a file, or a running script."""
 
 import inspect
 import itertools
