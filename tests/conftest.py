@@ -17,3 +17,17 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiling_shared_out():
+    """While the first worker compiles the engine, the second does the largest players."""
+    if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
+        import numpy as np
+
+        from simulator.engine.state import Choices, dtype_of
+        from simulator.players.switchboard import Switchboard
+        from tests.support import match_of
+
+        for player in match_of("learned", "search").lineup:
+            Switchboard().connect_player(np.zeros(1, dtype_of(Choices))[0], player)

@@ -9,7 +9,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.method.cast import casts
+from reports.method.cast import Cast, casts
 from reports.method.findings import Effect
 from reports.method.fitness import unfit_sizes
 from reports.method.measures import path_balance
@@ -72,10 +72,13 @@ def head_starts(*points):
     ],
     ids=lambda each: each.title if isinstance(each, Effect) else "",
 )
-def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
-    """One player plays every part, so that only the rules differ: the quick one, where it can."""
-    player = "learned" if effect is persons.COST else "balanced"
-    options = {"level": "learned", "learned": match_of(*[player] * size).lineup[0]}
+def test_a_planted_truth_is_found_and_a_placebo_is_not(
+    effect, size, planted, verdict, placebo, monkeypatch
+):
+    """One tuning of `balanced` plays every part, so that only the rules differ."""
+    if effect is persons.COST:  # `balanced` has another name for that weight
+        monkeypatch.setattr(Cast, "ignoring", lambda cast, _: cast.but(weight_on_persons=0))
+    options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
     found = effect.of(cast_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict
     nothing = effect.of(cast_of(placebo, size, games=2400, **options))
