@@ -6,6 +6,7 @@ the same answer. Each function is written twice: in numpy, and as vector code fo
 
 import ctypes
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ WIDTH, ROWS = 64, 4
 ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a grid, and the binary places of a weight
 LARGEST = 2**15 - 1
 _STRIP = 16  # outputs whose weights for two inputs fill a cache line
+_BLOCK = 8  # numbers of a row that fill a small register
 _LIMIT = np.float32(LARGEST)
 
 
@@ -169,9 +171,16 @@ def _in_memory(builder: Any, vector: Any) -> Any:
     return builder.ptrtoint(slot, cgutils.intp_t)
 
 
+def _stepped(builder: Any, address: Any, index: Any, stride: int) -> Any:
+    return builder.add(address, builder.mul(index, index.type(stride)))
+
+
+def _pointer(builder: Any, kind: Any, address: Any, offset: int) -> Any:
+    return builder.inttoptr(builder.add(address, address.type(offset)), kind.as_pointer())
+
+
 def _load(builder: Any, kind: Any, address: Any, offset: int = 0) -> Any:
-    address = builder.add(address, address.type(offset))
-    return builder.load(builder.inttoptr(address, kind.as_pointer()), align=2)
+    return builder.load(_pointer(builder, kind, address, offset), align=2)
 
 
 def _typed_grid_of(values: Any) -> Any:
@@ -184,22 +193,39 @@ def _typed_grid_of(values: Any) -> Any:
 
     def emit(context: Any, builder: Any, value: Any) -> Any:
         columns = list(leaves(context, builder, values, value))
+        columns += [columns[0].type(None)] * (WIDTH - len(columns))
         if rows == ROWS:
-            numbers = _joined(builder, columns + [columns[0].type(None)] * (WIDTH - len(columns)))
-        else:
-            numbers = ir.VectorType(_FLOAT, WIDTH)(None)
-            for place, number in enumerate(columns):
-                numbers = builder.insert_element(numbers, number, _I32(place))
-        numbers = builder.fmul(numbers, _same(_FLOAT, ONE, rows * WIDTH))
-        whole = _as(builder, "fptosi", _clamped(builder, numbers, -LARGEST, LARGEST), _I32)
-        by_row = [place * rows + row for row in range(rows) for place in range(WIDTH)]
-        return _pick(builder, _as(builder, "trunc", whole, _I16), by_row)
+            return _by_row(builder, columns)
+        numbers = ir.VectorType(_FLOAT, WIDTH)(None)
+        for place, number in enumerate(columns):
+            numbers = builder.insert_element(numbers, number, _I32(place))
+        return _fixed(builder, numbers)
 
     first = values
     while isinstance(first, types.BaseTuple):
         first = first[0]
     rows = 1 if isinstance(first, types.Number | types.Boolean) else ROWS
     return _GridType(rows, WIDTH), emit
+
+
+def _fixed(builder: Any, numbers: Any) -> Any:
+    numbers = builder.fmul(numbers, _same(_FLOAT, ONE, numbers.type.count))
+    whole = _as(builder, "fptosi", _clamped(builder, numbers, -LARGEST, LARGEST), _I32)
+    return _as(builder, "trunc", whole, _I16)
+
+
+def _by_row(builder: Any, columns: list[Any]) -> Any:
+    """Turns a block of columns at a time, in a loop: all at once would overflow the registers."""
+    grid, block = ir.VectorType(_I16, ROWS * WIDTH), ir.VectorType(_FLOAT, ROWS * _BLOCK)
+    source = _in_memory(builder, cgutils.pack_array(builder, columns))
+    target = _in_memory(builder, grid(ir.Undefined))
+    with cgutils.for_range(builder, cgutils.intp_t(WIDTH // _BLOCK)) as loop:
+        numbers = _load(builder, block, _stepped(builder, source, loop.index, 4 * block.count))
+        whole, start = _fixed(builder, numbers), _stepped(builder, target, loop.index, 2 * _BLOCK)
+        for row in range(ROWS):
+            part = _pick(builder, whole, range(row, block.count, ROWS))
+            builder.store(part, _pointer(builder, part.type, start, 2 * WIDTH * row), align=2)
+    return _load(builder, grid, target)
 
 
 def _emit_pooled(_: Any, builder: Any, grid: Any) -> Any:
@@ -222,37 +248,54 @@ def _emit_layer(
 ) -> Any:
     features = context.codegen().magic_tuple()[2]
     lanes = 16 if "+avx512bw" in features else 8 if "+avx2" in features else 4
-    outputs, sums = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
-    rows, shared = _in_memory(builder, rows), _in_memory(builder, shared)
+    outputs, register = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
+    starts = range(0, outputs, lanes)
 
-    def tile_from(first: int) -> list[list[Any]]:
-        """Some registers of sums for each row. The shared inputs run alongside as a fifth row, so
-        that their weights load while the others multiply."""
-        starts = range(first, min(first + tile, outputs), lanes)
-        biases = [_load(builder, sums, address, 4 * start) for start in starts]
-        firsts = [[sums(None)] * len(starts)] * ROWS + [biases]
-        slots = [[cgutils.alloca_once_value(builder, each) for each in row] for row in firsts]
-        sources = [("own", rows, 2 * WIDTH * row) for row in range(ROWS)] + [("shared", shared, 0)]
-        with cgutils.for_range(builder, cgutils.intp_t(WIDTH // 2)) as loop:
-            line = builder.add(address, builder.mul(loop.index, loop.index.type(4 * _STRIP)))
-            for registers, (name, inputs, offset) in zip(slots, sources, strict=True):
-                pair = builder.add(inputs, builder.mul(loop.index, loop.index.type(4)))
-                two = _load(builder, ir.VectorType(_I16, 2), pair, offset)
-                repeated = _pick(builder, two, [0, 1] * lanes)
-                for start, slot in zip(starts, registers, strict=True):
-                    strip, place = divmod(start, _STRIP)
-                    at = layout.fields[name][1] + 2 * (strip * WIDTH * _STRIP + 2 * place)
-                    weights = _load(builder, repeated.type, line, at)
-                    products = _pair_products(builder, repeated, weights)
-                    builder.store(builder.add(builder.load(slot), products), slot)
-        *own, common = [[builder.load(slot) for slot in row] for row in slots]
-        return [list(map(builder.add, row, common)) for row in own]
+    def weighed(name: str, inputs: Any, sums: list[Any]) -> list[Any]:
+        """Adds a row's part to the sums. Most inputs are zero, and their weights stay unread."""
+        slots = [cgutils.alloca_once_value(builder, each) for each in sums]
+        with _nonzero_pairs(builder, inputs) as (index, two):
+            line = _stepped(builder, address, index, 4 * _STRIP)
+            repeated = _pick(builder, two, [0, 1] * lanes)
+            for start, slot in zip(starts, slots, strict=True):
+                strip, place = divmod(start, _STRIP)
+                at = layout.fields[name][1] + 2 * (strip * WIDTH * _STRIP + 2 * place)
+                products = _pair_products(
+                    builder, repeated, _load(builder, repeated.type, line, at)
+                )
+                builder.store(builder.add(builder.load(slot), products), slot)
+        return [builder.load(slot) for slot in slots]
 
-    tile = lanes * (4 if lanes == 16 else 2)  # outputs at a time, for which there are registers
-    tiles = [tile_from(first) for first in range(0, outputs, tile)]
-    total = _joined(builder, [each for row in range(ROWS) for part in tiles for each in part[row]])
-    total = builder.ashr(total, _same(_I32, WEIGHT_BITS, ROWS * outputs))
-    return _as(builder, "trunc", _clamped(builder, total, lowest, LARGEST), _I16)
+    biases = [_load(builder, register, address, 4 * start) for start in starts]
+    common, results = weighed("shared", shared, biases), []
+    for row in range(ROWS):
+        inputs = _pick(builder, rows, range(row * WIDTH, (row + 1) * WIDTH))
+        total = _joined(builder, weighed("own", inputs, common))
+        total = builder.ashr(total, _same(_I32, WEIGHT_BITS, outputs))
+        saturated = _clamped(
+            builder, total, -LARGEST - 1, LARGEST
+        )  # one instruction, with the next
+        results.append(_as(builder, "trunc", saturated, _I16))
+    return _clamped(builder, _joined(builder, results), lowest, LARGEST)
+
+
+@contextmanager
+def _nonzero_pairs(builder: Any, row: Any) -> Iterator[tuple[Any, Any]]:
+    """A loop over the neighbours in a row that are not both zero: their index, and the two."""
+    pairs, stored = builder.bitcast(row, ir.VectorType(_I32, WIDTH // 2)), _in_memory(builder, row)
+    is_set = builder.icmp_signed("!=", pairs, pairs.type(None))
+    todo = cgutils.alloca_once_value(builder, builder.bitcast(is_set, _I32))
+    test, body, end = (builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    bits = builder.load(todo)
+    builder.cbranch(cgutils.is_not_null(builder, bits), body, end)
+    builder.position_at_end(body)
+    builder.store(builder.and_(bits, builder.sub(bits, _I32(1))), todo)
+    index = builder.zext(builder.cttz(bits, cgutils.true_bit), cgutils.intp_t)
+    yield index, _load(builder, ir.VectorType(_I16, 2), _stepped(builder, stored, index, 4))
+    builder.branch(test)
+    builder.position_at_end(end)
 
 
 def _pair_products(builder: Any, one: Any, other: Any) -> Any:
