@@ -21,14 +21,14 @@ from reports.words import counted, duration
 from simulator.errors import InputError, RunError, unknown
 from simulator.matches.folder import Journal, check_folder, open_folder
 from simulator.matches.runner import Rehearsal, Runner
-from simulator.matches.workers import Cores, Workers
+from simulator.matches.workers import Cores, Workers, compiling_ahead
 from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from simulator.players.routine import Routine
 from simulator.players.strategy import Player, Strategy
 from simulator.rules import TABLE_SIZES, Rules, plain
 from simulator.rules_file import load_rules, parse_changes
-from strategies.players import read_player, strategies_with
+from strategies.players import compile_built_ins, read_player, strategies_with
 
 DEFAULT_SIZE = 4
 MAX_JOBS = 256
@@ -140,7 +140,9 @@ class Job:
 
     def workers(self, cleanup: ExitStack) -> Workers:
         if self.scheduler is None:
-            return Cores(self.jobs)
+            if (cores := Cores(self.jobs)).count > 1:
+                cleanup.enter_context(compiling_ahead(compile_built_ins))
+            return cores
         from simulator.matches.cluster import Cluster
 
         return cleanup.enter_context(closing(Cluster(self.scheduler)))

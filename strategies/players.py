@@ -7,11 +7,15 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+
+from simulator.engine.state import Choices, dtype_of
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.players.plugins import Plugin, with_plugins
 from simulator.players.routine import typed_values
 from simulator.players.strategy import Player, Strategy, default_player
+from simulator.players.switchboard import Switchboard
 from simulator.rules import BASIC, PRESETS, Rules
 from strategies.network.scope import outside
 from strategies.network.weights import file_of, read_weights
@@ -20,6 +24,7 @@ BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
     *("learned", "analyst", "advised"),
 )
+COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "advised")  # as `ask` needs them
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 FORMAT = 1  # of a tuned-player file
@@ -31,6 +36,13 @@ def strategies_with(plugins: Iterable[Plugin] = ()) -> dict[str, Strategy]:
     """The built-ins and the plug-ins' strategies, by lower-case name."""
     known = {name: getattr(import_module(f"strategies.{name}"), name) for name in BUILT_IN}
     return with_plugins(known, plugins, Strategy)
+
+
+def compile_built_ins(names: Iterable[str] = COMPILED_AHEAD) -> None:
+    """Leaves their machine code in the cache, for another process to find."""
+    choices, known = np.zeros(1, dtype_of(Choices))[0], strategies_with()
+    for name in names:
+        Switchboard().connect_player(choices, default_player(known[name]))
 
 
 def setting(rules: Rules, players: int) -> str:

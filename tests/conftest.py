@@ -23,11 +23,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def compiling_shared_out():
     """While the first worker compiles the engine, the second does the largest players."""
     if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
-        import numpy as np
+        from strategies.players import compile_built_ins
 
-        from simulator.engine.state import Choices, dtype_of
-        from simulator.players.switchboard import Switchboard
-        from tests.support import match_of
-
-        for player in match_of("learned", "search").lineup:
-            Switchboard().connect_player(np.zeros(1, dtype_of(Choices))[0], player)
+        compile_built_ins(["learned", "search"])

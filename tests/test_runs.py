@@ -20,7 +20,7 @@ import cardcassonne
 from cardcassonne import InputError, terminal
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import Rehearsal, Runner
-from simulator.matches.workers import TASKS_PER_WORKER, Cores
+from simulator.matches.workers import TASKS_PER_WORKER, Cores, compiling_ahead
 from simulator.native import jit
 from tests.support import (
     EXAMPLES,
@@ -189,6 +189,16 @@ def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
     assert (len(rebuilt.stats.cache_hits), len(loaded.stats.cache_hits)) == (0, 1)
 
 
+def test_another_process_starts_compiling_when_this_one_first_has_to(monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+    jit._begin_compiling.cache_clear()
+    before = set(psutil.Process().children())
+    with compiling_ahead(Path("started").touch):
+        assert set(psutil.Process().children()) <= before
+        assert jit.compiled(lambda: 7)() == 7
+        wait_until(Path("started").exists)
+
+
 def test_a_second_process_is_told_that_the_folder_is_in_use():
     with ExitStack() as cleanup:
         open_folder(Path("out"), cleanup)
@@ -285,6 +295,13 @@ def test_a_huge_run_is_planned_a_few_blocks_at_a_time():
     tracemalloc.stop()
     assert asked == [(10**9, 0), (0, 120)]
     assert peak < 10_000_000
+
+
+def test_blocks_shrink_so_that_the_workers_end_together():
+    done, matches = [], [match_of("random", "random", seed=seed) for seed in range(3)]
+    Runner(Cores(2), Journal(io.BytesIO()), lambda _, games: done.append(games)).play(matches, 3600)
+    assert (sum(done), max(done), done[-4:]) == (10_800, 2640, [120] * 4)
+    assert len(done) < 20
 
 
 def test_workers_wait_for_a_slow_reader():

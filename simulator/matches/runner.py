@@ -18,9 +18,8 @@ from simulator.matches.workers import Workers, version
 from simulator.records import Record
 
 Span = tuple[int, int]
-BLOCKS = (120, 600, 1200, 6000, 30_000)  # games; each divides the next
-SLOW_BLOCK, INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 120, 600, 6000, 30_000  # the largest
-BLOCKS_PER_WORKER = 3  # at least, where the games allow
+SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy
+INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 600, 6000, 30_000  # the largest of the others
 LISTED_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
 MAX_GAMES = 10**9
 
@@ -65,18 +64,13 @@ class Runner:
         """Tallies of each match's first `games` games."""
         distinct = {self.key(match): match for match in matches}
         tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
-        missing = {key: self._recall(key, games, tally) for key, tally in tallies.items()}
-        sizes = {key: self._block_size(distinct[key], games * len(distinct)) for key in distinct}
-        self.progress(sum(stop - start for gaps in missing.values() for start, stop in gaps), 0)
-        jobs = (
-            (distinct[key], span)
-            for key, gaps in missing.items()
-            for gap in gaps
-            for span in _blocks_of(*gap, sizes[key])
-        )
-        if any(missing.values()):
-            for match, _, block in self._blocks(jobs, any(each.plugins for each in matches)):
-                tallies[self.key(match)].add(block.counts)
+        missing = [
+            (distinct[key], gap)
+            for key, tally in tallies.items()
+            for gap in self._recall(key, games, tally)
+        ]
+        for match, _, block in self._play_spans(missing) if missing else ():
+            tallies[self.key(match)].add(block.counts)
         for key in distinct:
             self._asked[key] = max(games, self._asked.get(key, 0))
         return [tallies[self.key(match)] for match in matches]
@@ -88,14 +82,12 @@ class Runner:
 
     def results(self, match: Match, games: int, listed: str) -> Iterator[tuple[int, Array]]:
         """Of the "games" or "takes", a block at a time with the number of its first game."""
-        spans = _blocks_of(0, games, min(self._block_size(match, games), LISTED_BLOCKS[listed]))
-        self.progress(games, 0)
-        jobs = ((match, span) for span in spans)
-        for _, span, block in self._blocks(jobs, bool(match.plugins), listed=listed):
+        for _, span, block in self._play_spans([(match, (0, games))], listed):
             yield span[0], block.results
 
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
-        tasks = ((match.pickled, *span) for span in _blocks_of(start, stop, SLOW_BLOCK))
+        cuts = chain(range(start, stop, SMALLEST_BLOCK), [stop])
+        tasks = ((match.pickled, *span) for span in pairwise(cuts))
         with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
                 self._tell(notices)
@@ -113,16 +105,29 @@ class Runner:
                 reached = stop
         return [(start, stop) for start, stop in [*gaps, (reached, games)] if start < stop]
 
-    def _block_size(self, match: Match, games: int) -> int:
-        """Small enough to share these games out evenly, and to lose."""
-        share = games // (BLOCKS_PER_WORKER * self.workers.count)
-        limit = max(BLOCKS[0], min(share, self._largest_block(match)))
-        return max(size for size in BLOCKS if size <= limit)
+    def _play_spans(
+        self, spans: Sequence[tuple[Match, Span]], listed: str = ""
+    ) -> Iterator[tuple[Match, Span, Block]]:
+        """Blocks are small enough to lose, and shrink so that the workers end together."""
+        # Found first, since a trial must not queue behind the blocks.
+        limits = [min(self._largest_block(m), LISTED_BLOCKS.get(listed, BLOCK)) for m, _ in spans]
+        games, workers = sum(stop - start for _, (start, stop) in spans), self.workers.count
+        self.progress(games, 0)
+
+        def shrinking(left: int) -> Iterator[tuple[Match, Span]]:
+            for (match, (start, stop)), limit in zip(spans, limits, strict=True):
+                while start < stop:
+                    half_share = max(left // (2 * workers * SMALLEST_BLOCK), 1) * SMALLEST_BLOCK
+                    size = min(half_share, limit, stop - start)
+                    yield match, (start, start + size)
+                    start, left = start + size, left - size
+
+        return self._blocks(shrinking(games), any(match.plugins for match, _ in spans), listed)
 
     def _largest_block(self, match: Match) -> int:
         """A plug-in shows whether it compiles in a trial of no games."""
         if any(player.strategy.slow for player in match.lineup):
-            return SLOW_BLOCK
+            return SMALLEST_BLOCK
         routines = frozenset(match.routines)
         if match.plugins and routines not in self._largest:
             ((_, _, trial),) = self._blocks([(match, (0, 0))], isolated=True)
@@ -190,8 +195,3 @@ class Rehearsal(Runner):
             self._samples[kind][0].add(block.counts)
             self._sampling += time.perf_counter() - began
         return self._samples[kind]
-
-
-def _blocks_of(start: int, stop: int, size: int) -> Iterator[Span]:
-    """Cuts a span at the multiples of `size`."""
-    return pairwise(chain([start], range(start // size * size + size, stop, size), [stop]))

@@ -9,19 +9,19 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
-from joblib.externals.loky import reusable_executor
+from joblib.externals.loky import ProcessPoolExecutor, reusable_executor
 
 from simulator.errors import InputError, RunError
 from simulator.fingerprint import fingerprint
 from simulator.matches.blocks import load_engine
-from simulator.native.jit import TEACHING
+from simulator.native.jit import TEACHING, on_first_compiling
 from simulator.players import HASH_SEED
 from simulator.players.parcels import OtherVersion
 from simulator.players.plugins import describe
@@ -107,6 +107,19 @@ class Cores:
 
     def close(self) -> None:
         """The processes end with this one."""
+
+
+@contextmanager
+def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
+    """numba uses one core. So once this process has to compile, another fills the cache too."""
+
+    def start() -> None:
+        helper = ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=_SETTINGS)
+        cleanup.callback(helper.shutdown, kill_workers=True)
+        helper.submit(compile_more)
+
+    with ExitStack() as cleanup, on_first_compiling(start):
+        yield
 
 
 def in_order(

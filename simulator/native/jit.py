@@ -7,8 +7,8 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -24,6 +24,7 @@ from simulator.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 UNUSED_DAYS = 30  # after which cached code is deleted
+_listeners: list[Callable[[], object]] = []
 
 # What this package teaches numba is reached by no name, so all of it counts, as it is imported.
 TEACHING = fingerprint(
@@ -134,9 +135,21 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CARDCASSONNE_CACHE") or platformdirs.user_cache_dir("cardcassonne"))
 
 
+@contextmanager
+def on_first_compiling(listener: Callable[[], object]) -> Iterator[None]:
+    """Calls it if, within the block, this process first misses the cache."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
 @cache
 def _begin_compiling() -> None:
     logging.getLogger("cardcassonne").info("Compiling for this machine. Later runs skip this.")
+    for listener in _listeners:
+        listener()
     with suppress(OSError):
         for file in cache_folder().glob(f"code-{'[0-9a-f]' * 24}.bin"):
             if file.stat().st_mtime < time.time() - UNUSED_DAYS * 86_400:
