@@ -67,6 +67,8 @@ class Analysis:
         self._knower = NONE if onlooker else view.seat
         self._guesses = Guesses(view, self._knower, accounted)
         self.last_round = view.round == view.rules.rounds - 1
+        # The network forecasts only when it has a choice, which a first card face down ensures.
+        self._can_forecast = not self.last_round and view.rules.face_down > 0
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
         self._games["choices"], self._judge = _addresses()
@@ -85,7 +87,8 @@ class Analysis:
     def best(self, rounds: int) -> int:
         if exact := self._exact_values():
             return exact[0].move
-        return next(iter(self._race(rounds, whole=rounds >= WHOLE_GAMES_FROM)))
+        whole = rounds >= WHOLE_GAMES_FROM or not self._can_forecast
+        return next(iter(self._race(rounds, whole)))
 
     def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:
         """Of every legal move, the best first. With surprises, games are cut short."""
@@ -105,8 +108,8 @@ class Analysis:
         return self._value(move, theirs, own, best.win_chance, surprises)
 
     def surprises(self, games: int) -> Array | None:
-        """By game and seat: the final score less its forecast. The last round has none."""
-        if self.last_round:
+        """By game and seat: the final score less its forecast, where there is one."""
+        if not self._can_forecast:
             return None
         deals, first = self._deals(games), self._fresh_number()
         early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
@@ -150,7 +153,7 @@ class Analysis:
                 tried[move] = np.concatenate([tried[move], new]) if move in tried else new
             alive.sort(key=lambda move: -leads(tried[move][:, FORECAST].mean(0))[self.view.seat])
             alive = alive[: (len(alive) + 1) // 2]
-        best = self._likelier_winner(tried, alive[0]) if whole or self.last_round else alive[0]
+        best = self._likelier_winner(tried, alive[0]) if whole else alive[0]
         return {best: tried[best]} | tried
 
     def _likelier_winner(self, tried: dict[int, Array], best: int) -> int:

@@ -153,6 +153,14 @@ def test_intervals_hold_the_values_of_a_far_larger_budget():
     assert min(held.values()) >= 0.8 * 6 * (len(moves) - 1)
 
 
+def test_games_are_played_out_where_the_network_may_give_no_forecast():
+    """With all cards open, a seat whose rival claims at once has nothing to think about."""
+    rules = cardcassonne.load_rules("basic", {"play.face_down": 0, "deal.rounds": 2})
+    *_, last = (each.copy() for each in turns_of(match_of("random", "random", rules=rules), 0, 1))
+    analysis = Analysis(last.view(), 0, LEARNED)
+    assert analysis.surprises(20) is None
+
+
 def test_the_analyst_follows_the_advice():
     seated = Stage(match_of(*["analyst:budget=40"] * 2)).position(0)
     position = parse_sight(LAST_MOVE.format(rival=112), BASIC).position()
