@@ -24,7 +24,7 @@ from simulator.players.lookahead import CLAIMS, FORECAST, FORECAST_UNITS, RESULT
 from simulator.players.strategy import Player, default_player
 from simulator.players.switchboard import Switchboard
 from simulator.position import choices_in
-from simulator.statistics import Estimate, Z, proportion
+from simulator.statistics import Estimate, _student, proportion
 from strategies.guesses import Guesses
 from strategies.learned import learned
 from strategies.network.options import expected_lead
@@ -41,7 +41,7 @@ class MoveValue(NamedTuple):
     win_chance: Estimate
     # Against the best move:
     points_lost: Estimate
-    leads_lost: list[Estimate]  # by seat
+    wins_lost: Estimate
     scores_lost: Array  # by seat, in this round
     deals: int  # on which that was measured
     claim: int  # the row that the mover ends up with most often
@@ -71,18 +71,14 @@ class Analysis:
         self._can_forecast = not self.last_round and view.rules.face_down > 0
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
-        self._games["choices"], self._judge = _addresses()
+        self._judge = _addresses()[1]
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
         # For a choice in mid-scoring: house rules should see the table from before, which is gone.
         self._games["unscored"][1], self._games["unscored_chests"][1] = (
             view._table,
             view._seat["chests"],
         )
-        me = self._games["seats"][0, 0]
-        me["_recall"], me["memory"] = 1, 0
-        if player and player.weights:
-            me["_params"][: len(player.params)] = list(player.params.values())
-            me["_weights"] = player.weights.address
+        seat_learned(self._games, player)
 
     def best(self, rounds: int) -> int:
         if exact := self._exact_values():
@@ -106,6 +102,11 @@ class Analysis:
         """A move's value on fresh deals, since a race flatters its winner."""
         theirs, own = self._try([best.move, move], self._deals(deals), whole=surprises is None)
         return self._value(move, theirs, own, best.win_chance, surprises)
+
+    def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
+        """By seat, what a move adds to the lead in whole games."""
+        own, other = self._try([move, instead_of], self._deals(deals), whole=True)[:, :, FORECAST]
+        return [_mean(each) for each in leads(own - other).T]
 
     def surprises(self, games: int) -> Array | None:
         """By game and seat: the final score less its forecast, where there is one."""
@@ -174,10 +175,10 @@ class Analysis:
         best, own = best[:count], own[:count]
         behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
-        lost = [_mean(each) for each in leads((best - own)[:, FORECAST]).T]
+        lost = _mean(leads((best - own)[:, FORECAST])[:, seat])
         scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
-        return MoveValue(move, chance, lost[seat], lost, scores_lost, count, claim)
+        return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
 
     def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
         """The interval holds the error of the deals and that of the surprises."""
@@ -201,19 +202,27 @@ class Analysis:
         means = np.einsum("mdks,d->mks", results, weights)
         own_leads = leads(means[:, FORECAST])[:, seat].round(9)
         order = sorted(range(len(moves)), key=lambda index: (-wins[index], -own_leads[index]))
-        lost = means[order[0]] - means
         return [
             MoveValue(
                 moves[index],
                 NOTHING.plus(float(wins[index])),
                 NOTHING.plus(round(float(own_leads[order[0]] - own_leads[index]), 9)),
-                [*map(NOTHING.plus, leads(lost[index, FORECAST]).tolist())],
-                lost[index, SCORES],
+                NOTHING.plus(float(wins[order[0]] - wins[index])),
+                (means[order[0]] - means[index])[SCORES],
                 len(deals),
                 int(results[index, 0, CLAIMS, seat]),
             )
             for index in order
         ]
+
+
+def seat_learned(games: Array, player: Player | None) -> None:
+    """In every seat, with perfect recall. Without a player, the seats' weights stay as they are."""
+    games["choices"], seats = _addresses()[0], games["seats"]
+    seats["_recall"], seats["memory"] = 1, 0
+    if player and player.weights:
+        seats["_params"][..., : len(player.params)] = list(player.params.values())
+        seats["_weights"] = player.weights.address
 
 
 def leads(scores: Array) -> Array:
@@ -239,7 +248,8 @@ def _wins(results: Array, surprises: Array | None) -> Array:
 
 
 def _mean(values: Array) -> Estimate:
-    value, half = float(values.mean()), Z * float(values.std(ddof=1)) / math.sqrt(len(values))
+    value, freedom = float(values.mean()), len(values) - 1
+    half = _student(freedom) * math.sqrt(values.var() / freedom)
     return Estimate(value, value - half, value + half)
 
 

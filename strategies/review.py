@@ -12,15 +12,17 @@ from simulator.matches.workers import Cores
 from simulator.players.strategy import Player
 from simulator.position import Position
 from simulator.statistics import Estimate, weighted
-from strategies.analysis import Analysis, MoveValue, leads
+from strategies.analysis import NOTHING, Analysis, MoveValue, leads, seat_learned
 
-MISTAKE = 2  # points, which the whole interval of a move's loss must exceed
-BLUNDER = 0.1  # of win chance, lost by a mistake
+# What the whole interval of a move's loss must exceed:
+MISTAKE = 2  # points
+BLUNDER = 0.1  # of win chance
+ALTERNATIVES = 2  # that a verdict keeps, besides the best move and the one played
 
 
 class Budget(NamedTuple):
     rounds: int  # imagined, for each move
-    games: int  # whole ones, for each round's surprises and for each mistake
+    games: int  # whole ones, for each round's surprises, each mistake and each departure
 
 
 class Verdict(NamedTuple):
@@ -30,16 +32,27 @@ class Verdict(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        return self.played.points_lost.low > MISTAKE
+        return self.played.points_lost.low > MISTAKE or self.is_blunder
 
     @property
     def is_blunder(self) -> bool:
-        lost = self.values[0].win_chance.value - self.played.win_chance.value
-        return self.is_mistake and lost >= BLUNDER
+        return self.played.wins_lost.low > BLUNDER
+
+
+class Departure(NamedTuple):
+    """A choice that `learned` would not have made."""
+
+    seat: int
+    gains: list[Estimate]  # by seat, over `learned`'s choice
 
 
 class Reckoning(NamedTuple):
-    """A seat's final lead is the sum of its own play, its rivals' play and luck."""
+    """A seat's final lead is the sum of its own play, its rivals' play and luck.
+
+    Play is measured against `learned`, not against the best moves. Every value already supposes
+    that `learned` plays on, errors and all, so only a departure from it changes what a seat can
+    expect. To count those errors again would put their opposite into the luck.
+    """
 
     mistakes: int
     own_play: Estimate
@@ -51,26 +64,31 @@ class Reckoning(NamedTuple):
 class Review(NamedTuple):
     verdicts: list[Verdict]  # one for each move
     chances: list[list[float]]  # by seat, as an onlooker saw them after each deal and each move
+    departures: list[Departure]
 
     def reckoning(self, seat: int, totals: Sequence[int]) -> Reckoning:
-        own = [each for each in self.verdicts if each.seat == seat]
-        others = [each for each in self.verdicts if each.seat != seat]
-        own_play, rivals_play, play = (
-            weighted([each.played.leads_lost[seat] for each in moves], [-1] * len(moves))
-            for moves in (own, others, self.verdicts)
-        )
-        lead, mistakes = float(leads(np.array(totals))[seat]), sum(each.is_mistake for each in own)
-        return Reckoning(mistakes, own_play, rivals_play, play.short_of(lead), lead)
+        own = _total([each.gains[seat] for each in self.departures if each.seat == seat])
+        rivals = _total([each.gains[seat] for each in self.departures if each.seat != seat])
+        lead = float(leads(np.array(totals))[seat])
+        mistakes = sum(each.is_mistake for each in self.verdicts if each.seat == seat)
+        return Reckoning(mistakes, own, rivals, _total([own, rivals]).short_of(lead), lead)
+
+
+def _total(parts: Sequence[Estimate]) -> Estimate:
+    return weighted(parts, [1] * len(parts)) if parts else NOTHING
 
 
 def review(
     start: Position, choices: Sequence[int], player: Player, budget: Budget, threads: int
 ) -> Review:
-    rounds = ((turns, player, budget) for turns in _rounds(start.copy(), choices))
-    whole = Review([], [])
-    for part in Cores(threads).map(_review_round, rounds, False):
-        whole.verdicts.extend(part.verdicts)
-        whole.chances.extend(part.chances)
+    seat_learned((start := start.copy()).game, player)
+    cores, whole = Cores(threads), Review([], [], [])
+    rounds = ((turns, budget) for turns in _rounds(start.copy(), choices))
+    for verdicts, chances in cores.map(_review_round, rounds, False):
+        whole.verdicts.extend(verdicts)
+        whole.chances.extend(chances)
+    unusual = ((*each, budget) for each in _unusual(start, choices))
+    whole.departures.extend(cores.map(_departure, unusual, False))
     return whole
 
 
@@ -86,30 +104,47 @@ def _rounds(position: Position, choices: Sequence[int]) -> Iterator[list[tuple[P
     yield turns
 
 
-def _review_round(turns: list[tuple[Position, int]], player: Player, budget: Budget) -> Review:
+def _review_round(
+    turns: list[tuple[Position, int]], budget: Budget
+) -> tuple[list[Verdict], list[list[float]]]:
     """One set of surprises serves the round, and one seed its onlooker, so that lines are calm."""
     number = turns[0][0].table.round
 
     def onlooker(position: Position) -> Analysis:
-        return Analysis(position.view(), [number, 0], player, onlooker=True)
+        return Analysis(position.view(), [number, 0], onlooker=True)
 
     surprises = onlooker(turns[0][0]).surprises(budget.games)
     chances = [onlooker(each).chances(budget.rounds // 5, surprises) for each, _ in turns]
     verdicts = [
-        _verdict(Analysis(before.view(), [number, turn], player), move, budget, surprises)
+        _verdict(Analysis(before.view(), [number, turn]), move, budget, surprises)
         for turn, ((before, _), (_, move)) in enumerate(pairwise(turns), 1)
     ]
-    return Review(verdicts, chances)
+    return verdicts, chances
 
 
 def _verdict(analysis: Analysis, move: int, budget: Budget, surprises: Array | None) -> Verdict:
     """Forecasts can overrate a gap, so what looks like a mistake is settled by whole games."""
-    best, *others = values = analysis.values(budget.rounds, surprises)
-    played = next(each for each in values if each.move == move)
+    seat, (best, *others) = analysis.view.seat, analysis.values(budget.rounds, surprises)
+    played = next((each for each in others if each.move == move), best)
+    # A move that dropped out early may look close by the luck of its few deals.
+    finalists = sorted(others, key=lambda each: -each.deals)[:ALTERNATIVES]
     if played is not best and not analysis.exact:
-        others = [each for each in others if each is not played]
         played = analysis.duel(best, move, budget.rounds // 4, surprises)
-        if played.points_lost.low > MISTAKE and surprises is not None:
+        if Verdict(seat, played, []).is_mistake and surprises is not None:
             played = analysis.duel(best, move, budget.games, None)
-        others = sorted([*others, played], key=lambda each: each.points_lost.value)
-    return Verdict(analysis.view.seat, played, [best, *others])
+    kept = [each for each in finalists if each.move != move] + [played] * (played is not best)
+    return Verdict(seat, played, [best, *sorted(kept, key=lambda each: each.points_lost.value)])
+
+
+def _unusual(position: Position, choices: Sequence[int]) -> Iterator[tuple[Position, int, int]]:
+    """Wherever the seated player would choose otherwise: the position, the choice, and its own."""
+    position.play()
+    for choice in choices:
+        if (usual := position.decided()) != choice:
+            yield position.copy(), choice, usual
+        position.play(choice)
+
+
+def _departure(position: Position, choice: int, usual: int, budget: Budget) -> Departure:
+    analysis = Analysis(position.view(), len(position.made))
+    return Departure(position.mover, analysis.gains(choice, usual, budget.games))

@@ -12,10 +12,15 @@ import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
 from cardcassonne.cli import app
 from reports.commands.replay import reviewed, sample_page
+from reports.output.game.reasons import cost, mark, verdict_on
 from reports.output.game.scenes import scenes
+from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
+from simulator.position_file import parse_sight
 from simulator.records import read_record, verified
+from strategies.analysis import Analysis
+from strategies.review import Budget, _verdict, review
 from tests.support import BASIC, EXAMPLES, ROOT, match_of, records_of, study_of, typed, write_plugin
-from tests.test_analysis import LAST_MOVE
+from tests.test_analysis import LAST_MOVE, LEARNED
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
@@ -70,9 +75,10 @@ def test_a_review_marks_bad_play_and_splits_the_lead():
     found = reviewed(study_of(rules), verified(record, rules))
     wild, sound = (found.review.reckoning(seat, record["totals"]) for seat in range(2))
     assert wild.mistakes > sound.mistakes
-    assert wild.own_play.high < sound.own_play.low
+    assert wild.own_play.high < 0
+    assert sound.own_play == wild.rivals_play == (0, 0, 0)
     assert wild.lead == record["totals"][0] - record["totals"][1]
-    assert wild.rivals_play == pytest.approx(sound.own_play.times(-1))
+    assert sound.rivals_play == pytest.approx(wild.own_play.times(-1))
     assert wild.luck == pytest.approx(sound.luck.times(-1))
     frames = data_of(found.page)["frames"]
     assert len(frames) == 3 * (14 + 2) + 1
@@ -82,6 +88,25 @@ def test_a_review_marks_bad_play_and_splits_the_lead():
         sum(bool(frame.get("advice", {}).get("mark")) for frame in frames)
         == wild.mistakes + sound.mistakes
     )
+
+
+def test_between_learned_players_the_lead_is_all_luck():
+    rules = load_rules("full", {"deal.rounds": 2, "play.face_down": 3})
+    (record,) = records_of(match_of("learned", "learned", rules=rules), 1)
+    story = verified(record, rules)
+    found = review(story.start, story.choices, LEARNED, Budget(1, 1), 1)
+    assert any(take["cashed"] for each in record["rounds"] for take in each["takes"])
+    _, own, rivals, luck, lead = found.reckoning(0, record["totals"])
+    assert (own, rivals, luck) == ((0, 0, 0), (0, 0, 0), (lead, lead, lead))
+
+
+def test_throwing_a_win_away_is_a_blunder_however_few_the_points():
+    """Seat 1 has 111. Yellow ties with it, and green ends two points short."""
+    position = parse_sight(LAST_MOVE.format(rival=111), BASIC).position()
+    green = FOLLOWER * ROWS + COLOUR_NAMES.index("green")
+    verdict = _verdict(Analysis(position.view(), 0, LEARNED), green, Budget(1, 1), None)
+    assert (mark(verdict), cost(verdict)) == ("Blunder", "That cost 2.0 points and 50 wins in 100.")
+    assert verdict_on(position, verdict).endswith("and won 50 more games in 100.")
 
 
 def test_a_record_gives_the_page_that_its_game_gave():

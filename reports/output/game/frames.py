@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reports.output.game.reasons import mark, named, verdict_on
+from reports.output.game.reasons import cost, mark, named, verdict_on
 from reports.output.game.scenes import Scene
 from reports.words import figure, interval, percent
 from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
@@ -18,7 +18,6 @@ from strategies.analysis import MoveValue, shares
 from strategies.review import Review, Verdict
 
 Data = dict[str, Any]
-ALTERNATIVES = 3
 SWINGS, MISTAKES = 4, 5  # among the key moments, at most
 SMALLEST_SWING = 0.05
 
@@ -114,13 +113,11 @@ def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
 
 
 def _advice(before: Position, verdict: Verdict) -> Data:
-    played = verdict.played
-    listed = [v for rank, v in enumerate(verdict.values) if rank < ALTERNATIVES or v is played]
     return {
         "seat": verdict.seat,
         "mark": mark(verdict),
         "verdict": verdict_on(before, verdict),
-        "options": options(before, listed, played.move),
+        "options": options(before, verdict.values, verdict.played.move),
     }
 
 
@@ -139,9 +136,9 @@ def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Dat
         for index, each in zip(moves, review.verdicts, strict=True)
         if each.is_mistake and you in (None, each.seat)
     ]
-    mistakes.sort(key=lambda pair: -pair[1].played.points_lost.value)
+    mistakes.sort(key=lambda pair: (not pair[1].is_blunder, -pair[1].played.points_lost.value))
     for index, each in mistakes[: MISTAKES if you is None else None]:
-        found[index]["cost"] = f"That cost {figure(each.played.points_lost.value)} points."
+        found[index]["cost"] = cost(each)
     return [{"frame": index, **found[index]} for index in sorted(found)]
 
 

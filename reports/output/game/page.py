@@ -7,11 +7,12 @@ from typing import Any
 import jinja2
 
 from reports.output.game.frames import game_frames, moments, options, table_frame
+from reports.output.game.reasons import reckoned
 from reports.output.game.scenes import Scene
 from simulator.engine.phases import CHESTS
 from simulator.position import Position
 from simulator.records import Story
-from strategies.analysis import MoveValue
+from strategies.analysis import NOTHING, MoveValue
 from strategies.review import BLUNDER, MISTAKE, Reckoning, Review
 
 METHOD = (
@@ -21,10 +22,11 @@ METHOD = (
     "go on otherwise than `learned`."
 )
 MARKS = (
-    "Here the figures rest on its network's forecast after each round, which can be a few points "
-    "off; but a mistake is confirmed by whole games. Its whole interval lies above "
-    f"{MISTAKE} points, and a blunder also loses {BLUNDER * 100:.0f} wins in 100. The chart is the "
-    "view of an onlooker who sees no hidden card. Keys: ← and → step by move, ↑ and ↓ by round."
+    "A move's figures may rest on its network's forecast after the round, which can be a few "
+    "points off; but whole games confirm each mistake, and measure luck and skill. A mistake "
+    f"clearly loses over {MISTAKE} points, and a blunder over {BLUNDER * 100:.0f} wins in 100. The "
+    "chart is the view of an onlooker who sees no hidden card; its small wiggles are noise. Keys: "
+    "← and → step by move, ↑ and ↓ by round."
 )
 
 
@@ -73,9 +75,8 @@ def position_page(
 
 
 def _cells(reckoning: Reckoning) -> list[tuple[str, str]]:
-    parts = (reckoning.own_play, reckoning.rivals_play, reckoning.luck)
-    cells = [(f"{each.value:+z.0f}", f"± {each.half_width:.0f}") for each in parts]
-    return [(str(reckoning.mistakes), ""), *cells, (f"{reckoning.lead:+z.0f}", "")]
+    mistakes, own, rivals, luck, lead = reckoning
+    return [(str(mistakes), ""), *map(reckoned, (own, rivals, luck, NOTHING.plus(lead)))]
 
 
 def _rendered(notes: Sequence[str], **parts: Any) -> str:

@@ -1,9 +1,10 @@
 """What the analysis has found, in sentences."""
 
+import math
 from collections.abc import Sequence
 
 from reports.output.game.scenes import move_words
-from reports.words import counted, figure, percent, shown
+from reports.words import clauses, counted, figure, hundred, listing, percent
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CASH, JOKER, STRAY
 from simulator.players.helpers import take_points
@@ -65,13 +66,22 @@ def verdict_on(position: Position, verdict: Verdict) -> str:
     best, played = verdict.values[0], verdict.played
     if played is best:
         return "This was the best move found." if verdict.values[1:] else "This was the only move."
-    if played.points_lost.sign <= 0:
+    better, gains = named(position, best).capitalize(), []
+    if played.points_lost.sign > 0:
+        why = _because(position, played, f"seat {verdict.seat + 1}")
+        gains.append(f"gained {figure(played.points_lost.value)} points{why}")
+    if verdict.is_blunder:
+        gains.append(f"won {hundred(played.wins_lost.value)} more games in 100")
+    if not gains:
         return "No other move was clearly worth more points."
-    gain, why = (
-        figure(played.points_lost.value),
-        _because(position, played, f"seat {verdict.seat + 1}"),
-    )
-    return f"{named(position, best).capitalize()} would have gained {gain} points{why}."
+    return f"{better} would have {clauses(gains)}."
+
+
+def cost(mistake: Verdict) -> str:
+    points, wins = mistake.played.points_lost, mistake.played.wins_lost
+    costs = [f"{figure(points.value)} points"] * (points.sign > 0)
+    costs += [f"{hundred(wins.value)} wins in 100"] * mistake.is_blunder
+    return f"That cost {listing(costs)}."
 
 
 def mark(verdict: Verdict) -> str:
@@ -101,10 +111,17 @@ def _because(position: Position, worse: MoveValue, mover: str) -> str:
 
 
 def luck_and_skill(reckoning: Reckoning) -> str:
-    mistakes, own, rivals, luck, lead = reckoning
+    mistakes, *parts, lead = reckoning
+    own, rivals, luck = (" ".join(reckoned(each)).strip() for each in parts)
     return (
-        f"You ended {figure(abs(lead))} points {'behind' if lead < 0 else 'ahead of'} your rivals' "
-        f"mean, with {counted(mistakes, 'clear mistake')}. Measured against the best moves, your "
-        f"own play comes to {shown(own, 'change')} points of that, and your rivals' play to "
-        f"{shown(rivals, 'change')}. That leaves {shown(luck, 'change')} to luck."
+        f"You ended {abs(lead):.0f} points {'behind' if lead < 0 else 'ahead of'} your rivals' "
+        f"mean, with {counted(mistakes, 'clear mistake')}. Against what `learned` would have "
+        f"chosen, your own play comes to {own} points of that, and your rivals' play to {rivals}. "
+        f"That leaves {luck} to luck."
     )
+
+
+def reckoned(part: Estimate) -> tuple[str, str]:
+    """Whole points, and the reach of their interval if they have one."""
+    margin = f"± {math.ceil(part.half_width)}" if part.half_width else ""
+    return f"{part.value:+.0f}" if round(part.value) else "0", margin
