@@ -1,11 +1,12 @@
 """A game's record: written from a `Position`, and read back by playing it again."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -31,6 +32,7 @@ from simulator.rules_file import load_rules
 FORMAT = 1
 MAX_BYTES = 5_000_000
 Record = dict[str, Any]
+_PLAYED = ("rounds", "cities", "totals")
 _PARTS = {"rounds": "round", "moves": "move", "takes": "take of seat", "hands": "hand of seat"}
 
 
@@ -124,7 +126,7 @@ class _Record(_Shape):
 
     game: int = Field(ge=0)
     lineup: list[int] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
-    players: list[str] | None = None
+    players: list[Annotated[str, Field(min_length=1)]] | None = None
     you: int | None = None
     rules: dict[str, Any] = {}
     opening: list[_Opening]
@@ -152,15 +154,16 @@ def seated_in(record: Record) -> list[str]:
 
 def read_record(path: Path, game: int | None = None) -> Record:
     """The first record in a file, or that of a game. It is still to be verified."""
-    text, end = read_text(path, MAX_BYTES).strip(), 0
-    while end < len(text):
+    text, end = read_text(path, MAX_BYTES), 0
+    while following := re.compile(r"\S").search(text, end):
         try:
-            record, end = json.JSONDecoder().raw_decode(text, end)
+            record, end = json.JSONDecoder().raw_decode(text, following.start())
         except (ValueError, RecursionError):
             break
-        if isinstance(record, dict) and game in (None, record.get("game")):
+        if not isinstance(record, dict):
+            break
+        if game in (None, record.get("game")):
             return record
-        end = len(text) - len(text[end:].lstrip())
     raise InputError(
         f"{path} holds no record{'' if game is None else f' of game {game}'}. Give a file of what "
         "`replay --json` prints, or the game.json that `play` saves."
@@ -215,13 +218,16 @@ def _replayed(record: Record, rules: Rules) -> Story:
                 scribe.play(_move(scribe.position, move))
         with blaming(f"Round {number + 1}"):
             _score(scribe, played["takes"])
-    given, again = record, {key: scribe.record.get(key) for key in ("rounds", "cities", "totals")}
+    given, again = record, {key: scribe.record.get(key) for key in _PLAYED}
     if "fault" in record:  # which may cut the last round short anywhere
         whole = len(record["rounds"]) - 1
         given, again = ({"rounds": each["rounds"][:whole]} for each in (record, scribe.record))
     for place, found, due in _differences(given, again, ()):
         raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
-    return Story(record, start, scribe.position.made)
+    # What was played stands in for what was given, so that nothing unchecked is passed on.
+    heading = {key: value for key, value in record.items() if key not in _PLAYED}
+    checked = {key: scribe.record[key] for key in _PLAYED if key in scribe.record}
+    return Story(heading | checked, start, scribe.position.made)
 
 
 def _stacked(record: Record, rules: Rules) -> Position:

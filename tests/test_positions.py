@@ -181,6 +181,18 @@ def test_no_mangled_record_gets_past():
             verified(mangled, BASIC)
 
 
+def test_a_record_passes_on_only_what_was_checked():
+    (record,) = records_of(
+        match_of("random", "random", rules=load_rules(BASIC, ["deal.rounds=1"])), 1
+    )
+    padded = copy.deepcopy(record)
+    padded["rounds"][0]["takes"][0]["points"]["gift"] = 1000
+    padded["rounds"][0]["moves"][1]["seat"] = 1.0
+    assert json.dumps(verified(padded, BASIC).record) == json.dumps(record)
+    with pytest.raises(InputError, match="Players 1 cannot be"):
+        verified(record | {"players": ["\ud800", "b"]}, BASIC)
+
+
 def test_a_broken_record_names_the_move():
     (record,) = records_of(match_of("random", "random"), 1)
     played = record["rounds"][2]
