@@ -210,6 +210,8 @@ def typed_choice(position: Position, words: list[str]) -> int:
 
 
 def _typed_move(position: Position, words: list[str]) -> int:
+    if words[-1] in _CLAIMS:  # as in "green follower"
+        words = words[::-1]
     has_row = words[-1] in COLOUR_NAMES and (len(words) > 2 or words[0] in ("bonus", *_CLAIMS))
     what = " ".join(words[:-1] if has_row else words)
     try:

@@ -115,6 +115,7 @@ def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
     match = Match(job.loaded_rules, [you, *job.lineup(texts, size)], job.seed)
     with job.studying(["play", *texts, str(game)], [size]) as (study, folder):
         session = Session(Stage(match), int(game), folder / SAVED, study)
+        (folder / PAGE).unlink(missing_ok=True)  # of an earlier game, perhaps with these cards
         if not session.run():
             text = f"The game is saved in {folder / SAVED}. Run the same command to carry on."
             return _result(study, folder, text, {"finished": False})

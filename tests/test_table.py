@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
 from cardcassonne.cli import app
-from reports.commands.replay import reviewed, sample_page
+from reports.commands.replay import BUDGETS, reviewed, sample_page
 from reports.output.game.reasons import cost, mark, verdict_on
 from reports.output.game.scenes import scenes
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
@@ -26,6 +26,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 SHORT = "--set deal.rounds=2 --effort quick --jobs 1"
 STORED = ROOT / "tests" / "stored" / "table-1"
+
+
+@pytest.fixture(autouse=True)
+def brief_reviews(monkeypatch):
+    monkeypatch.setitem(BUDGETS, "quick", Budget(100, 60))
 
 
 def played(line, *typing):
@@ -225,7 +230,7 @@ def test_play_shows_nothing_hidden_and_takes_typed_moves():
     secret = set(theirs) - set(mine) - {each["card"] for each in saved()["opening"]}
     assert secret
     assert not [name for name in secret if name in told]
-    played(line, "follower green", "f red")
+    played(line, "green follower", "f red")
     assert [move.get("follower") for move in saved()["rounds"][0]["moves"][2::2]] == ["green"]
 
 
@@ -268,8 +273,10 @@ def test_a_saved_game_is_never_overwritten():
 
 def test_a_stored_game_carries_on():
     played("play greedy --out out")
+    Path("out/report.html").write_text("An earlier game")
     shutil.copy(STORED / "game.json", "out")
     assert "Round 2 of 10" in played("play greedy --out out")
+    assert not Path("out/report.html").exists()
     assert saved()["rounds"] == read_record(STORED / "game.json")["rounds"]
 
 

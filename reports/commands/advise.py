@@ -26,7 +26,8 @@ class Advice(NamedTuple):
 
     @property
     def text(self) -> str:
-        return advice(self.position, self.values) + " These figures are exact." * self.exact
+        exact = " These figures are exact, with any hidden card taken as a fair draw."
+        return advice(self.position, self.values) + exact * self.exact
 
     @property
     def names(self) -> list[str]:
@@ -73,5 +74,8 @@ def gaps_in(sight: Sight) -> list[str]:
     for what, known in (("herds", sight.herds), ("chests", sight.chests)):
         if sight.round and (seats := [n + 1 for n in range(sight.players) if n not in known]):
             whose = f"seats {listing(seats)}" if seats[1:] else f"seat {seats[0]}"
-            gaps.append(f"The file gives no {what} for {whose}, so there are taken to be none.")
+            gaps.append(
+                f"The file gives no {what} for {whose}, so there are taken to be none. If that is "
+                f"right, write `{seats[0]} = {{}}` under [{what}]."
+            )
     return gaps
