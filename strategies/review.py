@@ -32,7 +32,9 @@ class Verdict(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        return self.played.points_lost.low > MISTAKE or self.is_blunder
+        """To give up points for a clearly better chance of winning is none."""
+        costly = self.played.points_lost.low > MISTAKE and self.played.wins_lost.sign >= 0
+        return costly or self.is_blunder
 
     @property
     def is_blunder(self) -> bool:

@@ -17,7 +17,7 @@ from reports.output.game.scenes import scenes
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.position_file import parse_sight
 from simulator.records import read_record, verified
-from strategies.analysis import Analysis
+from strategies.analysis import NOTHING, Analysis
 from strategies.review import Budget, _verdict, review
 from tests.support import BASIC, EXAMPLES, ROOT, match_of, records_of, study_of, typed, write_plugin
 from tests.test_analysis import LAST_MOVE, LEARNED
@@ -112,6 +112,8 @@ def test_throwing_a_win_away_is_a_blunder_however_few_the_points():
     verdict = _verdict(Analysis(position.view(), 0, LEARNED), green, Budget(1, 1), None)
     assert (mark(verdict), cost(verdict)) == ("Blunder", "That cost 2.0 points and 50 wins in 100.")
     assert verdict_on(position, verdict).endswith("and won 50 more games in 100.")
+    gamble = verdict.played._replace(points_lost=NOTHING.plus(9), wins_lost=NOTHING.plus(-0.2))
+    assert mark(verdict._replace(played=gamble)) == ""
 
 
 def test_a_record_gives_the_page_that_its_game_gave():
