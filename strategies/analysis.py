@@ -24,7 +24,7 @@ from simulator.players.lookahead import CLAIMS, FORECAST, FORECAST_UNITS, RESULT
 from simulator.players.strategy import Player, default_player
 from simulator.players.switchboard import Switchboard
 from simulator.position import choices_in
-from simulator.statistics import Estimate, Z, proportion
+from simulator.statistics import Estimate, _student, proportion
 from strategies.guesses import Guesses
 from strategies.learned import learned
 from strategies.network.options import expected_lead
@@ -41,7 +41,7 @@ class MoveValue(NamedTuple):
     win_chance: Estimate
     # Against the best move:
     points_lost: Estimate
-    leads_lost: list[Estimate]  # by seat
+    wins_lost: Estimate
     scores_lost: Array  # by seat, in this round
     deals: int  # on which that was measured
     claim: int  # the row that the mover ends up with most often
@@ -67,25 +67,24 @@ class Analysis:
         self._knower = NONE if onlooker else view.seat
         self._guesses = Guesses(view, self._knower, accounted)
         self.last_round = view.round == view.rules.rounds - 1
+        # The network forecasts only when it has a choice, which a first card face down ensures.
+        self._can_forecast = not self.last_round and view.rules.face_down > 0
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
-        self._games["choices"], self._judge = _addresses()
+        self._judge = _addresses()[1]
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
         # For a choice in mid-scoring: house rules should see the table from before, which is gone.
         self._games["unscored"][1], self._games["unscored_chests"][1] = (
             view._table,
             view._seat["chests"],
         )
-        me = self._games["seats"][0, 0]
-        me["_recall"], me["memory"] = 1, 0
-        if player and player.weights:
-            me["_params"][: len(player.params)] = list(player.params.values())
-            me["_weights"] = player.weights.address
+        seat_learned(self._games, player)
 
     def best(self, rounds: int) -> int:
         if exact := self._exact_values():
             return exact[0].move
-        return next(iter(self._race(rounds, whole=rounds >= WHOLE_GAMES_FROM)))
+        whole = rounds >= WHOLE_GAMES_FROM or not self._can_forecast
+        return next(iter(self._race(rounds, whole)))
 
     def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:
         """Of every legal move, the best first. With surprises, games are cut short."""
@@ -104,9 +103,14 @@ class Analysis:
         theirs, own = self._try([best.move, move], self._deals(deals), whole=surprises is None)
         return self._value(move, theirs, own, best.win_chance, surprises)
 
+    def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
+        """By seat, what a move adds to the lead in whole games."""
+        own, other = self._try([move, instead_of], self._deals(deals), whole=True)[:, :, FORECAST]
+        return [_mean(each) for each in leads(own - other).T]
+
     def surprises(self, games: int) -> Array | None:
-        """By game and seat: the final score less its forecast. The last round has none."""
-        if self.last_round:
+        """By game and seat: the final score less its forecast, where there is one."""
+        if not self._can_forecast:
             return None
         deals, first = self._deals(games), self._fresh_number()
         early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
@@ -150,7 +154,7 @@ class Analysis:
                 tried[move] = np.concatenate([tried[move], new]) if move in tried else new
             alive.sort(key=lambda move: -leads(tried[move][:, FORECAST].mean(0))[self.view.seat])
             alive = alive[: (len(alive) + 1) // 2]
-        best = self._likelier_winner(tried, alive[0]) if whole or self.last_round else alive[0]
+        best = self._likelier_winner(tried, alive[0]) if whole else alive[0]
         return {best: tried[best]} | tried
 
     def _likelier_winner(self, tried: dict[int, Array], best: int) -> int:
@@ -171,10 +175,10 @@ class Analysis:
         best, own = best[:count], own[:count]
         behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
-        lost = [_mean(each) for each in leads((best - own)[:, FORECAST]).T]
+        lost = _mean(leads((best - own)[:, FORECAST])[:, seat])
         scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
-        return MoveValue(move, chance, lost[seat], lost, scores_lost, count, claim)
+        return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
 
     def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
         """The interval holds the error of the deals and that of the surprises."""
@@ -198,19 +202,27 @@ class Analysis:
         means = np.einsum("mdks,d->mks", results, weights)
         own_leads = leads(means[:, FORECAST])[:, seat].round(9)
         order = sorted(range(len(moves)), key=lambda index: (-wins[index], -own_leads[index]))
-        lost = means[order[0]] - means
         return [
             MoveValue(
                 moves[index],
                 NOTHING.plus(float(wins[index])),
                 NOTHING.plus(round(float(own_leads[order[0]] - own_leads[index]), 9)),
-                [*map(NOTHING.plus, leads(lost[index, FORECAST]).tolist())],
-                lost[index, SCORES],
+                NOTHING.plus(float(wins[order[0]] - wins[index])),
+                (means[order[0]] - means[index])[SCORES],
                 len(deals),
                 int(results[index, 0, CLAIMS, seat]),
             )
             for index in order
         ]
+
+
+def seat_learned(games: Array, player: Player | None) -> None:
+    """In every seat, with perfect recall. Without a player, the seats' weights stay as they are."""
+    games["choices"], seats = _addresses()[0], games["seats"]
+    seats["_recall"], seats["memory"] = 1, 0
+    if player and player.weights:
+        seats["_params"][..., : len(player.params)] = list(player.params.values())
+        seats["_weights"] = player.weights.address
 
 
 def leads(scores: Array) -> Array:
@@ -236,7 +248,8 @@ def _wins(results: Array, surprises: Array | None) -> Array:
 
 
 def _mean(values: Array) -> Estimate:
-    value, half = float(values.mean()), Z * float(values.std(ddof=1)) / math.sqrt(len(values))
+    value, freedom = float(values.mean()), len(values) - 1
+    half = _student(freedom) * math.sqrt(values.var() / freedom)
     return Estimate(value, value - half, value + half)
 
 
