@@ -1,6 +1,5 @@
 """Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
 
-import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -66,6 +65,7 @@ def with_value(rules: Rules, key: str, value: Any) -> Rules:
     if isinstance(value, str):
         if (factor := factor_in(value)) is not None:
             return rules.scaled(key, factor)
+        rules = replace(rules, slips=(*rules.slips, *_thousands(key, value)))
         with suppress(ValueError):  # a bare word, or something that the rule's check will explain
             (value,) = parse_settings(f"value = {value}").values()
     return rules.changed({key: value})
@@ -127,12 +127,16 @@ def _slips(path: Path, text: str, rules: Rules) -> Iterator[str]:
     """A failed export leaves an empty file, and an edit behind a # changes nothing."""
     if not parse_settings(text):
         yield f"{path} is empty, so it gives the basic rules."
-    if number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text):
-        yield f"{path}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
+    yield from _thousands(path, text)
     for key in sorted(_DOUBTED - rules.own):
         line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(KEYS[key].about)}", text)
         if line and line[1].replace(" ", "") != written(rules[key]).replace(" ", ""):
             yield f"{path}: your value for {key} is in a comment. Remove the # before it."
+
+
+def _thousands(where: object, text: str) -> Iterator[str]:
+    if number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text):
+        yield f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
 
 
 def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
@@ -150,7 +154,7 @@ def rules_toml(rules: Rules) -> str:
         "# Cardcassonne rules. Use this file with --rules FILE; a key left out keeps its default.",
         "# To enter a value from your own box, remove the # before its key.",
         f"format = {FORMAT}",
-        f"name = {json.dumps(rules.name, ensure_ascii=False)}"
+        f"name = {written(rules.name)}"
         if rules.named
         else '# name = "Second edition"  # what reports call these rules',
         'extends = "basic"  # a preset, or a file relative to this one',

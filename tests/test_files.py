@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardcassonne
-from cardcassonne import InputError, load_rules
+from cardcassonne import Answer, InputError, load_rules, question
 from simulator.files import replacing, write_text
 
 
@@ -87,3 +87,39 @@ def test_a_file_pasted_from_a_chat_is_read():
     write_text(Path("box.toml"), f'```toml\nname = "{name}"\ndeck.cities = 7\n```\n')
     rules = load_rules("box.toml")
     assert (rules.name, rules["deck.cities"]) == (name, 7)
+
+
+def test_a_number_that_means_two_things_is_pointed_out_in_a_change_too():
+    assert "1.000 was read as 1" in load_rules("basic", ["scoring.bonus_joker=1.000"]).slips[0]
+
+
+def test_files_that_came_together_are_replaced_together_and_kept(caplog):
+    def hand_in(**files):
+        @question
+        def mine(study):
+            return Answer("Done.", files=files)
+
+        cardcassonne.ask(mine, out="out")
+
+    hand_in(proposed="old", alternative="old")
+    hand_in(proposed="old", alternative="old")
+    hand_in(tuned="other")
+    assert not Path("out/earlier").exists()
+    write_text(Path("out/proposed"), "edited")
+    write_text(Path("out/mine"), "mine")
+    hand_in(proposed="new")
+    assert {
+        each.relative_to("out").as_posix(): each.read_text()
+        for each in Path("out").rglob("[!.]*")
+        if each.is_file() and not each.suffix
+    } == {
+        **{"proposed": "new", "tuned": "other", "mine": "mine"},
+        **{"earlier/1/proposed": "edited", "earlier/1/alternative": "old"},
+    }
+    assert f"kept in {Path('out/earlier/1')}" in caplog.text
+
+
+def test_report_says_how_to_draw_a_games_page_again():
+    write_text(Path("out/record.json"), "{}")
+    with pytest.raises(InputError, match=r"replay --record out.record\.json --out out"):
+        cardcassonne.report("out")

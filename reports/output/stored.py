@@ -10,13 +10,20 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
+from reports.output.keeping import hand_in
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, write_bytes, write_text
+from simulator.files import check_format, is_file, write_text
+from simulator.matches.match import command_line
 from simulator.statistics import Estimate
 
 FORMAT = 2
 STORED, PAGE = "answers.json", "report.html"
+_DRAWN_BY = {  # the page of one game or position is not stored, but worked out from its file
+    "record.json": ["replay", "--record"],
+    "game.json": ["replay", "--record"],
+    "understood.toml": ["advise"],
+}
 
 
 @dataclass(frozen=True)
@@ -57,10 +64,8 @@ def save(report: Report, folder: Path) -> None:
             (folder / "tables" / f"{name}.csv").unlink(missing_ok=True)
     (folder / PAGE).unlink(missing_ok=True)
     for answer in report.answers.values():
-        for name, data in answer.files.items():
-            write_bytes(
-                folder / name, data if isinstance(data, bytes) else data.encode(errors="replace")
-            )
+        if answer.files:
+            hand_in(folder, answer.files)
     content = plain(
         {
             **{field.name: getattr(report, field.name) for field in fields(report)},
@@ -111,6 +116,12 @@ def load(folder: Path) -> Report:
     except InputError:
         raise
     except OSError:
+        for name in (name for name in _DRAWN_BY if is_file(folder / name)):
+            command = command_line([*_DRAWN_BY[name], str(folder / name), "--out", str(folder)])
+            raise InputError(
+                f"{folder} holds one game or position, and no run's report. To draw its page "
+                f"again, run this with any --rules or --plugin that it needs: {command}"
+            ) from None
         raise InputError(f"{folder} holds no finished run. Check the path. {again}") from None
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(f"{folder / STORED} is damaged. {again}") from None

@@ -21,7 +21,7 @@ from simulator.files import check_format, is_file, read_text, write_text
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
 class Journal:
