@@ -11,12 +11,13 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 from cardcassonne import _check_not_shadowed
 from cardcassonne.options import OPTIONS
 
-GRACE_SECONDS = 3
+GRACE_SECONDS, LAST_WORDS_SECONDS = 1.5, 1  # after a signal: to unwind, and then to print
 
 
 class Interrupted(BaseException):
@@ -34,9 +35,7 @@ def guarded(command: Callable[[], None]) -> None:
         os.environ.setdefault(name, "1")
     # joblib's helper process would list what it cleans up after a killed worker.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     log = logging.getLogger("cardcassonne")
     log.addHandler(_Notices())
     log.setLevel(logging.INFO)
@@ -45,14 +44,29 @@ def guarded(command: Callable[[], None]) -> None:
         _check_not_shadowed()
     except ImportError as error:
         _end(2, f"Error: {error}")
-    from simulator.errors import InputError, RunError
-
     if any(each.startswith("--plugin") for each in sys.argv):
         _fix_order_of_sets()
     try:
         signal.signal(signal.SIGINT, _interrupt)
         signal.signal(signal.SIGTERM, _interrupt)
         _warn_of_repeats(sys.argv[1:])
+        _run_and_end(command)
+    except Interrupted:
+        _end_interrupted()
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:  # the caller has closed it
+            setattr(sys, name, Path(os.devnull).open(mode, errors="replace"))  # noqa: SIM115
+        elif mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _run_and_end(command: Callable[[], None]) -> None:
+    from simulator.errors import InputError, RunError
+
+    try:
         command()
     except SystemExit as done:
         _end(done.code if isinstance(done.code, int) else 0)
@@ -60,8 +74,6 @@ def guarded(command: Callable[[], None]) -> None:
         _end(2, f"Error: {error}")
     except (RunError, OSError) as error:
         _end(1, f"Error: {error}")
-    except Interrupted:
-        _end_interrupted()
 
 
 def _fix_order_of_sets() -> None:
@@ -100,6 +112,7 @@ def _interrupt(*_: Any) -> None:
 
 
 def _end_interrupted() -> NoReturn:
+    threading.Timer(LAST_WORDS_SECONDS, os._exit, [130]).start()  # a full pipe blocks for ever
     _end(130, "Interrupted. Finished games are saved; run the same command to carry on.")
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 import time
 import tracemalloc
@@ -69,6 +70,25 @@ def test_a_stopped_run_carries_on_to_the_same_results(name, status, unbroken):
     resumed = run(games=GAMES)
     assert resumed.summary == unbroken
     assert resumed.played < GAMES
+
+
+@posix
+def test_a_signal_ends_a_command_whose_streams_are_closed_or_stalled():
+    script = """if 1:
+        import os, signal, sys
+        from cardcassonne import process
+
+        def flood():
+            os.set_blocking(2, False)
+            os.write(2, bytes(10**7))
+            os.set_blocking(2, True)
+            signal.raise_signal(signal.SIGTERM)
+
+        process.LAST_WORDS_SECONDS, sys.stdin, sys.stdout = 0, None, None
+        process.guarded(lambda: sys.stdin.isatty() or sys.stdout.isatty() or flood())
+    """
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as stalled:
+        assert stalled.wait(60) == 130
 
 
 @posix
