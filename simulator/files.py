@@ -22,6 +22,7 @@ MAX_NESTING = 8
 # In "sub\base.toml" TOML would read a backspace.
 _PATH_LINE = re.compile(r'(?mi)^[ \t]*(extends|weights)[ \t]*=[ \t]*["\u201c\u201e].*')
 _LONE_BACKSLASH = re.compile(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")')
+_CONTROLS = re.compile(r"[\x01-\x08\x0b-\x1f\x7f]")  # TOML refuses them even in a comment
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
 
 
@@ -101,6 +102,7 @@ def parse_settings(text: str) -> dict[str, Any]:
 def _retyped(text: str) -> str:
     """Undoes a word processor's quotes and spaces, a chat's fences, and True for true."""
     plain = re.sub(r"(?m)^```\w*[ \t]*$", "", text.translate(_WORD_PROCESSOR))
+    plain = _CONTROLS.sub("\ufffd", plain)
     return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
 
 

@@ -164,7 +164,7 @@ def plain(value: Any) -> Any:
 
 def written(value: Any) -> str:
     """A rule's value as it is written in a file."""
-    return json.dumps(value, default=str)
+    return json.dumps(value, default=str, ensure_ascii=False)
 
 
 @dataclass(frozen=True)

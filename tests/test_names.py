@@ -4,13 +4,19 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
+
+import cardcassonne
 from cardcassonne import Chart, Estimate, Table
 from cardcassonne.process import harmless
 from reports.output import lettering
 from reports.output.charts import png
 from reports.output.notebook import cell_html
-from tests.support import typed, write_plugin
+from simulator.files import write_text
+from strategies.players import player_toml
+from tests.support import match_of, typed, write_plugin
 
 
 def chart_of(*names):
@@ -19,8 +25,10 @@ def chart_of(*names):
 
 def test_long_labels_show_where_they_differ():
     name = "balanced:animals=1.5,cities={},recall=0.5,haste=0.4,spite=0.1"
-    chart, _ = lettering.lettered(chart_of(name.format(0.2), name.format(1.9), "greedy"))
-    assert chart.x == ["balanced:…cities=0.2…", "balanced:…cities=1.9…", "greedy"]
+    chart, _ = lettering.lettered(chart_of(name.format(0.2), name.format(1.9), "balanced:fear=1"))
+    assert chart.x == ["balanced:…cities=0.2…", "balanced:…cities=1.9…", "balanced:fear=1"]
+    file = "variants/second-edition-{}-cities-and-two-more-rounds.toml"
+    assert lettering.short_labels(map(file.format, ["rich", "poor"]))[1] == "variants/…poor-…"
     alike = lettering.short_labels(f"{'a' * 30}{middle}{'b' * 30}" for middle in "xy")
     assert len(set(alike)) == 2
 
@@ -77,3 +85,11 @@ def test_a_notebook_shows_a_table_as_text():
     html = cell_html("<u>", ["<s>"], None, table)
     assert not re.search("<[ius]>|<td><b>", html)
     assert "<td>&lt;b&gt;</td><td>2.0 (1.0 to 3.0)</td>" in html
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is no text")
+def test_an_odd_file_name_spoils_neither_an_export_nor_a_player_file():
+    name = os.fsdecode(b"caf\xe9\x1b.toml")
+    write_text(Path(name), player_toml(match_of("random", "random").lineup[0], f"Like {name}."))
+    cardcassonne.run([name, "random"], games=1, export="games.csv")
+    assert "caf?\x1b.toml" in Path("games.csv").read_text()

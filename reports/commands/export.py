@@ -52,8 +52,10 @@ def _frames(
 ) -> Iterator[Any]:
     import pandas as pd
 
+    # A player's name may be a file's, and so hold bytes that are no text.
+    names = np.array([label.encode(errors="replace").decode() for label in labels], object)
     for first, results in runner.results(match, games, rows):
-        yield pd.DataFrame(_COLUMNS[rows](first, results, np.array(labels, object)))
+        yield pd.DataFrame(_COLUMNS[rows](first, results, names))
 
 
 def _game_columns(first: int, results: Array, labels: Array) -> dict[str, Array]:

@@ -55,21 +55,28 @@ def lettered(chart: Chart) -> tuple[Chart, list[str]]:
 
 
 def short_labels(names: Iterable[str]) -> list[str]:
-    """A long name loses first what it shares with the others of its kind, and then its middle."""
-    parts = [re.findall(r"[^,:/\\ ]+[,:/\\ ]*|[,:/\\ ]+", name) for name in names]
-    labels = []
-    for own in parts:
-        label, kin = "".join(own), [each for each in parts if each[:1] == own[:1]]
-        if len(label) > LONGEST and len(kin) > 1:
-            shared = set.intersection(*({part.rstrip(",") for part in each} for each in kin))
-            kept = ["…" if part.rstrip(",") in shared else part for part in own[1:]]
-            label = re.sub(",?…+", "…", own[0] + "".join(kept))
-        labels.append(label if len(label) <= LONGEST else f"{label[:18]}…{label[-25:]}")
+    """A long name loses its middle, or else what it shares with those that would look the same."""
+    names, labels = list(names), []
+    for name in names:
+        if len(alike := [each for each in names if _cut(each) == _cut(name)]) > 1:
+            shared = set.intersection(*({p.rstrip(",") for p in _parts(each)} for each in alike))
+            first, *others = _parts(name)
+            kept = ["…" if part.rstrip(",") in shared else part for part in others]
+            name = re.sub(",?…+", "…", first + "".join(kept))
+        labels.append(_cut(name))
     counts = Counter(labels)
     return [
         f"{label} ({labels[: place + 1].count(label)})" if counts[label] > 1 else label
         for place, label in enumerate(labels)
     ]
+
+
+def _parts(name: str) -> list[str]:
+    return re.findall(r"[^,:/\\ -]+[,:/\\ -]*|[,:/\\ -]+", name)
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= LONGEST else f"{name[:18]}…{name[-25:]}"
 
 
 @cache
