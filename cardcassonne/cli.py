@@ -44,28 +44,30 @@ app = typer.Typer(
 Command = Callable[..., None]
 PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
 GOALS = (
-    "paths, persons, cards, seats, or with a range: score=160..260, rounds, comebacks, skill. "
-    "Repeatable."
+    "paths, persons, cards or seats; or a range like score=160..260 for score, rounds, comebacks "
+    "or skill. Repeatable."
 )
+VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5..x2. Repeatable."
+ONE_SIZE = "Table size, 2 to 5. Default: 4."
 
 
 def _words(metavar: str) -> Any:
     return typer.Argument(metavar=metavar, hidden=True)  # the command's help explains it
 
 
-def _parameter(name: str, option: Option) -> inspect.Parameter:
-    flag = typer.Option(option.flag, metavar=option.metavar, help=option.help, show_default=False)
+def _parameter(name: str, option: Option, about: str | None = None) -> inspect.Parameter:
+    flag = typer.Option(option.flag, metavar=option.metavar, help=about or option.help)
     kind = Annotated[option.kind | None, flag]  # type: ignore[name-defined]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
 
 
-def command(*examples: str) -> Callable[[Command], Command]:
-    """Registers a command, with the shared options that apply to it. Unused ones are left out."""
+def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
+    """Registers a command with its shared options. `helps` is for those that differ in it."""
 
     def register(function: Command) -> Command:
         name, signature = function.__name__, inspect.signature(function)
         own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        shared = [_parameter(key, OPTIONS[key]) for key in OPTIONS_OF[name]]
+        shared = [_parameter(key, OPTIONS[key], helps.get(key)) for key in OPTIONS_OF[name]]
         shared.append(_parameter("as_json", JSON))
 
         def call(**given: Any) -> None:
@@ -118,11 +120,15 @@ def run(
     _terminal().perform("run", lineup, export=export, rows=rows, **options)
 
 
-@command("", "balanced animals cities --players 2")
+@command("", "balanced animals cities --players 2", players=f"{ONE_SIZE} Repeatable.")
 def tournament(
     entrants: Annotated[list[str] | None, _words("PLAYER")] = None, **options: Any
 ) -> None:
-    """Rank strategies: by default all, at four players."""
+    """Rank strategies against each other.
+
+    With no PLAYER, it ranks all that `cardcassonne strategies` lists, but the slow built-in ones
+    only with --effort deep.
+    """
     _terminal().perform("tournament", entrants or (), **options)
 
 
@@ -147,7 +153,7 @@ def sweep(
     ] = None,
     **options: Any,
 ) -> None:
-    """Measure along one rule, and propose its best value.
+    """Measure along one rule, and look for a better value.
 
     KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
     """
@@ -163,7 +169,7 @@ def balance(
     goal: Annotated[list[str] | None, typer.Option(metavar="GOAL", help=GOALS)] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="A rule that may change, or KEY=LO..HI. Repeatable."),
+        typer.Option(metavar="KEY", help=VARY),
     ] = None,
     **options: Any,
 ) -> None:
@@ -175,7 +181,11 @@ def balance(
     _terminal().perform("balance", goals=goal or (), vary=vary or (), **options)
 
 
-@command("balanced --rules box.toml", "mine --plugin mine.py --against balanced --against greedy")
+@command(
+    "balanced --rules box.toml",
+    "mine --plugin mine.py --against balanced --against greedy",
+    players=ONE_SIZE,
+)
 def tune(
     player: Annotated[str, _words("PLAYER")],
     against: Annotated[
@@ -191,7 +201,11 @@ def tune(
     _terminal().perform("tune", player, against=against or (), **options)
 
 
-@command("--rules box.toml --players 4 --effort quick", "--against learned --players 2")
+@command(
+    "--rules box.toml --players 4 --effort quick",
+    "--against learned --players 2",
+    games="Games of training, in place of --effort's: 250k, 1e6.",
+)
 def train(
     player: Annotated[str, _words("PLAYER")] = "learned",
     against: Annotated[
@@ -202,7 +216,7 @@ def train(
 ) -> None:
     """Train the learned player for your rules, and write trained.toml.
 
-    It goes on from PLAYER, by default `learned`. Here --games counts the games of training.
+    It goes on from PLAYER, by default `learned`.
     """
     _terminal().perform("train", player, against=against or (), **options)
 
@@ -211,6 +225,8 @@ def train(
     "animals cities --game 7 --out runs/game",
     "random random --count 100 --json",
     "--record game.json --out runs/mine",
+    out="Also write the game's page, in this run folder.",
+    effort="For judging the page's moves: quick, normal (the default) or deep.",
 )
 def replay(
     lineup: Annotated[list[str] | None, _words("PLAYER")] = None,
@@ -223,9 +239,10 @@ def replay(
     ] = None,
     **options: Any,
 ) -> None:
-    """Show a game of the run with the same players, rules and seed, or a recorded one.
+    """Show a game, move by move.
 
-    With --out, it also writes a page that shows the table move by move, and judges each move.
+    It is one of the games that `run` plays with the same players, rules and seed, or a recorded
+    one. With --out, it also writes a page that draws the table, and judges each move.
     """
     _terminal().replay(lineup or [], game=game, count=count, record=record, **options)
 
@@ -238,7 +255,10 @@ def advise(
     ] = False,
     **options: Any,
 ) -> None:
-    """Rank your moves in a position from your own game, and say why the best is best."""
+    """Rank your moves in a position from your own game.
+
+    POSITION.toml describes the table on your turn; --example shows how.
+    """
     if example:
         print(import_module("simulator.position_file").EXAMPLE, end="")
     elif position is None:
@@ -247,7 +267,11 @@ def advise(
         _terminal().at_the_table("advise", position, **options)
 
 
-@command("learned learned", "balanced --rules box.toml --game 2")
+@command(
+    "learned learned",
+    "balanced --rules box.toml --game 2",
+    effort="For hints and the final review: quick, normal (the default) or deep.",
+)
 def play(
     opponents: Annotated[list[str], _words("PLAYER")],
     game: Annotated[
@@ -277,7 +301,7 @@ def rules(
     _listings().show_rules(toml, **options)
 
 
-@command("", "--plugin mine.py")
+@command("", "--plugin mine.py", players=ONE_SIZE)
 def strategies(**options: Any) -> None:
     """List the strategies and their parameters."""
     _listings().show_strategies(**options)

@@ -16,12 +16,14 @@ OPTIONS = {
         "--rules", "PRESET_OR_FILE", str, "basic (the default), full, or a rules file."
     ),
     "set": Option("--set", "KEY=VALUE", list[str], "Change a rule. Repeatable."),
-    "players": Option("--players", "N", list[int], "Table size, 2 to 5. Repeatable."),
+    "players": Option("--players", "N", list[int], "Table size, 2 to 5. Repeatable. Default: all."),
     "games": Option("--games", "N", str, "Exactly N games per match: 5000, 250k, 1e6."),
-    "precision": Option("--precision", "P", float, "Play until win shares are within P in 100."),
-    "effort": Option("--effort", "LEVEL", str, "quick, normal (the default) or deep."),
+    "precision": Option(
+        "--precision", "P", float, "Or play until win shares are known to P in 100."
+    ),
+    "effort": Option("--effort", "BUDGET", str, "quick, normal (the default) or deep."),
     "level": Option(
-        "--level", "PLAYERS", str, "Who gives the main figures: learned (the default) or heuristic."
+        "--level", "LEVEL", str, "Who gives the main figures: learned (the default) or heuristic."
     ),
     "learned": Option(
         "--learned", "FILE", str, "A trained.toml, in place of the shipped networks."

@@ -191,8 +191,8 @@ def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -
         print_picture(advice.position, advice.position.mover, advice.names, chests=True)
     print()
     _warn(result)
-    if (page := result.folder / PAGE).exists():
-        print(harmless(f"Report: {page}"))
+    if options["report"] and result.summary.get("finished", True):
+        print(harmless(f"Report: {result.folder / PAGE}"))
 
 
 def print_picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> None:
