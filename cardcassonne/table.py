@@ -64,8 +64,8 @@ def replay(
         story = verified(played, match.rules, named=True)
     if job.out is not None:
         with job.studying(["replay"], [story.start.players]) as (study, folder):
-            write_text(folder / RECORD, json.dumps(story.record) + "\n")
             write_text(folder / PAGE, reviewed(study, story).page)
+            _write_copy(folder / RECORD, json.dumps(story.record) + "\n", record)
         for warning in study.warnings:
             logging.getLogger("cardcassonne").warning("Warning: %s", warning)
     return iter([story.record])
@@ -95,7 +95,7 @@ def advise(position: str | Path, **options: Any) -> Result:
         for gap in gaps_in(sight):
             study.warn(gap)
         advice = advise_on(study, sight.position(), sight.accounted)
-        write_text(folder / POSITION, sight_toml(sight))
+        _write_copy(folder / POSITION, sight_toml(sight), position)
         (folder / PAGE).unlink(missing_ok=True)
         if job.report:
             write_text(folder / PAGE, advice.page(study.warnings))
@@ -124,6 +124,12 @@ def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
             write_text(folder / PAGE, found.page)
         text = f"{found.text(session.you)} For a new deal, add `--game {game + 1}`."
         return _result(study, folder, text, {"finished": True, **found.summary(session.you)})
+
+
+def _write_copy(path: Path, text: str, source: object) -> None:
+    """Of what was read, but never over the file that it was read from."""
+    if not (isinstance(source, str | Path) and path.exists() and path.samefile(source)):
+        write_text(path, text)
 
 
 def _result(study: Study, folder: Path, text: str, found: Mapping[str, Any]) -> Result:

@@ -113,7 +113,7 @@ def across(copies: Sequence[Estimate], comparisons: int = 1) -> Estimate:
     if count == 1:
         return copies[0]
     sampling = math.hypot(*(each.half_width for each in copies)) / count
-    half = max(sampling, _student(count - 1, comparisons) * stdev(values) / math.sqrt(count))
+    half = max(sampling, student(count - 1, comparisons) * stdev(values) / math.sqrt(count))
     return _pooled(Estimate(fmean(values), fmean(values) - half, fmean(values) + half), copies)
 
 
@@ -124,7 +124,7 @@ def _z(comparisons: int) -> float:
 Z = _z(1)
 
 
-def _student(freedom: float, comparisons: int = 1) -> float:
+def student(freedom: float, comparisons: int = 1) -> float:
     if freedom > 200:
         z = _z(comparisons)
         return z + (z**3 + z) / (4 * freedom)  # exact to three places, and spares loading scipy
@@ -189,7 +189,7 @@ def mean(tally: Tally, field: str, weights: Sequence[float] | Array) -> Estimate
     """The mean per game of a weighted sum of points."""
     value, variance = _moments(tally, field, weights)
     freedom = tally.games - 1
-    half = _student(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
+    half = student(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
     return Estimate(value, value - half, value + half)
 
 

@@ -24,7 +24,7 @@ from simulator.players.lookahead import CLAIMS, FORECAST, FORECAST_UNITS, RESULT
 from simulator.players.strategy import Player, default_player
 from simulator.players.switchboard import Switchboard
 from simulator.position import choices_in
-from simulator.statistics import Estimate, _student, proportion
+from simulator.statistics import Estimate, proportion, student
 from strategies.guesses import Guesses
 from strategies.learned import learned
 from strategies.network.options import expected_lead
@@ -249,7 +249,7 @@ def _wins(results: Array, surprises: Array | None) -> Array:
 
 def _mean(values: Array) -> Estimate:
     value, freedom = float(values.mean()), len(values) - 1
-    half = _student(freedom) * math.sqrt(values.var() / freedom)
+    half = student(freedom) * math.sqrt(values.var() / freedom)
     return Estimate(value, value - half, value + half)
 
 

@@ -9,6 +9,7 @@ import pytest
 import cardcassonne
 from cardcassonne import Answer, InputError, load_rules, question
 from simulator.files import replacing, write_text
+from simulator.position_file import EXAMPLE
 
 
 def run(**options):
@@ -123,3 +124,10 @@ def test_report_says_how_to_draw_a_games_page_again():
     write_text(Path("out/record.json"), "{}")
     with pytest.raises(InputError, match=r"replay --record out.record\.json --out out"):
         cardcassonne.report("out")
+
+
+def test_advice_leaves_its_own_input_alone():
+    run()
+    write_text(position := Path("out/understood.toml"), EXAMPLE)
+    cardcassonne.advise(position, out="out", effort="quick", set=["deal.rounds=3"])
+    assert position.read_text() == EXAMPLE
