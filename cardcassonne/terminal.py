@@ -4,31 +4,29 @@ import json
 import shutil
 import sys
 import textwrap
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from cardcassonne import api
 from cardcassonne import table as one_game
 from cardcassonne.process import harmless
+from cardcassonne.progress import showing_progress
 from cardcassonne.result import Result
 from reports.answer import Block, Box, Sized, Table
 from reports.output.account import account
 from reports.output.stored import PAGE, Report
-from reports.words import cell_text, duration, shown, usual_size
+from reports.words import cell_text, shown, usual_size
 from simulator.errors import InputError, RunError
 from simulator.matches.match import command_line
 from simulator.position import Position
 from simulator.statistics import Estimate
 
-QUIET_SECONDS = 60
-
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
     options["report"] = not options.get("report")  # the flag is --no-report
-    with _progress_bar() as progress, redirect_stdout(sys.stderr):
+    with showing_progress() as progress, redirect_stdout(sys.stderr):
         extras = {"_command": command_line(sys.argv[1:]), "_progress": progress}
         result = getattr(api, name)(*arguments, **options, **extras)
     _show(result, as_json, with_table=name != "ask")
@@ -100,41 +98,6 @@ def _warn(result: Result) -> None:
     for sentence in result.summary.get("warnings", ()):
         say(f"Warning: {sentence}")
         print()
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """On a terminal a bar, and elsewhere a line now and then."""
-    began = told = time.monotonic()
-    total = done = 0
-
-    def status(asked: int, played: int) -> str:
-        nonlocal total, done
-        total, done, spent = total + asked, done + played, time.monotonic() - began
-        left = f", about {duration(spent * (total - done) / done)} left" if 0 < done < total else ""
-        return f"{done:,} of {total:,} games so far planned{left}"
-
-    def tell(asked: int, played: int) -> None:
-        nonlocal told
-        text = status(asked, played)
-        if played and time.monotonic() > told + QUIET_SECONDS:
-            print(f"Playing: {text}.", file=sys.stderr)
-            told = time.monotonic()
-
-    if not sys.stderr.isatty():
-        yield tell
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns: list[Any] = ["Playing", progress.BarColumn(), "{task.description}"]
-    with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task("", total=0)
-        yield lambda asked, played: bar.update(
-            task, description=status(asked, played), total=total, completed=done
-        )
 
 
 def say(text: str, indent: str = "") -> None:

@@ -12,13 +12,14 @@ import tracemalloc
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import psutil
 import pytest
 
 import cardcassonne
-from cardcassonne import InputError, terminal
+from cardcassonne import InputError, progress, terminal
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import Rehearsal, Runner
 from simulator.matches.workers import TASKS_PER_WORKER, Cores, compiling_ahead
@@ -299,7 +300,7 @@ def test_a_rehearsal_takes_two_steps_of_a_search_and_counts_them_all():
 def test_a_huge_run_is_planned_a_few_blocks_at_a_time():
     asked = []
 
-    def progress(planned, done):
+    def note(planned, done):
         asked.append((planned, done))
         if done:
             raise KeyboardInterrupt
@@ -310,7 +311,7 @@ def test_a_huge_run_is_planned_a_few_blocks_at_a_time():
     runner().play([match], 1)
     tracemalloc.start()
     with pytest.raises(KeyboardInterrupt):
-        Runner(Cores(1), Journal(io.BytesIO()), progress).play([match], 10**9)
+        Runner(Cores(1), Journal(io.BytesIO()), note).play([match], 10**9)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert asked == [(10**9, 0), (0, 120)]
@@ -333,9 +334,23 @@ def test_workers_wait_for_a_slow_reader():
 
 
 def test_a_long_run_tells_the_time_left(monkeypatch, capsys):
-    monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     terminal.perform("run", PAIR, games=1200, report=True)
-    assert re.search(r"Playing: \d+ of 1,200 games .* about .* left", capsys.readouterr().err)
+    assert re.search(r"Playing: \d+ of 1,200 games, about .* left", capsys.readouterr().err)
+
+
+def test_a_job_that_plans_as_it_goes_promises_no_end(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    state, said = progress.Progress(), []
+    for clock[0], *games in [(0, 300, 0), (40, 0, 100), (50, 0, 100), (50, 50, 0), (50, 2850, 0)]:
+        state.add(*games)
+        said.append(str(state))
+    assert said[2:] == [
+        "200 of 300 games, about 10 s left",  # the 40 s of compiling set no pace
+        "200 games in 50 s so far",
+        "200 games in 50 s so far, and at least 5 min left",
+    ]
 
 
 @pytest.mark.parametrize("words", ["sweep scoring.bonus_joker", "compare", "tournament"])

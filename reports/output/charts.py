@@ -10,7 +10,7 @@ import numpy as np
 
 from reports.answer import Chart
 from reports.output.lettering import any_backend, lettered
-from reports.words import SCALES, hundred
+from reports.words import SCALES
 from simulator.statistics import Estimate
 
 with any_backend():
@@ -42,6 +42,7 @@ COLOURS = {
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
 BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # keeps lines off a label
 MOST_LABELS = 12  # bars in a chart that each get their figure
+SMALL = 3  # one figure below this gives all of a chart's figures a decimal
 MARKERS = "osD^vP"
 STYLE: Any = {
     "font.size": 11,
@@ -118,8 +119,9 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     places = np.arange(len(chart.x)) if named else np.array(chart.x, float)
     places = places[: max(map(len, series.values()))]
     handles, stacked, width = {}, np.zeros(len(places)), 0.76 / len(series)
-    for index, (name, cells) in enumerate(series.items()):
-        value, low, high = _numbers(cells, len(places)) * scale
+    numbers = {name: _numbers(cells, len(places)) * scale for name, cells in series.items()}
+    decimals = int(any((abs(each[0]) < SMALL).any() for each in numbers.values()))
+    for index, (name, (value, low, high)) in enumerate(numbers.items()):
         errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
         colour = COLOURS.get(name, OTHER_COLOURS[index % len(OTHER_COLOURS)])
         if chart.kind == "lines":
@@ -142,7 +144,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
             handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
             if len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS:
-                labels = ["" if np.isnan(each) else hundred(each / 100) for each in value]
+                labels = ["" if np.isnan(each) else f"{each:z.{decimals}f}" for each in value]
                 axes.bar_label(
                     handles[name], labels, padding=3, weight="bold", size=10, bbox=BACKING
                 )
