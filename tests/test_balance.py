@@ -126,6 +126,12 @@ def test_a_goal_that_the_keys_cannot_move_is_named_after_the_probes(formulas):
     assert (result.summary["trials"], result.summary["proposals"][0]["changes"]) == (2, {})
 
 
+def test_head_starts_can_vary_alone(formulas):
+    result = answer_to({"scoring.animals": "x2"}, ["seats", "paths"], ["deal.head_starts"])
+    assert (result.summary["trials"], result.summary["varied"]) == (0, ["deal.head_starts"])
+    assert read_brief(BASIC, [4], ["paths"], []).keys == TABLES  # they serve the seats alone
+
+
 def test_a_goal_beyond_the_bounds_is_out_of_reach(formulas):
     outcome = balanced({"scoring.animals": "x3"}, ["paths"], ["scoring.cities=x1..x1.5"])
     assert [each.goal.name for each in outcome.out_of_reach] == ["paths"]
@@ -243,6 +249,10 @@ def test_a_goal_is_met_only_with_every_interval_inside(parts, verdict):
     assert reading.verdict == verdict
 
 
+def test_three_dots_are_no_decimal_point():
+    assert goals.parse_goals(["score=...200"], [4])[0].high == 200
+
+
 def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():
     assert _whole_points(np.array([2.45, 1.55, 0.4, 0])) == [2, 1, 0, 0]
 
@@ -256,6 +266,12 @@ def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():
         ("--goal score=260..160", "empty range"),
         ("--goal score=200", "exactly 200"),
         ("--goal score=nan..", "needs a range"),
+        ("--goal score=0..1e300", "too large an end"),
+        ("--goal comebacks=0.4..", "in percent"),
+        ("--goal seats --goal rounds=4 --vary deal.head_starts", "the nearest give 6 rounds"),
+        ("--vary deal.opening=0..1e308", "too large an end"),
+        ("--vary scoring.bonus_joker=0..20000", "not 20000"),
+        ("--vary deal.hands --vary deal.opening=11..20", "changes the number of rounds"),
         ("--goal skill", "skill=40..60"),
         ("--goal comebacks=0.4..0.6", "in percent"),
         ("--goal rounds=9..12", "the nearest give 6 rounds"),

@@ -1,6 +1,7 @@
 """What a designer wants of the rules, and whether games show that they give it."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +19,7 @@ MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # grains: a smaller gain makes no rules better
 NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
 SEAT_GAMES = 14  # times the usual games: a hundredth of all wins is hard to see
+LARGEST_END = 1e9  # of a range
 DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
 
 
@@ -254,20 +256,22 @@ def _range(name: str, text: str) -> tuple[float, float]:
         raise InputError(f"No games can show that {name} is exactly {low:g}. Write {example}.")
     if kind.unit != "share":
         return low, high
-    if high <= 1 or low >= 100:
+    if (high if math.isfinite(high) else low) <= 1 or low >= 100:
         raise InputError(f"The goal {name} is in percent, as in {example}; not {text!r}.")
     return low / 100, high / 100
 
 
 def parse_range(text: str, what: str, example: str) -> tuple[float, float]:
     """`LO..HI`, of which one end may be left open, or one number."""
-    first, dots, last = (part.strip() for part in text.partition(".."))
+    first, dots, last = (part.strip() for part in re.sub(r"\.{3,}", "..", text).partition(".."))
     try:
         low, high = float(first or "-inf"), float((last if dots else first) or "inf")
     except ValueError:
         low = high = math.nan
     if math.isnan(low + high) or not (math.isfinite(low) or math.isfinite(high)):
         raise InputError(f"{what} needs a range, as in {example}; not {text!r}.")
+    if any(LARGEST_END < abs(end) < math.inf for end in (low, high)):
+        raise InputError(f"{what} has too large an end in {text}. Write it like {example}.")
     if low > high:
         raise InputError(f"{what} has the empty range {text}. Put the lower end first.")
     return low, high

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from reports.method.balancing.levers import Lever, parse_levers
 from reports.method.balancing.search import SMALLEST, Search
 from reports.method.balancing.space import Space
@@ -22,29 +20,32 @@ class Brief(NamedTuple):
     goals: list[Goal]
     keys: list[str]  # that may vary, by the names that the user knows
     levers: list[Lever]
-    head_starts: tuple[float, float] | None  # their bounds, if they may vary
+    largest_head_start: float  # 0 if they stay as they are
     lengths: list[Goal]  # the rounds allowed at each table size, whether asked for or not
 
-    @property
-    def evens_seats(self) -> bool:
-        """Head starts need no search: they follow from the worth of a point."""
-        return bool(self.head_starts) and any(goal.name == "seats" for goal in self.goals)
-
     def is_searched(self, goal: Goal) -> bool:
-        return goal.name != "rounds" and not (goal.name == "seats" and self.head_starts)
+        """Rounds are counted, and head starts follow from the worth of a point."""
+        known = ("rounds", "seats") if self.largest_head_start else ("rounds",)
+        return bool(self.levers) and goal.name not in known
 
 
 def read_brief(
     rules: Rules, sizes: Sequence[int], goal_texts: Sequence[str], key_texts: Sequence[str]
 ) -> Brief:
-    goals, levers, head_starts = parse_goals(goal_texts or USUAL, sizes), [], None
+    goals, levers, largest = parse_goals(goal_texts or USUAL, sizes), [], 0.0
     for text in key_texts or USUAL_KEYS:
         key, _, ends = (part.strip() for part in text.lower().partition("="))
         if key == HEAD_STARTS:
-            head_starts = _head_start_bounds(ends)
+            largest = _largest_head_start(ends)
         else:
             levers += parse_levers(text, rules, sizes)
-    keys = [lever.name for lever in levers] + [HEAD_STARTS] * bool(head_starts)
+    if not any(goal.name == "seats" for goal in goals):
+        largest = 0
+    keys = [lever.name for lever in levers] + [HEAD_STARTS] * bool(largest)
+    if not keys:
+        raise InputError(
+            f"{HEAD_STARTS} serves the goal seats alone. Add --goal seats, or vary another key."
+        )
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise InputError(f"--vary gives {twice[0]} twice. Keep one.")
     lengths = [goal for goal in goals if goal.name == "rounds"]
@@ -52,38 +53,35 @@ def read_brief(
         lengths = [Goal("rounds", size, rules.rounds(size), rules.rounds(size)) for size in sizes]
         if "deal.rounds" in keys:
             lengths = [each._replace(low=1, high=math.inf) for each in lengths]
-    brief = Brief(goals, keys, levers, head_starts, lengths)
-    if not levers and not brief.evens_seats:
-        raise InputError(
-            f"{HEAD_STARTS} serves the goal seats alone. Add --goal seats, or vary another key."
-        )
-    _check_lengths(brief, Space(rules, levers, lengths))
-    return brief
+    _check_lengths(Space(rules, levers, lengths), keys)
+    return Brief(goals, keys, levers, largest, lengths)
 
 
-def _head_start_bounds(ends: str) -> tuple[float, float]:
+def _largest_head_start(ends: str) -> float:
     example = f"--vary {HEAD_STARTS}=0..5"
     low, high = parse_range(ends or "0..", HEAD_STARTS, example)
     if low > 0 or high < 1:
         raise InputError(f"The best seat gets no head start, and others some: write {example}.")
-    return 0, high
+    return high
 
 
-def _check_lengths(brief: Brief, space: Space) -> None:
-    keys = listing(brief.keys)
-    nearest = Search(space, [], lambda rules, deals: [], 0).best(SMALLEST)
-    if space.wrong_length(np.array([nearest]))[0]:
+def _check_lengths(space: Space, keys: Sequence[str]) -> None:
+    nearest = space.home
+    if space.levers and space.misses_length(nearest):
+        nearest = Search(space, [], lambda rules, deals: [], 0).best(SMALLEST)
+    if space.misses_length(nearest):
         rules = space.rules(nearest)
         found = (
             f"{counted(rules.rounds(goal.size), 'round')} {with_players([goal.size])}"
-            for goal in brief.lengths
+            for goal in space.lengths
         )
         raise InputError(
-            f"No values of {keys} were found that meet the goal rounds: the nearest give "
+            f"No values of {listing(keys)} were found that meet the goal rounds: the nearest give "
             f"{listing(found)}. Widen the goal, or vary deal.rounds, deal.hands or the deck."
         )
-    if len({lever.key for lever in brief.levers}) == 1 and not space.probes():
+    if space.levers and not space.probes():
+        varied = listing(dict.fromkeys(lever.key for lever in space.levers), "or")
         raise InputError(
-            f"Every other value of {brief.levers[0].key} changes the number of rounds, which "
-            "balance keeps. Allow that with a goal such as --goal rounds=5..8."
+            f"Every other value of {varied} changes the number of rounds by more than is allowed. "
+            "Give other values, or allow more with a goal such as --goal rounds=5..8."
         )

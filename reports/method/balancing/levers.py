@@ -95,8 +95,8 @@ def parse_levers(text: str, rules: Rules, sizes: Sequence[int]) -> list[Lever]:
     low, high = USUAL_RANGES.get(name, (0, 4))
     usual = low, max(high, min(2 * today, MAX_POINTS if "scoring" in name else MAX_DECK // 2))
     lever = _number(name, name, today, usual, _bounds(name, ends, usual))
-    for value in lever.values:
-        rules.changed({name: value})
+    for end in (min(lever.values), max(lever.values)):
+        rules.changed({name: end})  # refuses what the rule cannot be
     return [lever]
 
 
@@ -139,8 +139,8 @@ def _hand(rules: Rules, size: int, ends: str) -> Lever:
     key, today, place = "deal.hands", rules.hand(size), size - MIN_PLAYERS
     usual = max(1, today - 2), min(MAX_HAND, today + 2)
     lever = _number(key, f"{key} with {size} players", today, usual, _bounds(key, ends, usual))
-    for value in lever.values:
-        rules.changed({key: [value] * len(rules[key])})
+    for end in (min(lever.values), max(lever.values)):
+        rules.changed({key: [end] * len(rules[key])})
     return replace(lever, put=lambda hands, hand: [*hands[:place], hand, *hands[place + 1 :]])
 
 
@@ -185,12 +185,12 @@ def _with_parameter(place: int, key: str) -> Callable[[list[str], float], list[s
 
 
 def _table(key: str, today: list[int], ends: str) -> Lever:
-    factors = [factor_in(each) for each in ends.split("..")] if ends else list(USUAL_SCALES)
-    if len(factors) != 2 or None in factors:
+    first, _, last = ends.partition("..")
+    low, high = (factor_in(first), factor_in(last)) if ends else USUAL_SCALES
+    if low is None or high is None:
         raise InputError(f"{key} is a table. Bound it by factors, as in --vary {key}=x0.5..x2.")
-    low, high = _bounds(key, f"{factors[0]}..{factors[1]}", USUAL_SCALES)
-    if low == high == 1:
-        raise InputError(f"{key} has no value to try from x1 to x1. Widen the range.")
+    if low > high:
+        raise InputError(f"{key} has the empty range {ends}. Put the lower end first.")
     if not any(today):
         raise InputError(f"{key} is all zeros, which no factor moves. Give it values with --set.")
     scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
@@ -202,6 +202,8 @@ def _table(key: str, today: list[int], ends: str) -> Lever:
     ]
     # A tilt must not carry the table as a whole beyond the bounds.
     least, most = (sum(_shaped(today, np.array(today) * each, limit)) for each in (low, high))
+    if least == most == sum(today):
+        raise InputError(f"{key} has no value to try from x{low:g} to x{high:g}. Widen the range.")
     values = [each if least <= sum(each) <= most else today for each in values]
     home = scales.index(1) * len(TILTS) + len(TILTS) // 2
     places = np.log((np.array(values) + 1) / (np.array(today) + 1)) / math.sqrt(len(today))

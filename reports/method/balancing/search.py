@@ -54,9 +54,8 @@ class Search:
 
     def is_needed(self) -> bool:
         """Whether today's rules fall short."""
-        too_long_or_short = self.space.wrong_length(np.array([self.space.home]))[0]
         met = all_met(self.readings[goal][0] for goal in self.goals)
-        return bool(self.space.levers) and (too_long_or_short or not met)
+        return not met or self.space.misses_length(self.space.home) > 0
 
     def unmoved(self) -> list[Goal]:
         """The missed goals that no trial has moved, though each was long enough to show that."""

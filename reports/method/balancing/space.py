@@ -56,7 +56,7 @@ class Space:
     def probes(self) -> list[Setting]:
         """Each lever alone, as far each way as the length of the game allows."""
         probes: list[Setting] = []
-        (today,) = self.wrong_length(np.array([self.home]))
+        today = self.misses_length(self.home)
         for which, lever in enumerate(self.levers):
             for ray in filter(None, lever.rays()):
                 settings = self.along(self.home, which, ray)
@@ -78,6 +78,9 @@ class Space:
         both = np.array([one, other])
         pulled, places = self.changes(both) > 0, self.places(both)
         return bool(any(pulled[0] != pulled[1]) or np.linalg.norm(places[0] - places[1]) > DISTINCT)
+
+    def misses_length(self, setting: Setting) -> float:
+        return float(self.wrong_length(np.array([setting]))[0])
 
     def wrong_length(self, settings: Array) -> Array:
         """By how many rounds each misses. One that makes no game misses by far."""

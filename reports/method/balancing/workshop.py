@@ -154,7 +154,7 @@ class Workshop:
 
     def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Setting]:
         space = search.space
-        if search.is_needed():
+        if search.goals and search.is_needed():
             search.play(space.probes())
             outcome.unmoved = search.unmoved()
             search.goals = [goal for goal in search.goals if goal not in outcome.unmoved]
@@ -179,18 +179,19 @@ class Workshop:
         return self._levelled(space.rules(setting), "head starts", 0.7)
 
     def _levelled(self, rules: Rules, deals: str, part: float = 1) -> Rules:
-        if not self.brief.head_starts or not self.brief.evens_seats:
+        if not (largest := self.brief.largest_head_start):
             return rules
 
         def are_level(edges: Sequence[Estimate]) -> bool:
             return all(abs(each.value) < LEVEL for each in edges)
 
         for size, cast in self._casts(rules, deals, part, self._drafts).items():
-            starts = head_starts(longer(cast, SEAT_GAMES), are_level)
-            if starts != starts_in(rules, size):
-                rules = with_head_starts(
-                    rules, [int(min(each, self.brief.head_starts[1])) for each in starts]
-                )
+            ideal, present = (
+                head_starts(longer(cast, SEAT_GAMES), are_level),
+                starts_in(rules, size),
+            )
+            if present not in (ideal, allowed := [int(min(each, largest)) for each in ideal]):
+                rules = with_head_starts(rules, allowed)
         return rules
 
     def _tested(self, rules: Rules, route: str, deals: str) -> Edition:
