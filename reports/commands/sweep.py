@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Sized, Table
+from reports.method.balancing.levers import NO_LIMIT_AT_0
 from reports.method.balancing.workshop import BUDGETS, TRIAL
 from reports.method.cast import Cast, casts
 from reports.method.crossings import Curve, even_point
@@ -55,10 +56,8 @@ class Axis:
             for value, each in self.rules.items()
         }
         self.places: dict[str, float] = {}
-        if all(
-            isinstance(place, int | float) and not isinstance(place, bool)
-            for place in places.values()
-        ):
+        unlimited = key in NO_LIMIT_AT_0 and 0 in places.values()  # which does not lie below 1
+        if not unlimited and all(type(place) in (int, float) for place in places.values()):
             self.places = dict(sorted(places.items(), key=lambda item: item[1]))
             self.rules = {value: self.rules[value] for value in self.places}
         if len(self.rules) < len(values) or len(set(self.places.values())) < len(self.places):
@@ -91,16 +90,16 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     }
     crossed = casts(study) if axis.places and on_paths else {}
     evens = {size: _even(cast, axis, curves[size]) for size, cast in crossed.items()}
-    added = {place for curve in curves.values() for place in curve}
-    best = _best(study, axis, goals, sorted(added))
-    tested = Change(*(measure(casts(study, each, deals="again")) for each in (study.rules, best)))
+    best = _best(study, axis, goals, sorted({x for curve in curves.values() for x in curve}))
+    today = measure(casts(study, deals="again"))
     weight = BUDGETS[study.effort].weight(study)
     old, new = (
         read_all(goals, casts(study, each, deals="again", weight=weight))
         for each in (study.rules, best)
     )
     improved = not all_met(old) and is_better(new, old)
-    proposal, outcome = (best, tested) if improved else (study.rules, Change(*[tested.old] * 2))
+    proposal, kept = (best, new) if improved else (study.rules, old)
+    outcome = Change(today, measure(casts(study, proposal, deals="again")))
     doubt = f"{PROVISIONAL} "
     moves = {
         size: f"{doubt * (size in unfit)}With {size} players, going from {first} to {last} "
@@ -112,7 +111,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
         *(Sized(size, [text]) for size, text in moves.items()),
         advice,
-        goals_table("goals", "The goals, on fresh deals", old, new if improved else old),
+        goals_table("goals", "The goals, on fresh deals", old, kept),
         *before_and_after({"": outcome}, "What the proposal clearly moves", "proposal"),
     ]
     charted = {name for each in old for name in each.measures} | {
@@ -144,8 +143,8 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         "proposal": {
             "value": proposal[axis.key],
             "improved": improved,
-            "met": all_met(new if improved else old),
-            "goals": list(map(goal_summary, old, new if improved else old)),
+            "met": all_met(kept),
+            "goals": list(map(goal_summary, old, kept)),
             "file": FILE,
             "worst_imbalance": worst_imbalance(outcome.new),
             "measures": by_size(outcome.new),
@@ -185,15 +184,13 @@ def _best(study: Study, axis: Axis, goals: Sequence[Goal], places: Sequence[floa
 
     if not axis.places:
         return min(axis.rules.values(), key=lambda r: max(g.outside(x) for g, x in figures(r)))
-    places = [place for place in places if all(map(axis.at(place).rounds, study.sizes))]
     by_place = [figures(axis.at(place)) for place in places]
     lines = [(goal, [each[n][1] for each in by_place]) for n, (goal, _) in enumerate(by_place[0])]
 
     def worst(place: float) -> float:
         return max(goal.outside(float(np.interp(place, places, line))) for goal, line in lines)
 
-    playable = (each for each in axis.candidates() if all(map(axis.at(each).rounds, study.sizes)))
-    return axis.at(min(playable, key=worst))
+    return axis.at(min(axis.candidates(), key=worst))
 
 
 def _advice(
