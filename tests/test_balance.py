@@ -11,14 +11,19 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, InputError, load_rules
+from reports.commands.balance import _second_opinion
+from reports.commands.sweep import Axis
 from reports.method import goals
 from reports.method.balancing import search, workshop
 from reports.method.balancing.brief import read_brief
 from reports.method.balancing.levers import printable
 from reports.method.balancing.space import Space
+from reports.method.cast import casts
 from reports.method.editions import changes_in_words
 from reports.method.goals import Goal, Reading
 from reports.method.seating import _whole_points
+from simulator.engine.cards import ANIMAL, CITY
+from simulator.matches.match import Gift
 from simulator.players.house import with_house_rules
 from simulator.players.plugins import Plugin
 from tests.support import BASIC, EXAMPLES, small_budgets, study_of, typed
@@ -73,10 +78,21 @@ def formulas(monkeypatch):
     monkeypatch.setattr(workshop, "unfit_sizes", lambda tables: [])
 
 
-def balanced(changes, wishes, keys, sizes=(4,), seed=0):
+def workshop_for(changes, wishes, keys, sizes=(4,), seed=0):
     rules = load_rules("basic", changes)
     brief = read_brief(rules, sizes, wishes, keys)
-    return workshop.Workshop(study_of(rules, sizes, seed=seed), brief).balance()
+    return workshop.Workshop(study_of(rules, sizes, seed=seed), brief)
+
+
+def balanced(*brief, **options):
+    return workshop_for(*brief, **options).balance()
+
+
+def edition_with(lead, other_level=0):
+    """Its paths are within 0.005 of these figures."""
+    goal = Goal("paths", 4, -0.02, 0.02)
+    levels = ([Reading(goal, [Estimate(x, x - 0.005, x + 0.005)])] for x in (lead, other_level))
+    return workshop.Edition(BASIC, "", *levels, {})
 
 
 def answer_to(changes, wishes, keys, sizes=(4,), **options):
@@ -127,7 +143,8 @@ def test_a_goal_that_the_keys_cannot_move_is_named_after_the_probes(formulas):
 
 
 def test_head_starts_can_vary_alone(formulas):
-    result = answer_to({"scoring.animals": "x2"}, ["seats", "paths"], ["deal.head_starts"])
+    result = answer_to({}, ["seats", "paths"], ["deal.head_starts"], sizes=(2,))
+    assert "Head starts serve the seats alone" in result.text
     assert (result.summary["trials"], result.summary["varied"]) == (0, ["deal.head_starts"])
     assert read_brief(BASIC, [4], ["paths"], []).keys == TABLES  # they serve the seats alone
 
@@ -168,6 +185,47 @@ def test_a_change_that_serves_no_goal_can_be_dropped(formulas, monkeypatch):
     assert needed == {"scoring.animals": True, "scoring.catch_up": False}
 
 
+def test_luck_makes_no_edition_better():
+    assert not edition_with(0.146).beats(edition_with(0.15))
+    assert not edition_with(0.024).beats(edition_with(0.026))
+    assert edition_with(0.12).beats(edition_with(0.15))
+    assert edition_with(0.014).beats(edition_with(0.016))  # which is shown to meet the goal
+    assert edition_with(0.018).rank == edition_with(0.023).rank
+
+
+def test_an_edition_that_a_test_puts_first_is_tested_again(formulas):
+    shop = workshop_for({"scoring.animals": "x2"}, ["paths"], TABLES)
+    finalists = {"small": BASIC.scaled("scoring.animals", 1.5), "close": BASIC}
+    best, other = shop._editions(finalists, shop._tested(shop.study.rules, "today", "today"))
+    assert (best.route, best.rules.name, other.route) == ("close", "Second edition", "small")
+    assert best.readings != shop._tested(BASIC, "close", "test").readings
+
+
+@pytest.mark.parametrize(
+    ("lead", "says"), [(0, "rules miss even"), (0.02, "rules miss even"), (0.1, "no further goal")]
+)
+def test_a_miss_at_the_other_level_is_told_unless_it_is_no_news(lead, says):
+    assert says in _second_opinion(study_of(), edition_with(lead, other_level=0.1))
+
+
+def test_each_level_stays_near_its_own_score(formulas, monkeypatch):
+    def score(cast):
+        return [Estimate(*[{"learned": 444, "heuristic": 380}[cast.level]] * 3)]
+
+    monkeypatch.setitem(goals.KINDS, "score", goals.KINDS["score"]._replace(parts=score))
+    (theirs,) = balanced({}, ["score"], ["scoring.bonus_joker"]).today.other_level
+    assert (theirs.goal.low, theirs.goal.high, theirs.verdict) == (342, 418, "met")
+
+
+def test_the_usual_score_adds_no_doubt_to_the_gap_between_two_cards():
+    cast = casts(study_of(level="heuristic"), weight=0.05)[4]
+    animal, city = (cast.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
+    counted_twice = animal.minus(city).times(2 / (animal.value + city.value))
+    (gap,) = goals.KINDS["cards"].parts(cast)
+    assert gap.value == pytest.approx(counted_twice.value)
+    assert gap.copies[0].half_width < 0.7 * counted_twice.copies[0].half_width
+
+
 def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start():
     planted = {"scoring.bonus_joker": 100, "deal.head_starts": [[], [], [0, 20], []]}
     job = {
@@ -202,6 +260,11 @@ def test_sweep_takes_a_goal():
     assert proposal["met"]
     assert proposal["value"] == pytest.approx(110, abs=15)  # half a joker for each player
     assert "animals and cities" not in result.text.lower().partition("proposed")[2]
+
+
+def test_sweep_draws_no_line_from_no_limit_to_the_lowest_limit():
+    assert not Axis(BASIC, "scoring.person_cap", ["0", "20", "40"]).places
+    assert Axis(BASIC, "scoring.person_cap", ["40", "20"]).places == {"20": 20, "40": 40}
 
 
 @pytest.mark.parametrize("table", [[3, 5, 7, 10, 14, 19, 25, 32, 40], [0, 3, 10, 30], [1, 2, 3, 4]])

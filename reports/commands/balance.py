@@ -7,10 +7,11 @@ from typing import Any
 from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
 from reports.commands.card import scoring_card
 from reports.method.balancing.brief import Brief
-from reports.method.balancing.workshop import Conflict, Edition, Outcome, Workshop
+from reports.method.balancing.workshop import NAMES, Conflict, Edition, Outcome, Workshop
 from reports.method.editions import changed_keys, changes_in_words
 from reports.method.fitness import PROVISIONAL
-from reports.method.goals import MET, MISSED, Goal, Reading, all_met, goals_with, is_better
+from reports.method.goals import MET, MISSED, UNDECIDED, Goal, Reading, all_met, gains, goals_with
+from reports.method.provenance import KINDS
 from reports.method.shifts import Change, before_and_after, by_size, measures_table
 from reports.method.study import OTHER_LEVEL, Study
 from reports.method.verdicts import (
@@ -23,22 +24,19 @@ from reports.method.verdicts import (
     wanted,
 )
 from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence, shown
-from simulator.rules_file import rules_toml, with_name
+from simulator.rules_file import rules_toml
 
-NAMES = ("Second edition", "Alternative 1", "Alternative 2")
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
 
 
 def balance_answer(study: Study, brief: Brief) -> Answer:
     outcome = Workshop(study, brief).balance()
     today = outcome.today
-    editions = [
-        each._replace(rules=with_name(each.rules, name))
-        for each, name in zip(outcome.editions, NAMES, strict=False)
-    ] or [today]
+    editions = outcome.editions or [today]
     best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
     verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
-    remarks = [*_obstacles(outcome, brief), _second_opinion(study, best)]
+    verdict += " A higher `--effort` may settle that." * bool(goals_with(UNDECIDED, best.readings))
+    remarks = [*_obstacles(outcome, brief, best), _second_opinion(study, best)]
     front: list[Block] = [verdict, *remarks]
     if changes:
         front += [Box("What to change", changes)]
@@ -83,19 +81,23 @@ def _verdict(outcome: Outcome, best: Edition) -> str:
         )
     if all_met(best.readings):
         return f"Nothing needs to change. {verdict_in_words('The game already', best.readings)}"
-    return f"No better rules were found. {verdict_in_words('Today the game', best.readings)}"
+    return (
+        f"No clearly better rules were found. {verdict_in_words('Today the game', best.readings)}"
+    )
 
 
-def _obstacles(outcome: Outcome, brief: Brief) -> Iterator[str]:
-    keys = listing(brief.keys, "or")
+def _obstacles(outcome: Outcome, brief: Brief, best: Edition) -> Iterator[str]:
+    if not brief.levers and any(goal.name != "seats" for goal in goals_with(MISSED, best.readings)):
+        yield "Head starts serve the seats alone. Name another rule with `--vary`."
     if outcome.unmoved:
+        keys = listing([lever.name for lever in brief.levers], "or")
         yield (
             f"No value tried for {keys} made a clear difference to "
             f"{goals_in_words(outcome.unmoved)}. Name another rule with `--vary`."
         )
     for each in outcome.out_of_reach:
         yield (
-            f"Even with the other goals set aside, no values were found that give {each.goal}: the "
+            f"No values were found that give {each.goal}, even with no other goal to heed: the "
             f"best come to {shown(scaled(each))}, where {wanted(each.goal)} is wanted. Widen a "
             "range, or name another rule with `--vary`."
         )
@@ -106,13 +108,13 @@ def _obstacles(outcome: Outcome, brief: Brief) -> Iterator[str]:
 
 def _second_opinion(study: Study, best: Edition) -> str:
     """The other level plays fewer games, so it can show a miss but seldom a fit."""
-    others = PLAYERS[OTHER_LEVEL[study.level]]
-    met = goals_with(MET, best.readings)
-    if lost := [goal for goal in goals_with(MISSED, best.other_level) if goal in met]:
-        return f"Skill matters here: among {others} these rules miss {goals_in_words(lost)}."
-    return (
-        f"Among {others}, no {'further ' * (len(met) < len(best.readings))}goal is clearly missed."
-    )
+    level = OTHER_LEVEL[study.level]
+    among = f"Among {PLAYERS[level]}, {KINDS[level]},"
+    pairs = zip(best.readings, best.other_level, strict=True)
+    if lost := [theirs.goal for ours, theirs in pairs if theirs.verdict == MISSED != ours.verdict]:
+        return f"{among} these rules miss {goals_in_words(lost)}."
+    further = "further " * bool(goals_with(MISSED, best.readings))
+    return f"{among} no {further}goal is clearly missed."
 
 
 def _trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Block]:
@@ -166,12 +168,7 @@ def _lost(best: Edition, without: Sequence[Reading]) -> list[Reading]:
     return [
         each
         for each in without
-        if each.verdict == MISSED
-        and (
-            each.goal not in kept
-            or kept[each.goal].verdict == MET
-            or is_better([kept[each.goal]], [each])
-        )
+        if each.verdict == MISSED and (each.goal not in kept or gains(kept[each.goal], each))
     ]
 
 
@@ -218,7 +215,10 @@ def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
     columns |= {PLAYERS[main].capitalize(): "number", f"Verdict ({main})": "text"}
     columns |= {"One by one": "text"}
     columns |= {PLAYERS[other].capitalize(): "number", f"Verdict ({other})": "text"}
-    note = "“One by one” gives the figure for each network, or for each tuning, on its own."
+    note = (
+        "“One by one” gives the figure for each network, or for each tuning, on its own. A score "
+        "goal without a range keeps each level within a tenth of its own score today."
+    )
     return Table("levels", "The goals at both levels of play", columns, rows, note)
 
 
@@ -233,8 +233,8 @@ def _method(study: Study, brief: Brief, outcome: Outcome, best: Edition) -> str:
     command = study.command("ask", *sizes, changes=changes)
     return (
         f"The search was free to change {listing(brief.keys)}, and played "
-        f"{counted(outcome.trials, 'short trial')}. No edition's figures come from the games that "
-        f"chose it. For all the answers under these rules: `{command}`"
+        f"{counted(outcome.trials, 'short trial')}. It saw none of the deals on which an edition "
+        f"was tested. For all the answers under these rules: `{command}`"
     )
 
 

@@ -13,7 +13,7 @@ from reports.words import with_players
 from simulator.engine.cards import ANIMAL, CITY
 from simulator.errors import InputError, unknown
 from simulator.matches.match import Gift
-from simulator.statistics import MARGIN, Estimate, weighted
+from simulator.statistics import MARGIN, Estimate, score, weighted
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # grains: a smaller gain makes no rules better
@@ -29,12 +29,15 @@ def _paths(cast: Cast) -> list[Estimate]:
 
 def _persons(cast: Cast) -> list[Estimate]:
     persons, *others = (cast.cost(cast.ignoring(path), 5) for path in ALL_PATHS)
-    return [persons.minus(max(others))]
+    return [persons.minus(max(others)).picked_from(len(others))]
 
 
 def _cards(cast: Cast) -> list[Estimate]:
-    animal, city = (cast.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
-    return [animal.minus(city).times(1 / max(1, (animal.value + city.value) / 2))]
+    """The usual score is in both worths, so its error is no part of their difference."""
+    trials = (cast.play([cast.usual] * cast.size, 16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
+    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in trials)
+    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(cast).value
+    return [animal.minus(city).times(1 / max(1, worth))]
 
 
 def _seats(cast: Cast) -> list[Estimate]:
@@ -135,9 +138,9 @@ class Goal(NamedTuple):
     def settled(self, today: Cast) -> "Goal":
         if not math.isnan(self.low):
             return self
-        score = self.read(today).figure.value
-        reach = max(1, NEAR_TODAY * abs(score))
-        return self._replace(low=math.ceil(score - reach), high=math.floor(score + reach))
+        middle = self.read(today).figure.value
+        reach = max(1, NEAR_TODAY * abs(middle))
+        return self._replace(low=math.ceil(middle - reach), high=math.floor(middle + reach))
 
     def outside(self, value: float) -> float:
         """How far a value lies beyond the range, in grains. Within it, that is negative."""
@@ -227,6 +230,11 @@ def is_better(one: Iterable[Reading], other: Iterable[Reading]) -> bool:
     worst = max(gap for each in other for gap in each.gaps)
     gains = [worst.minus(gap) for each in one for gap in each.gaps]
     return all(gain.sign > 0 and gain.value > CLEARLY for gain in gains)
+
+
+def gains(new: Reading, old: Reading) -> bool:
+    """Whether a goal that was not met is met now, or clearly nearer."""
+    return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
 
 
 def parse_goals(texts: Iterable[str], sizes: Sequence[int]) -> list[Goal]:

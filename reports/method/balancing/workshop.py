@@ -1,6 +1,6 @@
 """From a designer's goals to editions that have been tested on fresh deals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from reports.method.goals import (
     Goal,
     Reading,
     all_met,
+    gains,
     goals_with,
     longer,
     misfit,
@@ -29,8 +30,10 @@ from reports.method.seating import head_starts, starts_in, with_head_starts
 from reports.method.study import EFFORTS, Study
 from simulator.errors import InputError
 from simulator.rules import Rules
+from simulator.rules_file import with_name
 from simulator.statistics import Estimate
 
+NAMES = ("Second edition", "Alternative 1", "Alternative 2")
 ROUTES = ("the smallest change", "the closest fit", "another route")
 TRIAL, GLANCE, SECOND_OPINION, SIDE_EFFECTS = 0.2, 0.25, 0.5, 2  # as parts of a test's games
 CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
@@ -60,13 +63,16 @@ class Edition(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, int, float]:
-        """Lower is better."""
-        missed, met = (len(goals_with(each, self.readings)) for each in (MISSED, MET))
-        return missed, -met, misfit(self.readings)
+        """Lower is better. Where an undecided goal lies is mostly luck, and does not count."""
+        missed = [each for each in self.readings if each.verdict == MISSED]
+        return len(missed), -len(goals_with(MET, self.readings)), misfit(missed)
 
     def beats(self, other: "Edition") -> bool:
-        """By meeting more goals, or by coming nearer to them."""
-        return self.rank < other.rank or misfit(self.readings) < misfit(other.readings)
+        """By a clear gain on one goal, and by meeting more of them or coming nearer in all."""
+        pairs = zip(self.readings, other.readings, strict=True)
+        return any(gains(*pair) for pair in pairs) and (
+            self.rank < other.rank or misfit(self.readings) < misfit(other.readings)
+        )
 
 
 class Conflict(NamedTuple):
@@ -89,6 +95,10 @@ class Outcome:
     without: dict[str, list[Reading]] = field(default_factory=dict)  # each change of the best
 
 
+def _other_level(tables: Mapping[int, Cast]) -> dict[int, Cast]:
+    return {size: longer(cast.other, SECOND_OPINION) for size, cast in tables.items()}
+
+
 class Workshop:
     def __init__(self, study: Study, brief: Brief) -> None:
         self.study, self.brief, self.budget = study, brief, BUDGETS[study.effort]
@@ -97,6 +107,8 @@ class Workshop:
         self._test_games = self._foreseen = 0
         today = self._casts(study.rules, "today")
         self.goals = [goal.settled(today[goal.size]) for goal in brief.goals]
+        others = _other_level(today)  # which has a score of its own to stay near
+        self._other_goals = [goal.settled(others[goal.size]) for goal in brief.goals]
 
     def _casts(
         self, rules: Rules, deals: str, part: float = 1, study: Study | None = None
@@ -137,13 +149,7 @@ class Workshop:
             lambda rules, deals: self._draft(searched, rules, deals, TRIAL),
             self.study.seed,
         )
-        finalists, editions = self._finalists(search, outcome), []
-        for done, (route, setting) in enumerate(finalists.items(), 1):
-            self._foresee(len(finalists) - done)
-            if (rules := self._finished(search.space, setting)).values != today.rules.values:
-                editions.append(self._tested(rules, route, "test"))
-        better = [each for each in editions if each.beats(today)]
-        outcome.editions = sorted(better, key=lambda each: each.rank)
+        outcome.editions = self._editions(self._finalists(search, outcome), today)
         best, *_ = *outcome.editions, today
         missed = [r for r in best.readings if r.goal in search.goals and r.verdict == MISSED]
         if missed:
@@ -152,14 +158,14 @@ class Workshop:
         outcome.without = {key: self._without(key, best.rules, today) for key in changed}
         outcome.trials = len(search.settings) - 1
 
-    def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Setting]:
+    def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Rules]:
         space = search.space
         if search.goals and search.is_needed():
             search.play(space.probes())
             outcome.unmoved = search.unmoved()
             search.goals = [goal for goal in search.goals if goal not in outcome.unmoved]
         if not search.is_needed():
-            return {ROUTES[0]: space.home}
+            return {ROUTES[0]: space.today}
         for step in self.study.runner.steps(self.budget.steps if search.goals else 0):
             self._foresee(len(ROUTES) + 1 - step / self.budget.steps)
             search.step()
@@ -171,7 +177,23 @@ class Workshop:
         for route, pick in zip(ROUTES, picks, strict=False):
             if all(space.differ(pick, each) for each in finalists.values()):
                 finalists[route] = pick
-        return finalists
+        self._foresee(len(finalists))
+        return {route: self._finished(space, pick) for route, pick in finalists.items()}
+
+    def _editions(self, finalists: Mapping[str, Rules], today: Edition) -> list[Edition]:
+        """Those that beat today's rules, the best first."""
+        better: list[Edition] = []
+        for done, (route, rules) in enumerate(finalists.items(), 1):
+            self._foresee(len(finalists) - done)
+            if rules.values == today.rules.values:
+                continue
+            edition = self._tested(rules, route, "test")
+            if better and edition.rank < better[0].rank:  # the test that picks it flatters it
+                edition = self._tested(rules, route, "second test")
+            if edition.beats(today):
+                better = sorted([*better, edition], key=lambda each: each.rank)
+        named = zip(better, NAMES, strict=False)
+        return [each._replace(rules=with_name(each.rules, name)) for each, name in named]
 
     def _finished(self, space: Space, setting: Setting) -> Rules:
         if setting == space.home:
@@ -195,6 +217,8 @@ class Workshop:
         return rules
 
     def _tested(self, rules: Rules, route: str, deals: str) -> Edition:
+        # The shorter matches come first, so that the longer ones can extend them.
+        measured = measure(self._casts(rules, deals, SIDE_EFFECTS))
         tables = self._casts(rules, deals)
         readings = read_all(self.goals, tables)
         if not misfit(readings):
@@ -204,11 +228,10 @@ class Workshop:
                 else each.goal.read(longer(tables[each.goal.size], CLOSE_CALL))
                 for each in readings
             ]
-        others = {size: longer(cast.other, SECOND_OPINION) for size, cast in tables.items()}
-        measured = measure(self._casts(rules, deals, SIDE_EFFECTS))
         for each in readings:
             measured[each.goal.size] |= each.measures
-        return Edition(rules, route, readings, read_all(self.goals, others), measured)
+        second_opinion = read_all(self._other_goals, _other_level(tables))
+        return Edition(rules, route, readings, second_opinion, measured)
 
     def _explain(self, goal: Goal, search: Search, outcome: Outcome) -> None:
         """Can a missed goal be met alone? If so, which other goal pays for that?"""
