@@ -63,7 +63,7 @@ def _ours(space: Space, trier: Trier, seed: int) -> tuple[Setting, int]:
 def _plain(
     sampler: optuna.samplers.BaseSampler, space: Space, trier: Trier, trials: int
 ) -> Setting:
-    """Every trial is played, and the one that looks best is picked, by the same cost."""
+    """Every trial is played, and the one that looks best is picked: by misses, and by change."""
     last = space.dials(len(lever.values) - 1 for lever in space.levers)
 
     def cost(trial: optuna.Trial) -> float:

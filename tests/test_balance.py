@@ -250,6 +250,7 @@ def test_a_killed_run_resumes_to_the_same_result_on_other_cores():
     card = Path("out/tables/card-colours-4.csv").read_text().splitlines()
     table = tomllib.loads(Path("out/proposed.toml").read_text())["scoring"]["cities"]
     assert card[-1].startswith(f"4,30,{table[-1]},")
+    assert "The old values are assumed, except 30" in Path("out/report.html").read_text("utf-8")
 
 
 def test_sweep_takes_a_goal():
@@ -265,6 +266,8 @@ def test_sweep_takes_a_goal():
 def test_sweep_draws_no_line_from_no_limit_to_the_lowest_limit():
     assert not Axis(BASIC, "scoring.person_cap", ["0", "20", "40"]).places
     assert Axis(BASIC, "scoring.person_cap", ["40", "20"]).places == {"20": 20, "40": 40}
+    with pytest.raises(InputError, match="needs values"):
+        cardcassonne.sweep("scoring.person_cap", [])
 
 
 @pytest.mark.parametrize("table", [[3, 5, 7, 10, 14, 19, 25, 32, 40], [0, 3, 10, 30], [1, 2, 3, 4]])

@@ -37,17 +37,19 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
     verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
     verdict += " A higher `--effort` may settle that." * bool(goals_with(UNDECIDED, best.readings))
     remarks = [*_obstacles(outcome, brief, best), _second_opinion(study, best)]
-    front: list[Block] = [verdict, *remarks]
-    if changes:
-        front += [Box("What to change", changes)]
-        front += [scoring_card(today.rules, best.rules, size) for size in study.sizes]
-    front += [goals_table("goals", "The goals, on fresh deals", today.readings, best.readings)]
+    front: list[Block] = [
+        verdict,
+        *remarks,
+        *([Box("What to change", changes)] if changes else ()),
+        goals_table("goals", "The goals, on fresh deals", today.readings, best.readings),
+        *(scoring_card(today.rules, best.rules, size) for size in study.sizes if changes),
+    ]
     by_name = {"Today": today} | {each.rules.name: each for each in editions if changes}
     blocks: list[Block] = [
         *(_trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
         *(_side_effects(today, best) if changes else ()),
         *(_needed(outcome, best) if changes else ()),
-        *(_alternatives(today, editions) if editions[1:] else ()),
+        *(_alternatives(study, today, editions) if editions[1:] else ()),
         Heading("Every figure"),
         _levels(study, by_name),
         measures_table({name: each.measured for name, each in by_name.items()}),
@@ -149,9 +151,11 @@ def _trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Bl
 
 def _side_effects(today: Edition, best: Edition) -> Iterator[Block]:
     change = Change(today.measured, best.measured)
+    moved = before_and_after({"": change}, "What clearly moves, asked for or not")
+    tables = {each.players: each.blocks for each in moved}
     yield Heading("What it does to the game")
-    yield from (Sized(size, [f"It {change.in_words(size)}."]) for size in best.measured)
-    yield from before_and_after({"": change}, "What clearly moves, asked for or not")
+    for size in best.measured:
+        yield Sized(size, [f"It {change.in_words(size)}.", *tables.get(size, ())])
 
 
 def _is_needed(best: Edition, without: Sequence[Reading]) -> bool | None:
@@ -192,11 +196,12 @@ def _losses(lost: Sequence[Reading]) -> str:
     return " ".join(losses) or "No goal clearly suffers."
 
 
-def _alternatives(today: Edition, editions: Sequence[Edition]) -> Iterator[Block]:
+def _alternatives(study: Study, today: Edition, editions: Sequence[Edition]) -> Iterator[Block]:
     yield Heading("Other ways")
-    yield f"The proposal is {editions[0].route}. These were tested too."
+    yield f"The proposal was found as {editions[0].route}. These were tested too."
     for each, file in list(zip(editions, FILES, strict=False))[1:]:
-        items = [*changes_in_words(today.rules, each.rules), verdict_in_words("It", each.readings)]
+        verdict = f"{verdict_in_words('It', each.readings)} {_second_opinion(study, each)}"
+        items = [*changes_in_words(today.rules, each.rules), verdict]
         yield Box(f"{each.rules.name}: {each.route} ({file})", items)
 
 

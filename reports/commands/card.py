@@ -1,21 +1,22 @@
 """The scoring card of an edition, to print: today's values beside the new ones."""
 
 from reports.answer import Block, Cell, Sized, Table
-from reports.method.editions import changed_keys, rule_in_words, value_in_words
+from reports.method.editions import changed_keys, rule_in_words, standing, value_in_words
 from reports.method.measures import MEANINGS
 from reports.method.seating import KEY as HEAD_STARTS
 from reports.method.seating import starts_in
 from simulator.rules import Rules
 
 TABLES = {
-    "scoring.animals": ("Points for a herd", "Animals"),
-    "scoring.cities": ("Points for a set of cities", "Colours"),
+    "scoring.animals": ("Points for a herd", "Animals", "A larger herd scores the last entry."),
+    "scoring.cities": ("Points for a set of cities", "Colours", "A joker stands for any colour."),
 }
+PERSONS = "The persons in a take score the sum of their values times their number."
 ALWAYS_SHOWN = ("scoring.bonus_joker", "scoring.lone_animal_joker")
 
 
 def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
-    def table(title: str, counted: str, was: list[int], now: list[int], note: str = "") -> Table:
+    def table(title: str, counted: str, was: list[int], now: list[int], note: str) -> Table:
         rows: list[list[Cell]] = [
             [number, before, after, f"{after - before:+}" * (after != before)]
             for number, (before, after) in enumerate(zip(was, now, strict=True), 1)
@@ -26,10 +27,10 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
         rows = [row[: len(columns)] for row in rows]
         return Table(f"card-{counted.lower()}-{size}", title, columns, rows, note)
 
-    blocks: list[Block] = [
-        "The scoring card. It prints on a page of its own.",
-        *(table(*words, old[key], new[key]) for key, words in TABLES.items()),
-    ]
+    blocks: list[Block] = ["The scoring card."]
+    for key, (title, counted, note) in TABLES.items():
+        guessed = f" The old values are {standing(old, key)}." * (key in old.assumed)
+        blocks.append(table(title, counted, old[key], new[key], note + guessed))
     was, now = starts_in(old, size), starts_in(new, size)
     if any(was + now):
         blocks.append(table("Head starts, in points", "Seat", was, now, MEANINGS["seat_1"]))
@@ -41,4 +42,5 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     ]
     rows.append(["Rounds", str(old.rounds(size)), str(new.rounds(size))])
     columns = dict.fromkeys(["Rule", "Old", "New"], "text")
-    return Sized(size, [*blocks, Table(f"card-rest-{size}", "Other rules", columns, rows)], True)
+    blocks.append(Table(f"card-rest-{size}", "Other rules", columns, rows, PERSONS))
+    return Sized(size, blocks, sheet=True)

@@ -45,6 +45,8 @@ class Axis:
     """The values of a sweep. They lie on a line if they are numbers, or factors on a table."""
 
     def __init__(self, rules: Rules, key: str, values: Sequence[str]) -> None:
+        if not values:
+            raise InputError(f"sweep needs values for {key}. Give two or more.")
         self.base, self.key = rules, key
         self.rules: dict[str, Rules] = {}
         for value in values:
@@ -108,9 +110,9 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     }
     advice = doubt * bool(unfit) + _crossings(axis, evens) + _advice(axis, best, old, new, improved)
     front: list[Block] = [
-        *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
         *(Sized(size, [text]) for size, text in moves.items()),
         advice,
+        *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
         goals_table("goals", "The goals, on fresh deals", old, kept),
         *before_and_after({"": outcome}, "What the proposal clearly moves", "proposal"),
     ]

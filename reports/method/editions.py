@@ -71,7 +71,7 @@ def value_in_words(rules: Rules, key: str) -> str:
 def card(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     """Every rule. For games at these table sizes: the rules in force, and the rounds."""
     rows: list[list[Cell]] = [
-        [key, written(value), KEYS[key].about, _standing(rules, key)]
+        [key, written(value), KEYS[key].about, standing(rules, key)]
         for key, value in rules.values.items()
         if key not in HOUSE_KEYS or key in rules.changes or not sizes
     ]
@@ -82,7 +82,7 @@ def card(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     return Table("rules", f"The rules: {rules.name}", columns, rows, READINGS)
 
 
-def _standing(rules: Rules, key: str) -> str:
+def standing(rules: Rules, key: str) -> str:
     if key in rules.assumed:
         return "scaled from assumed values" if key in rules.changes else ASSUMED[key]
     if key in HOUSE_KEYS:

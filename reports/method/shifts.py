@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from reports.answer import Block, Cell, Sized, Table
+from reports.answer import Cell, Sized, Table
 from reports.method.measures import MEANINGS, MEASURES, Measured
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
@@ -92,9 +92,9 @@ def _scaled(name: str, estimate: Estimate) -> Estimate:
     return estimate.times(SCALES.get(MEASURES[name].unit, 1))
 
 
-def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Block]:
+def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Sized]:
     """For each table size at which anything clearly moved, a table of that."""
-    blocks: list[Block] = []
+    blocks = []
     columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
     columns |= {"Change": "change"}
     skip = int(len(changes) == 1)
