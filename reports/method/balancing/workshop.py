@@ -208,11 +208,9 @@ class Workshop:
             return all(abs(each.value) < LEVEL for each in edges)
 
         for size, cast in self._casts(rules, deals, part, self._drafts).items():
-            ideal, present = (
-                head_starts(longer(cast, SEAT_GAMES), are_level),
-                starts_in(rules, size),
-            )
-            if present not in (ideal, allowed := [int(min(each, largest)) for each in ideal]):
+            ideal = head_starts(longer(cast, SEAT_GAMES), are_level)
+            allowed = [int(min(each, largest)) for each in ideal]
+            if starts_in(rules, size) not in (ideal, allowed):
                 rules = with_head_starts(rules, allowed)
         return rules
 
