@@ -5,6 +5,7 @@ import random
 import tomllib
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -224,6 +225,12 @@ def test_the_usual_score_adds_no_doubt_to_the_gap_between_two_cards():
     (gap,) = goals.KINDS["cards"].parts(cast)
     assert gap.value == pytest.approx(counted_twice.value)
     assert gap.copies[0].half_width < 0.7 * counted_twice.copies[0].half_width
+
+
+def test_the_goal_persons_allows_for_picking_the_costlier_path():
+    cast = SimpleNamespace(ignoring=str, cost=lambda path, weight: Estimate(0.2, 0.19, 0.21))
+    (gap,) = goals.KINDS["persons"].parts(cast)
+    assert gap.half_width == pytest.approx(math.hypot(0.01, 0.01) * 2.241 / 1.96, rel=0.001)
 
 
 def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start():
