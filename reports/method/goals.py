@@ -1,6 +1,7 @@
 """What a designer wants of the rules, and whether games show that they give it."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,12 +13,13 @@ from reports.words import with_players
 from simulator.engine.cards import ANIMAL, CITY
 from simulator.errors import InputError, unknown
 from simulator.matches.match import Gift
-from simulator.statistics import MARGIN, Estimate, weighted
+from simulator.statistics import MARGIN, Estimate, score, weighted
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # grains: a smaller gain makes no rules better
 NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
 SEAT_GAMES = 14  # times the usual games: a hundredth of all wins is hard to see
+LARGEST_END = 1e9  # of a range
 DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
 
 
@@ -27,12 +29,15 @@ def _paths(cast: Cast) -> list[Estimate]:
 
 def _persons(cast: Cast) -> list[Estimate]:
     persons, *others = (cast.cost(cast.ignoring(path), 5) for path in ALL_PATHS)
-    return [persons.minus(max(others))]
+    return [persons.minus(max(others)).picked_from(len(others))]
 
 
 def _cards(cast: Cast) -> list[Estimate]:
-    animal, city = (cast.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
-    return [animal.minus(city).times(1 / max(1, (animal.value + city.value) / 2))]
+    """The usual score is in both worths, so its error is no part of their difference."""
+    trials = (cast.play([cast.usual] * cast.size, 16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
+    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in trials)
+    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(cast).value
+    return [animal.minus(city).times(1 / max(1, worth))]
 
 
 def _seats(cast: Cast) -> list[Estimate]:
@@ -133,9 +138,9 @@ class Goal(NamedTuple):
     def settled(self, today: Cast) -> "Goal":
         if not math.isnan(self.low):
             return self
-        score = self.read(today).figure.value
-        reach = max(1, NEAR_TODAY * abs(score))
-        return self._replace(low=math.ceil(score - reach), high=math.floor(score + reach))
+        middle = self.read(today).figure.value
+        reach = max(1, NEAR_TODAY * abs(middle))
+        return self._replace(low=math.ceil(middle - reach), high=math.floor(middle + reach))
 
     def outside(self, value: float) -> float:
         """How far a value lies beyond the range, in grains. Within it, that is negative."""
@@ -227,6 +232,11 @@ def is_better(one: Iterable[Reading], other: Iterable[Reading]) -> bool:
     return all(gain.sign > 0 and gain.value > CLEARLY for gain in gains)
 
 
+def gains(new: Reading, old: Reading) -> bool:
+    """Whether a goal that was not met is met now, or clearly nearer."""
+    return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
+
+
 def parse_goals(texts: Iterable[str], sizes: Sequence[int]) -> list[Goal]:
     """From `paths` or `score=160..260`, a goal for each table size."""
     ranges: dict[str, tuple[float, float]] = {}
@@ -254,20 +264,22 @@ def _range(name: str, text: str) -> tuple[float, float]:
         raise InputError(f"No games can show that {name} is exactly {low:g}. Write {example}.")
     if kind.unit != "share":
         return low, high
-    if high <= 1 or low >= 100:
+    if (high if math.isfinite(high) else low) <= 1 or low >= 100:
         raise InputError(f"The goal {name} is in percent, as in {example}; not {text!r}.")
     return low / 100, high / 100
 
 
 def parse_range(text: str, what: str, example: str) -> tuple[float, float]:
     """`LO..HI`, of which one end may be left open, or one number."""
-    first, dots, last = (part.strip() for part in text.partition(".."))
+    first, dots, last = (part.strip() for part in re.sub(r"\.{3,}", "..", text).partition(".."))
     try:
         low, high = float(first or "-inf"), float((last if dots else first) or "inf")
     except ValueError:
         low = high = math.nan
     if math.isnan(low + high) or not (math.isfinite(low) or math.isfinite(high)):
         raise InputError(f"{what} needs a range, as in {example}; not {text!r}.")
+    if any(LARGEST_END < abs(end) < math.inf for end in (low, high)):
+        raise InputError(f"{what} has too large an end in {text}. Write it like {example}.")
     if low > high:
         raise InputError(f"{what} has the empty range {text}. Put the lower end first.")
     return low, high
