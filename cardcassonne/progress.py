@@ -32,7 +32,7 @@ class Progress:
             left = (now - self._first[0]) * (self.planned - self.done) / since
         if self.is_open_ended:
             text = f"{self.done:,} games in {duration(now - self._began)} so far"
-            return text + f", and at least {duration(left)} left" * (left > QUIET_SECONDS)
+            return text + f", with about {duration(left)} more planned" * (left > QUIET_SECONDS)
         text = f"{self.done:,} of {self.planned:,} games"
         return text + f", about {duration(left)} left" * (left > 0)
 

@@ -349,7 +349,7 @@ def test_a_job_that_plans_as_it_goes_promises_no_end(monkeypatch):
     assert said[2:] == [
         "200 of 300 games, about 10 s left",  # the 40 s of compiling set no pace
         "200 games in 50 s so far",
-        "200 games in 50 s so far, and at least 5 min left",
+        "200 games in 50 s so far, with about 5 min more planned",
     ]
 
 
