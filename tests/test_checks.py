@@ -1,5 +1,7 @@
 """Compiled code of a user's does what Python would, or hands the game to the interpreter."""
 
+import re
+
 import pytest
 
 from cardcassonne import RunError
@@ -46,6 +48,32 @@ def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
     assert stages[0].chunk["counts"].tobytes() == stages[1].chunk["counts"].tobytes()
     (notice,) = stages[0].notices
     assert doubt in notice
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("worths[1] += 0.5", "line 6 .*round what is stored"),
+        ("worths += [0.5]", "line 6 .*round what is stored"),
+        ("worths.sort(key=lambda worth: worth % 2)", "line 6 .*not keep equal items"),
+        ("nonlocal turns; turns += 1", "forget turns between calls"),
+        ("yield worths", "hang on some generators"),
+    ],
+)
+def test_what_would_always_differ_is_interpreted(line, reason):
+    path = write_plugin(f"""
+        def made(turns):
+            def helper():
+                worths = [0] * 4
+                {line}
+                return worths[0]
+            return helper
+        helper = made(0)
+        @strategy
+        def mine(view): return helper()
+    """)
+    (notice,) = Stage(match_of("mine", "random", plugins=[path])).notices
+    assert re.search(f"mine runs interpreted.*{reason}", notice)
 
 
 def test_a_move_may_come_in_numpys_box():

@@ -1,17 +1,25 @@
 """Where numba would silently do other than Python, a user's compiled code raises `Doubt`.
 
 The caller then asks the interpreter, which either raises Python's own error or knows the answer.
+Code that would differ every time is not compiled at all.
 """
 
+import dis
 import math
 import operator
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numba.core import analysis, compiler, compiler_machinery, ir, ir_utils, types, untyped_passes
+from numba.core import analysis, compiler, compiler_machinery, errors, ir, ir_utils, types
+from numba.core.typeconv import Conversion
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import overload, register_jitable
 
+from simulator.fingerprint import codes_in
+
+REFUSAL = "numba would "  # begins the reason for which code is not compiled
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _IGNORE_READ_ONLY = {  # numba lets these write to a read-only array, or unlock it
     *("fill_diagonal", "ascontiguousarray", "asfortranarray", "nditer", "as_strided", "frombuffer"),
@@ -99,6 +107,7 @@ class _InsertChecks(compiler_machinery.FunctionPass):
     def run_pass(self, state: Any) -> bool:
         code, blocks = state.func_ir, state.func_ir.blocks
         code._definitions = ir_utils.build_definitions(blocks)
+        _refuse_what_differs(code)
         first, unsure = blocks[min(blocks)], _read_before_assigned(blocks)
         flags = {name: first.scope.redefine("$assigned", first.loc) for name in sorted(unsure)}
         for block in blocks.values():
@@ -150,6 +159,8 @@ def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> It
         name, module = ir_utils.guard(ir_utils.find_callname, code, value) or (None, None)
         if name in _ROUNDING and module in ("builtins", "math"):
             yield from check(_check_finite, value.args[0])
+        elif (name, module, len(value.args)) == ("pow", "builtins", 2):
+            yield from check(_check_exponent, *value.args)
         elif name in _IGNORE_READ_ONLY:
             yield from check(_check_writable, value.args[0])
     yield statement
@@ -163,9 +174,57 @@ def _set(flag: Any, value: bool) -> Any:
     return ir.Assign(ir.Const(value, flag.loc, use_literal_type=False), flag, flag.loc)
 
 
+def _refuse_what_differs(code: Any) -> None:
+    """This much shows before the types are known, which can take seconds."""
+    source = code.func_id.code
+    if code.func_id.is_generator:  # LLVM never finishes one that holds a view
+        raise _refusal("hang on some generators", code.loc)
+    for step in (step for each in codes_in(source) for step in dis.get_instructions(each)):
+        if step.opname == "STORE_DEREF" and step.argval in source.co_freevars:
+            raise _refusal(f"forget {step.argval} between calls", code.loc)
+    for call in (call for block in code.blocks.values() for call in block.find_exprs("call")):
+        name, _ = ir_utils.guard(ir_utils.find_callname, code, call) or (None, None)
+        if name in ("sorted", "sort") and "key" in dict(call.kws):
+            raise _refusal("not keep equal items in their order", call.loc)
+
+
+def _refusal(difference: str, place: Any) -> Any:
+    return errors.TypingError(REFUSAL + difference, place)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class _RefuseRounding(compiler_machinery.AnalysisPass):
+    _name = "cardcassonne_rounding"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for given, held, place in _stores(block, state.typemap):
+                if state.typingctx.can_convert(given, held) == Conversion.unsafe:
+                    raise _refusal("round what is stored here; start with 0.0, not 0", place)
+        return False
+
+
+def _stores(block: Any, kinds: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """What goes into a list or a dictionary: its type, the type of the items there, and where."""
+    for store in block.find_insts((ir.SetItem, ir.StaticSetItem)):
+        given, target = kinds[store.value.name], kinds[store.target.name]
+        if isinstance(target, types.List):
+            yield given, target.dtype, store.loc
+        elif isinstance(target, types.DictType):
+            yield given, target.value_type, store.loc
+    for addition in block.find_exprs("inplace_binop"):
+        given, target = kinds[addition.rhs.name], kinds[addition.lhs.name]
+        if isinstance(target, types.List) and isinstance(given, types.List):
+            yield given.dtype, target.dtype, addition.loc
+
+
 class CheckingCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(_InsertChecks, untyped_passes.InlineClosureLikes)
+        passes.add_pass_after(_InsertChecks, InlineClosureLikes)
+        passes.add_pass_after(_RefuseRounding, NopythonTypeInference)
         passes.finalize()
         return [passes]

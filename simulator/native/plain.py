@@ -35,30 +35,39 @@ class MachineCode(NamedTuple):
 
 
 def machine_code(
-    function: Any, frame: Frame, parameters: tuple[str, ...], yes_or_no: bool
+    function: Any, frame: Frame, parameters: tuple[str, ...], yes_or_no: bool, key: str = ""
 ) -> MachineCode:
-    """A function from a window to a whole number. It raises whatever stops the compiler."""
+    """A function from a window to a whole number. It raises whatever stops the compiler.
+
+    A user's comes with the `key` of its games, which also stands for the packages that it is from.
+    """
     window = window_type(frame, parameters)
+    if function.__code__.co_argcount > 1:
+        function = _with_its_defaults(function)
     _adopt_helpers(function, set())
-    result = _compile(function, (window,), frame)
+    result = _compile(function, (window,), frame, key)
     if (returned := result.signature.return_type) != types.int64:
         plain = getattr(returned, "type", returned)
         if not isinstance(plain, types.Integer | types.Boolean if yes_or_no else types.Integer):
             raise NotWhole(f"may return {returned}")
-        result = _compile(function, types.int64(window), frame)
+        result = _compile(function, types.int64(window), frame, key)
     library = result.library
     draws = not _is_built_in(function) and "_random_state" in str(library._get_module_for_linking())
     return MachineCode(int(library.get_pointer_to_function(result.fndesc.llvm_func_name)), draws)
+
+
+def _with_its_defaults(function: Any) -> Any:
+    return lambda view: function(view)
 
 
 def _is_built_in(function: Any) -> bool:
     return str(function.__module__).startswith("strategies.")
 
 
-def _compile(function: Any, signature: Any, frame: Frame) -> Any:
+def _compile(function: Any, signature: Any, frame: Frame, key: str) -> Any:
     dispatcher = _dispatcher(function, inline=False)
     with suppress(Unknowable):
-        digest = fingerprint(function, frame)
+        digest = fingerprint(function, frame, key)
         keep_on_disk(dispatcher, lambda: digest)
     dispatcher.compile(signature)
     return next(iter(dispatcher.overloads.values()))

@@ -15,6 +15,7 @@ import numpy as np
 
 from simulator.engine.cards import MAX_POINTS
 from simulator.engine.view import RuleView, View
+from simulator.native.checks import REFUSAL
 from simulator.native.plain import MachineCode, NotWhole, machine_code, one_at_a_time
 from simulator.native.window import Parameters, Window
 from simulator.origins import is_ours
@@ -147,9 +148,9 @@ def _compile(
         with one_at_a_time, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
-                code = _compiled.get(key)
-                _compiled[key] = code or machine_code(
-                    function, window.frame, parameters, yes_or_no=role == "cash_stray"
+                users = "" if ours or not routine.plugin else routine.parcel.key
+                _compiled[key] = _compiled.get(key) or machine_code(
+                    function, window.frame, parameters, role == "cash_stray", users
                 )
             except Exception as error:
                 if ours:
@@ -165,6 +166,7 @@ def _obstacle(routine: Routine, function: Any, error: Exception) -> str:
     if isinstance(error, NotWhole):
         return f"{code.co_filename}, line {code.co_firstlineno} {error}"
     text = re.sub(r"\x1b\[\d+m", "", str(error))
+    text = text[max(0, text.find(REFUSAL)) :]  # which numba wraps, if it is about a helper
     file = re.escape(code.co_filename.replace("\\", "/").split("/")[-1])
     found = re.search(rf'{file}(?:", line | \(|:)(\d+)', text)
     line = int(found[1]) if found else code.co_firstlineno
