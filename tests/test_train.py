@@ -1,5 +1,6 @@
 """Training, on the smallest budgets that show it."""
 
+import ctypes
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,10 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, RunError
-from strategies.network.weights import packed, weights_of
+from strategies.network.weights import packed, shipped_weights, unpacked, weights_of
 from strategies.players import player_files
 from strategies.training import ppo, trainer
-from tests.support import command, match_of, write_plugin
+from tests.support import BASIC, command, match_of, runner, write_plugin
 
 
 @pytest.fixture(autouse=True)
@@ -80,6 +81,23 @@ def test_a_fault_in_a_house_rule_stops_training_with_its_line():
     path = write_plugin("@house_rule\ndef broken(view, take): return object().points")
     with pytest.raises(RunError, match=r"house rule broken failed.*line 3"):
         cardcassonne.train(plugins=path, set="scoring.house_rules=broken", players=2, games=24)
+    weights = shipped_weights()
+    assert ctypes.string_at(weights.address, len(weights.data)) == weights.data
+
+
+def test_no_checkpoint_is_kept_of_games_that_read_a_file(caplog):
+    Path("pick").write_text("0")
+    path = write_plugin("""
+        @strategy(interpreted=True)
+        def mine(view):
+            with open("pick") as file:
+                return legal_moves(view)[int(file.read())]
+    """)
+    start, mine = match_of("learned", "mine", plugins=[path]).lineup
+    course = trainer.Course(start, BASIC, [2], 24, [ppo.Pace(0, 0, 0)] * 2, against={2: [mine]})
+    trainer.train(runner(), course, unpacked(start.weights), Path("training.npz"))
+    assert "Games with mine are not saved, as it reads" in caplog.text
+    assert not Path("training.npz").exists()
 
 
 def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):

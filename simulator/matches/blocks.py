@@ -183,12 +183,15 @@ class Stage:
     def _notice(self, notice: str) -> None:
         self.notices += [notice] * (notice not in self.notices)
 
+    def _interpreted(self) -> "Stage":
+        return Stage(self.match, interpreted=True)
+
     def _fault(self, error: Exception) -> str:
         number, table = int(self.chunk["number"]), self.game["table"]
         fault = self._board.fault
         illegal = isinstance(error, IllegalChoice) and not fault
         if self.match.plugins and not illegal and not self._board.interpreted:
-            again = Stage(self.match, interpreted=True)  # only that can name the culprit and line
+            again = self._interpreted()  # only that can name the culprit and line
             with suppress(Exception):
                 again._play(number, number + 1, _UNLISTED)
             fault = again.board.fault or fault

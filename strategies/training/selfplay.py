@@ -105,6 +105,7 @@ def _play(chunks: Array, number: int, diaries: Array, samples: Array) -> int:
     game, chunk.number = chunk.game, number
     take_seats(chunk)
     begin(game, chunk.seed, number)
+    diary.is_new = 0  # a game that went to the interpreter may have left it set
     for seat in range(MAX_PLAYERS):
         diary.standings[seat] = 0
     while game.table._phase != OVER:
@@ -175,12 +176,27 @@ class _Lesson(Stage):
         self.chunk["weights"][:learners] = self.diaries.ctypes.data
         self.count = _play(self._chunks, start, self.diaries, self.samples)
 
+    def _interpreted(self) -> Stage:
+        """On a plain stage, explorers would write their diary over the weights."""
+        twin = _Lesson(self.match, interpreted=True)
+        twin.diaries, twin.samples = self.diaries, self.samples
+        return twin
+
 
 class School:
     """Matches that begin with explorers. Threads may play games of different matches at once."""
 
     def __init__(self, matches: Sequence[Match]) -> None:
         self.lessons = [_Lesson(match) for match in matches]
+
+    @property
+    def notices(self) -> list[str]:
+        return [notice for lesson in self.lessons for notice in lesson.notices]
+
+    @property
+    def lasting(self) -> bool:
+        """Whether the matches' keys stand for all that has decided their games so far."""
+        return not any(lesson.doubts for lesson in self.lessons)
 
     def play(self, network: Array, games: Sequence[int]) -> Array:
         """Game k is played in the k-th match, counting round and round."""

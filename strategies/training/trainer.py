@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,14 @@ BATCH = 240  # games
 WARM_UP = 10  # batches
 SNAPSHOTS = 8  # for the learning curve
 SAVE_EVERY = 10  # seconds
+# No name leads into what JAX compiles, so both files count whole, as they are imported.
+METHOD = fingerprint(
+    *map(version, ("jax", "optax")),
+    *(
+        compile(Path(file).read_bytes(), "", "exec", optimize=2)
+        for file in (__file__, ppo.__file__)
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +95,7 @@ def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | Non
     progress = Progress(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)))
     recipe = (
         FORMAT,
-        fingerprint(School, ppo.learn),
+        fingerprint(School, ppo.learn, METHOD),
         course.games,
         course.paces,
         [*map(runner.key, matches)],
@@ -106,6 +115,7 @@ def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | Non
             if batch < progress.done:
                 continue
             parts = [each.result() for each in playing or play(batch, progress.playing)]
+            runner._tell(school.notices)
             samples = np.concatenate(parts) if len(parts) > 1 else parts[0]
             network = _numbers(packed(progress.layers))
             playing = play(batch + 1, network)
@@ -116,7 +126,7 @@ def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | Non
             progress = Progress(batch + 1, *learned, network, progress.snapshots)
             progress.snapshots[1 + batch * stages // course.batches] = _numbers(packed(learned[0]))
             is_due = time.monotonic() > saved_at + SAVE_EVERY or progress.done == course.batches
-            if checkpoint and is_due:
+            if checkpoint and is_due and school.lasting:
                 _save(progress, checkpoint, key)
                 saved_at = time.monotonic()
     return progress
