@@ -21,6 +21,7 @@ from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
+from simulator.players.house import HouseRule, in_force
 from simulator.players.strategy import Strategy
 from simulator.rules import Rules, known_key
 from simulator.rules_file import factor_in, falling_tables
@@ -39,7 +40,7 @@ def job_for(command: str, options: dict[str, Any]) -> Job:
 
 
 def _texts(values: Any) -> list[str]:
-    return [str(value) for value in listed(values)]
+    return [each.name if isinstance(each, HouseRule) else str(each) for each in listed(values)]
 
 
 def _alone(answer: Answer) -> Outcome:
@@ -136,11 +137,15 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     from reports.commands.sweep import Axis, sweep_answer
     from reports.method.goals import parse_goals
 
-    job, texts, wishes = job_for("sweep", options), _texts(values), _texts(goals)
+    values = listed(values)
+    given = [each for each in values if isinstance(each, HouseRule)]
+    job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
+    texts, wishes = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
     axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
     for text, rules in axis.rules.items():
         job.warnings += falling_tables(rules) if factor_in(text) is None else []
+        in_force(rules)
         for size in sizes:
             rules.check(size)
     wanted, words = parse_goals(wishes or ["paths"], sizes), ["sweep", key, *texts, *wishes]

@@ -12,6 +12,7 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from functools import cached_property
 from importlib import import_module
 from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
@@ -23,6 +24,7 @@ from simulator.errors import RunError
 from simulator.origins import home_of, installation, is_installed, is_ours, is_users, spec_of
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, range, slice}
+_USE_CONSTANTS = frozenset(dis.hasconst)
 _HIDDEN_INPUTS = {"globals", "eval", "exec", "environ", "getenv"}
 _BOOKKEEPING = {  # what Python notes on a class or a module
     *("__doc__", "__module__", "__dict__", "__weakref__", "__annotations__", "__slotnames__"),
@@ -133,6 +135,8 @@ class Reach:
         if (inner := wrapped_by(value)) is not None:
             declared = () if getattr(value, "_can_compile", True) else map(str, value.signatures)
             return inner, sorted(getattr(value, "targetoptions", {}).items()), *declared
+        if self._users and isinstance(value, Enum):
+            return kind, value.value, attributes_of(value)
         if self._users or isinstance(value, np.generic | np.dtype):
             return _pickled_parts(value)
         return ()
@@ -228,6 +232,11 @@ def wrapped_by(value: Any) -> Any:
     return getattr(value, "__wrapped__", None) if known else None
 
 
+def attributes_of(member: Enum) -> dict[str, Any]:
+    """Those that its class has given it. Python's own have names like `_value_`."""
+    return {name: each for name, each in vars(member).items() if not name.endswith("_")}
+
+
 def held_in(cell: CellType) -> Any:
     try:
         return cell.cell_contents
@@ -244,7 +253,10 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 def in_order(members: Iterable[Any]) -> list[Any]:
     """A set's own order differs from one process to the next."""
-    return sorted(members, key=_rank)
+    try:
+        return sorted(members, key=_rank)
+    except RecursionError:
+        raise Unknowable("it holds a set whose members lead back to it") from None
 
 
 def _rank(member: Any) -> str:
@@ -252,13 +264,17 @@ def _rank(member: Any) -> str:
 
 
 def _code(code: CodeType) -> tuple[Any, ...]:
-    steps = code.co_code
-    pairs = zip(steps[::2], steps[1::2], strict=True)
-    uses_first = any(operation in dis.hasconst for operation, index in pairs if index == 0)
-    constants = code.co_consts[not uses_first :]  # an unused first one is the docstring
+    """Constants count where they are used, since a docstring is one too, and moves the others."""
+    steps, constants, high = bytearray(code.co_code), [], 0
+    for place, operation in enumerate(steps[::2]):
+        index = high | steps[2 * place + 1]
+        high = index << 8 if operation == dis.EXTENDED_ARG else 0
+        if operation in _USE_CONSTANTS:
+            constants.append(code.co_consts[index])
+            steps[2 * place + 1] = 0
     arguments = (code.co_argcount, code.co_kwonlyargcount, code.co_flags & 0xFFFF)
     names = (code.co_names, code.co_varnames, code.co_freevars)
-    return steps, code.co_exceptiontable, repr((arguments, names)), constants
+    return bytes(steps), code.co_exceptiontable, repr((arguments, names)), tuple(constants)
 
 
 def _members(owner: Any) -> list[tuple[str, Any]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 OURS = ("cardcassonne", "reports", "strategies", "simulator")
+PLUGIN = "cardcassonne_plugin"  # the `__name__` of each, wherever its file lies
 _INSTALLED = (
     Path(sysconfig.get_path("stdlib")),
     *(Path(__file__).parents[1] / package for package in OURS),
@@ -30,7 +31,7 @@ def is_installed(file: str) -> bool:
 def is_users(namespace: Any) -> bool:
     """Whether a module's globals are those of a plug-in, a script, a notebook or a helper."""
     name, file = namespace.get("__name__"), namespace.get("__file__")
-    if is_ours(name) or name == "__main__":
+    if is_ours(name) or name in ("__main__", PLUGIN):
         return not is_ours(name)
     if getattr(namespace.get("__spec__"), "origin", None) in ("built-in", "frozen"):
         return False
@@ -38,7 +39,7 @@ def is_users(namespace: Any) -> bool:
         places = namespace.get("__path__")
         loose = getattr(sys.modules.get(name), "__dict__", None) is not namespace
         return not any(map(is_installed, places)) if places else loose
-    return "__plugin__" in namespace or (file.endswith(".py") and not is_installed(file))
+    return file.endswith(".py") and not is_installed(file)
 
 
 def home_of(value: Any) -> tuple[str, str] | None:

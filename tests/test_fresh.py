@@ -9,6 +9,7 @@ import subprocess
 import sys
 import textwrap
 import threading
+import warnings
 from pathlib import Path
 
 import nbformat
@@ -18,10 +19,12 @@ from nbclient import NotebookClient
 
 import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
-from simulator.fingerprint import Reach, fingerprint
+from simulator.files import write_bytes
+from simulator.fingerprint import Reach, Unknowable, fingerprint
 from simulator.matches.blocks import Stage, play_block
 from simulator.native import jit
-from simulator.origins import OURS
+from simulator.origins import OURS, installation
+from simulator.players.imports import noting_inputs
 from simulator.players.plugins import Plugin
 from strategies.players import strategies_with
 from tests.support import EXAMPLES, ROOT, command, match_of, saved_blocks, write_plugin
@@ -59,6 +62,13 @@ def key(source, **files):
             "import functools as t\nf=t.cache(lambda:{})",
         ),
         ("from helper import f", "f()", "helper.py", "import numba\nf = numba.njit(lambda: {})"),
+        ("from . import helper", "helper.PICK", "helper.py", "PICK = {}"),
+        (
+            "from helper import E",
+            "E.A.pick",
+            "helper.py",
+            "import enum\nclass E(enum.Enum):\n A = 'a', {}\n def __init__(e, _, n): e.pick = n",
+        ),
         ("import numpy\nW = numpy.loadtxt('w.txt')", "int(W[0])", "w.txt", "{} 0"),
         ("import json\nW = json.load(open('w.json'))", "W['a'][0]", "w.json", '{{"a": [{}]}}'),
     ],
@@ -79,6 +89,34 @@ def test_the_key_follows_what_a_plugin_reaches_and_that_travels_with_it(top, pic
         assert position.decided() == position.choices()[move]
 
 
+@pytest.mark.parametrize("top", ["from ..common import PICK", "from pack.common import PICK"])
+@pytest.mark.parametrize("given", ["pack/bots/mine.py", "pack"])
+def test_a_plugin_may_be_a_package_or_lie_in_one(top, given):
+    Path("pack/bots").mkdir(parents=True)
+    Path("pack/__init__.py").write_text("from .bots.mine import mine")
+    Path("pack/bots/__init__.py").touch()
+    write_plugin(top + PICKER.format("PICK"), "pack/bots/mine.py")
+    for pick in (0, -1):
+        Path("pack/common.py").write_text(f"PICK = {pick:2}")
+        (mine,) = Plugin.read(given).made
+        assert mine.sealed.move.__globals__["PICK"] == pick
+
+
+def test_machine_code_follows_an_installed_package_that_a_strategy_is_from(monkeypatch):
+    Path("site-packages").mkdir()
+    answers, path = [], write_plugin("from their_bots import mine")
+    monkeypatch.syspath_prepend("site-packages")
+    for pick in (0, -1):
+        source = f"PICK = {pick}\n@strategy\ndef mine(view, step=1): return PICK * step"
+        write_plugin(source, "site-packages/their_bots.py")
+        installation.cache_clear()  # as in a new process
+        stage = Stage(match_of("mine", "random", plugins=[path]))
+        del sys.modules["their_bots"]
+        (position := stage.position(0)).play()
+        answers.append((position.decided(), stage.notices))
+    assert answers == [(0, []), (-1, [])]
+
+
 def test_comments_docstrings_and_unused_code_change_no_key():
     source = (
         'from helper import pick\n@strategy\ndef mine(view):\n    """A."""\n    return pick(view)'
@@ -86,6 +124,8 @@ def test_comments_docstrings_and_unused_code_change_no_key():
     helper = "def pick(view): return 0\n"
     edited = "# A note.\nOTHER = [3]\n" + source.replace('"""A."""', '"""B."""  # why\n')
     assert key(source, helper=helper) == key(edited, helper=f"\n\n{helper}def other(): ...")
+    bare = "@strategy\ndef mine(view):\n    return legal_moves(view)[1:][0]"
+    assert key(bare) == key(bare.replace("return", '"""A first one."""\n    return'))
 
 
 def test_our_own_games_reach_no_report_statistics_or_trainer():
@@ -117,6 +157,9 @@ def test_an_edit_in_a_session_reaches_workers_that_have_played_the_old_code(monk
     [
         ("@functools.cache\ndef pick(): return int(open('helper.py').read()[7:])", "reads"),
         ("def pick():\n    import helper\n    return helper.PICK", "reads"),
+        ("def pick():\n    from .helper import PICK\n    return PICK", "reads"),
+        ("def pick(): return -os.path.exists('-1')", "reads"),
+        ("def pick(): return -('-1' in os.listdir())", "reads"),
         ("def pick(): return int(os.environ['PICK'])", "uses environ"),
         ("from helper import PICK\ndef pick(): return eval('PICK')", "uses eval"),
         ("from helper import PICK\nL = threading.Lock()\ndef pick(): return L and PICK", "lock"),
@@ -127,11 +170,40 @@ def test_what_no_key_can_stand_for_is_played_afresh(body, doubt, monkeypatch, ca
     scores = []
     for pick in (0, -1):
         Path("helper.py").write_text(f"PICK = {pick}")
+        Path(str(pick)).touch()
         monkeypatch.setenv("PICK", str(pick))
         scores.append(run(plugins="mine.py", games=2))
     assert scores[0] != scores[1]
     assert re.search(f"Games with mine are not saved, as it .*{doubt}", caplog.text)
     assert not saved_blocks("out")
+
+
+def test_compiling_importing_and_warning_in_mid_game_read_nothing_of_the_users(monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+    monkeypatch.syspath_prepend(".")
+    path, inputs = write_plugin(""), set()
+    with noting_inputs(inputs):
+        write_bytes(jit.cache_folder() / "code-0.bin", b"")
+        importlib.util.find_spec("nothing_like_it")
+        warnings.formatwarning("Mind this.", UserWarning, path, 1)
+    assert not inputs
+
+
+def test_a_set_whose_members_lead_back_to_it_has_no_key():
+    class Node: ...
+
+    node = Node()
+    node.neighbours = {node}
+    with pytest.raises(Unknowable):
+        Reach(node, users=True)
+
+
+def test_a_sweep_takes_house_rules_of_this_session():
+    @cardcassonne.house_rule
+    def toll(view, take): ...
+
+    with pytest.raises(InputError, match="toll parameter"):
+        cardcassonne.sweep("scoring.house_rules", [toll, "toll:x=1"])
 
 
 def test_a_set_has_one_order_in_every_run():

@@ -2,19 +2,25 @@
 
 import importlib
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from itertools import takewhile
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from simulator.files import is_file
 from simulator.native.jit import cache_folder
-from simulator.origins import is_installed, is_ours, is_users
+from simulator.origins import PLUGIN, is_installed, is_ours, is_users
 
 _OTHER_INPUTS = {"sqlite3.connect", "subprocess.Popen", "os.system", "socket.connect"}
+_EVENTS = {"open", "os.stat", "os.listdir", "os.scandir", *_OTHER_INPUTS}
+_GO_BETWEENS = re.compile(rf"({__name__}|os|genericpath|posixpath|ntpath|pathlib|glob)\b")
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
 _watch = threading.local()
 
@@ -66,11 +72,17 @@ class _Finder:
         self.folders = list(dict.fromkeys(folders))
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if is_ours(name) or name.partition(".")[0] in sys.stdlib_module_names:
+        if _is_taken(name):
             return None
-        beside = [each for each in self.folders if PathFinder.find_spec(name, [each])]
-        if path is None and len(beside) > 1:
-            raise ImportError(f"two plug-ins have a {name}; import it at the top of each file")
+        parent, _, own = name.rpartition(".")
+        if name == PLUGIN:  # for a relative import inside a function
+            (package := ModuleSpec(name, None)).submodule_search_locations = self.folders
+            return package
+        beside = self._above(name) or [
+            each for each in self.folders if PathFinder.find_spec(name, [each])
+        ]
+        if parent in ("", PLUGIN) and len(beside) > 1:
+            raise ImportError(f"two plug-ins have a {own}; import it at the top of each file")
         spec = PathFinder.find_spec(name, path or [*beside, *sys.path])
         if spec is None or (spec.origin is None and not beside):
             return None
@@ -79,6 +91,27 @@ class _Finder:
         if isinstance(spec.loader, SourceFileLoader):
             spec.loader = _FromSource(name, spec.loader.path)
         return spec
+
+    def _above(self, name: str) -> list[str]:
+        """The folders that hold a package of this name with a plug-in in it."""
+        inside = ((Path(each), package_of(each)) for each in self.folders)
+        found = (path.parents[len(names) - 1] for path, names in inside if names[:1] == [name])
+        return [*map(str, dict.fromkeys(found))]
+
+
+def package_of(folder: str) -> list[str]:
+    """The parts of a folder's name as a package. Empty if it cannot be imported as one."""
+    folders = takewhile(_is_package, [Path(folder), *Path(folder).parents])
+    names = [each.name for each in folders][::-1]
+    return [] if names and _is_taken(names[0]) else names
+
+
+def _is_package(folder: Path) -> bool:
+    return folder.name.isidentifier() and is_file(folder / "__init__.py")
+
+
+def _is_taken(module: str) -> bool:
+    return is_ours(module) or module.partition(".")[0] in sys.stdlib_module_names
 
 
 class _FromSource(SourceFileLoader):
@@ -90,13 +123,22 @@ class _FromSource(SourceFileLoader):
 
 @contextmanager
 def noting_inputs(inputs: set[str]) -> Iterator[None]:
-    """Notes the files that this thread reads, apart from those of Python and its packages."""
+    """Notes the files that this thread reads or looks for, but for Python's and its packages'.
+
+    It is for one thread at a time.
+    """
     _listen()
-    _watch.inputs = inputs
+    stat = os.stat
+
+    def heard_stat(path: Any, **options: Any) -> Any:  # Python has no event for this
+        _heard("os.stat", (path,))
+        return stat(path, **options)
+
+    _watch.inputs, os.stat = inputs, heard_stat
     try:
         yield
     finally:
-        _watch.inputs = None
+        _watch.inputs, os.stat = None, stat
 
 
 @cache
@@ -105,12 +147,28 @@ def _listen() -> None:
 
 
 def _heard(event: str, details: tuple[Any, ...]) -> None:
-    if (event != "open" and event not in _OTHER_INPUTS) or getattr(_watch, "inputs", None) is None:
+    if event not in _EVENTS or getattr(_watch, "inputs", None) is None:
         return
-    if event != "open":
+    if event in _OTHER_INPUTS:
         _watch.inputs.add(f"what {event} gives")
-    elif not isinstance(details[0], int) and not details[2] & os.O_WRONLY:
-        file = os.path.abspath(os.fsdecode(details[0]))  # noqa: PTH100
-        machine_code = file.startswith(str(cache_folder().absolute())) and file.endswith(".bin")
-        if not (machine_code or is_installed(file) or file.startswith(_SYSTEM)):
+    elif not isinstance(details[0], int) and _is_input(event, details):
+        file = os.path.abspath(os.fsdecode(details[0] or "."))  # noqa: PTH100
+        if not (_is_machine_code(Path(file)) or is_installed(file) or file.startswith(_SYSTEM)):
             _watch.inputs.add(file)
+
+
+def _is_input(event: str, details: tuple[Any, ...]) -> bool:
+    """Every import looks through folders, and `tokenize` reads the line that a warning shows."""
+    frame = sys._getframe()
+    while frame.f_back and _GO_BETWEENS.match(str(frame.f_globals.get("__name__"))):
+        frame = frame.f_back
+    caller = frame.f_globals
+    if event == "open":
+        return not details[2] & os.O_WRONLY and caller.get("__name__") != "tokenize"
+    return is_users(caller)
+
+
+def _is_machine_code(path: Path) -> bool:
+    """Or the folder that it is kept in, or a scratch file on the way there."""
+    folder = cache_folder().absolute()
+    return path == folder or (path.parent == folder and path.name.lstrip(".").startswith("code-"))

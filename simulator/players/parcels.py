@@ -12,6 +12,7 @@ import pickle
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from enum import EnumType
 from importlib import import_module
 from types import CodeType, FunctionType
 from typing import Any
@@ -19,7 +20,7 @@ from typing import Any
 import cloudpickle
 
 from simulator.errors import InputError, RunError
-from simulator.fingerprint import Reach, Unknowable, fingerprint, in_order
+from simulator.fingerprint import Reach, Unknowable, attributes_of, fingerprint, in_order
 from simulator.native.plain import pickled_afresh
 from simulator.origins import home_of
 from simulator.players.imports import importing_afresh
@@ -151,7 +152,11 @@ class _Packer(cloudpickle.Pickler):
         usual = super().reducer_override(value)
         if usual is not NotImplemented and usual[0].__name__.startswith("_make_skeleton"):
             # Without its tracking number a class arrives as a copy, and not onto the original.
-            return usual[0], (*usual[1][:-2], None, usual[1][-1]), *usual[2:]
+            usual = usual[0], (*usual[1][:-2], None, usual[1][-1]), *usual[2:]
+            if isinstance(value, EnumType):  # whose members would arrive without their attributes
+                members: dict[str, Any] = dict(value.__members__)
+                extras = {name: attributes_of(each) for name, each in members.items()}
+                return *usual[:2], (usual[5], usual[2], extras), None, None, _fill_enum
         return usual
 
 
@@ -172,6 +177,13 @@ def _home(built_in: Travelling) -> tuple[str, str]:
 
 def _blank(kind: type) -> Any:
     return object.__new__(kind)
+
+
+def _fill_enum(kind: Any, state: tuple[Any, Any, dict[str, Any]]) -> None:
+    fill, usual, extras = state
+    fill(kind, usual)
+    for name, attributes in extras.items():
+        vars(kind[name]).update(attributes)
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:

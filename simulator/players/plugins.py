@@ -1,7 +1,6 @@
 """Where a user's strategies, questions and house rules come from: a file, or a running script."""
 
 import inspect
-import itertools
 import linecache
 import sys
 import threading
@@ -15,9 +14,9 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from simulator.errors import InputError
-from simulator.files import read_text
-from simulator.origins import is_installed, is_ours
-from simulator.players.imports import importing_afresh
+from simulator.files import is_file, read_text
+from simulator.origins import PLUGIN, is_installed, is_ours
+from simulator.players.imports import importing_afresh, package_of
 
 MAX_PLUGIN_BYTES = 5_000_000
 RESERVED = {  # A plug-in may be older than any other built-in, and so keeps that name for itself.
@@ -28,7 +27,6 @@ RESERVED = {  # A plug-in may be older than any other built-in, and so keeps tha
 Made = TypeVar("Made")
 loading_lock = threading.RLock()
 _loading: list[tuple["Plugin", list[Any]]] = []
-_numbers = itertools.count()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +37,8 @@ class Plugin:
 
     @classmethod
     def read(cls, path: str | Path) -> "Plugin":
+        if is_file(inside := Path(path, "__init__.py")):
+            path = inside
         return cls(str(path), read_text(Path(path), MAX_PLUGIN_BYTES), str(Path(path).absolute()))
 
     @classmethod
@@ -56,8 +56,8 @@ class Plugin:
     @cached_property
     def made(self) -> list[Any]:
         """What the file defines, itself or in the files that it imports."""
-        module = ModuleType(f"cardcassonne_plugin_{next(_numbers)}")
-        vars(module).update(__file__=self.file, __path__=self.folders, __plugin__=True)
+        module, package = ModuleType(PLUGIN), ".".join(package_of(self.folders[0])) or PLUGIN
+        vars(module).update(__file__=self.file, __path__=self.folders, __package__=package)
         linecache.cache[self.path] = (0, None, self.source.splitlines(True), self.path)
         made: list[Any] = []
         with loading_lock, importing_afresh(self.folders), redirect_stdout(sys.stderr):
@@ -71,6 +71,8 @@ class Plugin:
                 raise InputError(f"Cannot load the plug-in. {self.explain(error)}. {fix}") from None
             finally:
                 _loading.pop()
+            if f"{package}.{Path(self.file).stem}".removesuffix(".__init__") in sys.modules:
+                made = [*{(type(each), each.name): each for each in made}.values()]  # it ran twice
         return made
 
     def __reduce__(self) -> Any:
