@@ -61,15 +61,18 @@ class Session:
         elsewhere = "Move the file away to start again, or choose another --out."
         if any(record.get(key) != fresh[key] for key in (*self._heading, "rules", "opening")):
             raise InputError(f"{self._file} is of other players, rules or deals. {elsewhere}")
+        changed = False
         try:
             for choice in verified(record, self._start.rules, named=True).choices:
                 if self._position.mover != self.you:
-                    self._rivals_choice()  # so that it remembers what it thought
+                    changed |= self._rivals_choice() != choice  # and it remembers its thoughts
                 self._make(choice)
         except InputError as error:
             raise InputError(f"{self._file}: {error} {elsewhere}") from None
         self._skip_telling()
         say(f"Carrying on from {self._file}.")
+        if changed:
+            say(f"A rival now plays otherwise than it did; its moves so far stand. {elsewhere}")
 
     def run(self) -> bool:
         """Plays until the game is over, which it returns, or until you leave."""

@@ -38,6 +38,8 @@ from simulator.errors import InputError, RunError
 from simulator.native.jit import compiled
 from simulator.native.window import Parameters
 from simulator.players.helpers import legal_moves
+from simulator.players.house import in_force
+from simulator.players.imports import with_files_beside
 from simulator.players.switchboard import Switchboard
 from simulator.rules import Rules
 
@@ -200,6 +202,9 @@ class Position:
 
     def attempt(self, work: Callable[["Position"], Outcome]) -> Outcome:
         """Where a compiled house rule fails in this work, the interpreter has the last word."""
+        plugins = [rule.plugin for rule, _ in in_force(self.rules) if rule.parcel.imports_late]
+        if folders := [folder for each in plugins if each for folder in each.folders]:
+            work = with_files_beside(work, folders)  # once, not at each call in each thread
         with suppress(*[Exception] if self.table.rules.house_rules else []):
             return work(self)
         compiled_board, self.board = self.board, Switchboard(interpreted=True)

@@ -7,7 +7,6 @@ that `tools/tells.py` fits to games of `learned`.
 
 import json
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ from simulator.engine.state import Array
 from simulator.engine.view import View
 
 SHIPPED = Path(__file__).parent / "shipped" / "tells.json"
+WEIGHTS = json.loads(SHIPPED.read_bytes())["weights"]  # read now, to count in the key of a match
 LONGEST = 8  # a longer herd or row tells no more
 _CARD = np.arange(CARDS)
 _KIND = np.where(_CARD < ANIMAL_JOKER, _CARD % KINDS, KINDS + _CARD - ANIMAL_JOKER)
@@ -65,7 +65,7 @@ def odds(view: View, hiding: Hiding) -> Array:
     """By card: how much likelier it is to be there than by a fair draw, up to a factor."""
     if not (case := case_of(view, hiding)):
         return np.ones(CARDS)
-    return np.asarray(np.exp(clues(view, hiding) @ _weights()[case]))
+    return np.asarray(np.exp(clues(view, hiding) @ WEIGHTS[case]))
 
 
 def case_of(view: View, hiding: Hiding) -> str:
@@ -113,9 +113,3 @@ def clues(view: View, hiding: Hiding) -> Array:
         ]
     )
     return np.asarray(sifted * found)
-
-
-@cache
-def _weights() -> dict[str, list[float]]:
-    weights: dict[str, list[float]] = json.loads(SHIPPED.read_bytes())["weights"]
-    return weights

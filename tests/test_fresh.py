@@ -268,6 +268,24 @@ def test_a_question_of_this_session():
     assert "&lt;b&gt;" in result._repr_html_()
 
 
+def test_a_question_may_change_what_a_house_rule_reaches():
+    points = [0]
+
+    @cardcassonne.house_rule
+    def toll(view, take):
+        return points[0]
+
+    @cardcassonne.question
+    def mine(study):
+        match, scores = study.match(["random", "random"]), []
+        for points[0] in (0, 1):
+            scores.append(cardcassonne.score(study.play([match])[0], 0).value)
+        assert scores[1] == scores[0] + study.rules.rounds(2)
+        return cardcassonne.Answer("Yes.")
+
+    cardcassonne.ask(mine, set={"scoring.house_rules": [toll]}, players=2, games=2, jobs=1)
+
+
 def test_machine_code_follows_what_is_in_memory(monkeypatch):
     monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
 

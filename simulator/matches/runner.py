@@ -62,6 +62,9 @@ class Runner:
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
+        for routine in {routine for match in matches for routine in match.routines}:
+            routine.repack()
+        matches = [replace(match) if match.plugins else match for match in matches]  # fresh keys
         distinct = {self.key(match): match for match in matches}
         tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
         missing = [
@@ -90,7 +93,7 @@ class Runner:
         tasks = ((match.pickled, *span) for span in pairwise(cuts))
         with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
-                self._tell(notices)
+                self.tell(notices)
                 yield from records
                 if "fault" in records[-1]:
                     return
@@ -141,14 +144,14 @@ class Runner:
         tasks = ((match.pickled, *span, listed) for match, span in sent)
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
-                self._tell(block.notices)
+                self.tell(block.notices)
                 if (games := span[1] - span[0]) and block.lasting:
                     self.journal.write(self.key(match), span, block.counts)
                 self.played += games
                 self.progress(0, games)
                 yield match, span, block
 
-    def _tell(self, notices: list[str]) -> None:
+    def tell(self, notices: list[str]) -> None:
         for notice in sorted(set(notices) - self._told):
             logging.getLogger("cardcassonne").warning(notice)
         self._told.update(notices)

@@ -11,6 +11,7 @@ import marshal
 import pickle
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import EnumType
 from importlib import import_module
@@ -83,6 +84,15 @@ class Travelling:
     def sealed(self) -> Any:
         """A copy of the user's code and data that no later change reaches, as a worker has it."""
         return _unpack(self.parcel) if self.plugin else self
+
+    def repack(self) -> None:
+        """Drops a parcel whose code or data has changed since, as a user's question may do."""
+        if self.plugin and "parcel" in vars(self) and not self.parcel.doubt:
+            with suppress(Unknowable):
+                if Reach(self, users=True).digest == self.parcel.key:
+                    return
+            del vars(self)["parcel"]
+            vars(self).pop("sealed", None)
 
     def __reduce__(self) -> Any:
         return _unpack, (self.parcel,)

@@ -115,7 +115,7 @@ def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | Non
             if batch < progress.done:
                 continue
             parts = [each.result() for each in playing or play(batch, progress.playing)]
-            runner._tell(school.notices)
+            runner.tell(school.notices)
             samples = np.concatenate(parts) if len(parts) > 1 else parts[0]
             network = _numbers(packed(progress.layers))
             playing = play(batch + 1, network)
