@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as users have it, and every process starts sooner
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,8 +22,10 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def compiling_shared_out():
-    """While the first worker compiles the engine, the second does the largest players."""
-    if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
-        from strategies.players import compile_built_ins
+    """While the first worker compiles the engine, the second does the players."""
+    from simulator.matches.blocks import load_engine
+    from strategies.players import compile_built_ins
 
-        compile_built_ins(["learned", "search"])
+    if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
+        compile_built_ins()
+    load_engine()

@@ -35,7 +35,11 @@ def test_pythons_own_error_is_raised(lines, cause):
 @pytest.mark.filterwarnings("ignore:divide by zero")
 @pytest.mark.parametrize(
     ("number", "doubt"),
-    [("int(4 * 2 ** -rare)", "power"), ("(view.scores // (1 - rare))[0]", "by zero")],
+    [
+        ("int(4 * 2 ** -rare)", "power"),
+        ("(view.scores // (1 - rare))[0]", "by zero"),
+        ("~(rare > 0)", "applies ~"),
+    ],
 )
 def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
     path = plugin(
@@ -57,6 +61,10 @@ def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
         ("worths += [0.5]", "line 6 .*round what is stored"),
         ("worths.sort(key=lambda worth: worth % 2)", "line 6 .*not keep equal items"),
         ("nonlocal turns; turns += 1", "forget turns between calls"),
+        (
+            "try: worths[0] = 2 ** -turns\n                except Exception: pass",
+            "catch other errors",
+        ),
         ("yield worths", "hang on some generators"),
     ],
 )

@@ -39,6 +39,7 @@ def _check_assigned(assigned: bool) -> None:
 def _check_divisor(left: Any, right: Any) -> None: ...
 def _check_exponent(left: Any, right: Any) -> None: ...
 def _check_finite(number: Any) -> None: ...
+def _check_inverted(value: Any) -> None: ...
 def _check_writable(target: Any) -> None: ...
 
 
@@ -79,6 +80,14 @@ def _(number: Any) -> Any:
             raise Doubt("meets a number that is not finite")
 
     return check if isinstance(number, types.Float) else _check_finite
+
+
+@overload(_check_inverted)
+def _(value: Any) -> Any:
+    def refuse(value: Any) -> None:
+        raise Doubt("applies ~ to True or False; write `not`")
+
+    return refuse if isinstance(value, types.Boolean) else _check_inverted
 
 
 @overload(_check_writable)
@@ -155,6 +164,8 @@ def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> It
     if value and value.op in ("binop", "inplace_binop"):
         if function := _OPERATORS.get(value.fn if value.op == "binop" else value.immutable_fn):
             yield from check(function, value.lhs, value.rhs)
+    elif value and value.op == "unary" and value.fn is operator.invert:
+        yield from check(_check_inverted, value.value)
     elif value and value.op == "call" and value.args:
         name, module = ir_utils.guard(ir_utils.find_callname, code, value) or (None, None)
         if name in _ROUNDING and module in ("builtins", "math"):
@@ -182,6 +193,8 @@ def _refuse_what_differs(code: Any) -> None:
     for step in (step for each in codes_in(source) for step in dis.get_instructions(each)):
         if step.opname == "STORE_DEREF" and step.argval in source.co_freevars:
             raise _refusal(f"forget {step.argval} between calls", code.loc)
+        if step.opname == "PUSH_EXC_INFO":  # it could catch a Doubt
+            raise _refusal("catch other errors than Python", code.loc)
     for call in (call for block in code.blocks.values() for call in block.find_exprs("call")):
         name, _ = ir_utils.guard(ir_utils.find_callname, code, call) or (None, None)
         if name in ("sorted", "sort") and "key" in dict(call.kws):
