@@ -26,17 +26,17 @@ def entry(table, size):
 
 def best_split(table, cities, jokers):
     """Tries every way to split a chest into sets."""
+    return _best_split(tuple(table), tuple(sorted(cities)), jokers)
 
-    @functools.cache
-    def best(cities, jokers):
-        scores = []
-        for used in itertools.product(*[range(min(count, 1) + 1) for count in cities]):
-            rest = tuple(sorted(count - one for count, one in zip(cities, used, strict=True)))
-            for wild in range(not any(used), min(jokers, 4 - sum(used)) + 1):
-                scores.append(entry(table, sum(used) + wild) + best(rest, jokers - wild))
-        return max(scores, default=0)
 
-    return best(tuple(sorted(cities)), jokers)
+@functools.lru_cache(100_000)
+def _best_split(table, cities, jokers):
+    scores = []
+    for used in itertools.product(*[range(min(count, 1) + 1) for count in cities]):
+        rest = tuple(sorted(count - one for count, one in zip(cities, used, strict=True)))
+        for wild in range(not any(used), min(jokers, 4 - sum(used)) + 1):
+            scores.append(entry(table, sum(used) + wild) + _best_split(table, rest, jokers - wild))
+    return max(scores, default=0)
 
 
 class Player:

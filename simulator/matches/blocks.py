@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from functools import cache
 from itertools import cycle, islice, permutations
 from typing import Any, NamedTuple
 
@@ -65,6 +66,7 @@ def play_block(pickled: bytes, start: int, stop: int, listed: str = "") -> Block
     return Block(tally, results, stage.notices, seconds, interpreted, not stage.doubts)
 
 
+@cache
 def load_engine() -> None:
     play_games(np.zeros(1, CHUNK), 0, 0, _UNLISTED)
 
@@ -102,7 +104,7 @@ class Stage:
     def position(self, number: int) -> Position:
         """The beginning of a game, with the players in their seats, for Python to step."""
         self.chunk["number"] = number
-        take_seats(self._chunks.view(np.recarray)[0])
+        _take_seats(self._chunks)
         return Position(
             self.match.rules, self._chunks["game"], self.match.seed, number, self._board
         )
@@ -214,6 +216,11 @@ def _illegal(table: Any, choice: int) -> str:
         f"{CARD_NAMES[card]} to the {ROW_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
     )
     return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
+
+
+@compiled
+def _take_seats(chunks: Array) -> None:
+    take_seats(chunks[0])
 
 
 @compiled

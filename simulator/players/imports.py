@@ -23,6 +23,7 @@ _EVENTS = {"open", "os.stat", "os.listdir", "os.scandir", *_OTHER_INPUTS}
 _GO_BETWEENS = re.compile(rf"({__name__}|os|genericpath|posixpath|ntpath|pathlib|glob)\b")
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
 _watch = threading.local()
+_not_users: dict[str, Any] = {}  # thousands of modules, which would be judged again for each block
 
 
 @contextmanager
@@ -55,12 +56,15 @@ def with_files_beside(function: Callable[..., Any], folders: Sequence[str]) -> C
 
 
 def _forget_users_modules() -> dict[str, Any]:
-    names = [
-        name
-        for name, module in sys.modules.copy().items()
-        if isinstance(module, type(sys)) and name != "__main__" and is_users(_globals(module))
-    ]
-    return {name: sys.modules.pop(name) for name in names}
+    users = {}
+    for name, module in sys.modules.copy().items():
+        if _not_users.get(name) is module:
+            continue
+        if isinstance(module, type(sys)) and name != "__main__" and is_users(_globals(module)):
+            users[name] = sys.modules.pop(name)
+        else:
+            _not_users[name] = module
+    return users
 
 
 def _globals(module: Any) -> Any:
