@@ -36,7 +36,10 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
     best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
     verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
     verdict += " A higher `--effort` may settle that." * bool(goals_with(UNDECIDED, best.readings))
-    remarks = [*_obstacles(outcome, brief, best), _second_opinion(study, best)]
+    obstacles = [*_obstacles(outcome, brief, best)]
+    if not obstacles and any(map(brief.is_searched, goals_with(MISSED, best.readings))):
+        obstacles = ["Rules that miss less may exist: try a higher `--effort`, or `--vary` more."]
+    remarks = [*obstacles, _second_opinion(study, best)]
     front: list[Block] = [
         verdict,
         *remarks,
