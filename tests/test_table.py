@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
 from cardcassonne.cli import app
-from reports.commands.replay import BUDGETS, reviewed, sample_page
+from reports.commands.replay import BUDGETS, judge_for, reviewed, sample_page
 from reports.output.game.reasons import cost, mark, verdict_on
 from reports.output.game.scenes import scenes
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
@@ -182,6 +182,13 @@ def test_the_page_in_a_browser():
         widths = "frames.map((_, at) => (go(at), document.documentElement.scrollWidth))"
         assert max(page.evaluate(widths)) <= 360
         assert trouble == []
+
+
+def test_a_house_rule_that_slows_the_analysis_is_named(caplog):
+    path = write_plugin("@house_rule\ndef slow(view, take): return len(repr(object()))")
+    rules = load_rules("basic", {"scoring.house_rules": ["slow"]})
+    judge_for(study_of(), match_of("random", "random", rules=rules, plugins=[path]).rules, 2)
+    assert "slow runs interpreted" in caplog.text
 
 
 def test_advise_says_ranks_and_draws():

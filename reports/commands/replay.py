@@ -10,6 +10,7 @@ from reports.output.game.reasons import luck_and_skill, mark
 from reports.output.game.scenes import scenes
 from simulator.matches.match import Match
 from simulator.players.strategy import Player, default_player
+from simulator.position import Position
 from simulator.records import Story, verified
 from simulator.rules import Rules
 from strategies.learned import learned
@@ -45,10 +46,11 @@ class Reviewed(NamedTuple):
 
 
 def judge_for(study: Study, rules: Rules, size: int) -> Player:
-    """The `learned` who plays the imagined games."""
+    """The `learned` who plays the imagined games. The user is told what spoils or slows them."""
     shipped = default_player(learned)
     judge = study.learned or shipped
     study.warn_of_untrained(Match(rules, [judge] * size, study.seed))
+    study.runner.tell(Position.shuffled(rules, size).board.notices)
     return replace(shipped, weights=judge.weights)
 
 
