@@ -177,16 +177,9 @@ def test_a_goal_that_gives_way_only_to_the_smallest_change_is_in_no_conflict(for
     assert {goal.name for goal in outcome.conflict.goals} == {"paths"}
 
 
-def test_a_miss_without_an_obstacle_gets_a_second_attempt(formulas, monkeypatch):
-    def misled(shop, search, outcome):
-        search.play(search.space.probes())
-        return {"small": BASIC.scaled("scoring.animals", 1.5)}
-
-    monkeypatch.setattr(workshop.Workshop, "_finalists", misled)
-    best, first = balanced({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).editions
-    assert (best.route, first.route) == ("a second attempt", "small")
-    assert goals.all_met(best.readings)
-    monkeypatch.setattr(workshop.Workshop, "_finished", lambda _, space, pick: space.today)
+def test_a_miss_that_nothing_explains_comes_with_advice(formulas, monkeypatch):
+    halfway = BASIC.scaled("scoring.animals", 1.5)
+    monkeypatch.setattr(workshop.Workshop, "_finished", lambda *_: halfway)
     assert "miss less may exist" in answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).text
 
 

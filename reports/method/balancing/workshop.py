@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.method.balancing.brief import Brief
-from reports.method.balancing.search import CLOSEST, SMALLEST, Aim, Search
+from reports.method.balancing.search import SMALLEST, Search
 from reports.method.balancing.space import Setting, Space
 from reports.method.cast import Cast, casts
 from reports.method.editions import changed_keys
@@ -35,7 +35,6 @@ from simulator.statistics import Estimate
 
 NAMES = ("Second edition", "Alternative 1", "Alternative 2")
 ROUTES = ("the smallest change", "the closest fit", "another route")
-LAST_ROUTE = "a second attempt"
 TRIAL, GLANCE, SECOND_OPINION, SIDE_EFFECTS = 0.2, 0.25, 0.5, 2  # as parts of a test's games
 CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
 LEVEL = 0.004  # seats this near to a fair share leave room for the luck of the test
@@ -150,17 +149,11 @@ class Workshop:
             lambda rules, deals: self._draft(searched, rules, deals, TRIAL),
             self.study.seed,
         )
-        finalists = self._finalists(search, outcome)
-        outcome.editions = self._editions(finalists, today)
+        outcome.editions = self._editions(self._finalists(search, outcome), today)
         best, *_ = *outcome.editions, today
         missed = [r for r in best.readings if r.goal in search.goals and r.verdict == MISSED]
         if missed:
             self._explain(max(missed, key=lambda each: each.miss).goal, search, outcome)
-        if missed and not (outcome.conflict or outcome.out_of_reach):  # so a fit may lie near
-            rules = self._finished(search.space, self._pursued(CLOSEST, search, self.budget.steps))
-            if all(rules.values != each.values for each in finalists.values()):
-                outcome.editions = self._editions({LAST_ROUTE: rules}, today, outcome.editions)
-        best, *_ = *outcome.editions, today
         changed = changed_keys(today.rules, best.rules)
         outcome.without = {key: self._without(key, best.rules, today) for key in changed}
         outcome.trials = len(search.settings) - 1
@@ -187,10 +180,9 @@ class Workshop:
         self._foresee(len(finalists))
         return {route: self._finished(space, pick) for route, pick in finalists.items()}
 
-    def _editions(
-        self, finalists: Mapping[str, Rules], today: Edition, better: Sequence[Edition] = ()
-    ) -> list[Edition]:
-        """Those that beat today's rules, with any that are known to be `better`; the best first."""
+    def _editions(self, finalists: Mapping[str, Rules], today: Edition) -> list[Edition]:
+        """Those that beat today's rules, the best first."""
+        better: list[Edition] = []
         for done, (route, rules) in enumerate(finalists.items(), 1):
             self._foresee(len(finalists) - done)
             if rules.values == today.rules.values:
@@ -254,12 +246,9 @@ class Workshop:
 
     def _best_for(self, goal: Goal, search: Search) -> Rules:
         aim = SMALLEST._replace(only=[goal])
-        return search.space.rules(self._pursued(aim, search, STEPS_ALONE))
-
-    def _pursued(self, aim: Aim, search: Search, steps: int) -> Setting:
-        for _ in self.study.runner.steps(steps):
+        for _ in self.study.runner.steps(STEPS_ALONE):
             search.play([search.best(aim)])
-        return search.best(aim)
+        return search.space.rules(search.best(aim))
 
     def _without(self, key: str, rules: Rules, today: Edition) -> list[Reading]:
         """The goals with one change taken back. A glance does, if it shows one lost."""
