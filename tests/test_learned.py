@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from cardcassonne import InputError, load_rules
 from reports.questions.paths.trust import variants
 from simulator.engine.cards import ANIMAL_JOKER, CARDS, FOLLOWER, KINDS, NONE
 from simulator.native.grid import ONE
+from simulator.players import weights
 from simulator.statistics import share
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
@@ -212,6 +215,22 @@ def test_damaged_foreign_and_outdated_weights_are_refused(spoil, message):
     with pytest.raises(InputError, match=r"mine\.weights") as caught:
         match_of("mine.toml", "random")
     assert message in str(caught.value)
+
+
+def test_threads_that_first_need_weights_at_once_get_the_copy_that_is_kept(monkeypatch):
+    both, copies, aligned = threading.Barrier(2), [], weights.aligned
+
+    def in_step(data):
+        copies.append(copy := aligned(data))
+        both.wait(10)
+        return copy
+
+    monkeypatch.setattr(weights, "aligned", in_step)
+    new = weights.Weights(b"never seen before")
+    with ThreadPoolExecutor(2) as threads:
+        addresses = list(threads.map(lambda _: new.address, range(2)))
+    assert len(copies) == 2
+    assert addresses == [new.address] * 2
 
 
 def test_weights_count_in_the_key_and_stay_with_their_player_file():

@@ -2,13 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
 from simulator.engine.state import Array
 
 CACHE_LINE = 64  # bytes
+_kept: dict[bytes, Array] = {}
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,10 @@ class Weights:
     @property
     def address(self) -> int:
         """Where compiled code finds them, for as long as this process lives."""
-        return int(_kept(self.data).ctypes.data)
+        if self.data not in _kept:
+            # Not functools.cache: of two threads, it would hand one a copy that it then frees.
+            _kept.setdefault(self.data, aligned(self.data))
+        return int(_kept[self.data].ctypes.data)
 
 
 def aligned(data: bytes) -> Array:
@@ -32,6 +36,3 @@ def aligned(data: bytes) -> Array:
     copy = room[-room.ctypes.data % CACHE_LINE :][: len(data)]
     copy[:] = np.frombuffer(data, np.uint8)
     return copy
-
-
-_kept = cache(aligned)
