@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as users have it, and every process starts sooner
+gc.set_threshold(100_000)  # as the command does
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -13,6 +15,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers share out the last tests, and each would compile the trainer for its part."""
+    items.sort(key=lambda item: item.path.name != "test_train.py")
 
 
 @pytest.fixture(autouse=True)
