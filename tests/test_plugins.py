@@ -134,11 +134,11 @@ def test_the_replay_command_of_a_fault_shows_the_game_up_to_it():
         "my strategy.txt",
     )
     ended = command(
-        ["run", "random", "mine", "--plugin", "my strategy.txt", "--rules", "full", "--seed", "4"]
+        shlex.split("run random mine --plugin 'my strategy.txt' --rules full --seed 4 --jobs 1")
     )
     assert ended.status == 1
     fault, advice = ended.errors.splitlines()[-2:]
-    replayed = command([*shlex.split(advice.split("cardcassonne ")[1]), "--json"])
+    replayed = command([*shlex.split(advice.split("cardcassonne ")[1]), "--json", "--jobs=1"])
     assert (replayed.status, replayed.errors.splitlines()[-1]) == (1, fault)
     assert len(json.loads(replayed.out)["rounds"]) == 4
 
