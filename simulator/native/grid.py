@@ -28,8 +28,8 @@ _LIMIT = np.float32(LARGEST)
 
 
 def layer_layout(outputs: int) -> np.dtype[Any]:
-    """A layer's weights, in the order in which they are read: in strips of outputs, each of which
-    runs through the inputs two at a time, as one instruction takes them."""
+    """A layer's weights, in strips of outputs. Each strip runs through the inputs two at a time,
+    as one instruction takes them."""
     strips = (outputs // _STRIP, WIDTH // 2, _STRIP, 2)
     return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", strips), ("own", "<i2", strips)])
 
