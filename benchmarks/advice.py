@@ -8,20 +8,20 @@ import numpy as np
 
 from reports.commands.advise import ROUNDS
 from simulator.engine.phases import OVER, TURN, decide, step
-from simulator.matches.blocks import Stage
+from simulator.matches.blocks import MatchContext
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
+from simulator.matches.statistics import Z
 from simulator.matches.tallies import WIN
 from simulator.matches.workers import Cores
 from simulator.native.jit import compiled
-from simulator.players.lookahead import FORECAST
-from simulator.players.strategy import default_player
-from simulator.rules import BASIC, TABLE_SIZES
-from simulator.statistics import Z
-from strategies.analysis import Analysis, leads, shares
+from simulator.plugins.strategy import default_player
+from simulator.rules.rule_set import BASIC, TABLE_SIZES
+from simulator.toolkit.rollout import FORECAST
 from strategies.analyst import analyst
 from strategies.learned import learned
+from strategies.lookahead.move_values import Analysis, leads, shares
 
 LEARNED = default_player(learned)
 ENDINGS = 30  # of each real position
@@ -35,10 +35,10 @@ def mean(values, scale=1):
 
 def real_positions(count, seed):
     """One turn from each of so many games of `learned`, at every table size alike."""
-    stages = [Stage(Match(BASIC, [LEARNED] * size, seed)) for size in TABLE_SIZES]
+    contexts = [MatchContext(Match(BASIC, [LEARNED] * size, seed)) for size in TABLE_SIZES]
     chance = np.random.default_rng(seed)
     for number in range(count):
-        (position := stages[number % len(stages)].position(number)).play()
+        (position := contexts[number % len(contexts)].position(number)).play()
         rules = position.table.rules
         for _ in range(chance.integers(rules.rounds * position.players * (rules.hand + 1))):
             position.play(position.decided())

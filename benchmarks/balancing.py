@@ -12,18 +12,18 @@ import numpy as np
 import optuna
 
 from benchmarks import show
-from reports.method.balancing.levers import parse_levers
-from reports.method.balancing.search import SMALLEST, Search, Trier
-from reports.method.balancing.space import Setting, Space
-from reports.method.balancing.workshop import BUDGETS, TRIAL
-from reports.method.cast import Cast, Copies
-from reports.method.goals import Goal, Reading, all_met, parse_goals
-from reports.method.study import Study
+from reports.balancing.balancer import BUDGETS, TRIAL
+from reports.balancing.dimensions import parse_levers
+from reports.balancing.goals import Goal, Reading, all_met, parse_goals
+from reports.balancing.search import SMALLEST, Search, Trier
+from reports.balancing.space import Setting, Space
+from reports.experiments.experiment import Cast, Copies
+from reports.experiments.study import Study
 from simulator.matches.folder import Journal
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
-from simulator.rules import BASIC, Rules
-from strategies.players import strategies_with
+from simulator.rules.rule_set import BASIC, Rules
+from strategies.registry import strategies_with
 from strategies.training.roster import Role
 
 SIZE = 4

@@ -10,7 +10,7 @@ import psutil
 from benchmarks import medians, show
 from simulator.engine.state import Array
 from simulator.native.four import of
-from simulator.native.grid import ONE, WIDTH, copy_grid, grid_of
+from simulator.native.int16_layers import ONE, WIDTH, copy_grid, grid_of
 from simulator.native.jit import compiled, inlined
 from simulator.toolkit import ROWS
 from strategies.network.forward import OUTPUTS, forward

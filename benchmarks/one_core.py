@@ -14,12 +14,12 @@ from benchmarks import medians, show
 from simulator.files import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
-from simulator.players.house import with_house_rules
-from simulator.players.plugins import Plugin
-from simulator.players.strategy import Player
-from simulator.rules import Rules
-from simulator.rules_file import load_rules
-from strategies.players import shipped_player, strategies_with
+from simulator.plugins.house_rule import with_house_rules
+from simulator.plugins.loading import Plugin
+from simulator.plugins.strategy import Player
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import Rules
+from strategies.registry import shipped_player, strategies_with
 from tests import reference
 
 RULES, SIZE = load_rules(), 4
@@ -33,14 +33,14 @@ def _pace(lineup: list[Player], games: int, rules: Rules = RULES) -> Callable[[]
 
 
 def _as_plugin(player: Player, folder: str) -> Player:
-    """A built-in's own source, run as a user's file, with `judgement/` as a user's package."""
+    """A built-in's own source, run as a user's file, with `heuristic/` as a user's package."""
 
     def copied(file: Path) -> str:
-        return file.read_text("utf-8").replace("strategies.judgement", "judgement")
+        return file.read_text("utf-8").replace("strategies.heuristic", "heuristic")
 
     sources = Path(*strategies.__path__)
-    for file in (sources / "judgement").glob("*.py"):
-        write_text(Path(folder, "judgement", file.name), copied(file))
+    for file in (sources / "heuristic").glob("*.py"):
+        write_text(Path(folder, "heuristic", file.name), copied(file))
     write_text(copy := Path(folder, "copy.py"), copied(sources / f"{player.strategy.name}.py"))
     (strategy,) = Plugin.read(copy).made
     return Player(strategy, player.params)

@@ -6,12 +6,12 @@ from benchmarks import show
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
+from simulator.matches.statistics import across, share
 from simulator.matches.workers import Cores
-from simulator.rules import TABLE_SIZES, Rules
-from simulator.rules_file import load_rules
-from simulator.statistics import across, share
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import TABLE_SIZES, Rules
 from strategies.network.weights import NETWORKS
-from strategies.players import read_player, strategies_with
+from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster
 from strategies.training.tuning import Budget
 

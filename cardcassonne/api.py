@@ -15,16 +15,16 @@ from reports.answer import Answer
 from reports.commands.ask import ask_answers
 from reports.commands.export import check_export, export_games
 from reports.commands.run import lineup_answer
-from reports.method.study import Study
+from reports.experiments.study import Study
 from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
-from simulator.players.house import HouseRule, in_force
-from simulator.players.strategy import Strategy
-from simulator.rules import Rules, known_key
-from simulator.rules_file import factor_in, falling_tables
+from simulator.plugins.house_rule import HouseRule, in_force
+from simulator.plugins.strategy import Strategy
+from simulator.rules.loading import factor_in, falling_tables
+from simulator.rules.rule_set import Rules, known_key
 
 DEFAULT_GAMES = 100_000
 Player = str | Path | Strategy
@@ -134,8 +134,8 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
 
 def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any) -> Result:
     """Measures along one rule, and proposes the value that best meets the goals: `paths`."""
+    from reports.balancing.goals import parse_goals
     from reports.commands.sweep import Axis, sweep_answer
-    from reports.method.goals import parse_goals
 
     values = listed(values)
     given = [each for each in values if isinstance(each, HouseRule)]
@@ -154,8 +154,8 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
 
 def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     """Searches for editions that meet the goals, and writes the best as proposed.toml."""
+    from reports.balancing.specification import read_brief
     from reports.commands.balance import balance_answer
-    from reports.method.balancing.brief import read_brief
 
     job, wishes, keys = job_for("balance", options), _texts(goals), _texts(vary)
     brief = read_brief(job.loaded_rules, sizes := job.sizes(), wishes, keys)

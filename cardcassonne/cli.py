@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from cardcassonne.console.process import guarded
 from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
-from cardcassonne.process import guarded
 
 JOBS = {
     "Answer design questions": ("ask", "report"),
@@ -86,11 +86,11 @@ def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
 
 
 def _terminal() -> Any:
-    return import_module("cardcassonne.terminal")
+    return import_module("cardcassonne.console.results")
 
 
 def _listings() -> Any:
-    return import_module("cardcassonne.listings")
+    return import_module("cardcassonne.console.listings")
 
 
 @command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
@@ -260,7 +260,7 @@ def advise(
     POSITION.toml describes the table on your turn; --example shows how.
     """
     if example:
-        print(import_module("simulator.position_file").EXAMPLE, end="")
+        print(import_module("simulator.game.position_file").EXAMPLE, end="")
     elif position is None:
         raise typer.BadParameter("Name a position file. --example prints one to start from.")
     else:

@@ -13,8 +13,8 @@ from typing import Any
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
-from reports.method.provenance import report_on
-from reports.method.study import EFFORTS, LEVELS, Study
+from reports.experiments.provenance import report_on
+from reports.experiments.study import EFFORTS, LEVELS, Study
 from reports.output.stored import save
 from reports.question import Question
 from reports.words import counted, duration
@@ -22,13 +22,13 @@ from simulator.errors import InputError, RunError, unknown
 from simulator.matches.folder import Journal, check_folder, open_folder
 from simulator.matches.runner import Rehearsal, Runner
 from simulator.matches.workers import Cores, Workers, compiling_ahead
-from simulator.players.house import with_house_rules
-from simulator.players.plugins import Plugin
-from simulator.players.routine import Routine
-from simulator.players.strategy import Player, Strategy
-from simulator.rules import TABLE_SIZES, Rules, plain
-from simulator.rules_file import load_rules, parse_changes
-from strategies.players import compile_built_ins, read_player, strategies_with
+from simulator.plugins.house_rule import with_house_rules
+from simulator.plugins.loading import Plugin
+from simulator.plugins.routine import Routine
+from simulator.plugins.strategy import Player, Strategy
+from simulator.rules.loading import load_rules, parse_changes
+from simulator.rules.rule_set import TABLE_SIZES, Rules, plain
+from strategies.registry import compile_built_ins, read_player, strategies_with
 
 DEFAULT_SIZE = 4
 MAX_JOBS = 256

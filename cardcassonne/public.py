@@ -12,18 +12,18 @@ from cardcassonne.api import (
     tune,
 )
 from cardcassonne.result import Result
-from cardcassonne.table import advise, play, replay
+from cardcassonne.table.commands import advise, play, replay
 from reports.answer import Answer, Chart, Finding, Table
-from reports.method.study import Study
+from reports.experiments.study import Study
 from reports.question import question
 from simulator import toolkit
 from simulator.errors import InputError, RunError
-from simulator.players.house import house_rule
-from simulator.rules_file import load_rules
-from simulator.statistics import Estimate, lead, score, share
+from simulator.matches.statistics import Estimate, lead, score, share
+from simulator.plugins.house_rule import house_rule
+from simulator.rules.loading import load_rules
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
-from strategies.judgement.valuation import take_worth
+from strategies.heuristic.valuation import take_worth
 from strategies.learned import learned
 from strategies.search import search
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from simulator.errors import InputError
 from simulator.matches.runner import MAX_GAMES
-from simulator.rules import plain
+from simulator.rules.rule_set import plain
 
 MOST_CASES = 200  # that one command sets side by side
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from reports.words import UNITS
 from simulator.errors import InputError, unknown
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 Cell = str | float | Estimate | None
 _FIGURE = Real | Estimate | None

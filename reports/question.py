@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 from reports.answer import Answer
-from reports.method.study import Study
+from reports.experiments.study import Study
 from simulator.errors import RunError
-from simulator.players.imports import importing_afresh
-from simulator.players.plugins import Plugin, announce, plugin_of, with_plugins
+from simulator.plugins.importing import importing_afresh
+from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
 
 BUILT_IN = (
     *("animals_vs_cities", "persons", "seats", "timing", "luck"),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 _FORMATS = {
     "share": "z.1f",

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from simulator.matches.habits import (
+from simulator.matches.decision_statistics import (
     TURNS,
     at_stake,
     richer_rows,

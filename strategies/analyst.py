@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from simulator.toolkit import Parameter, View, legal_move, legal_move_count, random_below, strategy
-from strategies.analysis import Analysis
 from strategies.learned import learned
+from strategies.lookahead.move_values import Analysis
 
 
 def follow_advice(view: View) -> int:

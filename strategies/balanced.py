@@ -15,11 +15,11 @@ from simulator.toolkit import (
     random_fraction,
     strategy,
 )
-from strategies.judgement import notes
-from strategies.judgement.house import with_house
-from strategies.judgement.notes import FIRST, HIDDEN, MINE, THEIRS, Four
-from strategies.judgement.outlook import is_waiting_rival, look_ahead, promise, rivals_get
-from strategies.judgement.valuation import Rows, cash_unless_worth_more, gains, homes, survey
+from strategies.heuristic import notes
+from strategies.heuristic.house import with_house
+from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
+from strategies.heuristic.outlook import is_waiting_rival, look_ahead, promise, rivals_get
+from strategies.heuristic.valuation import Rows, cash_unless_worth_more, gains, homes, survey
 
 NEVER = -1e18  # the merit of a move that the rules forbid
 

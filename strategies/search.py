@@ -2,7 +2,7 @@ import numpy as np
 
 from simulator.toolkit import Parameter, View, legal_moves, play_out, random_below, strategy
 from strategies.balanced import balanced
-from strategies.judgement.valuation import take_worth
+from strategies.heuristic.valuation import take_worth
 
 
 @strategy(

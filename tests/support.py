@@ -16,18 +16,18 @@ import pytest
 from typer.testing import CliRunner
 
 from cardcassonne.cli import app
-from reports.method.study import EFFORTS, Study
+from reports.experiments.study import EFFORTS, Study
 from simulator.engine.phases import OVER, TURN, default_choice
-from simulator.matches.blocks import Stage, play_block
+from simulator.matches.blocks import MatchContext, play_block
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.records import record_games
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
-from simulator.players.house import with_house_rules
-from simulator.players.plugins import Plugin
-from simulator.rules_file import load_rules
-from strategies.players import read_player, strategies_with
+from simulator.plugins.house_rule import with_house_rules
+from simulator.plugins.loading import Plugin
+from simulator.rules.loading import load_rules
+from strategies.registry import read_player, strategies_with
 from strategies.training.tuning import Budget
 
 ROOT = Path(__file__).parents[1]
@@ -60,8 +60,8 @@ def records_of(match, count, start=0):
 
 def turns_of(match, number=0, rounds=3):
     """The position before each turn of a game in which the seated players' moves are random."""
-    stage, chance = Stage(match), np.random.default_rng(number)
-    (position := stage.position(number)).play()
+    context, chance = MatchContext(match), np.random.default_rng(number)
+    (position := context.position(number)).play()
     while position.phase != OVER and position.table.round < rounds:
         if position.phase == TURN:
             yield position

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cardcassonne
-from reports.method.cast import casts
+from reports.experiments.experiment import casts
 from reports.questions.advice import _claiming, _hiding
 from tests.support import match_of, records_of, runner, study_of
 

@@ -10,16 +10,16 @@ import pytest
 import cardcassonne
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import OVER
-from simulator.matches.blocks import Stage
-from simulator.players.lookahead import SCORES
-from simulator.players.strategy import default_player
-from simulator.position_file import EXAMPLE, parse_sight
-from simulator.sight import HERD_CARDS, Sight
-from simulator.statistics import score
-from strategies.analysis import Analysis, leads, shares
-from strategies.guesses import Guesses
+from simulator.game.observation import HERD_CARDS, Observation
+from simulator.game.position_file import EXAMPLE, parse_observation
+from simulator.matches.blocks import MatchContext
+from simulator.matches.statistics import score
+from simulator.plugins.strategy import default_player
+from simulator.toolkit.rollout import SCORES
 from strategies.learned import learned
-from strategies.tells import Hiding, hidings
+from strategies.lookahead.belief import Hiding, hidings
+from strategies.lookahead.move_values import Analysis, leads, shares
+from strategies.lookahead.sampling import Guesses
 from tests.support import BASIC, match_of, tally_of, turns_of
 
 LEARNED = default_player(learned)
@@ -88,19 +88,19 @@ def test_exact_values_are_those_of_every_way_the_cards_may_lie():
 
 def test_a_written_position_gets_the_advice_of_the_real_one():
     real = next(islice(turns_of(match_of("random", "random")), 19, None))
-    seen = Sight.of(real).position()
+    seen = Observation.of(real).position()
     one, other = (Analysis(each.view(), 0, LEARNED).values(600) for each in (real, seen))
     assert real.game["pile"].tolist() != seen.game["pile"].tolist()
     assert [each[:3] for each in one] == [each[:3] for each in other]
 
 
 def test_guesses_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
-    sight = parse_sight(EXAMPLE, BASIC)
-    view = sight.position().view()
-    guesses = Guesses(view, view.seat, sight.accounted)
-    deals, unseen = guesses.drawn(4000, np.random.default_rng(0)), BASIC.deck - sight.seen
+    observation = parse_observation(EXAMPLE, BASIC)
+    view = observation.position().view()
+    guesses = Guesses(view, view.seat, observation.accounted)
+    deals, unseen = guesses.drawn(4000, np.random.default_rng(0)), BASIC.deck - observation.seen
     counts = np.array([np.bincount(deal, minlength=CARDS) for deal in deals])
-    assert deals.shape[1] == unseen.sum() - sight.forgotten
+    assert deals.shape[1] == unseen.sum() - observation.forgotten
     assert (counts <= unseen).all()
     assert (counts[:, HERD_CARDS] == unseen[HERD_CARDS]).all()
     guesses.hidden = 1
@@ -113,7 +113,7 @@ def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
     text = LAST_MOVE.format(rival=0).replace(
         '"follower-1", "red-3", "?1"', '"red-3", "?1", "follower-1"'
     )
-    view = parse_sight(text + "[herds]\n1 = { green = 5 }", BASIC).position().view()
+    view = parse_observation(text + "[herds]\n1 = { green = 5 }", BASIC).position().view()
     found = Guesses(view, view.seat).drawn(2000, np.random.default_rng(0))[:, 0].tolist()
     # Four green animals are unseen, and nine yellow ones.
     green, yellow = (found.count(CARD_NAMES.index(f"{c}-animal")) for c in ("green", "yellow"))
@@ -125,7 +125,7 @@ def test_hiding_places_are_listed_as_imagined_games_fill_them():
     text = EXAMPLE.replace("round = 3", "round = 8").replace(
         '"follower-1", "?3"', '"?3", "follower-1"'
     )
-    view = parse_sight(text, BASIC).position().view()
+    view = parse_observation(text, BASIC).position().view()
     analysis, places = Analysis(view, 0, LEARNED), [*hidings(view, view.seat)]
     drawn = [each for each in places[::-1] for _ in range(each.cards)]
     deals = np.zeros((len(drawn), len(drawn)), np.int8) + CARD_NAMES.index("yellow-city")
@@ -135,7 +135,7 @@ def test_hiding_places_are_listed_as_imagined_games_fill_them():
 
 
 def test_intervals_hold_the_values_of_a_far_larger_budget():
-    view = parse_sight(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
+    view = parse_observation(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
     analysis = Analysis(view, 0, LEARNED)
     moves = [each.move for each in analysis.values(100)]
     finals = analysis._try(moves, analysis._deals(2000), whole=True)[:, :, -1]
@@ -162,8 +162,8 @@ def test_games_are_played_out_where_the_network_may_give_no_forecast():
 
 
 def test_the_analyst_follows_the_advice():
-    seated = Stage(match_of(*["analyst:budget=40"] * 2)).position(0)
-    position = parse_sight(LAST_MOVE.format(rival=112), BASIC).position()
+    seated = MatchContext(match_of(*["analyst:budget=40"] * 2)).position(0)
+    position = parse_observation(LAST_MOVE.format(rival=112), BASIC).position()
     position.game["choices"] = seated.game["choices"]
     for field in ("_params", "_weights"):
         position.game["seats"][field] = seated.game["seats"][field]

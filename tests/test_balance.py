@@ -12,21 +12,20 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, InputError, load_rules
+from reports.balancing import balancer, goals, search
+from reports.balancing.dimensions import printable
+from reports.balancing.goals import Goal, Reading
+from reports.balancing.space import Space
+from reports.balancing.specification import read_brief
 from reports.commands.balance import _second_opinion
 from reports.commands.sweep import Axis
-from reports.method import goals
-from reports.method.balancing import search, workshop
-from reports.method.balancing.brief import read_brief
-from reports.method.balancing.levers import printable
-from reports.method.balancing.space import Space
-from reports.method.cast import casts
-from reports.method.editions import changes_in_words
-from reports.method.goals import Goal, Reading
-from reports.method.seating import _whole_points
+from reports.experiments.editions import changes_in_words
+from reports.experiments.experiment import casts
+from reports.experiments.seating import _whole_points
 from simulator.engine.cards import ANIMAL, CITY
 from simulator.matches.match import Gift
-from simulator.players.house import with_house_rules
-from simulator.players.plugins import Plugin
+from simulator.plugins.house_rule import with_house_rules
+from simulator.plugins.loading import Plugin
 from tests.support import BASIC, EXAMPLES, small_budgets, study_of, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "short_search")
@@ -39,7 +38,7 @@ FAMILY = with_house_rules(
 
 @pytest.fixture
 def short_search(monkeypatch):
-    monkeypatch.setitem(workshop.BUDGETS, "quick", workshop.Budget(3, 1))
+    monkeypatch.setitem(balancer.BUDGETS, "quick", balancer.Budget(3, 1))
     monkeypatch.setattr(search, "GUESSES", 2)
 
 
@@ -75,14 +74,14 @@ def formulas(monkeypatch):
 
     for name, parts in {"paths": noisy(lead, 0.003), "score": noisy(mean_score, 0.15)}.items():
         monkeypatch.setitem(goals.KINDS, name, goals.KINDS[name]._replace(parts=parts))
-    monkeypatch.setattr(workshop, "measure", lambda tables: {size: {} for size in tables})
-    monkeypatch.setattr(workshop, "unfit_sizes", lambda tables: [])
+    monkeypatch.setattr(balancer, "measure", lambda tables: {size: {} for size in tables})
+    monkeypatch.setattr(balancer, "unfit_sizes", lambda tables: [])
 
 
 def workshop_for(changes, wishes, keys, sizes=(4,), seed=0):
     rules = load_rules("basic", changes)
     brief = read_brief(rules, sizes, wishes, keys)
-    return workshop.Workshop(study_of(rules, sizes, seed=seed), brief)
+    return balancer.Workshop(study_of(rules, sizes, seed=seed), brief)
 
 
 def balanced(*brief, **options):
@@ -93,7 +92,7 @@ def edition_with(lead, other_level=0):
     """Its paths are within 0.005 of these figures."""
     goal = Goal("paths", 4, -0.02, 0.02)
     levels = ([Reading(goal, [Estimate(x, x - 0.005, x + 0.005)])] for x in (lead, other_level))
-    return workshop.Edition(BASIC, "", *levels, {})
+    return balancer.Edition(BASIC, "", *levels, {})
 
 
 def answer_to(changes, wishes, keys, sizes=(4,), **options):
@@ -179,14 +178,14 @@ def test_a_goal_that_gives_way_only_to_the_smallest_change_is_in_no_conflict(for
 
 def test_a_miss_that_nothing_explains_comes_with_advice(formulas, monkeypatch):
     halfway = BASIC.scaled("scoring.animals", 1.5)
-    monkeypatch.setattr(workshop.Workshop, "_finished", lambda *_: halfway)
+    monkeypatch.setattr(balancer.Workshop, "_finished", lambda *_: halfway)
     assert "miss less may exist" in answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).text
 
 
 def test_a_change_that_serves_no_goal_can_be_dropped(formulas, monkeypatch):
     extra = {"scoring.catch_up": 3}
     monkeypatch.setattr(
-        workshop.Workshop, "_finished", lambda _, space, pick: space.rules(pick).changed(extra)
+        balancer.Workshop, "_finished", lambda _, space, pick: space.rules(pick).changed(extra)
     )
     needed = answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).summary["needed"]
     assert needed == {"scoring.animals": True, "scoring.catch_up": False}

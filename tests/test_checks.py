@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cardcassonne import RunError
-from simulator.matches.blocks import Stage
+from simulator.matches.blocks import MatchContext
 from tests.support import match_of, played, write_plugin
 
 PREAMBLE = "import math\nimport numpy as np\n@strategy\ndef mine(view):\n"
@@ -27,7 +27,7 @@ def plugin(*lines):
 )
 def test_pythons_own_error_is_raised(lines, cause):
     path = plugin(*lines, "return legal_move(view, 0)")
-    assert not Stage(match_of("mine", "random", plugins=[path])).notices  # it compiles
+    assert not MatchContext(match_of("mine", "random", plugins=[path])).notices  # it compiles
     with pytest.raises(RunError, match=rf"mine failed in game 0: .*({cause}).*mine.py, line"):
         played("mine", path)
 
@@ -47,10 +47,10 @@ def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
         f"return legal_move(view, {number} % legal_move_count(view))",
     )
     match = match_of("mine", "random", plugins=[path], watched=True)
-    stages = [Stage(match), Stage(match, interpreted=True)]
-    assert [stage.play(0, 6) for stage in stages] == ["", ""]
-    assert stages[0].chunk["counts"].tobytes() == stages[1].chunk["counts"].tobytes()
-    (notice,) = stages[0].notices
+    contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
+    assert [context.play(0, 6) for context in contexts] == ["", ""]
+    assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
+    (notice,) = contexts[0].notices
     assert doubt in notice
 
 
@@ -80,7 +80,7 @@ def test_what_would_always_differ_is_interpreted(line, reason):
         @strategy
         def mine(view): return helper()
     """)
-    (notice,) = Stage(match_of("mine", "random", plugins=[path])).notices
+    (notice,) = MatchContext(match_of("mine", "random", plugins=[path])).notices
     assert re.search(f"mine runs interpreted.*{reason}", notice)
 
 

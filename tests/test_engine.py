@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from simulator.engine.cards import ANIMAL, CITY, DEALER_NAMES, MAX_POINTS
 from simulator.engine.state import TABLE, RuleValues, dtype_of
 from simulator.matches.match import Gift
-from simulator.rules import BASIC as UNCHECKED
-from simulator.rules import KEYS, TABLE_SIZES, Rules
-from simulator.rules_file import load_rules
-from simulator.statistics import share
+from simulator.matches.statistics import share
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import BASIC as UNCHECKED
+from simulator.rules.rule_set import KEYS, TABLE_SIZES, Rules
 from tests import reference
 from tests.support import BASIC, match_of, records_of, runner, tally_of
 

@@ -9,7 +9,7 @@ import pytest
 import cardcassonne
 from cardcassonne import Answer, InputError, load_rules, question
 from simulator.files import replacing, write_text
-from simulator.position_file import EXAMPLE
+from simulator.game.position_file import EXAMPLE
 
 
 def run(**options):

@@ -21,12 +21,12 @@ import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
 from simulator.files import write_bytes
 from simulator.fingerprint import Reach, Unknowable, fingerprint
-from simulator.matches.blocks import Stage, play_block
+from simulator.matches.blocks import MatchContext, play_block
 from simulator.native import jit
 from simulator.origins import OURS, installation
-from simulator.players.imports import noting_inputs
-from simulator.players.plugins import Plugin
-from strategies.players import strategies_with
+from simulator.plugins.importing import noting_inputs
+from simulator.plugins.loading import Plugin
+from strategies.registry import strategies_with
 from tests.support import EXAMPLES, ROOT, command, match_of, saved_blocks, write_plugin
 
 FIRST, LAST = 233.8, 196.8  # mean scores in 200 games against `random`, by the move always taken
@@ -83,9 +83,11 @@ def test_the_key_follows_what_a_plugin_reaches_and_that_travels_with_it(top, pic
     assert matches[0].key == matches[2].key != matches[1].key
     Path(file).unlink()
     Path(plugin).unlink()
-    stages = [Stage(pickle.loads(match.pickled), interpreted=True) for match in matches[:2]]
-    for stage, move in zip(stages, (0, -1), strict=True):
-        (position := stage.position(0)).play()
+    contexts = [
+        MatchContext(pickle.loads(match.pickled), interpreted=True) for match in matches[:2]
+    ]
+    for context, move in zip(contexts, (0, -1), strict=True):
+        (position := context.position(0)).play()
         assert position.decided() == position.choices()[move]
 
 
@@ -110,10 +112,10 @@ def test_machine_code_follows_an_installed_package_that_a_strategy_is_from(monke
         source = f"PICK = {pick}\n@strategy\ndef mine(view, step=1): return PICK * step"
         write_plugin(source, "site-packages/their_bots.py")
         installation.cache_clear()  # as in a new process
-        stage = Stage(match_of("mine", "random", plugins=[path]))
+        context = MatchContext(match_of("mine", "random", plugins=[path]))
         del sys.modules["their_bots"]
-        (position := stage.position(0)).play()
-        answers.append((position.decided(), stage.notices))
+        (position := context.position(0)).play()
+        answers.append((position.decided(), context.notices))
     assert answers == [(0, []), (-1, [])]
 
 
@@ -133,7 +135,7 @@ def test_our_own_games_reach_no_report_statistics_or_trainer():
     del players["analyst"]  # which picks its moves by their intervals
     reach = Reach(play_block, *players.values())
     modules = {getattr(value, "__module__", "") for _, value in reach._numbers.values()}
-    assert {"simulator.engine.scoring", "strategies.judgement.worth"} <= modules
+    assert {"simulator.engine.scoring", "strategies.heuristic.worth"} <= modules
     assert not [
         each for each in modules if re.match(r"reports|.*\.(statistics|training)", str(each))
     ]

@@ -10,9 +10,9 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, RunError, card_effect, load_rules, take_points
 from simulator.engine.cards import CARD_NAMES, ROWS
-from simulator.matches.blocks import Stage
-from simulator.position import Position
-from simulator.records import verified
+from simulator.game.position import Position
+from simulator.game.records import verified
+from simulator.matches.blocks import MatchContext
 from tests import reference
 from tests.support import EXAMPLES, match_of, played, records_of, turns_of, typed, write_plugin
 from tests.test_engine import check_against_reference
@@ -39,7 +39,7 @@ def test_the_examples_agree_with_the_reference_alone_and_together():
         (["upkeep", "family:points=8"], lambda *take: family(*take) + upkeep(*take)),
     ]:
         match = match_of(*lineup, rules=under(*entries, preset="full"), plugins=plugins)
-        assert not Stage(match).notices
+        assert not MatchContext(match).notices
         for record in records_of(match, 10):
             check_against_reference(record, match.rules, lineup, house_rule=house_rule)
             verified(record, match.rules)
@@ -62,7 +62,7 @@ def test_a_rule_sees_its_owner_and_the_table_before_any_take_is_scored(extra):
 
     lineup = ["greedy", "random", "random"]
     match = match_of(*lineup, rules=under("mine"), plugins=[path])
-    assert len(Stage(match).notices) == bool(extra)
+    assert len(MatchContext(match).notices) == bool(extra)
     for record in records_of(match, 2):
         check_against_reference(record, match.rules, lineup, house_rule=mine)
 

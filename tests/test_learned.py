@@ -15,13 +15,13 @@ import cardcassonne
 from cardcassonne import InputError, load_rules
 from reports.questions.paths.trust import variants
 from simulator.engine.cards import ANIMAL_JOKER, CARDS, FOLLOWER, KINDS, NONE
-from simulator.native.grid import ONE
-from simulator.players import weights
-from simulator.statistics import share
+from simulator.matches.statistics import share
+from simulator.native.int16_layers import ONE
+from simulator.plugins import weights
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
 from strategies.network.weights import SHIPPED, shipped_weights, unpacked
-from strategies.players import player_files, untrained
+from strategies.registry import player_files, untrained
 from strategies.training import mix
 from tests.support import BASIC, ROOT, match_of, records_of, tally_of, turns_of
 
@@ -60,7 +60,7 @@ def test_the_compiled_forward_pass_is_the_trainers_and_exactly_the_interpreters(
 
 ON_ANOTHER_PROCESSOR = """
 import numba, numpy as np
-from simulator.native.grid import copy_grid, grid_of, layer, pooled
+from simulator.native.int16_layers import copy_grid, grid_of, layer, pooled
 from simulator.native.four import of
 hidden, last = layer(64, True), layer(32, False)
 weights = np.random.default_rng(0).integers(-2**15, 2**15, 20_000, np.int16)  # sums overflow

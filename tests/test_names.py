@@ -10,12 +10,12 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Chart, Estimate, Table
-from cardcassonne.process import harmless
-from reports.output import lettering
+from cardcassonne.console.process import harmless
+from reports.output import chart_labels
 from reports.output.charts import png
 from reports.output.notebook import cell_html
 from simulator.files import write_text
-from strategies.players import player_toml
+from strategies.registry import player_toml
 from tests.support import match_of, typed, write_plugin
 
 
@@ -25,17 +25,19 @@ def chart_of(*names):
 
 def test_long_labels_show_where_they_differ():
     name = "balanced:animals=1.5,cities={},recall=0.5,haste=0.4,spite=0.1"
-    chart, _ = lettering.lettered(chart_of(name.format(0.2), name.format(1.9), "balanced:fear=1"))
+    chart, _ = chart_labels.lettered(
+        chart_of(name.format(0.2), name.format(1.9), "balanced:fear=1")
+    )
     assert chart.x == ["balanced:…cities=0.2…", "balanced:…cities=1.9…", "balanced:fear=1"]
     file = "variants/second-edition-{}-cities-and-two-more-rounds.toml"
-    assert lettering.short_labels(map(file.format, ["rich", "poor"]))[1] == "variants/…poor-…"
-    alike = lettering.short_labels(f"{'a' * 30}{middle}{'b' * 30}" for middle in "xy")
+    assert chart_labels.short_labels(map(file.format, ["rich", "poor"]))[1] == "variants/…poor-…"
+    alike = chart_labels.short_labels(f"{'a' * 30}{middle}{'b' * 30}" for middle in "xy")
     assert len(set(alike)) == 2
 
 
 def test_letters_that_no_font_has_are_spelled_out_with_a_warning(monkeypatch, caplog):
-    monkeypatch.setattr(lettering, "_installed_fonts", list)
-    assert lettering.lettered(chart_of("慎重", "冒険", "Zoë"))[0].x == [
+    monkeypatch.setattr(chart_labels, "_installed_fonts", list)
+    assert chart_labels.lettered(chart_of("慎重", "冒険", "Zoë"))[0].x == [
         r"\u614e\u91cd",
         r"\u5192\u967a",
         "Zoë",
@@ -46,8 +48,8 @@ def test_letters_that_no_font_has_are_spelled_out_with_a_warning(monkeypatch, ca
 def test_an_installed_font_that_has_a_letter_is_used(monkeypatch):
     from matplotlib.font_manager import findfont
 
-    monkeypatch.setattr(lettering, "_installed_fonts", lambda: [findfont("STIXGeneral")])
-    chart, fonts = lettering.lettered(chart_of("\N{CIRCLED LATIN CAPITAL LETTER A}"))
+    monkeypatch.setattr(chart_labels, "_installed_fonts", lambda: [findfont("STIXGeneral")])
+    chart, fonts = chart_labels.lettered(chart_of("\N{CIRCLED LATIN CAPITAL LETTER A}"))
     assert (chart.x, fonts) == (
         ["\N{CIRCLED LATIN CAPITAL LETTER A}"],
         ["DejaVu Sans", "STIXGeneral"],

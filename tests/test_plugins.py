@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
-from reports.method.study import EFFORTS
-from simulator.matches.blocks import Stage
+from reports.experiments.study import EFFORTS
+from simulator.matches.blocks import MatchContext
 from simulator.matches.runner import Runner
-from simulator.players.plugins import Plugin, with_plugins
-from simulator.players.strategy import Strategy, default_player
+from simulator.plugins.loading import Plugin, with_plugins
+from simulator.plugins.strategy import Strategy, default_player
 from strategies.balanced import balanced
 from strategies.training.tuning import tune
 from tests.support import (
@@ -53,10 +53,10 @@ def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
             return legal_moves(view)[mix % legal_move_count(view)]
     """)
     match = match_of("mine", "mine", "mine", plugins=[path])
-    stages = [Stage(match), Stage(match, interpreted=True)]
-    assert [stage.play(0, 3) for stage in stages] == ["", ""]
-    assert not stages[0].notices
-    assert stages[0].chunk["counts"].tobytes() == stages[1].chunk["counts"].tobytes()
+    contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
+    assert [context.play(0, 3) for context in contexts] == ["", ""]
+    assert not contexts[0].notices
+    assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
 
 
 def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():

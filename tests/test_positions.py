@@ -13,12 +13,17 @@ from simulator.engine.cards import CARD_NAMES, CARDS, FOLLOWER, ROWS
 from simulator.engine.phases import OVER
 from simulator.engine.state import SEAT, TABLE
 from simulator.errors import InputError
-from simulator.players.helpers import laid_card, laid_count, unseen
-from simulator.position import Position, counts_of
-from simulator.position_file import EXAMPLE, parse_sight, read_sight, sight_toml
-from simulator.records import MAX_BYTES, read_record, verified
-from simulator.rules_file import load_rules
-from simulator.sight import Sight
+from simulator.game.observation import Observation
+from simulator.game.position import Position, counts_of
+from simulator.game.position_file import (
+    EXAMPLE,
+    observation_toml,
+    parse_observation,
+    read_observation,
+)
+from simulator.game.records import MAX_BYTES, read_record, verified
+from simulator.rules.loading import load_rules
+from simulator.toolkit.helpers import laid_card, laid_count, unseen
 from tests.support import BASIC, ROOT, match_of, records_of, turns_of
 
 STORED = ROOT / "tests" / "stored"
@@ -68,9 +73,9 @@ def knowledge(position):
 def test_a_real_position_survives_being_written_and_read(rules, size):
     for turn, position in enumerate(turns_of(match_of(*["random"] * size, rules=rules), size, 99)):
         if turn % 5 == 0:
-            sight = parse_sight(sight_toml(Sight.of(position)), rules)
-            assert sight == Sight.of(position)
-            assert knowledge(sight.position()) == knowledge(position)
+            observation = parse_observation(observation_toml(Observation.of(position)), rules)
+            assert observation == Observation.of(position)
+            assert knowledge(observation.position()) == knowledge(position)
 
 
 def mangled_text(text, chance):
@@ -98,9 +103,9 @@ def assert_plays_out(position):
 def test_a_mangled_position_is_refused_or_is_a_game(rules):
     chance, refused = random.Random(0), []
     for position in turns_of(match_of(*["random"] * 3, rules=rules), rounds=99):
-        text = mangled_text(sight_toml(Sight.of(position)), chance)
+        text = mangled_text(observation_toml(Observation.of(position)), chance)
         try:
-            built = parse_sight(text, rules).position()
+            built = parse_observation(text, rules).position()
         except InputError:
             refused.append(text)
         else:
@@ -138,7 +143,7 @@ def test_an_impossible_position_is_named(old, new, named):
     assert old in EXAMPLE
     Path("mine.toml").write_text(EXAMPLE.replace(old, new))
     with pytest.raises(InputError, match=named):
-        read_sight(Path("mine.toml"), BASIC)
+        read_observation(Path("mine.toml"), BASIC)
 
 
 def test_a_position_is_read_as_people_type_it():
@@ -147,7 +152,7 @@ def test_a_position_is_read_as_people_type_it():
     typed = typed.replace("[rows]\nyellow", "[Rows]\nYellow").replace("seat = 2", 'seat = "2"')
     typed = typed.replace('["red-3", "dragon"]', '"red 3; Fairy"').replace("\n3 = {", "\nseat3 = {")
     Path("mine.toml").write_bytes(typed.replace("\n", "\r\n").encode("utf-16"))
-    assert read_sight(Path("mine.toml"), BASIC) == parse_sight(EXAMPLE, BASIC)
+    assert read_observation(Path("mine.toml"), BASIC) == parse_observation(EXAMPLE, BASIC)
 
 
 @pytest.mark.parametrize(("rules", "size"), SETTINGS)
@@ -219,8 +224,12 @@ def test_a_file_without_a_record_is_refused(text, named):
 
 
 def test_stored_positions_and_records_open():
-    sight = read_sight(STORED / "table-1" / "position.toml", BASIC)
-    assert (sight.turns, sight.forgotten, sight.chests[0][-1]) == ([3, 2, 2], 19, 2)
+    observation = read_observation(STORED / "table-1" / "position.toml", BASIC)
+    assert (observation.turns, observation.forgotten, observation.chests[0][-1]) == (
+        [3, 2, 2],
+        19,
+        2,
+    )
     assert verified(read_record(STORED / "table-1" / "record.json"), BASIC).start.rules.changes
     without_format = read_record(STORED / "format-1" / "records.jsonl", game=1)
     assert verified(without_format, load_rules("full")).names == ["player 2", "player 1"]

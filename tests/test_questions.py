@@ -9,11 +9,11 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.fitness import unfit_sizes
-from reports.method.measures import path_balance
-from reports.method.seating import seats_verdict
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.fitness import unfit_sizes
+from reports.experiments.measures import path_balance
+from reports.experiments.seating import seats_verdict
 from reports.questions import (
     animals_vs_cities,
     bluffing,

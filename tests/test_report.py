@@ -9,9 +9,9 @@ import pytest
 from markupsafe import escape
 
 import cardcassonne
-from cardcassonne.terminal import _show
-from reports.method.study import EFFORTS
-from strategies.players import player_toml
+from cardcassonne.console.results import _show
+from reports.experiments.study import EFFORTS
+from strategies.registry import player_toml
 from strategies.training.tuning import Budget
 from tests.support import BASIC, ROOT, lost_names, match_of, typed
 

@@ -19,7 +19,8 @@ import psutil
 import pytest
 
 import cardcassonne
-from cardcassonne import InputError, progress, terminal
+from cardcassonne import InputError
+from cardcassonne.console import progress, results
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import Rehearsal, Runner
 from simulator.matches.workers import TASKS_PER_WORKER, Cores, compiling_ahead
@@ -77,7 +78,7 @@ def test_a_stopped_run_carries_on_to_the_same_results(name, status, unbroken):
 def test_a_signal_ends_a_command_whose_streams_are_closed_or_stalled():
     script = """if 1:
         import os, signal, sys
-        from cardcassonne import process
+        from cardcassonne.console import process
 
         def flood():
             os.set_blocking(2, False)
@@ -335,7 +336,7 @@ def test_workers_wait_for_a_slow_reader():
 
 def test_a_long_run_tells_the_time_left(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    terminal.perform("run", PAIR, games=1200, report=True)
+    results.perform("run", PAIR, games=1200, report=True)
     assert re.search(r"Playing: \d+ of 1,200 games, about .* left", capsys.readouterr().err)
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from simulator.engine import phases, points
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, NONE, SOURCE_NAMES
 from simulator.engine.view import View
-from simulator.matches.blocks import Stage
-from simulator.rules_file import load_rules
+from simulator.matches.blocks import MatchContext
+from simulator.rules.loading import load_rules
 from tests import reference
 from tests.support import match_of, tally_of
 
@@ -52,13 +52,13 @@ FULL, ALL_HERDS = {"scoring.stray_card": 10}, {"scoring.herds": "all"}
 )
 def test_a_take_from_the_red_row(cards, herds, changes, points, herds_after):
     rules = load_rules("basic", changes)
-    stage, player = Stage(match_of("random", "random", rules=rules)), reference.Player()
-    table = stage.game["table"]
+    context, player = MatchContext(match_of("random", "random", rules=rules)), reference.Player()
+    table = context.game["table"]
     table["follower_rows"][0] = COLOUR_NAMES.index("red")
     table["herds"][0] = [herds.get(name, 0) for name in COLOUR_NAMES]
     table["takes"][0] = [cards.split().count(name) for name in CARD_NAMES[:-1]]
-    score_first_seat(stage.game)
-    assert stage.game["points"][0].tolist() == [points.get(name, 0) for name in SOURCE_NAMES]
+    score_first_seat(context.game)
+    assert context.game["points"][0].tolist() == [points.get(name, 0) for name in SOURCE_NAMES]
     assert table["herds"][0].tolist() == [herds_after.get(name, 0) for name in COLOUR_NAMES]
     player.herds |= herds
     expected = reference.score_take(rules, player, "red", cards.split())["points"]

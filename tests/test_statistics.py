@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from reports.commands.tournament import _gap, cycles
-from reports.method.crossings import even_point
-from reports.method.equilibrium import equilibrium
-from reports.method.measures import worst_imbalance
+from reports.experiments.crossings import even_point
+from reports.experiments.equilibrium import equilibrium
+from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
 from reports.questions.scores import EDGES
 from simulator.matches.match import Tally
-from simulator.statistics import (
+from simulator.matches.statistics import (
     Estimate,
     across,
     crossing,

@@ -5,11 +5,11 @@ import pytest
 
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE
 from simulator.engine.state import SEAT, TABLE
-from simulator.players import helpers
-from simulator.rules import PRESETS, TABLE_SIZES
-from simulator.rules_file import load_rules
-from simulator.statistics import share
-from strategies.players import BUILT_IN, setting, shipped
+from simulator.matches.statistics import share
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import PRESETS, TABLE_SIZES
+from simulator.toolkit import helpers
+from strategies.registry import BUILT_IN, setting, shipped
 from tests import reference
 from tests.support import match_of, records_of, tally_of, turns_of
 

@@ -11,7 +11,7 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, RunError
 from strategies.network.weights import packed, shipped_weights, unpacked, weights_of
-from strategies.players import player_files
+from strategies.registry import player_files
 from strategies.training import ppo, trainer
 from tests.support import BASIC, command, match_of, runner, write_plugin
 

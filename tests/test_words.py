@@ -4,7 +4,7 @@ import pytest
 
 from reports.questions.paths.trust import in_words
 from reports.words import costs, crossing_text, fares, interval, wins
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 
 @pytest.mark.parametrize(

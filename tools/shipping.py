@@ -14,9 +14,9 @@ from simulator.files import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
-from simulator.rules import BASIC, PRESETS, TABLE_SIZES
-from simulator.rules_file import load_rules
-from strategies.players import CLEARED, SHIPPED, shipped
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import BASIC, PRESETS, TABLE_SIZES
+from strategies.registry import CLEARED, SHIPPED, shipped
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget
 

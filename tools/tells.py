@@ -13,15 +13,15 @@ from simulator.engine.cards import NONE
 from simulator.engine.phases import OVER, TURN
 from simulator.engine.state import Array
 from simulator.files import write_text
-from simulator.matches.blocks import Stage
+from simulator.game.position import Position, cards_in, claims, counts_of
+from simulator.matches.blocks import MatchContext
 from simulator.matches.match import Match
-from simulator.players.strategy import default_player
-from simulator.position import Position, cards_in, claims, counts_of
-from simulator.rules import PRESETS
-from simulator.rules_file import load_rules
-from strategies.guesses import unseen_in
+from simulator.plugins.strategy import default_player
+from simulator.rules.loading import load_rules
+from simulator.rules.rule_set import PRESETS
 from strategies.learned import learned
-from strategies.tells import SHIPPED, Hiding, case_of, clues, hidings
+from strategies.lookahead.belief import SHIPPED, Hiding, case_of, clues, hidings
+from strategies.lookahead.sampling import unseen_in
 
 GAMES = {2: 700, 3: 150, 4: 150, 5: 100}  # by table size, under each preset
 SEED, LOOKED_AT = 1009, 0.08  # of the turns
@@ -31,9 +31,11 @@ SHRINKING = 4.0  # towards a fair draw, for cases that are rare
 def turns(chance: np.random.Generator) -> Iterator[Position]:
     for preset in PRESETS:
         for size, games in GAMES.items():
-            stage = Stage(Match(load_rules(preset), [default_player(learned)] * size, SEED))
+            context = MatchContext(
+                Match(load_rules(preset), [default_player(learned)] * size, SEED)
+            )
             for number in range(games):
-                position = stage.position(number)
+                position = context.position(number)
                 while position.phase != OVER:
                     if position.phase == TURN and chance.random() < LOOKED_AT:
                         yield position

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from reports.answer import Table
 from reports.commands.replay import judge_for
-from reports.method.provenance import caveat
-from reports.method.study import Study
+from reports.experiments.provenance import caveat
+from reports.experiments.study import Study
 from reports.output.game.page import position_page
 from reports.output.game.reasons import advice, named
 from reports.words import listing
 from simulator.engine.cards import ROWS
-from simulator.position import Position
-from simulator.records import written_move
-from simulator.sight import Sight
-from strategies.analysis import WHOLE_GAMES_FROM, Analysis, MoveValue
+from simulator.game.observation import Observation
+from simulator.game.position import Position
+from simulator.game.records import written_move
+from strategies.lookahead.move_values import WHOLE_GAMES_FROM, Analysis, MoveValue
 
 ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # imagined
 
@@ -68,11 +68,13 @@ def advise_on(study: Study, position: Position, accounted: Sequence[int] = ()) -
     return position.attempt(work)
 
 
-def gaps_in(sight: Sight) -> list[str]:
+def gaps_in(observation: Observation) -> list[str]:
     """What a position leaves out that could change the figures."""
     gaps = []
-    for what, known in (("herds", sight.herds), ("chests", sight.chests)):
-        if sight.round and (seats := [n + 1 for n in range(sight.players) if n not in known]):
+    for what, known in (("herds", observation.herds), ("chests", observation.chests)):
+        if observation.round and (
+            seats := [n + 1 for n in range(observation.players) if n not in known]
+        ):
             whose = f"seats {listing(seats)}" if seats[1:] else f"seat {seats[0]}"
             gaps.append(
                 f"The file gives no {what} for {whose}, so there are taken to be none. If that is "

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from reports.answer import Answer, Block, Box, Sized
-from reports.method.cast import casts
-from reports.method.findings import text_of
-from reports.method.fitness import PROVISIONAL, unfit_sizes
-from reports.method.study import Study
+from reports.experiments.experiment import casts
+from reports.experiments.findings import text_of
+from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.study import Study
 from reports.question import FOR_PLAYERS, Question
 
 GAME = "game.html"

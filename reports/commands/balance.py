@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
-from reports.commands.card import scoring_card
-from reports.method.balancing.brief import Brief
-from reports.method.balancing.workshop import NAMES, Conflict, Edition, Outcome, Workshop
-from reports.method.editions import changed_keys, changes_in_words
-from reports.method.fitness import PROVISIONAL
-from reports.method.goals import MET, MISSED, UNDECIDED, Goal, Reading, all_met, gains, goals_with
-from reports.method.provenance import KINDS
-from reports.method.shifts import Change, before_and_after, by_size, measures_table
-from reports.method.study import OTHER_LEVEL, Study
-from reports.method.verdicts import (
+from reports.balancing.balancer import NAMES, Conflict, Edition, Outcome, Workshop
+from reports.balancing.goals import (
+    MET,
+    MISSED,
+    UNDECIDED,
+    Goal,
+    Reading,
+    all_met,
+    gains,
+    goals_with,
+)
+from reports.balancing.specification import Brief
+from reports.balancing.verdicts import (
     goal_summary,
     goals_in_words,
     goals_table,
@@ -23,8 +26,14 @@ from reports.method.verdicts import (
     verdict_in_words,
     wanted,
 )
+from reports.commands.card import scoring_card
+from reports.experiments.editions import changed_keys, changes_in_words
+from reports.experiments.fitness import PROVISIONAL
+from reports.experiments.provenance import KINDS
+from reports.experiments.rule_differences import Change, before_and_after, by_size, measures_table
+from reports.experiments.study import OTHER_LEVEL, Study
 from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence, shown
-from simulator.rules_file import rules_toml
+from simulator.rules.loading import rules_toml
 
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
 

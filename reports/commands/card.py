@@ -1,11 +1,11 @@
 """The scoring card of an edition, to print: today's values beside the new ones."""
 
 from reports.answer import Block, Cell, Sized, Table
-from reports.method.editions import changed_keys, rule_in_words, standing, value_in_words
-from reports.method.measures import MEANINGS
-from reports.method.seating import KEY as HEAD_STARTS
-from reports.method.seating import starts_in
-from simulator.rules import Rules
+from reports.experiments.editions import changed_keys, rule_in_words, standing, value_in_words
+from reports.experiments.measures import MEANINGS
+from reports.experiments.seating import KEY as HEAD_STARTS
+from reports.experiments.seating import starts_in
+from simulator.rules.rule_set import Rules
 
 TABLES = {
     "scoring.animals": ("Points for a herd", "Animals", "A larger herd scores the last entry."),

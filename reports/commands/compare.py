@@ -3,16 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
-from reports.method.cast import casts
-from reports.method.editions import changed_keys, changes_in_words
-from reports.method.fitness import PROVISIONAL, unfit_sizes
-from reports.method.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
-from reports.method.shifts import Change, before_and_after, by_size, measures_csv, measures_table
-from reports.method.study import Study
+from reports.experiments.editions import changed_keys, changes_in_words
+from reports.experiments.experiment import casts
+from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
+from reports.experiments.rule_differences import (
+    Change,
+    before_and_after,
+    by_size,
+    measures_csv,
+    measures_table,
+)
+from reports.experiments.study import Study
 from reports.words import games, hundred, listing
 from simulator.matches.match import distinct
-from simulator.rules import Rules, written
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
+from simulator.rules.rule_set import Rules, written
 
 NAMED_IN_TEXT = 3  # rule sets; more are left to the page
 

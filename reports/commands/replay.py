@@ -3,18 +3,18 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from reports.method.provenance import caveat
-from reports.method.study import Study
+from reports.experiments.provenance import caveat
+from reports.experiments.study import Study
 from reports.output.game.page import game_page
 from reports.output.game.reasons import luck_and_skill, mark
 from reports.output.game.scenes import scenes
+from simulator.game.position import Position
+from simulator.game.records import Story, verified
 from simulator.matches.match import Match
-from simulator.players.strategy import Player, default_player
-from simulator.position import Position
-from simulator.records import Story, verified
-from simulator.rules import Rules
+from simulator.plugins.strategy import Player, default_player
+from simulator.rules.rule_set import Rules
 from strategies.learned import learned
-from strategies.review import Budget, Review, review
+from strategies.lookahead.review import Budget, Review, review
 
 BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
 

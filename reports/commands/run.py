@@ -1,12 +1,12 @@
 """`run`: how one line-up fares."""
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.provenance import warn_of_untuned
-from reports.method.study import Study
+from reports.experiments.provenance import warn_of_untuned
+from reports.experiments.study import Study
 from reports.words import counted, figure, listing, shown
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
-from simulator.statistics import lead, score, share
+from simulator.matches.statistics import lead, score, share
 
 
 def lineup_answer(study: Study, match: Match) -> Answer:

@@ -7,20 +7,21 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Sized, Table
-from reports.method.balancing.levers import NO_LIMIT_AT_0
-from reports.method.balancing.workshop import BUDGETS, TRIAL
-from reports.method.cast import Cast, casts
-from reports.method.crossings import Curve, even_point
-from reports.method.fitness import PROVISIONAL, unfit_sizes
-from reports.method.goals import Goal, Reading, all_met, is_better, read_all
-from reports.method.measures import (
+from reports.balancing.balancer import BUDGETS, TRIAL
+from reports.balancing.dimensions import NO_LIMIT_AT_0
+from reports.balancing.goals import Goal, Reading, all_met, is_better, read_all
+from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
+from reports.experiments.crossings import Curve, even_point
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.measures import (
     MEASURES,
     Measured,
     measure,
     path_balance,
     worst_imbalance,
 )
-from reports.method.shifts import (
+from reports.experiments.rule_differences import (
     Change,
     before_and_after,
     by_size,
@@ -28,14 +29,13 @@ from reports.method.shifts import (
     measures_csv,
     measures_table,
 )
-from reports.method.study import Study
-from reports.method.verdicts import goal_summary, goals_table, verdict_in_words
+from reports.experiments.study import Study
 from reports.output.sheets import as_table
 from reports.words import crossing_text, listing, with_players
 from simulator.errors import InputError, blaming
-from simulator.rules import Rules, written
-from simulator.rules_file import factor_in, rules_toml, with_value
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
+from simulator.rules.loading import factor_in, rules_toml, with_value
+from simulator.rules.rule_set import Rules, written
 
 FILE = "proposed.toml"
 FINE_STEPS = 400  # factors considered between the smallest and the largest

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.equilibrium import Rivals, chance_of, equilibrium, tables_of
-from reports.method.provenance import warn_of_untuned
-from reports.method.study import Study
+from reports.experiments.equilibrium import Rivals, chance_of, equilibrium, tables_of
+from reports.experiments.provenance import warn_of_untuned
+from reports.experiments.study import Study
 from reports.words import figure, listing, percent, shown
 from simulator.matches.match import distinct
-from simulator.statistics import Estimate, share, weighted
-from strategies.players import read_player
+from simulator.matches.statistics import Estimate, share, weighted
+from strategies.registry import read_player
 
 
 class _Field:

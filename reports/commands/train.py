@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.study import Study
+from reports.experiments.study import Study
 from reports.words import figure, listing, shown, size_labels, with_players
-from simulator.players.strategy import Player
-from simulator.statistics import Estimate, share, weighted
+from simulator.matches.statistics import Estimate, share, weighted
+from simulator.plugins.strategy import Player
 from strategies.network.scope import about_training
 from strategies.network.weights import unpacked, weights_of
-from strategies.players import player_files
+from strategies.registry import player_files
 from strategies.training.ppo import Pace
 from strategies.training.trainer import BATCH, Course, at_a_table, train
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
-from reports.method.study import EFFORTS, Study
+from reports.experiments.study import EFFORTS, Study
 from reports.words import games, hundred, listing, shown
-from simulator.players.strategy import Player
-from simulator.statistics import Estimate, share, weighted
-from strategies.players import player_files
+from simulator.matches.statistics import Estimate, share, weighted
+from simulator.plugins.strategy import Player
+from strategies.registry import player_files
 from strategies.training.tuning import derived_seed, tune
 
 FILE = "tuned.toml"

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Chart
-from reports.output.lettering import any_backend, lettered
+from reports.output.chart_labels import any_backend, lettered
 from reports.words import SCALES
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 with any_backend():
     import matplotlib

@@ -10,7 +10,7 @@ from reports.output.charts import png
 from reports.output.page import prose
 from reports.output.stored import Report
 from reports.words import cell_text, shown
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 _PICTURE = Markup(
     '<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">'

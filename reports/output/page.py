@@ -13,7 +13,7 @@ from reports.output.sheets import as_table
 from reports.output.stored import PAGE, Report, stem
 from reports.words import cell_text, interval, usual_size
 from simulator.files import replacing, write_text
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 
 def draw(report: Report, folder: Path) -> None:

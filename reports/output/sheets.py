@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from reports.answer import Chart, Table
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 
 def as_table(block: Table | Chart) -> Table:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
-from reports.output.keeping import hand_in
+from reports.output.artifacts import hand_in
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
 from simulator.files import check_format, is_file, write_text
 from simulator.matches.match import command_line
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 FORMAT = 2
 STORED, PAGE = "answers.json", "report.html"

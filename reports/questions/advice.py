@@ -3,19 +3,19 @@
 import numpy as np
 
 from reports.answer import Answer, Block, Cell, Heading, Sized, Table
-from reports.method.cast import Cast, casts
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.study import Study
 from reports.question import question
 from reports.questions.paths.card_worth import best_colour
 from reports.words import PLAYERS, clauses, counted, figure, hundred, listing, percent, points
 from simulator.engine.cards import ANIMAL, COLOURS, KINDS
 from simulator.engine.state import Array
-from simulator.matches.habits import ROW_BINS, ROW_STEPS, TURNS, bin_start
+from simulator.matches.decision_statistics import ROW_BINS, ROW_STEPS, TURNS, bin_start
 from simulator.matches.match import Gift
-from simulator.players.strategy import Player, default_player
-from simulator.statistics import Estimate, quantile
+from simulator.matches.statistics import Estimate, quantile
+from simulator.plugins.strategy import Player, default_player
 from strategies.advised import NEVER, SORT_NAMES, advised
-from strategies.players import player_toml
+from strategies.registry import player_toml
 
 CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
 ROWS = ("richest", "2nd richest", "2nd poorest", "poorest")

@@ -1,10 +1,16 @@
 from collections.abc import Mapping
 
 from reports.answer import Answer, Block, Chart, Heading, Sized, Table
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.measures import NEGLIGIBLE, cost_of_ignoring, measure, path_balance, paths_part
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.measures import (
+    NEGLIGIBLE,
+    cost_of_ignoring,
+    measure,
+    path_balance,
+    paths_part,
+)
+from reports.experiments.study import Study
 from reports.question import question
 from reports.questions.paths import PATHS, Part
 from reports.questions.paths.break_even import break_even

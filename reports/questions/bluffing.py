@@ -1,15 +1,15 @@
 from dataclasses import replace
 
 from reports.answer import Answer, Block, Chart, Heading, Sized
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect, nothing_to_measure
-from reports.method.measures import measure
-from reports.method.shifts import Change, before_and_after, measures_csv
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect, nothing_to_measure
+from reports.experiments.measures import measure
+from reports.experiments.rule_differences import Change, before_and_after, measures_csv
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import fares, size_labels
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
 WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill", *SOURCE_NAMES)

@@ -1,12 +1,12 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.measures import CLOSE, close_games, leader_wins
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.measures import CLOSE, close_games, leader_wins
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import hundred, points, size_labels, wins
+from simulator.matches.statistics import Estimate, across, median, proportion
 from simulator.matches.tallies import MAX_MARGIN
-from simulator.statistics import Estimate, across, median, proportion
 
 EDGE = Effect(
     "The half-way leader's wins above a fair share",

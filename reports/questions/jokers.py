@@ -1,13 +1,13 @@
 from typing import NamedTuple
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect, nothing_to_measure
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect, nothing_to_measure
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import figure, games, hundred, listing, points, sentence, size_labels
+from simulator.matches.statistics import Estimate, per_player, proportion
 from simulator.matches.tallies import JOKER_NAMES
-from simulator.statistics import Estimate, per_player, proportion
 
 NAMES = {"animal": "animal jokers", "city": "city jokers", "bonus": "dragon and fairy"}
 

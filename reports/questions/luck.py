@@ -3,13 +3,13 @@ import math
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.measures import SLIPS, skill
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.measures import SLIPS, skill
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import counted, percent, wins
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 CERTAINTY = 0.95
 MOST_GAMES = 2000

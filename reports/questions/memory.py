@@ -1,10 +1,10 @@
 from reports.answer import Answer, Block, Chart
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import fares, size_labels
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 
 def _loss(cast: Cast, recall: float = 0) -> Estimate:

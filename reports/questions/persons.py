@@ -1,12 +1,12 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, Worth, casts
-from reports.method.findings import Effect, nothing_to_measure
-from reports.method.measures import ALL_PATHS, cost_of_ignoring
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, Worth, casts
+from reports.experiments.findings import Effect, nothing_to_measure
+from reports.experiments.measures import ALL_PATHS, cost_of_ignoring
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import fares, figure, hundred, listing, size_labels
 from simulator.matches.match import Gift
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 VALUES = (1, 2, 3)
 COST = Effect(

@@ -1,12 +1,12 @@
 from reports.answer import Answer, Block, Cell, Sized, Table
-from reports.method.cast import Cast, casts
-from reports.method.measures import points_from
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.measures import points_from
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import SOURCE_WORDS, figure, points
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.matches.habits import SCORE_BINS, SCORE_STEPS, TOTAL, WINNER, bin_start
-from simulator.statistics import quantile
+from simulator.matches.decision_statistics import SCORE_BINS, SCORE_STEPS, TOTAL, WINNER, bin_start
+from simulator.matches.statistics import quantile
 
 RANGE = {"low": 0.05, "typical": 0.5, "high": 0.95}
 EDGES = [bin_start(index, SCORE_STEPS) for index in range(SCORE_BINS + 1)]

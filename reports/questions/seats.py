@@ -2,10 +2,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reports.answer import Answer, Block, Cell, Chart, Finding, Table
-from reports.method.cast import Cast, Trial, casts
-from reports.method.findings import Effect
-from reports.method.measures import first_seat_lead
-from reports.method.seating import (
+from reports.experiments.experiment import Cast, Trial, casts
+from reports.experiments.findings import Effect
+from reports.experiments.measures import first_seat_lead
+from reports.experiments.seating import (
     KEY,
     head_starts,
     seat_edges,
@@ -13,11 +13,11 @@ from reports.method.seating import (
     starts_in,
     with_head_starts,
 )
-from reports.method.study import Study
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import games, hundred, listing, wins
-from simulator.rules import written
-from simulator.statistics import MARGIN, Estimate
+from simulator.matches.statistics import MARGIN, Estimate
+from simulator.rules.rule_set import written
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 LEAD = Effect(

@@ -2,14 +2,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.method.cast import Cast, casts
-from reports.method.findings import Effect
-from reports.method.fitness import NUDGE
-from reports.method.study import Study
+from reports.experiments.experiment import Cast, casts
+from reports.experiments.findings import Effect
+from reports.experiments.fitness import NUDGE
+from reports.experiments.study import Study
 from reports.question import question
 from reports.words import costs, fares, hundred, size_labels
 from simulator.matches.match import Tally
-from simulator.statistics import Estimate, proportion
+from simulator.matches.statistics import Estimate, proportion
 
 
 def _fixed_turns(cast: Cast) -> list[Estimate]:

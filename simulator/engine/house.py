@@ -9,19 +9,19 @@ from simulator.engine.cards import (
     ROWS,
 )
 from simulator.engine.scoring import award
-from simulator.engine.state import LAID_CARD, Game, Table
+from simulator.engine.state import LAID_CARD, GameState, Table
 from simulator.engine.turns import next_seat, seats
 from simulator.native.jit import inlined
 
 
 @inlined
-def give_head_starts(game: Game) -> None:
+def give_head_starts(game: GameState) -> None:
     for seat in seats(game.table):
         award(game, seat, FROM_HOUSE, game.table.rules.head_starts[seat])
 
 
 @inlined
-def catch_up(game: Game) -> None:
+def catch_up(game: GameState) -> None:
     """Each player with the lowest score gains points, unless all are level."""
     table = game.table
     if not table.rules.catch_up:
@@ -50,7 +50,7 @@ def choose_dealer(table: Table) -> None:
 
 
 @inlined
-def clear_rows(game: Game) -> None:
+def clear_rows(game: GameState) -> None:
     """Discards the unclaimed cards. Only whoever laid a face-down one knows what it was."""
     table = game.table
     if not table.rules.clear_rows:

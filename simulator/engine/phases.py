@@ -10,7 +10,7 @@ TURN, STRAY and JOKER are choices for `table._mover`. The other phases happen by
 from simulator.engine import house, scoring, turns
 from simulator.engine.cards import NONE
 from simulator.engine.points import best_herd
-from simulator.engine.state import Game, Table
+from simulator.engine.state import GameState, Table
 from simulator.native.bits import has, just
 from simulator.native.jit import call, compiled, inlined
 
@@ -20,7 +20,7 @@ CASH = 1  # a stray, rather than keep it
 
 
 @compiled
-def begin(game: Game, seed: int, number: int) -> None:
+def begin(game: GameState, seed: int, number: int) -> None:
     """Sets up game `number`, given the table size and the rules."""
     turns.set_up(game, seed, number)
     house.give_head_starts(game)
@@ -33,7 +33,7 @@ def is_a_choice(phase: int) -> bool:
 
 
 @inlined
-def decide(game: Game) -> int:
+def decide(game: GameState) -> int:
     """Asks the mover's strategy. One without a function for a scoring choice takes the default."""
     table, seat = game.table, game.table._mover
     choices = game.choices[seat]
@@ -57,7 +57,7 @@ def default_choice(table: Table) -> int:
 
 
 @compiled
-def step(game: Game, choice: int) -> None:
+def step(game: GameState, choice: int) -> None:
     """Plays the present phase. A choice is logged, and then checked."""
     table = game.table
     if is_a_choice(table._phase):
@@ -71,7 +71,7 @@ def step(game: Game, choice: int) -> None:
 
 
 @compiled
-def _step_between_turns(game: Game, choice: int) -> int:
+def _step_between_turns(game: GameState, choice: int) -> int:
     """Returns the next phase. Apart from `step`, so that a turn stays a small and quick call."""
     table, phase, seat = game.table, game.table._phase, game.table._mover
     if phase == DEAL:

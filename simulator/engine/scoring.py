@@ -11,7 +11,6 @@ from simulator.engine.cards import (
     FROM_STRAYS,
     NONE,
 )
-from simulator.engine.chance import fraction
 from simulator.engine.points import (
     bonus_points,
     chest_card,
@@ -23,20 +22,21 @@ from simulator.engine.points import (
     join_herds,
     person_points,
 )
-from simulator.engine.state import CHEST_JOKERS, Game, Table
+from simulator.engine.rng import fraction
+from simulator.engine.state import CHEST_JOKERS, GameState, Table
 from simulator.engine.turns import IllegalChoice, seats
 from simulator.native.bits import just
 from simulator.native.jit import inlined
 
 
 @inlined
-def award(game: Game, seat: int, source: int, points: int) -> None:
+def award(game: GameState, seat: int, source: int, points: int) -> None:
     game.points[seat, source] += points
     game.table.scores[seat] += points
 
 
 @inlined
-def note_unscored(game: Game) -> None:
+def note_unscored(game: GameState) -> None:
     """House rules see the table as it stood before any take was scored."""
     if game.table.rules.house_rules:
         game.unscored = game.table
@@ -58,7 +58,7 @@ def find_stray(table: Table, seat: int) -> None:
 
 
 @inlined
-def settle_stray(game: Game, seat: int, cashed: int) -> None:
+def settle_stray(game: GameState, seat: int, cashed: int) -> None:
     """The owner cashes it for points, or keeps it as an ordinary card."""
     table = game.table
     if not 0 <= cashed <= 1:
@@ -70,12 +70,12 @@ def settle_stray(game: Game, seat: int, cashed: int) -> None:
 
 
 @inlined
-def score_persons(game: Game, seat: int) -> None:
+def score_persons(game: GameState, seat: int) -> None:
     award(game, seat, FROM_PERSONS, person_points(game.table.rules, game.table.takes[seat]))
 
 
 @inlined
-def score_house_rules(game: Game, seat: int) -> None:
+def score_house_rules(game: GameState, seat: int) -> None:
     table = game.table
     if table.rules.house_rules:
         row, take = table.follower_rows[seat], table.takes[seat]
@@ -84,7 +84,7 @@ def score_house_rules(game: Game, seat: int) -> None:
 
 
 @inlined
-def raise_animals(game: Game, seat: int) -> None:
+def raise_animals(game: GameState, seat: int) -> None:
     """Animals join their herds. Jokers wait to join one, or score alone if there is none."""
     table, take, herds = game.table, game.table.takes[seat], game.table.herds[seat]
     table._scoring_herds = join_herds(table.rules, take, herds)
@@ -103,14 +103,14 @@ def place_joker(table: Table, seat: int, colour: int) -> None:
 
 
 @inlined
-def score_herds(game: Game, seat: int) -> None:
+def score_herds(game: GameState, seat: int) -> None:
     table = game.table
     points = herds_points(table.rules, table.herds[seat], table._scoring_herds)
     award(game, seat, FROM_ANIMALS, points)
 
 
 @inlined
-def fill_chest(game: Game, seat: int) -> None:
+def fill_chest(game: GameState, seat: int) -> None:
     """Cities go into the chest. Each onlooker remembers each card as well as their recall lets."""
     table = game.table
     for slot in range(COLOURS + 1):
@@ -129,11 +129,11 @@ def fill_chest(game: Game, seat: int) -> None:
 
 
 @inlined
-def score_bonus(game: Game, seat: int) -> None:
+def score_bonus(game: GameState, seat: int) -> None:
     award(game, seat, FROM_BONUS, bonus_points(game.table.rules, game.table.takes[seat]))
 
 
 @inlined
-def open_chest(game: Game, seat: int) -> None:
+def open_chest(game: GameState, seat: int) -> None:
     chest = game.chests[seat]
     award(game, seat, FROM_CITIES, chest_score(game.table.rules.cities, chest, chest[CHEST_JOKERS]))

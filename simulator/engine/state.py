@@ -125,7 +125,7 @@ class Choices:
     place_joker: int
 
 
-class Game:
+class GameState:
     table: Table
     seats: Annotated[Array, Seat, MAX_PLAYERS]
     choices: Annotated[Array, Choices, MAX_PLAYERS]
@@ -152,4 +152,4 @@ def dtype_of(layout: type) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TABLE, SEAT, REFEREE, GAME = map(dtype_of, (Table, Seat, Referee, Game))
+TABLE, SEAT, REFEREE, GAME = map(dtype_of, (Table, Seat, Referee, GameState))

@@ -11,8 +11,8 @@ from simulator.engine.cards import (
     ROWS,
     SOURCES,
 )
-from simulator.engine.chance import below, seed_stream
-from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, Game, Seat, Table
+from simulator.engine.rng import below, seed_stream
+from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, GameState, Seat, Table
 from simulator.native.bits import both, has, just
 from simulator.native.jit import inlined
 
@@ -27,7 +27,7 @@ def seats(table: Table) -> range:
 
 
 @inlined
-def set_up(game: Game, seed: int, number: int) -> None:
+def set_up(game: GameState, seed: int, number: int) -> None:
     """Starts game `number`. The deal and each seat get random streams of their own."""
     table = game.table
     table.round = game.logged = 0
@@ -49,7 +49,7 @@ def set_up(game: Game, seed: int, number: int) -> None:
 
 
 @inlined
-def _sit_down(game: Game, seat: int) -> None:
+def _sit_down(game: GameState, seat: int) -> None:
     table, player = game.table, game.seats[seat]
     player.seat = seat
     player._laid_count = table.scores[seat] = table.chest_sizes[seat] = 0
@@ -68,7 +68,7 @@ def _sit_down(game: Game, seat: int) -> None:
 
 
 @inlined
-def _shuffle(game: Game) -> None:
+def _shuffle(game: GameState) -> None:
     """Slides each card in turn into a random place in the pile."""
     size = 0
     for card in range(CARDS):
@@ -81,7 +81,7 @@ def _shuffle(game: Game) -> None:
 
 
 @inlined
-def deal(game: Game) -> None:
+def deal(game: GameState) -> None:
     table, rules = game.table, game.table.rules
     table.dealer = table._next_dealer
     table._mover = next_seat(table, table.dealer)
@@ -123,7 +123,7 @@ def goes_face_down(table: Table, seat: int) -> bool:
 
 
 @inlined
-def make_move(game: Game, move: int) -> None:
+def make_move(game: GameState, move: int) -> None:
     """Plays one turn for the seat to move."""
     table = game.table
     player = game.seats[table._mover]
@@ -189,7 +189,7 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
 
 
 @inlined
-def show_takes(game: Game) -> None:
+def show_takes(game: GameState) -> None:
     """Ends the turns: claimed face-down cards join their takes, and the rest stay in the rows."""
     table = game.table
     for seat in seats(table):

@@ -4,7 +4,7 @@ from typing import Any
 
 from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import REFEREE, SEAT, TABLE, Referee, Seat, Table
-from simulator.native.window import Frame, Window
+from simulator.native.record_view import Frame, RecordView
 
 _WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_thoughts"})
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
@@ -14,7 +14,7 @@ _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees 
 _SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 
 
-class View(Table, Seat, Window):
+class View(Table, Seat, RecordView):
     """What one player may know: the fields of `Table` and `Seat`, and the strategy's `params`."""
 
     frame = Frame("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _SIZES)
@@ -22,7 +22,7 @@ class View(Table, Seat, Window):
     _seat: Any
 
 
-class RuleView(Table, Referee, Window):
+class RuleView(Table, Referee, RecordView):
     """What a house rule may know: the fields of `Table` and `Referee`, and its `params`."""
 
     frame = Frame("RuleView", (TABLE, REFEREE), frozenset(), _BY_SEAT, _SIZES)

@@ -20,17 +20,17 @@ from simulator.engine.cards import COLOUR_NAMES as ROW_NAMES
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.errors import RunError
-from simulator.matches.games import CHUNK, RESULT_COLUMNS, SEATINGS, play_games, take_seats
+from simulator.game.position import Position
+from simulator.matches.game_loop import CHUNK, RESULT_COLUMNS, SEATINGS, play_games, take_seats
 from simulator.matches.match import Match
 from simulator.matches.takes import TAKE, list_takes
 from simulator.native.checks import Doubt
 from simulator.native.jit import compiled
-from simulator.players import HASH_SEED
-from simulator.players.house import HouseRule
-from simulator.players.imports import importing_afresh, noting_inputs
-from simulator.players.plugins import describe
-from simulator.players.switchboard import Switchboard
-from simulator.position import Position
+from simulator.plugins import HASH_SEED
+from simulator.plugins.dispatch import Dispatch
+from simulator.plugins.house_rule import HouseRule
+from simulator.plugins.importing import importing_afresh, noting_inputs
+from simulator.plugins.loading import describe
 
 _global_generators = threading.Lock()
 _UNLISTED = np.zeros((0, 0, 0), np.int64)
@@ -47,23 +47,25 @@ class Block(NamedTuple):
 
 def play_block(pickled: bytes, start: int, stop: int, listed: str = "") -> Block:
     """`listed` asks for a result for each of its "games" or "takes"."""
-    stage = Stage(pickle.loads(pickled))
-    games, players, began = stop - start, len(stage.match.lineup), time.perf_counter()
+    context = MatchContext(pickle.loads(pickled))
+    games, players, began = stop - start, len(context.match.lineup), time.perf_counter()
     if listed == "takes":
-        results = np.zeros((games, stage.match.rules.rounds(players), players), TAKE)
-        fault = stage.list_takes(start, results)
+        results = np.zeros((games, context.match.rules.rounds(players), players), TAKE)
+        fault = context.list_takes(start, results)
     else:
         results = np.zeros((games if listed else 0, players, RESULT_COLUMNS), np.int64)
-        fault = stage.play(start, stop, results)
+        fault = context.play(start, stop, results)
     if fault:
-        command = stage.match.replay_command(int(stage.chunk["number"]))
+        command = context.match.replay_command(int(context.chunk["number"]))
         raise RunError(f"{fault}\nSee the game up to that point with: {command}")
     seconds = time.perf_counter() - began
-    if stage.board.bridged and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
-        stage.doubt(f"sets may have another order on a worker. Give it PYTHONHASHSEED={HASH_SEED}")
-    counts = np.frombuffer(stage.chunk["counts"].tobytes(), np.int64)
-    tally, interpreted = np.trim_zeros(counts, "b").tolist(), bool(stage.board.bridged)
-    return Block(tally, results, stage.notices, seconds, interpreted, not stage.doubts)
+    if context.board.bridged and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
+        context.doubt(
+            f"sets may have another order on a worker. Give it PYTHONHASHSEED={HASH_SEED}"
+        )
+    counts = np.frombuffer(context.chunk["counts"].tobytes(), np.int64)
+    tally, interpreted = np.trim_zeros(counts, "b").tolist(), bool(context.board.bridged)
+    return Block(tally, results, context.notices, seconds, interpreted, not context.doubts)
 
 
 @cache
@@ -71,7 +73,7 @@ def load_engine() -> None:
     play_games(np.zeros(1, CHUNK), 0, 0, _UNLISTED)
 
 
-class Stage:
+class MatchContext:
     """A match, set out in the engine's records."""
 
     def __init__(self, match: Match, interpreted: bool = False) -> None:
@@ -91,11 +93,11 @@ class Stage:
             chunk["recall"][position] = player.params["recall"]
             chunk["weights"][position] = player.weights.address if player.weights else 0
             chunk["params"][position, : len(player.params)] = list(player.params.values())
-        self.board = Switchboard(interpreted)
+        self.board = Dispatch(interpreted)
         self._connect(self.board)
         self.notices += self.board.notices
 
-    def _connect(self, board: Switchboard) -> None:
+    def _connect(self, board: Dispatch) -> None:
         board.connect_rules(self.game["table"]["rules"], self.match.rules)
         for position, player in enumerate(self.match.lineup):
             board.connect_player(self.chunk["choices"][position], player)
@@ -141,7 +143,7 @@ class Stage:
                 for number in range(start, stop):
                     self._play_or_interpret(number, number + 1, results[number - start :])
                 return
-            self._connect(Switchboard(interpreted=True))
+            self._connect(Dispatch(interpreted=True))
             self._play(start, stop, results)
             self._notice(f"Some games run interpreted, so slower: a plug-in {doubt}.")
 
@@ -185,8 +187,8 @@ class Stage:
     def _notice(self, notice: str) -> None:
         self.notices += [notice] * (notice not in self.notices)
 
-    def _interpreted(self) -> "Stage":
-        return Stage(self.match, interpreted=True)
+    def _interpreted(self) -> "MatchContext":
+        return MatchContext(self.match, interpreted=True)
 
     def _fault(self, error: Exception) -> str:
         number, table = int(self.chunk["number"]), self.game["table"]

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from simulator.errors import InputError, RunError
 from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, in_order, version
-from simulator.players.parcels import OtherVersion
+from simulator.plugins.serialization import OtherVersion
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none

@@ -18,11 +18,11 @@ import numpy as np
 from simulator.engine.cards import NONE
 from simulator.engine.state import TABLE
 from simulator.matches.tallies import COUNTS
-from simulator.players.house import in_force
-from simulator.players.plugins import Plugin
-from simulator.players.routine import Routine
-from simulator.players.strategy import Player
-from simulator.rules import Rules, plain
+from simulator.plugins.house_rule import in_force
+from simulator.plugins.loading import Plugin
+from simulator.plugins.routine import Routine
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import Rules, plain
 
 _COUNTS: Any = COUNTS.fields
 _HABITS, _START = _COUNTS["habits"]

@@ -10,12 +10,12 @@ from itertools import chain, pairwise, tee
 from typing import Any
 
 from simulator.engine.state import Array
+from simulator.game.records import Record
 from simulator.matches.blocks import Block, play_block
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match, Tally
 from simulator.matches.records import record_games
 from simulator.matches.workers import Workers, version
-from simulator.records import Record
 
 Span = tuple[int, int]
 SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy

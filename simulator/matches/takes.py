@@ -12,7 +12,7 @@ from simulator.engine.cards import (
     SOURCES,
 )
 from simulator.engine.phases import OVER, ROUND_END, SHOW, TURN, begin, step
-from simulator.engine.state import Array, Game, dtype_of
+from simulator.engine.state import Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.native.jit import compiled, inlined
 
@@ -65,7 +65,7 @@ def list_takes(chunks: Array, takes: Array) -> None:
 
 
 @inlined
-def _note_cards(take: Take, game: Game, seat: int) -> None:
+def _note_cards(take: Take, game: GameState, seat: int) -> None:
     take.row = game.table.follower_rows[seat]
     for card in range(CARDS):
         kind = card % KINDS if card < ANIMAL_JOKER else KINDS + card - ANIMAL_JOKER
@@ -73,7 +73,7 @@ def _note_cards(take: Take, game: Game, seat: int) -> None:
 
 
 @inlined
-def _note_gains(take: Take, game: Game, seat: int) -> None:
+def _note_gains(take: Take, game: GameState, seat: int) -> None:
     for source in range(SOURCES):
         take.points[source] = game.points[seat, source]
     for colour in range(COLOURS):

@@ -18,9 +18,9 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import ROUND_END, TURN
 from simulator.engine.points import chest_score, herds_points, join_herds
-from simulator.engine.state import Array, Game, Table, dtype_of
+from simulator.engine.state import Array, GameState, Table, dtype_of
 from simulator.engine.turns import seats
-from simulator.matches.habits import Habits, watch_ending
+from simulator.matches.decision_statistics import Habits, watch_ending
 from simulator.native.jit import compiled, inlined
 
 WIN = 60  # units in a win, so that any tie divides it
@@ -87,7 +87,7 @@ def _add_moments(moments: Array, values: Array, quantities: range) -> None:
 
 
 @inlined
-def count_game(counts: Counts, game: Game, notes: Notes) -> None:
+def count_game(counts: Counts, game: GameState, notes: Notes) -> None:
     table, values = game.table, notes.values
     counts.games += 1
     _share_win(table, table.scores, notes.wins)
@@ -108,7 +108,7 @@ def count_game(counts: Counts, game: Game, notes: Notes) -> None:
 
 @inlined
 def watch_step(
-    counts: Counts, game: Game, notes: Notes, phase: int, seat: int, choice: int
+    counts: Counts, game: GameState, notes: Notes, phase: int, seat: int, choice: int
 ) -> None:
     """Told of each phase just after it was played."""
     if phase == TURN and choice // ROWS == FOLLOWER:
@@ -119,7 +119,7 @@ def watch_step(
 
 
 @inlined
-def _watch_round(game: Game, notes: Notes, played: int) -> None:
+def _watch_round(game: GameState, notes: Notes, played: int) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
     table = game.table
     for seat in seats(table):
@@ -135,7 +135,7 @@ def _watch_round(game: Game, notes: Notes, played: int) -> None:
 
 
 @inlined
-def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
+def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
     _watch_race(counts, game, notes)
     watch_ending(counts.habits, game)
     table = game.table
@@ -157,7 +157,7 @@ def watch_game(counts: Counts, game: Game, notes: Notes) -> None:
 
 
 @inlined
-def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
+def _watch_race(counts: Counts, game: GameState, notes: Notes) -> None:
     table = game.table
     for played in range(table.rules.rounds):
         for seat in seats(table):
@@ -175,7 +175,7 @@ def _watch_race(counts: Counts, game: Game, notes: Notes) -> None:
 
 
 @inlined
-def _decided(game: Game, notes: Notes, points: Array) -> bool:
+def _decided(game: GameState, notes: Notes, points: Array) -> bool:
     """Whether someone who wins without these points does not win with them."""
     for seat in seats(game.table):
         notes.values[seat] = game.table.scores[seat] - points[seat]

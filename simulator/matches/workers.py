@@ -22,11 +22,11 @@ from simulator.errors import InputError, RunError
 from simulator.fingerprint import fingerprint
 from simulator.matches.blocks import load_engine
 from simulator.native.jit import TEACHING, on_first_compiling
-from simulator.players import HASH_SEED
-from simulator.players.parcels import OtherVersion
-from simulator.players.plugins import describe
-from simulator.players.weights import Weights
-from simulator.rules import Rules
+from simulator.plugins import HASH_SEED
+from simulator.plugins.loading import describe
+from simulator.plugins.serialization import OtherVersion
+from simulator.plugins.weights import Weights
+from simulator.rules.rule_set import Rules
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]

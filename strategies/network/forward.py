@@ -7,7 +7,15 @@ result so far, and a summary of all four. The last one's outputs rate the option
 import numpy as np
 
 from simulator.engine.state import Array
-from simulator.native.grid import WIDTH, Grid, copy_grid, grid_of, layer, layer_layout, pooled
+from simulator.native.int16_layers import (
+    WIDTH,
+    Grid,
+    copy_grid,
+    grid_of,
+    layer,
+    layer_layout,
+    pooled,
+)
 from simulator.toolkit import ROWS, View
 from strategies.network.plan import plan
 from strategies.network.rivals import waiting_rivals

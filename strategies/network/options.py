@@ -10,7 +10,7 @@ import numpy as np
 from simulator.engine.cards import KINDS
 from simulator.engine.phases import STRAY, TURN
 from simulator.engine.state import Array
-from simulator.native.grid import ONE
+from simulator.native.int16_layers import ONE
 from simulator.toolkit import (
     ANIMAL_JOKER,
     COLOURS,

@@ -8,8 +8,8 @@ import numpy as np
 
 from simulator.engine.cards import DEALER_NAMES
 from simulator.engine.state import Array
-from simulator.players.weights import Weights
-from simulator.rules import BASIC, OTHER_TABLES, Rules
+from simulator.plugins.weights import Weights
+from simulator.rules.rule_set import BASIC, OTHER_TABLES, Rules
 
 SCALES = (0.5, 3)  # of the scoring tables
 # For each number, or each entry of a list: its range, which stretches to take in the centre's own.

@@ -12,8 +12,8 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.errors import InputError, blaming
 from simulator.files import check_format
-from simulator.native.grid import LARGEST, ONE, WEIGHT_BITS, as_matrix, in_strips
-from simulator.players.weights import Weights
+from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, in_strips
+from simulator.plugins.weights import Weights
 from strategies.network.forward import NETWORK
 from strategies.network.options import TERMS
 from strategies.network.rows import RowFeatures

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from simulator.engine.cards import MAX_DECK, MAX_POINTS
-from simulator.players.strategy import Player
-from simulator.rules import OTHER_TABLES, PRESETS, TABLE_SIZES, Rules
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import OTHER_TABLES, PRESETS, TABLE_SIZES, Rules
 from strategies.network.scope import CHOICES, MOST_HEAD_START, RANGES, SCALES, range_of, shapes_of
 
 Chance = np.random.Generator

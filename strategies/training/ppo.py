@@ -9,7 +9,7 @@ import optax
 
 from simulator.engine.cards import ROWS
 from simulator.engine.state import Array
-from simulator.native.grid import ONE, WIDTH
+from simulator.native.int16_layers import ONE, WIDTH
 from strategies.network.forward import DEPTH, OUTPUTS
 from strategies.network.options import LEAD, OPTIONS, TERMS, WIN
 from strategies.network.weights import Layers

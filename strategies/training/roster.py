@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.matches.runner import Runner
-from simulator.players.strategy import Player
-from simulator.rules import Rules
-from strategies.players import nearest_tunings, setting, shipped, shipped_player, strategies_with
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import Rules
+from strategies.registry import nearest_tunings, setting, shipped, shipped_player, strategies_with
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals

@@ -18,18 +18,18 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import OVER, ROUND_END, begin, decide, step
 from simulator.engine.points import chest_score
-from simulator.engine.state import GAME, Array, Game, dtype_of
+from simulator.engine.state import GAME, Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.engine.view import View
 from simulator.errors import RunError
-from simulator.matches.blocks import Stage
-from simulator.matches.games import take_seats
+from simulator.matches.blocks import MatchContext
+from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
-from simulator.native.grid import WIDTH, copy_grid, record_at
+from simulator.native.int16_layers import WIDTH, copy_grid, record_at
 from simulator.native.jit import compiled, inlined
-from simulator.players.helpers import random_fraction
-from simulator.players.strategy import Player
-from simulator.players.weights import aligned
+from simulator.plugins.strategy import Player
+from simulator.plugins.weights import aligned
+from simulator.toolkit.helpers import random_fraction
 from strategies.network.forward import NETWORK_BYTES, features, outputs_for
 from strategies.network.options import LEAD, OPTIONS, WIN, choice_of, merit, options, value
 from strategies.network.plan import PER_POINT
@@ -121,7 +121,7 @@ def _play(chunks: Array, number: int, diaries: Array, samples: Array) -> int:
 
 
 @inlined
-def _note_standings(game: Game, diary: Diary) -> None:
+def _note_standings(game: GameState, diary: Diary) -> None:
     """Each seat's lead over the others' mean, with the chests as they stand."""
     table = game.table
     for seat in seats(table):
@@ -138,7 +138,7 @@ def _note_standings(game: Game, diary: Diary) -> None:
 
 
 @inlined
-def _win_share(game: Game, seat: int) -> float:
+def _win_share(game: GameState, seat: int) -> float:
     scores, winners = game.table.scores, 0
     for other in seats(game.table):
         if scores[other] > scores[seat]:
@@ -164,7 +164,7 @@ def explorer(player: Player) -> Player:
     return replace(player, strategy=replace(player.strategy, **choices)).but(network=0)
 
 
-class _Lesson(Stage):
+class _Lesson(MatchContext):
     """A match whose explorers write in a diary."""
 
     diaries: Array
@@ -176,8 +176,8 @@ class _Lesson(Stage):
         self.chunk["weights"][:learners] = self.diaries.ctypes.data
         self.count = _play(self._chunks, start, self.diaries, self.samples)
 
-    def _interpreted(self) -> Stage:
-        """On a plain stage, explorers would write their diary over the weights."""
+    def _interpreted(self) -> MatchContext:
+        """On a plain context, explorers would write their diary over the weights."""
         twin = _Lesson(self.match, interpreted=True)
         twin.diaries, twin.samples = self.diaries, self.samples
         return twin

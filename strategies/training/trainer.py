@@ -19,8 +19,8 @@ from simulator.files import write_bytes
 from simulator.fingerprint import fingerprint
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
-from simulator.players.strategy import Player
-from simulator.rules import Rules
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import Rules
 from strategies.network.weights import Layers, packed
 from strategies.training import mix, ppo
 from strategies.training.selfplay import School, explorer

@@ -9,9 +9,9 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
-from simulator.players.strategy import Player
-from simulator.rules import Rules
-from simulator.statistics import share, standard_lead
+from simulator.matches.statistics import share, standard_lead
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import Rules
 
 POPULATION = 12
 WHOLE_STEP = 0.7

@@ -12,10 +12,10 @@ from reports.output.game.scenes import Scene
 from reports.words import figure, interval, percent
 from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
-from simulator.position import Piece, Position, cards_in, claims
-from simulator.statistics import Estimate
-from strategies.analysis import MoveValue, shares
-from strategies.review import Review, Verdict
+from simulator.game.position import Piece, Position, cards_in, claims
+from simulator.matches.statistics import Estimate
+from strategies.lookahead.move_values import MoveValue, shares
+from strategies.lookahead.review import Review, Verdict
 
 Data = dict[str, Any]
 SWINGS, MISTAKES = 4, 5  # among the key moments, at most

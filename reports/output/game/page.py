@@ -10,10 +10,10 @@ from reports.output.game.frames import game_frames, moments, options, table_fram
 from reports.output.game.reasons import reckoned
 from reports.output.game.scenes import Scene
 from simulator.engine.phases import CHESTS
-from simulator.position import Position
-from simulator.records import Story
-from strategies.analysis import NOTHING, MoveValue
-from strategies.review import BLUNDER, MISTAKE, Reckoning, Review
+from simulator.game.position import Position
+from simulator.game.records import Story
+from strategies.lookahead.move_values import NOTHING, MoveValue
+from strategies.lookahead.review import BLUNDER, MISTAKE, Reckoning, Review
 
 METHOD = (
     "Each move is judged from what its player could know, on imagined deals that the computer "

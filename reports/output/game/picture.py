@@ -7,8 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from simulator.engine.cards import COLOUR_NAMES, COLOUR_OF, NONE
-from simulator.position import Piece, Position, cards_in, claims
-from simulator.position_file import written_piece
+from simulator.game.position import Piece, Position, cards_in, claims
+from simulator.game.position_file import written_piece
 
 _STYLES = ("yellow", "red", "green", "bright_blue", "magenta")  # the last, at NONE, for jokers
 

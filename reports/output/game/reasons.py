@@ -7,11 +7,11 @@ from reports.output.game.scenes import move_words
 from reports.words import clauses, counted, figure, hundred, listing, percent
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CASH, JOKER, STRAY
-from simulator.players.helpers import take_points
-from simulator.position import Position
-from simulator.statistics import Estimate
-from strategies.analysis import MoveValue
-from strategies.review import Reckoning, Verdict
+from simulator.game.position import Position
+from simulator.matches.statistics import Estimate
+from simulator.toolkit.helpers import take_points
+from strategies.lookahead.move_values import MoveValue
+from strategies.lookahead.review import Reckoning, Verdict
 
 NOTICEABLE = 0.5  # points
 

@@ -22,8 +22,8 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import CHESTS, DEAL, HERDS, ROUND_END, SHOW, TURN
 from simulator.engine.points import chest_card, herd_score
+from simulator.game.position import Piece, Position, cards_in
 from simulator.native.bits import has
-from simulator.position import Piece, Position, cards_in
 
 Sum = list[tuple[str, int]]  # what scored, and how much
 

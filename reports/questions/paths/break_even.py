@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from reports.answer import Block, Cell, Chart, Heading, Table
-from reports.method.cast import Cast
-from reports.method.crossings import Curve, even_point
-from reports.method.measures import path_balance
-from reports.method.study import LEVELS
+from reports.experiments.crossings import Curve, even_point
+from reports.experiments.experiment import Cast
+from reports.experiments.measures import path_balance
+from reports.experiments.study import LEVELS
 from reports.questions.paths import PATHS, Part
 from reports.words import PLAYERS, listing
 from simulator.engine.cards import MAX_POINTS
-from simulator.rules import Rules
-from simulator.statistics import Estimate
-from strategies.players import untrained
+from simulator.matches.statistics import Estimate
+from simulator.rules.rule_set import Rules
+from strategies.registry import untrained
 
 KEY = "scoring.cities"
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reports.answer import Block, Cell, Heading, Sized, Table
-from reports.method.cast import Cast, Worth
+from reports.experiments.experiment import Cast, Worth
 from reports.questions.paths import PATHS, Part
 from reports.words import figure
 from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE

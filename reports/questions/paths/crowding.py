@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Block, Chart, Heading, Sized
-from reports.method.cast import Cast, Copies, Trial
+from reports.experiments.experiment import Cast, Copies, Trial
 from reports.questions.paths import PATHS, Part
 from reports.words import costs
 from simulator.matches.match import Tally
-from simulator.statistics import Estimate, share
+from simulator.matches.statistics import Estimate, share
 
 
 def crowding(tables: Mapping[int, Cast]) -> Part:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from reports.answer import Block, Chart, Heading, Sized, Table
-from reports.method.cast import Cast
-from reports.method.measures import cost_of_ignoring, measure
+from reports.experiments.experiment import Cast
+from reports.experiments.measures import cost_of_ignoring, measure
 from reports.questions.paths import PATHS, Part
 from reports.words import SOURCE_WORDS, costs, listing, percent, size_labels
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.statistics import Estimate
+from simulator.matches.statistics import Estimate
 
 LEAN = 1.5
 RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)

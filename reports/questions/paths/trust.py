@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading, Sized
-from reports.method.cast import Cast
-from reports.method.measures import path_balance
+from reports.experiments.experiment import Cast
+from reports.experiments.measures import path_balance
 from reports.questions.paths import PATHS, Part
 from reports.words import clauses, listing, with_players
 from simulator.engine.cards import MAX_POINTS
-from simulator.rules import BASIC, OTHER_TABLES, PRESETS, Rules
+from simulator.rules.rule_set import BASIC, OTHER_TABLES, PRESETS, Rules
 
 UPSET = "The verdict depends on how the rules are read"
 OUTCOMES = {path: f"{path} lead" for path in PATHS}

@@ -1,0 +1,132 @@
+"""The command's process: its streams, its signals and its exit status."""
+
+import atexit
+import gc
+import io
+import logging
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from cardcassonne import _check_not_shadowed
+from cardcassonne.options import OPTIONS
+
+GRACE_SECONDS, LAST_WORDS_SECONDS = 1.5, 1  # after a signal: to unwind, and then to print
+
+
+class Interrupted(BaseException):
+    """Not KeyboardInterrupt, which libraries handle in ways of their own."""
+
+
+def harmless(text: str) -> str:
+    """With control characters spelled out, so that a terminal shows them and obeys none."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def guarded(command: Callable[[], None]) -> None:
+    gc.set_threshold(100_000)  # importing makes many objects, and no garbage
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
+        os.environ.setdefault(name, "1")
+    # joblib's helper process would list what it cleans up after a killed worker.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    _prepare_streams()
+    log = logging.getLogger("cardcassonne")
+    log.addHandler(_Notices())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        _check_not_shadowed()
+    except ImportError as error:
+        _end(2, f"Error: {error}")
+    if any(each.startswith("--plugin") for each in sys.argv):
+        _fix_order_of_sets()
+    try:
+        signal.signal(signal.SIGINT, _interrupt)
+        signal.signal(signal.SIGTERM, _interrupt)
+        _warn_of_repeats(sys.argv[1:])
+        _run_and_end(command)
+    except Interrupted:
+        _end_interrupted()
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:  # the caller has closed it
+            setattr(sys, name, Path(os.devnull).open(mode, errors="replace"))  # noqa: SIM115
+        elif mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _run_and_end(command: Callable[[], None]) -> None:
+    from simulator.errors import InputError, RunError
+
+    try:
+        command()
+    except SystemExit as done:
+        _end(done.code if isinstance(done.code, int) else 0)
+    except InputError as error:
+        _end(2, f"Error: {error}")
+    except (RunError, OSError) as error:
+        _end(1, f"Error: {error}")
+
+
+def _fix_order_of_sets() -> None:
+    """Starts again with the workers' hash seed, for what a plug-in does with sets as it loads."""
+    from simulator.plugins import HASH_SEED
+
+    if os.name == "posix" and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
+        with suppress(OSError):
+            os.execve(
+                sys.executable,
+                [sys.executable, *sys.orig_argv[1:]],
+                os.environ | {"PYTHONHASHSEED": HASH_SEED},
+            )
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # The stream is looked up now, since a progress bar swaps it.
+        print(harmless(record.getMessage()), file=sys.stderr)
+
+
+def _warn_of_repeats(arguments: list[str]) -> None:
+    flags = [each.partition("=")[0] for each in arguments]
+    single = [each.flag for each in OPTIONS.values() if each.kind in (str, int, float)]
+    for flag in (*single, "--export", "--rows", "--game", "--count", "--record"):
+        if flags.count(flag) > 1:
+            print(f"{flag} is given more than once. The last one counts.", file=sys.stderr)
+
+
+def _interrupt(*_: Any) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
+    # The compiler can swallow an exception, and all that is saved survives a sudden end.
+    threading.Timer(GRACE_SECONDS, _end_interrupted).start()
+    raise Interrupted
+
+
+def _end_interrupted() -> NoReturn:
+    threading.Timer(LAST_WORDS_SECONDS, os._exit, [130]).start()  # a full pipe blocks for ever
+    _end(130, "Interrupted. Finished games are saved; run the same command to carry on.")
+
+
+def _end(status: int, message: str = "") -> NoReturn:
+    """Skips the interpreter's slow teardown, which is also unsafe while a thread is playing."""
+    with suppress(OSError):
+        if message:
+            print(harmless(message), file=sys.stderr)
+        sys.stderr.flush()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        status = status or 1
+    if workers := sys.modules.get("simulator.matches.workers"):
+        workers.end_processes()
+    atexit._run_exitfuncs()
+    os._exit(status)

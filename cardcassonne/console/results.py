@@ -1,0 +1,170 @@
+"""What the commands print. Results go to standard output, and everything else to standard error."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from cardcassonne import api
+from cardcassonne.console.process import harmless
+from cardcassonne.console.progress import showing_progress
+from cardcassonne.result import Result
+from cardcassonne.table import commands as one_game
+from reports.answer import Block, Box, Sized, Table
+from reports.output.game.transcript import account
+from reports.output.stored import PAGE, Report
+from reports.words import cell_text, shown, usual_size
+from simulator.errors import InputError, RunError
+from simulator.game.position import Position
+from simulator.matches.match import command_line
+from simulator.matches.statistics import Estimate
+
+
+def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
+    options["report"] = not options.get("report")  # the flag is --no-report
+    with showing_progress() as progress, redirect_stdout(sys.stderr):
+        extras = {"_command": command_line(sys.argv[1:]), "_progress": progress}
+        result = getattr(api, name)(*arguments, **options, **extras)
+    _show(result, as_json, with_table=name != "ask")
+    if failed := result.summary.get("failed"):
+        raise InputError(f"{len(failed)} rule set(s) could not be used; the others were compared.")
+
+
+def redraw(folder: str, as_json: bool = False) -> None:
+    _show(api.report(folder), as_json, with_table=False)
+
+
+def _show(result: Result, as_json: bool, with_table: bool) -> None:
+    if as_json:
+        print(json.dumps(result.summary, indent=1))
+    elif not result._report or not result.folder:
+        say(result.text)
+        _warn(result)
+    else:
+        _print_answers(result._report, with_table)
+        _warn(result)
+        say(result._report.note)
+        if 0 <= result.played < result.summary["games"] and with_table:
+            say(f"{result.played:,} were played now; the run folder had the rest.")
+        for answer in result._report.answers.values():
+            for name in answer.files:
+                print(harmless(f"Wrote {result.folder / name}"))
+        page = result.folder / PAGE
+        print(harmless(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
+
+
+def _print_answers(report: Report, with_table: bool) -> None:
+    """Where a table gives every size, the words are for the usual size alone."""
+    sizes = [usual_size(report.sizes)] if report.overview else report.sizes
+    if len(sizes) < len(report.sizes):
+        say(f"With {sizes[0]} players. The report has these answers for every table size.")
+        print()
+    for answer in report.answers.values():
+        say(answer.title)
+        tables = [each for each in answer.blocks if isinstance(each, Table) and with_table]
+        _print_blocks(answer.front or [answer.text, *tables[:1]], sizes)
+        print()
+    if report.overview and len(report.sizes) > 1:
+        say(report.overview.title)
+        print_table(report.overview)
+        print()
+
+
+def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = "") -> None:
+    for block in blocks:
+        if isinstance(block, str):
+            say(block, "  ")
+        elif isinstance(block, Sized) and block.players in sizes and not block.sheet:
+            _print_blocks(block.blocks, sizes, f", with {block.players} players" * (len(sizes) > 1))
+        elif isinstance(block, Box):
+            print()
+            say(block.title + label, "  ")
+            for item in block.items:
+                words, _, command = item.removesuffix("`").partition(" `")
+                say(f"- {words}", "  ")
+                if command:
+                    print(f"      {harmless(command)}")  # unwrapped, so that it can be copied
+        elif isinstance(block, Table):
+            print()
+            say(block.title + label, "  ")
+            print_table(block)
+
+
+def _warn(result: Result) -> None:
+    for sentence in result.summary.get("warnings", ()):
+        say(f"Warning: {sentence}")
+        print()
+
+
+def say(text: str, indent: str = "") -> None:
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10_000
+    lines = textwrap.wrap(harmless(text), max(width - len(indent), 20), break_on_hyphens=False)
+    print(textwrap.indent("\n".join(lines), indent))
+
+
+def print_table(table: Table) -> None:
+    from rich import box
+    from rich import table as rich
+    from rich.text import Text
+
+    grid = rich.Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading, unit in table.columns.items():
+        grid.add_column(
+            Text(harmless(heading)), justify="left" if unit == "text" else "right", overflow="fold"
+        )
+    for row in table.rows:
+        cells = zip(row, table.columns.values(), strict=True)
+        texts = (
+            shown(c, u) if isinstance(c, Estimate) and c.low != c.high else cell_text(c, u)
+            for c, u in cells
+        )
+        grid.add_row(*(Text(harmless(text)) for text in texts))
+    print()
+    _console().print(grid)
+
+
+def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
+    for record in one_game.replay(lineup, **options):
+        print(json.dumps(record) if as_json else harmless(account(record)))
+        if "out" in options:
+            print(
+                harmless(f"Report: {Path(options['out'], PAGE)}"),
+                file=sys.stderr if as_json else None,
+            )
+        if "fault" in record:
+            raise RunError(record["fault"])
+
+
+def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -> None:
+    """`advise` or `play`."""
+    options["report"] = not options.get("report")  # the flag is --no-report
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        result = getattr(one_game, name)(given, **options)
+    if as_json:
+        print(json.dumps(result.summary, indent=1))
+        return
+    say(result.text)
+    if advice := result._advice:
+        print_table(advice.table())
+        print()
+        print_picture(advice.position, advice.position.mover, advice.names, chests=True)
+    print()
+    _warn(result)
+    if options["report"] and result.summary.get("finished", True):
+        print(harmless(f"Report: {result.folder / PAGE}"))
+
+
+def print_picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> None:
+    from reports.output.game.picture import picture
+
+    _console().print(picture(position, seat, [*map(harmless, names)], chests))
+
+
+def _console() -> Any:
+    from rich.console import Console
+
+    return Console(width=None if sys.stdout.isatty() else 200, highlight=False)

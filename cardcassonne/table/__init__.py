@@ -1,0 +1,1 @@
+"""The commands about one game: `replay`, `advise` and `play`."""

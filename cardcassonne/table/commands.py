@@ -1,0 +1,139 @@
+"""The commands that are about one game, as Python functions."""
+
+import io
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cardcassonne.api import Players, job_for
+from cardcassonne.job import Job
+from cardcassonne.result import Result
+from cardcassonne.values import check_whole, count_of
+from reports.answer import plain
+from reports.commands.advise import advise_on, gaps_in
+from reports.commands.replay import reviewed
+from reports.experiments.provenance import rules_summary
+from reports.experiments.study import Study
+from reports.output.stored import PAGE
+from simulator.engine.cards import MAX_PLAYERS
+from simulator.errors import InputError, blaming
+from simulator.files import write_text
+from simulator.game.position_file import observation_toml, read_observation
+from simulator.game.records import Record, Story, read_record, verified
+from simulator.matches.blocks import MatchContext
+from simulator.matches.folder import Journal
+from simulator.matches.match import Match
+from simulator.matches.runner import MAX_GAMES, Runner
+from simulator.plugins.strategy import default_player
+from strategies.random import random
+
+RECORD, POSITION = "record.json", "understood.toml"
+
+
+def replay(
+    lineup: Players = (),
+    *,
+    game: int | None = None,
+    count: int | str = 1,
+    record: str | Path | Record | None = None,
+    **options: Any,
+) -> Iterator[Record]:
+    """Records of games of the `run` with the same players, rules and seed, or one that is given.
+
+    With `out`, the game's page is written there.
+    """
+    job = job_for("replay", options)
+    texts, games = job.names(lineup), count_of(count, "--count")
+    check_whole(0 if game is None else game, "--game", 0, MAX_GAMES)
+    if bool(texts) == (record is not None):
+        raise InputError("Give replay either 2 to 5 players or --record FILE.")
+    if games > 1 and (record is not None or job.out is not None):
+        raise InputError("--out and --record are for one game. Pick it with --game, not --count.")
+    if record is not None:
+        story = _read(job, record, game)
+    else:
+        match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
+        records = _records(job, match, int(game or 0), games)
+        if job.out is None:
+            return records
+        (played,) = records
+        story = verified(played, match.rules, named=True)
+    if job.out is not None:
+        with job.studying(["replay"], [story.start.players]) as (study, folder):
+            write_text(folder / PAGE, reviewed(study, story).page)
+            _write_copy(folder / RECORD, json.dumps(story.record) + "\n", record)
+        for warning in study.warnings:
+            logging.getLogger("cardcassonne").warning("Warning: %s", warning)
+    return iter([story.record])
+
+
+def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]:
+    with ExitStack() as cleanup:
+        runner = Runner(job.workers(cleanup), Journal(io.BytesIO()))
+        yield from runner.records(match, first, first + games)
+
+
+def _read(job: Job, given: str | Path | Record, game: int | None) -> Story:
+    record = given if isinstance(given, dict) else read_record(Path(given), game)
+    with blaming("The record" if isinstance(given, dict) else given):
+        story = verified(record, job.loaded_rules)
+    if job.loaded_rules.changes and job.loaded_rules.values != story.start.rules.values:
+        raise InputError("The record names other rules of its own. Leave out --rules and --set.")
+    job.rules = job.loaded_rules = story.start.rules
+    return story
+
+
+def advise(position: str | Path, **options: Any) -> Result:
+    """Ranks the legal moves of the position in a file, the best first."""
+    job = job_for("advise", options)
+    observation = read_observation(Path(position), job.loaded_rules)
+    with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
+        for gap in gaps_in(observation):
+            study.warn(gap)
+        advice = advise_on(study, observation.position(), observation.accounted)
+        _write_copy(folder / POSITION, observation_toml(observation), position)
+        (folder / PAGE).unlink(missing_ok=True)
+        if job.report:
+            write_text(folder / PAGE, advice.page(study.warnings))
+        summary = advice.summary | {"cards_guessed": observation.forgotten}
+        return replace(_result(study, folder, advice.text, summary), _advice=advice)
+
+
+def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
+    """You against 1 to 4 players, by standard input and output. A saved game is carried on."""
+    from cardcassonne.table.terminal import SAVED, Session
+
+    job = job_for("play", options)
+    if not 0 < len(texts := job.names(opponents)) < MAX_PLAYERS:
+        raise InputError(f"Name 1 to {MAX_PLAYERS - 1} opponents, as in `play learned learned`.")
+    check_whole(game, "--game", 0, MAX_GAMES)
+    you, size = replace(default_player(random), label="you"), len(texts) + 1
+    match = Match(job.loaded_rules, [you, *job.lineup(texts, size)], job.seed)
+    with job.studying(["play", *texts, str(game)], [size]) as (study, folder):
+        session = Session(MatchContext(match), int(game), folder / SAVED, study)
+        (folder / PAGE).unlink(missing_ok=True)  # of an earlier game, perhaps with these cards
+        if not session.run():
+            text = f"The game is saved in {folder / SAVED}. Run the same command to carry on."
+            return _result(study, folder, text, {"finished": False})
+        found = reviewed(study, session.story)
+        if job.report:
+            write_text(folder / PAGE, found.page)
+        text = f"{found.text(session.you)} For a new deal, add `--game {game + 1}`."
+        return _result(study, folder, text, {"finished": True, **found.summary(session.you)})
+
+
+def _write_copy(path: Path, text: str, source: object) -> None:
+    """Of what was read, but never over the file that it was read from."""
+    if not (isinstance(source, str | Path) and path.exists() and path.samefile(source)):
+        write_text(path, text)
+
+
+def _result(study: Study, folder: Path, text: str, found: Mapping[str, Any]) -> Result:
+    common = {"seed": study.seed, "rules": rules_summary(study.rules), "warnings": study.warnings}
+    summary = plain({"answer": text, **found, **common})
+    write_text(folder / "summary.json", json.dumps(summary, indent=1) + "\n")
+    return Result(text, summary, folder)

@@ -1,0 +1,285 @@
+"""What a designer wants of the rules, and whether games show that they give it."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from reports.experiments.experiment import Cast
+from reports.experiments.measures import ALL_PATHS, MEASURES, path_balance
+from reports.experiments.seating import seat_edges
+from reports.words import with_players
+from simulator.engine.cards import ANIMAL, CITY
+from simulator.errors import InputError, unknown
+from simulator.matches.match import Gift
+from simulator.matches.statistics import MARGIN, Estimate, score, weighted
+
+MET, UNDECIDED, MISSED = "met", "undecided", "missed"
+CLEARLY = 0.5  # grains: a smaller gain makes no rules better
+NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
+SEAT_GAMES = 14  # times the usual games: a hundredth of all wins is hard to see
+LARGEST_END = 1e9  # of a range
+DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
+
+
+def _paths(cast: Cast) -> list[Estimate]:
+    return [path_balance(longer(cast, 5 * DUEL_GAMES.get(cast.size, 1)))]
+
+
+def _persons(cast: Cast) -> list[Estimate]:
+    persons, *others = (cast.cost(cast.ignoring(path), 5) for path in ALL_PATHS)
+    return [persons.minus(max(others)).picked_from(len(others))]
+
+
+def _cards(cast: Cast) -> list[Estimate]:
+    """The usual score is in both worths, so its error is no part of their difference."""
+    trials = (cast.play([cast.usual] * cast.size, 16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
+    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in trials)
+    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(cast).value
+    return [animal.minus(city).times(1 / max(1, worth))]
+
+
+def _seats(cast: Cast) -> list[Estimate]:
+    return seat_edges(longer(cast, SEAT_GAMES).mirror)
+
+
+def _measure(name: str, times: float) -> Callable[[Cast], list[Estimate]]:
+    return lambda cast: [MEASURES[name].of(longer(cast, times))]
+
+
+def longer(cast: Cast, times: float) -> Cast:
+    return replace(cast, weight=cast.weight * times)
+
+
+class Kind(NamedTuple):
+    """`parts` plays enough games to decide the goal, and each part must lie within its range."""
+
+    subject: str  # as it reads in a sentence
+    title: str  # of the figure
+    unit: str
+    parts: Callable[[Cast], list[Estimate]]
+    grain: float
+    ends: tuple[float, float] | str  # the range, or an example of one for the user to give
+
+
+def _around_0(reach: float) -> tuple[float, tuple[float, float]]:
+    return reach, (-reach, reach)
+
+
+KINDS = {
+    "paths": Kind(
+        "even paths", "Animals' lead over cities", "difference", _paths, *_around_0(MARGIN)
+    ),
+    "persons": Kind(
+        "persons in their place",
+        "Cost of ignoring persons, beyond that of the costlier path",
+        "difference",
+        _persons,
+        MARGIN,
+        (-math.inf, 0),
+    ),
+    "cards": Kind(
+        "even cards", "An animal's worth above a city's", "share", _cards, *_around_0(0.1)
+    ),
+    "seats": Kind(
+        "fair seats", "Edge of the least fair seat", "difference", _seats, *_around_0(MARGIN / 2)
+    ),
+    "score": Kind(
+        "the score wanted", "Final score", "number", _measure("score", 1), 0.02, "160..260"
+    ),
+    "rounds": Kind("the length wanted", "Rounds", "count", _measure("rounds", 1), 1, "5..7"),
+    "comebacks": Kind(
+        "the comebacks wanted",
+        "Chance of a comeback",
+        "share",
+        _measure("comebacks", 3),
+        0.03,
+        "45..60",
+    ),
+    "skill": Kind(
+        "the reward for skill wanted",
+        "Careful player's wins",
+        "share",
+        _measure("skill", 12),
+        0.03,
+        "40..60",
+    ),
+}
+USUAL = ("paths", "seats", "score")
+
+
+class Goal(NamedTuple):
+    """At one table size. The ends of a score goal are NaN until today's score is known."""
+
+    name: str
+    size: int
+    low: float
+    high: float
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.name]
+
+    @property
+    def grain(self) -> float:
+        """The least miss that matters. For the score, that is a part of the range's lower end."""
+        if self.name != "score":
+            return self.kind.grain
+        ends = [end for end in (self.low, self.high) if 0 < end < math.inf]
+        return max(1, self.kind.grain * min(ends, default=0))
+
+    def __str__(self) -> str:
+        return f"{self.kind.subject} {with_players([self.size])}"
+
+    def read(self, cast: Cast) -> "Reading":
+        return Reading(self, self.kind.parts(cast))
+
+    def settled(self, today: Cast) -> "Goal":
+        if not math.isnan(self.low):
+            return self
+        middle = self.read(today).figure.value
+        reach = max(1, NEAR_TODAY * abs(middle))
+        return self._replace(low=math.ceil(middle - reach), high=math.floor(middle + reach))
+
+    def outside(self, value: float) -> float:
+        """How far a value lies beyond the range, in grains. Within it, that is negative."""
+        return max(self.low - value, value - self.high) / self.grain
+
+
+class Reading(NamedTuple):
+    goal: Goal
+    parts: Sequence[Estimate]
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        """Means over the networks or tunings in use, with intervals for the luck of the deal.
+
+        An interval that stood for all other networks too would not narrow with more games.
+        """
+        copies = (getattr(part, "copies", [part]) for part in self.parts)
+        return [weighted(each, [1 / len(each)] * len(each)) for each in copies]
+
+    @property
+    def _worst(self) -> int:
+        reach = [max(map(self.goal.outside, each[1:])) for each in self.estimates]
+        return reach.index(max(reach))
+
+    @property
+    def figure(self) -> Estimate:
+        """The part whose interval reaches furthest out."""
+        return self.estimates[self._worst]
+
+    @property
+    def by_copy(self) -> list[float]:
+        """That figure for each network, or each tuning."""
+        part = self.parts[self._worst]
+        return [each.value for each in getattr(part, "copies", [part])]
+
+    @property
+    def measures(self) -> dict[str, Estimate]:
+        """Those of `MEASURES` that these games give, and more surely than the usual ones."""
+        if self.goal.name == "seats":
+            fair = 1 / self.goal.size
+            return {f"seat_{n}": edge.plus(fair) for n, edge in enumerate(self.parts, 1)}
+        name = "path_balance" if self.goal.name == "paths" else self.goal.name
+        return {name: self.parts[0]} if name in MEASURES else {}
+
+    @property
+    def gaps(self) -> list[Estimate]:
+        """How far each part lies beyond the nearer end of the range, in grains."""
+        low, high, grain = self.goal.low, self.goal.high, self.goal.grain
+        return [
+            (
+                each.plus(-high) if each.value - high > low - each.value else each.short_of(low)
+            ).times(1 / grain)
+            for each in self.estimates
+        ]
+
+    @property
+    def miss(self) -> float:
+        return max(0, *(gap.value for gap in self.gaps))
+
+    @property
+    def verdict(self) -> str:
+        low, high = self.goal.low, self.goal.high
+        if all(low <= each.low and each.high <= high for each in self.estimates):
+            return MET
+        widened = (each.among(len(self.parts)) for each in self.estimates)
+        return MISSED if any(each.high < low or high < each.low for each in widened) else UNDECIDED
+
+
+def read_all(goals: Iterable[Goal], tables: Mapping[int, Cast]) -> list[Reading]:
+    return [goal.read(tables[goal.size]) for goal in goals]
+
+
+def goals_with(verdict: str, readings: Iterable[Reading]) -> list[Goal]:
+    return [each.goal for each in readings if each.verdict == verdict]
+
+
+def all_met(readings: Iterable[Reading]) -> bool:
+    return all(each.verdict == MET for each in readings)
+
+
+def misfit(readings: Iterable[Reading]) -> float:
+    return sum(each.miss**2 for each in readings)
+
+
+def is_better(one: Iterable[Reading], other: Iterable[Reading]) -> bool:
+    """Whether every figure lies clearly less far out than the other's worst."""
+    worst = max(gap for each in other for gap in each.gaps)
+    gains = [worst.minus(gap) for each in one for gap in each.gaps]
+    return all(gain.sign > 0 and gain.value > CLEARLY for gain in gains)
+
+
+def gains(new: Reading, old: Reading) -> bool:
+    """Whether a goal that was not met is met now, or clearly nearer."""
+    return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
+
+
+def parse_goals(texts: Iterable[str], sizes: Sequence[int]) -> list[Goal]:
+    """From `paths` or `score=160..260`, a goal for each table size."""
+    ranges: dict[str, tuple[float, float]] = {}
+    for text in texts:
+        name, _, ends = (part.strip() for part in text.lower().partition("="))
+        if name not in KINDS:
+            raise unknown("goal", name, KINDS)
+        if name in ranges:
+            raise InputError(f"--goal gives {name} twice. Keep one.")
+        ranges[name] = _range(name, ends)
+    return [Goal(name, size, *ends) for name, ends in ranges.items() for size in sizes]
+
+
+def _range(name: str, text: str) -> tuple[float, float]:
+    kind = KINDS[name]
+    if not isinstance(kind.ends, str):
+        if text:
+            raise InputError(f"The goal {name} takes no range. Write --goal {name}.")
+        return kind.ends
+    if name == "score" and not text:
+        return math.nan, math.nan
+    example = f"--goal {name}={kind.ends}"
+    low, high = parse_range(text.replace("%", ""), f"The goal {name}", example)
+    if low == high and name != "rounds":
+        raise InputError(f"No games can show that {name} is exactly {low:g}. Write {example}.")
+    if kind.unit != "share":
+        return low, high
+    if (high if math.isfinite(high) else low) <= 1 or low >= 100:
+        raise InputError(f"The goal {name} is in percent, as in {example}; not {text!r}.")
+    return low / 100, high / 100
+
+
+def parse_range(text: str, what: str, example: str) -> tuple[float, float]:
+    """`LO..HI`, of which one end may be left open, or one number."""
+    first, dots, last = (part.strip() for part in re.sub(r"\.{3,}", "..", text).partition(".."))
+    try:
+        low, high = float(first or "-inf"), float((last if dots else first) or "inf")
+    except ValueError:
+        low = high = math.nan
+    if math.isnan(low + high) or not (math.isfinite(low) or math.isfinite(high)):
+        raise InputError(f"{what} needs a range, as in {example}; not {text!r}.")
+    if any(LARGEST_END < abs(end) < math.inf for end in (low, high)):
+        raise InputError(f"{what} has too large an end in {text}. Write it like {example}.")
+    if low > high:
+        raise InputError(f"{what} has the empty range {text}. Put the lower end first.")
+    return low, high

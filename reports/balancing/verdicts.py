@@ -1,0 +1,86 @@
+"""How rules fare against goals: in words, as a table and as JSON."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from reports.answer import Cell, Table
+from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Reading, goals_with
+from reports.experiments.measures import MEANINGS
+from reports.experiments.rule_differences import UNIT_WORDS
+from reports.words import SCALES, clauses, listing, with_players
+from simulator.matches.statistics import Estimate
+
+NOTE = (
+    "A goal is met when the whole 95% interval lies within what is wanted. The intervals cover the "
+    "luck of the deal, for these very players."
+)
+GOAL_MEANINGS = {
+    "paths": MEANINGS["path_balance"],
+    "seats": "A seat's edge is how many more games it wins than a fair share.",
+    "comebacks": MEANINGS["comebacks"],
+    "skill": MEANINGS["skill"],
+}
+
+
+def goals_in_words(goals: Iterable[Goal]) -> str:
+    """Such as "even paths and fair seats with 3 or 4 players"."""
+    sizes: dict[str, list[int]] = {}
+    for goal in goals:
+        sizes.setdefault(goal.kind.subject, []).append(goal.size)
+    subjects: dict[str, list[str]] = {}
+    for subject, each in sizes.items():
+        subjects.setdefault(with_players(each), []).append(subject)
+    return clauses(f"{listing(each)} {players}" for players, each in subjects.items())
+
+
+def verdict_in_words(subject: str, readings: Sequence[Reading]) -> str:
+    met, undecided, missed = (goals_with(each, readings) for each in (MET, UNDECIDED, MISSED))
+    if not undecided and not missed:
+        return f"{subject} meets every goal: {goals_in_words(met)}."
+    phrases = (("gives", met), ("misses", missed))
+    claims = [f"{verb} {goals_in_words(goals)}" for verb, goals in phrases if goals]
+    sentences = [f"{subject} {', but '.join(claims)}."] if claims else []
+    if undecided:
+        sentences.append(f"Too close to call: {goals_in_words(undecided)}.")
+    return " ".join(sentences)
+
+
+def label(goal: Goal) -> str:
+    units = " (percent)" if goal.name == "cards" else UNIT_WORDS[goal.kind.unit]
+    return goal.kind.title + units
+
+
+def scaled(reading: Reading) -> Estimate:
+    """In the units of its label."""
+    return reading.figure.times(SCALES.get(reading.goal.kind.unit, 1))
+
+
+def wanted(goal: Goal) -> str:
+    low, high = (f"{end * SCALES.get(goal.kind.unit, 1):.6g}" for end in (goal.low, goal.high))
+    if math.isinf(goal.low) or math.isinf(goal.high):
+        return f"{high} or less" if math.isinf(goal.low) else f"{low} or more"
+    return low if low == high else f"{low} to {high}"
+
+
+def goals_table(
+    name: str, title: str, today: Sequence[Reading], proposed: Sequence[Reading]
+) -> Table:
+    """With one column of figures, where nothing is proposed."""
+    sides = {"Today": today, "Proposed": proposed} if proposed is not today else {"Today": today}
+    rows: list[list[Cell]] = [
+        [new.goal.size, label(new.goal), wanted(new.goal), *map(scaled, row), new.verdict]
+        for new, *row in zip(proposed, *sides.values(), strict=True)
+    ]
+    columns = {"Players": "count", "Goal": "text", "Wanted": "text"}
+    columns |= dict.fromkeys(sides, "number") | {"Verdict": "text"}
+    names = {each.goal.name for each in today}
+    meanings = [text for name, text in GOAL_MEANINGS.items() if name in names]
+    return Table(name, title, columns, rows, " ".join([*meanings, NOTE]))
+
+
+def goal_summary(before: Reading, after: Reading) -> dict[str, Any]:
+    goal = after.goal
+    head = {"goal": goal.name, "players": goal.size, "wanted": [goal.low, goal.high]}
+    figures = {"before": before.figure, "after": after.figure}
+    return head | figures | {"met": after.verdict == MET, "verdict": after.verdict}

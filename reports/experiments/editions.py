@@ -1,0 +1,98 @@
+"""Rules in plain words: what one set changes from another, and the card that a report ends with."""
+
+from collections.abc import Sequence
+
+from reports.answer import Cell, Table
+from reports.experiments.seating import KEY as HEAD_STARTS
+from reports.words import listing, sentence
+from simulator.plugins.house_rule import InForce, in_force
+from simulator.rules.rule_set import (
+    ASSUMED,
+    HOUSE_KEYS,
+    KEYS,
+    PLUGIN_RULES,
+    TABLE_SIZES,
+    Rules,
+    written,
+)
+
+READINGS = (
+    "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
+    "takes are shown; unclaimed face-down cards stay down unless play.reveal_leftovers; the owner "
+    "picks an animal joker's herd, and a lone one is discarded; a herd longer than the table "
+    "scores its last entry; a chest is split in the way that scores most, and a set may be all "
+    "jokers; tied players share the win."
+)
+
+
+def changed_keys(old: Rules, new: Rules) -> list[str]:
+    return [key for key in new.values if new[key] != old[key]]
+
+
+def changes_in_words(old: Rules, new: Rules) -> list[str]:
+    """A sentence for each rule that differs."""
+    sentences = []
+    for key in changed_keys(old, new):
+        if key == PLUGIN_RULES:
+            sentences += _house_rules(in_force(old), in_force(new))
+            continue
+        now, was = (value_in_words(rules, key) for rules in (new, old))
+        sentences.append(sentence(f"{rule_in_words(key)}: {now}, instead of {was}"))
+    return sentences
+
+
+def _house_rules(old: Sequence[InForce], new: Sequence[InForce]) -> list[str]:
+    if [each.rule for each in old] != [each.rule for each in new]:
+        added = [_house_rule("Adds", each) for each in new if each not in old]
+        return added + [_house_rule("Drops", each) for each in old if each not in new]
+    return [
+        f"The house rule {rule.name}: {name} = {value:g}, instead of {was[name]:g}."
+        for (_, was), (rule, now) in zip(old, new, strict=True)
+        for name, value in now.items()
+        if value != was[name]
+    ]
+
+
+def _house_rule(verb: str, in_force: InForce) -> str:
+    rule, params = in_force
+    values = "".join(f", with {name} = {value:g}" for name, value in params.items())
+    return f"{verb} the house rule {rule.name}{values}. {rule.about.partition(chr(10))[0]}".strip()
+
+
+def rule_in_words(key: str) -> str:
+    about = KEYS[key].about.partition(";")[0].partition(":")[0]
+    return "head starts by seat" if key == HEAD_STARTS else about
+
+
+def value_in_words(rules: Rules, key: str) -> str:
+    value = rules[key]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, list):
+        return str(value or ("none" if ";" in KEYS[key].about else 0))
+    if key == HEAD_STARTS:
+        sizes = zip(TABLE_SIZES, value, strict=True)
+        return "; ".join(f"{listing(each)} with {n} players" for n, each in sizes if each) or "none"
+    return listing(value) if value else "none"
+
+
+def card(rules: Rules, sizes: Sequence[int] = ()) -> Table:
+    """Every rule. For games at these table sizes: the rules in force, and the rounds."""
+    rows: list[list[Cell]] = [
+        [key, written(value), KEYS[key].about, standing(rules, key)]
+        for key, value in rules.values.items()
+        if key not in HOUSE_KEYS or key in rules.changes or not sizes
+    ]
+    if sizes:
+        rounds = listing(map(rules.rounds, sizes))
+        rows.append(["rounds", rounds, f"in a game with {listing(sizes)} players", ""])
+    columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
+    return Table("rules", f"The rules: {rules.name}", columns, rows, READINGS)
+
+
+def standing(rules: Rules, key: str) -> str:
+    if key in rules.assumed:
+        return "scaled from assumed values" if key in rules.changes else ASSUMED[key]
+    if key in HOUSE_KEYS:
+        return "house rule" * (key in rules.changes)
+    return "chosen" * (key in rules.changes or (key in rules.own and key in ASSUMED))

@@ -1,0 +1,140 @@
+"""The measures of a rule set, which the questions and the commands share."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from reports.experiments.experiment import Cast
+from reports.words import SOURCE_WORDS
+from simulator.engine.cards import ANIMAL, CITY, MAX_PLAYERS, SOURCE_NAMES
+from simulator.matches.match import Gift
+from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
+from simulator.matches.tallies import WIN
+
+NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
+SLIPS = 0.2  # of a careless player's moves
+CLOSE = 10  # points between the winner and the runner-up
+ALL_PATHS = ("persons", "animals", "cities")
+Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
+
+
+def path_balance(cast: Cast) -> Estimate:
+    return cast.duel.lead([0], [1])
+
+
+def first_seat_lead(cast: Cast) -> Estimate:
+    return cast.mirror.lead([0], [cast.size - 1], "seat_wins")
+
+
+def seat_share(cast: Cast, seat: int) -> Estimate:
+    return cast.mirror.share(seat, field="seat_wins")
+
+
+def skill(cast: Cast) -> Estimate:
+    return cast.wins(cast.usual, among=cast.but(slips=SLIPS))
+
+
+def leader_wins(cast: Cast, after_round: int = 0) -> Estimate:
+    """By default, of whoever leads half-way."""
+    played = after_round or (cast.rules.rounds(cast.size) + 1) // 2
+    return cast.mirror.fraction(
+        lambda tally: proportion(tally["leader_wins"][played - 1] / WIN**2, tally.games)
+    )
+
+
+def close_games(cast: Cast) -> Estimate:
+    return cast.mirror.fraction(
+        lambda tally: proportion(tally["margins"][: CLOSE + 1].sum(), tally.games)
+    )
+
+
+def points_from(cast: Cast, source: str) -> Estimate:
+    points = cast.mirror.figure(lambda t: per_player(t, "sources", SOURCE_NAMES.index(source)))
+    return points if source == "house" else points.within(0, math.inf)
+
+
+def cost_of_ignoring(cast: Cast, path: str) -> Estimate:
+    return cast.cost(cast.ignoring(path), 0.6)
+
+
+def card_points(cast: Cast, kind: int) -> Estimate:
+    return cast.gifted(Gift(kind)).points
+
+
+class Measure(NamedTuple):
+    title: str
+    unit: str
+    of: Callable[[Cast], Estimate]
+    fewest_players: int = 2
+
+
+MEASURES = {
+    "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
+    "score": Measure("Final score", "number", lambda cast: cast.mirror.figure(per_player_score)),
+    "path_balance": Measure("Animals' lead over cities", "difference", path_balance),
+    "seat_fairness": Measure("First player's lead over the dealer", "difference", first_seat_lead),
+    "comebacks": Measure(
+        "Chance of a comeback", "share", lambda cast: leader_wins(cast).short_of(1)
+    ),
+    "close_games": Measure("Chance of a close finish", "share", close_games),
+    "skill": Measure("Careful player's wins", "share", skill),
+    **{
+        f"{name}_card": Measure(
+            f"Worth of one more {name}", "number", partial(card_points, kind=kind)
+        )
+        for name, kind in (("animal", ANIMAL), ("city", CITY))
+    },
+    **{
+        f"cost_of_ignoring_{path}": Measure(
+            f"Cost of ignoring {path}", "difference", partial(cost_of_ignoring, path=path)
+        )
+        for path in ALL_PATHS
+    },
+    **{
+        name: Measure(
+            f"Score from {SOURCE_WORDS[name]}", "number", partial(points_from, source=name)
+        )
+        for name in SOURCE_NAMES
+    },
+    **{
+        f"seat_{seat + 1}": Measure(
+            f"Wins from seat {seat + 1}", "share", partial(seat_share, seat=seat), seat + 1
+        )
+        for seat in range(MAX_PLAYERS)
+    },
+}
+MEANINGS = {
+    "path_balance": "The animals' lead is how many more games a player wins by ignoring cities "
+    "than one at the same table by ignoring animals.",
+    "comebacks": "A comeback is a game that the half-way leader does not win.",
+    "close_games": f"A close finish is won by {CLOSE} points or fewer.",
+    "skill": "The careful player sits among careless ones, who make one move in five at random.",
+    "seat_1": "Seat 1 starts, and the last seat deals first.",
+}
+
+
+def measure(tables: Mapping[int, Cast], names: Iterable[str] = MEASURES) -> Measured:
+    """Plays only what the named measures need."""
+    wanted = {name: MEASURES[name] for name in names}
+    return {
+        size: {name: each.of(cast) for name, each in wanted.items() if size >= each.fewest_players}
+        for size, cast in tables.items()
+    }
+
+
+def paths_part(measured: Measured) -> float:
+    """The part of all points that comes from animals and cities."""
+    points = [(name, abs(each[name].value)) for each in measured.values() for name in SOURCE_NAMES]
+    on_paths = sum(value for name, value in points if name in ("animals", "cities"))
+    return on_paths / max(sum(value for _, value in points), 1)
+
+
+def worst_imbalance(measured: Measured) -> Estimate:
+    """The largest path imbalance at any table size, with bounds that hold for all sizes at once."""
+    leads = [each["path_balance"].among(len(measured)) for each in measured.values()]
+    return Estimate(
+        max(abs(each.value) for each in leads),
+        max(max(0, each.low, -each.high) for each in leads),
+        min(1, max(max(each.high, -each.low) for each in leads)),
+    )

@@ -1,0 +1,156 @@
+"""What a change of rules does to the measures, in figures, words and tables."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from reports.answer import Cell, Sized, Table
+from reports.experiments.measures import MEANINGS, MEASURES, Measured
+from reports.words import SCALES, clauses, counted, figure, games, hundred, points
+from simulator.engine.cards import SOURCE_NAMES
+from simulator.matches.match import distinct
+from simulator.matches.statistics import MARGIN, Estimate
+
+UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
+IN_WORDS = 3  # measures; more are left to the table
+CSV_HEADINGS = {  # programs read these, so they stay as they are when a title is reworded
+    "path_balance": "Path balance",
+    "seat_fairness": "Seat fairness",
+    "skill": "Reward for skill",
+    "comebacks": "Comebacks",
+    **{name: f"Points from {name}" for name in SOURCE_NAMES},
+}
+
+
+class Change(NamedTuple):
+    """The measures under two rule sets."""
+
+    old: Measured
+    new: Measured
+
+    def shifts(self, size: int) -> dict[str, Estimate]:
+        """New less old. Equal rules share their very games, and so differ by exactly nothing."""
+        old, new = self.old[size], self.new[size]
+        if new == old:
+            return dict.fromkeys(new, Estimate(0, 0, 0))
+        return {name: each.minus(old[name]) for name, each in new.items()}
+
+    def moved(self, size: int) -> dict[str, Estimate]:
+        """The shifts that are large enough to matter, and that luck cannot explain."""
+        shifts = self.shifts(size)
+        return {
+            name: each
+            for name, each in shifts.items()
+            if each.picked_from(len(shifts) * len(self.new)).sign
+            and abs(each.value) > _notable(name, self.old[size][name].value)
+        }
+
+    @property
+    def all_shifts(self) -> Measured:
+        return {size: self.shifts(size) for size in self.new}
+
+    def differences(self) -> list[dict[str, Any]]:
+        return by_size(self.all_shifts)
+
+    def phrases(self, size: int) -> list[str]:
+        """What the new rules do, such as "raises the final score from 176 to 215 points"."""
+        old, new = self.old[size], self.new[size]
+        moves = [_move(name, old[name].value, new[name].value) for name in self.moved(size)]
+        if (more := len(moves) - IN_WORDS) > 1:
+            moves[IN_WORDS:] = [f"moves {more} more measures"]
+        return moves or ["makes no clear difference to anything measured"]
+
+    def in_words(self, size: int) -> str:
+        return clauses(self.phrases(size))
+
+
+def _notable(name: str, old: float) -> float:
+    """A smaller shift goes unmentioned: one game in 100, or a point and 2% of the old figure."""
+    unit = MEASURES[name].unit
+    return {"count": 0, "number": max(1, 0.02 * old)}.get(unit, MARGIN / 2)
+
+
+def _move(name: str, old: float, new: float) -> str:
+    title, unit = MEASURES[name][:2]
+    if name == "rounds":
+        way = "lengthens" if new > old else "shortens"
+        return f"{way} the game from {old:.0f} to {counted(int(new), 'round')}"
+    start = f"{'raises' if new > old else 'lowers'} the {title.lower()}"
+    if unit in SCALES:
+        return f"{start} from {hundred(old)} to {games(new)}"
+    return f"{start} from {figure(old, 'count')} to {points(new)}"
+
+
+def by_size(measured: Measured) -> list[dict[str, Any]]:
+    return [{"players": size, **each} for size, each in measured.items()]
+
+
+def label(name: str) -> str:
+    return MEASURES[name].title + UNIT_WORDS[MEASURES[name].unit]
+
+
+def _scaled(name: str, estimate: Estimate) -> Estimate:
+    return estimate.times(SCALES.get(MEASURES[name].unit, 1))
+
+
+def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Sized]:
+    """For each table size at which anything clearly moved, a table of that."""
+    blocks = []
+    columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
+    columns |= {"Change": "change"}
+    skip = int(len(changes) == 1)
+    for size in next(iter(changes.values())).new:
+        moves = [
+            (rules, each, n) for rules, each in changes.items() for n in each.moved(size).items()
+        ]
+        rows: list[list[Cell]] = [
+            [
+                rules,
+                label(key),
+                *(_scaled(key, side[size][key]).value for side in change),
+                _scaled(key, shift),
+            ]
+            for rules, change, (key, shift) in moves
+        ]
+        if rows:
+            table = Table(
+                f"{name}-{size}",
+                title,
+                dict(list(columns.items())[skip:]),
+                [row[skip:] for row in rows],
+                _meanings([key for *_, (key, _) in moves]),
+            )
+            blocks.append(Sized(size, [table]))
+    return blocks
+
+
+def _meanings(names: list[str]) -> str:
+    seats = any(name[-1].isdigit() for name in names)
+    return " ".join(text for n, text in MEANINGS.items() if n in names or (seats and n == "seat_1"))
+
+
+def measures_table(
+    measured: Mapping[str, Measured],
+    name: str = "every-measure",
+    title: str = "Every measure",
+    unit: str = "number",
+) -> Table:
+    """A row for each measure that is not zero throughout, and a column for each rule set."""
+    sets = list(measured.values())
+    rows: list[list[Cell]] = [
+        [size, label(key), *(_scaled(key, each[size][key]) for each in sets)]
+        for size, row in sets[0].items()
+        for key in row
+        if any(each[size][key].value for each in sets)
+    ]
+    headings = distinct(["Players", "Measure", *measured])  # an edition may have any name
+    columns = dict(zip(headings, ["count", "text", *[unit] * len(sets)], strict=True))
+    return Table(name, title, columns, rows, _meanings(list(MEANINGS)))
+
+
+def measures_csv(measured: Mapping[str, Measured], name: str = "measures") -> Table:
+    """For spreadsheets and programs: a row for each rule set and size, with shares as fractions."""
+    rows = [(rules, size, row) for rules, each in measured.items() for size, row in each.items()]
+    keys = [key for key in MEASURES if any(key in row for *_, row in rows)]
+    columns = {CSV_HEADINGS.get(key, MEASURES[key].title): MEASURES[key].unit for key in keys}
+    cells: list[list[Cell]] = [[rules, size, *map(row.get, keys)] for rules, size, row in rows]
+    return Table(name, name, {"Rules": "text", "Players": "count"} | columns, cells, on_page=False)

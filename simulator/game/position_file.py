@@ -1,0 +1,242 @@
+"""A position as a player types it. Seats and rounds count from 1 here."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from simulator.engine.cards import (
+    BONUS_JOKER,
+    CARD_NAMES,
+    COLOUR_NAMES,
+    COLOURS,
+    FOLLOWER,
+    MAX_DECK,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    NONE,
+)
+from simulator.errors import InputError, blaming, unknown
+from simulator.files import check_format, parse_settings, read_text
+from simulator.game.observation import Observation
+from simulator.game.position import Piece
+from simulator.rules.rule_set import Rules
+
+FORMAT = 1
+MAX_SCORE = 10**9
+_NEEDED = ("players", "round", "dealer", "seat", "hand", "scores")
+_OPTIONAL = ("format", "gone", "last_follower", *(f"rows.{row}" for row in COLOUR_NAMES))
+_COLUMNS = {
+    "herds": (*COLOUR_NAMES, *(f"{colour}_jokers" for colour in COLOUR_NAMES)),
+    "chests": (*COLOUR_NAMES, "joker", "unknown"),
+}
+_SYNONYMS = {"building": "city", "dragon": "bonus", "fairy": "bonus", "jokers": "joker"}
+_CARDS = {frozenset(name.split("-")): card for card, name in enumerate(CARD_NAMES[:FOLLOWER])}
+_CARDS[frozenset(["bonus"])] = BONUS_JOKER
+
+EXAMPLE = f"""\
+# A position for `cardcassonne advise`, on your turn. Seats and rounds count from 1.
+# Cards: red-1, red-2, red-3 (persons), red-animal, red-city, and so on for yellow, green and blue;
+# animal-joker, city-joker, dragon, fairy.
+format = {FORMAT}
+players = 3
+round = 3
+dealer = 3
+seat = 2  # yours
+hand = ["green-2", "blue-city", "animal-joker"]  # the others' hand sizes follow from it
+scores = [61, 48, 55]  # on the track, by seat
+gone = ["red-3", "dragon"]  # optional: discards that you remember
+# last_follower = 1  # optional: the seat that placed its follower last so far
+
+# In the order in which the cards lie. "follower-1" is the follower of seat 1. Face down:
+# "?1" was laid by seat 1, "?blue-3" by you, and a bare "?" is left from an earlier round.
+[rows]
+yellow = ["?", "yellow-2", "yellow-animal", "?1"]
+red = ["red-3", "red-1", "red-animal", "red-2", "follower-1", "?3"]
+green = ["green-city", "green-1", "?blue-3", "green-2"]
+blue = ["blue-animal"]
+
+[herds]  # optional, by seat. red_jokers = 1 says that one of the red herd is a joker
+1 = {{ red = 2, red_jokers = 1 }}
+2 = {{ yellow = 3, blue = 1 }}
+3 = {{ green = 2 }}
+
+[chests]  # optional, by seat: what you remember. `unknown` counts cities of a forgotten colour
+1 = {{ unknown = 2 }}
+2 = {{ red = 1, yellow = 1, joker = 0 }}
+3 = {{ blue = 1 }}
+"""
+
+
+def words_in(text: str) -> list[str]:
+    """Words and numbers, whatever their case and whatever stands between them."""
+    return [_SYNONYMS.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", text.lower())]
+
+
+def card_named(text: str) -> int:
+    words = words_in(text)
+    if len(words) > 2 or "?" in text or frozenset(words) not in _CARDS:
+        raise unknown("card", text[:40], CARD_NAMES[:FOLLOWER])
+    return _CARDS[frozenset(words)]
+
+
+def read_observation(path: Path, rules: Rules) -> Observation:
+    """The position in a file, checked."""
+    text = read_text(path)
+    with blaming(path):
+        (observation := parse_observation(text, rules)).position()
+    return observation
+
+
+def parse_observation(text: str, rules: Rules) -> Observation:
+    settings = parse_settings(text)
+    check_format(settings.get("format", FORMAT), FORMAT)
+    _check_keys(settings)
+    players = _number(settings["players"], "players", MIN_PLAYERS, MAX_PLAYERS)
+    rules.check(players)
+    seats = {
+        key: _number(settings[key], key, 1, players) - 1
+        for key in ("seat", "dealer", "last_follower")
+        if key in settings
+    }
+    lowest = -MAX_SCORE if rules["scoring.house_rules"] else 0
+    scores = [_number(each, "A score", lowest, MAX_SCORE) for each in _list(settings, "scores")]
+    if len(scores) != players:
+        raise InputError(f"scores must list {players} numbers, one for each seat.")
+    return Observation(
+        rules,
+        players,
+        round=_number(settings["round"], "round", 1, rules.rounds(players)) - 1,
+        hand=_cards(settings, "hand"),
+        scores=scores,
+        rows=[_row(settings, f"rows.{row}", players, seats["seat"]) for row in COLOUR_NAMES],
+        herds=_by_seat(settings, "herds", players),
+        chests=_by_seat(settings, "chests", players),
+        gone=_cards(settings, "gone"),
+        **seats,
+    )
+
+
+def _check_keys(settings: Mapping[str, Any]) -> None:
+    for key, value in settings.items():
+        section, _, rest = key.partition(".")
+        if (last := key.split(".")[-1]) in (*_NEEDED, *_OPTIONAL) and rest:
+            raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
+        empty = section in ("rows", *_COLUMNS) and not rest and value == {}
+        if key not in (*_NEEDED, *_OPTIONAL) and not (section in _COLUMNS and rest) and not empty:
+            raise unknown("key", key, [*_NEEDED, *_OPTIONAL, *(f"{each}.1" for each in _COLUMNS)])
+    if missing := [key for key in _NEEDED if key not in settings]:
+        raise InputError(
+            f"It lacks {', '.join(missing)}. `cardcassonne advise --example` prints a whole file."
+        )
+
+
+def _number(value: Any, what: str, low: int, high: int) -> int:
+    found = re.fullmatch(r"([+-]?[0-9]{1,12})(\.00?)?", str(value).strip())
+    if not found or not low <= int(found[1]) <= high:
+        raise InputError(f"{what} must be a whole number from {low} to {high}, not {value!r:.40}.")
+    return int(found[1])
+
+
+def _seat(text: str, within: str, players: int) -> int:
+    number = re.sub(r"^seat[ _-]*", "", text)
+    return _number(number, f"The seat in {within!r:.40}", 1, players) - 1
+
+
+def _list(settings: Mapping[str, Any], key: str) -> list[str]:
+    """A list, or one text with commas."""
+    value = settings.get(key, [])
+    entries = value if isinstance(value, list) else re.split("[,;]", str(value))
+    return [text for each in entries if (text := str(each).strip())]
+
+
+def _cards(settings: Mapping[str, Any], key: str) -> list[int]:
+    with blaming(key):
+        return sorted(map(card_named, _list(settings, key)))
+
+
+def _row(settings: Mapping[str, Any], key: str, players: int, me: int) -> list[Piece]:
+    with blaming(key):
+        return [_piece(text, players, me) for text in _list(settings, key)]
+
+
+def _piece(text: str, players: int, me: int) -> Piece:
+    words, face_down = words_in(text), "?" in text
+    if words[:1] == ["follower"] and not face_down:
+        return Piece(FOLLOWER, _seat(" ".join(words[1:]), text, players))
+    if not face_down:
+        return Piece(card_named(text))
+    if text.count("?") > 1:
+        raise InputError(f'{text!r:.40} has more than one "?". Give each card its own.')
+    if not words:
+        return Piece(NONE, NONE, True)
+    if len(words) > 1 or not words[0].isdigit():
+        return Piece(card_named(text.replace("?", "")), me, True)
+    if (seat := _seat(words[0], text, players)) == me:
+        raise InputError(f'Seat {me + 1} is yours. Name your face-down card, as in "?blue-3".')
+    return Piece(NONE, seat, True)
+
+
+def _by_seat(settings: Mapping[str, Any], section: str, players: int) -> dict[int, list[int]]:
+    columns, given = _COLUMNS[section], dict[tuple[int, str], int]()
+    by_words = {tuple(words_in(column)): column for column in columns}
+    for key, value in settings.items():
+        if not key.startswith(f"{section}."):
+            continue
+        owner, _, name = key.removeprefix(f"{section}.").partition(".")
+        seat = _seat(owner, key, players)
+        if not name and value != {}:
+            raise InputError(f"Write {key} like {owner} = {{ yellow = 2, blue = 1 }}.")
+        if not (column := by_words.get(tuple(words_in(name)), "")) and name:
+            raise unknown(f"{section} key", name, columns)
+        if (seat, column) in given:
+            raise InputError(f"{key} is given twice. Keep one.")
+        given[seat, column] = _number(value, key, 0, MAX_DECK) if name else 0
+    counts = {seat: [given.get((seat, each), 0) for each in columns] for seat, _ in given}
+    for seat, herds in counts.items() if section == "herds" else ():
+        sizes, jokers = herds[:COLOURS], herds[COLOURS:]
+        if any(joker >= max(size, 1) for size, joker in zip(sizes, jokers, strict=True)):
+            raise InputError(f"Each herd of seat {seat + 1} needs an animal besides its jokers.")
+    return counts
+
+
+def written_piece(piece: Piece) -> str:
+    if piece.card == FOLLOWER:
+        return f"follower-{piece.seat + 1}"
+    if piece.card == NONE:
+        return "?" if piece.seat == NONE else f"?{piece.seat + 1}"
+    return "?" * piece.face_down + CARD_NAMES[piece.card]
+
+
+def observation_toml(observation: Observation) -> str:
+    def names(cards: Iterable[int]) -> list[str]:
+        return [CARD_NAMES[card] for card in cards]
+
+    def inline(section: str, counts: Sequence[int]) -> str:
+        pairs = zip(_COLUMNS[section], counts, strict=True)
+        return "{" + ",".join(f" {name} = {count}" for name, count in pairs if count) + " }"
+
+    top: dict[str, Any] = {
+        "format": FORMAT,
+        "players": observation.players,
+        "round": observation.round + 1,
+    }
+    top |= {
+        "dealer": observation.dealer + 1,
+        "seat": observation.seat + 1,
+        "hand": names(observation.hand),
+    }
+    top |= {"scores": observation.scores, "gone": names(observation.gone)}
+    top |= (
+        {}
+        if observation.last_follower == NONE
+        else {"last_follower": observation.last_follower + 1}
+    )
+    lines = [*(f"{key} = {json.dumps(value)}" for key, value in top.items()), "\n[rows]"]
+    for name, row in zip(COLOUR_NAMES, observation.rows, strict=True):
+        lines.append(f"{name} = {json.dumps(list(map(written_piece, row)))}")
+    for section, seats in (("herds", observation.herds), ("chests", observation.chests)):
+        lines.append(f"\n[{section}]")
+        lines += [f"{seat + 1} = {inline(section, counts)}" for seat, counts in seats.items()]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,121 @@
+"""The game loop: plays a chunk of a match's games, and counts them."""
+
+from typing import Annotated
+
+from simulator.engine.cards import (
+    ANIMAL,
+    CITY,
+    COLOURS,
+    KINDS,
+    MAX_PLAYERS,
+    NONE,
+    SOURCES,
+)
+from simulator.engine.phases import OVER, TAKE, TURN, begin, decide, step
+from simulator.engine.rng import below
+from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
+from simulator.engine.turns import seats
+from simulator.matches.decision_statistics import watch_choice
+from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
+from simulator.native.jit import compiled, inlined
+
+SEATINGS = 120  # a whole number of rotations at every table size
+RESULT_COLUMNS = 3 + SOURCES  # seat, win, score, then points by source
+
+
+class Chunk:
+    """A match as the engine takes it, with room to play it in."""
+
+    seed: int
+    number: int  # of the game being played
+    seatings: Annotated[Array, int, SEATINGS, MAX_PLAYERS]
+    choices: Annotated[Array, Choices, MAX_PLAYERS]  # by position in the line-up
+    params: Annotated[Array, float, MAX_PLAYERS, MAX_PARAMETERS]
+    recall: Annotated[Array, float, MAX_PLAYERS]
+    weights: Annotated[Array, int, MAX_PLAYERS]
+    gift_kind: int  # or NONE
+    gift_round: int  # or NONE for a random one
+    gift_fits: int
+    watched: int
+    game: GameState
+    notes: Notes
+    counts: Counts
+
+
+CHUNK = dtype_of(Chunk)
+
+
+@compiled
+def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
+    """Plays games `start` to `stop` - 1 in `chunks[0]`, listing them in `results` if any."""
+    chunk = chunks[0]
+    for number in range(start, stop):
+        chunk.number = number
+        take_seats(chunk)
+        _play_game(chunk)
+        count_game(chunk.counts, chunk.game, chunk.notes)
+        if chunk.watched:
+            watch_game(chunk.counts, chunk.game, chunk.notes)
+        if len(results):
+            _list_game(chunk, results[number - start])
+
+
+@inlined
+def take_seats(chunk: Chunk) -> None:
+    for seat in seats(chunk.game.table):
+        position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
+        chunk.game.choices[seat] = chunk.choices[position]
+        player = chunk.game.seats[seat]
+        player._recall, player._weights = chunk.recall[position], chunk.weights[position]
+        for index in range(MAX_PARAMETERS):
+            player._params[index] = chunk.params[position, index]
+
+
+@inlined
+def _play_game(chunk: Chunk) -> None:
+    game, table = chunk.game, chunk.game.table
+    begin(game, chunk.seed, chunk.number)
+    gift_round = chunk.gift_round
+    if gift_round == NONE:
+        gift_round = below(game.stream, table.rules.rounds)
+    while table._phase != OVER:
+        phase, seat, choice = table._phase, table._mover, decide(game)
+        if phase == TAKE and chunk.gift_kind != NONE and table.round == gift_round:
+            _give_card(chunk, seat)  # after the strays, so that it is never one
+        if chunk.watched and phase == TURN:
+            watch_choice(chunk.counts.habits, game, choice)
+        step(game, choice)
+        if chunk.watched:
+            watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)
+
+
+@inlined
+def _give_card(chunk: Chunk, seat: int) -> None:
+    """Adds a card from outside the deck to the take of the line-up's first player."""
+    game = chunk.game
+    if chunk.notes.lineup[seat] != 0:
+        return
+    colour = first = below(game.stream, COLOURS)
+    for turn in range(1, COLOURS if chunk.gift_fits else 0):
+        if _fit(chunk, seat, (first + turn) % COLOURS) > _fit(chunk, seat, colour):
+            colour = (first + turn) % COLOURS
+    game.table.takes[seat, colour * KINDS + chunk.gift_kind] += 1
+
+
+@inlined
+def _fit(chunk: Chunk, seat: int, colour: int) -> int:
+    """An animal fits a large herd, and a city a colour that the chest lacks."""
+    if chunk.gift_kind == ANIMAL:
+        return int(chunk.game.table.herds[seat, colour])
+    taken = chunk.game.table.takes[seat, colour * KINDS + CITY]
+    return -int(chunk.game.chests[seat, colour] + taken)
+
+
+@inlined
+def _list_game(chunk: Chunk, results: Array) -> None:
+    for seat in seats(chunk.game.table):
+        result = results[chunk.notes.lineup[seat]]
+        result[0], result[1] = seat, chunk.notes.wins[seat]
+        result[2] = chunk.game.table.scores[seat]
+        for source in range(SOURCES):
+            result[3 + source] = chunk.game.points[seat, source]

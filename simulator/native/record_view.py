@@ -1,0 +1,206 @@
+"""A read-only window on two records, which behaves the same in Python and compiled.
+
+Compiled, it is two pointers. It shows the fields of both records, and under `params` it names the
+numbers in the second one's `_params`. `_table` and `_seat` are the records themselves.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_getattr_generic,
+    models,
+    overload,
+    register_model,
+)
+from numba.np.arrayobj import populate_array
+
+
+class Frame(NamedTuple):
+    """What a kind of window shows."""
+
+    name: str
+    records: tuple[np.dtype[Any], np.dtype[Any]]
+    writable: frozenset[str]
+    by_seat: frozenset[str]  # arrays that are cut to the length in the field `players`
+    players: range  # the values that this field can have
+
+
+class _Fields:
+    def __init__(self, frame: Frame, *records: Any) -> None:
+        self.__dict__.update(_frame=frame, _records=records)
+
+    def __getattr__(self, name: str) -> Any:
+        for record in self._records:
+            if name in record.dtype.fields:
+                break
+        else:
+            raise AttributeError(f"the view has no field {name!r}")
+        value = record[name]
+        if isinstance(value, np.void):
+            value = _Fields(self._frame, value)
+        elif isinstance(value, np.ndarray):
+            value = value[: self.players] if name in self._frame.by_seat else value
+            value.flags.writeable = name in self._frame.writable
+        else:
+            return value.item()
+        self.__dict__[name] = value  # arrays follow the game by themselves
+        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("the view is read-only; keep your own notes in view.memory")
+
+
+class RecordView(_Fields):
+    frame: ClassVar[Frame]
+    params: Any
+
+    def __init__(self, table: Any, seat: Any, params: Any) -> None:
+        super().__init__(self.frame, table, seat)
+        self.__dict__.update(params=params, _table=table, _seat=seat)
+
+
+class Parameters:
+    def __init__(self, values: Mapping[str, float]) -> None:
+        self.__dict__.update(values)
+
+    def __getattr__(self, name: str) -> float:
+        raise AttributeError(
+            f"it has no parameter {name!r}; declare that in @strategy(...), or inherit it from the "
+            "strategy that you call, as in @strategy(like=balanced)"
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("parameters are read-only; keep your own notes in view.memory")
+
+
+AnyView = TypeVar("AnyView", bound=RecordView)
+
+
+def moved(window: AnyView, table: Any, seat: Any) -> AnyView:
+    """The same kind of window, on other records."""
+    return type(window)(table, seat, window.params)
+
+
+# The rest teaches numba the same.
+
+
+class _WindowType(types.Type):
+    def __init__(
+        self, name: str, frame: Frame, records: tuple[Any, ...], params: Any = None
+    ) -> None:
+        self.frame, self.records, self.params = frame, records, params
+        super().__init__(name)
+
+    def find(self, name: str) -> tuple[int, Any]:
+        """Which record holds an attribute, and the type under which it is handed out."""
+        if self.params and name in ("_table", "_seat", "params"):
+            part = int(name != "_table")
+            return part, self.params if name == "params" else self.records[part]
+        for part, record in enumerate(self.records):
+            if name in record.fields:
+                field = record.typeof(name)
+                if isinstance(field, types.Record):
+                    field = _WindowType(f"{self.name}.{name}", self.frame, (field,))
+                elif isinstance(field, types.Array):
+                    readonly = name not in self.frame.writable
+                    field = types.Array(field.dtype, field.ndim, "C", readonly)
+                return part, field
+        return 0, None
+
+
+@cache
+def window_type(frame: Frame, parameter_names: tuple[str, ...] = ()) -> Any:
+    """Windows differ in what `params` holds, but all are the same two pointers."""
+    label = ",".join(parameter_names)
+    named = numba.from_dtype(np.dtype([(name, float) for name in parameter_names]))
+    params = _WindowType(f"params({label})", frame, (named,))
+    records = tuple(map(numba.from_dtype, frame.records))
+    return _WindowType(f"{frame.name}({label})", frame, records, params)
+
+
+@register_model(_WindowType)
+class _WindowModel(models.StructModel):
+    def __init__(self, manager: Any, window: _WindowType) -> None:
+        members = [(f"part{index}", record) for index, record in enumerate(window.records)]
+        super().__init__(manager, window, members)
+
+    # Returned as the pointers that it is: by default numba would copy the records.
+    def get_return_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_return(self, _: Any, value: Any) -> Any:
+        return value
+
+    from_return = as_return
+
+
+@infer_getattr
+class _WindowAttributes(AttributeTemplate):
+    key = _WindowType
+
+    def generic_resolve(self, window: _WindowType, name: str) -> Any:
+        return window.find(name)[1]
+
+
+@lower_getattr_generic(_WindowType)
+def _read(context: Any, builder: Any, window: _WindowType, value: Any, name: str) -> Any:
+    part, result = window.find(name)
+    record, pointer = window.records[part], builder.extract_value(value, part)
+    if isinstance(result, types.Record):
+        return pointer
+    field = "_params" if name == "params" else name
+
+    def start(pointee: Any) -> Any:
+        return cgutils.get_record_member(builder, pointer, record.offset(field), pointee)
+
+    if isinstance(result, _WindowType):
+        inner = start(context.get_data_type(result.records[0]))
+        return cgutils.make_anonymous_struct(builder, [inner])
+    if not isinstance(result, types.Array):
+        number = builder.load(start(context.get_data_type(result)))
+        if name == "players" and window.params:  # loops over the seats are short
+            possible = window.frame.players
+            limits = [number.type(possible.start), number.type(possible.stop)]
+            number.set_metadata("range", builder.module.add_metadata(limits))
+        return number
+    nested = record.typeof(field)
+    shape = [cgutils.intp_t(size) for size in nested.shape]
+    if name in window.frame.by_seat:
+        shape[0] = _read(context, builder, window, value, "players")
+    array = context.make_array(result)(context, builder)
+    data = start(context.get_data_type(result.dtype))
+    strides = [cgutils.intp_t(stride) for stride in nested.strides]
+    populate_array(array, data, shape, strides, result.dtype.bitwidth // 8, meminfo=None)
+    return array._getvalue()
+
+
+@intrinsic
+def _moved(_: Any, window: Any, table: Any, seat: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, values[1:])
+
+    return window(window, table, seat), emit
+
+
+def opener(kind: type[RecordView]) -> Any:
+    """A function for compiled code alone: from two records to a window on them, without params."""
+
+    @intrinsic
+    def opened(_: Any, table: Any, seat: Any) -> Any:
+        def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+            return cgutils.make_anonymous_struct(builder, values)
+
+        return window_type(kind.frame, ("_",))(table, seat), emit
+
+    return opened
+
+
+overload(moved)(lambda window, table, seat: lambda window, table, seat: _moved(window, table, seat))

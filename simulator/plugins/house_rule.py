@@ -1,0 +1,82 @@
+"""A designer's own scoring rule: a function from a view and a take to extra points."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, overload
+
+from simulator.engine.state import MAX_RULE_PARAMETERS, Array
+from simulator.engine.view import RuleView
+from simulator.errors import InputError, blaming, unknown
+from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
+from simulator.plugins.routine import Parameter, Routine, check_declared, takes, typed_values
+from simulator.rules.rule_set import PLUGIN_RULES, Rules
+
+Scoring = Callable[[RuleView, Array], int]
+
+
+@dataclass(frozen=True, eq=False)
+class HouseRule(Routine):
+    points: Scoring
+
+    def __call__(self, view: RuleView, take: Array) -> int:
+        return self.points(view, take)
+
+    @property
+    def function(self) -> Scoring:
+        return self.points
+
+
+@overload
+def house_rule(function: Scoring, /) -> HouseRule: ...
+@overload
+def house_rule(**parameters: Parameter) -> Callable[[Scoring], HouseRule]: ...
+def house_rule(function: Scoring | None = None, /, **parameters: Parameter) -> Any:
+    """Makes a function `(view, take) -> points` a scoring rule, named after the function.
+
+    `scoring.house_rules` puts it in force. Keywords declare parameters, which the function reads
+    as `view.params.NAME`.
+    """
+
+    def make(points: Scoring) -> HouseRule:
+        if not takes(points, 2):
+            raise InputError(
+                "@house_rule goes on a function with two arguments: def name(view, take): ..."
+            )
+        check_declared(parameters, MAX_RULE_PARAMETERS, "house rule")
+        plugin = plugin_of(points.__globals__, points.__code__.co_filename)
+        about = inspect.getdoc(points) or ""
+        return announce(HouseRule(points.__name__, about, parameters, plugin, points))
+
+    return make if function is None else make(function)
+
+
+class InForce(NamedTuple):
+    rule: HouseRule
+    params: Mapping[str, float]
+
+
+def with_house_rules(rules: Rules, plugins: Iterable[Plugin]) -> Rules:
+    """The same rules, able to name those of these plug-ins, and any that they were given."""
+    given = [Plugin.holding(each) for each in rules.loaded.values()]
+    loaded = with_plugins({}, given, HouseRule) | with_plugins({}, plugins, HouseRule)
+    in_force(rules := replace(rules, loaded=loaded))
+    return rules
+
+
+def in_force(rules: Rules) -> list[InForce]:
+    """What `scoring.house_rules` names: entries like `family` or `family:points=8`."""
+    return [_read(text, rules) for text in rules[PLUGIN_RULES]]
+
+
+def _read(text: str, rules: Rules) -> InForce:
+    name, _, values = text.partition(":")
+    if (rule := rules.loaded.get(name.strip().lower())) is None:
+        others = f" {unknown('house rule', name, rules.loaded)}" if rules.loaded else ""
+        raise InputError(
+            f"{rules.name}: the plug-in for the house rule {name.strip()!r} is not loaded. Add "
+            f"--plugin with the Python file that defines it.{others}"
+        )
+    with blaming(text):
+        defaults = {key: each.default for key, each in rule.parameters.items()}
+        return InForce(rule, rule.checked(defaults | typed_values(rule, values)))

@@ -1,0 +1,148 @@
+"""Where a user's strategies, questions and house rules come from: a file, or a running script."""
+
+import inspect
+import linecache
+import sys
+import threading
+import traceback
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from simulator.errors import InputError
+from simulator.files import is_file, read_text
+from simulator.origins import PLUGIN, is_installed, is_ours
+from simulator.plugins.importing import importing_afresh, package_of
+
+MAX_PLUGIN_BYTES = 5_000_000
+RESERVED = {  # A plug-in may be older than any other built-in, and so keeps that name for itself.
+    "Strategy": {"random", "greedy", "balanced", "animals", "cities", "persons", "search"},
+    "Question": {"animals-vs-cities", "seats", "timing", "luck"}
+    | {"bluffing", "memory", "comebacks", "jokers"},
+}
+Made = TypeVar("Made")
+loading_lock = threading.RLock()
+_loading: list[tuple["Plugin", list[Any]]] = []
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    path: str  # as the user knows it
+    source: str = field(repr=False)
+    file: str = ""  # the whole path; empty for code in a script or a notebook
+
+    @classmethod
+    def read(cls, path: str | Path) -> "Plugin":
+        if is_file(inside := Path(path, "__init__.py")):
+            path = inside
+        return cls(str(path), read_text(Path(path), MAX_PLUGIN_BYTES), str(Path(path).absolute()))
+
+    @classmethod
+    def holding(cls, made: Any) -> "Plugin":
+        """A strategy, question or house rule that is given as an object, as it now stands."""
+        plugin = cls(made.name, "")
+        vars(plugin)["made"] = [replace(made) if made.plugin else made]
+        return plugin
+
+    @property
+    def folders(self) -> list[str]:
+        """Where its imports are looked for first."""
+        return [str(Path(self.file).resolve().parent)] if self.file else []
+
+    @cached_property
+    def made(self) -> list[Any]:
+        """What the file defines, itself or in the files that it imports."""
+        module, package = ModuleType(PLUGIN), ".".join(package_of(self.folders[0])) or PLUGIN
+        vars(module).update(__file__=self.file, __path__=self.folders, __package__=package)
+        linecache.cache[self.path] = (0, None, self.source.splitlines(True), self.path)
+        made: list[Any] = []
+        with loading_lock, importing_afresh(self.folders), redirect_stdout(sys.stderr):
+            sys.modules[module.__name__] = module
+            _loading.append((self, made))
+            try:
+                exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+            except (Exception, SystemExit) as error:
+                missing = isinstance(error, ModuleNotFoundError)
+                fix = "Install it, or put it beside the plug-in." if missing else "Fix the file."
+                raise InputError(f"Cannot load the plug-in. {self.explain(error)}. {fix}") from None
+            finally:
+                _loading.pop()
+            if f"{package}.{Path(self.file).stem}".removesuffix(".__init__") in sys.modules:
+                made = [*{(type(each), each.name): each for each in made}.values()]  # it ran twice
+        return made
+
+    def __reduce__(self) -> Any:
+        return Plugin, (self.path, self.source, self.file)
+
+    def explain(self, error: BaseException) -> str:
+        """An exception in one line, with the user's line that it came from."""
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
+        cause = str(error) if isinstance(error, InputError) else describe(error)
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places.append((error.filename, error.lineno))
+            cause = f"{type(error).__name__}: {error.msg}"
+        own = [
+            f"{file}, line {line}"
+            for file, line in places
+            if file == self.path or (file.endswith(".py") and not is_installed(file))
+        ]
+        return f"{cause} ({own[-1] if own else self.path})"
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def plugin_of(namespace: dict[str, Any], file: str) -> Plugin | None:
+    """Where the code with these globals, from this file, comes from. None for our own."""
+    if is_ours(namespace.get("__name__")):
+        return None
+    return _loading[-1][0] if _loading else Plugin(file, "".join(linecache.getlines(file)))
+
+
+def announce(made: Made) -> Made:
+    """Hands a new strategy, question or house rule to the plug-in that is being loaded."""
+    if _loading and getattr(made, "plugin", None):
+        _loading[-1][1].append(made)
+    return made
+
+
+def with_plugins(
+    known: dict[str, Any], plugins: Iterable[Plugin], kind: type[Made]
+) -> dict[str, Made]:
+    """Adds what the plug-ins define of one kind to those known by lower-case name."""
+    for plugin in plugins:
+        if not plugin.made:
+            raise InputError(
+                f"{plugin.path} defines nothing. Put @strategy, @question or @house_rule on a "
+                "function."
+            )
+        for each in plugin.made:
+            name = each.name.lower()
+            if not isinstance(each, kind):
+                continue
+            other = known.setdefault(name, each)
+            if not other.plugin and name not in RESERVED.get(kind.__name__, ()):
+                known[name] = each
+            elif not _is_same(other, each):
+                owner = other.plugin.path if other.plugin else f"a built-in {kind.__name__.lower()}"
+                raise InputError(
+                    f"{plugin.path}: the name {name!r} is taken by {owner}. Rename it."
+                )
+    return known
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """Two plug-ins may import one definition, and each then has a copy of its own."""
+    if one is other or not one.plugin or one.plugin is other.plugin:
+        return one is other
+    codes = [inspect.unwrap(each.function).__code__ for each in (one, other)]
+    files = {Path(code.co_filename).resolve() for code in codes}
+    return bool(one.plugin.file and other.plugin.file and len(files) == 1 and codes[0] == codes[1])

@@ -1,0 +1,1 @@
+"""The rule keys, a checked set of values for them, and rules files."""

@@ -1,0 +1,179 @@
+"""Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError, blaming, unknown
+from simulator.files import check_format, is_file, parse_settings, read_text
+from simulator.rules.rule_set import (
+    ASSUMED,
+    BASIC,
+    KEYS,
+    PRESETS,
+    TABLE_SIZES,
+    Rules,
+    known_key,
+    written,
+)
+
+FORMAT = 1
+MAX_EXTENDS = 20
+MAX_NAME = 80
+_SECTIONS = list(dict.fromkeys(key.split(".")[0] for key in KEYS))
+_DOUBTED = {*ASSUMED, "scoring.herds", "scoring.stray_card"}  # varied until the user settles them
+
+
+def load_rules(
+    source: str | Path | Rules = "basic", changes: Mapping[str, Any] | Iterable[str] = ()
+) -> Rules:
+    """The rules from a preset or a file, with changes: a dictionary, or `KEY=VALUE` texts."""
+    rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
+    changes = parse_changes(changes)
+    name = changes.pop("name", None)
+    for key, value in changes.items():
+        rules = with_value(rules, known_key(key), value)
+    if changes:
+        listed = ", ".join(f"{known_key(key)} = {written(rules[key])}" for key in changes)
+        rules = replace(rules, name=f"{rules.name} with {listed}")
+    rules.check(max(TABLE_SIZES, key=rules.rounds))
+    told = source.slips if isinstance(source, Rules) else ()
+    rules = replace(rules, slips=tuple(dict.fromkeys([*rules.slips, *falling_tables(rules)])))
+    for slip in (each for each in rules.slips if each not in told):
+        logging.getLogger("cardcassonne").warning(slip)
+    return rules if name is None else with_name(rules, name)
+
+
+def falling_tables(rules: Rules) -> list[str]:
+    """Such a table is allowed, but more often comes of a comma or a point inside a number."""
+    return [
+        f"{key} was read as {written(rules[key])}, which falls from {before} to {after}. If that "
+        "is not meant, write whole numbers with no comma or point inside them."
+        for key in ASSUMED
+        for before, after in [pair for pair in pairwise(rules[key]) if pair[0] > pair[1]][:1]
+    ]
+
+
+def with_name(rules: Rules, name: Any) -> Rules:
+    """The rules as an edition, which reports call by this name."""
+    words = " ".join(name.strip(" \"'").split()) if isinstance(name, str) else ""
+    if not 0 < len(words) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", words):
+        raise InputError(
+            f'name must be a text of 1 to {MAX_NAME} letters, such as name = "Second edition".'
+        )
+    return replace(rules, name=words, named=True)
+
+
+def with_value(rules: Rules, key: str, value: Any) -> Rules:
+    """Sets a rule to a value, to a value as typed, or to a multiple such as `x1.5`."""
+    if isinstance(value, str):
+        if (factor := factor_in(value)) is not None:
+            return rules.scaled(key, factor)
+        rules = replace(rules, slips=(*rules.slips, *_thousands(key, value)))
+        with suppress(ValueError):  # a bare word, or something that the rule's check will explain
+            (value,) = parse_settings(f"value = {value}").values()
+    return rules.changed({key: value})
+
+
+def factor_in(text: str) -> float | None:
+    found = re.fullmatch(r"[xX×*](\d{1,6}(\.\d*)?|\.\d+)", text.strip())
+    return float(found[1]) if found else None
+
+
+def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        return {_setting(key): value for key, value in given.items()}
+    changes: dict[str, str] = {}
+    for text in [given] if isinstance(given, str) else given:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
+        key = _setting(key)
+        if changes.setdefault(key, value) != value:
+            raise InputError(f"--set gives {key} two values. Keep one.")
+    return changes
+
+
+def _setting(key: str) -> str:
+    return "name" if key.strip().lower() == "name" else known_key(key)
+
+
+def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
+    if (preset := source.strip().lower()) in PRESETS:
+        return replace(BASIC.changed(PRESETS[preset]), name=preset)
+    path = folder / source
+    if not is_file(path) and re.fullmatch(r"\w*", source):
+        raise InputError(f"{unknown('preset', source, PRESETS)} Or give the path of a rules file.")
+    text = read_text(path)
+    if path.resolve() in children or len(children) >= MAX_EXTENDS:
+        raise InputError(
+            f"`extends` comes back to {path} in a loop, or runs through more than {MAX_EXTENDS} "
+            "files. Let one of them extend a preset."
+        )
+    with blaming(path):
+        settings = parse_settings(text)
+        check_format(settings.pop("format", FORMAT), FORMAT)
+        parent, confirmed = settings.pop("extends", "basic"), settings.pop("confirmed", [])
+        name = settings.pop("name", None)
+        if not isinstance(parent, str):
+            raise InputError('extends must name one preset or file, such as extends = "full".')
+        confirmed = [confirmed] if isinstance(confirmed, str) else confirmed
+        if not isinstance(confirmed, list):
+            raise InputError('confirmed must list keys, such as confirmed = ["scoring.cities"].')
+        rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
+        rules = rules.changed(_rule_settings(settings))
+        own = rules.own | {known_key(str(key)) for key in confirmed}
+        rules = replace(rules, name=source) if name is None else with_name(rules, name)
+    return replace(rules, own=own, slips=(*rules.slips, *_slips(path, text, rules)))
+
+
+def _slips(path: Path, text: str, rules: Rules) -> Iterator[str]:
+    """A failed export leaves an empty file, and an edit behind a # changes nothing."""
+    if not parse_settings(text):
+        yield f"{path} is empty, so it gives the basic rules."
+    yield from _thousands(path, text)
+    for key in sorted(_DOUBTED - rules.own):
+        line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(KEYS[key].about)}", text)
+        if line and line[1].replace(" ", "") != written(rules[key]).replace(" ", ""):
+            yield f"{path}: your value for {key} is in a comment. Remove the # before it."
+
+
+def _thousands(where: object, text: str) -> Iterator[str]:
+    if number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text):
+        yield f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
+
+
+def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    for key in settings:
+        if (last := key.split(".")[-1]) in ("extends", "confirmed", "format", "name"):
+            raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
+        if key not in KEYS and key not in _SECTIONS:
+            raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
+    return {key: value for key, value in settings.items() if key not in _SECTIONS or value != {}}
+
+
+def rules_toml(rules: Rules) -> str:
+    """A commented file that gives these rules, and leaves assumed values assumed."""
+    lines = [
+        "# Cardcassonne rules. Use this file with --rules FILE; a key left out keeps its default.",
+        "# To enter a value from your own box, remove the # before its key.",
+        f"format = {FORMAT}",
+        f"name = {written(rules.name)}"
+        if rules.named
+        else '# name = "Second edition"  # what reports call these rules',
+        'extends = "basic"  # a preset, or a file relative to this one',
+        'confirmed = []  # keys checked against the box, such as "scoring.cities"',
+    ]
+    for key in sorted(KEYS, key=lambda key: _SECTIONS.index(key.split(".")[0])):
+        (section, name), value = key.split("."), rules[key]
+        if f"\n[{section}]" not in lines:
+            lines.append(f"\n[{section}]")
+        doubted = "# " if key in _DOUBTED - rules.own - rules.changes.keys() else ""
+        standing = f" ({ASSUMED[key]})" if key in rules.assumed and doubted else ""
+        lines.append(f"{doubted}{name} = {written(value)}  # {KEYS[key].about}{standing}")
+    return "\n".join(lines) + "\n"

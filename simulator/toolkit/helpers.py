@@ -1,0 +1,272 @@
+"""What strategies are written with. Each helper works the same compiled and interpreted."""
+
+import numpy as np
+
+from simulator.engine.cards import (
+    ANIMAL_JOKER,
+    CARDS,
+    COLOUR_OF,
+    COLOURS,
+    FOLLOWER,
+    KINDS,
+    NONE,
+    PERSON_VALUE,
+    ROWS,
+)
+from simulator.engine.points import (
+    always_scoring,
+    animal_points,
+    ask_referee,
+    bonus_points,
+    chest_card,
+    chest_score,
+    herd_score,
+    herds_points,
+    house_points,
+    is_stray,
+    person_points,
+    tell_referee,
+)
+from simulator.engine.rng import below, fraction
+from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
+from simulator.engine.turns import goes_face_down, is_astray
+from simulator.engine.view import View
+from simulator.native import bits
+from simulator.native.jit import inlined
+
+_COLOURED = (1 << ANIMAL_JOKER) - 1
+
+
+@inlined
+def _check_row(row: int) -> None:
+    if not 0 <= row < ROWS:
+        raise IndexError("a row or colour is a number from 0 to 3")
+
+
+@inlined
+def _check_card(card: int) -> None:
+    if not 0 <= card <= FOLLOWER:
+        raise IndexError("a card is a number from 0 to 22, or FOLLOWER")
+
+
+@inlined
+def card_of(colour: int, kind: int) -> int:
+    """The card of a colour. `kind` is ANIMAL, CITY, or 0 to 2 for the persons worth 1 to 3."""
+    _check_row(colour)
+    if not 0 <= kind < KINDS:
+        raise IndexError("a kind of card is 0, 1, 2, ANIMAL or CITY")
+    return colour * KINDS + kind
+
+
+@inlined
+def colour_of(card: int) -> int:
+    """A card's colour, which is also its row. NONE for a joker or the follower."""
+    _check_card(card)
+    return int(COLOUR_OF[card])
+
+
+@inlined
+def person_value(card: int) -> int:
+    """1, 2 or 3 for a person, and otherwise 0."""
+    _check_card(card)
+    return int(PERSON_VALUE[card])
+
+
+@inlined
+def move_of(card: int, row: int) -> int:
+    """The move that puts a card, or FOLLOWER, at the end of a row."""
+    _check_card(card)
+    _check_row(row)
+    return card * ROWS + row
+
+
+@inlined
+def move_card(move: int) -> int:
+    """The card that a move plays, or FOLLOWER."""
+    return move // ROWS
+
+
+@inlined
+def move_row(move: int) -> int:
+    """The row that a move goes to."""
+    return move % ROWS
+
+
+@inlined
+def plays_face_down(view: View) -> bool:
+    """Whether your next card goes face down."""
+    return goes_face_down(view, view.seat)
+
+
+@inlined
+def _bound_to_a_row(view: View) -> int:
+    return 0 if plays_face_down(view) else view._held & _COLOURED
+
+
+@inlined
+def legal_move_count(view: View) -> int:
+    """How many different moves you have."""
+    bound = _bound_to_a_row(view)
+    return bits.count(bound) + ROWS * bits.count(view._held ^ bound)
+
+
+@inlined
+def legal_move(view: View, index: int) -> int:
+    """One of your moves. They are in rising order: by card, then by row, the follower last."""
+    if not 0 <= index < legal_move_count(view):
+        raise IndexError("legal_move needs an index from 0 to legal_move_count(view) - 1")
+    past = index - bits.count(_bound_to_a_row(view))  # how far into the moves with a free row
+    card = bits.nth(view._held, index - max(past, 0) + max(past, 0) // ROWS)
+    own_row = card // KINDS
+    return card * ROWS + (own_row if past < 0 else past % ROWS)
+
+
+@inlined
+def legal_moves(view: View) -> Array:
+    """All your moves, in the order of `legal_move`. Each call refills the same array."""
+    moves = view._moves[: legal_move_count(view)]
+    for index in range(len(moves)):
+        moves[index] = legal_move(view, index)
+    return moves
+
+
+@inlined
+def next_card(view: View, after: int) -> int:
+    """The lowest card in your hand above `after` (NONE to begin), or FOLLOWER if there is none."""
+    if not NONE <= after < CARDS:
+        raise IndexError("next_card needs a card or NONE")
+    return bits.lowest((view._held | 1 << FOLLOWER) >> (after + 1) << (after + 1))
+
+
+@inlined
+def laid_count(view: View) -> int:
+    """How many of your cards lie face down."""
+    return view._laid_count
+
+
+@inlined
+def laid_card(view: View, index: int) -> tuple[int, int, int]:
+    """One of your face-down cards: the card, its row, and the seat that claimed it or NONE."""
+    if not 0 <= index < view._laid_count:
+        raise IndexError("laid_card needs an index from 0 to laid_count(view) - 1")
+    row = _wide(view._laid[index, LAID_ROW])
+    claimant = view.followers[row, view._laid[index, LAID_BEHIND]]
+    return _wide(view._laid[index, LAID_CARD]), row, int(claimant)
+
+
+@inlined
+def _wide(narrow: int) -> int:
+    return int(np.int64(narrow))
+
+
+@inlined
+def unseen(view: View, card: int) -> int:
+    """How many of a card you have not seen: in the pile, in other hands, or face down."""
+    if not 0 <= card < CARDS:
+        raise IndexError("unseen needs a card from 0 to 22")
+    count = view._unshown[card] - view.hand[card] - view._cleared[card]
+    for index in range(view._laid_count):
+        count -= view._laid[index, LAID_CARD] == card
+    return int(count)
+
+
+@inlined
+def herd_points(view: View, size: int) -> int:
+    """What a herd of this size scores."""
+    return herd_score(view.rules, max(size, 0))
+
+
+@inlined
+def take_points(view: View, row: int, extra: int = NONE) -> int:
+    """What claiming a row now would add to your score this round, from the cards you know.
+
+    `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
+    """
+    rules, take, herds = view.rules, view._take, view._herds
+    points = _note_take(view, row, extra) * rules.stray_card
+    for colour in range(COLOURS):
+        herds[colour] = view.herds[view.seat, colour]
+    points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
+    points += person_points(rules, take) + animal_points(rules, take, herds)
+    if rules.house_rules:
+        points += house_points(view._table, view.seat, row, take, view._seat["chests"])
+    return points + bonus_points(rules, take)
+
+
+@inlined
+def house_bonus(view: View, row: int) -> tuple[int, Array]:
+    """The part of `take_points` that plug-ins' rules give, and by card that of `card_effect`.
+
+    The latter is only for the cards that you may play to the row; each call refills its array.
+    NONE for the row asks about the take that you have claimed.
+    """
+    table, take, playable = view._table, view._take, 0
+    if row == NONE:
+        row = view.follower_rows[view.seat]
+        for card in range(CARDS):
+            take[card] = view.takes[view.seat, card]
+    else:
+        _note_take(view, row, NONE)
+        own_colour = (1 << KINDS) - 1 << row * KINDS
+        playable = view._held & ~(_bound_to_a_row(view) & ~own_colour | 1 << FOLLOWER)
+    tell_referee(table, view.seat, take, view._seat["chests"])
+    points, effects, told = ask_referee(table, row), take, table["_referee"]["_take"]
+    for card in range(CARDS):
+        effects[card] = 0
+    while playable:
+        card = bits.lowest(playable)
+        playable ^= 1 << card
+        if not is_stray(view.rules, card, row):
+            told[card] += 1
+            effects[card] = ask_referee(table, row) - points
+            told[card] -= 1
+    return points, effects
+
+
+@inlined
+def card_effect(view: View, card: int, row: int) -> int:
+    """How much a card would add to `take_points` of a row."""
+    return take_points(view, row, card) - take_points(view, row, NONE)
+
+
+@inlined
+def chest_gain(view: View, row: int, extra: int = NONE) -> int:
+    """What a row's cities would add to your chest, as you remember it, if the game ended now."""
+    _note_take(view, row, extra)
+    chest = view.chests[view.seat].copy()
+    before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
+    for slot in range(COLOURS + 1):
+        chest[slot] += view._take[chest_card(slot)]
+    return chest_score(view.rules.cities, chest, chest[CHEST_JOKERS]) - before
+
+
+@inlined
+def _note_take(view: View, row: int, extra: int) -> int:
+    """Puts the cards that you know in a row in `view._take`, less the strays, which it counts."""
+    _check_row(row)
+    if not NONE <= extra < CARDS:
+        raise IndexError("the extra card is a number from 0 to 22, or NONE")
+    take, strays = view._take, 0
+    for card in range(CARDS):
+        take[card] = view.rows[row, card] + (card == extra)
+    for index in range(view._laid_count):
+        card, lies_in, claimant = laid_card(view, index)
+        take[card] += lies_in == row and claimant == NONE
+    for card in range(ANIMAL_JOKER if view.rules.stray_card else 0):
+        if is_astray(card, row):
+            strays, take[card] = strays + take[card], 0
+    return strays
+
+
+@inlined
+def random_below(view: View, limit: int) -> int:
+    """A random whole number from 0 to `limit` - 1, from your own seeded stream."""
+    if not 0 < limit <= 2**31:
+        raise ValueError("random_below needs a limit from 1 to 2**31")
+    return below(view._stream, limit)
+
+
+@inlined
+def random_fraction(view: View) -> float:
+    """A random number from 0 up to 1, from your own seeded stream."""
+    return fraction(view._stream)

@@ -1,0 +1,189 @@
+"""What each card is worth to `balanced`, and to its average rival, in final points.
+
+Herds and chests change only between rounds, so this is worked out once a round, and noted.
+"""
+
+from typing import NamedTuple
+
+from simulator.toolkit import (
+    ANIMAL,
+    ANIMAL_JOKER,
+    BONUS_JOKER,
+    CARDS,
+    CITY,
+    CITY_JOKER,
+    COLOURS,
+    View,
+    card_of,
+    four,
+    herd_points,
+)
+from strategies.heuristic import notes
+from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
+from strategies.heuristic.persons import between_0_and_1, limits
+
+CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
+
+
+class Worths(NamedTuple):
+    """Of the animals, or of the cities, for one player."""
+
+    first: Four  # by colour: the first such card in a take
+    further: Four  # each one after it
+    joker: float
+
+
+def plan(view: View) -> None:
+    if notes.are_fresh(view):
+        return
+    to_come = _part_to_come(view)
+    _plan_side(view, MINE, view.seat, 1, to_come)
+    _plan_side(view, THEIRS, view.seat + 1, view.players - 1, to_come)
+    _plan_averages(view)
+
+
+def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: float) -> None:
+    """Notes the mean worths to some seats in a row, times my weights for animals and cities."""
+    animals = cities = Worths(four.same(0), four.same(0), 0.0)
+    for counted in range(first_seat, first_seat + seats):
+        seat = counted if counted < view.players else counted - view.players
+        animals = _sum(animals, _animals(view, seat, to_come))
+        cities = _sum(cities, _cities(view, seat, to_come))
+    _write(view, side, ANIMAL, ANIMAL_JOKER, animals, view.params.animals / seats)
+    _write(view, side, CITY, CITY_JOKER, cities, view.params.cities / seats)
+    notes.write_worth(view, side, BONUS_JOKER, view.rules.bonus_joker, view.rules.bonus_joker)
+
+
+def _sum(one: Worths, other: Worths) -> Worths:
+    return Worths(one.first + other.first, one.further + other.further, one.joker + other.joker)
+
+
+def _write(view: View, side: int, kind: int, joker: int, worths: Worths, weight: float) -> None:
+    first, further = worths.first * weight, worths.further * weight
+    for colour in range(COLOURS):
+        notes.write_worth(view, side, card_of(colour, kind), first[colour], further[colour])
+    notes.write_worth(view, side, joker, worths.joker * weight, worths.joker * weight)
+
+
+def _part_to_come(view: View) -> float:
+    """The part of the deck that will be dealt in the rounds after this one."""
+    rules = view.rules
+    rounds_in_the_pile = (_deck_size(view) - rules.opening) // (view.players * rules.hand)
+    return float((rules.rounds - view.round - 1) / rounds_in_the_pile)
+
+
+def _deck_size(view: View) -> int:
+    size = 0
+    for card in range(CARDS):
+        size += view.rules.deck[card]
+    return size
+
+
+def _animals(view: View, seat: int, to_come: float) -> Worths:
+    """An animal scores its herd now, and makes it one longer whenever it scores again."""
+    rules, herds = view.rules, view.herds[seat]
+    now, one_more = _herd_points(view, seat, 0), _herd_points(view, seat, 1)
+    two_more = _herd_points(view, seat, 2)
+    # A herd scores in every round, or else once for each card of my share of its colour.
+    scorings = rules.rounds if rules.all_herds_score else rules.deck[ANIMAL] / view.players
+    # Each scoring to come is higher by the mean of the herd's next two steps.
+    later = (two_more - now) * (view.params.foresight * to_come * scorings / 2)
+    first = (one_more - now if rules.all_herds_score else one_more) + later
+    # A joker joins the herd that gains most. Where there is none, it scores alone.
+    has_herd = four.of(herds[0], herds[1], herds[2], herds[3])
+    joker = four.highest(four.where(has_herd, first, rules.lone_animal_joker))
+    return Worths(first, two_more - one_more + later, joker)
+
+
+def _herd_points(view: View, seat: int, more: int) -> Four:
+    herds = view.herds[seat]
+    return four.of(
+        herd_points(view, herds[0] + more),
+        herd_points(view, herds[1] + more),
+        herd_points(view, herds[2] + more),
+        herd_points(view, herds[3] + more),
+    )
+
+
+def _cities(view: View, seat: int, to_come: float) -> Worths:
+    """A city is worth the step that it will probably make in its set. A joker makes the best."""
+    chest, chance = view.chests[seat], _chance_of_a_colour(view, seat, to_come)
+    held, jokers = four.of(chest[0], chest[1], chest[2], chest[3]), chest[CHEST_JOKERS]
+    # Its own colour is no partner: for the first card, that chance must come off again.
+    first = _step(view, _partners(held, jokers, held, chance) - chance)
+    further = _step(view, _partners(held, jokers, held + 1, chance))
+    return Worths(first, further, four.highest(first))
+
+
+def _chance_of_a_colour(view: View, seat: int, to_come: float) -> float:
+    """That a colour which a set lacks will still join it, or lies forgotten in the chest."""
+    deck, forgotten = view.rules.deck, view.chest_sizes[seat]
+    for slot in range(CHEST_JOKERS + 1):
+        forgotten -= view.chests[seat, slot]
+    expected = to_come * (COLOURS * deck[CITY] + deck[CITY_JOKER]) / view.players
+    # The odds are the unknown cities for each colour, counting one from this round.
+    odds = view.params.hope * (expected + forgotten + 1) / COLOURS
+    return float(odds / (1 + odds))
+
+
+def _partners(held: Four, jokers: int, sets_before: Four, chance: float) -> Four:
+    """How many cards a city can expect in its set, when its colour is in `sets_before` sets.
+
+    A colour is there for sure if those sets leave one spare, and by chance if they use up the
+    last. Jokers fill the gaps in those sets first.
+    """
+    partners = gaps = four.same(0)
+    for colour in range(COLOURS):
+        spare = held[colour] - sets_before
+        partners = partners + between_0_and_1(spare + chance)
+        gaps = gaps - four.smaller(spare, 0)
+    return partners + four.larger(jokers - gaps, 0)
+
+
+def _step(view: View, partners: Four) -> Four:
+    """What a city adds to a set of so many. A fraction lies between two steps of the table."""
+    points = _set_points(view)
+    step = four.same(points[1] * 1.0)
+    for size in range(1, COLOURS):
+        rise = (points[size + 1] - points[size]) - (points[size] - points[size - 1])
+        step = step + between_0_and_1(partners - (size - 1)) * rise
+    return step
+
+
+def _set_points(view: View) -> tuple[int, int, int, int, int]:
+    """What 0 to 4 cities of different colours score: as one set, or split where that pays more."""
+    table = view.rules.cities
+    two = max(table[2], 2 * table[1])
+    three = max(table[3], two + table[1])
+    return 0, table[1], two, three, max(table[4], three + table[1], 2 * two)
+
+
+def _plan_averages(view: View) -> None:
+    """A face-down card counts as `hidden` average cards. The unit is a take of average cards."""
+    rules, deck = view.rules, view.rules.deck
+    persons = COLOURS * (deck[0] + deck[1] + deck[2])
+    values = COLOURS * (deck[0] + 2 * deck[1] + 3 * deck[2])
+    # A take, and a face-down card, as parts of the whole deck:
+    one_card = 1 / _deck_size(view)
+    take, hidden = rules.hand * one_card, view.params.hidden * one_card
+    most_times, cap = limits(view)
+    person_points = min(min(persons * take, most_times) * values * take, cap)
+    unit = 1 + person_points * view.params.weight_on_persons
+    for side in (MINE, THEIRS):
+        whole_deck = _deck_without_persons(view, side)
+        unit += abs(whole_deck) * take / 2
+        # About every other face-down card is a stray, which can be cashed.
+        worth = max(whole_deck * hidden, rules.stray_card * view.params.hidden / 2)
+        notes.write_worth(view, side, HIDDEN, worth, worth)
+    notes.write_averages(view, unit, persons * hidden, values * hidden)
+
+
+def _deck_without_persons(view: View, side: int) -> float:
+    deck = view.rules.deck
+    worth = four.total(
+        notes.worth_by_colour(view, side, ANIMAL, FIRST) * deck[ANIMAL]
+        + notes.worth_by_colour(view, side, CITY, FIRST) * deck[CITY]
+    )
+    for joker in range(ANIMAL_JOKER, CARDS):
+        worth += deck[joker] * notes.worth(view, side, joker, FIRST)
+    return worth

@@ -1,0 +1,1 @@
+"""Valuing moves by rollouts: beliefs about hidden cards, move values, and game review."""

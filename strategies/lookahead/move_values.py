@@ -1,0 +1,265 @@
+"""What each move is worth, from the mover's knowledge alone.
+
+Every move is tried on the same imagined deals, so that differences are tight, and `learned` plays
+on in all seats. A small budget goes further if games are cut short in the next round, where the
+network forecasts the final scores. Some whole games then show how far a forecast can miss, and
+these *surprises* turn forecasts into chances of winning.
+
+A *lead* is a score less the mean of the rivals'.
+"""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.engine.cards import NONE
+from simulator.engine.state import GAME, Array
+from simulator.engine.view import View
+from simulator.game.position import choices_in
+from simulator.matches.statistics import Estimate, proportion, student
+from simulator.native.user_code import machine_code
+from simulator.plugins.dispatch import Dispatch
+from simulator.plugins.strategy import Player, default_player
+from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, try_moves
+from strategies.learned import learned
+from strategies.lookahead.sampling import Guesses
+from strategies.network.options import expected_lead
+
+BATCH = 100  # deals in one call of compiled code, which Ctrl-C cannot end
+SURPRISES_PER_FORECAST = 16
+FEWEST_DEALS, ENOUGH_DEALS = 2, 30  # for an interval, and to rely on it
+WHOLE_GAMES_FROM = 20_000  # imagined rounds
+NOTHING = Estimate(0.0, 0.0, 0.0)
+
+
+class MoveValue(NamedTuple):
+    move: int
+    win_chance: Estimate
+    # Against the best move:
+    points_lost: Estimate
+    wins_lost: Estimate
+    scores_lost: Array  # by seat, in this round
+    deals: int  # on which that was measured
+    claim: int  # the row that the mover ends up with most often
+
+
+class Analysis:
+    """Of a choice, for the mover; or as an `onlooker`, of any moment until the takes are shown.
+
+    `player` is the `learned` who plays on. By default the view is of a player that is like it.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        seed: int | Sequence[int],
+        player: Player | None = None,
+        accounted: Sequence[int] = (),
+        onlooker: bool = False,
+        threads: int = 1,
+    ) -> None:
+        self._threads = threads
+        self.view, self._chance = view, np.random.default_rng(seed)
+        self._knower = NONE if onlooker else view.seat
+        self._guesses = Guesses(view, self._knower, accounted)
+        self.last_round = view.round == view.rules.rounds - 1
+        # The network forecasts only when it has a choice, which a first card face down ensures.
+        self._can_forecast = not self.last_round and view.rules.face_down > 0
+        self.exact = False  # whether `values` has weighed every way in which the cards may lie
+        self._games = np.zeros(2, GAME)
+        self._judge = _addresses()[1]
+        self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
+        # For a choice in mid-scoring: house rules should see the table from before, which is gone.
+        self._games["unscored"][1], self._games["unscored_chests"][1] = (
+            view._table,
+            view._seat["chests"],
+        )
+        seat_learned(self._games, player)
+
+    def best(self, rounds: int) -> int:
+        if exact := self._exact_values():
+            return exact[0].move
+        whole = rounds >= WHOLE_GAMES_FROM or not self._can_forecast
+        return next(iter(self._race(rounds, whole)))
+
+    def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:
+        """Of every legal move, the best first. With surprises, games are cut short."""
+        if exact := self._exact_values():
+            return exact
+        tried = self._race(rounds, whole=surprises is None)
+        best = next(iter(tried.values()))
+        level = self._win_chance(best, surprises)
+        first, *rest = (
+            self._value(move, best, own, level, surprises) for move, own in tried.items()
+        )
+        return [first, *sorted(rest, key=lambda each: each.points_lost.value)]
+
+    def duel(self, best: MoveValue, move: int, deals: int, surprises: Array | None) -> MoveValue:
+        """A move's value on fresh deals, since a race flatters its winner."""
+        theirs, own = self._try([best.move, move], self._deals(deals), whole=surprises is None)
+        return self._value(move, theirs, own, best.win_chance, surprises)
+
+    def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
+        """By seat, what a move adds to the lead in whole games."""
+        own, other = self._try([move, instead_of], self._deals(deals), whole=True)[:, :, FORECAST]
+        return [_mean(each) for each in leads(own - other).T]
+
+    def surprises(self, games: int) -> Array | None:
+        """By game and seat: the final score less its forecast, where there is one."""
+        if not self._can_forecast:
+            return None
+        deals, first = self._deals(games), self._fresh_number()
+        early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
+        return np.asarray(final[:, FORECAST] - early[:, FORECAST])
+
+    def chances(self, deals: int, surprises: Array | None = None) -> list[float]:
+        """Each seat's, if `learned` plays on from here."""
+        (results,) = self._try([NONE], self._deals(deals), whole=surprises is None)
+        return list(_wins(results, surprises).mean(axis=0).tolist())
+
+    def _fresh_number(self) -> int:
+        return int(self._chance.integers(2**62))
+
+    def _deals(self, count: int) -> Array:
+        return self._guesses.drawn(max(count, FEWEST_DEALS), self._chance)
+
+    def _try(self, moves: Sequence[int], deals: Array, whole: bool, first: int = NONE) -> Array:
+        """What `try_moves` tells, by move and deal. `first` numbers the players' own luck."""
+        first = self._fresh_number() if first == NONE else first
+        judge, starts = 0 if whole else self._judge, range(0, len(deals), BATCH)
+
+        def batch(start: int) -> Array:
+            games, some = self._games.copy(), deals[start : start + BATCH]
+            results = np.zeros((len(moves), len(some), RESULTS, self.view.players))
+            try_moves(games, self._knower, np.array(moves), some, first + start, judge, results)
+            return results
+
+        if self._threads == 1:
+            return np.concatenate([*map(batch, starts)], axis=1)
+        with ThreadPoolExecutor(self._threads) as pool:
+            return np.concatenate([*pool.map(batch, starts)], axis=1)
+
+    def _race(self, rounds: int, whole: bool) -> dict[int, Array]:
+        """Each move's results, the best first. Half of the moves drop out at every stage."""
+        alive, tried = choices_in(self.view), dict[int, Array]()
+        stages = max(1, math.ceil(math.log2(len(alive))))
+        trials = rounds // stages // (self.view.rules.rounds - self.view.round if whole else 1)
+        for _ in range(stages):
+            results = self._try(alive, self._deals(trials // len(alive)), whole)
+            for move, new in zip(alive, results, strict=True):
+                tried[move] = np.concatenate([tried[move], new]) if move in tried else new
+            alive.sort(key=lambda move: -leads(tried[move][:, FORECAST].mean(0))[self.view.seat])
+            alive = alive[: (len(alive) + 1) // 2]
+        best = self._likelier_winner(tried, alive[0]) if whole else alive[0]
+        return {best: tried[best]} | tried
+
+    def _likelier_winner(self, tried: dict[int, Array], best: int) -> int:
+        """A move that clearly wins more often goes before the one with the highest lead."""
+        wins = {move: _wins(each, None)[:, self.view.seat] for move, each in tried.items()}
+        gains = {
+            move: _mean(each - wins[best][: len(each)]).among(len(wins)).low
+            for move, each in wins.items()
+            if len(each) >= ENOUGH_DEALS
+        }
+        return max(gains, key=gains.__getitem__) if max(gains.values(), default=0) > 0 else best
+
+    def _value(
+        self, move: int, best: Array, own: Array, level: Estimate, surprises: Array | None
+    ) -> MoveValue:
+        """From the deals that a move has shared with the best one, whose chance is `level`."""
+        seat, count = self.view.seat, min(len(best), len(own))
+        best, own = best[:count], own[:count]
+        behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
+        chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
+        lost = _mean(leads((best - own)[:, FORECAST])[:, seat])
+        scores_lost = (best - own)[:, SCORES].mean(axis=0)
+        claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
+        return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
+
+    def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
+        """The interval holds the error of the deals and that of the surprises."""
+        wins = _wins(results, surprises)[:, self.view.seat]
+        chance, games = float(wins.mean()), len(wins if surprises is None else surprises)
+        spread = chance * (1 - chance)
+        variance = wins.var() / len(wins) + (spread - wins.var()) / games
+        as_many = round(spread / variance) if variance > 1e-12 else games  # plain games would tell
+        return Estimate(chance, *proportion(chance * as_many, as_many)[1:])
+
+    def _exact_values(self) -> list[MoveValue]:
+        """After the game's last move, only the face-down cards are left to chance."""
+        view, seat = self.view, self.view.seat
+        last_move = self.last_round and view._turns_left == 1
+        chests_known = view.chests.sum() == view.chest_sizes.sum()
+        if not (last_move and chests_known and (listed := self._guesses.listed())):
+            return []
+        self.exact, moves, (deals, weights) = True, choices_in(view), listed
+        results = self._try(moves, deals, whole=True)
+        wins = (shares(results[:, :, FORECAST])[..., seat] @ weights).round(9)
+        means = np.einsum("mdks,d->mks", results, weights)
+        own_leads = leads(means[:, FORECAST])[:, seat].round(9)
+        order = sorted(range(len(moves)), key=lambda index: (-wins[index], -own_leads[index]))
+        return [
+            MoveValue(
+                moves[index],
+                NOTHING.plus(float(wins[index])),
+                NOTHING.plus(round(float(own_leads[order[0]] - own_leads[index]), 9)),
+                NOTHING.plus(float(wins[order[0]] - wins[index])),
+                (means[order[0]] - means[index])[SCORES],
+                len(deals),
+                int(results[index, 0, CLAIMS, seat]),
+            )
+            for index in order
+        ]
+
+
+def seat_learned(games: Array, player: Player | None) -> None:
+    """In every seat, with perfect recall. Without a player, the seats' weights stay as they are."""
+    games["choices"], seats = _addresses()[0], games["seats"]
+    seats["_recall"], seats["memory"] = 1, 0
+    if player and player.weights:
+        seats["_params"][..., : len(player.params)] = list(player.params.values())
+        seats["_weights"] = player.weights.address
+
+
+def leads(scores: Array) -> Array:
+    """Along the last axis, which is by seat."""
+    seats = scores.shape[-1]
+    return np.asarray((scores * seats - scores.sum(axis=-1, keepdims=True)) / (seats - 1))
+
+
+def shares(scores: Array) -> Array:
+    """Of the win, along the last axis."""
+    winners = scores == scores.max(axis=-1, keepdims=True)
+    return np.asarray(winners / winners.sum(axis=-1, keepdims=True))
+
+
+def _wins(results: Array, surprises: Array | None) -> Array:
+    """By deal and seat. A deal meets the same few surprises whatever the move."""
+    forecasts = results[:, FORECAST]
+    if surprises is None:
+        return shares(forecasts)
+    each = min(len(surprises), max(SURPRISES_PER_FORECAST, len(surprises) // len(forecasts) + 1))
+    met = np.arange(len(forecasts) * each).reshape(-1, each) % len(surprises)
+    return np.asarray(shares(forecasts[:, None] + surprises[met]).mean(axis=1))
+
+
+def _mean(values: Array) -> Estimate:
+    value, freedom = float(values.mean()), len(values) - 1
+    half = student(freedom) * math.sqrt(values.var() / freedom)
+    return Estimate(value, value - half, value + half)
+
+
+def _judge(view: View) -> int:
+    return int(expected_lead(view) * FORECAST_UNITS)
+
+
+@cache
+def _addresses() -> tuple[Array, int]:
+    """Of `learned`'s choices, and of the judge."""
+    choices = np.zeros(1, GAME["choices"].base)
+    Dispatch().connect_player(choices[0], player := default_player(learned))
+    return choices, machine_code(_judge, View.frame, tuple(player.params), False).address
