@@ -17,7 +17,8 @@ from simulator.matches.tallies import WIN
 from simulator.matches.workers import Cores
 from simulator.native.jit import compiled
 from simulator.plugins.strategy import default_player
-from simulator.rules.rule_set import BASIC, TABLE_SIZES
+from simulator.rules.keys import TABLE_SIZES
+from simulator.rules.rule_set import BASIC
 from simulator.toolkit.rollout import FORECAST
 from strategies.analyst import analyst
 from strategies.learned import learned

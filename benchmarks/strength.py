@@ -8,8 +8,9 @@ from simulator.matches.match import Match
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import across, share
 from simulator.matches.workers import Cores
+from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import TABLE_SIZES, Rules
+from simulator.rules.rule_set import Rules
 from strategies.network.weights import NETWORKS
 from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster

@@ -23,8 +23,9 @@ from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.plugins.strategy import Strategy
+from simulator.rules.keys import key_of
 from simulator.rules.loading import factor_in, falling_tables
-from simulator.rules.rule_set import Rules, known_key
+from simulator.rules.rule_set import Rules
 
 DEFAULT_GAMES = 100_000
 Player = str | Path | Strategy
@@ -142,7 +143,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
     texts, wishes = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
-    axis, sizes = Axis(job.loaded_rules, known_key(key), texts), job.sizes()
+    axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
     for text, rules in axis.rules.items():
         job.warnings += falling_tables(rules) if factor_in(text) is None else []
         in_force(rules)

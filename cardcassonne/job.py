@@ -26,8 +26,9 @@ from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
 from simulator.plugins.routine import Routine
 from simulator.plugins.strategy import Player, Strategy
+from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules, parse_changes
-from simulator.rules.rule_set import TABLE_SIZES, Rules, plain
+from simulator.rules.rule_set import Rules, plain
 from strategies.registry import compile_built_ins, read_player, strategies_with
 
 DEFAULT_SIZE = 4

@@ -12,9 +12,10 @@ from simulator.engine.cards import ANIMAL, CITY, DEALER_NAMES, MAX_POINTS
 from simulator.engine.state import TABLE, RuleValues, dtype_of
 from simulator.matches.match import Gift
 from simulator.matches.statistics import share
+from simulator.rules.keys import KEYS, TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC as UNCHECKED
-from simulator.rules.rule_set import KEYS, TABLE_SIZES, Rules
+from simulator.rules.rule_set import Rules
 from tests import reference
 from tests.support import BASIC, match_of, records_of, runner, tally_of
 

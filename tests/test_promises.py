@@ -10,7 +10,7 @@ import pytest
 import cardcassonne
 from cardcassonne.cli import app
 from cardcassonne.options import OPTIONS
-from simulator.rules.rule_set import KEYS
+from simulator.rules.keys import KEYS
 from tests.support import (
     RELEASED_NAMES,
     ROOT,

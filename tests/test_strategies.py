@@ -6,8 +6,9 @@ import pytest
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE
 from simulator.engine.state import SEAT, TABLE
 from simulator.matches.statistics import share
+from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import PRESETS, TABLE_SIZES
+from simulator.rules.rule_set import PRESETS
 from simulator.toolkit import helpers
 from strategies.registry import BUILT_IN, setting, shipped
 from tests import reference

@@ -16,7 +16,8 @@ from simulator.matches.folder import Journal
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.plugins.strategy import default_player
-from simulator.rules.rule_set import BASIC, TABLE_SIZES
+from simulator.rules.keys import TABLE_SIZES
+from simulator.rules.rule_set import BASIC
 from strategies.learned import learned
 from strategies.network.scope import about_training
 from strategies.network.weights import SHIPPED, Layers, file_of, packed, weights_of

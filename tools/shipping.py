@@ -14,8 +14,9 @@ from simulator.files import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
+from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import BASIC, PRESETS, TABLE_SIZES
+from simulator.rules.rule_set import BASIC, PRESETS
 from strategies.registry import CLEARED, SHIPPED, shipped
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget

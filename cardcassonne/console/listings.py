@@ -13,8 +13,8 @@ from simulator.errors import InputError
 from simulator.plugins.house_rule import in_force
 from simulator.plugins.routine import Parameter
 from simulator.plugins.strategy import Player
+from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import rules_toml
-from simulator.rules.rule_set import TABLE_SIZES
 
 
 def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:

@@ -9,30 +9,16 @@ from typing import Any
 import numpy as np
 
 from reports.balancing.goals import parse_range
-from simulator.engine.cards import DEALER_NAMES, MAX_DECK, MAX_HAND, MAX_POINTS, MIN_PLAYERS
+from simulator.engine.cards import MAX_DECK, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.plugins.house_rule import in_force
+from simulator.rules.keys import COUNT, PLUGIN_RULES, Factors, Key, Offsets, find_key, key_of
 from simulator.rules.loading import factor_in
-from simulator.rules.rule_set import KEYS, PLUGIN_RULES, Rules
+from simulator.rules.rule_set import Rules
 
-TABLES = ("scoring.animals", "scoring.cities", "deck.persons")
 SCALES = 2 ** (np.arange(-72, 73) / 24)  # steps of 3%
-USUAL_SCALES = (1 / 3, 3)
 TILTS = np.linspace(-1.2, 1.2, 13)  # the log of what the last entry gains on the first
-CHOICES = {"deal.dealer": DEALER_NAMES, "scoring.herds": ("grown", "all")}
-# A number goes from 0 to twice today's, or to 4 if that is more, unless it is here.
-USUAL_RANGES = {
-    "deal.opening": (0, 20),
-    "scoring.bonus_joker": (0, 20),
-    "scoring.lone_animal_joker": (0, 10),
-    "scoring.stray_card": (0, 20),
-    "scoring.catch_up": (0, 20),
-    "scoring.person_multiplier": (1, 6),
-    "scoring.person_cap": (10, 80),
-    "deal.rounds": (1, 10),
-}
-NO_LIMIT_AT_0 = ("scoring.person_multiplier", "scoring.person_cap", "deal.rounds")
 # The size of a change, where doubling a table has 0.7:
 ANY_CHANGE, OTHER_CHOICE, KINK = 0.1, 0.4, 0.03
 
@@ -61,7 +47,7 @@ class Lever:
         """Along the line, or the scale, from each end towards today's value."""
         stride = math.prod(self.shape[1:])
         line = range(self.home % stride, len(self.values), stride)
-        if self.key in CHOICES:
+        if isinstance(self.values[0], str):
             yield from ([each] for each in line if each != self.home)
         else:
             yield [each for each in line if each < self.home]
@@ -79,21 +65,20 @@ def printable(number: float) -> int:
 def parse_levers(text: str, rules: Rules, sizes: Sequence[int]) -> list[Lever]:
     """From `KEY`, `KEY=LO..HI`, or `RULE:PARAMETER=LO..HI` for a plug-in's rule in force."""
     name, _, ends = (part.strip() for part in text.lower().partition("="))
-    if name not in KEYS or name == PLUGIN_RULES:
+    if not (key := find_key(name)) or name == PLUGIN_RULES:
         return _parameters(name, ends, rules)
     today = rules[name]
-    if name in TABLES:
+    if isinstance(key.searched, Factors):
         return [_table(name, today, ends)]
-    if isinstance(today, bool | str):
+    if isinstance(key.searched, Offsets):
+        return [_at_size(key, rules, size, ends) for size in sizes]
+    if options := key.limits.choices:
         if ends:
             raise InputError(f"{name} is no number, so it takes no range. Write --vary {name}.")
-        options = list(CHOICES.get(name, (False, True)))
         places = OTHER_CHOICE * np.delete(np.eye(len(options)), options.index(today), axis=1)
         return [Lever(name, name, options, options.index(today), places, (len(options),))]
-    if name == "deal.hands":
-        return [_hand(rules, size, ends) for size in sizes]
-    low, high = USUAL_RANGES.get(name, (0, 4))
-    usual = low, max(high, min(2 * today, MAX_POINTS if "scoring" in name else MAX_DECK // 2))
+    most = MAX_DECK // 2 if key.limits is COUNT else key.limits.most
+    usual = key.searched.low, max(key.searched.high, min(2 * today, most))
     lever = _number(name, name, today, usual, _bounds(name, ends, usual))
     for end in (min(lever.values), max(lever.values)):
         rules.changed({name: end})  # refuses what the rule cannot be
@@ -128,20 +113,22 @@ def _number(
     values = {today, *(each for each in found if low <= each <= high)}
     if len(values) < 2:
         raise InputError(f"{name} has no value to try from {low:g} to {high:g}. Widen the range.")
-    unlimited = 1.2 * max(*values, usual[1]) if key in NO_LIMIT_AT_0 else 0
+    unlimited = 1.2 * max(*values, usual[1]) if key_of(key).no_limit_at_0 else 0
     line = sorted(values, key=lambda value: value or unlimited)
     places = np.array([[(value or unlimited) - (today or unlimited)] for value in line])
     width = max(usual[1] - usual[0], np.abs(places).max() / 2)
     return Lever(key, name, line, line.index(today), places / width, (len(line),))
 
 
-def _hand(rules: Rules, size: int, ends: str) -> Lever:
-    key, today, place = "deal.hands", rules.hand(size), size - MIN_PLAYERS
-    usual = max(1, today - 2), min(MAX_HAND, today + 2)
-    lever = _number(key, f"{key} with {size} players", today, usual, _bounds(key, ends, usual))
+def _at_size(key: Key, rules: Rules, size: int, ends: str) -> Lever:
+    """One entry of a key that lists a number for each table size."""
+    name, place = key.name, size - MIN_PLAYERS
+    today = rules[name][place]
+    usual = max(1, today + key.searched.low), min(key.limits.most, today + key.searched.high)
+    lever = _number(name, f"{name} with {size} players", today, usual, _bounds(name, ends, usual))
     for end in (min(lever.values), max(lever.values)):
-        rules.changed({key: [end] * len(rules[key])})
-    return replace(lever, put=lambda hands, hand: [*hands[:place], hand, *hands[place + 1 :]])
+        rules.changed({name: [end] * len(rules[name])})
+    return replace(lever, put=lambda whole, entry: [*whole[:place], entry, *whole[place + 1 :]])
 
 
 def _parameters(name: str, ends: str, rules: Rules) -> list[Lever]:
@@ -157,7 +144,7 @@ def _parameters(name: str, ends: str, rules: Rules) -> list[Lever]:
             f"it in {PLUGIN_RULES}."
         )
     if not names:
-        raise unknown("rule", name, [*KEYS, *found])
+        raise unknown("rule", name, [*rules.values, *found])
     levers = []
     for each in names:
         place, key, parameter, today = found[each]
@@ -186,7 +173,7 @@ def _with_parameter(place: int, key: str) -> Callable[[list[str], float], list[s
 
 def _table(key: str, today: list[int], ends: str) -> Lever:
     first, _, last = ends.partition("..")
-    low, high = (factor_in(first), factor_in(last)) if ends else USUAL_SCALES
+    low, high = (factor_in(first), factor_in(last)) if ends else key_of(key).searched
     if low is None or high is None:
         raise InputError(f"{key} is a table. Bound it by factors, as in --vary {key}=x0.5..x2.")
     if low > high:
@@ -195,7 +182,7 @@ def _table(key: str, today: list[int], ends: str) -> Lever:
         raise InputError(f"{key} is all zeros, which no factor moves. Give it values with --set.")
     scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
     slopes = np.linspace(-0.5, 0.5, len(today)) * (len(today) > 1)
-    limit = MAX_DECK if key.startswith("deck.") else MAX_POINTS
+    limit = key_of(key).limits.most
     values = [
         _shaped(today, np.array(today) * scale * np.exp(tilt * slopes), limit)
         for scale, tilt in product(scales, TILTS)

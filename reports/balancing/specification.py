@@ -8,9 +8,9 @@ from reports.balancing.dimensions import Lever, parse_levers
 from reports.balancing.goals import USUAL, Goal, parse_goals, parse_range
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Space
-from reports.experiments.seating import KEY as HEAD_STARTS
 from reports.words import counted, listing, with_players
 from simulator.errors import InputError
+from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
 
 USUAL_KEYS = ("scoring.animals", "scoring.cities", HEAD_STARTS)

@@ -1,18 +1,13 @@
 """The scoring card of an edition, to print: today's values beside the new ones."""
 
 from reports.answer import Block, Cell, Sized, Table
-from reports.experiments.editions import changed_keys, rule_in_words, standing, value_in_words
+from reports.experiments.editions import changed_keys, standing, value_in_words
 from reports.experiments.measures import MEANINGS
-from reports.experiments.seating import KEY as HEAD_STARTS
 from reports.experiments.seating import starts_in
+from simulator.rules.keys import HEAD_STARTS, key_of
 from simulator.rules.rule_set import Rules
 
-TABLES = {
-    "scoring.animals": ("Points for a herd", "Animals", "A larger herd scores the last entry."),
-    "scoring.cities": ("Points for a set of cities", "Colours", "A joker stands for any colour."),
-}
 PERSONS = "The persons in a take score the sum of their values times their number."
-ALWAYS_SHOWN = ("scoring.bonus_joker", "scoring.lone_animal_joker")
 
 
 def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
@@ -28,17 +23,19 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
         return Table(f"card-{counted.lower()}-{size}", title, columns, rows, note)
 
     blocks: list[Block] = ["The scoring card."]
-    for key, (title, counted, note) in TABLES.items():
+    tables = {key: words for key in new.values if (words := key_of(key).card_table)}
+    for key, (title, counted, note) in tables.items():
         guessed = f" The old values are {standing(old, key)}." * (key in old.assumed)
         blocks.append(table(title, counted, old[key], new[key], note + guessed))
     was, now = starts_in(old, size), starts_in(new, size)
     if any(was + now):
         blocks.append(table("Head starts, in points", "Seat", was, now, MEANINGS["seat_1"]))
-    keys = dict.fromkeys([*ALWAYS_SHOWN, *new.changes, *changed_keys(old, new)])
+    always = [key for key in new.values if key_of(key).on_card]
+    keys = dict.fromkeys([*always, *new.changes, *changed_keys(old, new)])
     rows: list[list[Cell]] = [
-        [rule_in_words(key).capitalize(), value_in_words(old, key), value_in_words(new, key)]
+        [key_of(key).words.capitalize(), value_in_words(old, key), value_in_words(new, key)]
         for key in keys
-        if key not in (*TABLES, HEAD_STARTS)
+        if key not in (*tables, HEAD_STARTS)
     ]
     rows.append(["Rounds", str(old.rounds(size)), str(new.rounds(size))])
     columns = dict.fromkeys(["Rule", "Old", "New"], "text")

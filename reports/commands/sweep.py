@@ -8,7 +8,6 @@ import numpy as np
 
 from reports.answer import Answer, Block, Chart, Sized, Table
 from reports.balancing.balancer import BUDGETS, TRIAL
-from reports.balancing.dimensions import NO_LIMIT_AT_0
 from reports.balancing.goals import Goal, Reading, all_met, is_better, read_all
 from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
 from reports.experiments.crossings import Curve, even_point
@@ -34,6 +33,7 @@ from reports.output.sheets import as_table
 from reports.words import crossing_text, listing, with_players
 from simulator.errors import InputError, blaming
 from simulator.matches.statistics import Estimate
+from simulator.rules.keys import key_of
 from simulator.rules.loading import factor_in, rules_toml, with_value
 from simulator.rules.rule_set import Rules, written
 
@@ -58,7 +58,7 @@ class Axis:
             for value, each in self.rules.items()
         }
         self.places: dict[str, float] = {}
-        unlimited = key in NO_LIMIT_AT_0 and 0 in places.values()  # which does not lie below 1
+        unlimited = key_of(key).no_limit_at_0 and 0 in places.values()  # that 0 is not below 1
         if not unlimited and all(type(place) in (int, float) for place in places.values()):
             self.places = dict(sorted(places.items(), key=lambda item: item[1]))
             self.rules = {value: self.rules[value] for value in self.places}
@@ -124,12 +124,13 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     }
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}
+    short = key_of(axis.key).in_section
     blocks: list[Block] = [
         *(
             chart if name in charted else replace(as_table(chart), on_page=False)
             for name, chart in charts.items()
         ),
-        measures_table({f"{axis.key.split('.')[1]} = {v}": each for v, each in measured.items()}),
+        measures_table({f"{short} = {v}": each for v, each in measured.items()}),
         measures_csv(measured),
         measures_csv({written(proposal[axis.key]): outcome.all_shifts}, "differences"),
         _card(axis, proposal),

@@ -3,20 +3,12 @@
 from collections.abc import Sequence
 
 from reports.answer import Cell, Table
-from reports.experiments.seating import KEY as HEAD_STARTS
 from reports.words import listing, sentence
 from simulator.plugins.house_rule import InForce, in_force
-from simulator.rules.rule_set import (
-    ASSUMED,
-    HOUSE_KEYS,
-    KEYS,
-    PLUGIN_RULES,
-    TABLE_SIZES,
-    Rules,
-    written,
-)
+from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
+from simulator.rules.rule_set import Rules, written
 
-READINGS = (
+OTHER_ASSUMPTIONS = (
     "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
     "takes are shown; unclaimed face-down cards stay down unless play.reveal_leftovers; the owner "
     "picks an animal joker's herd, and a lone one is discarded; a herd longer than the table "
@@ -37,7 +29,7 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
             sentences += _house_rules(in_force(old), in_force(new))
             continue
         now, was = (value_in_words(rules, key) for rules in (new, old))
-        sentences.append(sentence(f"{rule_in_words(key)}: {now}, instead of {was}"))
+        sentences.append(sentence(f"{key_of(key).words}: {now}, instead of {was}"))
     return sentences
 
 
@@ -59,17 +51,12 @@ def _house_rule(verb: str, in_force: InForce) -> str:
     return f"{verb} the house rule {rule.name}{values}. {rule.about.partition(chr(10))[0]}".strip()
 
 
-def rule_in_words(key: str) -> str:
-    about = KEYS[key].about.partition(";")[0].partition(":")[0]
-    return "head starts by seat" if key == HEAD_STARTS else about
-
-
 def value_in_words(rules: Rules, key: str) -> str:
     value = rules[key]
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, list):
-        return str(value or ("none" if ";" in KEYS[key].about else 0))
+        return str(value or ("none" if key_of(key).zero else 0))
     if key == HEAD_STARTS:
         sizes = zip(TABLE_SIZES, value, strict=True)
         return "; ".join(f"{listing(each)} with {n} players" for n, each in sizes if each) or "none"
@@ -79,20 +66,20 @@ def value_in_words(rules: Rules, key: str) -> str:
 def card(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     """Every rule. For games at these table sizes: the rules in force, and the rounds."""
     rows: list[list[Cell]] = [
-        [key, written(value), KEYS[key].about, standing(rules, key)]
+        [key, written(value), key_of(key).about, standing(rules, key)]
         for key, value in rules.values.items()
-        if key not in HOUSE_KEYS or key in rules.changes or not sizes
+        if not key_of(key).house or key in rules.changes or not sizes
     ]
     if sizes:
         rounds = listing(map(rules.rounds, sizes))
         rows.append(["rounds", rounds, f"in a game with {listing(sizes)} players", ""])
     columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
-    return Table("rules", f"The rules: {rules.name}", columns, rows, READINGS)
+    return Table("rules", f"The rules: {rules.name}", columns, rows, OTHER_ASSUMPTIONS)
 
 
 def standing(rules: Rules, key: str) -> str:
     if key in rules.assumed:
-        return "scaled from assumed values" if key in rules.changes else ASSUMED[key]
-    if key in HOUSE_KEYS:
+        return "scaled from assumed values" if key in rules.changes else key_of(key).assumed
+    if key_of(key).house:
         return "house rule" * (key in rules.changes)
-    return "chosen" * (key in rules.changes or (key in rules.own and key in ASSUMED))
+    return "chosen" * (key in rules.changes or (key in rules.own and bool(key_of(key).assumed)))

@@ -9,6 +9,7 @@ from reports.experiments.study import OTHER_LEVEL, Study
 from reports.output.stored import Report
 from reports.words import PLAYERS, counted, listing, size_labels, with_players
 from simulator.plugins.strategy import Player
+from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules
 from strategies.registry import setting, shipped
 from strategies.training.roster import TUNED, TUNINGS
@@ -125,7 +126,7 @@ def rules_summary(rules: Rules) -> dict[str, Any]:
 
 
 def caveat(rules: Rules) -> str:
-    tables = [key.split(".")[1] for key in rules.assumed]
+    tables = [key_of(key).in_section for key in rules.assumed]
     if not tables:
         return "Both scoring tables were set or confirmed by you."
     kinds = "table" if len(tables) == 1 else "tables"

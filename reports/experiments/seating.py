@@ -10,9 +10,9 @@ from reports.experiments.experiment import Cast, Trial
 from simulator.engine.cards import MAX_POINTS, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.matches.statistics import MARGIN, Estimate, per_player_score
+from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
 
-KEY = "deal.head_starts"
 PROBE = 0.08  # of a mean score: the head start from which the worth of a point is measured
 ADJUSTMENTS = 2
 DOUBT = 0.2  # how far a correction may be off, as a part of its size
@@ -35,13 +35,13 @@ def seats_verdict(edges: Sequence[Estimate], margin: float = MARGIN) -> str:
 
 def with_head_starts(rules: Rules, starts: Sequence[int]) -> Rules:
     """These head starts at their table size. Other sizes keep theirs."""
-    tables = list(rules[KEY])
+    tables = list(rules[HEAD_STARTS])
     tables[len(starts) - MIN_PLAYERS] = list(starts)
-    return rules.changed({KEY: tables})
+    return rules.changed({HEAD_STARTS: tables})
 
 
 def starts_in(rules: Rules, size: int) -> list[int]:
-    return [*rules[KEY][size - MIN_PLAYERS], *[0] * size][:size]
+    return [*rules[HEAD_STARTS][size - MIN_PLAYERS], *[0] * size][:size]
 
 
 def _not_uneven(edges: Sequence[Estimate]) -> bool:

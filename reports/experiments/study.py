@@ -12,7 +12,8 @@ from simulator.matches.match import Match, Tally, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.matches.statistics import Estimate, share
 from simulator.plugins.strategy import Player, Strategy, default_player
-from simulator.rules.rule_set import KEYS, PRESETS, Rules, plain, written
+from simulator.rules.keys import find_key
+from simulator.rules.rule_set import PRESETS, Rules, plain, written
 from strategies.learned import learned
 from strategies.network.weights import NETWORKS
 from strategies.registry import read_player, shipped_player, untrained
@@ -176,7 +177,7 @@ class Study:
             ]
             if keys:
                 self._untrained |= {(rules.name, key) for key in keys}
-                news = (f"{key} = {written(rules[key])}" if key in KEYS else key for key in keys)
+                news = (f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys)
                 self.warn(
                     f"The learned player was not trained for {listing(news)}, so it may play "
                     f"badly there. {self.how_to_train(rules, self.sizes, player)}"

@@ -6,7 +6,6 @@ from reports.experiments.experiment import Cast, Trial, casts
 from reports.experiments.findings import Effect
 from reports.experiments.measures import first_seat_lead
 from reports.experiments.seating import (
-    KEY,
     head_starts,
     seat_edges,
     seats_verdict,
@@ -17,6 +16,7 @@ from reports.experiments.study import Study
 from reports.question import question
 from reports.words import games, hundred, listing, wins
 from simulator.matches.statistics import MARGIN, Estimate
+from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import written
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
@@ -93,12 +93,12 @@ def seats(study: Study) -> Answer:
             | {"Lead with them": "difference", "All seats with them": "text"},
             [_row(tables[size], each) for size, each in found.items()],
             "Head starts are points, and were tried on fresh deals. For a rules file, under "
-            f"[deal]: `head_starts = {written(rules[KEY])}`",
+            f"[deal]: `head_starts = {written(rules[HEAD_STARTS])}`",
             on_page=any(each.trial for each in found.values()),
         ),
     ]
     answer = LEAD.answer([_finding(cast, found[size]) for size, cast in tables.items()], blocks)
-    return replace(answer, summary={KEY: rules[KEY]})
+    return replace(answer, summary={HEAD_STARTS: rules[HEAD_STARTS]})
 
 
 def _row(cast: Cast, found: Seats) -> list[Cell]:
@@ -126,7 +126,7 @@ def _finding(cast: Cast, found: Seats) -> Finding:
     if found.outcome:
         starts = f"head starts of {listing(found.starts)} points"
         headline += f" In seat order, {starts} {OUTCOMES[found.outcome]}."
-        changes = {KEY: with_head_starts(cast.rules, found.starts)[KEY]}
+        changes = {HEAD_STARTS: with_head_starts(cast.rules, found.starts)[HEAD_STARTS]}
         command = cast.study.command("ask", "seats", "--players", size, changes=changes)
         aim = "To even the seats, give" if found.outcome == "even" else "For fairer seats, try"
         suggestions = [f"{aim} {starts}, from the first player to the dealer. `{command}`"]

@@ -10,7 +10,8 @@ from simulator.engine.view import RuleView
 from simulator.errors import InputError, blaming, unknown
 from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
 from simulator.plugins.routine import Parameter, Routine, check_declared, takes, typed_values
-from simulator.rules.rule_set import PLUGIN_RULES, Rules
+from simulator.rules.keys import PLUGIN_RULES
+from simulator.rules.rule_set import Rules
 
 Scoring = Callable[[RuleView, Array], int]
 

@@ -1,4 +1,4 @@
-"""Rules as people give them: a preset or a file, then `KEY=VALUE` changes. And back to a file."""
+"""Reading rules from a preset, a file and `KEY=VALUE` changes, and writing a rules file."""
 
 import logging
 import re
@@ -11,22 +11,12 @@ from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, parse_settings, read_text
-from simulator.rules.rule_set import (
-    ASSUMED,
-    BASIC,
-    KEYS,
-    PRESETS,
-    TABLE_SIZES,
-    Rules,
-    known_key,
-    written,
-)
+from simulator.rules.keys import KEYS, SECTIONS, TABLE_SIZES, Key, by_section, find_key, key_of
+from simulator.rules.rule_set import BASIC, PRESETS, Rules, written
 
 FORMAT = 1
 MAX_EXTENDS = 20
 MAX_NAME = 80
-_SECTIONS = list(dict.fromkeys(key.split(".")[0] for key in KEYS))
-_DOUBTED = {*ASSUMED, "scoring.herds", "scoring.stray_card"}  # varied until the user settles them
 
 
 def load_rules(
@@ -37,9 +27,9 @@ def load_rules(
     changes = parse_changes(changes)
     name = changes.pop("name", None)
     for key, value in changes.items():
-        rules = with_value(rules, known_key(key), value)
+        rules = with_value(rules, key, value)
     if changes:
-        listed = ", ".join(f"{known_key(key)} = {written(rules[key])}" for key in changes)
+        listed = ", ".join(f"{key} = {written(rules[key])}" for key in changes)
         rules = replace(rules, name=f"{rules.name} with {listed}")
     rules.check(max(TABLE_SIZES, key=rules.rounds))
     told = source.slips if isinstance(source, Rules) else ()
@@ -50,11 +40,12 @@ def load_rules(
 
 
 def falling_tables(rules: Rules) -> list[str]:
-    """Such a table is allowed, but more often comes of a comma or a point inside a number."""
+    """Warnings for scoring tables that fall: the usual cause is a comma or point in a number."""
     return [
         f"{key} was read as {written(rules[key])}, which falls from {before} to {after}. If that "
         "is not meant, write whole numbers with no comma or point inside them."
-        for key in ASSUMED
+        for key in rules.values
+        if key_of(key).assumed
         for before, after in [pair for pair in pairwise(rules[key]) if pair[0] > pair[1]][:1]
     ]
 
@@ -100,7 +91,7 @@ def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
 
 
 def _setting(key: str) -> str:
-    return "name" if key.strip().lower() == "name" else known_key(key)
+    return "name" if key.strip().lower() == "name" else key_of(key).name
 
 
 def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
@@ -127,20 +118,20 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
             raise InputError('confirmed must list keys, such as confirmed = ["scoring.cities"].')
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
         rules = rules.changed(_rule_settings(settings))
-        own = rules.own | {known_key(str(key)) for key in confirmed}
+        own = rules.own | {key_of(str(key)).name for key in confirmed}
         rules = replace(rules, name=source) if name is None else with_name(rules, name)
-    return replace(rules, own=own, slips=(*rules.slips, *_slips(path, text, rules)))
+    return replace(rules, own=own, slips=(*rules.slips, *_file_warnings(path, text, rules)))
 
 
-def _slips(path: Path, text: str, rules: Rules) -> Iterator[str]:
-    """A failed export leaves an empty file, and an edit behind a # changes nothing."""
+def _file_warnings(path: Path, text: str, rules: Rules) -> Iterator[str]:
+    """About likely mistakes: an empty file, "1.000", and a value that was edited behind a #."""
     if not parse_settings(text):
         yield f"{path} is empty, so it gives the basic rules."
     yield from _thousands(path, text)
-    for key in sorted(_DOUBTED - rules.own):
-        line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(KEYS[key].about)}", text)
-        if line and line[1].replace(" ", "") != written(rules[key]).replace(" ", ""):
-            yield f"{path}: your value for {key} is in a comment. Remove the # before it."
+    for key in (key for key in by_section(rules.values) if _is_unconfirmed(key, rules)):
+        line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(key.about)}", text)
+        if line and line[1].replace(" ", "") != written(rules[key.name]).replace(" ", ""):
+            yield f"{path}: your value for {key.name} is in a comment. Remove the # before it."
 
 
 def _thousands(where: object, text: str) -> Iterator[str]:
@@ -152,9 +143,9 @@ def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
     for key in settings:
         if (last := key.split(".")[-1]) in ("extends", "confirmed", "format", "name"):
             raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
-        if key not in KEYS and key not in _SECTIONS:
+        if not find_key(key) and key not in SECTIONS:
             raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
-    return {key: value for key, value in settings.items() if key not in _SECTIONS or value != {}}
+    return {key: value for key, value in settings.items() if key not in SECTIONS or value != {}}
 
 
 def rules_toml(rules: Rules) -> str:
@@ -169,11 +160,16 @@ def rules_toml(rules: Rules) -> str:
         'extends = "basic"  # a preset, or a file relative to this one',
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
-    for key in sorted(KEYS, key=lambda key: _SECTIONS.index(key.split(".")[0])):
-        (section, name), value = key.split("."), rules[key]
-        if f"\n[{section}]" not in lines:
-            lines.append(f"\n[{section}]")
-        doubted = "# " if key in _DOUBTED - rules.own - rules.changes.keys() else ""
-        standing = f" ({ASSUMED[key]})" if key in rules.assumed and doubted else ""
-        lines.append(f"{doubted}{name} = {written(value)}  # {KEYS[key].about}{standing}")
+    for key in by_section(rules.values):
+        if f"\n[{key.section}]" not in lines:
+            lines.append(f"\n[{key.section}]")
+        line = f"{key.in_section} = {written(rules[key.name])}  # {key.about}"
+        if _is_unconfirmed(key, rules) and key.name not in rules.changes:
+            line = f"# {line} ({key.assumed})" if key.assumed else f"# {line}"
+        lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def _is_unconfirmed(key: Key, rules: Rules) -> bool:
+    """Whether reports vary the key, as no source and no user has settled it."""
+    return bool(key.assumed or key.uncertain) and key.name not in rules.own

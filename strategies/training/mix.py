@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from simulator.engine.cards import MAX_DECK, MAX_POINTS
 from simulator.plugins.strategy import Player
-from simulator.rules.rule_set import OTHER_TABLES, PRESETS, TABLE_SIZES, Rules
-from strategies.network.scope import CHOICES, MOST_HEAD_START, RANGES, SCALES, range_of, shapes_of
+from simulator.rules.keys import HEAD_STARTS, TABLE_SIZES, Factors, by_section
+from simulator.rules.rule_set import PRESETS, Rules
+from strategies.network.scope import shapes_of, stretched_to
 
-Chance = np.random.Generator
-KEY_CHANGES = 0.08  # the chance for each key, in varied rules
+KEY_CHANGES = 0.08  # the probability for each key, in varied rules
 TABLE_CHANGES = 0.6
 STRAYS_COUNT = 0.22  # of all tables, where the centre has no stray rule
-PLAIN_TABLES = 0.5  # at the others, each seat has an even chance of a role
+PLAIN_TABLES = 0.5  # at the others, each seat gets a role half the time
 ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and its values
     (0.25, {"cities": [0]}),
     (0.25, {"animals": [0]}),
@@ -30,40 +31,43 @@ ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and 
 )
 
 
-def drawn_rules(centre: Rules, size: int, varied: float, chance: Chance) -> Rules:
-    """The centre, or with the chance `varied` other rules around it that make a game."""
-    if not centre["scoring.stray_card"] and chance.random() < STRAYS_COUNT * min(2 * varied, 1):
+def drawn_rules(centre: Rules, size: int, varied: float, rng: Generator) -> Rules:
+    """The centre, or with the probability `varied` other rules around it that make a game."""
+    if not centre["scoring.stray_card"] and rng.random() < STRAYS_COUNT * min(2 * varied, 1):
         centre = centre.changed(PRESETS["full"])
-    rules = centre.changed(_changes(centre, chance)) if chance.random() < varied else centre
+    rules = centre.changed(_changes(centre, rng)) if rng.random() < varied else centre
     return rules if rules.rounds(size) and sum(rules.deck) <= MAX_DECK else centre
 
 
-def _changes(centre: Rules, chance: Chance) -> dict[str, Any]:
+def _changes(centre: Rules, rng: Generator) -> dict[str, Any]:
+    """Numbers, then choices, head starts and scoring tables: seeded runs rest on this order."""
     changes: dict[str, Any] = {}
-    for key in (*RANGES, *CHOICES, "deal.head_starts"):
-        if chance.random() < KEY_CHANGES * (2 if key in CHOICES or "face" in key else 1):
-            changes[key] = _value(centre, key, chance)
-    for key in OTHER_TABLES:
-        if chance.random() < TABLE_CHANGES:
-            own, *others = shapes_of(centre.values, key)
-            blend = own + chance.choice([0, chance.random(), 1]) * (chance.choice(others) - own)
-            scale = math.exp(chance.uniform(*np.log(SCALES)) * chance.choice([0, 1, 1, 1]))
-            changes[key] = np.rint(blend * scale).clip(0, MAX_POINTS).astype(int).tolist()
+    keys = by_section(centre.values)
+    spans = {key.name: key.trained for key in keys if key.trained}
+    tables = {name: span for name, span in spans.items() if isinstance(span, Factors)}
+    for key in (key for key in keys if key.name in spans.keys() - {HEAD_STARTS, *tables}):
+        if rng.random() < KEY_CHANGES * (2 if key.trained_often else 1):
+            ends = stretched_to(spans[key.name], centre[key.name])
+            changes[key.name] = rng.integers(*ends, endpoint=True)
+    for key in keys:
+        if (choices := key.limits.choices) and rng.random() < 2 * KEY_CHANGES:
+            changes[key.name] = choices[rng.integers(len(choices))]
+    if rng.random() < KEY_CHANGES:
+        ends = spans[HEAD_STARTS]
+        changes[HEAD_STARTS] = [rng.integers(*ends, size, endpoint=True) for size in TABLE_SIZES]
+    for name, factors in tables.items():
+        if rng.random() < TABLE_CHANGES:
+            own, *others = shapes_of(centre.values, name)
+            blend = own + rng.choice([0, rng.random(), 1]) * (rng.choice(others) - own)
+            scale = math.exp(rng.uniform(*np.log(factors)) * rng.choice([0, 1, 1, 1]))
+            changes[name] = np.rint(blend * scale).clip(0, MAX_POINTS).astype(int)
     return changes
 
 
-def _value(centre: Rules, key: str, chance: Chance) -> Any:
-    if key in CHOICES:
-        return CHOICES[key][int(chance.integers(len(CHOICES[key])))]
-    if key in RANGES:
-        return np.array(chance.integers(*range_of(centre.values, key), endpoint=True)).tolist()
-    return [chance.integers(MOST_HEAD_START + 1, size=size).tolist() for size in TABLE_SIZES]
-
-
-def drawn_lineup(player: Player, size: int, chance: Chance) -> list[Player]:
+def drawn_lineup(player: Player, size: int, rng: Generator) -> list[Player]:
     def role() -> dict[str, float]:
-        _, values = ROLES[chance.choice(len(ROLES), p=[often for often, _ in ROLES])]
-        return {name: float(chance.choice(each)) for name, each in values.items()}
+        _, values = ROLES[rng.choice(len(ROLES), p=[often for often, _ in ROLES])]
+        return {name: float(rng.choice(each)) for name, each in values.items()}
 
-    plain = chance.random() < PLAIN_TABLES
-    return [player if plain or chance.random() < 0.5 else player.but(**role()) for _ in range(size)]
+    plain = rng.random() < PLAIN_TABLES
+    return [player if plain or rng.random() < 0.5 else player.but(**role()) for _ in range(size)]

@@ -10,7 +10,8 @@ from reports.experiments.measures import path_balance
 from reports.questions.paths import PATHS, Part
 from reports.words import clauses, listing, with_players
 from simulator.engine.cards import MAX_POINTS
-from simulator.rules.rule_set import BASIC, OTHER_TABLES, PRESETS, Rules
+from simulator.rules.keys import key_of
+from simulator.rules.rule_set import BASIC, PRESETS, Rules
 
 UPSET = "The verdict depends on how the rules are read"
 OUTCOMES = {path: f"{path} lead" for path in PATHS}
@@ -51,7 +52,7 @@ def _guess(rules: Rules, level: str, path: str) -> list[int]:
     """Another guess at a table, scaled as the user has scaled ours."""
     key = f"scoring.{path}"
     scale = sum(rules[key]) / sum(BASIC[key])
-    return [min(round(each * scale), MAX_POINTS) for each in OTHER_TABLES[key][level]]
+    return [min(round(each * scale), MAX_POINTS) for each in key_of(key).other_tables[level]]
 
 
 def trust(tables: Mapping[int, Cast]) -> Part:
@@ -124,6 +125,6 @@ def _doubts(rules: Rules) -> str:
     if not rules.assumed:
         return "Both scoring tables are yours, so they were not varied."
     return (
-        f"Most points for {listing(key.split('.')[1] for key in rules.assumed)} are assumed: "
+        f"Most points for {listing(key_of(key).in_section for key in rules.assumed)} are assumed: "
         "“low” and “high” are other values that fit what is known."
     )
