@@ -37,11 +37,11 @@ def mean(values, scale=1):
 def real_positions(count, seed):
     """One turn from each of so many games of `learned`, at every table size alike."""
     contexts = [MatchContext(Match(BASIC, [LEARNED] * size, seed)) for size in TABLE_SIZES]
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     for number in range(count):
         (position := contexts[number % len(contexts)].position(number)).play()
         rules = position.table.rules
-        for _ in range(chance.integers(rules.rounds * position.players * (rules.hand + 1))):
+        for _ in range(rng.integers(rules.rounds * position.players * (rules.hand + 1))):
             position.play(position.decided())
             while position.phase != TURN:
                 position.play(position.decided())
@@ -55,12 +55,12 @@ def finish(games):
             step(game, decide(game))
 
 
-def true_chance(position, chance):
+def true_chance(position, rng):
     """The mover's wins from the real hands and face-down cards, with the pile shuffled anew."""
     table, games = position.table, np.repeat(position.game[None], ENDINGS)
     dealt = table.rules.opening + (table.round + 1) * table.players * table.rules.hand
     piles = games["pile"][:, dealt : table.rules.deck.sum()]
-    chance.permuted(piles, axis=1, out=piles)
+    rng.permuted(piles, axis=1, out=piles)
     finish(games)
     return shares(games["table"]["scores"][:, : table.players])[:, position.mover].mean()
 
@@ -70,13 +70,13 @@ def calibration(count, seed):
 
     Poor prospects are common, so a pilot drops most of them: it sees only what the mover sees.
     """
-    chance, rows = np.random.default_rng(seed), []
+    rng, rows = np.random.default_rng(seed), []
     for number, position in enumerate(real_positions(10 * count, seed)):
         analysis, seat = Analysis(position.view(), number, LEARNED), position.mover
-        if analysis.chances(10)[seat] < 0.4 and chance.random() < 0.7:
+        if analysis.win_chances(10)[seat] < 0.4 and rng.random() < 0.7:
             continue
-        whole, short = analysis.chances(150), analysis.chances(60, analysis.surprises(100))
-        rows.append((whole[seat], short[seat], true_chance(position, chance)))
+        whole, short = analysis.win_chances(150), analysis.win_chances(60, analysis.residuals(100))
+        rows.append((whole[seat], short[seat], true_chance(position, rng)))
         if len(rows) == count:
             break
     *estimates, won = np.array(rows).T

@@ -10,7 +10,7 @@ import psutil
 from benchmarks import medians, show
 from simulator.engine.state import Array
 from simulator.native.four import of
-from simulator.native.int16_layers import ONE, WIDTH, copy_grid, grid_of
+from simulator.native.int16_layers import ONE, WIDTH, quantized, store
 from simulator.native.jit import compiled, inlined
 from simulator.toolkit import ROWS
 from strategies.network.forward import OUTPUTS, forward
@@ -24,8 +24,8 @@ def _one_by_one(network: int, positions: int, outputs: Array) -> None:
     """Each input depends on the last output, so that no two positions overlap."""
     for _ in range(positions):
         last = outputs[0] / ONE
-        rows = grid_of((of(last, 1.0, 0.5, 0.0),))
-        copy_grid(forward(network, rows, grid_of((last,))), outputs)
+        rows = quantized((of(last, 1.0, 0.5, 0.0),))
+        store(forward(network, rows, quantized((last,))), outputs)
 
 
 def _compare(repeats: int) -> None:

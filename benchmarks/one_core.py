@@ -47,9 +47,9 @@ def _as_plugin(player: Player, folder: str) -> Player:
 
 
 def _reference() -> float:
-    chance, began = random.Random(0), time.perf_counter()
+    rng, began = random.Random(0), time.perf_counter()
     for _ in range(100):
-        reference.random_game(RULES, SIZE, chance)
+        reference.random_game(RULES, SIZE, rng)
     return 100 / (time.perf_counter() - began)
 
 

@@ -19,7 +19,7 @@ from simulator.toolkit.rollout import SCORES
 from strategies.learned import learned
 from strategies.lookahead.belief import Hiding, hidings
 from strategies.lookahead.move_values import Analysis, leads, shares
-from strategies.lookahead.sampling import Guesses
+from strategies.lookahead.sampling import BeliefSampler
 from tests.support import BASIC, match_of, tally_of, turns_of
 
 LEARNED = default_player(learned)
@@ -97,14 +97,14 @@ def test_a_written_position_gets_the_advice_of_the_real_one():
 def test_guesses_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
     observation = parse_observation(EXAMPLE, BASIC)
     view = observation.position().view()
-    guesses = Guesses(view, view.seat, observation.accounted)
-    deals, unseen = guesses.drawn(4000, np.random.default_rng(0)), BASIC.deck - observation.seen
+    sampler = BeliefSampler(view, view.seat, observation.accounted)
+    deals, unseen = sampler.sample(4000, np.random.default_rng(0)), BASIC.deck - observation.seen
     counts = np.array([np.bincount(deal, minlength=CARDS) for deal in deals])
     assert deals.shape[1] == unseen.sum() - observation.forgotten
     assert (counts <= unseen).all()
     assert (counts[:, HERD_CARDS] == unseen[HERD_CARDS]).all()
-    guesses.hidden = 1
-    ways, weights = guesses.listed()
+    sampler.hidden = 1
+    ways, weights = sampler.enumerated()
     exact = np.bincount(ways[:, 0], weights, CARDS)
     assert exact == pytest.approx(counts.mean(axis=0) / deals.shape[1], abs=0.002)
 
@@ -114,7 +114,7 @@ def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
         '"follower-1", "red-3", "?1"', '"red-3", "?1", "follower-1"'
     )
     view = parse_observation(text + "[herds]\n1 = { green = 5 }", BASIC).position().view()
-    found = Guesses(view, view.seat).drawn(2000, np.random.default_rng(0))[:, 0].tolist()
+    found = BeliefSampler(view, view.seat).sample(2000, np.random.default_rng(0))[:, 0].tolist()
     # Four green animals are unseen, and nine yellow ones.
     green, yellow = (found.count(CARD_NAMES.index(f"{c}-animal")) for c in ("green", "yellow"))
     assert green / 4 > 2 * yellow / 9 > 0
@@ -158,7 +158,7 @@ def test_games_are_played_out_where_the_network_may_give_no_forecast():
     rules = cardcassonne.load_rules("basic", {"play.face_down": 0, "deal.rounds": 2})
     *_, last = (each.copy() for each in turns_of(match_of("random", "random", rules=rules), 0, 1))
     analysis = Analysis(last.view(), 0, LEARNED)
-    assert analysis.surprises(20) is None
+    assert analysis.residuals(20) is None
 
 
 def test_the_analyst_follows_the_advice():

@@ -31,7 +31,7 @@ from tests.support import BASIC, ROOT, match_of, records_of, tally_of, turns_of
 def compiled_outputs(position):
     position = position.copy()
     position.decided()
-    return position.view()._thoughts.copy()
+    return position.view()._network_outputs.copy()
 
 
 def choices_in(match, rounds=2):
@@ -46,12 +46,12 @@ def test_the_compiled_forward_pass_is_the_trainers_and_exactly_the_interpreters(
     from strategies.training import ppo
 
     match = match_of(*["learned:network=2"] * 4, rules=load_rules("full"))
-    grids, outputs = [], []
+    inputs, outputs = [], []
     for position, view in choices_in(match):
-        grids.append(features(view))
+        inputs.append(features(view))
         outputs.append(compiled_outputs(position))
-        assert (outputs_for(view, *grids[-1]) == outputs[-1]).all()
-    rows, tables = (np.array(each) / ONE for each in zip(*grids, strict=True))
+        assert (outputs_for(view, *inputs[-1]) == outputs[-1]).all()
+    rows, tables = (np.array(each) / ONE for each in zip(*inputs, strict=True))
     floats = ppo.forward(unpacked(shipped_weights(), 2), rows.transpose(1, 0, 2), tables[:, 0])
     floats = np.transpose(floats, (1, 0, 2)).reshape(len(outputs), -1)
     assert floats.std() > 0.5
@@ -60,14 +60,14 @@ def test_the_compiled_forward_pass_is_the_trainers_and_exactly_the_interpreters(
 
 ON_ANOTHER_PROCESSOR = """
 import numba, numpy as np
-from simulator.native.int16_layers import copy_grid, grid_of, layer, pooled
+from simulator.native.int16_layers import layer, pooled, quantized, store
 from simulator.native.four import of
 hidden, last = layer(64, True), layer(32, False)
 weights = np.random.default_rng(0).integers(-2**15, 2**15, 20_000, np.int16)  # sums overflow
 def think(address, x, out):
-    rows = grid_of(((of(x, 1.0, -2.0, 1e9), of(0.3, x, -x, x)), of(1, 2, 3, 4)))
-    rows = hidden(address, rows, grid_of((x, (True, 3))))
-    copy_grid(last(address, rows, pooled(rows)), out)
+    rows = quantized(((of(x, 1.0, -2.0, 1e9), of(0.3, x, -x, x)), of(1, 2, 3, 4)))
+    rows = hidden(address, rows, quantized((x, (True, 3))))
+    store(last(address, rows, pooled(rows)), out)
 plain, fast = np.zeros((2, 128), np.int16)
 think(weights.ctypes.data, 0.7, plain)
 numba.njit(think)(weights.ctypes.data, 0.7, fast)

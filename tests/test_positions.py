@@ -60,7 +60,7 @@ def test_a_position_takes_its_choices_and_no_others():
 def knowledge(position):
     view = position.view()
     # Scratch, what only scoring uses, and what is compared below in the form that players get.
-    apart = "rules memory _referee _stream _moves _take _herds _params _choices_left"
+    apart = "rules memory _rule_context _stream _moves _take _herds _params _choices_left"
     apart += " _scoring_herds _laid _unshown _cleared"
     fields = sorted({*TABLE.names, *SEAT.names} - set(apart.split()))
     return {name: np.array(getattr(view, name)).tolist() for name in fields} | {
@@ -78,13 +78,13 @@ def test_a_real_position_survives_being_written_and_read(rules, size):
             assert knowledge(observation.position()) == knowledge(position)
 
 
-def mangled_text(text, chance):
+def mangled_text(text, rng):
     """Drops, doubles or replaces one card or number."""
-    found = chance.choice([*re.finditer(r'"[^"]*"|\d+', text)])
-    others = ['"?"', f'"?{chance.randint(0, 6)}"', f'"follower-{chance.randint(0, 6)}"', "[]", "-1"]
-    others += [f'"{mark}{chance.choice(CARD_NAMES)}"' for mark in ("", "?")]
-    others += ['""', f"{found[0]}, {found[0]}", str(chance.randint(0, 12)), "400", str(2**64)]
-    return text[: found.start()] + chance.choice(others) + text[found.end() :]
+    found = rng.choice([*re.finditer(r'"[^"]*"|\d+', text)])
+    others = ['"?"', f'"?{rng.randint(0, 6)}"', f'"follower-{rng.randint(0, 6)}"', "[]", "-1"]
+    others += [f'"{mark}{rng.choice(CARD_NAMES)}"' for mark in ("", "?")]
+    others += ['""', f"{found[0]}, {found[0]}", str(rng.randint(0, 12)), "400", str(2**64)]
+    return text[: found.start()] + rng.choice(others) + text[found.end() :]
 
 
 def assert_plays_out(position):
@@ -101,9 +101,9 @@ def assert_plays_out(position):
 
 @pytest.mark.parametrize("rules", EDITIONS)
 def test_a_mangled_position_is_refused_or_is_a_game(rules):
-    chance, refused = random.Random(0), []
+    rng, refused = random.Random(0), []
     for position in turns_of(match_of(*["random"] * 3, rules=rules), rounds=99):
-        text = mangled_text(observation_toml(Observation.of(position)), chance)
+        text = mangled_text(observation_toml(Observation.of(position)), rng)
         try:
             built = parse_observation(text, rules).position()
         except InputError:
@@ -175,13 +175,13 @@ def leaves(value, path=()):
 def test_no_mangled_record_gets_past():
     (record,) = records_of(match_of("balanced", "random", rules=EDITIONS[2]), 1)
     paths = [p for key in ("rounds", "cities", "totals") for p in leaves(record[key], (key,))]
-    chance = random.Random(0)
-    for *parents, last in chance.sample(paths, 250):
+    rng = random.Random(0)
+    for *parents, last in rng.sample(paths, 250):
         holder = mangled = copy.deepcopy(record)
         for key in parents:
             holder = holder[key]
         others = [None, "red", "red-3", "up", 0, 1, 999, [], {}, [[]], 1.5]
-        holder[last] = chance.choice([each for each in others if each != holder[last]])
+        holder[last] = rng.choice([each for each in others if each != holder[last]])
         with pytest.raises(InputError):
             verified(mangled, BASIC)
 

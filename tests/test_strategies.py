@@ -18,7 +18,7 @@ QUICK = {"search": "search:budget=30", "analyst": "analyst:budget=30"}
 ODD_RULES = load_rules("full", {"play.face_down": 2, "play.reveal_leftovers": True})
 
 
-def shuffle_hidden(game, chance):
+def shuffle_hidden(game, rng):
     """Deals again every card that the player to move cannot see."""
     table, rules = game["table"], game["table"]["rules"]
     rivals = [game["seats"][seat] for seat in range(table["players"]) if seat != table["_mover"]]
@@ -26,7 +26,7 @@ def shuffle_hidden(game, chance):
     hands = [np.repeat(np.arange(CARDS), each["hand"]) for each in rivals]
     laid = [each["_laid"][: each["_laid_count"], 0] for each in rivals]
     places = [*hands, *laid, game["pile"][dealt : rules["deck"].sum()]]
-    cards = iter(chance.permutation(np.concatenate(places)))
+    cards = iter(rng.permutation(np.concatenate(places)))
     for place in places:
         place[:] = [next(cards) for _ in place]
     for rival, hand in zip(rivals, hands, strict=True):
@@ -35,16 +35,18 @@ def shuffle_hidden(game, chance):
 
 
 def everything_in(view):
-    fields = [name for name in (*TABLE.names, *SEAT.names) if name not in ("rules", "_referee")]
+    fields = [
+        name for name in (*TABLE.names, *SEAT.names) if name not in ("rules", "_rule_context")
+    ]
     return [np.array(getattr(view, name)).tolist() for name in fields]
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_hidden_cards_change_neither_view_nor_move(name):
-    match, chance = match_of(*[QUICK.get(name, name)] * 3), np.random.default_rng(0)
+    match, rng = match_of(*[QUICK.get(name, name)] * 3), np.random.default_rng(0)
     for position in turns_of(match):
         real, shuffled = position.copy(), position.copy()
-        shuffle_hidden(shuffled.game, chance)
+        shuffle_hidden(shuffled.game, rng)
         assert real.game["pile"].tolist() != shuffled.game["pile"].tolist()
         assert everything_in(real.view()) == everything_in(shuffled.view())
         assert real.decided() == shuffled.decided()

@@ -18,7 +18,7 @@ from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.game.position_file import parse_observation
 from simulator.game.records import read_record, verified
 from strategies.lookahead.move_values import NOTHING, Analysis
-from strategies.lookahead.review import Budget, _verdict, review
+from strategies.lookahead.review import Budget, _annotate, review
 from tests.support import BASIC, EXAMPLES, ROOT, match_of, records_of, study_of, typed, write_plugin
 from tests.test_analysis import LAST_MOVE, LEARNED
 
@@ -78,7 +78,7 @@ def test_a_review_marks_bad_play_and_splits_the_lead():
     rules = load_rules("basic", {"deal.rounds": 3})
     (record,) = records_of(match_of("random", "learned", rules=rules), 1)
     found = reviewed(study_of(rules), verified(record, rules))
-    wild, sound = (found.review.reckoning(seat, record["totals"]) for seat in range(2))
+    wild, sound = (found.review.breakdown(seat, record["totals"]) for seat in range(2))
     assert wild.mistakes > sound.mistakes
     assert wild.own_play.high < 0
     assert sound.own_play == wild.rivals_play == (0, 0, 0)
@@ -101,7 +101,7 @@ def test_between_learned_players_the_lead_is_all_luck():
     story = verified(record, rules)
     found = review(story.start, story.choices, LEARNED, Budget(1, 1), 1)
     assert any(take["cashed"] for each in record["rounds"] for take in each["takes"])
-    _, own, rivals, luck, lead = found.reckoning(0, record["totals"])
+    _, own, rivals, luck, lead = found.breakdown(0, record["totals"])
     assert (own, rivals, luck) == ((0, 0, 0), (0, 0, 0), (lead, lead, lead))
 
 
@@ -109,7 +109,7 @@ def test_throwing_a_win_away_is_a_blunder_however_few_the_points():
     """Seat 1 has 111. Yellow ties with it, and green ends two points short."""
     position = parse_observation(LAST_MOVE.format(rival=111), BASIC).position()
     green = FOLLOWER * ROWS + COLOUR_NAMES.index("green")
-    verdict = _verdict(Analysis(position.view(), 0, LEARNED), green, Budget(1, 1), None)
+    verdict = _annotate(Analysis(position.view(), 0, LEARNED), green, Budget(1, 1), None)
     assert (mark(verdict), cost(verdict)) == ("Blunder", "That cost 2.0 points and 50 wins in 100.")
     assert verdict_on(position, verdict).endswith("and won 50 more games in 100.")
     gamble = verdict.played._replace(points_lost=NOTHING.plus(9), wins_lost=NOTHING.plus(-0.2))

@@ -26,7 +26,7 @@ class Reviewed(NamedTuple):
 
     def text(self, seat: int) -> str:
         """For a seat that has played a whole game."""
-        return luck_and_skill(self.review.reckoning(seat, self.story.record["totals"]))
+        return luck_and_skill(self.review.breakdown(seat, self.story.record["totals"]))
 
     def summary(self, seat: int) -> dict[str, Any]:
         record = self.story.record
@@ -38,10 +38,10 @@ class Reviewed(NamedTuple):
         mistakes = [
             {"round": number, "turn": turn, "move": move, "grade": mark(each).lower()}
             | {"points_lost": each.played.points_lost}
-            for (number, turn, move), each in zip(moves, self.review.verdicts, strict=True)
+            for (number, turn, move), each in zip(moves, self.review.annotations, strict=True)
             if each.seat == seat and each.is_mistake
         ]
-        reckoning = self.review.reckoning(seat, record["totals"])._asdict()
+        reckoning = self.review.breakdown(seat, record["totals"])._asdict()
         return {"seat": seat, "totals": record["totals"], **reckoning, "mistakes": mistakes}
 
 

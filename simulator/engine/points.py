@@ -125,35 +125,35 @@ def chest_card(slot: int) -> int:
 @inlined
 def house_points(table: Table, owner: int, row: int, take: Array, chests: Array) -> int:
     """What the rules from plug-ins give for a take, if `owner` has it from this row."""
-    tell_referee(table, owner, take, chests)
-    return ask_referee(table, row)
+    set_rule_context(table, owner, take, chests)
+    return call_house_rules(table, row)
 
 
 @compiled
-def tell_referee(table: Table, owner: int, take: Array, chests: Array) -> None:
-    referee = table._referee
-    referee.seat = owner
+def set_rule_context(table: Table, owner: int, take: Array, chests: Array) -> None:
+    context = table._rule_context
+    context.seat = owner
     for card in range(CARDS):
-        referee._take[card] = take[card]
+        context._take[card] = take[card]
     for seat in seats(table):
         for slot in range(COLOURS + 1):
-            referee.chests[seat, slot] = chests[seat, slot]
+            context.chests[seat, slot] = chests[seat, slot]
 
 
 @compiled
-def ask_referee(table: Table, row: int) -> int:
-    rules, referee, points = table.rules, table._referee, 0
-    owner = referee.seat
+def call_house_rules(table: Table, row: int) -> int:
+    rules, context, points = table.rules, table._rule_context, 0
+    owner = context.seat
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
     for rule in range(rules.house_rules):
         for index in range(MAX_RULE_PARAMETERS):
-            referee._params[index] = rules._house_params[rule, index]
-        referee._asking = rule + 1
-        referee._answer = call(rules._house_addresses[rule], table, referee)
-        if not -MAX_POINTS <= referee._answer <= MAX_POINTS:
+            context._params[index] = rules._house_params[rule, index]
+        context._asking = rule + 1
+        context._answer = call(rules._house_addresses[rule], table, context)
+        if not -MAX_POINTS <= context._answer <= MAX_POINTS:
             raise IllegalPoints
-        points += referee._answer
-    referee._asking, table.follower_rows[owner] = 0, true_row
+        points += context._answer
+    context._asking, table.follower_rows[owner] = 0, true_row
     return points
 
 

@@ -55,7 +55,7 @@ class RuleValues:
     _house_params: Annotated[Array, float, MAX_HOUSE_RULES, MAX_RULE_PARAMETERS]
 
 
-class Referee:
+class RuleContext:
     """What a house rule from a plug-in is told besides the table."""
 
     seat: int  # the take's owner
@@ -92,7 +92,7 @@ class Table:
     _choices_left: int  # about strays like this one, or about animal jokers
     _scoring_herds: int  # a bit for each herd of the mover's that scores this round
     _next_dealer: int
-    _referee: Referee
+    _rule_context: RuleContext
 
 
 class Seat:
@@ -114,7 +114,7 @@ class Seat:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
     _take: Annotated[Array, int, CARDS]
     _herds: Annotated[Array, int, COLOURS]
-    _thoughts: Annotated[Array, np.int16, 128]
+    _network_outputs: Annotated[Array, np.int16, 128]
 
 
 class Choices:
@@ -152,4 +152,4 @@ def dtype_of(layout: type) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TABLE, SEAT, REFEREE, GAME = map(dtype_of, (Table, Seat, Referee, GameState))
+TABLE, SEAT, RULE_CONTEXT, GAME = map(dtype_of, (Table, Seat, RuleContext, GameState))

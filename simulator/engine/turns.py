@@ -178,9 +178,9 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
     for card in range(CARDS):
         table.takes[seat, card] = table.rows[row, card]
         table.rows[row, card] = 0
-    for layer in seats(table):
-        table.face_down_taken[layer, seat] = table.face_down[layer, row]
-        table.face_down[layer, row] = 0
+    for owner in seats(table):
+        table.face_down_taken[owner, seat] = table.face_down[owner, row]
+        table.face_down[owner, row] = 0
     table.followers[row, table._followers_in[row]] = seat
     table._followers_in[row] += 1
     table.follower_rows[seat] = row

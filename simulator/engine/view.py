@@ -3,10 +3,10 @@
 from typing import Any
 
 from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
-from simulator.engine.state import REFEREE, SEAT, TABLE, Referee, Seat, Table
-from simulator.native.record_view import Frame, RecordView
+from simulator.engine.state import RULE_CONTEXT, SEAT, TABLE, RuleContext, Seat, Table
+from simulator.native.record_view import RecordView, ViewLayout
 
-_WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_thoughts"})
+_WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_network_outputs"})
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
     {"takes", "face_down", "face_down_taken", "follower_rows", "cards_left"}
     | {"herds", "chests", "chest_sizes", "scores"}
@@ -17,12 +17,12 @@ _SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 class View(Table, Seat, RecordView):
     """What one player may know: the fields of `Table` and `Seat`, and the strategy's `params`."""
 
-    frame = Frame("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _SIZES)
+    layout = ViewLayout("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _SIZES)
     _table: Any  # the records themselves
     _seat: Any
 
 
-class RuleView(Table, Referee, RecordView):
-    """What a house rule may know: the fields of `Table` and `Referee`, and its `params`."""
+class RuleView(Table, RuleContext, RecordView):
+    """What a house rule may know: the fields of `Table` and `RuleContext`, and its `params`."""
 
-    frame = Frame("RuleView", (TABLE, REFEREE), frozenset(), _BY_SEAT, _SIZES)
+    layout = ViewLayout("RuleView", (TABLE, RULE_CONTEXT), frozenset(), _BY_SEAT, _SIZES)

@@ -22,7 +22,7 @@ from simulator.engine.state import Array, GameState
 from simulator.engine.turns import seats
 from simulator.engine.view import View
 from simulator.native.jit import compiled, inlined
-from simulator.native.record_view import opener
+from simulator.native.record_view import view_constructor
 from simulator.toolkit.helpers import laid_card, plays_face_down, take_points
 
 TURNS = 6  # of a round; later ones count as the last of these
@@ -32,7 +32,7 @@ SCORE_STEPS, SCORE_BINS = 16, 224
 TOTAL, WINNER = FROM_HOUSE, FROM_HOUSE + 1  # follow the sources that cannot be negative
 Counted = tuple[int, int, int, int]  # by row
 _ROWS: Any = tuple(np.arange(ROWS))  # for plain numbers, numba would compile four `_row_count`s
-_view_of: Any = opener(View)
+_view_of: Any = view_constructor(View)
 
 
 class Habits:

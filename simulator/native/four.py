@@ -117,7 +117,7 @@ def best(values: Four) -> int:
     return _first_not_below(values, highest_other(values))
 
 
-# The rest teaches numba the same.
+# The same operations for numba: their types, and the LLVM code that they compile to.
 
 
 class _FourType(types.Type):
@@ -128,13 +128,13 @@ _FOUR, _VECTOR = _FourType("Four"), ir.VectorType(ir.FloatType(), 4)
 register_model(_FourType)(lambda manager, four: models.PrimitiveModel(manager, four, _VECTOR))
 
 
-def _teach(function: Any, signatures: list[Any], emit: Callable[..., Any]) -> None:
+def _lower(function: Any, signatures: list[Any], emit: Callable[..., Any]) -> None:
     infer_global(function)(type("Template", (ConcreteTemplate,), {"cases": signatures}))
     for each in signatures:
         lower_builtin(function, *each.args)(lambda _, builder, __, values: emit(builder, *values))
 
 
-def _teach_mixed(function: Any, count: int, emit: Callable[..., Any]) -> None:
+def _lower_mixed(function: Any, count: int, emit: Callable[..., Any]) -> None:
     """For arguments of which some may be plain numbers, which then stand in all four places."""
     mixes = [kinds for kinds in product((_FOUR, types.float64), repeat=count) if _FOUR in kinds]
 
@@ -146,7 +146,7 @@ def _teach_mixed(function: Any, count: int, emit: Callable[..., Any]) -> None:
     def emit_mixed(builder: Any, *values: Any) -> Any:
         return emit(builder, *(spread(builder, each) for each in values))
 
-    _teach(function, [_FOUR(*kinds) for kinds in mixes], emit_mixed)
+    _lower(function, [_FOUR(*kinds) for kinds in mixes], emit_mixed)
 
 
 def _packed(builder: Any, numbers: Sequence[Any]) -> Any:
@@ -190,20 +190,20 @@ def _first(builder: Any, values: Any, bar: Any) -> Any:
 
 _PLACES = ir.VectorType(cgutils.int32_t, 4)
 _ONE_ON = _PLACES([1, 2, 3, 0])
-_teach(only, [_FOUR(types.int64)], _only)
-_teach(_first_not_below, [types.int64(_FOUR, _FOUR)], _first)
-_teach(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
-_teach(root, [_FOUR(_FOUR)], _root)
-_teach(_turned, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
-_teach(operator.getitem, [types.float64(_FOUR, types.int64)], _item)
-_teach_mixed(operator.add, 2, ir.IRBuilder.fadd)
-_teach_mixed(operator.sub, 2, ir.IRBuilder.fsub)
-_teach_mixed(operator.mul, 2, ir.IRBuilder.fmul)
-_teach_mixed(operator.truediv, 2, ir.IRBuilder.fdiv)
-_teach_mixed(larger, 2, lambda b, one, other: b.select(b.fcmp_ordered(">", one, other), one, other))
-_teach_mixed(
+_lower(only, [_FOUR(types.int64)], _only)
+_lower(_first_not_below, [types.int64(_FOUR, _FOUR)], _first)
+_lower(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
+_lower(root, [_FOUR(_FOUR)], _root)
+_lower(_turned, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
+_lower(operator.getitem, [types.float64(_FOUR, types.int64)], _item)
+_lower_mixed(operator.add, 2, ir.IRBuilder.fadd)
+_lower_mixed(operator.sub, 2, ir.IRBuilder.fsub)
+_lower_mixed(operator.mul, 2, ir.IRBuilder.fmul)
+_lower_mixed(operator.truediv, 2, ir.IRBuilder.fdiv)
+_lower_mixed(larger, 2, lambda b, one, other: b.select(b.fcmp_ordered(">", one, other), one, other))
+_lower_mixed(
     smaller, 2, lambda b, one, other: b.select(b.fcmp_ordered("<", one, other), one, other)
 )
-_teach_mixed(
+_lower_mixed(
     where, 3, lambda b, test, yes, no: b.select(b.fcmp_ordered(">", test, _VECTOR(None)), yes, no)
 )

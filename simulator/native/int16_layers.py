@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from simulator.native.four import Four
 
-Grid = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
+Tensor = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
 WIDTH, ROWS = 64, 4
-ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a grid, and the binary places of a weight
+ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a tensor, and the binary places of a weight
 LARGEST = 2**15 - 1
 _STRIP = 16  # outputs whose weights for two inputs fill a cache line
 _BLOCK = 8  # numbers of a row that fill a small register
@@ -43,12 +43,12 @@ def as_matrix(strips: NDArray[Any]) -> NDArray[Any]:
     return strips.transpose(1, 3, 0, 2).reshape(WIDTH, -1)
 
 
-def grid_of(values: Any) -> Grid:
+def quantized(values: Any) -> Tensor:
     """Nested tuples of plain numbers make one row, and of Fours four. Zeros fill the rest."""
     columns = [Four(each).values.reshape(-1) for each in _leaves(values)]
-    grid = np.zeros((len(columns[0]), WIDTH), np.int16)
-    grid[:, : len(columns)] = (np.transpose(columns) * np.float32(ONE)).clip(-_LIMIT, _LIMIT)
-    return grid
+    tensor = np.zeros((len(columns[0]), WIDTH), np.int16)
+    tensor[:, : len(columns)] = (np.transpose(columns) * np.float32(ONE)).clip(-_LIMIT, _LIMIT)
+    return tensor
 
 
 def _leaves(values: Any) -> Iterator[Any]:
@@ -56,35 +56,37 @@ def _leaves(values: Any) -> Iterator[Any]:
         yield from _leaves(each) if isinstance(each, tuple) else [each]
 
 
-def pooled(rows: Grid) -> Grid:
+def pooled(rows: Tensor) -> Tensor:
     """One row: the mean of the four in its first half, and their maximum in its second."""
     means: NDArray[np.int32] = rows.sum(axis=0, dtype=np.int32) >> 2
     return np.array([np.where(np.arange(WIDTH) < WIDTH // 2, means, rows.max(axis=0))], np.int16)
 
 
-def copy_grid(grid: Grid, array: Any) -> None:
-    array.flat = grid
+def store(tensor: Tensor, array: Any) -> None:
+    array.flat = tensor
 
 
-def layer(outputs: int, rectified: bool) -> Callable[[int, Grid, Grid], Grid]:
+def layer(outputs: int, rectified: bool) -> Callable[[int, Tensor, Tensor], Tensor]:
     """A layer that treats all rows alike: each has its own inputs, and those that they share."""
     layout, lowest = layer_layout(outputs), 0 if rectified else -LARGEST
 
-    def apply(address: int, rows: Grid, shared: Grid) -> Grid:
+    def apply(address: int, rows: Tensor, shared: Tensor) -> Tensor:
         (weights,) = np.frombuffer(ctypes.string_at(address, layout.itemsize), layout)
         sums = weights["bias"].astype(np.int64)
         for inputs, name in ((shared, "shared"), (rows, "own")):
             sums = sums + inputs.astype(np.int64) @ as_matrix(weights[name])
-        grid: Grid = (sums.astype(np.int32) >> WEIGHT_BITS).clip(lowest, LARGEST).astype(np.int16)
-        return grid
+        tensor: Tensor = (
+            (sums.astype(np.int32) >> WEIGHT_BITS).clip(lowest, LARGEST).astype(np.int16)
+        )
+        return tensor
 
     def typed(address: Any, rows: Any, shared: Any) -> Any:
         def emit(context: Any, builder: Any, *values: Any) -> Any:
             return _emit_layer(context, builder, layout, lowest, *values)
 
-        return _GridType(ROWS, outputs), emit
+        return _TensorType(ROWS, outputs), emit
 
-    _teach(apply, typed)
+    _lower(apply, typed)
     return apply
 
 
@@ -96,28 +98,28 @@ def record_at(layout: np.dtype[Any]) -> Callable[[int], Any]:
         return np.frombuffer(memory, layout).view(np.recarray)[0]
 
     record = from_dtype(layout)
-    _teach(find, lambda _: (record, lambda c, b, at: b.inttoptr(at, c.get_value_type(record))))
+    _lower(find, lambda _: (record, lambda c, b, at: b.inttoptr(at, c.get_value_type(record))))
     return find
 
 
-# The rest teaches numba the same.
+# The same operations for numba: their types, and the LLVM code that they compile to.
 
 _I16, _I32, _FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
 
 
-class _GridType(types.Type):
+class _TensorType(types.Type):
     def __init__(self, rows: int, width: int) -> None:
         self.rows, self.width = rows, width
-        super().__init__(f"Grid({rows}, {width})")
+        super().__init__(f"Tensor({rows}, {width})")
 
 
-@register_model(_GridType)
-class _GridModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, grid: _GridType) -> None:
-        super().__init__(manager, grid, ir.VectorType(_I16, grid.rows * grid.width))
+@register_model(_TensorType)
+class _TensorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, tensor: _TensorType) -> None:
+        super().__init__(manager, tensor, ir.VectorType(_I16, tensor.rows * tensor.width))
 
 
-def _teach(function: Any, typed: Callable[..., Any]) -> None:
+def _lower(function: Any, typed: Callable[..., Any]) -> None:
     """From the arguments' types, `typed` gives the result's type and what emits its code."""
 
     @intrinsic
@@ -183,7 +185,7 @@ def _load(builder: Any, kind: Any, address: Any, offset: int = 0) -> Any:
     return builder.load(_pointer(builder, kind, address, offset), align=2)
 
 
-def _typed_grid_of(values: Any) -> Any:
+def _typed_quantized(values: Any) -> Any:
     def leaves(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
         if isinstance(kind, types.BaseTuple):
             for part in zip(kind, cgutils.unpack_tuple(builder, value), strict=True):
@@ -205,7 +207,7 @@ def _typed_grid_of(values: Any) -> Any:
     while isinstance(first, types.BaseTuple):
         first = first[0]
     rows = 1 if isinstance(first, types.Number | types.Boolean) else ROWS
-    return _GridType(rows, WIDTH), emit
+    return _TensorType(rows, WIDTH), emit
 
 
 def _fixed(builder: Any, numbers: Any) -> Any:
@@ -216,22 +218,22 @@ def _fixed(builder: Any, numbers: Any) -> Any:
 
 def _by_row(builder: Any, columns: list[Any]) -> Any:
     """Turns a block of columns at a time, in a loop: all at once would overflow the registers."""
-    grid, block = ir.VectorType(_I16, ROWS * WIDTH), ir.VectorType(_FLOAT, ROWS * _BLOCK)
+    tensor, block = ir.VectorType(_I16, ROWS * WIDTH), ir.VectorType(_FLOAT, ROWS * _BLOCK)
     source = _in_memory(builder, cgutils.pack_array(builder, columns))
-    target = _in_memory(builder, grid(ir.Undefined))
+    target = _in_memory(builder, tensor(ir.Undefined))
     with cgutils.for_range(builder, cgutils.intp_t(WIDTH // _BLOCK)) as loop:
         numbers = _load(builder, block, _stepped(builder, source, loop.index, 4 * block.count))
         whole, start = _fixed(builder, numbers), _stepped(builder, target, loop.index, 2 * _BLOCK)
         for row in range(ROWS):
             part = _pick(builder, whole, range(row, block.count, ROWS))
             builder.store(part, _pointer(builder, part.type, start, 2 * WIDTH * row), align=2)
-    return _load(builder, grid, target)
+    return _load(builder, tensor, target)
 
 
-def _emit_pooled(_: Any, builder: Any, grid: Any) -> Any:
+def _emit_pooled(_: Any, builder: Any, tensor: Any) -> Any:
     def halves(start: int) -> list[Any]:
         places = (range(row * WIDTH + start, row * WIDTH + start + half) for row in range(ROWS))
-        return [_pick(builder, grid, each) for each in places]
+        return [_pick(builder, tensor, each) for each in places]
 
     half = WIDTH // 2
     total, (most, *others) = _same(_I32, 0, half), halves(half)
@@ -305,7 +307,7 @@ def _pair_products(builder: Any, one: Any, other: Any) -> Any:
     return builder.add(*(_pick(builder, products, range(odd, count, 2)) for odd in (0, 1)))
 
 
-def _typed_copy(grid: Any, array: Any) -> Any:
+def _typed_copy(tensor: Any, array: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any, target: Any) -> Any:
         data = context.make_array(array)(context, builder, target).data
         builder.store(vector, builder.bitcast(data, vector.type.as_pointer()), align=2)
@@ -314,6 +316,6 @@ def _typed_copy(grid: Any, array: Any) -> Any:
     return types.none, emit
 
 
-_teach(grid_of, _typed_grid_of)
-_teach(pooled, lambda rows: (_GridType(1, WIDTH), _emit_pooled))
-_teach(copy_grid, _typed_copy)
+_lower(quantized, _typed_quantized)
+_lower(pooled, lambda rows: (_TensorType(1, WIDTH), _emit_pooled))
+_lower(store, _typed_copy)

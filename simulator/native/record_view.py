@@ -1,4 +1,4 @@
-"""A read-only window on two records, which behaves the same in Python and compiled.
+"""A read-only view on two records, which behaves the same in Python and compiled.
 
 Compiled, it is two pointers. It shows the fields of both records, and under `params` it names the
 numbers in the second one's `_params`. `_table` and `_seat` are the records themselves.
@@ -23,8 +23,8 @@ from numba.extending import (
 from numba.np.arrayobj import populate_array
 
 
-class Frame(NamedTuple):
-    """What a kind of window shows."""
+class ViewLayout(NamedTuple):
+    """What a kind of view shows."""
 
     name: str
     records: tuple[np.dtype[Any], np.dtype[Any]]
@@ -34,8 +34,8 @@ class Frame(NamedTuple):
 
 
 class _Fields:
-    def __init__(self, frame: Frame, *records: Any) -> None:
-        self.__dict__.update(_frame=frame, _records=records)
+    def __init__(self, layout: ViewLayout, *records: Any) -> None:
+        self.__dict__.update(_layout=layout, _records=records)
 
     def __getattr__(self, name: str) -> Any:
         for record in self._records:
@@ -45,10 +45,10 @@ class _Fields:
             raise AttributeError(f"the view has no field {name!r}")
         value = record[name]
         if isinstance(value, np.void):
-            value = _Fields(self._frame, value)
+            value = _Fields(self._layout, value)
         elif isinstance(value, np.ndarray):
-            value = value[: self.players] if name in self._frame.by_seat else value
-            value.flags.writeable = name in self._frame.writable
+            value = value[: self.players] if name in self._layout.by_seat else value
+            value.flags.writeable = name in self._layout.writable
         else:
             return value.item()
         self.__dict__[name] = value  # arrays follow the game by themselves
@@ -59,11 +59,11 @@ class _Fields:
 
 
 class RecordView(_Fields):
-    frame: ClassVar[Frame]
+    layout: ClassVar[ViewLayout]
     params: Any
 
     def __init__(self, table: Any, seat: Any, params: Any) -> None:
-        super().__init__(self.frame, table, seat)
+        super().__init__(self.layout, table, seat)
         self.__dict__.update(params=params, _table=table, _seat=seat)
 
 
@@ -84,19 +84,19 @@ class Parameters:
 AnyView = TypeVar("AnyView", bound=RecordView)
 
 
-def moved(window: AnyView, table: Any, seat: Any) -> AnyView:
-    """The same kind of window, on other records."""
-    return type(window)(table, seat, window.params)
+def rebound(view: AnyView, table: Any, seat: Any) -> AnyView:
+    """The same kind of view, on other records."""
+    return type(view)(table, seat, view.params)
 
 
-# The rest teaches numba the same.
+# The same operations for numba: their types, and the LLVM code that they compile to.
 
 
-class _WindowType(types.Type):
+class _ViewType(types.Type):
     def __init__(
-        self, name: str, frame: Frame, records: tuple[Any, ...], params: Any = None
+        self, name: str, layout: ViewLayout, records: tuple[Any, ...], params: Any = None
     ) -> None:
-        self.frame, self.records, self.params = frame, records, params
+        self.layout, self.records, self.params = layout, records, params
         super().__init__(name)
 
     def find(self, name: str) -> tuple[int, Any]:
@@ -108,29 +108,29 @@ class _WindowType(types.Type):
             if name in record.fields:
                 field = record.typeof(name)
                 if isinstance(field, types.Record):
-                    field = _WindowType(f"{self.name}.{name}", self.frame, (field,))
+                    field = _ViewType(f"{self.name}.{name}", self.layout, (field,))
                 elif isinstance(field, types.Array):
-                    readonly = name not in self.frame.writable
+                    readonly = name not in self.layout.writable
                     field = types.Array(field.dtype, field.ndim, "C", readonly)
                 return part, field
         return 0, None
 
 
 @cache
-def window_type(frame: Frame, parameter_names: tuple[str, ...] = ()) -> Any:
-    """Windows differ in what `params` holds, but all are the same two pointers."""
+def view_type(layout: ViewLayout, parameter_names: tuple[str, ...] = ()) -> Any:
+    """Views differ in what `params` holds, but all are the same two pointers."""
     label = ",".join(parameter_names)
     named = numba.from_dtype(np.dtype([(name, float) for name in parameter_names]))
-    params = _WindowType(f"params({label})", frame, (named,))
-    records = tuple(map(numba.from_dtype, frame.records))
-    return _WindowType(f"{frame.name}({label})", frame, records, params)
+    params = _ViewType(f"params({label})", layout, (named,))
+    records = tuple(map(numba.from_dtype, layout.records))
+    return _ViewType(f"{layout.name}({label})", layout, records, params)
 
 
-@register_model(_WindowType)
-class _WindowModel(models.StructModel):
-    def __init__(self, manager: Any, window: _WindowType) -> None:
-        members = [(f"part{index}", record) for index, record in enumerate(window.records)]
-        super().__init__(manager, window, members)
+@register_model(_ViewType)
+class _ViewModel(models.StructModel):
+    def __init__(self, manager: Any, view: _ViewType) -> None:
+        members = [(f"part{index}", record) for index, record in enumerate(view.records)]
+        super().__init__(manager, view, members)
 
     # Returned as the pointers that it is: by default numba would copy the records.
     def get_return_type(self) -> Any:
@@ -143,17 +143,17 @@ class _WindowModel(models.StructModel):
 
 
 @infer_getattr
-class _WindowAttributes(AttributeTemplate):
-    key = _WindowType
+class _ViewAttributes(AttributeTemplate):
+    key = _ViewType
 
-    def generic_resolve(self, window: _WindowType, name: str) -> Any:
-        return window.find(name)[1]
+    def generic_resolve(self, view: _ViewType, name: str) -> Any:
+        return view.find(name)[1]
 
 
-@lower_getattr_generic(_WindowType)
-def _read(context: Any, builder: Any, window: _WindowType, value: Any, name: str) -> Any:
-    part, result = window.find(name)
-    record, pointer = window.records[part], builder.extract_value(value, part)
+@lower_getattr_generic(_ViewType)
+def _read(context: Any, builder: Any, view: _ViewType, value: Any, name: str) -> Any:
+    part, result = view.find(name)
+    record, pointer = view.records[part], builder.extract_value(value, part)
     if isinstance(result, types.Record):
         return pointer
     field = "_params" if name == "params" else name
@@ -161,20 +161,20 @@ def _read(context: Any, builder: Any, window: _WindowType, value: Any, name: str
     def start(pointee: Any) -> Any:
         return cgutils.get_record_member(builder, pointer, record.offset(field), pointee)
 
-    if isinstance(result, _WindowType):
+    if isinstance(result, _ViewType):
         inner = start(context.get_data_type(result.records[0]))
         return cgutils.make_anonymous_struct(builder, [inner])
     if not isinstance(result, types.Array):
         number = builder.load(start(context.get_data_type(result)))
-        if name == "players" and window.params:  # loops over the seats are short
-            possible = window.frame.players
+        if name == "players" and view.params:  # loops over the seats are short
+            possible = view.layout.players
             limits = [number.type(possible.start), number.type(possible.stop)]
             number.set_metadata("range", builder.module.add_metadata(limits))
         return number
     nested = record.typeof(field)
     shape = [cgutils.intp_t(size) for size in nested.shape]
-    if name in window.frame.by_seat:
-        shape[0] = _read(context, builder, window, value, "players")
+    if name in view.layout.by_seat:
+        shape[0] = _read(context, builder, view, value, "players")
     array = context.make_array(result)(context, builder)
     data = start(context.get_data_type(result.dtype))
     strides = [cgutils.intp_t(stride) for stride in nested.strides]
@@ -183,24 +183,24 @@ def _read(context: Any, builder: Any, window: _WindowType, value: Any, name: str
 
 
 @intrinsic
-def _moved(_: Any, window: Any, table: Any, seat: Any) -> Any:
+def _rebound(_: Any, view: Any, table: Any, seat: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, values[1:])
 
-    return window(window, table, seat), emit
+    return view(view, table, seat), emit
 
 
-def opener(kind: type[RecordView]) -> Any:
-    """A function for compiled code alone: from two records to a window on them, without params."""
+def view_constructor(kind: type[RecordView]) -> Any:
+    """A function for compiled code alone: from two records to a view on them, without params."""
 
     @intrinsic
-    def opened(_: Any, table: Any, seat: Any) -> Any:
+    def construct(_: Any, table: Any, seat: Any) -> Any:
         def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
             return cgutils.make_anonymous_struct(builder, values)
 
-        return window_type(kind.frame, ("_",))(table, seat), emit
+        return view_type(kind.layout, ("_",))(table, seat), emit
 
-    return opened
+    return construct
 
 
-overload(moved)(lambda window, table, seat: lambda window, table, seat: _moved(window, table, seat))
+overload(rebound)(lambda view, table, seat: lambda view, table, seat: _rebound(view, table, seat))

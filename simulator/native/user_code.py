@@ -18,7 +18,7 @@ from numba.extending import models, register_model, typeof_impl
 from simulator.fingerprint import Unknowable, codes_in, fingerprint, held_in
 from simulator.native.checks import CheckingCompiler
 from simulator.native.jit import INLINE, keep_on_disk
-from simulator.native.record_view import Frame, window_type
+from simulator.native.record_view import ViewLayout, view_type
 
 one_at_a_time = global_compiler_lock
 _KNOWN_TO_NUMBA = {"simulator", "numpy", "numba", "random", "math"}
@@ -35,13 +35,13 @@ class MachineCode(NamedTuple):
 
 
 def machine_code(
-    function: Any, frame: Frame, parameters: tuple[str, ...], yes_or_no: bool, key: str = ""
+    function: Any, frame: ViewLayout, parameters: tuple[str, ...], yes_or_no: bool, key: str = ""
 ) -> MachineCode:
     """A function from a window to a whole number. It raises whatever stops the compiler.
 
     A user's comes with the `key` of its games, which also stands for the packages that it is from.
     """
-    window = window_type(frame, parameters)
+    window = view_type(frame, parameters)
     if function.__code__.co_argcount > 1:
         function = _with_its_defaults(function)
     _adopt_helpers(function, set())
@@ -64,7 +64,7 @@ def _is_built_in(function: Any) -> bool:
     return str(function.__module__).startswith("strategies.")
 
 
-def _compile(function: Any, signature: Any, frame: Frame, key: str) -> Any:
+def _compile(function: Any, signature: Any, frame: ViewLayout, key: str) -> Any:
     dispatcher = _dispatcher(function, inline=False)
     with suppress(Unknowable):
         digest = fingerprint(function, frame, key)

@@ -102,7 +102,7 @@ class Dispatch:
     ) -> Callable[..., int]:
         @lru_cache(64)
         def view_at(*addresses: int) -> RecordView:
-            table, seat = map(_record_at, addresses, window.frame.records)
+            table, seat = map(_record_at, addresses, window.layout.records)
             return window(table, seat, Parameters(params))
 
         def bridge(result: Any, _exception: int, table: int, seat: int) -> int:
@@ -154,7 +154,7 @@ def _compile(
             try:
                 users = "" if ours or not routine.plugin else routine.parcel.key
                 _compiled[key] = _compiled.get(key) or machine_code(
-                    function, window.frame, parameters, role == "cash_stray", users
+                    function, window.layout, parameters, role == "cash_stray", users
                 )
             except Exception as error:
                 if ours:

@@ -16,8 +16,8 @@ from simulator.engine.cards import (
 from simulator.engine.points import (
     always_scoring,
     animal_points,
-    ask_referee,
     bonus_points,
+    call_house_rules,
     chest_card,
     chest_score,
     herd_score,
@@ -25,7 +25,7 @@ from simulator.engine.points import (
     house_points,
     is_stray,
     person_points,
-    tell_referee,
+    set_rule_context,
 )
 from simulator.engine.rng import below, fraction
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
@@ -209,8 +209,8 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
         _note_take(view, row, NONE)
         own_colour = (1 << KINDS) - 1 << row * KINDS
         playable = view._held & ~(_bound_to_a_row(view) & ~own_colour | 1 << FOLLOWER)
-    tell_referee(table, view.seat, take, view._seat["chests"])
-    points, effects, told = ask_referee(table, row), take, table["_referee"]["_take"]
+    set_rule_context(table, view.seat, take, view._seat["chests"])
+    points, effects, told = call_house_rules(table, row), take, table["_rule_context"]["_take"]
     for card in range(CARDS):
         effects[card] = 0
     while playable:
@@ -218,7 +218,7 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
         playable ^= 1 << card
         if not is_stray(view.rules, card, row):
             told[card] += 1
-            effects[card] = ask_referee(table, row) - points
+            effects[card] = call_house_rules(table, row) - points
             told[card] -= 1
     return points, effects
 

@@ -21,7 +21,7 @@ from simulator.engine.turns import note_laid, pick_up, seats
 from simulator.engine.view import View
 from simulator.native.bits import just
 from simulator.native.jit import call, compiled, inlined
-from simulator.native.record_view import moved
+from simulator.native.record_view import rebound
 
 SCORES, CLAIMS, FORECAST, RESULTS = range(4)  # what `try_moves` tells of each seat
 FORECAST_UNITS = 1000  # in a point, since an address answers in whole numbers
@@ -43,11 +43,11 @@ def play_out(
     imagine(game, view._table, view._seat, world)
     step(game, move)
     while table["_phase"] == TURN:
-        step(game, policy(moved(view, table, seats[table["_mover"]])))
+        step(game, policy(rebound(view, table, seats[table["_mover"]])))
     step(game, move)  # shows the takes
     lead = 0.0
     for seat in range(view.players):
-        value = judge(moved(view, table, seats[seat]))
+        value = judge(rebound(view, table, seats[seat]))
         lead += value if seat == view.seat else -value / (view.players - 1)
     _hold(games)
     return lead

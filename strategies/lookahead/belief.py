@@ -2,7 +2,7 @@
 
 A player lays a card that it wants in the row that it means to claim, and holds back what would feed
 others. So a hidden card is no fair draw. Its odds are a product over the clues below, with weights
-that `tools/tells.py` fits to games of `learned`.
+that `tools/belief.py` fits to games of `learned`.
 """
 
 import json
@@ -26,7 +26,7 @@ from simulator.engine.cards import (
 from simulator.engine.state import Array
 from simulator.engine.view import View
 
-SHIPPED = Path(__file__).parents[1] / "shipped" / "tells.json"
+SHIPPED = Path(__file__).parents[1] / "shipped" / "belief.json"
 WEIGHTS = json.loads(SHIPPED.read_bytes())["weights"]  # read now, to count in the key of a match
 LONGEST = 8  # a longer herd or row tells no more
 _CARD = np.arange(CARDS)
@@ -43,10 +43,10 @@ class Hiding(NamedTuple):
     claimant: int = NONE
 
 
-def hidings(view: View, knower: int) -> Iterator[Hiding]:
+def hidings(view: View, observer: int) -> Iterator[Hiding]:
     """In the order in which an imagined game draws them."""
     for seat in range(view.players):
-        if seat == knower:
+        if seat == observer:
             continue
         if view.cards_left[seat]:
             yield Hiding(seat, int(view.cards_left[seat]))

@@ -3,7 +3,7 @@
 Every move is tried on the same imagined deals, so that differences are tight, and `learned` plays
 on in all seats. A small budget goes further if games are cut short in the next round, where the
 network forecasts the final scores. Some whole games then show how far a forecast can miss, and
-these *surprises* turn forecasts into chances of winning.
+these *residuals* turn forecasts into chances of winning.
 
 A *lead* is a score less the mean of the rivals'.
 """
@@ -26,11 +26,11 @@ from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, try_moves
 from strategies.learned import learned
-from strategies.lookahead.sampling import Guesses
+from strategies.lookahead.sampling import BeliefSampler
 from strategies.network.options import expected_lead
 
 BATCH = 100  # deals in one call of compiled code, which Ctrl-C cannot end
-SURPRISES_PER_FORECAST = 16
+RESIDUALS_PER_FORECAST = 16
 FEWEST_DEALS, ENOUGH_DEALS = 2, 30  # for an interval, and to rely on it
 WHOLE_GAMES_FROM = 20_000  # imagined rounds
 NOTHING = Estimate(0.0, 0.0, 0.0)
@@ -63,9 +63,9 @@ class Analysis:
         threads: int = 1,
     ) -> None:
         self._threads = threads
-        self.view, self._chance = view, np.random.default_rng(seed)
-        self._knower = NONE if onlooker else view.seat
-        self._guesses = Guesses(view, self._knower, accounted)
+        self.view, self._rng = view, np.random.default_rng(seed)
+        self._observer = NONE if onlooker else view.seat
+        self._sampler = BeliefSampler(view, self._observer, accounted)
         self.last_round = view.round == view.rules.rounds - 1
         # The network forecasts only when it has a choice, which a first card face down ensures.
         self._can_forecast = not self.last_round and view.rules.face_down > 0
@@ -84,58 +84,58 @@ class Analysis:
         if exact := self._exact_values():
             return exact[0].move
         whole = rounds >= WHOLE_GAMES_FROM or not self._can_forecast
-        return next(iter(self._race(rounds, whole)))
+        return next(iter(self._successive_halving(rounds, whole)))
 
-    def values(self, rounds: int, surprises: Array | None = None) -> list[MoveValue]:
-        """Of every legal move, the best first. With surprises, games are cut short."""
+    def values(self, rounds: int, residuals: Array | None = None) -> list[MoveValue]:
+        """Of every legal move, the best first. With residuals, games are cut short."""
         if exact := self._exact_values():
             return exact
-        tried = self._race(rounds, whole=surprises is None)
+        tried = self._successive_halving(rounds, whole=residuals is None)
         best = next(iter(tried.values()))
-        level = self._win_chance(best, surprises)
+        level = self._win_chance(best, residuals)
         first, *rest = (
-            self._value(move, best, own, level, surprises) for move, own in tried.items()
+            self._value(move, best, own, level, residuals) for move, own in tried.items()
         )
         return [first, *sorted(rest, key=lambda each: each.points_lost.value)]
 
-    def duel(self, best: MoveValue, move: int, deals: int, surprises: Array | None) -> MoveValue:
+    def compare(self, best: MoveValue, move: int, deals: int, residuals: Array | None) -> MoveValue:
         """A move's value on fresh deals, since a race flatters its winner."""
-        theirs, own = self._try([best.move, move], self._deals(deals), whole=surprises is None)
-        return self._value(move, theirs, own, best.win_chance, surprises)
+        theirs, own = self._try([best.move, move], self._deals(deals), whole=residuals is None)
+        return self._value(move, theirs, own, best.win_chance, residuals)
 
     def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
         """By seat, what a move adds to the lead in whole games."""
         own, other = self._try([move, instead_of], self._deals(deals), whole=True)[:, :, FORECAST]
         return [_mean(each) for each in leads(own - other).T]
 
-    def surprises(self, games: int) -> Array | None:
+    def residuals(self, games: int) -> Array | None:
         """By game and seat: the final score less its forecast, where there is one."""
         if not self._can_forecast:
             return None
-        deals, first = self._deals(games), self._fresh_number()
+        deals, first = self._deals(games), self._fresh_seed()
         early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
         return np.asarray(final[:, FORECAST] - early[:, FORECAST])
 
-    def chances(self, deals: int, surprises: Array | None = None) -> list[float]:
+    def win_chances(self, deals: int, residuals: Array | None = None) -> list[float]:
         """Each seat's, if `learned` plays on from here."""
-        (results,) = self._try([NONE], self._deals(deals), whole=surprises is None)
-        return list(_wins(results, surprises).mean(axis=0).tolist())
+        (results,) = self._try([NONE], self._deals(deals), whole=residuals is None)
+        return list(_wins(results, residuals).mean(axis=0).tolist())
 
-    def _fresh_number(self) -> int:
-        return int(self._chance.integers(2**62))
+    def _fresh_seed(self) -> int:
+        return int(self._rng.integers(2**62))
 
     def _deals(self, count: int) -> Array:
-        return self._guesses.drawn(max(count, FEWEST_DEALS), self._chance)
+        return self._sampler.sample(max(count, FEWEST_DEALS), self._rng)
 
     def _try(self, moves: Sequence[int], deals: Array, whole: bool, first: int = NONE) -> Array:
         """What `try_moves` tells, by move and deal. `first` numbers the players' own luck."""
-        first = self._fresh_number() if first == NONE else first
+        first = self._fresh_seed() if first == NONE else first
         judge, starts = 0 if whole else self._judge, range(0, len(deals), BATCH)
 
         def batch(start: int) -> Array:
             games, some = self._games.copy(), deals[start : start + BATCH]
             results = np.zeros((len(moves), len(some), RESULTS, self.view.players))
-            try_moves(games, self._knower, np.array(moves), some, first + start, judge, results)
+            try_moves(games, self._observer, np.array(moves), some, first + start, judge, results)
             return results
 
         if self._threads == 1:
@@ -143,7 +143,7 @@ class Analysis:
         with ThreadPoolExecutor(self._threads) as pool:
             return np.concatenate([*pool.map(batch, starts)], axis=1)
 
-    def _race(self, rounds: int, whole: bool) -> dict[int, Array]:
+    def _successive_halving(self, rounds: int, whole: bool) -> dict[int, Array]:
         """Each move's results, the best first. Half of the moves drop out at every stage."""
         alive, tried = choices_in(self.view), dict[int, Array]()
         stages = max(1, math.ceil(math.log2(len(alive))))
@@ -168,22 +168,22 @@ class Analysis:
         return max(gains, key=gains.__getitem__) if max(gains.values(), default=0) > 0 else best
 
     def _value(
-        self, move: int, best: Array, own: Array, level: Estimate, surprises: Array | None
+        self, move: int, best: Array, own: Array, level: Estimate, residuals: Array | None
     ) -> MoveValue:
         """From the deals that a move has shared with the best one, whose chance is `level`."""
         seat, count = self.view.seat, min(len(best), len(own))
         best, own = best[:count], own[:count]
-        behind = _mean((_wins(best, surprises) - _wins(own, surprises))[:, seat])
+        behind = _mean((_wins(best, residuals) - _wins(own, residuals))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
         lost = _mean(leads((best - own)[:, FORECAST])[:, seat])
         scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
         return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
 
-    def _win_chance(self, results: Array, surprises: Array | None) -> Estimate:
-        """The interval holds the error of the deals and that of the surprises."""
-        wins = _wins(results, surprises)[:, self.view.seat]
-        chance, games = float(wins.mean()), len(wins if surprises is None else surprises)
+    def _win_chance(self, results: Array, residuals: Array | None) -> Estimate:
+        """The interval holds the error of the deals and that of the residuals."""
+        wins = _wins(results, residuals)[:, self.view.seat]
+        chance, games = float(wins.mean()), len(wins if residuals is None else residuals)
         spread = chance * (1 - chance)
         variance = wins.var() / len(wins) + (spread - wins.var()) / games
         as_many = round(spread / variance) if variance > 1e-12 else games  # plain games would tell
@@ -194,7 +194,7 @@ class Analysis:
         view, seat = self.view, self.view.seat
         last_move = self.last_round and view._turns_left == 1
         chests_known = view.chests.sum() == view.chest_sizes.sum()
-        if not (last_move and chests_known and (listed := self._guesses.listed())):
+        if not (last_move and chests_known and (listed := self._sampler.enumerated())):
             return []
         self.exact, moves, (deals, weights) = True, choices_in(view), listed
         results = self._try(moves, deals, whole=True)
@@ -237,14 +237,14 @@ def shares(scores: Array) -> Array:
     return np.asarray(winners / winners.sum(axis=-1, keepdims=True))
 
 
-def _wins(results: Array, surprises: Array | None) -> Array:
-    """By deal and seat. A deal meets the same few surprises whatever the move."""
+def _wins(results: Array, residuals: Array | None) -> Array:
+    """By deal and seat. A deal meets the same few residuals whatever the move."""
     forecasts = results[:, FORECAST]
-    if surprises is None:
+    if residuals is None:
         return shares(forecasts)
-    each = min(len(surprises), max(SURPRISES_PER_FORECAST, len(surprises) // len(forecasts) + 1))
-    met = np.arange(len(forecasts) * each).reshape(-1, each) % len(surprises)
-    return np.asarray(shares(forecasts[:, None] + surprises[met]).mean(axis=1))
+    each = min(len(residuals), max(RESIDUALS_PER_FORECAST, len(residuals) // len(forecasts) + 1))
+    met = np.arange(len(forecasts) * each).reshape(-1, each) % len(residuals)
+    return np.asarray(shares(forecasts[:, None] + residuals[met]).mean(axis=1))
 
 
 def _mean(values: Array) -> Estimate:
@@ -262,4 +262,4 @@ def _addresses() -> tuple[Array, int]:
     """Of `learned`'s choices, and of the judge."""
     choices = np.zeros(1, GAME["choices"].base)
     Dispatch().connect_player(choices[0], player := default_player(learned))
-    return choices, machine_code(_judge, View.frame, tuple(player.params), False).address
+    return choices, machine_code(_judge, View.layout, tuple(player.params), False).address

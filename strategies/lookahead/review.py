@@ -17,15 +17,15 @@ from strategies.lookahead.move_values import NOTHING, Analysis, MoveValue, leads
 # What the whole interval of a move's loss must exceed:
 MISTAKE = 2  # points
 BLUNDER = 0.1  # of win chance
-ALTERNATIVES = 2  # that a verdict keeps, besides the best move and the one played
+ALTERNATIVES = 2  # that an annotation keeps, besides the best move and the one played
 
 
 class Budget(NamedTuple):
     rounds: int  # imagined, for each move
-    games: int  # whole ones, for each round's surprises, each mistake and each departure
+    games: int  # whole ones, for each round's residuals, each mistake and each deviation
 
 
-class Verdict(NamedTuple):
+class Annotation(NamedTuple):
     seat: int
     played: MoveValue
     values: list[MoveValue]  # the best first
@@ -41,18 +41,18 @@ class Verdict(NamedTuple):
         return self.played.wins_lost.low > BLUNDER
 
 
-class Departure(NamedTuple):
+class Deviation(NamedTuple):
     """A choice that `learned` would not have made."""
 
     seat: int
     gains: list[Estimate]  # by seat, over `learned`'s choice
 
 
-class Reckoning(NamedTuple):
+class LeadBreakdown(NamedTuple):
     """A seat's final lead is the sum of its own play, its rivals' play and luck.
 
     Play is measured against `learned`, not against the best moves. Every value already supposes
-    that `learned` plays on, errors and all, so only a departure from it changes what a seat can
+    that `learned` plays on, errors and all, so only a deviation from it changes what a seat can
     expect. To count those errors again would put their opposite into the luck.
     """
 
@@ -64,16 +64,16 @@ class Reckoning(NamedTuple):
 
 
 class Review(NamedTuple):
-    verdicts: list[Verdict]  # one for each move
-    chances: list[list[float]]  # by seat, as an onlooker saw them after each deal and each move
-    departures: list[Departure]
+    annotations: list[Annotation]  # one for each move
+    win_chances: list[list[float]]  # by seat, as an onlooker saw them after each deal and each move
+    deviations: list[Deviation]
 
-    def reckoning(self, seat: int, totals: Sequence[int]) -> Reckoning:
-        own = _total([each.gains[seat] for each in self.departures if each.seat == seat])
-        rivals = _total([each.gains[seat] for each in self.departures if each.seat != seat])
+    def breakdown(self, seat: int, totals: Sequence[int]) -> LeadBreakdown:
+        own = _total([each.gains[seat] for each in self.deviations if each.seat == seat])
+        rivals = _total([each.gains[seat] for each in self.deviations if each.seat != seat])
         lead = float(leads(np.array(totals))[seat])
-        mistakes = sum(each.is_mistake for each in self.verdicts if each.seat == seat)
-        return Reckoning(mistakes, own, rivals, _total([own, rivals]).short_of(lead), lead)
+        mistakes = sum(each.is_mistake for each in self.annotations if each.seat == seat)
+        return LeadBreakdown(mistakes, own, rivals, _total([own, rivals]).short_of(lead), lead)
 
 
 def _total(parts: Sequence[Estimate]) -> Estimate:
@@ -86,11 +86,11 @@ def review(
     seat_learned((start := start.copy()).game, player)
     cores, whole = Cores(threads), Review([], [], [])
     rounds = ((turns, budget) for turns in _rounds(start.copy(), choices))
-    for verdicts, chances in cores.map(_review_round, rounds, False):
-        whole.verdicts.extend(verdicts)
-        whole.chances.extend(chances)
-    unusual = ((*each, budget) for each in _unusual(start, choices))
-    whole.departures.extend(cores.map(_departure, unusual, False))
+    for annotations, win_chances in cores.map(_review_round, rounds, False):
+        whole.annotations.extend(annotations)
+        whole.win_chances.extend(win_chances)
+    deviations = ((*each, budget) for each in _deviations(start, choices))
+    whole.deviations.extend(cores.map(_value_deviation, deviations, False))
     return whole
 
 
@@ -108,37 +108,37 @@ def _rounds(position: Position, choices: Sequence[int]) -> Iterator[list[tuple[P
 
 def _review_round(
     turns: list[tuple[Position, int]], budget: Budget
-) -> tuple[list[Verdict], list[list[float]]]:
-    """One set of surprises serves the round, and one seed its onlooker, so that lines are calm."""
+) -> tuple[list[Annotation], list[list[float]]]:
+    """One set of residuals serves the round, and one seed its onlooker, so that lines are calm."""
     number = turns[0][0].table.round
 
     def onlooker(position: Position) -> Analysis:
         return Analysis(position.view(), [number, 0], onlooker=True)
 
-    surprises = onlooker(turns[0][0]).surprises(budget.games)
-    chances = [onlooker(each).chances(budget.rounds // 5, surprises) for each, _ in turns]
-    verdicts = [
-        _verdict(Analysis(before.view(), [number, turn]), move, budget, surprises)
+    residuals = onlooker(turns[0][0]).residuals(budget.games)
+    win_chances = [onlooker(each).win_chances(budget.rounds // 5, residuals) for each, _ in turns]
+    annotations = [
+        _annotate(Analysis(before.view(), [number, turn]), move, budget, residuals)
         for turn, ((before, _), (_, move)) in enumerate(pairwise(turns), 1)
     ]
-    return verdicts, chances
+    return annotations, win_chances
 
 
-def _verdict(analysis: Analysis, move: int, budget: Budget, surprises: Array | None) -> Verdict:
+def _annotate(analysis: Analysis, move: int, budget: Budget, residuals: Array | None) -> Annotation:
     """Forecasts can overrate a gap, so what looks like a mistake is settled by whole games."""
-    seat, (best, *others) = analysis.view.seat, analysis.values(budget.rounds, surprises)
+    seat, (best, *others) = analysis.view.seat, analysis.values(budget.rounds, residuals)
     played = next((each for each in others if each.move == move), best)
     # A move that dropped out early may look close by the luck of its few deals.
     finalists = sorted(others, key=lambda each: -each.deals)[:ALTERNATIVES]
     if played is not best and not analysis.exact:
-        played = analysis.duel(best, move, budget.rounds // 4, surprises)
-        if Verdict(seat, played, []).is_mistake and surprises is not None:
-            played = analysis.duel(best, move, budget.games, None)
+        played = analysis.compare(best, move, budget.rounds // 4, residuals)
+        if Annotation(seat, played, []).is_mistake and residuals is not None:
+            played = analysis.compare(best, move, budget.games, None)
     kept = [each for each in finalists if each.move != move] + [played] * (played is not best)
-    return Verdict(seat, played, [best, *sorted(kept, key=lambda each: each.points_lost.value)])
+    return Annotation(seat, played, [best, *sorted(kept, key=lambda each: each.points_lost.value)])
 
 
-def _unusual(position: Position, choices: Sequence[int]) -> Iterator[tuple[Position, int, int]]:
+def _deviations(position: Position, choices: Sequence[int]) -> Iterator[tuple[Position, int, int]]:
     """Wherever the seated player would choose otherwise: the position, the choice, and its own."""
     position.play()
     for choice in choices:
@@ -147,6 +147,6 @@ def _unusual(position: Position, choices: Sequence[int]) -> Iterator[tuple[Posit
         position.play(choice)
 
 
-def _departure(position: Position, choice: int, usual: int, budget: Budget) -> Departure:
+def _value_deviation(position: Position, choice: int, usual: int, budget: Budget) -> Deviation:
     analysis = Analysis(position.view(), len(position.made))
-    return Departure(position.mover, analysis.gains(choice, usual, budget.games))
+    return Deviation(position.mover, analysis.gains(choice, usual, budget.games))

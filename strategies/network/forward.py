@@ -9,12 +9,12 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.native.int16_layers import (
     WIDTH,
-    Grid,
-    copy_grid,
-    grid_of,
+    Tensor,
     layer,
     layer_layout,
     pooled,
+    quantized,
+    store,
 )
 from simulator.toolkit import ROWS, View
 from strategies.network.plan import plan
@@ -29,23 +29,23 @@ NETWORK_BYTES, _LAYER_BYTES = NETWORK.itemsize, HIDDEN_LAYER.itemsize
 _hidden, _last = layer(WIDTH, rectified=True), layer(OUTPUTS, rectified=False)
 
 
-def features(view: View) -> tuple[Grid, Grid]:
+def features(view: View) -> tuple[Tensor, Tensor]:
     """Of each row, and of the table."""
     plan(view)
     waiting = waiting_rivals(view)
-    return grid_of(row_features(view, waiting)), grid_of(table_features(view, waiting))
+    return quantized(row_features(view, waiting)), quantized(table_features(view, waiting))
 
 
-def forward(network: int, rows: Grid, shared: Grid) -> Grid:
+def forward(network: int, rows: Tensor, shared: Tensor) -> Tensor:
     for depth in range(DEPTH):
         rows = _hidden(network + depth * _LAYER_BYTES, rows, shared)
         shared = pooled(rows)
     return _last(network + DEPTH * _LAYER_BYTES, rows, shared)
 
 
-def outputs_for(view: View, rows: Grid, table: Grid) -> Array:
+def outputs_for(view: View, rows: Tensor, table: Tensor) -> Array:
     """The outputs of the player's network, row after row."""
     network = view._weights + int(view.params.network) * NETWORK_BYTES
-    outputs = view._thoughts[: ROWS * OUTPUTS]
-    copy_grid(forward(network, rows, table), outputs)
+    outputs = view._network_outputs[: ROWS * OUTPUTS]
+    store(forward(network, rows, table), outputs)
     return outputs

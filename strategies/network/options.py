@@ -66,7 +66,7 @@ def value(outputs: Array, which: int) -> float:
 
 def expected_lead(view: View) -> float:
     """Just after the network has rated a view: the final lead over the rivals' mean, in points."""
-    lead = value(view._thoughts, LEAD) + view.memory[part(view.seat) + SCORE]
+    lead = value(view._network_outputs, LEAD) + view.memory[part(view.seat) + SCORE]
     for seat in range(view.players):
         if seat != view.seat:
             lead -= view.memory[part(seat) + SCORE] / (view.players - 1)

@@ -147,8 +147,8 @@ def _value_take(view: View, seat: int) -> None:
     take, hidden, memory = view._take, 0, view.memory
     for card in range(CARDS):
         take[card] = view.takes[seat, card]
-    for layer in range(view.players):
-        hidden += view.face_down_taken[layer, seat]
+    for owner in range(view.players):
+        hidden += view.face_down_taken[owner, seat]
     for index in range(laid_count(view)):
         card, _, claimant = laid_card(view, index)
         if claimant == seat:

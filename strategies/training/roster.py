@@ -75,18 +75,18 @@ class Roster:
         A specialist sits among `balanced`, and in turn meets its rival, `balanced` and itself.
         """
 
-        def field(chance: np.random.Generator, champions: Sequence[Player]) -> list[Player]:
+        def field(rng: np.random.Generator, champions: Sequence[Player]) -> list[Player]:
             def drawn(name: str) -> Player:
-                return role._replace(name=name).start(int(chance.integers(TUNINGS)))
+                return role._replace(name=name).start(int(rng.integers(TUNINGS)))
 
             if role.name == "balanced" and role.persons == 1:
                 return [
-                    earlier_champion(chance, champions) if chance.integers(3) else drawn(role.name)
+                    earlier_champion(rng, champions) if rng.integers(3) else drawn(role.name)
                     for _ in range(role.size - 1)
                 ]
             host = self.player(role._replace(name="balanced", persons=1), tuning)
             rival = drawn(RIVALS.get(role.name, role.name))
-            guests = (rival, host, rival, earlier_champion(chance, champions))
+            guests = (rival, host, rival, earlier_champion(rng, champions))
             return [guests[len(champions) % len(guests)]] + [host] * (role.size - 2)
 
         seed = derived_seed(self.seed, f"{role.key} {tuning}")

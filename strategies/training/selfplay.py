@@ -25,7 +25,7 @@ from simulator.errors import RunError
 from simulator.matches.blocks import MatchContext
 from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
-from simulator.native.int16_layers import WIDTH, copy_grid, record_at
+from simulator.native.int16_layers import WIDTH, record_at, store
 from simulator.native.jit import compiled, inlined
 from simulator.plugins.strategy import Player
 from simulator.plugins.weights import aligned
@@ -78,8 +78,8 @@ def explore(view: View) -> int:
         return choice_of(listed[0])
     diary, (rows, table) = _diary_at(view._weights), features(view)
     sample, outputs = diary.latest, outputs_for(view, rows, table)
-    copy_grid(rows, sample.rows)
-    copy_grid(table, sample.table)
+    store(rows, sample.rows)
+    store(table, sample.table)
     for option in range(OPTIONS):
         sample.allowed[option] = False
     total = odds = 0.0

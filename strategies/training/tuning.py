@@ -33,9 +33,9 @@ def derived_seed(seed: int, purpose: str) -> int:
     return int(sequence.generate_state(1, np.uint64)[0] >> 1)
 
 
-def earlier_champion(chance: np.random.Generator, champions: Sequence[Player]) -> Player:
+def earlier_champion(rng: np.random.Generator, champions: Sequence[Player]) -> Player:
     """One from the later half, which damps the chase of counter after counter."""
-    return champions[int(chance.integers(len(champions) // 2, len(champions)))]
+    return champions[int(rng.integers(len(champions) // 2, len(champions)))]
 
 
 def tune(
@@ -44,7 +44,7 @@ def tune(
     """The mean of the later generations' champions, which evens out their luck."""
     from cmaes import CMA
 
-    chance, means, champions = np.random.default_rng(seed), [], [start]
+    rng, means, champions = np.random.default_rng(seed), [], [start]
     ranges = start.tunable
     low, high = np.array([(each.low, each.high) for each in ranges.values()], float).T
 
@@ -66,7 +66,7 @@ def tune(
 
     optimiser = optimiser_with(step := budget.step)
     for generation in runner.steps(budget.generations):
-        others, deals = field(chance, champions), derived_seed(seed, f"generation {generation}")
+        others, deals = field(rng, champions), derived_seed(seed, f"generation {generation}")
         points = [optimiser.ask() for _ in range(POPULATION)]
         matches = [Match(rules, [player_at(point), *others], deals) for point in points]
         losses = [

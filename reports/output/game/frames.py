@@ -15,7 +15,7 @@ from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
 from simulator.game.position import Piece, Position, cards_in, claims
 from simulator.matches.statistics import Estimate
 from strategies.lookahead.move_values import MoveValue, shares
-from strategies.lookahead.review import Review, Verdict
+from strategies.lookahead.review import Annotation, Review
 
 Data = dict[str, Any]
 SWINGS, MISTAKES = 4, 5  # among the key moments, at most
@@ -78,7 +78,7 @@ def _cell(estimate: Estimate, unit: str) -> tuple[str, str]:
 
 def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
     frames: list[Data] = []
-    verdicts, moves = iter(review.verdicts), 0
+    verdicts, moves = iter(review.annotations), 0
     for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
         moves = moves + 1 if scene.phase == TURN else 0
         step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "chests"}
@@ -104,7 +104,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
 
 def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
     """A round's scoring has the chances of the next deal, or the result."""
-    judged, chances = list(review.chances), []
+    judged, chances = list(review.win_chances), []
     last = scenes[-1]
     latest = shares(last.position.table.scores).tolist() if last.phase == CHESTS else judged[-1]
     for scene in reversed(scenes):
@@ -112,7 +112,7 @@ def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
     return chances[::-1]
 
 
-def _advice(before: Position, verdict: Verdict) -> Data:
+def _advice(before: Position, verdict: Annotation) -> Data:
     return {
         "seat": verdict.seat,
         "mark": mark(verdict),
@@ -133,7 +133,7 @@ def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Dat
     moves = (index for index, frame in enumerate(frames) if "advice" in frame)
     mistakes = [
         (index, each)
-        for index, each in zip(moves, review.verdicts, strict=True)
+        for index, each in zip(moves, review.annotations, strict=True)
         if each.is_mistake and you in (None, each.seat)
     ]
     mistakes.sort(key=lambda pair: (not pair[1].is_blunder, -pair[1].played.points_lost.value))

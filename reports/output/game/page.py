@@ -13,7 +13,7 @@ from simulator.engine.phases import CHESTS
 from simulator.game.position import Position
 from simulator.game.records import Story
 from strategies.lookahead.move_values import NOTHING, MoveValue
-from strategies.lookahead.review import BLUNDER, MISTAKE, Reckoning, Review
+from strategies.lookahead.review import BLUNDER, MISTAKE, LeadBreakdown, Review
 
 METHOD = (
     "Each move is judged from what its player could know, on imagined deals that the computer "
@@ -44,7 +44,7 @@ def game_page(story: Story, scenes: Sequence[Scene], review: Review, notes: Sequ
             "moments": moments(frames, review, record.get("you")),
         },
         reckoning=[
-            (name, _cells(review.reckoning(seat, totals)))
+            (name, _cells(review.breakdown(seat, totals)))
             for seat, name in enumerate(names)
             if over
         ],
@@ -74,7 +74,7 @@ def position_page(
     )
 
 
-def _cells(reckoning: Reckoning) -> list[tuple[str, str]]:
+def _cells(reckoning: LeadBreakdown) -> list[tuple[str, str]]:
     mistakes, own, rivals, luck, lead = reckoning
     return [(str(mistakes), ""), *map(reckoned, (own, rivals, luck, NOTHING.plus(lead)))]
 

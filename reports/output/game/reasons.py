@@ -11,7 +11,7 @@ from simulator.game.position import Position
 from simulator.matches.statistics import Estimate
 from simulator.toolkit.helpers import take_points
 from strategies.lookahead.move_values import MoveValue
-from strategies.lookahead.review import Reckoning, Verdict
+from strategies.lookahead.review import Annotation, LeadBreakdown
 
 NOTICEABLE = 0.5  # points
 
@@ -61,7 +61,7 @@ def _purpose(position: Position, value: MoveValue) -> str:
     return f", most often to claim the {row} row later" * bool(waiting)
 
 
-def verdict_on(position: Position, verdict: Verdict) -> str:
+def verdict_on(position: Position, verdict: Annotation) -> str:
     """In a line, what the best move would have gained over the one played."""
     best, played = verdict.values[0], verdict.played
     if played is best:
@@ -77,14 +77,14 @@ def verdict_on(position: Position, verdict: Verdict) -> str:
     return f"{better} would have {clauses(gains)}."
 
 
-def cost(mistake: Verdict) -> str:
+def cost(mistake: Annotation) -> str:
     points, wins = mistake.played.points_lost, mistake.played.wins_lost
     costs = [f"{figure(points.value)} points"] * (points.sign > 0)
     costs += [f"{hundred(wins.value)} wins in 100"] * mistake.is_blunder
     return f"That cost {listing(costs)}."
 
 
-def mark(verdict: Verdict) -> str:
+def mark(verdict: Annotation) -> str:
     return "Blunder" if verdict.is_blunder else "Mistake" * verdict.is_mistake
 
 
@@ -110,7 +110,7 @@ def _because(position: Position, worse: MoveValue, mover: str) -> str:
     return f" ({', '.join(told)})" if told else ""
 
 
-def luck_and_skill(reckoning: Reckoning) -> str:
+def luck_and_skill(reckoning: LeadBreakdown) -> str:
     mistakes, *parts, lead = reckoning
     own, rivals, luck = (" ".join(reckoned(each)).strip() for each in parts)
     return (

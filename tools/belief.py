@@ -1,4 +1,4 @@
-"""Fits strategies/shipped/tells.json to games of `learned`. Run with `python -m tools.tells`."""
+"""Fits strategies/shipped/belief.json to games of `learned`. Run with `python -m tools.belief`."""
 
 import json
 from collections import defaultdict
@@ -28,7 +28,7 @@ SEED, LOOKED_AT = 1009, 0.08  # of the turns
 SHRINKING = 4.0  # towards a fair draw, for cases that are rare
 
 
-def turns(chance: np.random.Generator) -> Iterator[Position]:
+def turns(rng: np.random.Generator) -> Iterator[Position]:
     for preset in PRESETS:
         for size, games in GAMES.items():
             context = MatchContext(
@@ -37,7 +37,7 @@ def turns(chance: np.random.Generator) -> Iterator[Position]:
             for number in range(games):
                 position = context.position(number)
                 while position.phase != OVER:
-                    if position.phase == TURN and chance.random() < LOOKED_AT:
+                    if position.phase == TURN and rng.random() < LOOKED_AT:
                         yield position
                     position.step(position.decided())
 
