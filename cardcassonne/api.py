@@ -155,13 +155,13 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
 
 def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     """Searches for editions that meet the goals, and writes the best as proposed.toml."""
-    from reports.balancing.specification import read_brief
+    from reports.balancing.specification import parse_specification
     from reports.commands.balance import balance_answer
 
     job, wishes, keys = job_for("balance", options), _texts(goals), _texts(vary)
-    brief = read_brief(job.loaded_rules, sizes := job.sizes(), wishes, keys)
+    spec = parse_specification(job.loaded_rules, sizes := job.sizes(), wishes, keys)
     words = ["balance", *wishes, *keys]
-    return job.do(words, sizes, lambda study: _alone(balance_answer(study, brief)))
+    return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))
 
 
 def tune(player: Player, *, against: Players = (), **options: Any) -> Result:

@@ -13,8 +13,9 @@ from typing import Any
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
+from reports.experiments.context import EFFORTS, LEVELS
 from reports.experiments.provenance import report_on
-from reports.experiments.study import EFFORTS, LEVELS, Study
+from reports.experiments.study import Study
 from reports.output.stored import save
 from reports.question import Question
 from reports.words import counted, duration
@@ -187,9 +188,21 @@ class Job:
             ) from None
 
     def _study(self, runner: Runner, sizes: Sequence[int]) -> Study:
-        budget = (self.effort.lower(), self.game_count, self.precision)
-        setting = (*budget, self.level, self._learned(sizes[0]), *self._typed())
-        study = Study(runner, self.loaded_rules, sizes, self.strategies, self.seed, *setting)
+        carried, settings = self._typed()
+        study = Study(
+            runner=runner,
+            rules=self.loaded_rules,
+            sizes=sizes,
+            strategies=self.strategies,
+            seed=self.seed,
+            effort=self.effort.lower(),
+            games=self.game_count,
+            precision=self.precision,
+            level=self.level,
+            learned=self._learned(sizes[0]),
+            carried=carried,
+            settings=settings,
+        )
         for sentence in self.warnings:
             study.warn(sentence)
         return study

@@ -1,1 +1,1 @@
-"""From matches to answers: statistics, tuning, the questions, and the report that shows them."""
+"""The questions and commands, the experiments that they run, and the reports that they write."""

@@ -16,7 +16,8 @@ import pytest
 from typer.testing import CliRunner
 
 from cardcassonne.cli import app
-from reports.experiments.study import EFFORTS, Study
+from reports.experiments.context import EFFORTS
+from reports.experiments.study import Study
 from simulator.engine.phases import OVER, TURN, default_choice
 from simulator.matches.blocks import MatchContext, play_block
 from simulator.matches.folder import Journal

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cardcassonne
-from reports.experiments.experiment import casts
+from reports.experiments.experiment import experiments_of
 from reports.questions.advice import _claiming, _hiding
 from tests.support import match_of, records_of, runner, study_of
 
@@ -20,8 +20,8 @@ def test_the_page_recovers_the_rules_of_a_planted_player():
     text = "advised:" + ",".join(f"{name}={value}" for name, value in (PLANTED | HIDING).items())
     text += ",stake=10000"
     player = match_of(*[text] * 4).lineup[0]
-    cast = casts(study_of(games=1200, learned=player))[4]
-    claiming, hiding = _claiming(cast), _hiding(cast)
+    experiment = experiments_of(study_of(games=1200, learned=player))[4]
+    claiming, hiding = _claiming(experiment), _hiding(experiment)
     assert {name: claiming[name] for name in PLANTED} == pytest.approx(PLANTED, abs=3)
     assert {name: hiding[name] for name in HIDING} == HIDING
 
@@ -29,7 +29,9 @@ def test_the_page_recovers_the_rules_of_a_planted_player():
 def test_the_page_recovers_a_planted_stake():
     never = ",".join(f"turn_{turn}=10000" for turn in range(1, 7))
     player = match_of(f"advised:{never},stake=24", "random").lineup[0]
-    assert _claiming(casts(study_of(sizes=[2], games=240, learned=player))[2])["stake"] == 24
+    assert (
+        _claiming(experiments_of(study_of(sizes=[2], games=240, learned=player))[2])["stake"] == 24
+    )
 
 
 def test_the_shipped_advice_beats_grabbing_points():

@@ -12,15 +12,15 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, InputError, load_rules
-from reports.balancing import balancer, goals, search
+from reports.balancing import balancer, goals
 from reports.balancing.dimensions import printable
-from reports.balancing.goals import Goal, Reading
+from reports.balancing.goals import Goal, Measurement
 from reports.balancing.space import Space
-from reports.balancing.specification import read_brief
+from reports.balancing.specification import parse_specification
 from reports.commands.balance import _second_opinion
 from reports.commands.sweep import Axis
 from reports.experiments.editions import changes_in_words
-from reports.experiments.experiment import casts
+from reports.experiments.experiment import experiments_of
 from reports.experiments.seating import _whole_points
 from simulator.engine.cards import ANIMAL, CITY
 from simulator.matches.match import Gift
@@ -39,7 +39,6 @@ FAMILY = with_house_rules(
 @pytest.fixture
 def short_search(monkeypatch):
     monkeypatch.setitem(balancer.BUDGETS, "quick", balancer.Budget(3, 1))
-    monkeypatch.setattr(search, "GUESSES", 2)
 
 
 def strength(rules, key):
@@ -62,12 +61,19 @@ def formulas(monkeypatch):
     """Noisy as the games are. The measures that no goal asks for are left out."""
 
     def noisy(formula, error):
-        def parts(cast):
-            chance = random.Random(
-                repr((cast.study.seed, cast.rules.values, cast.deals, cast.size))
+        def parts(experiment):
+            rng = random.Random(
+                repr(
+                    (
+                        experiment.study.seed,
+                        experiment.rules.values,
+                        experiment.deals,
+                        experiment.size,
+                    )
+                )
             )
-            sigma = error / math.sqrt(cast.weight)
-            value = chance.gauss(formula(cast.rules, cast.size), sigma)
+            sigma = error / math.sqrt(experiment.weight)
+            value = rng.gauss(formula(experiment.rules, experiment.size), sigma)
             return [Estimate(value, value - 1.96 * sigma, value + 1.96 * sigma)]
 
         return parts
@@ -78,25 +84,25 @@ def formulas(monkeypatch):
     monkeypatch.setattr(balancer, "unfit_sizes", lambda tables: [])
 
 
-def workshop_for(changes, wishes, keys, sizes=(4,), seed=0):
+def balancer_for(changes, wanted, keys, sizes=(4,), seed=0):
     rules = load_rules("basic", changes)
-    brief = read_brief(rules, sizes, wishes, keys)
-    return balancer.Workshop(study_of(rules, sizes, seed=seed), brief)
+    spec = parse_specification(rules, sizes, wanted, keys)
+    return balancer.Balancer(study_of(rules, sizes, seed=seed), spec)
 
 
-def balanced(*brief, **options):
-    return workshop_for(*brief, **options).balance()
+def balanced(*spec, **options):
+    return balancer_for(*spec, **options).balance()
 
 
 def edition_with(lead, other_level=0):
     """Its paths are within 0.005 of these figures."""
     goal = Goal("paths", 4, -0.02, 0.02)
-    levels = ([Reading(goal, [Estimate(x, x - 0.005, x + 0.005)])] for x in (lead, other_level))
+    levels = ([Measurement(goal, [Estimate(x, x - 0.005, x + 0.005)])] for x in (lead, other_level))
     return balancer.Edition(BASIC, "", *levels, {})
 
 
-def answer_to(changes, wishes, keys, sizes=(4,), **options):
-    job = {"set": changes, "goals": wishes, "vary": keys, "players": sizes, "games": 12}
+def answer_to(changes, wanted, keys, sizes=(4,), **options):
+    job = {"set": changes, "goals": wanted, "vary": keys, "players": sizes, "games": 12}
     return cardcassonne.balance(**job, **QUICK, **options)
 
 
@@ -106,7 +112,7 @@ def test_a_planted_factor_is_undone_and_nothing_else_is_touched(formulas, key, f
     keys = [*TABLES, "scoring.bonus_joker"]
     outcome = balanced({key: f"x{factor}"}, ["paths", "score=175..195"], keys, seed=seed)
     best = outcome.editions[0]
-    assert goals.all_met(best.readings)
+    assert goals.all_met(best.measurements)
     assert abs(lead(best.rules, 4)) < 0.02
     assert strength(best.rules, key) == pytest.approx(1, abs=0.1)
     assert list(outcome.without) == [key]
@@ -146,7 +152,9 @@ def test_head_starts_can_vary_alone(formulas):
     result = answer_to({}, ["seats", "paths"], ["deal.head_starts"], sizes=(2,))
     assert "Head starts serve the seats alone" in result.text
     assert (result.summary["trials"], result.summary["varied"]) == (0, ["deal.head_starts"])
-    assert read_brief(BASIC, [4], ["paths"], []).keys == TABLES  # they serve the seats alone
+    assert (
+        parse_specification(BASIC, [4], ["paths"], []).keys == TABLES
+    )  # they serve the seats alone
 
 
 def test_a_goal_beyond_the_bounds_is_out_of_reach(formulas):
@@ -178,14 +186,14 @@ def test_a_goal_that_gives_way_only_to_the_smallest_change_is_in_no_conflict(for
 
 def test_a_miss_that_nothing_explains_comes_with_advice(formulas, monkeypatch):
     halfway = BASIC.scaled("scoring.animals", 1.5)
-    monkeypatch.setattr(balancer.Workshop, "_finished", lambda *_: halfway)
+    monkeypatch.setattr(balancer.Balancer, "_finished", lambda *_: halfway)
     assert "miss less may exist" in answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).text
 
 
 def test_a_change_that_serves_no_goal_can_be_dropped(formulas, monkeypatch):
     extra = {"scoring.catch_up": 3}
     monkeypatch.setattr(
-        balancer.Workshop, "_finished", lambda _, space, pick: space.rules(pick).changed(extra)
+        balancer.Balancer, "_finished", lambda _, space, pick: space.rules(pick).changed(extra)
     )
     needed = answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1]).summary["needed"]
     assert needed == {"scoring.animals": True, "scoring.catch_up": False}
@@ -200,11 +208,13 @@ def test_luck_makes_no_edition_better():
 
 
 def test_an_edition_that_a_test_puts_first_is_tested_again(formulas):
-    shop = workshop_for({"scoring.animals": "x2"}, ["paths"], TABLES)
+    planted = balancer_for({"scoring.animals": "x2"}, ["paths"], TABLES)
     finalists = {"small": BASIC.scaled("scoring.animals", 1.5), "close": BASIC}
-    best, other = shop._editions(finalists, shop._tested(shop.study.rules, "today", "today"))
+    best, other = planted._editions(
+        finalists, planted._tested(planted.study.rules, "today", "today")
+    )
     assert (best.route, best.rules.name, other.route) == ("close", "Second edition", "small")
-    assert best.readings != shop._tested(BASIC, "close", "test").readings
+    assert best.measurements != planted._tested(BASIC, "close", "test").measurements
 
 
 @pytest.mark.parametrize(
@@ -215,26 +225,26 @@ def test_a_miss_at_the_other_level_is_told_unless_it_is_no_news(lead, says):
 
 
 def test_each_level_stays_near_its_own_score(formulas, monkeypatch):
-    def score(cast):
-        return [Estimate(*[{"learned": 444, "heuristic": 380}[cast.level]] * 3)]
+    def score(experiment):
+        return [Estimate(*[{"learned": 444, "heuristic": 380}[experiment.level]] * 3)]
 
     monkeypatch.setitem(goals.KINDS, "score", goals.KINDS["score"]._replace(parts=score))
     (theirs,) = balanced({}, ["score"], ["scoring.bonus_joker"]).today.other_level
     assert (theirs.goal.low, theirs.goal.high, theirs.verdict) == (342, 418, "met")
 
 
-def test_the_usual_score_adds_no_doubt_to_the_gap_between_two_cards():
-    cast = casts(study_of(level="heuristic"), weight=0.05)[4]
-    animal, city = (cast.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
+def test_the_usual_score_adds_no_error_to_the_gap_between_two_cards():
+    experiment = experiments_of(study_of(level="heuristic"), weight=0.05)[4]
+    animal, city = (experiment.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
     counted_twice = animal.minus(city).times(2 / (animal.value + city.value))
-    (gap,) = goals.KINDS["cards"].parts(cast)
+    (gap,) = goals.KINDS["cards"].parts(experiment)
     assert gap.value == pytest.approx(counted_twice.value)
     assert gap.copies[0].half_width < 0.7 * counted_twice.copies[0].half_width
 
 
 def test_the_goal_persons_allows_for_picking_the_costlier_path():
-    cast = SimpleNamespace(ignoring=str, cost=lambda path, weight: Estimate(0.2, 0.19, 0.21))
-    (gap,) = goals.KINDS["persons"].parts(cast)
+    experiment = SimpleNamespace(ignoring=str, cost=lambda path, weight: Estimate(0.2, 0.19, 0.21))
+    (gap,) = goals.KINDS["persons"].parts(experiment)
     assert gap.half_width == pytest.approx(math.hypot(0.01, 0.01) * 2.241 / 1.96, rel=0.001)
 
 
@@ -285,24 +295,24 @@ def test_sweep_draws_no_line_from_no_limit_to_the_lowest_limit():
 @pytest.mark.parametrize("table", [[3, 5, 7, 10, 14, 19, 25, 32, 40], [0, 3, 10, 30], [1, 2, 3, 4]])
 def test_tables_stay_rising_and_printable(table):
     rules = load_rules("basic", {"scoring.animals": table})
-    (lever,) = read_brief(rules, [4], ["paths"], ["scoring.animals"]).levers
-    assert lever.values[lever.home] == table
-    assert all(one < other for each in lever.values for one, other in pairwise(each))
-    assert all(entry == printable(entry) for each in lever.values for entry in each)
+    (dimension,) = parse_specification(rules, [4], ["paths"], ["scoring.animals"]).dimensions
+    assert dimension.values[dimension.home] == table
+    assert all(one < other for each in dimension.values for one, other in pairwise(each))
+    assert all(entry == printable(entry) for each in dimension.values for entry in each)
     assert [printable(each) for each in (29.4, 37, 44.8, 63, 212)] == [29, 36, 45, 65, 210]
 
 
-@pytest.mark.parametrize(("wishes", "rounds"), [(["paths"], {6}), (["rounds=5..7"], {5, 7})])
-def test_the_number_of_rounds_is_kept_unless_a_goal_frees_it(wishes, rounds):
-    brief = read_brief(BASIC, [4], wishes, ["deck.animals"])
-    space = Space(BASIC, brief.levers, brief.lengths)
+@pytest.mark.parametrize(("wanted", "rounds"), [(["paths"], {6}), (["rounds=5..7"], {5, 7})])
+def test_the_number_of_rounds_is_kept_unless_a_goal_frees_it(wanted, rounds):
+    spec = parse_specification(BASIC, [4], wanted, ["deck.animals"])
+    space = Space(BASIC, spec.dimensions, spec.lengths)
     assert {space.rules(each).rounds(4) for each in space.probes()} == rounds
 
 
 def test_every_rule_and_a_plug_ins_parameter_can_vary():
     keys = [key for key in BASIC.values if key != "scoring.house_rules"] + ["family:points=4..6"]
-    brief = read_brief(FAMILY, [4], ["rounds=1.."], keys)
-    space = Space(FAMILY, brief.levers, brief.lengths)
+    spec = parse_specification(FAMILY, [4], ["rounds=1.."], keys)
+    space = Space(FAMILY, spec.dimensions, spec.lengths)
     probes = [space.rules(each) for each in space.probes()]
     changed = {key for each in probes for key in each.values if each[key] != FAMILY[key]}
     assert changed == set(BASIC.values) - {"deal.head_starts"}
@@ -323,8 +333,8 @@ def test_every_rule_and_a_plug_ins_parameter_can_vary():
     ],
 )
 def test_a_goal_is_met_only_with_every_interval_inside(parts, verdict):
-    reading = Reading(Goal("seats", 4, -0.01, 0.01), [Estimate(*each) for each in parts])
-    assert reading.verdict == verdict
+    measurement = Measurement(Goal("seats", 4, -0.01, 0.01), [Estimate(*each) for each in parts])
+    assert measurement.verdict == verdict
 
 
 def test_three_dots_are_no_decimal_point():
@@ -367,7 +377,7 @@ def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():
         ("--vary family:points", "--plugin"),
     ],
 )
-def test_a_bad_brief_is_refused_before_any_game(options, says):
+def test_a_bad_specification_is_refused_before_any_game(options, says):
     with pytest.raises(InputError, match=says):
         typed(f"balance --players 4 {options}")
     assert not Path("runs").exists()

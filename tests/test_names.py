@@ -25,7 +25,7 @@ def chart_of(*names):
 
 def test_long_labels_show_where_they_differ():
     name = "balanced:animals=1.5,cities={},recall=0.5,haste=0.4,spite=0.1"
-    chart, _ = chart_labels.lettered(
+    chart, _ = chart_labels.with_drawable_labels(
         chart_of(name.format(0.2), name.format(1.9), "balanced:fear=1")
     )
     assert chart.x == ["balanced:…cities=0.2…", "balanced:…cities=1.9…", "balanced:fear=1"]
@@ -37,7 +37,7 @@ def test_long_labels_show_where_they_differ():
 
 def test_letters_that_no_font_has_are_spelled_out_with_a_warning(monkeypatch, caplog):
     monkeypatch.setattr(chart_labels, "_installed_fonts", list)
-    assert chart_labels.lettered(chart_of("慎重", "冒険", "Zoë"))[0].x == [
+    assert chart_labels.with_drawable_labels(chart_of("慎重", "冒険", "Zoë"))[0].x == [
         r"\u614e\u91cd",
         r"\u5192\u967a",
         "Zoë",
@@ -49,7 +49,7 @@ def test_an_installed_font_that_has_a_letter_is_used(monkeypatch):
     from matplotlib.font_manager import findfont
 
     monkeypatch.setattr(chart_labels, "_installed_fonts", lambda: [findfont("STIXGeneral")])
-    chart, fonts = chart_labels.lettered(chart_of("\N{CIRCLED LATIN CAPITAL LETTER A}"))
+    chart, fonts = chart_labels.with_drawable_labels(chart_of("\N{CIRCLED LATIN CAPITAL LETTER A}"))
     assert (chart.x, fonts) == (
         ["\N{CIRCLED LATIN CAPITAL LETTER A}"],
         ["DejaVu Sans", "STIXGeneral"],

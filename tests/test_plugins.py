@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
-from reports.experiments.study import EFFORTS
+from reports.experiments.context import EFFORTS
 from simulator.matches.blocks import MatchContext
 from simulator.matches.runner import Runner
 from simulator.plugins.loading import Plugin, with_plugins

@@ -9,7 +9,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import path_balance
@@ -43,8 +43,10 @@ def answer(question, **options):
     return summary["answers"][0]["answer"], summary["answers"][0]["findings"][0], summary
 
 
-def cast_of(changes=None, size=4, level="heuristic", **options):
-    return casts(study_of(load_rules("basic", changes or {}), [size], level=level, **options))[size]
+def experiment_of(changes=None, size=4, level="heuristic", **options):
+    return experiments_of(
+        study_of(load_rules("basic", changes or {}), [size], level=level, **options)
+    )[size]
 
 
 def head_starts(*points):
@@ -77,11 +79,13 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(
 ):
     """One tuning of `balanced` plays every part, so that only the rules differ."""
     if effect is persons.COST:  # `balanced` has another name for that weight
-        monkeypatch.setattr(Cast, "ignoring", lambda cast, _: cast.but(weight_on_persons=0))
+        monkeypatch.setattr(
+            Experiment, "ignoring", lambda experiment, _: experiment.but(weight_on_persons=0)
+        )
     options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
-    found = effect.of(cast_of(planted, size, games=2400, **options))
+    found = effect.of(experiment_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict
-    nothing = effect.of(cast_of(placebo, size, games=2400, **options))
+    nothing = effect.of(experiment_of(placebo, size, games=2400, **options))
     assert nothing.verdict(*effect.verdicts) in ("even", "undecided")
     assert abs(nothing.value) < 0.03
 
@@ -98,7 +102,7 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(
 )
 def test_a_truth_that_the_usual_game_lacks_is_found(effect, player, planted, verdict, least):
     learned = match_of(*[player] * 4).lineup[0]
-    found = effect.of(cast_of(planted, games=1200, level="learned", learned=learned))
+    found = effect.of(experiment_of(planted, games=1200, level="learned", learned=learned))
     assert found.verdict(*effect.verdicts) == verdict
     assert abs(found.value) > least
 
@@ -125,23 +129,27 @@ def test_with_both_tables_at_zero_neither_matters():
 
 
 def test_weaker_rivals_are_not_taken_for_an_empty_path():
-    cast = cast_of(games=1800)
-    assert cast.cost(careless := cast.but(slips=0.07)).value > 0.04
-    assert all(abs(gain.value) < 0.03 for gain in gains_alone(cast, cast.usual, careless))
+    experiment = experiment_of(games=1800)
+    assert experiment.cost(careless := experiment.but(slips=0.07)).value > 0.04
+    assert all(
+        abs(gain.value) < 0.03 for gain in gains_alone(experiment, experiment.usual, careless)
+    )
 
 
 def test_seeds_never_give_opposite_verdicts_under_retuned_rules():
-    leads = [path_balance(cast_of({"scoring.cities": "x1.7"}, seed=seed)) for seed in range(4)]
+    leads = [
+        path_balance(experiment_of({"scoring.cities": "x1.7"}, seed=seed)) for seed in range(4)
+    ]
     assert not {1, -1} <= {each.sign for each in leads}
 
 
 def test_a_fresh_test_has_fresh_tunings():
-    cast = cast_of({"deck.cities": 7})
-    assert cast.usual == cast.again.usual != replace(cast, tunings="again").usual
+    experiment = experiment_of({"deck.cities": 7})
+    assert experiment.usual == experiment.again.usual != replace(experiment, tunings="again").usual
 
 
 def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
-    assert [each.params["network"] for each in cast_of(level="learned").usual] == [0, 1, 2]
+    assert [each.params["network"] for each in experiment_of(level="learned").usual] == [0, 1, 2]
     _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
     assert (summary["level"], finding["provisional"]) == ("learned", True)
     assert "one of the simpler players wins" in summary["warnings"][0]
@@ -161,17 +169,19 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     ],
 )
 def test_a_headline_says_whether_the_levels_agree(learned, says):
-    def of(cast):
-        value = learned if cast.level == "learned" else 0.09
+    def of(experiment):
+        value = learned if experiment.level == "learned" else 0.09
         return Estimate(value, value - 0.005, value + 0.005)
 
     effect = Effect("", of, ("up", "down"), ("the lead", "the lag"))
-    cast = cast_of(level="learned", games=240, learned=match_of(*["learned"] * 4).lineup[0])
-    assert says in effect.finding(cast, "So.").headline
+    experiment = experiment_of(
+        level="learned", games=240, learned=match_of(*["learned"] * 4).lineup[0]
+    )
+    assert says in effect.finding(experiment, "So.").headline
 
 
 def test_unfit_players_are_found_out_and_fit_ones_are_not():
-    fit = cast_of(level="learned", games=240, learned=match_of(*["balanced"] * 4).lineup[0])
+    fit = experiment_of(level="learned", games=240, learned=match_of(*["balanced"] * 4).lineup[0])
     assert (unfit_sizes({4: fit}), fit.study.doubts) == ([], [])
     long_hands = {"deal.hands": [12] * 4}
     text, _, summary = answer("timing", set=long_hands, players=3, level="heuristic", games=120)
@@ -274,3 +284,33 @@ def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
     assert [len(each["findings"]) for each in summary["answers"]] == [1] * 9
     json.dumps(summary, allow_nan=False)
+
+
+@pytest.mark.parametrize("level", ["learned", "heuristic"])
+def test_a_plug_ins_experiment_measures_as_a_built_in_question_does(level):
+    @cardcassonne.question
+    def forgetting(study):
+        experiment = study.experiment(4)
+        cost = experiment.cost(experiment.but(recall=0))
+        return cardcassonne.Answer("", [cardcassonne.Finding(4, "", cost)])
+
+    _, ours, summary = answer(forgetting, games=24, level=level)
+    _, built_in, _ = answer("memory", games=24, level=level)
+    assert (ours["effect"], ours["effect_ci"]) == (built_in["effect"], built_in["effect_ci"])
+    assert summary["level"] == level
+
+
+def test_the_example_experiment_finds_that_random_moves_cost():
+    found = answer("careless", plugins=EXAMPLES / "careless.py", games=240, level="heuristic")[1]
+    assert found["verdict"] == "costs"
+
+
+def test_an_experiment_takes_typed_players_and_refuses_bad_input():
+    study = study_of(games=24, level="heuristic")
+    experiment = study.experiment(2)
+    assert experiment.wins(experiment.usual, among="random").value > 0.9
+    assert experiment.play(["random", experiment.usual]).lead([0], [1]).value < -0.8
+    with pytest.raises(cardcassonne.InputError, match="cities"):
+        experiment.ignoring("city")
+    with pytest.raises(cardcassonne.InputError, match="2 to 5 players"):
+        study.experiment(6)

@@ -10,7 +10,7 @@ from markupsafe import escape
 
 import cardcassonne
 from cardcassonne.console.results import _show
-from reports.experiments.study import EFFORTS
+from reports.experiments.context import EFFORTS
 from strategies.registry import player_toml
 from strategies.training.tuning import Budget
 from tests.support import BASIC, ROOT, lost_names, match_of, typed

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from reports.commands.tournament import _gap, cycles
-from reports.experiments.crossings import even_point
 from reports.experiments.equilibrium import equilibrium
+from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
 from reports.questions.scores import EDGES
@@ -158,7 +158,7 @@ def test_a_crossing_on_a_bent_curve_is_found_from_distant_places():
         value = chance.normal(-0.2 * math.tanh(1.5 * math.log(factor / 1.9)), 0.005)
         return Estimate(value, value - 0.0098, value + 0.0098)
 
-    evens = [even_point({x: lead_at(x) for x in (1, 8)}, lead_at, 2) for _ in range(200)]
+    evens = [narrowed_crossing({x: lead_at(x) for x in (1, 8)}, lead_at, 2) for _ in range(200)]
     assert coverage(evens, 1.9) > 0.93
     assert np.mean([each.half_width for each in evens]) < 0.1
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from reports.experiments.line_search import STEPS
 from reports.questions.bluffing import ALL_OPEN
-from reports.questions.paths.break_even import KEY, STEPS
+from reports.questions.paths.break_even import KEY
 from reports.questions.paths.trust import Variant, variants
 from simulator.files import write_text
 from simulator.matches.folder import open_folder

@@ -1,1 +1,1 @@
-"""What `balance` does: a `brief` gives `levers`, the `search` pulls them, the `workshop` tests."""
+"""`balance`: goals, search dimensions, the surrogate, the search, and the test of its results."""

@@ -1,4 +1,4 @@
-"""What `balance` may change: for each rule, the values that a publisher could print."""
+"""The search dimensions: for each rule that `balance` may change, the values to try."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,7 @@ ANY_CHANGE, OTHER_CHOICE, KINK = 0.1, 0.4, 0.03
 
 
 @dataclass(frozen=True, eq=False)
-class Lever:
+class Dimension:
     """One rule's values. They lie on a line, or for a table on a grid of scale and tilt."""
 
     key: str
@@ -32,21 +32,20 @@ class Lever:
     values: Sequence[Any]
     home: int  # where today's value is
     places: Array  # by value: how far it lies from today's, in each of its numbers
-    shape: tuple[int, ...]
+    stride: int = 1  # between neighbours on the line, or from one scale to the next
     put: Callable[[Any, Any], Any] = lambda whole, value: value  # where it is part of a key
-    blemishes: Array | float = 0
+    penalties: Array | float = 0  # added to the size of a change, for a table with kinks
 
     @property
     def changes(self) -> Array:
         """The size of the change to each value."""
         distances = np.linalg.norm(self.places, axis=1)
-        sizes: Array = distances + (distances > 0) * (ANY_CHANGE + self.blemishes)
+        sizes: Array = distances + (distances > 0) * (ANY_CHANGE + self.penalties)
         return sizes
 
     def rays(self) -> Iterator[list[int]]:
         """Along the line, or the scale, from each end towards today's value."""
-        stride = math.prod(self.shape[1:])
-        line = range(self.home % stride, len(self.values), stride)
+        line = range(self.home % self.stride, len(self.values), self.stride)
         if isinstance(self.values[0], str):
             yield from ([each] for each in line if each != self.home)
         else:
@@ -62,7 +61,7 @@ def printable(number: float) -> int:
     return min((round(number / step) * step for step in steps), key=lambda n: abs(n - number))
 
 
-def parse_levers(text: str, rules: Rules, sizes: Sequence[int]) -> list[Lever]:
+def parse_dimensions(text: str, rules: Rules, sizes: Sequence[int]) -> list[Dimension]:
     """From `KEY`, `KEY=LO..HI`, or `RULE:PARAMETER=LO..HI` for a plug-in's rule in force."""
     name, _, ends = (part.strip() for part in text.lower().partition("="))
     if not (key := find_key(name)) or name == PLUGIN_RULES:
@@ -76,13 +75,13 @@ def parse_levers(text: str, rules: Rules, sizes: Sequence[int]) -> list[Lever]:
         if ends:
             raise InputError(f"{name} is no number, so it takes no range. Write --vary {name}.")
         places = OTHER_CHOICE * np.delete(np.eye(len(options)), options.index(today), axis=1)
-        return [Lever(name, name, options, options.index(today), places, (len(options),))]
+        return [Dimension(name, name, options, options.index(today), places)]
     most = MAX_DECK // 2 if key.limits is COUNT else key.limits.most
     usual = key.searched.low, max(key.searched.high, min(2 * today, most))
-    lever = _number(name, name, today, usual, _bounds(name, ends, usual))
-    for end in (min(lever.values), max(lever.values)):
+    dimension = _number(name, name, today, usual, _bounds(name, ends, usual))
+    for end in (min(dimension.values), max(dimension.values)):
         rules.changed({name: end})  # refuses what the rule cannot be
-    return [lever]
+    return [dimension]
 
 
 def _bounds(name: str, ends: str, usual: tuple[float, float]) -> tuple[float, float]:
@@ -100,7 +99,7 @@ def _number(
     usual: tuple[float, float],
     bounds: tuple[float, float],
     whole: bool = True,
-) -> Lever:
+) -> Dimension:
     """Today's value is always among the values, whatever the bounds."""
     low, high = bounds
     found: set[float]
@@ -117,21 +116,23 @@ def _number(
     line = sorted(values, key=lambda value: value or unlimited)
     places = np.array([[(value or unlimited) - (today or unlimited)] for value in line])
     width = max(usual[1] - usual[0], np.abs(places).max() / 2)
-    return Lever(key, name, line, line.index(today), places / width, (len(line),))
+    return Dimension(key, name, line, line.index(today), places / width)
 
 
-def _at_size(key: Key, rules: Rules, size: int, ends: str) -> Lever:
+def _at_size(key: Key, rules: Rules, size: int, ends: str) -> Dimension:
     """One entry of a key that lists a number for each table size."""
     name, place = key.name, size - MIN_PLAYERS
     today = rules[name][place]
     usual = max(1, today + key.searched.low), min(key.limits.most, today + key.searched.high)
-    lever = _number(name, f"{name} with {size} players", today, usual, _bounds(name, ends, usual))
-    for end in (min(lever.values), max(lever.values)):
+    dimension = _number(
+        name, f"{name} with {size} players", today, usual, _bounds(name, ends, usual)
+    )
+    for end in (min(dimension.values), max(dimension.values)):
         rules.changed({name: [end] * len(rules[name])})
-    return replace(lever, put=lambda whole, entry: [*whole[:place], entry, *whole[place + 1 :]])
+    return replace(dimension, put=lambda whole, entry: [*whole[:place], entry, *whole[place + 1 :]])
 
 
-def _parameters(name: str, ends: str, rules: Rules) -> list[Lever]:
+def _parameters(name: str, ends: str, rules: Rules) -> list[Dimension]:
     found = {
         f"{rule.name}:{key}".lower(): (place, key, parameter, params[key])
         for place, (rule, params) in enumerate(in_force(rules))
@@ -145,16 +146,16 @@ def _parameters(name: str, ends: str, rules: Rules) -> list[Lever]:
         )
     if not names:
         raise unknown("rule", name, [*rules.values, *found])
-    levers = []
+    dimensions = []
     for each in names:
         place, key, parameter, today = found[each]
         usual = parameter.low, parameter.high
         bounds = _bounds(each, ends, usual)
         for end in bounds:
             parameter.checked(each, end)
-        lever = _number(PLUGIN_RULES, each, today, usual, bounds, parameter.whole)
-        levers.append(replace(lever, put=_with_parameter(place, key)))
-    return levers
+        dimension = _number(PLUGIN_RULES, each, today, usual, bounds, parameter.whole)
+        dimensions.append(replace(dimension, put=_with_parameter(place, key)))
+    return dimensions
 
 
 def _with_parameter(place: int, key: str) -> Callable[[list[str], float], list[str]]:
@@ -171,7 +172,7 @@ def _with_parameter(place: int, key: str) -> Callable[[list[str], float], list[s
     return put
 
 
-def _table(key: str, today: list[int], ends: str) -> Lever:
+def _table(key: str, today: list[int], ends: str) -> Dimension:
     first, _, last = ends.partition("..")
     low, high = (factor_in(first), factor_in(last)) if ends else key_of(key).searched
     if low is None or high is None:
@@ -195,8 +196,7 @@ def _table(key: str, today: list[int], ends: str) -> Lever:
     home = scales.index(1) * len(TILTS) + len(TILTS) // 2
     places = np.log((np.array(values) + 1) / (np.array(today) + 1)) / math.sqrt(len(today))
     kinks = (np.diff(values, 2) < 0) & (np.diff(today, 2) >= 0)
-    shape = (len(scales), len(TILTS))
-    return Lever(key, key, values, home, places, shape, blemishes=KINK * kinks.sum(axis=1))
+    return Dimension(key, key, values, home, places, len(TILTS), penalties=KINK * kinks.sum(axis=1))
 
 
 def _shaped(today: list[int], exact: Array, limit: int) -> list[int]:

@@ -1,13 +1,12 @@
-"""What a designer wants of the rules, and whether games show that they give it."""
+"""A designer's goals: how each is parsed, measured, and judged met or missed."""
 
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from reports.experiments.experiment import Cast
-from reports.experiments.measures import ALL_PATHS, MEASURES, path_balance
+from reports.experiments.experiment import ALL_PATHS, Experiment
+from reports.experiments.measures import MEASURES, path_balance
 from reports.experiments.seating import seat_edges
 from reports.words import with_players
 from simulator.engine.cards import ANIMAL, CITY
@@ -16,40 +15,36 @@ from simulator.matches.match import Gift
 from simulator.matches.statistics import MARGIN, Estimate, score, weighted
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
-CLEARLY = 0.5  # grains: a smaller gain makes no rules better
+CLEARLY = 0.5  # in tolerances: a smaller gain does not count as better
 NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
-SEAT_GAMES = 14  # times the usual games: a hundredth of all wins is hard to see
+SEAT_GAMES = 14  # times the usual games: an edge of 1 game in 100 takes many to measure
 LARGEST_END = 1e9  # of a range
 DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
 
 
-def _paths(cast: Cast) -> list[Estimate]:
-    return [path_balance(longer(cast, 5 * DUEL_GAMES.get(cast.size, 1)))]
+def _paths(experiment: Experiment) -> list[Estimate]:
+    return [path_balance(experiment.longer(5 * DUEL_GAMES.get(experiment.size, 1)))]
 
 
-def _persons(cast: Cast) -> list[Estimate]:
-    persons, *others = (cast.cost(cast.ignoring(path), 5) for path in ALL_PATHS)
+def _persons(experiment: Experiment) -> list[Estimate]:
+    persons, *others = (experiment.cost(experiment.ignoring(path), 5) for path in ALL_PATHS)
     return [persons.minus(max(others)).picked_from(len(others))]
 
 
-def _cards(cast: Cast) -> list[Estimate]:
+def _cards(experiment: Experiment) -> list[Estimate]:
     """The usual score is in both worths, so its error is no part of their difference."""
-    trials = (cast.play([cast.usual] * cast.size, 16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
-    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in trials)
-    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(cast).value
+    matches = (experiment.play_equals(16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
+    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in matches)
+    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(experiment).value
     return [animal.minus(city).times(1 / max(1, worth))]
 
 
-def _seats(cast: Cast) -> list[Estimate]:
-    return seat_edges(longer(cast, SEAT_GAMES).mirror)
+def _seats(experiment: Experiment) -> list[Estimate]:
+    return seat_edges(experiment.longer(SEAT_GAMES).mirror)
 
 
-def _measure(name: str, times: float) -> Callable[[Cast], list[Estimate]]:
-    return lambda cast: [MEASURES[name].of(longer(cast, times))]
-
-
-def longer(cast: Cast, times: float) -> Cast:
-    return replace(cast, weight=cast.weight * times)
+def _measure(name: str, times: float) -> Callable[[Experiment], list[Estimate]]:
+    return lambda each: [MEASURES[name].of(each.longer(times))]
 
 
 class Kind(NamedTuple):
@@ -58,8 +53,8 @@ class Kind(NamedTuple):
     subject: str  # as it reads in a sentence
     title: str  # of the figure
     unit: str
-    parts: Callable[[Cast], list[Estimate]]
-    grain: float
+    parts: Callable[[Experiment], list[Estimate]]
+    tolerance: float
     ends: tuple[float, float] | str  # the range, or an example of one for the user to give
 
 
@@ -122,38 +117,41 @@ class Goal(NamedTuple):
         return KINDS[self.name]
 
     @property
-    def grain(self) -> float:
-        """The least miss that matters. For the score, that is a part of the range's lower end."""
+    def tolerance(self) -> float:
+        """The least miss that matters. For the score, it is a part of the range's lower end."""
         if self.name != "score":
-            return self.kind.grain
+            return self.kind.tolerance
         ends = [end for end in (self.low, self.high) if 0 < end < math.inf]
-        return max(1, self.kind.grain * min(ends, default=0))
+        return max(1, self.kind.tolerance * min(ends, default=0))
 
     def __str__(self) -> str:
         return f"{self.kind.subject} {with_players([self.size])}"
 
-    def read(self, cast: Cast) -> "Reading":
-        return Reading(self, self.kind.parts(cast))
+    def measure(self, experiment: Experiment) -> "Measurement":
+        return Measurement(self, self.kind.parts(experiment))
 
-    def settled(self, today: Cast) -> "Goal":
+    def settled(self, today: Experiment) -> "Goal":
+        """With a range around today's score, if the user gave none."""
         if not math.isnan(self.low):
             return self
-        middle = self.read(today).figure.value
+        middle = self.measure(today).figure.value
         reach = max(1, NEAR_TODAY * abs(middle))
         return self._replace(low=math.ceil(middle - reach), high=math.floor(middle + reach))
 
     def outside(self, value: float) -> float:
-        """How far a value lies beyond the range, in grains. Within it, that is negative."""
-        return max(self.low - value, value - self.high) / self.grain
+        """How far a value lies beyond the range, in tolerances. Within it, that is negative."""
+        return max(self.low - value, value - self.high) / self.tolerance
 
 
-class Reading(NamedTuple):
+class Measurement(NamedTuple):
+    """A goal's figures under one rule set."""
+
     goal: Goal
     parts: Sequence[Estimate]
 
     @property
     def estimates(self) -> list[Estimate]:
-        """Means over the networks or tunings in use, with intervals for the luck of the deal.
+        """Means over the networks or tunings in use, with intervals for sampling error alone.
 
         An interval that stood for all other networks too would not narrow with more games.
         """
@@ -178,7 +176,7 @@ class Reading(NamedTuple):
 
     @property
     def measures(self) -> dict[str, Estimate]:
-        """Those of `MEASURES` that these games give, and more surely than the usual ones."""
+        """Those of `MEASURES` that these games give, with narrower intervals than usual."""
         if self.goal.name == "seats":
             fair = 1 / self.goal.size
             return {f"seat_{n}": edge.plus(fair) for n, edge in enumerate(self.parts, 1)}
@@ -187,12 +185,12 @@ class Reading(NamedTuple):
 
     @property
     def gaps(self) -> list[Estimate]:
-        """How far each part lies beyond the nearer end of the range, in grains."""
-        low, high, grain = self.goal.low, self.goal.high, self.goal.grain
+        """How far each part lies beyond the nearer end of the range, in tolerances."""
+        low, high, tolerance = self.goal.low, self.goal.high, self.goal.tolerance
         return [
             (
                 each.plus(-high) if each.value - high > low - each.value else each.short_of(low)
-            ).times(1 / grain)
+            ).times(1 / tolerance)
             for each in self.estimates
         ]
 
@@ -209,30 +207,32 @@ class Reading(NamedTuple):
         return MISSED if any(each.high < low or high < each.low for each in widened) else UNDECIDED
 
 
-def read_all(goals: Iterable[Goal], tables: Mapping[int, Cast]) -> list[Reading]:
-    return [goal.read(tables[goal.size]) for goal in goals]
+def measure_goals(
+    goals: Iterable[Goal], experiments: Mapping[int, Experiment]
+) -> list[Measurement]:
+    return [goal.measure(experiments[goal.size]) for goal in goals]
 
 
-def goals_with(verdict: str, readings: Iterable[Reading]) -> list[Goal]:
-    return [each.goal for each in readings if each.verdict == verdict]
+def goals_with(verdict: str, measurements: Iterable[Measurement]) -> list[Goal]:
+    return [each.goal for each in measurements if each.verdict == verdict]
 
 
-def all_met(readings: Iterable[Reading]) -> bool:
-    return all(each.verdict == MET for each in readings)
+def all_met(measurements: Iterable[Measurement]) -> bool:
+    return all(each.verdict == MET for each in measurements)
 
 
-def misfit(readings: Iterable[Reading]) -> float:
-    return sum(each.miss**2 for each in readings)
+def squared_miss(measurements: Iterable[Measurement]) -> float:
+    return sum(each.miss**2 for each in measurements)
 
 
-def is_better(one: Iterable[Reading], other: Iterable[Reading]) -> bool:
+def is_better(one: Iterable[Measurement], other: Iterable[Measurement]) -> bool:
     """Whether every figure lies clearly less far out than the other's worst."""
     worst = max(gap for each in other for gap in each.gaps)
     gains = [worst.minus(gap) for each in one for gap in each.gaps]
     return all(gain.sign > 0 and gain.value > CLEARLY for gain in gains)
 
 
-def gains(new: Reading, old: Reading) -> bool:
+def gains(new: Measurement, old: Measurement) -> bool:
     """Whether a goal that was not met is met now, or clearly nearer."""
     return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
 

@@ -1,160 +1,142 @@
-"""The search for rules that meet the goals.
+"""The search for rules that meet the goals, over any number of keys.
 
-Games are dear, so every trial goes into a surface for each goal, and Optuna searches those
-surfaces. Only the settings that it finds best are played, and their games mend the surfaces.
+Games are expensive, so a surrogate for each goal is fitted to all trials, and coordinate descent
+runs on the surrogates. Only the settings that it finds best are played, as the next trials.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import optuna
-from optuna.distributions import BaseDistribution, IntDistribution
 
-from reports.balancing.goals import MISSED, Goal, Reading, all_met
+from reports.balancing.goals import MISSED, Goal, Measurement, all_met
 from reports.balancing.space import Setting, Space
-from reports.balancing.surrogate import Surface
+from reports.balancing.surrogate import Surrogate
 from simulator.engine.state import Array
 from simulator.rules.rule_set import Rules
 from strategies.training.tuning import derived_seed
 
-Trier = Callable[[Rules, str], list[Reading]]  # plays a short trial, on deals of this name
-GUESSES = 16  # that Optuna makes for each setting that is played
+Evaluator = Callable[[Rules, str], list[Measurement]]  # plays a short trial, on deals of this name
+SAMPLES, RESTARTS = 200, 2  # random settings, and how many of the best a descent starts from
 FORBIDDEN = 1e4  # the cost of each round too many or too few
 
 
-class Aim(NamedTuple):
-    """What makes one setting better than another."""
+class Objective(NamedTuple):
+    """The parameters of the cost that the search minimises."""
 
-    margin: float  # in grains: how far inside its range a figure should lie, to be shown so
-    thrift: float  # how much the size of the change counts, against the misses
+    margin: float  # in tolerances: how far inside its range a figure should lie
+    change_penalty: float  # the weight of the size of the change, against the misses
     compromises: bool  # spreads a miss over the goals, rather than meet as many as it can
-    held: int | None = None  # a lever that must stay as it is today
+    held: int | None = None  # a dimension that must stay as it is today
     only: Sequence[Goal] = ()
 
 
-SMALLEST, CLOSEST = Aim(0.75, 0.1, compromises=False), Aim(1, 0.01, compromises=True)
+SMALLEST, CLOSEST = Objective(0.75, 0.1, compromises=False), Objective(1, 0.01, compromises=True)
 
 
 class Search:
-    def __init__(self, space: Space, today: Sequence[Reading], trier: Trier, seed: int) -> None:
-        """It pursues the goals of today's readings."""
-        self.space, self.trier, self.seed = space, trier, seed
+    def __init__(
+        self, space: Space, today: Sequence[Measurement], evaluate: Evaluator, seed: int
+    ) -> None:
+        """`today` holds each goal to search for, as measured under today's rules."""
+        self.space, self.evaluate, self.seed = space, evaluate, seed
         self.goals = [each.goal for each in today]
-        self.settings, self.readings = [space.home], {each.goal: [each] for each in today}
-        self._surfaces: dict[Goal, list[Surface]] = {}
+        self.settings, self.measurements = [space.home], {each.goal: [each] for each in today}
+        self._surrogates: dict[Goal, list[Surrogate]] = {}
 
     def play(self, settings: Iterable[Setting]) -> None:
-        """A setting that comes up again gets fresh deals: so the promising ones get most games."""
+        """Plays a trial of each. A repeated setting gets fresh deals, and so more games."""
         for setting in settings:
-            for each in self.trier(self.space.rules(setting), f"trial {len(self.settings)}"):
-                self.readings[each.goal].append(each)
+            for each in self.evaluate(self.space.rules(setting), f"trial {len(self.settings)}"):
+                self.measurements[each.goal].append(each)
             self.settings.append(setting)
-        self._surfaces = {}
+        self._surrogates = {}
 
     def is_needed(self) -> bool:
         """Whether today's rules fall short."""
-        met = all_met(self.readings[goal][0] for goal in self.goals)
+        met = all_met(self.measurements[goal][0] for goal in self.goals)
         return not met or self.space.misses_length(self.space.home) > 0
 
     def unmoved(self) -> list[Goal]:
         """The missed goals that no trial has moved, though each was long enough to show that."""
 
-        def stays(today: Reading, trial: Reading) -> bool:
-            gap, count = today.miss * today.goal.grain, len(self.settings) * len(today.parts)
-            shifts = [
+        def stays(today: Measurement, trial: Measurement) -> bool:
+            gap, count = today.miss * today.goal.tolerance, len(self.settings) * len(today.parts)
+            differences = [
                 new.minus(old) for new, old in zip(trial.estimates, today.estimates, strict=True)
             ]
-            return all(not each.among(count).sign and each.half_width < gap for each in shifts)
+            return all(not each.among(count).sign and each.half_width < gap for each in differences)
 
         return [
             goal
-            for goal, (today, *trials) in self.readings.items()
+            for goal, (today, *trials) in self.measurements.items()
             if today.verdict == MISSED and all(stays(today, each) for each in trials)
         ]
 
     def step(self) -> None:
-        self.play([self.best(aim) for aim in self.aims()])
+        self.play([self.best(objective) for objective in self.objectives()])
 
-    def aims(self) -> list[Aim]:
-        """The smallest change, the closest fit, and a route without the former's main lever."""
-        if len(self.space.levers) == 1:
+    def objectives(self) -> list[Objective]:
+        """The smallest change, the closest fit, and the former without its main change."""
+        if len(self.space.dimensions) == 1:
             return [SMALLEST, CLOSEST]
-        main = self.space.changes(np.array([self.best(SMALLEST, guessing=False)])).argmax()
+        main = self.space.changes(np.array([self.best(SMALLEST)])).argmax()
         return [SMALLEST, CLOSEST, SMALLEST._replace(held=int(main))]
 
     def rival_of(self, goal: Goal) -> Goal | None:
-        """The goal that is hardest to meet together with this one, if the surfaces allow no way."""
+        """The goal that conflicts most with this one by the surrogates, if any does."""
 
-        def strain(other: Goal) -> float:
-            both = self.best(CLOSEST._replace(only=[goal, other]), guessing=False)
+        def joint_miss(other: Goal) -> float:
+            both = self.best(CLOSEST._replace(only=[goal, other]))
             return float(self.misses(np.array([both]), [goal, other]).sum())
 
-        strains = {other: strain(other) for other in self.goals if other != goal}
-        return max(strains, key=strains.__getitem__) if any(strains.values()) else None
+        joint_misss = {other: joint_miss(other) for other in self.goals if other != goal}
+        return max(joint_misss, key=joint_misss.__getitem__) if any(joint_misss.values()) else None
 
-    def best(self, aim: Aim, guessing: bool = True) -> Setting:
-        """By the surfaces, from three starts: today's rules, the best trial and Optuna's best."""
-        tried = np.array(self.settings)
-        if aim.held is not None:
-            tried[:, aim.held] = self.space.home[aim.held]
-        starts = [self.space.home, self._cheapest(tried, aim)]
-        starts += [self._guess(aim, tried)] if guessing else []
-        return self._cheapest(np.array([self._polished(each, aim) for each in set(starts)]), aim)
+    def best(self, objective: Objective) -> Setting:
+        """By the surrogates. Descents start from today's rules, the best trial and random rules."""
+        rng = np.random.default_rng(derived_seed(self.seed, f"restarts {len(self.settings)}"))
+        tried, drawn = np.array(self.settings), self.space.sample(SAMPLES, rng)
+        if objective.held is not None:
+            tried[:, objective.held] = drawn[:, objective.held] = self.space.home[objective.held]
+        restarts = drawn[self.costs(drawn, objective).argsort()[:RESTARTS]].tolist()
+        starts = [self.space.home, self._cheapest(tried, objective), *map(tuple, restarts)]
+        ends = [self._descend(each, objective) for each in dict.fromkeys(starts)]
+        return self._cheapest(np.array(ends), objective)
 
-    def _guess(self, aim: Aim, tried: Array) -> Setting:
-        space, levers = self.space, list(enumerate(self.space.levers))
-        first = space.dials(v.home if n == aim.held else 0 for n, v in levers)
-        last = space.dials(v.home if n == aim.held else len(v.values) - 1 for n, v in levers)
-        dials: dict[str, BaseDistribution] = {
-            str(n): IntDistribution(*ends) for n, ends in enumerate(zip(first, last, strict=True))
-        }
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
-        seed = derived_seed(self.seed, f"guesses {len(tried)}") % 2**32
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
-        for setting, cost in zip(tried, self.costs(tried, aim), strict=True):
-            params = dict(zip(dials, space.dials(setting), strict=True))
-            study.add_trial(optuna.create_trial(params=params, distributions=dials, value=cost))
-        guessed = []
-        for _ in range(GUESSES):
-            trial = study.ask(dials)
-            guessed.append(space.setting(trial.params[name] for name in dials))
-            study.tell(trial, self.costs(np.array(guessed[-1:]), aim)[0])
-        return self._cheapest(np.array(guessed), aim)
-
-    def _polished(self, setting: Setting, aim: Aim) -> Setting:
-        """Moves one lever at a time to its best value, until none gains."""
+    def _descend(self, setting: Setting, objective: Objective) -> Setting:
+        """Coordinate descent: moves one dimension at a time to its best value, until none gains."""
         seen = set()
         while setting not in seen:
             seen.add(setting)
-            for which, lever in enumerate(self.space.levers):
-                if which != aim.held:
-                    places = [lever.home, *range(len(lever.values))]  # ties keep today's
-                    setting = self._cheapest(self.space.along(setting, which, places), aim)
+            for which, dimension in enumerate(self.space.dimensions):
+                if which != objective.held:
+                    places = [dimension.home, *range(len(dimension.values))]  # ties keep today's
+                    setting = self._cheapest(self.space.along(setting, which, places), objective)
         return setting
 
-    def _cheapest(self, settings: Array, aim: Aim) -> Setting:
-        return tuple(settings[self.costs(settings, aim).argmin()].tolist())
+    def _cheapest(self, settings: Array, objective: Objective) -> Setting:
+        return tuple(settings[self.costs(settings, objective).argmin()].tolist())
 
-    def costs(self, settings: Array, aim: Aim) -> Array:
-        squares = self.misses(settings, aim.only or self.goals, aim.margin) ** 2
-        costs = (squares if aim.compromises else np.log1p(squares)).sum(axis=0)
-        costs += aim.thrift * self.space.changes(settings).sum(axis=1)
+    def costs(self, settings: Array, objective: Objective) -> Array:
+        squares = self.misses(settings, objective.only or self.goals, objective.margin) ** 2
+        costs = (squares if objective.compromises else np.log1p(squares)).sum(axis=0)
+        costs += objective.change_penalty * self.space.changes(settings).sum(axis=1)
         return np.asarray(costs + FORBIDDEN * self.space.wrong_length(settings))
 
     def misses(self, settings: Array, goals: Sequence[Goal], margin: float = 0) -> Array:
-        """By goal and setting: how far the surfaces put it outside its range, in grains."""
+        """By goal and setting: the predicted distance outside its range, in tolerances."""
         places, misses = self.space.places(settings), np.zeros((len(goals), len(settings)))
         for row, goal in enumerate(goals):
-            inside = min(margin * goal.grain, (goal.high - goal.low) / 2)
-            guesses = np.array([surface(places) for surface in self._fitted(goal)])
-            beyond = np.maximum(goal.low + inside - guesses, guesses - goal.high + inside)
-            misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.grain
+            inside = min(margin * goal.tolerance, (goal.high - goal.low) / 2)
+            predicted = np.array([surrogate(places) for surrogate in self._fitted(goal)])
+            beyond = np.maximum(goal.low + inside - predicted, predicted - goal.high + inside)
+            misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.tolerance
         return misses
 
-    def _fitted(self, goal: Goal) -> list[Surface]:
-        if goal not in self._surfaces:
+    def _fitted(self, goal: Goal) -> list[Surrogate]:
+        if goal not in self._surrogates:
             places = self.space.places(np.array(self.settings))
-            parts = zip(*(each.estimates for each in self.readings[goal]), strict=True)
-            self._surfaces[goal] = [Surface(places, part, goal.grain) for part in parts]
-        return self._surfaces[goal]
+            parts = zip(*(each.estimates for each in self.measurements[goal]), strict=True)
+            self._surrogates[goal] = [Surrogate(places, part, goal.tolerance) for part in parts]
+        return self._surrogates[goal]

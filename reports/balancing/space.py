@@ -1,16 +1,15 @@
-"""All the rules that some levers can make. A setting names one: a place for each lever.
+"""The search space. A setting is one point in it: the index of a value in each dimension.
 
-Whatever takes `settings` takes an array with one in each row.
+An argument `settings` is an array with one setting in each row.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
-from reports.balancing.dimensions import Lever
+from reports.balancing.dimensions import Dimension
 from reports.balancing.goals import Goal
 from simulator.engine.cards import MAX_DECK
 from simulator.engine.state import Array
@@ -23,67 +22,67 @@ DISTINCT = 0.2  # the least distance between two editions that change the same r
 class Space:
     """`lengths` holds a goal for the rounds at each table size. Those need no games."""
 
-    def __init__(self, rules: Rules, levers: Sequence[Lever], lengths: Sequence[Goal]) -> None:
-        self.today, self.levers, self.lengths = rules, levers, lengths
-        self.home = tuple(lever.home for lever in levers)
-        self._changes = [lever.changes for lever in levers]
-        self._bears_on_rounds = [lever.key.startswith(("deck.", "deal.")) for lever in levers]
+    def __init__(
+        self, rules: Rules, dimensions: Sequence[Dimension], lengths: Sequence[Goal]
+    ) -> None:
+        self.today, self.dimensions, self.lengths = rules, dimensions, lengths
+        self.home = tuple(each.home for each in dimensions)
+        self._changes = [each.changes for each in dimensions]
+        self._bears_on_rounds = [each.key.startswith(("deck.", "deal.")) for each in dimensions]
         self._rounds_of = cache(self._count_rounds)
 
     def rules(self, setting: Iterable[int]) -> Rules:
         today, values = self.today, dict(self.today.values)
-        for lever, place in zip(self.levers, setting, strict=True):
-            if place != lever.home:
-                values[lever.key] = lever.put(values[lever.key], lever.values[place])
+        for dimension, place in zip(self.dimensions, setting, strict=True):
+            if place != dimension.home:
+                values[dimension.key] = dimension.put(
+                    values[dimension.key], dimension.values[place]
+                )
         changed = {key for key in values if values[key] != today.values[key]}
         return replace(today, values=values, own=today.own | changed, named=False)
 
-    def dials(self, setting: Iterable[int]) -> list[int]:
-        """A number has one dial, and a table two: its scale and its tilt."""
-        pairs = zip(self.levers, setting, strict=True)
-        return [int(n) for lever, place in pairs for n in np.unravel_index(place, lever.shape)]
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Settings drawn uniformly."""
+        sizes = [len(each.values) for each in self.dimensions]
+        return rng.integers(sizes, size=(count, len(sizes)))
 
-    def setting(self, dials: Iterable[int]) -> Setting:
-        stops, shapes = iter(dials), [lever.shape for lever in self.levers]
-        return tuple(int(np.ravel_multi_index([*islice(stops, len(s))], s)) for s in shapes)
-
-    def along(self, setting: Setting, lever: int, places: Sequence[int]) -> Array:
-        """The settings in which one lever has each of these places."""
+    def along(self, setting: Setting, dimension: int, places: Sequence[int]) -> Array:
+        """The settings in which one dimension has each of these places."""
         settings = np.tile(setting, (len(places), 1))
-        settings[:, lever] = places
+        settings[:, dimension] = places
         return settings
 
     def probes(self) -> list[Setting]:
-        """Each lever alone, as far each way as the length of the game allows."""
+        """Each dimension moved alone, as far each way as the allowed rounds permit."""
         probes: list[Setting] = []
         today = self.misses_length(self.home)
-        for which, lever in enumerate(self.levers):
-            for ray in filter(None, lever.rays()):
+        for which, dimension in enumerate(self.dimensions):
+            for ray in filter(None, dimension.rays()):
                 settings = self.along(self.home, which, ray)
                 probes += map(tuple, settings[self.wrong_length(settings) <= today][:1].tolist())
         return probes
 
     def changes(self, settings: Array) -> Array:
-        """By setting and lever, the size of the change."""
+        """By setting and dimension, the size of the change."""
         return np.column_stack([sizes[settings[:, n]] for n, sizes in enumerate(self._changes)])
 
     def places(self, settings: Array) -> Array:
-        """Where they lie from today's rules. A round more or less is a jump, and a place too."""
+        """The surrogate's inputs, with today's rules at 0. Rounds count too, since they jump."""
         rounds = np.log(self._rounds(settings).clip(1) / self._rounds_of(self.home))
-        levers = [lever.places[settings[:, n]] for n, lever in enumerate(self.levers)]
-        return np.hstack([*levers, rounds])
+        places = [each.places[settings[:, n]] for n, each in enumerate(self.dimensions)]
+        return np.hstack([*places, rounds])
 
     def differ(self, one: Setting, other: Setting) -> bool:
-        """Whether they pull different levers, or the same ones by clearly different amounts."""
+        """Whether they change different keys, or the same ones by clearly different amounts."""
         both = np.array([one, other])
-        pulled, places = self.changes(both) > 0, self.places(both)
-        return bool(any(pulled[0] != pulled[1]) or np.linalg.norm(places[0] - places[1]) > DISTINCT)
+        moved, places = self.changes(both) > 0, self.places(both)
+        return bool(any(moved[0] != moved[1]) or np.linalg.norm(places[0] - places[1]) > DISTINCT)
 
     def misses_length(self, setting: Setting) -> float:
         return float(self.wrong_length(np.array([setting]))[0])
 
     def wrong_length(self, settings: Array) -> Array:
-        """By how many rounds each misses. One that makes no game misses by far."""
+        """By how many rounds each misses. One with no playable game gets a large miss."""
         rounds = self._rounds(settings)
         low, high = np.array([(goal.low, goal.high) for goal in self.lengths]).T
         beyond = np.maximum(low - rounds, rounds - high).clip(0) + MAX_DECK * (rounds == 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reports.balancing.dimensions import Lever, parse_levers
+from reports.balancing.dimensions import Dimension, parse_dimensions
 from reports.balancing.goals import USUAL, Goal, parse_goals, parse_range
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Space
@@ -16,32 +16,32 @@ from simulator.rules.rule_set import Rules
 USUAL_KEYS = ("scoring.animals", "scoring.cities", HEAD_STARTS)
 
 
-class Brief(NamedTuple):
+class Specification(NamedTuple):
     goals: list[Goal]
     keys: list[str]  # that may vary, by the names that the user knows
-    levers: list[Lever]
+    dimensions: list[Dimension]
     largest_head_start: float  # 0 if they stay as they are
     lengths: list[Goal]  # the rounds allowed at each table size, whether asked for or not
 
     def is_searched(self, goal: Goal) -> bool:
-        """Rounds are counted, and head starts follow from the worth of a point."""
+        """Whether the goal needs trials. Rounds and head starts are computed instead."""
         known = ("rounds", "seats") if self.largest_head_start else ("rounds",)
-        return bool(self.levers) and goal.name not in known
+        return bool(self.dimensions) and goal.name not in known
 
 
-def read_brief(
+def parse_specification(
     rules: Rules, sizes: Sequence[int], goal_texts: Sequence[str], key_texts: Sequence[str]
-) -> Brief:
-    goals, levers, largest = parse_goals(goal_texts or USUAL, sizes), [], 0.0
+) -> Specification:
+    goals, dimensions, largest = parse_goals(goal_texts or USUAL, sizes), [], 0.0
     for text in key_texts or USUAL_KEYS:
         key, _, ends = (part.strip() for part in text.lower().partition("="))
         if key == HEAD_STARTS:
             largest = _largest_head_start(ends)
         else:
-            levers += parse_levers(text, rules, sizes)
+            dimensions += parse_dimensions(text, rules, sizes)
     if not any(goal.name == "seats" for goal in goals):
         largest = 0
-    keys = [lever.name for lever in levers] + [HEAD_STARTS] * bool(largest)
+    keys = [each.name for each in dimensions] + [HEAD_STARTS] * bool(largest)
     if not keys:
         raise InputError(
             f"{HEAD_STARTS} serves the goal seats alone. Add --goal seats, or vary another key."
@@ -53,8 +53,8 @@ def read_brief(
         lengths = [Goal("rounds", size, rules.rounds(size), rules.rounds(size)) for size in sizes]
         if "deal.rounds" in keys:
             lengths = [each._replace(low=1, high=math.inf) for each in lengths]
-    _check_lengths(Space(rules, levers, lengths), keys)
-    return Brief(goals, keys, levers, largest, lengths)
+    _check_lengths(Space(rules, dimensions, lengths), keys)
+    return Specification(goals, keys, dimensions, largest, lengths)
 
 
 def _largest_head_start(ends: str) -> float:
@@ -67,7 +67,7 @@ def _largest_head_start(ends: str) -> float:
 
 def _check_lengths(space: Space, keys: Sequence[str]) -> None:
     nearest = space.home
-    if space.levers and space.misses_length(nearest):
+    if space.dimensions and space.misses_length(nearest):
         nearest = Search(space, [], lambda rules, deals: [], 0).best(SMALLEST)
     if space.misses_length(nearest):
         rules = space.rules(nearest)
@@ -79,8 +79,8 @@ def _check_lengths(space: Space, keys: Sequence[str]) -> None:
             f"No values of {listing(keys)} were found that meet the goal rounds: the nearest give "
             f"{listing(found)}. Widen the goal, or vary deal.rounds, deal.hands or the deck."
         )
-    if space.levers and not space.probes():
-        varied = listing(dict.fromkeys(lever.key for lever in space.levers), "or")
+    if space.dimensions and not space.probes():
+        varied = listing(dict.fromkeys(each.key for each in space.dimensions), "or")
         raise InputError(
             f"Every other value of {varied} changes the number of rounds by more than is allowed. "
             "Give other values, or allow more with a goal such as --goal rounds=5..8."

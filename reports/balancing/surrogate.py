@@ -1,4 +1,4 @@
-"""A smooth guess at a figure under any rules, from noisy games under some: a Gaussian process."""
+"""A Gaussian process that predicts a figure under any rules, from noisy trials under some."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -10,37 +10,39 @@ from scipy.spatial.distance import cdist
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, Z
 
-REACH = 0.7  # how far a bend extends; doubling a whole table moves the rules about this far
-ROUGHNESS = 0.05  # in grains: what no smooth surface can follow
-SLOPES, BENDS = (0.3, 1, 3, 10, 30, 100), (0.1, 0.5)  # in grains; as a part of the slope
+LENGTH_SCALE = 0.7  # of the RBF kernel; doubling a table moves the rules about this far
+NUGGET = 0.05  # in tolerances: noise added for what no smooth function can fit
+AMPLITUDES, RBF_AMPLITUDES = (0.3, 1, 3, 10, 30, 100), (0.1, 0.5)  # in tolerances; relative to it
 
 
-class Surface:
-    """A plane with bends, as steep and as bent as makes the games likeliest.
+class Surrogate:
+    """A linear kernel plus an RBF kernel, with the amplitudes that maximise the likelihood.
 
-    Trials count by their precision, so many short ones near each other do the work of a long one.
+    Trials count by their precision, so several short ones close together equal a long one.
     """
 
-    def __init__(self, places: Array, seen: Sequence[Estimate], grain: float) -> None:
+    def __init__(self, places: Array, seen: Sequence[Estimate], tolerance: float) -> None:
         """The first of the places is today's rules, at the origin."""
         self.places, self.today = places, seen[0].value
-        shifts = np.array([each.value for each in seen]) - self.today
-        errors = np.nan_to_num([each.half_width / Z for each in seen], posinf=1e3 * grain)
-        noise = np.diag(errors**2 + (ROUGHNESS * grain) ** 2)
+        differences = np.array([each.value for each in seen]) - self.today
+        standard_errors = np.nan_to_num(
+            [each.half_width / Z for each in seen], posinf=1e3 * tolerance
+        )
+        noise = np.diag(standard_errors**2 + (NUGGET * tolerance) ** 2)
         fits = []
-        for slope, bend in product(SLOPES, BENDS):
-            spread = (slope * grain) ** 2
-            factor = cho_factor(spread * self._likeness(places, bend) + noise)
-            weights = cho_solve(factor, shifts)
-            surprise = shifts @ weights / 2 + np.log(np.diag(factor[0])).sum()
-            fits.append((surprise, bend, spread * weights))
-        _, self.bend, self.weights = min(fits, key=lambda fit: fit[0])
+        for amplitude, rbf_amplitude in product(AMPLITUDES, RBF_AMPLITUDES):
+            variance = (amplitude * tolerance) ** 2
+            factor = cho_factor(variance * self._kernel(places, rbf_amplitude) + noise)
+            weights = cho_solve(factor, differences)
+            minus_log_likelihood = differences @ weights / 2 + np.log(np.diag(factor[0])).sum()
+            fits.append((minus_log_likelihood, rbf_amplitude, variance * weights))
+        _, self.rbf_amplitude, self.weights = min(fits, key=lambda fit: fit[0])
 
     def __call__(self, places: Array) -> Array:
-        guesses: Array = self.today + self._likeness(places, self.bend) @ self.weights
-        return guesses
+        predicted: Array = self.today + self._kernel(places, self.rbf_amplitude) @ self.weights
+        return predicted
 
-    def _likeness(self, places: Array, bend: float) -> Array:
-        nearness = np.exp(-cdist(places, self.places, "sqeuclidean") / (2 * REACH**2))
-        likeness: Array = places @ self.places.T + bend**2 * nearness
-        return likeness
+    def _kernel(self, places: Array, rbf_amplitude: float) -> Array:
+        rbf = np.exp(-cdist(places, self.places, "sqeuclidean") / (2 * LENGTH_SCALE**2))
+        covariance: Array = places @ self.places.T + rbf_amplitude**2 * rbf
+        return covariance

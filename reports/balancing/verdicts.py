@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from reports.answer import Cell, Table
-from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Reading, goals_with
+from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, goals_with
 from reports.experiments.measures import MEANINGS
 from reports.experiments.rule_differences import UNIT_WORDS
 from reports.words import SCALES, clauses, listing, with_players
@@ -34,8 +34,8 @@ def goals_in_words(goals: Iterable[Goal]) -> str:
     return clauses(f"{listing(each)} {players}" for players, each in subjects.items())
 
 
-def verdict_in_words(subject: str, readings: Sequence[Reading]) -> str:
-    met, undecided, missed = (goals_with(each, readings) for each in (MET, UNDECIDED, MISSED))
+def verdict_in_words(subject: str, measurements: Sequence[Measurement]) -> str:
+    met, undecided, missed = (goals_with(each, measurements) for each in (MET, UNDECIDED, MISSED))
     if not undecided and not missed:
         return f"{subject} meets every goal: {goals_in_words(met)}."
     phrases = (("gives", met), ("misses", missed))
@@ -51,9 +51,9 @@ def label(goal: Goal) -> str:
     return goal.kind.title + units
 
 
-def scaled(reading: Reading) -> Estimate:
+def scaled(measurement: Measurement) -> Estimate:
     """In the units of its label."""
-    return reading.figure.times(SCALES.get(reading.goal.kind.unit, 1))
+    return measurement.figure.times(SCALES.get(measurement.goal.kind.unit, 1))
 
 
 def wanted(goal: Goal) -> str:
@@ -64,7 +64,7 @@ def wanted(goal: Goal) -> str:
 
 
 def goals_table(
-    name: str, title: str, today: Sequence[Reading], proposed: Sequence[Reading]
+    name: str, title: str, today: Sequence[Measurement], proposed: Sequence[Measurement]
 ) -> Table:
     """With one column of figures, where nothing is proposed."""
     sides = {"Today": today, "Proposed": proposed} if proposed is not today else {"Today": today}
@@ -79,7 +79,7 @@ def goals_table(
     return Table(name, title, columns, rows, " ".join([*meanings, NOTE]))
 
 
-def goal_summary(before: Reading, after: Reading) -> dict[str, Any]:
+def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
     goal = after.goal
     head = {"goal": goal.name, "players": goal.size, "wanted": [goal.low, goal.high]}
     figures = {"before": before.figure, "after": after.figure}

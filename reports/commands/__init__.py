@@ -1,1 +1,1 @@
-"""The answers of the commands other than `ask`."""
+"""One module for each command, which plays its matches and returns its answer."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from reports.answer import Answer, Block, Box, Sized
-from reports.experiments.experiment import casts
+from reports.experiments.experiment import experiments_of
 from reports.experiments.findings import text_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
 from reports.experiments.study import Study
@@ -20,7 +20,8 @@ def ask_answers(
     """The answers by name, and the JSON summary."""
     answers = {name: each.ask(study) for name, each in questions.items()}
     levelled = [name for name, each in questions.items() if not each.plugin]
-    unfit = unfit_sizes(casts(study)) if levelled else []
+    uses_level = bool(levelled) or study.uses_level  # a plug-in may pick its own players instead
+    unfit = unfit_sizes(experiments_of(study)) if uses_level else []
     first = next(iter(answers))
     answers |= {name: _headed(answers[name], unfit, name == first) for name in levelled}
     if boxes := _what_to_change(study, answers):
@@ -34,7 +35,7 @@ def ask_answers(
         for name, each in answers.items()
         if name not in pages
     ]
-    level = {"level": study.level} if levelled else {}  # a plug-in's question picks its own players
+    level = {"level": study.level} if uses_level else {}
     summary = {"effort": study.effort, **level, "answers": entries}
     return answers, summary | {name: answers[name].summary[name] for name in pages}
 

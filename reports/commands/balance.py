@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
-from reports.balancing.balancer import NAMES, Conflict, Edition, Outcome, Workshop
+from reports.balancing.balancer import NAMES, Balancer, Conflict, Edition, Outcome
 from reports.balancing.goals import (
     MET,
     MISSED,
     UNDECIDED,
     Goal,
-    Reading,
+    Measurement,
     all_met,
     gains,
     goals_with,
 )
-from reports.balancing.specification import Brief
+from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
     goal_summary,
     goals_in_words,
@@ -27,33 +27,36 @@ from reports.balancing.verdicts import (
     wanted,
 )
 from reports.commands.card import scoring_card
+from reports.experiments.context import OTHER_LEVEL
 from reports.experiments.editions import changed_keys, changes_in_words
 from reports.experiments.fitness import PROVISIONAL
 from reports.experiments.provenance import KINDS
 from reports.experiments.rule_differences import Change, before_and_after, by_size, measures_table
-from reports.experiments.study import OTHER_LEVEL, Study
+from reports.experiments.study import Study
 from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence, shown
 from simulator.rules.loading import rules_toml
 
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
 
 
-def balance_answer(study: Study, brief: Brief) -> Answer:
-    outcome = Workshop(study, brief).balance()
+def balance_answer(study: Study, spec: Specification) -> Answer:
+    outcome = Balancer(study, spec).balance()
     today = outcome.today
     editions = outcome.editions or [today]
     best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
     verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
-    verdict += " A higher `--effort` may settle that." * bool(goals_with(UNDECIDED, best.readings))
-    obstacles = [*_obstacles(outcome, brief, best)]
-    if not obstacles and any(map(brief.is_searched, goals_with(MISSED, best.readings))):
+    verdict += " A higher `--effort` may settle that." * bool(
+        goals_with(UNDECIDED, best.measurements)
+    )
+    obstacles = [*_obstacles(outcome, spec, best)]
+    if not obstacles and any(map(spec.is_searched, goals_with(MISSED, best.measurements))):
         obstacles = ["Rules that miss less may exist: try a higher `--effort`, or `--vary` more."]
     remarks = [*obstacles, _second_opinion(study, best)]
     front: list[Block] = [
         verdict,
         *remarks,
         *([Box("What to change", changes)] if changes else ()),
-        goals_table("goals", "The goals, on fresh deals", today.readings, best.readings),
+        goals_table("goals", "The goals, on fresh deals", today.measurements, best.measurements),
         *(scoring_card(today.rules, best.rules, size) for size in study.sizes if changes),
     ]
     by_name = {"Today": today} | {each.rules.name: each for each in editions if changes}
@@ -65,11 +68,11 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
         Heading("Every figure"),
         _levels(study, by_name),
         measures_table({name: each.measured for name, each in by_name.items()}),
-        _method(study, brief, outcome, best),
+        _method(study, spec, outcome, best),
     ]
     summary = {
         "level": study.level,
-        "varied": brief.keys,
+        "varied": spec.keys,
         "trials": outcome.trials,
         "proposals": [_summary(study, today, *each) for each in zip(editions, FILES, strict=False)],
         "needed": {key: _is_needed(best, each) for key, each in outcome.without.items()},
@@ -90,21 +93,21 @@ def balance_answer(study: Study, brief: Brief) -> Answer:
 def _verdict(outcome: Outcome, best: Edition) -> str:
     if outcome.editions:
         count = counted(len(changed_keys(outcome.today.rules, best.rules)), "rule")
-        return (
-            f"This edition changes {count}. {verdict_in_words('On fresh deals it', best.readings)}"
-        )
-    if all_met(best.readings):
-        return f"Nothing needs to change. {verdict_in_words('The game already', best.readings)}"
-    return (
-        f"No clearly better rules were found. {verdict_in_words('Today the game', best.readings)}"
-    )
+        opening, subject = f"This edition changes {count}.", "On fresh deals it"
+    elif all_met(best.measurements):
+        opening, subject = "Nothing needs to change.", "The game already"
+    else:
+        opening, subject = "No clearly better rules were found.", "Today the game"
+    return f"{opening} {verdict_in_words(subject, best.measurements)}"
 
 
-def _obstacles(outcome: Outcome, brief: Brief, best: Edition) -> Iterator[str]:
-    if not brief.levers and any(goal.name != "seats" for goal in goals_with(MISSED, best.readings)):
+def _obstacles(outcome: Outcome, spec: Specification, best: Edition) -> Iterator[str]:
+    if not spec.dimensions and any(
+        goal.name != "seats" for goal in goals_with(MISSED, best.measurements)
+    ):
         yield "Head starts serve the seats alone. Name another rule with `--vary`."
     if outcome.unmoved:
-        keys = listing([lever.name for lever in brief.levers], "or")
+        keys = listing([dimension.name for dimension in spec.dimensions], "or")
         yield (
             f"No value tried for {keys} made a clear difference to "
             f"{goals_in_words(outcome.unmoved)}. Name another rule with `--vary`."
@@ -121,22 +124,22 @@ def _obstacles(outcome: Outcome, brief: Brief, best: Edition) -> Iterator[str]:
 
 
 def _second_opinion(study: Study, best: Edition) -> str:
-    """The other level plays fewer games, so it can show a miss but seldom a fit."""
+    """The goals that the other level misses. It plays too few games to show one as met."""
     level = OTHER_LEVEL[study.level]
     among = f"Among {PLAYERS[level]}, {KINDS[level]},"
-    pairs = zip(best.readings, best.other_level, strict=True)
+    pairs = zip(best.measurements, best.other_level, strict=True)
     if lost := [theirs.goal for ours, theirs in pairs if theirs.verdict == MISSED != ours.verdict]:
         return f"{among} these rules miss {goals_in_words(lost)}."
-    further = "further " * bool(goals_with(MISSED, best.readings))
+    further = "further " * bool(goals_with(MISSED, best.measurements))
     return f"{among} no {further}goal is clearly missed."
 
 
 def _trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Block]:
     """One chart, or two where the goals have different figures."""
     first, second = (f"Best for {goal}" for goal in conflict.goals)
-    sides = {"Today": today.readings, first: conflict.readings[0]}
-    sides |= {"Proposed": best.readings} if best is not today else {}
-    sides |= {second: conflict.readings[1]}
+    sides = {"Today": today.measurements, first: conflict.measurements[0]}
+    sides |= {"Proposed": best.measurements} if best is not today else {}
+    sides |= {second: conflict.measurements[1]}
     yield Heading("The trade-off")
     for name in dict.fromkeys(goal.name for goal in conflict.goals):
         goals = sorted(goal for goal in conflict.goals if goal.name == name)
@@ -170,17 +173,17 @@ def _side_effects(today: Edition, best: Edition) -> Iterator[Block]:
         yield Sized(size, [f"It {change.in_words(size)}.", *tables.get(size, ())])
 
 
-def _is_needed(best: Edition, without: Sequence[Reading]) -> bool | None:
+def _is_needed(best: Edition, without: Sequence[Measurement]) -> bool | None:
     """None where the games cannot tell."""
     if _lost(best, without):
         return True
-    met = set(goals_with(MET, best.readings))
-    return False if all_met(best.readings) and met <= set(goals_with(MET, without)) else None
+    met = set(goals_with(MET, best.measurements))
+    return False if all_met(best.measurements) and met <= set(goals_with(MET, without)) else None
 
 
-def _lost(best: Edition, without: Sequence[Reading]) -> list[Reading]:
+def _lost(best: Edition, without: Sequence[Measurement]) -> list[Measurement]:
     """The goals that are clearly missed without a change, and clearly less so with it."""
-    kept = {each.goal: each for each in best.readings}
+    kept = {each.goal: each for each in best.measurements}
     return [
         each
         for each in without
@@ -199,7 +202,7 @@ def _needed(outcome: Outcome, best: Edition) -> Iterator[Block]:
     yield Table("needed", "Each change taken back, with the others kept", columns, rows)
 
 
-def _losses(lost: Sequence[Reading]) -> str:
+def _losses(lost: Sequence[Measurement]) -> str:
     losses = (
         f"{label(each.goal)} with {each.goal.size} players: {figure(scaled(each).value)}, where "
         f"{wanted(each.goal)} is wanted."
@@ -212,20 +215,20 @@ def _alternatives(study: Study, today: Edition, editions: Sequence[Edition]) -> 
     yield Heading("Other ways")
     yield f"The proposal was found as {editions[0].route}. These were tested too."
     for each, file in list(zip(editions, FILES, strict=False))[1:]:
-        verdict = f"{verdict_in_words('It', each.readings)} {_second_opinion(study, each)}"
+        verdict = f"{verdict_in_words('It', each.measurements)} {_second_opinion(study, each)}"
         items = [*changes_in_words(today.rules, each.rules), verdict]
         yield Box(f"{each.rules.name}: {each.route} ({file})", items)
 
 
 def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
-    def row(name: str, ours: Reading, theirs: Reading) -> list[Cell]:
+    def row(name: str, ours: Measurement, theirs: Measurement) -> list[Cell]:
         main: list[Cell] = [scaled(ours), ours.verdict, _spread(ours)]
         return [ours.goal.size, label(ours.goal), name, *main, scaled(theirs), theirs.verdict]
 
     main, other = study.level, OTHER_LEVEL[study.level]
     rows: list[list[Cell]] = [
-        row(name, each.readings[place], each.other_level[place])
-        for place in range(len(editions["Today"].readings))
+        row(name, each.measurements[place], each.other_level[place])
+        for place in range(len(editions["Today"].measurements))
         for name, each in editions.items()
     ]
     columns = {"Players": "count", "Goal": "text", "Rules": "text"}
@@ -239,17 +242,17 @@ def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
     return Table("levels", "The goals at both levels of play", columns, rows, note)
 
 
-def _spread(reading: Reading) -> str:
-    scale = SCALES.get(reading.goal.kind.unit, 1)
-    return ", ".join(figure(each * scale) for each in reading.by_copy)
+def _spread(measurement: Measurement) -> str:
+    scale = SCALES.get(measurement.goal.kind.unit, 1)
+    return ", ".join(figure(each * scale) for each in measurement.by_copy)
 
 
-def _method(study: Study, brief: Brief, outcome: Outcome, best: Edition) -> str:
+def _method(study: Study, spec: Specification, outcome: Outcome, best: Edition) -> str:
     changes = {key: best.rules[key] for key in changed_keys(study.rules, best.rules)}
     sizes = [word for size in study.sizes for word in ("--players", size)]
     command = study.command("ask", *sizes, changes=changes)
     return (
-        f"The search was free to change {listing(brief.keys)}, and played "
+        f"The search was free to change {listing(spec.keys)}, and played "
         f"{counted(outcome.trials, 'short trial')}. It saw none of the deals on which an edition "
         f"was tested. For all the answers under these rules: `{command}`"
     )
@@ -262,7 +265,7 @@ def _file(today: Edition, edition: Edition) -> str:
         if changes
         else "`cardcassonne balance` proposes no change to these rules.",
         *changes,
-        verdict_in_words("On fresh deals it", edition.readings),
+        verdict_in_words("On fresh deals it", edition.measurements),
     ]
     comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
     return "\n".join([*comments, "", rules_toml(edition.rules)])
@@ -271,9 +274,9 @@ def _file(today: Edition, edition: Edition) -> str:
 def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[str, Any]:
     other = OTHER_LEVEL[study.level]
     goals = []
-    for place, reading in enumerate(edition.readings):
+    for place, measurement in enumerate(edition.measurements):
         levels = {
-            study.level: goal_summary(today.readings[place], reading),
+            study.level: goal_summary(today.measurements[place], measurement),
             other: goal_summary(today.other_level[place], edition.other_level[place]),
         }
         goals.append(levels[study.level] | {"levels": levels})
@@ -282,7 +285,7 @@ def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[
         "name": edition.rules.name,
         "route": edition.route,
         "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
-        "met": all_met(edition.readings),
+        "met": all_met(edition.measurements),
         "goals": goals,
         "measures": by_size(edition.measured),
         "differences": Change(today.measured, edition.measured).differences(),

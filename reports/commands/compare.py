@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
 from reports.experiments.editions import changed_keys, changes_in_words
-from reports.experiments.experiment import casts
+from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
 from reports.experiments.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
 from reports.experiments.rule_differences import (
@@ -26,8 +26,8 @@ NAMED_IN_TEXT = 3  # rule sets; more are left to the page
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
     named = dict(zip(distinct([rules.name for rules in rule_sets]), rule_sets, strict=True))
     baseline, *others = named
-    measured = {name: measure(casts(study, rules)) for name, rules in named.items()}
-    unfit = {name: unfit_sizes(casts(study, rules)) for name, rules in named.items()}
+    measured = {name: measure(experiments_of(study, rules)) for name, rules in named.items()}
+    unfit = {name: unfit_sizes(experiments_of(study, rules)) for name, rules in named.items()}
     changes = {name: Change(measured[baseline], measured[name]) for name in others}
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
     ranked = sorted(named, key=lambda name: worst[name].value)
@@ -39,12 +39,12 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     if failed:
         remarks += f" Could not be used: {listing(failed)}."
 
-    def doubt(name: str, size: int) -> str:
+    def provisional(name: str, size: int) -> str:
         return f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
 
     def box(name: str, size: int) -> Box:
         rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
-        effects = (f"{doubt(name, size)}This {each}." for each in changes[name].phrases(size))
+        effects = (f"{provisional(name, size)}This {each}." for each in changes[name].phrases(size))
         return Box(f"What {name} changes", [*rules, *effects])
 
     front: list[Block] = [
@@ -52,14 +52,14 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         *(Sized(size, [box(name, size) for name in others]) for size in study.sizes),
         remarks,
     ]
-    shifts = {name: each.all_shifts for name, each in changes.items()}
+    differences = {name: each.all_differences for name, each in changes.items()}
     blocks: list[Block] = [
         _ranking(named, {name: worst[name] for name in ranked}, failed),
         _chart(finding, {name: measured[name] for name in ranked}, study.sizes),
         measures_table(measured),
-        measures_table(shifts, "every-change", f"Every change from {baseline}", "change"),
+        measures_table(differences, "every-change", f"Every change from {baseline}", "change"),
         measures_csv(measured),
-        measures_csv(shifts, "differences"),
+        measures_csv(differences, "differences"),
     ]
     results = [
         {
@@ -74,7 +74,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     faults = [{"name": name, "error": error} for name, error in failed.items()]
     size = study.main_size
     text = [
-        f"{doubt(name, size)}With {size} players, {name} {changes[name].in_words(size)}."
+        f"{provisional(name, size)}With {size} players, {name} {changes[name].in_words(size)}."
         for name in others[:NAMED_IN_TEXT]
     ]
     return Answer(
@@ -89,9 +89,9 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
 def _balance(
     study: Study, named: Mapping[str, Rules], worst: Mapping[str, Estimate]
 ) -> tuple[str, str]:
-    """In short, and in full. `worst` comes best first, and the best is tested again."""
+    """A chart title and a sentence on the best rule set, which is the first in `worst`."""
     best, second, *_ = worst
-    fresh = casts(study, named[best], deals="again", tunings="again")
+    fresh = experiments_of(study, named[best], deals="again", tunings="again")
     retest = worst_imbalance(measure(fresh, ["path_balance"]))
     if retest.high >= worst[second].low:
         finding = "No rule set clearly balances animals and cities best"

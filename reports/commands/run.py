@@ -3,6 +3,7 @@
 from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
+from reports.output.standard_charts import wins_chart
 from reports.words import counted, figure, listing, shown
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
@@ -37,15 +38,7 @@ def lineup_answer(study: Study, match: Match) -> Answer:
             | {name.capitalize(): "number" for name in sources},
             list(zip(labels, shares, scores, *sources.values(), strict=True)),
         ),
-        Chart(
-            "wins",
-            finding,
-            labels,
-            {"": {"win share": shares}},
-            y_label="Games won",
-            kind="rows",
-            reference=1 / size,
-        ),
+        wins_chart("wins", finding, labels, {"win share": shares}, size, "Games won"),
         Table(
             "seats",
             "Seats",
@@ -57,17 +50,8 @@ def lineup_answer(study: Study, match: Match) -> Answer:
     if sources:
         top = max(sources, key=lambda name: sum(sources[name]))
         title = f"The largest source of points is {top}"
-        blocks.append(
-            Chart(
-                "points",
-                title,
-                labels,
-                {"": sources},
-                "number",
-                y_label="Points per game",
-                kind="stack",
-            )
-        )
+        label = "Points per game"
+        blocks.append(Chart("points", title, labels, {"": sources}, "number", "", label, "stack"))
     players = [
         {
             "name": labels[position],

@@ -8,18 +8,12 @@ import numpy as np
 
 from reports.answer import Answer, Block, Chart, Sized, Table
 from reports.balancing.balancer import BUDGETS, TRIAL
-from reports.balancing.goals import Goal, Reading, all_met, is_better, read_all
+from reports.balancing.goals import Goal, Measurement, all_met, is_better, measure_goals
 from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
-from reports.experiments.crossings import Curve, even_point
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
-from reports.experiments.measures import (
-    MEASURES,
-    Measured,
-    measure,
-    path_balance,
-    worst_imbalance,
-)
+from reports.experiments.line_search import Curve, even_place, rules_at
+from reports.experiments.measures import MEASURES, Measured, measure, worst_imbalance
 from reports.experiments.rule_differences import (
     Change,
     before_and_after,
@@ -65,12 +59,6 @@ class Axis:
         if len(self.rules) < len(values) or len(set(self.places.values())) < len(self.places):
             raise InputError(f"Two of the values come to the same {key}. Give each value once.")
 
-    def at(self, place: float) -> Rules:
-        """The rules at any place on the line."""
-        if self.scales:
-            return self.base.scaled(self.key, place)
-        return self.base.changed({self.key: int(place)})
-
     def candidates(self) -> list[float]:
         """Places from one end of the line to the other."""
         low, high = min(self.places.values()), max(self.places.values())
@@ -80,35 +68,43 @@ class Axis:
 
 
 def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
-    goals = [goal.settled(casts(study)[goal.size]) for goal in goals]
+    goals = [goal.settled(experiments_of(study)[goal.size]) for goal in goals]
     on_paths = any(goal.name == "paths" for goal in goals)
-    measured = {value: measure(casts(study, rules)) for value, rules in axis.rules.items()}
+    measured = {value: measure(experiments_of(study, rules)) for value, rules in axis.rules.items()}
     first, last = next(iter(measured)), list(measured)[-1]
-    unfit = {size for end in (first, last) for size in unfit_sizes(casts(study, axis.rules[end]))}
+    unfit = {
+        size
+        for end in (first, last)
+        for size in unfit_sizes(experiments_of(study, axis.rules[end]))
+    }
     along = Change(measured[first], measured[last])
     curves = {
         size: {place: measured[v][size]["path_balance"] for v, place in axis.places.items()}
         for size in study.sizes
     }
-    crossed = casts(study) if axis.places and on_paths else {}
-    evens = {size: _even(cast, axis, curves[size]) for size, cast in crossed.items()}
+    crossed = experiments_of(study) if axis.places and on_paths else {}
+    evens = {size: even_place(each, axis.key, curves[size]) for size, each in crossed.items()}
     best = _best(study, axis, goals, sorted({x for curve in curves.values() for x in curve}))
-    today = measure(casts(study, deals="again"))
+    today = measure(experiments_of(study, deals="again"))
     weight = BUDGETS[study.effort].weight(study)
     old, new = (
-        read_all(goals, casts(study, each, deals="again", weight=weight))
+        measure_goals(goals, experiments_of(study, each, deals="again", weight=weight))
         for each in (study.rules, best)
     )
     improved = not all_met(old) and is_better(new, old)
     proposal, kept = (best, new) if improved else (study.rules, old)
-    outcome = Change(today, measure(casts(study, proposal, deals="again")))
-    doubt = f"{PROVISIONAL} "
+    outcome = Change(today, measure(experiments_of(study, proposal, deals="again")))
+    provisional = f"{PROVISIONAL} "
     moves = {
-        size: f"{doubt * (size in unfit)}With {size} players, going from {first} to {last} "
+        size: f"{provisional * (size in unfit)}With {size} players, going from {first} to {last} "
         f"{along.in_words(size)}."
         for size in (study.sizes if first != last else ())
     }
-    advice = doubt * bool(unfit) + _crossings(axis, evens) + _advice(axis, best, old, new, improved)
+    advice = (
+        provisional * bool(unfit)
+        + _crossings(axis, evens)
+        + _advice(axis, best, old, new, improved)
+    )
     front: list[Block] = [
         *(Sized(size, [text]) for size, text in moves.items()),
         advice,
@@ -132,7 +128,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         ),
         measures_table({f"{short} = {v}": each for v, each in measured.items()}),
         measures_csv(measured),
-        measures_csv({written(proposal[axis.key]): outcome.all_shifts}, "differences"),
+        measures_csv({written(proposal[axis.key]): outcome.all_differences}, "differences"),
         _card(axis, proposal),
     ]
     summary: dict[str, Any] = {
@@ -171,33 +167,26 @@ def _card(axis: Axis, proposal: Rules) -> Table:
     return Table("card", "The scoring card, old and new", columns, rows, on_page=False)
 
 
-def _even(cast: Cast, axis: Axis, curve: Curve) -> Estimate | None:
-    def lead_at(place: float) -> Estimate:
-        return path_balance(replace(cast, rules=axis.at(place)))
-
-    return even_point(curve, lead_at, 2 if axis.scales else 0)
-
-
 def _best(study: Study, axis: Axis, goals: Sequence[Goal], places: Sequence[float]) -> Rules:
     """The value whose worst figure lies least far out. Between places, figures are interpolated."""
 
     def figures(rules: Rules) -> list[tuple[Goal, float]]:
-        readings = read_all(goals, casts(study, rules, weight=TRIAL))
-        return [(each.goal, part.value) for each in readings for part in each.parts]
+        measurements = measure_goals(goals, experiments_of(study, rules, weight=TRIAL))
+        return [(each.goal, part.value) for each in measurements for part in each.parts]
 
     if not axis.places:
         return min(axis.rules.values(), key=lambda r: max(g.outside(x) for g, x in figures(r)))
-    by_place = [figures(axis.at(place)) for place in places]
+    by_place = [figures(rules_at(axis.base, axis.key, place)) for place in places]
     lines = [(goal, [each[n][1] for each in by_place]) for n, (goal, _) in enumerate(by_place[0])]
 
     def worst(place: float) -> float:
         return max(goal.outside(float(np.interp(place, places, line))) for goal, line in lines)
 
-    return axis.at(min(axis.candidates(), key=worst))
+    return rules_at(axis.base, axis.key, min(axis.candidates(), key=worst))
 
 
 def _advice(
-    axis: Axis, best: Rules, old: Sequence[Reading], new: Sequence[Reading], improved: bool
+    axis: Axis, best: Rules, old: Sequence[Measurement], new: Sequence[Measurement], improved: bool
 ) -> str:
     rule, today = (f"{axis.key} = {written(rules[axis.key])}" for rules in (best, axis.base))
     on_paths = {each.goal.name for each in old} == {"paths"}

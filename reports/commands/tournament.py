@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from reports.answer import Answer, Block, Chart, Table
-from reports.experiments.equilibrium import Rivals, chance_of, equilibrium, tables_of
+from reports.answer import Answer, Block, Table
+from reports.experiments.equilibrium import Rivals, equilibrium, probability_of, tables_of
 from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
+from reports.output.standard_charts import wins_chart
 from reports.words import figure, listing, percent, shown
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate, share, weighted
@@ -78,14 +79,13 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
             "The mean is over a table of each entrant. A mix holds if no strategy wins more than a "
             "fair share at tables drawn from it; near-equal strategies can trade places in it.",
         ),
-        Chart(
+        wins_chart(
             f"ranks-{size}",
             finding,
             [labels[each] for each in order],
-            {"": {"mean win share": [means[each] for each in order]}},
-            y_label="Games won, over a table of each entrant",
-            kind="rows",
-            reference=1 / size,
+            {"mean win share": [means[each] for each in order]},
+            size,
+            "Games won, over a table of each entrant",
         ),
         Table(
             f"invaders-{size}",
@@ -113,7 +113,7 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
 def _gap(
     ours: Sequence[Estimate], theirs: Sequence[Estimate], we: int, they: int, size: int
 ) -> Estimate:
-    """Between two rows' means. With two players, their meeting is one match, seen twice."""
+    """The difference of two rows' means. With two players, both rows hold the same match."""
     ours, theirs = list(ours), list(theirs)
     if size == 2:
         ours[they], theirs[we] = ours[they].times(2).plus(-1), Estimate(0, 0, 0)
@@ -145,8 +145,8 @@ def cycles(beats: Sequence[Sequence[bool]]) -> list[list[int]]:
 def _against(field: _Field, mix: Any) -> list[Estimate]:
     """Measured on fresh deals, since the mix was fitted to the others."""
     tables = tables_of(np.flatnonzero(mix).tolist(), field.size)
-    chances = [chance_of(rivals, mix) for rivals in tables]
+    probabilities = [probability_of(rivals, mix) for rivals in tables]
     return [
-        weighted(field.shares([(entrant, rivals) for rivals in tables], "again"), chances)
+        weighted(field.shares([(entrant, rivals) for rivals in tables], "again"), probabilities)
         for entrant in range(len(mix))
     ]

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Table
-from reports.experiments.study import EFFORTS, Study
+from reports.answer import Answer, Block, Table
+from reports.experiments.context import EFFORTS
+from reports.experiments.study import Study
+from reports.output.standard_charts import wins_chart
 from reports.words import games, hundred, listing, shown
 from simulator.matches.statistics import Estimate, share, weighted
 from simulator.plugins.strategy import Player
@@ -52,14 +54,13 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
                 for name, each in start.tunable.items()
             ],
         ),
-        Chart(
+        wins_chart(
             "gain",
             finding,
             ["before", "after"],
-            {"": {"win share": [before, after]}},
-            y_label="Games won on fresh deals",
-            kind="rows",
-            reference=1 / size,
+            {"win share": [before, after]},
+            size,
+            "Games won on fresh deals",
         ),
     ]
     summary: dict[str, Any] = {

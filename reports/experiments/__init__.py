@@ -1,1 +1,1 @@
-"""How figures are come by: budgets, tuned players, shared measures and statistics."""
+"""`Study`, `Experiment`, and the measures that the questions and commands share."""

@@ -20,8 +20,8 @@ def tables_of(support: Sequence[int], size: int) -> list[Rivals]:
     return list(combinations_with_replacement(sorted(support), size - 1))
 
 
-def chance_of(rivals: Rivals, mix: Array) -> float:
-    """That seats filled at random from the mix hold these rivals."""
+def probability_of(rivals: Rivals, mix: Array) -> float:
+    """The probability that seats filled at random from the mix hold these rivals."""
     orders = factorial(len(rivals)) / prod(map(factorial, Counter(rivals).values()))
     return float(orders * prod(mix[each] for each in rivals))
 
@@ -37,7 +37,7 @@ def equilibrium(count: int, size: int, payoffs: Payoffs, first: int = 0) -> Arra
         pairs = [(strategy, rivals) for strategy in range(count) for rivals in tables]
         shares = np.reshape(payoffs(pairs), (count, len(tables)))
         mix = _solve(shares, tables, support)
-        gains = shares @ [chance_of(rivals, mix) for rivals in tables] - 1 / size
+        gains = shares @ [probability_of(rivals, mix) for rivals in tables] - 1 / size
         gains[support] = 0
         if gains.max() <= TOLERANCE:
             return mix
@@ -55,7 +55,7 @@ def _solve(shares: Array, tables: Sequence[Rivals], support: Sequence[int]) -> A
 
     def excess(parts: Array) -> float:
         mix = spread(parts)
-        gains = shares[list(support)] @ [chance_of(rivals, mix) for rivals in tables] - fair
+        gains = shares[list(support)] @ [probability_of(rivals, mix) for rivals in tables] - fair
         return float(np.square(100 * gains.clip(0)).sum())
 
     starts = [np.ones(len(support)) / 2, *(np.eye(len(support)) + 0.01)]

@@ -1,29 +1,32 @@
-"""One level of play at one table: who plays each part, and what their games show."""
+"""Measuring players: an experiment is one level of play, at one table size, under one rule set."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reports.experiments.study import OTHER_LEVEL, Study
+from reports.experiments.context import OTHER_LEVEL, StudyContext
+from simulator.errors import unknown
 from simulator.matches.match import Gift, Tally
 from simulator.matches.statistics import Estimate, across, lead, per_player_score, score, share
-from simulator.plugins.strategy import Player
+from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.rule_set import Rules
 from strategies.training.roster import RIVALS, Role
 
+ALL_PATHS = ("persons", "animals", "cities")
 PACE = {"learned": 1 / 4, "heuristic": 1}  # of the effort's games: a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
+Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
 
 
-class Trial(NamedTuple):
-    """One line-up, played by each copy of its players."""
+class PooledTallies(NamedTuple):
+    """The tallies of one line-up, one for each copy of its players."""
 
-    tallies: Sequence[Tally]
+    by_copy: Sequence[Tally]
 
     def figure(self, of: Callable[[Tally], Estimate]) -> Estimate:
-        return across([of(tally) for tally in self.tallies])
+        return across([of(tally) for tally in self.by_copy])
 
     def fraction(self, of: Callable[[Tally], Estimate]) -> Estimate:
         return self.figure(of).within(0, 1)
@@ -35,7 +38,7 @@ class Trial(NamedTuple):
         return self.figure(lambda tally: lead(tally, ours, theirs, field)).within(-1, 1)
 
     def total(self, field: str) -> Any:
-        return sum(tally[field] for tally in self.tallies)
+        return sum(tally[field] for tally in self.by_copy)
 
 
 class Worth(NamedTuple):
@@ -46,13 +49,10 @@ class Worth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cast:
-    """Every figure is spread over all copies of the players, and its interval covers them.
+class Experiment:
+    """A figure's games are spread over all copies of the players, and its interval covers them."""
 
-    `replace(cast, rules=..., weight=...)` gives the same level at another table.
-    """
-
-    study: Study
+    study: StudyContext
     size: int
     rules: Rules
     level: str
@@ -65,19 +65,25 @@ class Cast:
     def fair(self) -> float:
         return 1 / self.size
 
+    def under(self, rules: Rules) -> "Experiment":
+        return replace(self, rules=rules)
+
+    def longer(self, times: float) -> "Experiment":
+        return replace(self, weight=self.weight * times)
+
     @cached_property
-    def again(self) -> "Cast":
+    def again(self) -> "Experiment":
         """On fresh deals, for testing whatever was picked as best."""
         return replace(self, deals=f"{self.deals} again")
 
     @cached_property
-    def other(self) -> "Cast":
+    def other(self) -> "Experiment":
         """The other level of play."""
         return replace(self, level=OTHER_LEVEL[self.level])
 
     @cached_property
     def usual(self) -> Copies:
-        """The all-rounder."""
+        """The all-rounder: the level's player, with no restriction."""
         if self.level == "heuristic":
             return self._tuned("balanced")
         return [each.but(recall=self.recall) for each in self.study.networks]
@@ -90,24 +96,27 @@ class Cast:
 
     def ignoring(self, path: str) -> Copies:
         """A player who sees no worth in persons, animals or cities, and is good at the rest."""
+        if path not in ALL_PATHS:
+            raise unknown("path", path, ALL_PATHS)
         if self.level == "learned":
             return self.but(**{path: 0})
         return self._tuned(RIVALS[path]) if path in RIVALS else self._tuned("balanced", persons=0)
 
     def _tuned(self, name: str, **traits: float) -> Copies:
-        """Head starts need no tuning of their own, and a second opinion on a variant little."""
+        """Tuned without regard to changed head starts; briefly, for a variant's second opinion."""
         study = self.study
         rules = self.rules.changed({"deal.head_starts": study.rules["deal.head_starts"]})
         light = self.level != study.level and rules.values != study.rules.values
         roster = study.roster_for("quick" if light else study.effort, self.tunings)
         return roster.players(Role(name, rules, self.size, self.recall, **traits))
 
-    def play(self, lineup: Sequence[Copies], weight: float, **options: Any) -> Trial:
-        """`weight` is for all copies together. A part with fewer copies repeats them."""
-        count = max(map(len, lineup))
+    def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
+        """`weight` is for all copies together. An entrant with fewer copies repeats them."""
+        seats = [[each] if isinstance(each, Player | Strategy | str) else each for each in lineup]
+        count = max(map(len, seats))
         matches = [
             self.study.match(
-                [part[copy % len(part)] for part in lineup],
+                [copies[copy % len(copies)] for copies in seats],
                 self.rules,
                 f"{self.deals} copy {copy}",
                 **options,
@@ -116,36 +125,41 @@ class Cast:
         ]
         second = self.level == "heuristic" != self.study.level
         pace = PACE[self.level] * (SECOND_OPINION if second else 1)
-        return Trial(self.study.play(matches, self.weight * weight * pace / count))
+        return PooledTallies(self.study.play(matches, self.weight * weight * pace / count))
 
-    def wins(self, player: Copies, weight: float = 1 / 2, among: Copies = ()) -> Estimate:
+    def play_equals(self, weight: float, **options: Any) -> PooledTallies:
+        return self.play([self.usual] * self.size, weight, **options)
+
+    def wins(self, player: Entrant, weight: float = 1 / 2, among: Entrant = ()) -> Estimate:
         """One player's win share, by default at a table of all-rounders."""
         return self.play([player, *[among or self.usual] * (self.size - 1)], weight).share(0)
 
-    def cost(self, player: Copies, weight: float = 1 / 2) -> Estimate:
+    def cost(self, player: Entrant, weight: float = 1 / 2) -> Estimate:
         """How far a player falls short of a fair share among all-rounders."""
         return self.wins(player, weight).short_of(self.fair)
 
     @cached_property
-    def mirror(self) -> Trial:
+    def mirror(self) -> PooledTallies:
         """A table of all-rounders, with the course of each game tallied."""
-        return self.play([self.usual] * self.size, 2, watched=True)
+        return self.play_equals(2, watched=True)
 
     @cached_property
-    def duel(self) -> Trial:
+    def duel(self) -> PooledTallies:
         """The animal specialist, the city specialist, and all-rounders in any other seats."""
         specialists = [self.ignoring("cities"), self.ignoring("animals")]
         return self.play([*specialists, *[self.usual] * (self.size - 2)], 2)
 
     def gifted(self, gift: Gift, weight: float = 0.6) -> Worth:
         """What an all-rounder gains from a card from outside the deck."""
-        trial = self.play([self.usual] * self.size, weight, gift=gift)
-        points = trial.figure(lambda tally: score(tally, 0))
+        tallies = self.play_equals(weight, gift=gift)
+        points = tallies.figure(lambda tally: score(tally, 0))
         usual = self.mirror.figure(per_player_score)
-        return Worth(points.minus(usual), trial.share(0).plus(-self.fair))
+        return Worth(points.minus(usual), tallies.share(0).plus(-self.fair))
 
 
-def casts(study: Study, rules: Rules | None = None, **fields: Any) -> dict[int, Cast]:
-    """The study's level of play at each of its table sizes. `fields` are those of `Cast`."""
+def experiments_of(
+    study: StudyContext, rules: Rules | None = None, **fields: Any
+) -> dict[int, Experiment]:
+    """The study's level of play at each of its table sizes. `fields` are those of `Experiment`."""
     fields = {"level": study.level, **fields}
-    return {size: Cast(study, size, rules or study.rules, **fields) for size in study.sizes}
+    return {size: Experiment(study, size, rules or study.rules, **fields) for size in study.sizes}

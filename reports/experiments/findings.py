@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reports.answer import Answer, Block, Cell, Finding, Heading, Table
-from reports.experiments.experiment import Cast
+from reports.experiments.context import LEVELS
+from reports.experiments.experiment import Experiment
 from reports.experiments.fitness import other_level_wins
-from reports.experiments.study import LEVELS
 from reports.words import PLAYERS, clauses, games, hundred, sentence, shown
 from simulator.matches.statistics import MARGIN, Estimate
 
@@ -15,40 +15,46 @@ class Effect(NamedTuple):
     """A difference in win share. Each pair is for a positive one, and for a negative one."""
 
     title: str
-    of: Callable[[Cast], Estimate]
+    of: Callable[[Experiment], Estimate]
     verdicts: tuple[str, str]
     subjects: tuple[str, str]  # as it reads in a sentence
     above_fair: int = 0  # 1 or -1, if it is how far one player wins above or below a fair share
 
     def finding(
-        self, cast: Cast, headline: str, by_level: Mapping[str, Any] | None = None, **more: Any
+        self,
+        experiment: Experiment,
+        headline: str,
+        by_level: Mapping[str, Any] | None = None,
+        **more: Any,
     ) -> Finding:
         """The headline gains a few words on the other level.
 
         `by_level` holds further figures for each level, and `more` are fields of `Finding`.
         """
-        effects = {each.level: self.of(each) for each in (cast, cast.other)}
+        effects = {each.level: self.of(each) for each in (experiment, experiment.other)}
         verdicts = {level: effect.verdict(*self.verdicts) for level, effect in effects.items()}
         levels = {
             n: {"verdict": verdicts[n], "effect": effects[n], **(by_level[n] if by_level else {})}
             for n in LEVELS
         }
-        more |= {"headline": f"{headline} {self._second_opinion(cast, **effects)}"}
-        return Finding(cast.size, verdicts[cast.level], effects[cast.level], levels=levels, **more)
+        more |= {"headline": f"{headline} {self._second_opinion(experiment, effects)}"}
+        verdict, effect = verdicts[experiment.level], effects[experiment.level]
+        return Finding(experiment.size, verdict, effect, levels=levels, **more)
 
-    def _second_opinion(self, cast: Cast, learned: Estimate, heuristic: Estimate) -> str:
-        ours, theirs = (learned, heuristic) if cast.level == "learned" else (heuristic, learned)
-        others = PLAYERS[cast.other.level].replace(" ", " computer ")
+    def _second_opinion(self, experiment: Experiment, effects: Mapping[str, Estimate]) -> str:
+        learned, heuristic = effects["learned"], effects["heuristic"]
+        ours, theirs = effects[experiment.level], effects[experiment.other.level]
+        others = PLAYERS[experiment.other.level].replace(" ", " computer ")
         subject = self.subjects[theirs.value < 0]
         opinion = f"among {others}, {subject} is {games(abs(theirs.value))}"
         if self.above_fair:
-            won = hundred(cast.fair + self.above_fair * theirs.value)
+            won = hundred(experiment.fair + self.above_fair * theirs.value)
             opinion = f"the same test with {others} gives {won} wins"
         if (gap := learned.minus(heuristic)).sign and abs(gap.value) >= MARGIN / 2:
             change = self._change(heuristic, learned)
             if subject in change:
                 opinion = opinion.replace(subject, "it")
-            return f"{_learned_players(cast)} {change}: {opinion}."
+            return f"{_learned_players(experiment)} {change}: {opinion}."
         verdict = theirs.verdict(*self.verdicts)
         if verdict == ours.verdict(*self.verdicts) != "undecided":
             return f"{others.capitalize()} agree."
@@ -93,12 +99,12 @@ class Effect(NamedTuple):
         return Answer(text, findings, blocks, front=front)
 
 
-def _learned_players(cast: Cast) -> str:
+def _learned_players(experiment: Experiment) -> str:
     """They are called stronger only where this run saw them beat the heuristics."""
-    edge = other_level_wins(cast).plus(-cast.fair).sign
+    edge = other_level_wins(experiment).plus(-experiment.fair).sign
     return (
         "The stronger, learned players"
-        if edge == (1 if cast.level == "heuristic" else -1)
+        if edge == (1 if experiment.level == "heuristic" else -1)
         else "The learned players"
     )
 

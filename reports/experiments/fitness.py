@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reports.experiments.experiment import Cast, Copies
+from reports.experiments.experiment import Copies, Experiment
 from reports.words import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
@@ -11,45 +11,53 @@ NUDGE = 0.15  # of `haste`: a little keener, or less keen, to claim
 PROVISIONAL = "Provisional, as the players are unfit:"
 
 
-def other_level_wins(cast: Cast) -> Estimate:
-    """Of one player of the other level. Heuristics come as they ship, to spare the tuning."""
-    visitor: Copies = cast.study.networks
-    if cast.level == "learned":
-        visitor = [Role("balanced", cast.rules, cast.size).start(each) for each in range(TUNINGS)]
-    return cast.wins(visitor, 1 / 4)
+def other_level_wins(experiment: Experiment) -> Estimate:
+    """The win share of one player of the other level. Heuristics come with shipped tunings."""
+    visitor: Copies = experiment.study.networks
+    if experiment.level == "learned":
+        visitor = [
+            Role("balanced", experiment.rules, experiment.size).start(each)
+            for each in range(TUNINGS)
+        ]
+    return experiment.wins(visitor, 1 / 4)
 
 
-def _winning_probes(cast: Cast) -> dict[str, Estimate]:
+def _winning_probes(experiment: Experiment) -> dict[str, Estimate]:
     probes = {
-        "one who claims a little sooner": cast.wins(cast.nudged("haste", NUDGE)),
-        "one who claims a little later": cast.wins(cast.nudged("haste", -NUDGE)),
-        "one who forgets the chests": cast.wins(cast.but(recall=0)),
-        f"one of the {PLAYERS[cast.other.level]}": other_level_wins(cast),
+        "one who claims a little sooner": experiment.wins(experiment.nudged("haste", NUDGE)),
+        "one who claims a little later": experiment.wins(experiment.nudged("haste", -NUDGE)),
+        "one who forgets the chests": experiment.wins(experiment.but(recall=0)),
+        f"one of the {PLAYERS[experiment.other.level]}": other_level_wins(experiment),
     }
     return {
         name: each
         for name, each in probes.items()
-        if each.picked_from(len(probes)).low > cast.fair and each.value > cast.fair + MARGIN
+        if each.picked_from(len(probes)).low > experiment.fair
+        and each.value > experiment.fair + MARGIN
     }
 
 
-def unfit_sizes(tables: Mapping[int, Cast]) -> list[int]:
-    """Where a probe beats the players of one rule set. The study is told, with the remedy."""
-    beaten = {size: found for size, cast in tables.items() if (found := _winning_probes(cast))}
+def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
+    """The table sizes at which a probe beats the players. The study gets a warning of them."""
+    beaten = {
+        size: found
+        for size, experiment in experiments.items()
+        if (found := _winning_probes(experiment))
+    }
     if beaten:
         size = usual_size(beaten)
-        cast, (first, *others) = tables[size], beaten[size].items()
+        experiment, (first, *others) = experiments[size], beaten[size].items()
         results = [f"{first[0]} wins {wins(first[1].value, size)}"]
         results += [f"{name} wins {hundred(each.value)}" for name, each in others]
-        cast.study.doubts.append(
-            f"The {PLAYERS[cast.level]} are unfit for the rules “{cast.rules.name}” "
+        experiment.study.doubts.append(
+            f"The {PLAYERS[experiment.level]} are unfit for the rules “{experiment.rules.name}” "
             f"{with_players(beaten)}, so the verdicts there are provisional. At their table of "
-            f"{size}, {'; '.join(results)}. {_remedy(cast, list(beaten))}"
+            f"{size}, {'; '.join(results)}. {_remedy(experiment, list(beaten))}"
         )
     return list(beaten)
 
 
-def _remedy(cast: Cast, sizes: list[int]) -> str:
-    if cast.level == "heuristic" and other_level_wins(cast).low > cast.fair:
+def _remedy(experiment: Experiment, sizes: list[int]) -> str:
+    if experiment.level == "heuristic" and other_level_wins(experiment).low > experiment.fair:
         return "Run the command again with `--level learned`."
-    return cast.study.how_to_train(cast.rules, sizes, cast.study.networks[0])
+    return experiment.study.how_to_train(experiment.rules, sizes, experiment.study.networks[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from reports.experiments.experiment import Cast
+from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.words import SOURCE_WORDS
 from simulator.engine.cards import ANIMAL, CITY, MAX_PLAYERS, SOURCE_NAMES
 from simulator.matches.match import Gift
@@ -15,67 +15,68 @@ from simulator.matches.tallies import WIN
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
 CLOSE = 10  # points between the winner and the runner-up
-ALL_PATHS = ("persons", "animals", "cities")
 Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
 
 
-def path_balance(cast: Cast) -> Estimate:
-    return cast.duel.lead([0], [1])
+def path_balance(experiment: Experiment) -> Estimate:
+    return experiment.duel.lead([0], [1])
 
 
-def first_seat_lead(cast: Cast) -> Estimate:
-    return cast.mirror.lead([0], [cast.size - 1], "seat_wins")
+def first_seat_lead(experiment: Experiment) -> Estimate:
+    return experiment.mirror.lead([0], [experiment.size - 1], "seat_wins")
 
 
-def seat_share(cast: Cast, seat: int) -> Estimate:
-    return cast.mirror.share(seat, field="seat_wins")
+def seat_share(experiment: Experiment, seat: int) -> Estimate:
+    return experiment.mirror.share(seat, field="seat_wins")
 
 
-def skill(cast: Cast) -> Estimate:
-    return cast.wins(cast.usual, among=cast.but(slips=SLIPS))
+def skill(experiment: Experiment) -> Estimate:
+    return experiment.wins(experiment.usual, among=experiment.but(slips=SLIPS))
 
 
-def leader_wins(cast: Cast, after_round: int = 0) -> Estimate:
-    """By default, of whoever leads half-way."""
-    played = after_round or (cast.rules.rounds(cast.size) + 1) // 2
-    return cast.mirror.fraction(
+def leader_wins(experiment: Experiment, after_round: int = 0) -> Estimate:
+    """How often the leader after a round wins the game; by default, the half-way leader."""
+    played = after_round or (experiment.rules.rounds(experiment.size) + 1) // 2
+    return experiment.mirror.fraction(
         lambda tally: proportion(tally["leader_wins"][played - 1] / WIN**2, tally.games)
     )
 
 
-def close_games(cast: Cast) -> Estimate:
-    return cast.mirror.fraction(
+def close_games(experiment: Experiment) -> Estimate:
+    return experiment.mirror.fraction(
         lambda tally: proportion(tally["margins"][: CLOSE + 1].sum(), tally.games)
     )
 
 
-def points_from(cast: Cast, source: str) -> Estimate:
-    points = cast.mirror.figure(lambda t: per_player(t, "sources", SOURCE_NAMES.index(source)))
+def points_from(experiment: Experiment, source: str) -> Estimate:
+    points = experiment.mirror.figure(
+        lambda t: per_player(t, "sources", SOURCE_NAMES.index(source))
+    )
     return points if source == "house" else points.within(0, math.inf)
 
 
-def cost_of_ignoring(cast: Cast, path: str) -> Estimate:
-    return cast.cost(cast.ignoring(path), 0.6)
+def cost_of_ignoring(experiment: Experiment, path: str) -> Estimate:
+    return experiment.cost(experiment.ignoring(path), 0.6)
 
 
-def card_points(cast: Cast, kind: int) -> Estimate:
-    return cast.gifted(Gift(kind)).points
+def card_points(experiment: Experiment, kind: int) -> Estimate:
+    return experiment.gifted(Gift(kind)).points
 
 
 class Measure(NamedTuple):
     title: str
     unit: str
-    of: Callable[[Cast], Estimate]
+    of: Callable[[Experiment], Estimate]
     fewest_players: int = 2
 
 
 MEASURES = {
     "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
-    "score": Measure("Final score", "number", lambda cast: cast.mirror.figure(per_player_score)),
+    "score": Measure("Final score", "number", lambda each: each.mirror.figure(per_player_score)),
     "path_balance": Measure("Animals' lead over cities", "difference", path_balance),
     "seat_fairness": Measure("First player's lead over the dealer", "difference", first_seat_lead),
     "comebacks": Measure(
-        "Chance of a comeback", "share", lambda cast: leader_wins(cast).short_of(1)
+        "Chance of a comeback", "share", lambda each: leader_wins(each).short_of(1)
     ),
     "close_games": Measure("Chance of a close finish", "share", close_games),
     "skill": Measure("Careful player's wins", "share", skill),
@@ -114,12 +115,16 @@ MEANINGS = {
 }
 
 
-def measure(tables: Mapping[int, Cast], names: Iterable[str] = MEASURES) -> Measured:
+def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = MEASURES) -> Measured:
     """Plays only what the named measures need."""
     wanted = {name: MEASURES[name] for name in names}
     return {
-        size: {name: each.of(cast) for name, each in wanted.items() if size >= each.fewest_players}
-        for size, cast in tables.items()
+        size: {
+            name: each.of(experiment)
+            for name, each in wanted.items()
+            if size >= each.fewest_players
+        }
+        for size, experiment in experiments.items()
     }
 
 

@@ -1,11 +1,12 @@
-"""What a reader must know of how a report was made: command, players, rules and guesses."""
+"""How a report was made: its command, players, rules and assumed values."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
+from reports.experiments.context import OTHER_LEVEL
 from reports.experiments.editions import card
-from reports.experiments.study import OTHER_LEVEL, Study
+from reports.experiments.study import Study
 from reports.output.stored import Report
 from reports.words import PLAYERS, counted, listing, size_labels, with_players
 from simulator.plugins.strategy import Player

@@ -27,29 +27,29 @@ class Change(NamedTuple):
     old: Measured
     new: Measured
 
-    def shifts(self, size: int) -> dict[str, Estimate]:
-        """New less old. Equal rules share their very games, and so differ by exactly nothing."""
+    def differences_at(self, size: int) -> dict[str, Estimate]:
+        """New less old. Equal rules play the same games, so their difference is exactly 0."""
         old, new = self.old[size], self.new[size]
         if new == old:
             return dict.fromkeys(new, Estimate(0, 0, 0))
         return {name: each.minus(old[name]) for name, each in new.items()}
 
     def moved(self, size: int) -> dict[str, Estimate]:
-        """The shifts that are large enough to matter, and that luck cannot explain."""
-        shifts = self.shifts(size)
+        """The differences that are large enough to matter, and that luck cannot explain."""
+        differences = self.differences_at(size)
         return {
             name: each
-            for name, each in shifts.items()
-            if each.picked_from(len(shifts) * len(self.new)).sign
+            for name, each in differences.items()
+            if each.picked_from(len(differences) * len(self.new)).sign
             and abs(each.value) > _notable(name, self.old[size][name].value)
         }
 
     @property
-    def all_shifts(self) -> Measured:
-        return {size: self.shifts(size) for size in self.new}
+    def all_differences(self) -> Measured:
+        return {size: self.differences_at(size) for size in self.new}
 
     def differences(self) -> list[dict[str, Any]]:
-        return by_size(self.all_shifts)
+        return by_size(self.all_differences)
 
     def phrases(self, size: int) -> list[str]:
         """What the new rules do, such as "raises the final score from 176 to 215 points"."""
@@ -64,7 +64,7 @@ class Change(NamedTuple):
 
 
 def _notable(name: str, old: float) -> float:
-    """A smaller shift goes unmentioned: one game in 100, or a point and 2% of the old figure."""
+    """A smaller change goes unmentioned: one game in 100, or a point and 2% of the old figure."""
     unit = MEASURES[name].unit
     return {"count": 0, "number": max(1, 0.02 * old)}.get(unit, MARGIN / 2)
 
@@ -107,9 +107,9 @@ def before_and_after(changes: Mapping[str, Change], title: str, name: str = "mov
                 rules,
                 label(key),
                 *(_scaled(key, side[size][key]).value for side in change),
-                _scaled(key, shift),
+                _scaled(key, difference),
             ]
-            for rules, change, (key, shift) in moves
+            for rules, change, (key, difference) in moves
         ]
         if rows:
             table = Table(

@@ -1,12 +1,11 @@
 """Which seats are favoured, and the head starts that make up for it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
 
-from reports.experiments.experiment import Cast, Trial
+from reports.experiments.experiment import Experiment, PooledTallies
 from simulator.engine.cards import MAX_POINTS, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.matches.statistics import MARGIN, Estimate, per_player_score
@@ -15,13 +14,13 @@ from simulator.rules.rule_set import Rules
 
 PROBE = 0.08  # of a mean score: the head start from which the worth of a point is measured
 ADJUSTMENTS = 2
-DOUBT = 0.2  # how far a correction may be off, as a part of its size
+RELATIVE_ERROR = 0.2  # of a correction
 
 
-def seat_edges(trial: Trial) -> list[Estimate]:
+def seat_edges(tallies: PooledTallies) -> list[Estimate]:
     """How far each seat is above a fair share, at a table of equals."""
-    size = trial.tallies[0].players
-    return [trial.share(seat, field="seat_wins").plus(-1 / size) for seat in range(size)]
+    size = tallies.by_copy[0].players
+    return [tallies.share(seat, field="seat_wins").plus(-1 / size) for seat in range(size)]
 
 
 def seats_verdict(edges: Sequence[Estimate], margin: float = MARGIN) -> str:
@@ -44,35 +43,34 @@ def starts_in(rules: Rules, size: int) -> list[int]:
     return [*rules[HEAD_STARTS][size - MIN_PLAYERS], *[0] * size][:size]
 
 
-def _not_uneven(edges: Sequence[Estimate]) -> bool:
-    return seats_verdict(edges) != "uneven"
+def head_starts(experiment: Experiment, tolerance: float) -> list[int]:
+    """Whole points that level the seats. Today's stay if every edge is within the tolerance.
 
-
-def head_starts(cast: Cast, are_level: Callable[[list[Estimate]], bool] = _not_uneven) -> list[int]:
-    """Gives each seat the whole points that it is behind by, counting any that the rules give.
-
-    They are fitted to the cast's deals, so test them on others.
+    They are fitted to the experiment's deals, so test them on others.
     """
-    size = cast.size
-    starts, edges = starts_in(cast.rules, size), seat_edges(cast.mirror)
-    if are_level(edges):
+    size = experiment.size
+    starts, edges = starts_in(experiment.rules, size), seat_edges(experiment.mirror)
+    if all(abs(each.value) < tolerance for each in edges):
         return starts
 
-    probe = max(1, round(PROBE * cast.mirror.figure(per_player_score).value))
+    probe = max(1, round(PROBE * experiment.mirror.figure(per_player_score).value))
     # Given by the match and not by the rules, so that no warning names a value that nobody chose.
-    probed = seat_edges(cast.play([cast.usual] * size, 1 / 2, head_starts=(probe,)))
+    probed = seat_edges(experiment.play_equals(1 / 2, head_starts=(probe,)))
     if probed[0].value - edges[0].value < MARGIN / 2:
         return starts
-    # Each point multiplies a seat's odds alike, where its wins rise faster and faster.
+    # A seat's log odds are linear in its points, which its win share is not.
     per_point = (_log_odds(probed)[0] - _log_odds(edges)[0]) / probe * size / (size - 1)
     ideals, weights = [], []
     for turn in range(ADJUSTMENTS):
-        edges = seats_with(cast, starts, 1) if turn else edges
+        if turn:
+            edges = seat_edges(
+                experiment.under(with_head_starts(experiment.rules, starts)).play_equals(1)
+            )
         ideal = np.array(starts) - _log_odds(edges) / per_point
         ideals.append(ideal - ideal.mean())
         furthest = max(abs(each.value) for each in edges)
         weights.append(
-            1 / (fmean(each.half_width for each in edges) ** 2 + (DOUBT * furthest) ** 2)
+            1 / (fmean(each.half_width for each in edges) ** 2 + (RELATIVE_ERROR * furthest) ** 2)
         )
         starts = _whole_points(np.average(ideals, axis=0, weights=weights))
     return starts
@@ -84,13 +82,7 @@ def _log_odds(edges: Sequence[Estimate]) -> Array:
 
 
 def _whole_points(ideal: Array) -> list[int]:
-    """Only differences count, so of all shifts it takes the one that rounds best."""
-    rounded = [np.round(ideal + shift) for shift in np.arange(0, 1, 0.02)]
+    """Only differences between seats count, so it adds the offset that rounds best."""
+    rounded = [np.round(ideal + offset) for offset in np.arange(0, 1, 0.02)]
     best = min(rounded, key=lambda each: np.std(each - ideal))
     return [int(min(each, MAX_POINTS)) for each in best - best.min()]
-
-
-def seats_with(cast: Cast, starts: Sequence[int], weight: float) -> list[Estimate]:
-    """Each seat's edge with these head starts."""
-    cast = replace(cast, rules=with_head_starts(cast.rules, starts))
-    return seat_edges(cast.play([cast.usual] * cast.size, weight))

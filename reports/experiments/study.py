@@ -1,191 +1,22 @@
-"""What a question works with: the rules, the table sizes, tuned players, and a budget of games."""
+"""What a question is given: a study, which hands out experiments and plays single matches."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from reports.words import listing, usual_size
-from simulator.matches.game_loop import SEATINGS
-from simulator.matches.match import Match, Tally, command_line
-from simulator.matches.runner import MAX_GAMES, Runner
+from reports.experiments.context import StudyContext
+from reports.experiments.experiment import Experiment
+from simulator.matches.match import Match, Tally
 from simulator.matches.statistics import Estimate, share
-from simulator.plugins.strategy import Player, Strategy, default_player
-from simulator.rules.keys import find_key
-from simulator.rules.rule_set import PRESETS, Rules, plain, written
-from strategies.learned import learned
-from strategies.network.weights import NETWORKS
-from strategies.registry import read_player, shipped_player, untrained
-from strategies.training.roster import TUNED, Role, Roster, identity
-from strategies.training.tuning import Budget, derived_seed
-
-LEVELS = ("learned", "heuristic")
-OTHER_LEVEL = dict(zip(LEVELS, reversed(LEVELS), strict=True))
-LEVELLED = ("ask", "compare", "sweep", "balance")  # the commands that take a level
-TRAINED = Path("runs/trained/trained.toml")
-SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
+from simulator.plugins.strategy import Player
 
 
-class Effort(NamedTuple):
-    games: int  # in a match of full weight
-    retuning: Budget  # of each player that a question needs under new rules
-    tuning: Budget  # of the `tune` command
+class Study(StudyContext):
+    """`among`, `cost_of` and `mirror` play one match each, with seeds that programs rely on."""
 
-
-EFFORTS = {
-    "quick": Effort(12_000, Budget(4, 240, 0.04), Budget(20, 600, 0.1)),
-    "normal": Effort(84_000, Budget(12, 600, 0.05), Budget(45, 2_400, 0.1)),
-    "deep": Effort(480_000, Budget(24, 1_800, 0.06), Budget(90, 6_000, 0.1)),
-}
-
-
-@dataclass
-class Study:
-    runner: Runner
-    rules: Rules
-    sizes: Sequence[int]
-    strategies: Mapping[str, Strategy]
-    seed: int = 0
-    effort: str = "normal"
-    games: int | None = None  # exactly this many in each match
-    precision: float | None = None  # or as many as this half-width, in games in 100, takes
-    level: str = LEVELS[0]  # whose games give a `Cast` its main figures
-    learned: Player | None = None  # in place of the shipped networks
-    carried: Sequence[tuple[str, str]] = ()  # the options that a suggested command needs
-    settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
-
-    def __post_init__(self) -> None:
-        self._rosters: dict[tuple[str, str], Roster] = {}
-        self.roster = self.roster_for(self.effort)
-        self._untrained: set[tuple[str, str]] = set()
-        self.warnings: list[str] = []
-        self.doubts: list[str] = []  # warnings that rest on games, which a dry run cannot give
-
-    def roster_for(self, effort: str, tunings: str = "") -> Roster:
-        """Another name for the `tunings` gives independent ones."""
-        seed = derived_seed(self.seed, tunings) if tunings else self.seed
-        roster = Roster(self.runner, seed, EFFORTS[effort].retuning)
-        return self._rosters.setdefault((effort, tunings), roster)
-
-    @property
-    def retuned(self) -> bool:
-        return any(roster.retuned for roster in self._rosters.values())
-
-    @property
-    def networks(self) -> list[Player]:
-        """The learned player, once for each network."""
-        if self.learned:
-            return [self.learned]
-        return [default_player(learned).but(network=each) for each in range(NETWORKS)]
-
-    def warn(self, sentence: str) -> None:
-        """Adds to the result's warnings, which the JSON, the terminal and the page all show."""
-        if sentence not in self.warnings:
-            self.warnings.append(sentence)
-
-    def command(self, *words: object, changes: Mapping[str, Any] | None = None) -> str:
-        """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
-        line = list(map(str, words))
-        for flag, value in self.carried:
-            line += [flag, value] * (flag not in ("--level", "--learned") or line[0] in LEVELLED)
-        for key, value in {**self.settings, **(changes or {})}.items():
-            text = value if isinstance(value, str) else written(plain(value)).replace(" ", "")
-            line += ["--set", f"{key}={text}"]
-        return command_line(line)
-
-    def how_to_enter_tables(self) -> str:
-        """With a rules file in use, no command is given: it might write over that very file."""
-        if dict(self.carried).get("--rules", "basic") not in PRESETS:
-            return "Put the tables from your own box under [scoring] in your rules file."
-        return (
-            "Enter the tables from your own box in this file, and ask again with --rules box.toml. "
-            f"`{self.command('rules', '--toml')} > box.toml`"
-        )
-
-    def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
-        changes = {key: value for key, value in rules.values.items() if value != self.rules[key]}
-        typed = self.learned if self.learned and player.weights == self.learned.weights else player
-        start = [typed.typed] if ".toml" in typed.typed else []
-        players = [word for size in sizes for word in ("--players", size)]
-        command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
-        return (
-            f"`{command}` trains for these rules; then give `{TRAINED.as_posix()}` as the player, "
-            "or with `--learned`."
-        )
-
-    @property
-    def main_size(self) -> int:
-        """The table size that stands for all, where they would cost too much."""
-        return usual_size(self.sizes)
-
-    def player(self, text: str | Strategy, size: int, rules: Rules | None = None) -> Player:
-        """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
-        rules = rules or self.rules
-        if isinstance(text, Strategy):
-            if text.plugin:
-                return shipped_player(replace(text), rules, size)  # as it stands now
-            text = text.name
-        typed = read_player(text, self.strategies, rules, size)
-        name = text.partition(":")[0].strip().lower()
-        if name not in (*TUNED, "search"):
-            return typed
-        tuned = self.roster.player(Role("balanced" if name == "search" else name, rules, size))
-        values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
-        return replace(typed.but(**values), label=text)
-
-    def match(
-        self,
-        lineup: Sequence[Player | Strategy | str],
-        rules: Rules | None = None,
-        deals: str = "",
-        **options: Any,
-    ) -> Match:
-        """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
-        rules = rules or self.rules
-        if self.rules.loaded.keys() - rules.loaded.keys():  # a question has read them from a file
-            rules = replace(rules, loaded={**self.rules.loaded, **rules.loaded})
-        size = len(lineup)
-        players = [p if isinstance(p, Player) else self.player(p, size, rules) for p in lineup]
-        named = [identity(player) for player in players]
-        purpose = repr((rules.identity, named, deals, sorted(options.items())))
-        return Match(rules, players, derived_seed(self.seed, purpose), **options)
-
-    def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
-        """Plays each match. `weight` scales the effort's number of games."""
-        for match in matches:
-            self.warn_of_untrained(match)
-        if self.precision:
-            return [self._play_until_precise(match, self.precision / 100) for match in matches]
-        usual = EFFORTS[self.effort].games * weight
-        counts = [self.games_for(match.lineup, usual) for match in matches]
-        tallies: dict[int, Tally] = {}
-        for count in sorted(set(counts)):  # matches of one length share the workers
-            places = [place for place, each in enumerate(counts) if each == count]
-            played = self.runner.play([matches[place] for place in places], count)
-            tallies.update(zip(places, played, strict=True))
-        return [tallies[place] for place in range(len(matches))]
-
-    def warn_of_untrained(self, match: Match) -> None:
-        """Once for each rule of a rule set, however a question goes on to vary it."""
-        rules, size = match.rules, len(match.lineup)
-        for player in match.lineup:
-            keys = [
-                key
-                for key in untrained(player, rules, size)
-                if (rules.name, key) not in self._untrained
-            ]
-            if keys:
-                self._untrained |= {(rules.name, key) for key in keys}
-                news = (f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys)
-                self.warn(
-                    f"The learned player was not trained for {listing(news)}, so it may play "
-                    f"badly there. {self.how_to_train(rules, self.sizes, player)}"
-                )
-
-    def games_for(self, lineup: Sequence[Player], usual: float) -> int:
-        slow = any(player.strategy.slow for player in lineup)
-        return self.games or _whole_rotations(usual * (SLOW_PART if slow else 1))
+    def experiment(self, size: int) -> Experiment:
+        """The players of the study's level at a table of this size, over all their copies."""
+        self.rules.check(size)
+        self.uses_level = True
+        return Experiment(self, size, self.rules, self.level)
 
     def among(self, player: Player | str, others: Player | str, size: int, **options: Any) -> Match:
         """One player, first in the line-up, at a table of another."""
@@ -200,20 +31,4 @@ class Study:
 
     def mirror(self, size: int) -> Tally:
         """A table of `balanced` players, with the course of each game tallied."""
-        return self.play([self.match([self.player("balanced", size)] * size, watched=True)])[0]
-
-    def _play_until_precise(self, match: Match, half_width: float) -> Tally:
-        """Each step follows from the games before it alone, so workers change nothing."""
-        games, seats = SEATINGS, range(len(match.lineup))
-        while True:
-            (tally,) = self.runner.play([match], games)
-            shares = (share(tally, each, field=f) for each in seats for f in ("wins", "seat_wins"))
-            widest = max(each.half_width for each in shares)
-            needed = tally.games * (widest / half_width) ** 2
-            if needed < games or games >= MAX_GAMES:
-                return tally
-            games = _whole_rotations(min(max(needed, games + 1), 8 * games, MAX_GAMES))
-
-
-def _whole_rotations(games: float) -> int:
-    return math.ceil(games / SEATINGS) * SEATINGS
+        return self.play([self.among("balanced", "balanced", size, watched=True)])[0]

@@ -1,1 +1,1 @@
-"""From answers to the files of a run folder: JSON, CSV, charts and the page."""
+"""The writers of a run folder's files: JSON, CSV, charts and pages."""

@@ -1,4 +1,4 @@
-"""The rules, players and pages that answers leave in a run folder, and how none is ever lost."""
+"""Writes an answer's files (rules, players, pages), and keeps those that they replace."""
 
 import logging
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ SETS = ".cardcassonne.files"  # a line for the names of each set of files that c
 EARLIER = "earlier"
 
 
-def hand_in(folder: Path, given: Mapping[str, str | bytes]) -> None:
+def write_artifacts(folder: Path, given: Mapping[str, str | bytes]) -> None:
     """A set is replaced whole, so that no old alternative stays beside a new proposal."""
     files = {
         name: data if isinstance(data, bytes) else data.encode(errors="replace")
@@ -33,7 +33,7 @@ def hand_in(folder: Path, given: Mapping[str, str | bytes]) -> None:
 
 
 def _set_aside(folder: Path, files: Mapping[str, bytes]) -> None:
-    """They may have taken hours to make, have been edited since, or be this command's input."""
+    """Keeps replaced files, which may be costly, edited since, or this command's input."""
     place = next(each for n in count(1) if not (each := folder / EARLIER / str(n)).exists())
     for name, data in files.items():
         write_bytes(place / name, data)

@@ -1,4 +1,4 @@
-"""A chart's words, made fit to draw: short, distinct, and in letters that some font has."""
+"""Makes a chart's labels short and distinct, and finds fonts for their letters."""
 
 import logging
 import os
@@ -30,7 +30,7 @@ def any_backend() -> Iterator[None]:
                 matplotlib.rcParams["backend"] = backend
 
 
-def lettered(chart: Chart) -> tuple[Chart, list[str]]:
+def with_drawable_labels(chart: Chart) -> tuple[Chart, list[str]]:
     """The chart as it can be drawn, and the font families that this takes."""
     names = [x for x in chart.x if isinstance(x, str)]
     names += [name for series in chart.panels.values() for name in series]

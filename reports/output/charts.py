@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from reports.answer import Chart
-from reports.output.chart_labels import any_backend, lettered
+from reports.output.chart_labels import any_backend, with_drawable_labels
 from reports.words import SCALES
 from simulator.matches.statistics import Estimate
 
@@ -59,7 +59,7 @@ Series = Mapping[str, Sequence[Estimate | float | None]]
 
 
 def png(chart: Chart) -> bytes:
-    chart, fonts = lettered(chart)
+    chart, fonts = with_drawable_labels(chart)
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE | {"font.family": fonts})
@@ -89,8 +89,8 @@ def _figure(chart: Chart) -> Figure:
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
     if legend.keys() > {"fair share"} and len(legend) == 2 and not legend.keys() & COLOURS.keys():
         legend = {"fair share": legend["fair share"]}  # the axis names a lone series
-    is_telling = legend.keys() <= {*COLOURS, "fair share"}  # even alone, such as one table size
-    needs_legend = len(legend) > 1 or is_telling
+    names_a_thing = legend.keys() <= {*COLOURS, "fair share"}  # even alone, such as one table size
+    needs_legend = len(legend) > 1 or names_a_thing
     bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
     for axes in grid[-across:] if not bottom else ():
         axes.set_xlabel(x_label)

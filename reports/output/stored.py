@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
-from reports.output.artifacts import hand_in
+from reports.output.artifacts import write_artifacts
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
 from simulator.files import check_format, is_file, write_text
@@ -65,7 +65,7 @@ def save(report: Report, folder: Path) -> None:
     (folder / PAGE).unlink(missing_ok=True)
     for answer in report.answers.values():
         if answer.files:
-            hand_in(folder, answer.files)
+            write_artifacts(folder, answer.files)
     content = plain(
         {
             **{field.name: getattr(report, field.name) for field in fields(report)},

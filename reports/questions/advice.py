@@ -1,9 +1,9 @@
-"""A page for the table, read from what the players do. The strategy `advised` checks it."""
+"""A page of advice, fitted to the players' decisions. The strategy `advised` follows it."""
 
 import numpy as np
 
 from reports.answer import Answer, Block, Cell, Heading, Sized, Table
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.questions.paths.card_worth import best_colour
@@ -28,31 +28,33 @@ def advice(study: Study) -> Answer:
     front: list[Block] = []
     blocks: list[Block] = []
     summary, files = [], {}
-    for size, cast in casts(study).items():
-        player = default_player(advised).but(**_claiming(cast), **_hiding(cast))
-        results = _results(cast.again, player)
+    for size, experiment in experiments_of(study).items():
+        player = default_player(advised).but(**_claiming(experiment), **_hiding(experiment))
+        results = _results(experiment.again, player)
         files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
         sheet = [
-            f"Read from the games of the {PLAYERS[cast.level]}. {_verdict(cast, results)}",
-            *_when_to_claim(cast, player),
-            *_what_to_lay(cast),
-            *_what_cards_are_worth(cast),
+            f"Read from the games of the {PLAYERS[study.level]}. {_verdict(experiment, results)}",
+            *_when_to_claim(experiment, player),
+            *_what_to_lay(experiment),
+            *_what_cards_are_worth(experiment),
         ]
         blocks.append(Sized(size, sheet, sheet=True))
-        front.append(Sized(size, [_gist(cast, player, results)]))
+        front.append(Sized(size, [_gist(experiment, player, results)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
 
 
-def _gist(cast: Cast, player: Player, results: dict[str, Estimate]) -> str:
-    turn = (cast.rules.hand(cast.size) + 1) // 2
-    enough = _enough(player, min(turn, TURNS), cast.size - 1)
+def _gist(experiment: Experiment, player: Player, results: dict[str, Estimate]) -> str:
+    turn = (experiment.rules.hand(experiment.size) + 1) // 2
+    enough = _enough(player, min(turn, TURNS), experiment.size - 1)
     claim = "wait" if isinstance(enough, str) else f"claim a row that counts {points(enough)}"
-    hiding = "".join(f" Face down, prefer {_a(CARDS[sort])}." for sort in _hiding_order(cast)[:1])
+    hiding = "".join(
+        f" Face down, prefer {_a(CARDS[sort])}." for sort in _hiding_order(experiment)[:1]
+    )
     outcomes = {1: "beats", -1: "loses to", 0: "is not clearly better or worse than"}
     rivals: dict[str, list[str]] = {}
     for name, who in {"greedy": "players who just grab points", **PLAYERS}.items():
-        rivals.setdefault(outcomes[results[name].plus(-cast.fair).sign], []).append(who)
+        rivals.setdefault(outcomes[results[name].plus(-experiment.fair).sign], []).append(who)
     record = clauses(f"{outcome} {listing(who)}" for outcome, who in rivals.items())
     return (
         f"On turn {turn}, if nobody has claimed yet, {claim}.{hiding} The rest is on one page to "
@@ -64,56 +66,56 @@ def _a(card: str) -> str:
     return f"a{'n' * (card == 'animal')} {card.replace('person', 'person worth')}"
 
 
-def _results(cast: Cast, player: Player) -> dict[str, Estimate]:
-    greedy = [default_player(cast.study.strategies["greedy"])]
-    results = {each.level: each.wins([player], 1 / 4) for each in (cast, cast.other)}
-    return results | {"greedy": cast.wins([player], 1 / 4, among=greedy)}
+def _results(experiment: Experiment, player: Player) -> dict[str, Estimate]:
+    greedy = [default_player(experiment.study.strategies["greedy"])]
+    results = {each.level: each.wins([player], 1 / 4) for each in (experiment, experiment.other)}
+    return results | {"greedy": experiment.wins([player], 1 / 4, among=greedy)}
 
 
-def _verdict(cast: Cast, results: dict[str, Estimate]) -> str:
+def _verdict(experiment: Experiment, results: dict[str, Estimate]) -> str:
     won = {name: hundred(each.value) for name, each in results.items()}
     return (
         f"Of 100 games, a program that follows only this page wins {won['greedy']} among players "
         f"who just grab points, {won['heuristic']} among the simpler players and {won['learned']} "
-        f"among the learned ones. A fair share is {hundred(cast.fair)}."
+        f"among the learned ones. A fair share is {hundred(experiment.fair)}."
     )
 
 
-def _cut(choices: Array) -> int:
-    """From waits and claims by bin: the figure that is reached as often as the players claim."""
+def _threshold(choices: Array) -> int:
+    """The threshold that is reached as often as the players claim, from their choices by bin."""
     waits = choices[:, 0].sum()
     return quantile(choices.sum(axis=1), EDGES, waits / choices.sum()) + 1 if waits else 0
 
 
-def _claiming(cast: Cast) -> dict[str, int]:
-    """A figure for each turn plus one for the rivals yet to claim, fitted to every case's cut."""
-    choices = cast.mirror.total("claims")
+def _claiming(experiment: Experiment) -> dict[str, int]:
+    """A figure for each turn plus one for the rivals yet to claim, fitted to the thresholds."""
+    choices = experiment.mirror.total("claims")
     claims = choices[..., 1].sum(axis=2).astype(float)
     turns, rivals = cases = np.nonzero(claims)
     terms = np.c_[np.eye(TURNS)[turns], np.eye(claims.shape[1])[rivals, 1:]]
-    weights, cuts = np.sqrt(claims[cases]), [_cut(each) for each in choices[cases]]
-    fit = np.linalg.lstsq(terms * weights[:, None], cuts * weights)[0]
+    weights, thresholds = np.sqrt(claims[cases]), [_threshold(each) for each in choices[cases]]
+    fit = np.linalg.lstsq(terms * weights[:, None], thresholds * weights)[0]
     figures = {f"turn_{n + 1}": fit[n] if claims[n].any() else NEVER for n in range(TURNS)}
     figures |= {f"rivals_{n}": each for n, each in enumerate([0, *fit[TURNS:]], 1)}
-    figures["stake"] = _cut(cast.mirror.total("stakes")) if claims.any() else NEVER
+    figures["stake"] = _threshold(experiment.mirror.total("stakes")) if claims.any() else NEVER
     return {name: int(advised.parameters[name].nearest(each)) for name, each in figures.items()}
 
 
-def _hidden_when_held(cast: Cast) -> list[float]:
-    hidden, held = (cast.mirror.total(name) for name in ("hidden", "held"))
-    return [laid.sum() / max(chances, 1) for laid, chances in zip(hidden, held, strict=True)]
+def _hidden_when_held(experiment: Experiment) -> list[float]:
+    hidden, held = (experiment.mirror.total(name) for name in ("hidden", "held"))
+    return [laid.sum() / max(count, 1) for laid, count in zip(hidden, held, strict=True)]
 
 
-def _hiding_order(cast: Cast) -> list[int]:
+def _hiding_order(experiment: Experiment) -> list[int]:
     """The sorts of card that are ever laid face down, the likeliest first."""
-    chances = _hidden_when_held(cast)
-    return sorted(filter(chances.__getitem__, range(len(CARDS))), key=lambda sort: -chances[sort])
+    rates = _hidden_when_held(experiment)
+    return sorted(filter(rates.__getitem__, range(len(CARDS))), key=lambda sort: -rates[sort])
 
 
-def _hiding(cast: Cast) -> dict[str, int]:
-    liked = _hiding_order(cast)
+def _hiding(experiment: Experiment) -> dict[str, int]:
+    liked = _hiding_order(experiment)
     order = [liked.index(sort) if sort in liked else len(liked) for sort in range(len(CARDS))]
-    rows = cast.mirror.total("hidden").argmax(axis=1)
+    rows = experiment.mirror.total("hidden").argmax(axis=1)
     return {
         f"{name}_{sort}": int(figures[index]) + 1
         for name, figures in (("order", order), ("row", rows))
@@ -126,17 +128,17 @@ def _enough(player: Player, turn: int, rivals: int) -> float | str:
     return "wait" if base == NEVER else max(base + player.params[f"rivals_{rivals}"], 0)
 
 
-def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
-    hand, waiting = cast.rules.hand(cast.size), range(1, cast.size)
+def _when_to_claim(experiment: Experiment, player: Player) -> list[Block]:
+    hand, waiting = experiment.rules.hand(experiment.size), range(1, experiment.size)
     stake = player.params["stake"]
-    cities = cast.rules["scoring.cities"][-1] // COLOURS
+    cities = experiment.rules["scoring.cities"][-1] // COLOURS
     return [
         Heading("When to claim"),
         f"Count what each row would score you this round. Add {cities} for each city, each animal "
         "for your largest herd, each joker for either, and each face-down card that you don't "
         "know. Claim the richest row once it reaches the figure below.",
         Table(
-            f"claim-{cast.size}",
+            f"claim-{experiment.size}",
             "Points that the row must count, by how many rivals have yet to claim",
             {"Your turn": "text"} | {counted(rivals, "rival"): "count" for rivals in waiting},
             [
@@ -154,32 +156,32 @@ def _when_to_claim(cast: Cast, player: Player) -> list[Block]:
     ]
 
 
-def _what_to_lay(cast: Cast) -> list[Block]:
-    hidden, chances = cast.mirror.total("hidden"), _hidden_when_held(cast)
+def _what_to_lay(experiment: Experiment) -> list[Block]:
+    hidden, rates = experiment.mirror.total("hidden"), _hidden_when_held(experiment)
     rows: list[list[Cell]] = [
         [
             CARDS[sort].capitalize(),
-            percent(chances[sort]),
+            percent(rates[sort]),
             f"{ROWS[hidden[sort].argmax()]} ({percent(hidden[sort].max() / hidden[sort].sum())})",
         ]
-        for sort in _hiding_order(cast)
+        for sort in _hiding_order(experiment)
     ]
     columns = {"Card": "text", "Chosen if held": "plain", "Usual row": "text"}
     title = "Face down, lay the first of these that you hold"
     return [
         Heading("What to lay"),
-        *([Table(f"face-down-{cast.size}", title, columns, rows)] if rows else []),
+        *([Table(f"face-down-{experiment.size}", title, columns, rows)] if rows else []),
         "Otherwise, while a rival may claim, play the card that leaves its row poorest. This rule "
         "of thumb was not read from the games.",
     ]
 
 
-def _what_cards_are_worth(cast: Cast) -> list[Block]:
-    rounds = {"First round": 0, "Last round": cast.rules.rounds(cast.size) - 1}
+def _what_cards_are_worth(experiment: Experiment) -> list[Block]:
+    rounds = {"First round": 0, "Last round": experiment.rules.rounds(experiment.size) - 1}
     rows: list[list[Cell]] = [
         [
             CARDS[kind].capitalize(),
-            *(cast.gifted(Gift(kind, n), 0.3).points for n in rounds.values()),
+            *(experiment.gifted(Gift(kind, n), 0.3).points for n in rounds.values()),
         ]
         for kind in range(KINDS)
     ]
@@ -187,22 +189,27 @@ def _what_cards_are_worth(cast: Cast) -> list[Block]:
     return [
         Heading("What cards are worth"),
         Table(
-            f"cards-{cast.size}",
+            f"cards-{experiment.size}",
             "Final points from one more card, at once and later",
             columns,
             rows,
         ),
         Heading("One herd or several"),
-        _herds(cast),
+        _herds(experiment),
     ]
 
 
-def _herds(cast: Cast) -> str:
-    largest, anywhere = best_colour(cast, ANIMAL).points, cast.gifted(Gift(ANIMAL)).points
+def _herds(experiment: Experiment) -> str:
+    largest, anywhere = (
+        best_colour(experiment, ANIMAL).points,
+        experiment.gifted(Gift(ANIMAL)).points,
+    )
     verdict = {1: "Favour your largest herd", -1: "Spread your animals over several herds"}.get(
         largest.minus(anywhere).sign, "Neither is clearly better"
     )
-    sizes = cast.mirror.total("herd_sizes") / (cast.mirror.total("games") * cast.size)
+    sizes = experiment.mirror.total("herd_sizes") / (
+        experiment.mirror.total("games") * experiment.size
+    )
     return (
         f"{verdict}: an animal that joins the largest is worth {points(largest.value)}, and one of "
         f"any colour {figure(anywhere.value, 'count')}. These players end with herds of "

@@ -1,7 +1,7 @@
 from typing import NamedTuple
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.study import Study
 from reports.question import question
@@ -18,19 +18,21 @@ class Kind(NamedTuple):
     decides: Estimate
 
 
-def _kinds(cast: Cast) -> list[Kind]:
+def _kinds(experiment: Experiment) -> list[Kind]:
     def measured(index: int) -> tuple[Estimate, Estimate]:
         return (
-            cast.mirror.figure(lambda tally: per_player(tally, "jokers", index)),
-            cast.mirror.fraction(lambda t: proportion(t["jokers_decided"][index], t.games)),
+            experiment.mirror.figure(lambda tally: per_player(tally, "jokers", index)),
+            experiment.mirror.fraction(lambda t: proportion(t["jokers_decided"][index], t.games)),
         )
 
-    present = (each for each in enumerate(JOKER_NAMES) if cast.rules[f"deck.{each[1]}_jokers"])
+    present = (
+        each for each in enumerate(JOKER_NAMES) if experiment.rules[f"deck.{each[1]}_jokers"]
+    )
     return [Kind(NAMES[name], *measured(index)) for index, name in present]
 
 
-def _most_decisive(cast: Cast) -> Estimate:
-    kinds = _kinds(cast)
+def _most_decisive(experiment: Experiment) -> Estimate:
+    kinds = _kinds(experiment)
     return max(each.decides for each in kinds).picked_from(len(kinds)).within(0, 1)
 
 
@@ -48,8 +50,8 @@ def jokers(study: Study) -> Answer:
     if not any(study.rules[f"deck.{name}_jokers"] for name in JOKER_NAMES):
         text = "There are no jokers in this deck, so they add nothing."
         return nothing_to_measure(study.sizes, text)
-    tables = casts(study)
-    rows = {size: _kinds(cast) for size, cast in tables.items()}
+    experiments = experiments_of(study)
+    rows = {size: _kinds(each) for size, each in experiments.items()}
     by_kind = zip(*rows.values(), strict=True)
     blocks: list[Block] = [
         "Each game is scored again without one kind of joker, with the same moves. A kind decides "
@@ -57,7 +59,7 @@ def jokers(study: Study) -> Answer:
         Chart(
             "wins",
             "How many games each kind of joker decides",
-            size_labels(tables),
+            size_labels(experiments),
             {"": {sizes[0].kind: [each.decides for each in sizes] for sizes in by_kind}},
             y_label="Games decided",
         ),
@@ -69,10 +71,10 @@ def jokers(study: Study) -> Answer:
             [[size, *row] for size in rows for row in rows[size]],
         ),
     ]
-    return DECIDED.answer([_finding(tables[size], rows[size]) for size in rows], blocks)
+    return DECIDED.answer([_finding(experiments[size], rows[size]) for size in rows], blocks)
 
 
-def _finding(cast: Cast, kinds: list[Kind]) -> Finding:
+def _finding(experiment: Experiment, kinds: list[Kind]) -> Finding:
     first, *others = kinds
     parts = [
         f"{first.kind} add {points(first.points.value)} per player and decide "
@@ -85,4 +87,6 @@ def _finding(cast: Cast, kinds: list[Kind]) -> Finding:
     headline = sentence("; ".join(parts))
     if absent := [name for name in NAMES.values() if name not in {each.kind for each in kinds}]:
         headline += f" The deck has no {listing(absent, 'or')}."
-    return DECIDED.finding(cast, headline, details={"kinds": [each._asdict() for each in kinds]})
+    return DECIDED.finding(
+        experiment, headline, details={"kinds": [each._asdict() for each in kinds]}
+    )

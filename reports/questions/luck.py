@@ -1,9 +1,11 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.context import LEVELS
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.measures import SLIPS, skill
 from reports.experiments.study import Study
@@ -15,7 +17,7 @@ CERTAINTY = 0.95
 MOST_GAMES = 2000
 EDGE = Effect(
     "The careful player's wins above a fair share",
-    lambda cast: skill(cast).plus(-cast.fair),
+    lambda each: skill(each).plus(-each.fair),
     ("skill", "carelessness"),
     ("the reward for care", "the reward for carelessness"),
     above_fair=1,
@@ -25,8 +27,8 @@ EDGE = Effect(
 @question
 def luck(study: Study) -> Answer:
     """How much is luck: how often does the better player win?"""
-    tables = casts(study)
-    ladders = {size: _ladder(cast) for size, cast in tables.items()}
+    experiments = experiments_of(study)
+    ladders = {size: _ladder(each) for size, each in experiments.items()}
     steps = list(ladders[study.main_size])
     blocks: list[Block] = [
         "One player sits at a table of another kind. Random players move at random, greedy ones "
@@ -55,34 +57,34 @@ def luck(study: Study) -> Answer:
             f"{percent(CERTAINTY)} of the time. Any question mark stands for over {MOST_GAMES:,}.",
         ),
     ]
-    return EDGE.answer(list(map(_finding, tables.values())), blocks)
+    return EDGE.answer(list(map(_finding, experiments.values())), blocks)
 
 
-def _ladder(cast: Cast) -> dict[str, Estimate]:
-    study = cast.study
-    learned, simpler = (cast, cast.other) if cast.level == "learned" else (cast.other, cast)
-    random, greedy = ([study.player(name, cast.size)] for name in ("random", "greedy"))
+def _ladder(experiment: Experiment) -> dict[str, Estimate]:
+    study = experiment.study
+    learned, simpler = (replace(experiment, level=level) for level in LEVELS)
+    random, greedy = (study.player(name, experiment.size) for name in ("random", "greedy"))
     steps = {
-        "greedy among random": cast.wins(greedy, 1 / 10, random),
-        "careless among greedy": cast.wins(cast.but(slips=SLIPS), 1 / 10, greedy),
-        "careful among careless": skill(cast),
+        "greedy among random": experiment.wins(greedy, 1 / 10, random),
+        "careless among greedy": experiment.wins(experiment.but(slips=SLIPS), 1 / 10, greedy),
+        "careful among careless": skill(experiment),
         "learned among simpler": simpler.wins(learned.usual, 1 / 10),
     }
     if study.effort == "deep":
-        steps["search among simpler"] = simpler.wins([study.player("search", cast.size)], 1 / 5)
+        steps["search among simpler"] = simpler.wins(study.player("search", experiment.size), 1 / 5)
     return steps
 
 
-def _finding(cast: Cast) -> Finding:
-    careful = skill(cast)
-    needed = games_to_tell(careful.value, cast.size)
+def _finding(experiment: Experiment) -> Finding:
+    careful = skill(experiment)
+    needed = games_to_tell(careful.value, experiment.size)
     telling = counted(int(needed), "game") if needed < math.inf else f"over {MOST_GAMES:,} games"
     headline = (
         "Against rivals who make one move in five at random, a careful player wins "
-        f"{wins(careful.value, cast.size)}. It takes {telling} to tell them apart."
+        f"{wins(careful.value, experiment.size)}. It takes {telling} to tell them apart."
     )
     shares = {"Careful among careless": careful}
-    return EDGE.finding(cast, headline, details={"games_to_tell": needed}, shares=shares)
+    return EDGE.finding(experiment, headline, details={"games_to_tell": needed}, shares=shares)
 
 
 def _games_needed(won: Estimate, size: int) -> Estimate:

@@ -1,14 +1,15 @@
-from reports.answer import Answer, Block, Chart
-from reports.experiments.experiment import Cast, casts
+from reports.answer import Answer, Block
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.study import Study
+from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import fares, size_labels
+from reports.words import fares
 from simulator.matches.statistics import Estimate
 
 
-def _loss(cast: Cast, recall: float = 0) -> Estimate:
-    return cast.cost(cast.but(recall=recall))
+def _loss(experiment: Experiment, recall: float = 0) -> Estimate:
+    return experiment.cost(experiment.but(recall=recall))
 
 
 WORTH = Effect(
@@ -23,32 +24,26 @@ WORTH = Effect(
 @question
 def memory(study: Study) -> Answer:
     """What is remembering the chests worth?"""
-    tables = casts(study)
+    experiments = experiments_of(study)
     losses = {
-        name: [_loss(cast, recall) for cast in tables.values()]
+        name: [_loss(each, recall) for each in experiments.values()]
         for name, recall in (("forgets half", 0.5), ("forgets all", 0))
     }
     findings = [
         WORTH.finding(
-            cast,
-            f"A player who forgets every chest {fares(loss, cast.size)}.",
-            shares={"Forgetting the chests": loss.short_of(cast.fair)},
+            experiment,
+            f"A player who forgets every chest {fares(loss, experiment.size)}.",
+            shares={"Forgetting the chests": loss.short_of(experiment.fair)},
         )
-        for cast, loss in zip(tables.values(), losses["forgets all"], strict=True)
+        for experiment, loss in zip(experiments.values(), losses["forgets all"], strict=True)
     ]
     blocks: list[Block] = [
         "These rules leave the chests open, so nobody can forget them."
         if study.rules["play.open_chests"]
         else "Nobody may look into a chest. Here one player forgets cards as they go in, their own "
         "and everyone else's, and knows only how many there are. In all else they are alike.",
-        Chart(
-            "memory",
-            "What a player loses by forgetting the chests",
-            size_labels(tables),
-            {"": losses},
-            "difference",
-            y_label="Wins lost (games in 100)",
-            reference=0,
+        losses_chart(
+            "memory", "What a player loses by forgetting the chests", experiments, losses, 0
         ),
     ]
     return WORTH.answer(findings, blocks)

@@ -1,17 +1,18 @@
-from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Cast, Worth, casts
+from reports.answer import Answer, Block, Finding, Table
+from reports.experiments.experiment import ALL_PATHS, Experiment, Worth, experiments_of
 from reports.experiments.findings import Effect, nothing_to_measure
-from reports.experiments.measures import ALL_PATHS, cost_of_ignoring
+from reports.experiments.measures import cost_of_ignoring
 from reports.experiments.study import Study
+from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import fares, figure, hundred, listing, size_labels
+from reports.words import fares, figure, hundred, listing
 from simulator.matches.match import Gift
 from simulator.matches.statistics import Estimate
 
 VALUES = (1, 2, 3)
 COST = Effect(
     "The cost of ignoring persons",
-    lambda cast: cost_of_ignoring(cast, "persons"),
+    lambda each: cost_of_ignoring(each, "persons"),
     ("pays", "costs"),
     ("the cost of ignoring persons", "the gain from ignoring persons"),
     above_fair=-1,
@@ -23,50 +24,54 @@ def persons(study: Study) -> Answer:
     """How much do the persons matter?"""
     if not any(study.rules["deck.persons"]):
         return nothing_to_measure(study.sizes, "There are no persons in this deck.")
-    tables = casts(study)
-    losses = {n: {p: cost_of_ignoring(cast, p) for p in ALL_PATHS} for n, cast in tables.items()}
-    worths = {n: [cast.gifted(Gift(value - 1)) for value in VALUES] for n, cast in tables.items()}
+    experiments = experiments_of(study)
+    losses = {
+        n: {p: cost_of_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()
+    }
+    worths = {
+        n: [each.gifted(Gift(value - 1)) for value in VALUES] for n, each in experiments.items()
+    }
     blocks: list[Block] = [
         "One player sees no worth in one kind of card, at a table of all-rounders. Nobody can lose "
         "more than a fair share, so large costs lie close together.",
-        Chart(
+        losses_chart(
             "ignoring",
             "What a player loses by ignoring each kind of card",
-            size_labels(tables),
-            {
-                "": {
-                    f"ignoring {path}": [row[path] for row in losses.values()] for path in ALL_PATHS
-                }
-            },
-            "difference",
-            y_label="Wins lost (games in 100)",
+            experiments,
+            {f"ignoring {path}": [row[path] for row in losses.values()] for path in ALL_PATHS},
         ),
         Table(
             "card-worth",
             "The worth of one more person, given in a random round",
             {"Players": "count", "Person worth": "count"}
             | {"Final points": "number", "Games in 100": "difference"},
-            [[n, value, *worths[n][value - 1]] for n in tables for value in VALUES],
+            [[n, value, *worths[n][value - 1]] for n in experiments for value in VALUES],
             "An all-rounder gets the card from outside the deck, with the cards that they claim.",
         ),
     ]
-    return COST.answer([_finding(tables[n], losses[n], worths[n]) for n in tables], blocks)
+    return COST.answer(
+        [_finding(experiments[n], losses[n], worths[n]) for n in experiments], blocks
+    )
 
 
-def _finding(cast: Cast, losses: dict[str, Estimate], worths: list[Worth]) -> Finding:
-    animals, cities = (hundred(cast.fair - losses[path].value) for path in ("animals", "cities"))
+def _finding(experiment: Experiment, losses: dict[str, Estimate], worths: list[Worth]) -> Finding:
+    animals, cities = (
+        hundred(experiment.fair - losses[path].value) for path in ("animals", "cities")
+    )
     headline = (
         f"Alone among all-rounders, a player who ignores them "
-        f"{fares(losses['persons'], cast.size)}. Ignoring animals wins "
+        f"{fares(losses['persons'], experiment.size)}. Ignoring animals wins "
         f"{animals}, and ignoring cities {cities}. One more person worth "
         f"{listing(VALUES, 'or')} adds "
         f"{listing((figure(each.points.value, 'count') for each in worths), 'or')} points."
     )
     cards = [{"value": value, **each._asdict()} for value, each in zip(VALUES, worths, strict=True)]
     return COST.finding(
-        cast,
+        experiment,
         headline,
         details={f"cost_of_ignoring_{path}": each for path, each in losses.items()}
         | {"cards": cards},
-        shares={f"Ignoring {path}": each.short_of(cast.fair) for path, each in losses.items()},
+        shares={
+            f"Ignoring {path}": each.short_of(experiment.fair) for path, each in losses.items()
+        },
     )

@@ -1,5 +1,5 @@
 from reports.answer import Answer, Block, Cell, Sized, Table
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.measures import points_from
 from reports.experiments.study import Study
 from reports.question import question
@@ -21,8 +21,8 @@ def scores(study: Study) -> Answer:
     front: list[Block] = []
     blocks: list[Block] = []
     summary = []
-    for size, cast in casts(study).items():
-        ranges = _ranges(cast)
+    for size, experiment in experiments_of(study).items():
+        ranges = _ranges(experiment)
         low, typical, high = ranges["final score"]
         front.append(
             Sized(
@@ -34,7 +34,7 @@ def scores(study: Study) -> Answer:
                 ],
             )
         )
-        blocks.append(Sized(size, [_table(cast, ranges)]))
+        blocks.append(Sized(size, [_table(experiment, ranges)]))
         named = {name: dict(zip(RANGE, each, strict=True)) for name, each in ranges.items()}
         summary.append(
             {
@@ -45,8 +45,8 @@ def scores(study: Study) -> Answer:
     return Answer("", blocks=blocks, summary={"scores": summary}, front=front)
 
 
-def _ranges(cast: Cast) -> dict[str, list[int]]:
-    counts = cast.mirror.total("final_points")
+def _ranges(experiment: Experiment) -> dict[str, list[int]]:
+    counts = experiment.mirror.total("final_points")
     return {
         name: [quantile(counts[index], EDGES, part) for part in RANGE.values()]
         for name, index in PARTS.items()
@@ -54,13 +54,13 @@ def _ranges(cast: Cast) -> dict[str, list[int]]:
     }
 
 
-def _table(cast: Cast, ranges: dict[str, list[int]]) -> Table:
+def _table(experiment: Experiment, ranges: dict[str, list[int]]) -> Table:
     rows: list[list[Cell]] = [[name.capitalize(), *each] for name, each in ranges.items()]
     note = (
         "One in 20 lies below the low end, and one in 20 above the high end. These are computer "
         "players' scores: no human play was measured."
     )
-    if house := points_from(cast, "house").value:
+    if house := points_from(experiment, "house").value:
         note += f" House rules add {figure(house)} points on average."
     columns = {"Points": "text"} | {name.capitalize(): "count" for name in RANGE}
-    return Table(f"range-{cast.size}", "One player's points in one game", columns, rows, note)
+    return Table(f"range-{experiment.size}", "One player's points in one game", columns, rows, note)

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Cast, casts
+from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.fitness import NUDGE
 from reports.experiments.study import Study
@@ -12,21 +12,21 @@ from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, proportion
 
 
-def _fixed_turns(cast: Cast) -> list[Estimate]:
-    turns = range(1, cast.rules.hand(cast.size) + 2)
-    return [cast.wins(cast.but(claim_on=turn), 0.15) for turn in turns]
+def _fixed_turns(experiment: Experiment) -> list[Estimate]:
+    turns = range(1, experiment.rules.hand(experiment.size) + 2)
+    return [experiment.wins(experiment.but(claim_on=turn), 0.15) for turn in turns]
 
 
 def _top_turn(shares: list[Estimate]) -> int:
     return shares.index(max(shares)) + 1
 
 
-def _loss(cast: Cast) -> Estimate:
-    return cast.again.cost(cast.but(claim_on=_top_turn(_fixed_turns(cast))), 0.4)
+def _loss(experiment: Experiment) -> Estimate:
+    return experiment.again.cost(experiment.but(claim_on=_top_turn(_fixed_turns(experiment))), 0.4)
 
 
-def _nudges(cast: Cast) -> list[Estimate]:
-    return [cast.cost(cast.nudged("haste", step)) for step in (NUDGE, -NUDGE)]
+def _nudges(experiment: Experiment) -> list[Estimate]:
+    return [experiment.cost(experiment.nudged("haste", step)) for step in (NUDGE, -NUDGE)]
 
 
 COST = Effect(
@@ -41,8 +41,8 @@ COST = Effect(
 @question
 def timing(study: Study) -> Answer:
     """When should the follower go down?"""
-    tables = casts(study)
-    fixed = {size: _fixed_turns(cast) for size, cast in tables.items()}
+    experiments = experiments_of(study)
+    fixed = {size: _fixed_turns(each) for size, each in experiments.items()}
     blocks: list[Block] = [
         "One player always places the follower on the same turn of the round, in the best row at "
         "that moment. The others judge the moment for themselves.",
@@ -55,11 +55,11 @@ def timing(study: Study) -> Answer:
             | dict.fromkeys(["Too eager", "Too late"], "gap"),
             [
                 [
-                    *(size, _top_turn(fixed[size]), _loss(cast)),
-                    *(fixed[size][turn].short_of(cast.fair) for turn in (0, -1)),
-                    *_nudges(cast),
+                    *(size, _top_turn(fixed[size]), _loss(experiment)),
+                    *(fixed[size][turn].short_of(experiment.fair) for turn in (0, -1)),
+                    *_nudges(experiment),
                 ]
-                for size, cast in tables.items()
+                for size, experiment in experiments.items()
             ],
             "The best fixed turn was measured again on fresh deals. The eager player judges like "
             "the others, but settles for a little less; the late one holds out for a little more.",
@@ -67,40 +67,44 @@ def timing(study: Study) -> Answer:
         _by_turn(
             "claims",
             "When all-rounders place their followers",
-            {size: _habits(cast) for size, cast in tables.items()},
+            {size: _claims_by_turn(each) for size, each in experiments.items()},
             "Followers placed",
         ),
     ]
-    return COST.answer([_finding(cast, fixed[size]) for size, cast in tables.items()], blocks)
+    return COST.answer([*map(_finding, experiments.values(), fixed.values())], blocks)
 
 
-def _finding(cast: Cast, fixed: list[Estimate]) -> Finding:
-    loss, (early, late), habits = _loss(cast), _nudges(cast), _habits(cast)
+def _finding(experiment: Experiment, fixed: list[Estimate]) -> Finding:
+    loss, (early, late), claims = (
+        _loss(experiment),
+        _nudges(experiment),
+        _claims_by_turn(experiment),
+    )
     headline = (
         f"{'Watch the rows, not the clock. ' * (loss.sign > 0)}A player who always claims on the "
-        f"best fixed turn {fares(loss, cast.size)}. Of 100 followers, "
-        f"{hundred(1 - habits[-1].value)} go down before the last turn."
+        f"best fixed turn {fares(loss, experiment.size)}. Of 100 followers, "
+        f"{hundred(1 - claims[-1].value)} go down before the last turn."
     )
     for nudge, way in ((early, "sooner"), (late, "later")):
         if nudge.verdict("costs", "gains") == "gains":
             headline += f" These players misjudge it: claiming a little {way} {costs(nudge)}."
     return COST.finding(
-        cast,
+        experiment,
         headline,
         details={"best_fixed_turn": _top_turn(fixed), "too_early": early, "too_late": late},
-        shares={"Claiming on the best fixed turn": loss.short_of(cast.fair)},
+        shares={"Claiming on the best fixed turn": loss.short_of(experiment.fair)},
     )
 
 
-def _habits(cast: Cast) -> list[Estimate]:
+def _claims_by_turn(experiment: Experiment) -> list[Estimate]:
     """Claims within a game are not independent, so each game counts as one observation."""
 
     def on(turn: int, tally: Tally) -> Estimate:
         claims = tally["claim_turns"].sum(axis=0)
         return proportion(claims[turn] / claims.sum() * tally.games, tally.games)
 
-    turns = range(cast.rules.hand(cast.size) + 1)
-    return [cast.mirror.fraction(partial(on, turn)) for turn in turns]
+    turns = range(experiment.rules.hand(experiment.size) + 1)
+    return [experiment.mirror.fraction(partial(on, turn)) for turn in turns]
 
 
 def _by_turn(

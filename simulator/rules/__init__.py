@@ -1,1 +1,1 @@
-"""The rule keys, a checked set of values for them, and rules files."""
+"""The rule keys with their limits, a checked set of values for them, and rules files."""

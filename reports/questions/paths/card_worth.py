@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reports.answer import Block, Cell, Heading, Sized, Table
-from reports.experiments.experiment import Cast, Worth
+from reports.experiments.experiment import Experiment, Worth
 from reports.questions.paths import PATHS, Part
 from reports.words import figure
 from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE
@@ -12,20 +12,20 @@ from simulator.matches.match import Gift
 KINDS = {"animal": ANIMAL, "city": CITY}
 
 
-def best_colour(cast: Cast, kind: int) -> Worth:
-    return cast.gifted(Gift(kind, NONE, fits=True), 0.4)
+def best_colour(experiment: Experiment, kind: int) -> Worth:
+    return experiment.gifted(Gift(kind, NONE, fits=True), 0.4)
 
 
-def card_worth(tables: Mapping[int, Cast]) -> Part:
+def card_worth(experiments: Mapping[int, Experiment]) -> Part:
     worths = {
-        size: {name: cast.gifted(Gift(kind)) for name, kind in KINDS.items()}
-        for size, cast in tables.items()
+        size: {name: each.gifted(Gift(kind)) for name, kind in KINDS.items()}
+        for size, each in experiments.items()
     }
-    rules = next(iter(tables.values())).rules
+    rules = next(iter(experiments.values())).rules
     animals, cities = (COLOURS * rules[f"deck.{path}"] for path in PATHS)
     rows: list[list[Cell]] = [
-        [size, name, *worths[size][name], *best_colour(cast, kind)]
-        for size, cast in tables.items()
+        [size, name, *worths[size][name], *best_colour(experiment, kind)]
+        for size, experiment in experiments.items()
         for name, kind in KINDS.items()
     ]
     blocks: list[Block] = [

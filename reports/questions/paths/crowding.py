@@ -8,20 +8,20 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Block, Chart, Heading, Sized
-from reports.experiments.experiment import Cast, Copies, Trial
+from reports.experiments.experiment import Copies, Experiment, PooledTallies
 from reports.questions.paths import PATHS, Part
 from reports.words import costs
 from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, share
 
 
-def crowding(tables: Mapping[int, Cast]) -> Part:
+def crowding(experiments: Mapping[int, Experiment]) -> Part:
     heading = Heading("Crowding")
-    if not (roomy := {size: cast for size, cast in tables.items() if size > 2}):
+    if not (roomy := {size: each for size, each in experiments.items() if size > 2}):
         return Part([heading, "With two players no path can be crowded."])
     gains = {
-        size: gains_alone(cast, cast.ignoring("cities"), cast.ignoring("animals"))
-        for size, cast in roomy.items()
+        size: gains_alone(each, each.ignoring("cities"), each.ignoring("animals"))
+        for size, each in roomy.items()
     }
     signs = {each.sign for both in gains.values() for each in both}
     titles = {1: "A path pays more when fewer follow it", -1: "A path pays more in company"}
@@ -45,13 +45,15 @@ def crowding(tables: Mapping[int, Cast]) -> Part:
     return Part(blocks, {size: dict(zip(keys, both, strict=True)) for size, both in gains.items()})
 
 
-def gains_alone(cast: Cast, one: Copies, other: Copies) -> list[Estimate]:
-    """For each of two players: their wins alone among the other, less what unmoved odds give."""
-    alone: list[Trial] = [
-        cast.play([lone, *[crowd] * (cast.size - 1)], 0.5)
+def gains_alone(experiment: Experiment, one: Copies, other: Copies) -> list[Estimate]:
+    """Each player's wins alone among the other kind, less those expected without crowding."""
+    alone: list[PooledTallies] = [
+        experiment.play([lone, *[crowd] * (experiment.size - 1)], 0.5)
         for lone, crowd in ((one, other), (other, one))
     ]
-    expected = [each.figure(partial(_if_roles_swapped, size=cast.size)) for each in reversed(alone)]
+    expected = [
+        each.figure(partial(_if_roles_swapped, size=experiment.size)) for each in reversed(alone)
+    ]
     return [each.share(0).minus(swapped) for each, swapped in zip(alone, expected, strict=True)]
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from reports.answer import Block, Chart, Heading, Sized, Table
-from reports.experiments.experiment import Cast
+from reports.experiments.experiment import Experiment
 from reports.experiments.measures import cost_of_ignoring, measure
+from reports.output.standard_charts import losses_chart
 from reports.questions.paths import PATHS, Part
 from reports.words import SOURCE_WORDS, costs, listing, percent, size_labels
 from simulator.engine.cards import SOURCE_NAMES
@@ -14,45 +15,38 @@ LEAN = 1.5
 RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)
 
 
-def ignoring(tables: Mapping[int, Cast]) -> Part:
-    losses = {n: [cost_of_ignoring(cast, path) for path in PATHS] for n, cast in tables.items()}
-    tried = len(PATHS) * len(tables)
-    leans = {n: [_lean(c, path).picked_from(tried) for path in PATHS] for n, c in tables.items()}
+def ignoring(experiments: Mapping[int, Experiment]) -> Part:
+    losses = {
+        n: [cost_of_ignoring(each, path) for path in PATHS] for n, each in experiments.items()
+    }
+    tried = len(PATHS) * len(experiments)
+    leans = {
+        n: [_lean(c, path).picked_from(tried) for path in PATHS] for n, c in experiments.items()
+    }
+    series = {f"ignoring {p}": [row[i] for row in losses.values()] for i, p in enumerate(PATHS)}
     blocks: list[Block] = [
         Heading("What ignoring a path costs"),
-        *(Sized(size, [_in_words(losses[size], leans[size])]) for size in tables),
-        Chart(
-            "ignoring",
-            _dearer(list(losses.values())),
-            size_labels(tables),
-            {
-                "": {
-                    f"ignoring {p}": [row[i] for row in losses.values()]
-                    for i, p in enumerate(PATHS)
-                }
-            },
-            "difference",
-            y_label="Wins lost (games in 100)",
-        ),
+        *(Sized(size, [_in_words(losses[size], leans[size])]) for size in experiments),
+        losses_chart("ignoring", _costlier(list(losses.values())), experiments, series),
         Table(
             "leaning",
             f"Games in 100 gained by valuing a path {LEAN:g} times as much",
             {"Players": "count", **{f"Leaning to {path}": "difference" for path in PATHS}},
             [[size, *gains] for size, gains in leans.items()],
         ),
-        _sources(tables),
+        _sources(experiments),
     ]
     keys = [f"cost_of_ignoring_{path}" for path in PATHS]
     return Part(blocks, {size: dict(zip(keys, row, strict=True)) for size, row in losses.items()})
 
 
-def _lean(cast: Cast, path: str) -> Estimate:
+def _lean(experiment: Experiment, path: str) -> Estimate:
     """A new weight upsets a heuristic's timing, so its best timing is picked first."""
-    leaning = [each.nudged(path, each.params[path] * (LEAN - 1)) for each in cast.usual]
-    if cast.level == "heuristic":
+    leaning = [each.nudged(path, each.params[path] * (LEAN - 1)) for each in experiment.usual]
+    if experiment.level == "heuristic":
         timed = ([each.nudged("haste", step) for each in leaning] for step in RETIMINGS)
-        leaning = max(timed, key=lambda player: cast.wins(player, 1 / 12).value)
-    return cast.again.cost(leaning, 1 / 4).times(-1)
+        leaning = max(timed, key=lambda player: experiment.wins(player, 1 / 12).value)
+    return experiment.again.cost(leaning, 1 / 4).times(-1)
 
 
 def _in_words(losses: list[Estimate], leans: list[Estimate]) -> str:
@@ -66,15 +60,15 @@ def _in_words(losses: list[Estimate], leans: list[Estimate]) -> str:
     )
 
 
-def _dearer(losses: list[list[Estimate]]) -> str:
+def _costlier(losses: list[list[Estimate]]) -> str:
     signs = {animals.minus(cities).sign for animals, cities in losses}
     if signs in ({1}, {-1}):
         return "Ignoring {} costs more than ignoring {}".format(*PATHS[:: signs.pop()])
     return "What a player loses by ignoring a path"
 
 
-def _sources(tables: Mapping[int, Cast]) -> Block:
-    rows = list(measure(tables, SOURCE_NAMES).values())
+def _sources(experiments: Mapping[int, Experiment]) -> Block:
+    rows = list(measure(experiments, SOURCE_NAMES).values())
     totals = {name: sum(points[name].value for points in rows) for name in SOURCE_NAMES}
     if not (totals := {name: total for name, total in totals.items() if total > 0}):
         return "Under these rules nothing scores."
@@ -83,7 +77,7 @@ def _sources(tables: Mapping[int, Cast]) -> Block:
     return Chart(
         "sources",
         f"All-rounders get {listing(parts)}",
-        size_labels(tables),
+        size_labels(experiments),
         {"": {SOURCE_WORDS[name]: [points[name] for points in rows] for name in totals}},
         "number",
         y_label="Points per player",

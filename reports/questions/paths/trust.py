@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reports.answer import Block, Chart, Heading, Sized
-from reports.experiments.experiment import Cast
+from reports.experiments.experiment import Experiment
 from reports.experiments.measures import path_balance
 from reports.questions.paths import PATHS, Part
 from reports.words import clauses, listing, with_players
@@ -32,12 +32,14 @@ def variants(rules: Rules) -> list[Variant]:
     """None of them varies what the user has set or confirmed."""
     found = []
     for levels in (("low", "high"), ("high", "low")):
-        tables = [
+        assumed = [
             key for key in zip(levels, PATHS, strict=True) if f"scoring.{key[1]}" in rules.assumed
         ]
-        if tables:
-            changed = rules.changed({f"scoring.{key[1]}": _guess(rules, *key) for key in tables})
-            found.append(Variant(" and ".join(" ".join(key) for key in tables), changed))
+        if assumed:
+            changed = rules.changed(
+                {f"scoring.{key[1]}": _other_table(rules, *key) for key in assumed}
+            )
+            found.append(Variant(" and ".join(" ".join(key) for key in assumed), changed))
     readings = {
         "the stray-card rule": PRESETS["full"],
         "all herds scoring": {"scoring.herds": "all"},
@@ -48,39 +50,41 @@ def variants(rules: Rules) -> list[Variant]:
     return [*found, Variant("no memory of the chests", rules, recall=0)]
 
 
-def _guess(rules: Rules, level: str, path: str) -> list[int]:
-    """Another guess at a table, scaled as the user has scaled ours."""
+def _other_table(rules: Rules, level: str, path: str) -> list[int]:
+    """Another table that fits the evidence, scaled as the user has scaled the default."""
     key = f"scoring.{path}"
     scale = sum(rules[key]) / sum(BASIC[key])
     return [min(round(each * scale), MAX_POINTS) for each in key_of(key).other_tables[level]]
 
 
-def trust(tables: Mapping[int, Cast]) -> Part:
-    study = next(iter(tables.values())).study
+def trust(experiments: Mapping[int, Experiment]) -> Part:
+    study = next(iter(experiments.values())).study
     tried = variants(study.rules)
     leads = {
         size: {
-            name: path_balance(replace(cast, rules=rules, recall=recall, weight=1 / 2))
-            .picked_from(len(tried) * len(tables))
+            name: path_balance(replace(experiment, rules=rules, recall=recall, weight=1 / 2))
+            .picked_from(len(tried) * len(experiments))
             .within(-1, 1)
             for name, rules, recall in tried
         }
-        for size, cast in tables.items()
+        for size, experiment in experiments.items()
     }
-    own = {size: path_balance(cast) for size, cast in tables.items()}
-    verdicts = {n: {name: lead.verdict(*PATHS) for name, lead in leads[n].items()} for n in tables}
-    sentences = {size: in_words(own[size].verdict(*PATHS), verdicts[size]) for size in tables}
-    left_out = [size for size in study.sizes if size not in tables]
+    own = {size: path_balance(each) for size, each in experiments.items()}
+    verdicts = {
+        n: {name: lead.verdict(*PATHS) for name, lead in leads[n].items()} for n in experiments
+    }
+    sentences = {size: in_words(own[size].verdict(*PATHS), verdicts[size]) for size in experiments}
+    left_out = [size for size in study.sizes if size not in experiments]
     blocks: list[Block] = [
         Heading("How far to trust it"),
-        f"{_doubts(study.rules)} The duel was repeated for each other reading of the game."
+        f"{_assumptions(study.rules)} The duel was repeated for each other reading of the game."
         + (f" Not tested {with_players(left_out)}: `--effort deep` does that." if left_out else ""),
         *(Sized(size, [text]) for size, text in sentences.items()),
         Chart(
             "trust",
             "The duel under other readings of the game",
             ["these rules", *(each.name for each in tried)],
-            {"": {f"{n} players": [own[n], *leads[n].values()] for n in tables}},
+            {"": {f"{n} players": [own[n], *leads[n].values()] for n in experiments}},
             "difference",
             y_label="Animals' lead over cities (games in 100)",
             kind="rows",
@@ -96,14 +100,14 @@ def trust(tables: Mapping[int, Cast]) -> Part:
                 for name, lead in leads[size].items()
             ]
         }
-        for size in tables
+        for size in experiments
     }
     cautions = {size: text for size, text in sentences.items() if text.startswith(UPSET)}
     return Part(blocks, details, cautions=cautions)
 
 
 def in_words(own: str, verdicts: Mapping[str, str]) -> str:
-    """Only another verdict upsets ours. A reading that is too close to call does not."""
+    """Whether the verdict holds under the other readings. An undecided one leaves it standing."""
     names = {each: [n for n in verdicts if verdicts[n] == each] for each in verdicts.values()}
     others = [
         f"{OUTCOMES[verdict]} with {listing(readings, 'or')}"
@@ -121,7 +125,7 @@ def in_words(own: str, verdicts: Mapping[str, str]) -> str:
     return f"No other reading overturns the verdict, but {clauses(others)}."
 
 
-def _doubts(rules: Rules) -> str:
+def _assumptions(rules: Rules) -> str:
     if not rules.assumed:
         return "Both scoring tables are yours, so they were not varied."
     return (
