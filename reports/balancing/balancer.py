@@ -206,7 +206,6 @@ class Balancer:
     def _levelled(self, rules: Rules, deals: str, part: float = 1) -> Rules:
         if not (largest := self.spec.largest_head_start):
             return rules
-
         for size, experiment in self._experiments(rules, deals, part, self._trial_study).items():
             ideal = head_starts(experiment.longer(SEAT_GAMES), SEAT_TOLERANCE)
             allowed = [int(min(each, largest)) for each in ideal]

@@ -43,10 +43,6 @@ def _seats(experiment: Experiment) -> list[Estimate]:
     return seat_edges(experiment.longer(SEAT_GAMES).mirror)
 
 
-def _measure(name: str, times: float) -> Callable[[Experiment], list[Estimate]]:
-    return lambda each: [MEASURES[name].of(each.longer(times))]
-
-
 class Kind(NamedTuple):
     """`parts` plays enough games to decide the goal, and each part must lie within its range."""
 
@@ -56,6 +52,12 @@ class Kind(NamedTuple):
     parts: Callable[[Experiment], list[Estimate]]
     tolerance: float
     ends: tuple[float, float] | str  # the range, or an example of one for the user to give
+
+
+def _of_measure(name: str, subject: str, times: float, tolerance: float, example: str) -> Kind:
+    """A range for one of `MEASURES`, which gets `times` the usual games."""
+    title, unit, of, _ = MEASURES[name]
+    return Kind(subject, title, unit, lambda each: [of(each.longer(times))], tolerance, example)
 
 
 def _around_0(reach: float) -> tuple[float, tuple[float, float]]:
@@ -80,26 +82,10 @@ KINDS = {
     "seats": Kind(
         "fair seats", "Edge of the least fair seat", "difference", _seats, *_around_0(MARGIN / 2)
     ),
-    "score": Kind(
-        "the score wanted", "Final score", "number", _measure("score", 1), 0.02, "160..260"
-    ),
-    "rounds": Kind("the length wanted", "Rounds", "count", _measure("rounds", 1), 1, "5..7"),
-    "comebacks": Kind(
-        "the comebacks wanted",
-        "Chance of a comeback",
-        "share",
-        _measure("comebacks", 3),
-        0.03,
-        "45..60",
-    ),
-    "skill": Kind(
-        "the reward for skill wanted",
-        "Careful player's wins",
-        "share",
-        _measure("skill", 12),
-        0.03,
-        "40..60",
-    ),
+    "score": _of_measure("score", "the score wanted", 1, 0.02, "160..260"),
+    "rounds": _of_measure("rounds", "the length wanted", 1, 1, "5..7"),
+    "comebacks": _of_measure("comebacks", "the comebacks wanted", 3, 0.03, "45..60"),
+    "skill": _of_measure("skill", "the reward for skill wanted", 12, 0.03, "40..60"),
 }
 USUAL = ("paths", "seats", "score")
 

@@ -4,6 +4,7 @@ from reports.answer import Block, Cell, Sized, Table
 from reports.experiments.editions import changed_keys, standing, value_in_words
 from reports.experiments.measures import MEANINGS
 from reports.experiments.seating import starts_in
+from reports.output.sheets import without_column
 from simulator.rules.keys import HEAD_STARTS, key_of
 from simulator.rules.rule_set import Rules
 
@@ -17,10 +18,8 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
             for number, (before, after) in enumerate(zip(was, now, strict=True), 1)
         ]
         columns = dict.fromkeys([counted, "Old", "New"], "count") | {"Change": "text"}
-        if was == now:
-            del columns["Change"]
-        rows = [row[: len(columns)] for row in rows]
-        return Table(f"card-{counted.lower()}-{size}", title, columns, rows, note)
+        whole = Table(f"card-{counted.lower()}-{size}", title, columns, rows, note)
+        return without_column(whole, "Change") if was == now else whole
 
     blocks: list[Block] = ["The scoring card."]
     tables = {key: words for key in new.values if (words := key_of(key).card_table)}

@@ -10,6 +10,7 @@ from simulator.errors import unknown
 from simulator.matches.match import Gift, Tally
 from simulator.matches.statistics import Estimate, across, lead, per_player_score, score, share
 from simulator.plugins.strategy import Player, Strategy
+from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
 from strategies.training.roster import RIVALS, Role
 
@@ -105,7 +106,7 @@ class Experiment:
     def _tuned(self, name: str, **traits: float) -> Copies:
         """Tuned without regard to changed head starts; briefly, for a variant's second opinion."""
         study = self.study
-        rules = self.rules.changed({"deal.head_starts": study.rules["deal.head_starts"]})
+        rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
         light = self.level != study.level and rules.values != study.rules.values
         roster = study.roster_for("quick" if light else study.effort, self.tunings)
         return roster.players(Role(name, rules, self.size, self.recall, **traits))

@@ -32,7 +32,7 @@ def _lead_at(experiment: Experiment, key: str, place: float) -> Estimate:
 
 
 def bracket(experiment: Experiment, key: str, today: Estimate) -> Curve:
-    """Scales a table of the cities up, and down, until the path that gains clearly leads."""
+    """Scales the city table up, and then down, until the path that gains clearly leads."""
     curve = {1.0: today}
     for direction in (1, -1):
         walked = [today]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from reports.answer import Cell, Sized, Table
 from reports.experiments.measures import MEANINGS, MEASURES, Measured
+from reports.output.sheets import without_column
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct
@@ -97,7 +98,6 @@ def before_and_after(changes: Mapping[str, Change], title: str, name: str = "mov
     blocks = []
     columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
     columns |= {"Change": "change"}
-    skip = int(len(changes) == 1)
     for size in next(iter(changes.values())).new:
         moves = [
             (rules, each, n) for rules, each in changes.items() for n in each.moved(size).items()
@@ -112,14 +112,11 @@ def before_and_after(changes: Mapping[str, Change], title: str, name: str = "mov
             for rules, change, (key, difference) in moves
         ]
         if rows:
-            table = Table(
-                f"{name}-{size}",
-                title,
-                dict(list(columns.items())[skip:]),
-                [row[skip:] for row in rows],
-                _meanings([key for *_, (key, _) in moves]),
+            note = _meanings([key for *_, (key, _) in moves])
+            table = Table(f"{name}-{size}", title, columns, rows, note)
+            blocks.append(
+                Sized(size, [table if len(changes) > 1 else without_column(table, "Rules")])
             )
-            blocks.append(Sized(size, [table]))
     return blocks
 
 

@@ -131,8 +131,8 @@ class Key(NamedTuple):
         return self.meaning or (f"{self.words}; 0 {self.zero}" if self.zero else self.words)
 
 
-# Seeds derive from the order of the keys and from the defaults, so add new ones at the end.
-_DECLARED = (
+# Seeds derive from the order of the keys and from the defaults, so new keys go last in _HOUSE.
+_BOXED = (
     Key(
         "deck.persons",
         [8, 5, 3],
@@ -234,6 +234,8 @@ _DECLARED = (
         searched=Span(0, 20),
         trained=Span(0, 20),
     ),
+)
+_HOUSE = (
     Key(
         "deal.rounds",
         0,
@@ -241,34 +243,20 @@ _DECLARED = (
         "the most rounds to play",
         zero="plays the pile out",
         no_limit_at_0=True,
-        house=True,
         searched=Span(1, 10),
         trained=Span(0, 12),
     ),
-    Key("deal.dealer", "last follower", _one_of(*DEALER_NAMES), "who deals next", house=True),
+    Key("deal.dealer", "last follower", _one_of(*DEALER_NAMES), "who deals next"),
     Key(
         HEAD_STARTS,
         [[], [], [], []],
         POINTS_BY_SEAT,
         "head starts by seat",
         meaning="points by seat at the start, with 2, 3, 4 and 5 players",
-        house=True,
         trained=Span(0, 30),
     ),
-    Key(
-        "play.clear_rows",
-        False,
-        YES_OR_NO,
-        "whether unclaimed cards go after the round",
-        house=True,
-    ),
-    Key(
-        "play.open_chests",
-        False,
-        YES_OR_NO,
-        "whether everyone may look into every chest",
-        house=True,
-    ),
+    Key("play.clear_rows", False, YES_OR_NO, "whether unclaimed cards go after the round"),
+    Key("play.open_chests", False, YES_OR_NO, "whether everyone may look into every chest"),
     Key(
         "scoring.person_multiplier",
         0,
@@ -276,7 +264,6 @@ _DECLARED = (
         "the most times that a take's persons count",
         zero="is no limit",
         no_limit_at_0=True,
-        house=True,
         searched=Span(1, 6),
         trained=Span(0, 6),
     ),
@@ -287,7 +274,6 @@ _DECLARED = (
         "the most that a take's persons score",
         zero="is no limit",
         no_limit_at_0=True,
-        house=True,
         searched=Span(10, 80),
         trained=Span(0, 60),
     ),
@@ -296,13 +282,12 @@ _DECLARED = (
         0,
         POINTS,
         "points for trailing, after each round but the last",
-        house=True,
         searched=Span(0, 20),
         trained=Span(0, 25),
     ),
-    Key(PLUGIN_RULES, [], RULE_NAMES, "scoring rules from plug-ins", house=True),
+    Key(PLUGIN_RULES, [], RULE_NAMES, "scoring rules from plug-ins"),
 )
-KEYS = {key.name: key for key in _DECLARED}
+KEYS = {key.name: key for key in _BOXED} | {key.name: key._replace(house=True) for key in _HOUSE}
 
 
 def find_key(name: str) -> Key | None:
