@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
-import codecs
 import glob
+import math
 import os
 import re
 import socket
@@ -14,11 +14,16 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from charset_normalizer import CharsetMatch, from_bytes
 
 from simulator.errors import InputError
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_NESTING = 8
+# In order of preference, since the library's own ranking takes some UTF-8, and French, for Czech.
+# cp850, of Windows' console, fits any bytes.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp850"]
+_UNMARKED = ["utf_16_le", "utf_16_be"]  # read byte by byte, these are full of NULs
 # In "sub\base.toml" TOML would read a backspace.
 _PATH_LINE = re.compile(r'(?mi)^[ \t]*(extends|weights)[ \t]*=[ \t]*["\u201c\u201e].*')
 _LONE_BACKSLASH = re.compile(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")')
@@ -41,24 +46,14 @@ def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
         raise InputError(
             f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?"
         )
-    return _decode(data)
+    matches = from_bytes(
+        data, threshold=math.inf, cp_isolation=_ENCODINGS + _UNMARKED, preemptive_behaviour=False
+    )
+    return re.sub("\r+\n?", "\n", str(max(matches, key=_preference))).rstrip("\x1a")
 
 
-def _decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or a Windows code page, with plain line ends."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data.count(0) > len(data) // 4:
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub("\r+\n?", "\n", text).rstrip("\x1a")
+def _preference(match: CharsetMatch) -> list[bool]:
+    return ["\0" not in str(match), *(name in match.could_be_from_charset for name in _ENCODINGS)]
 
 
 def check_format(found: Any, newest: int) -> None:
