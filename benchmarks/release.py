@@ -1,4 +1,4 @@
-"""Today's engine against the first release's, which is unpacked from git's history."""
+"""Today's engine against release 0a66564, which is unpacked from git's history."""
 
 import os
 import subprocess
@@ -10,17 +10,20 @@ from pathlib import Path
 
 from benchmarks import medians, show
 
-RELEASE, ROOT = "e61bc94", Path(__file__).parents[1]
-GAMES = {"random": 48_000, "balanced": 12_000}
-# Runs under either version, and times one block for each line that it is sent.
+RELEASE, ROOT = "0a66564", Path(__file__).parents[1]
+GAMES = {"random": 48_000, "balanced": 12_000, "learned": 1_200}
+# Runs under either version, and gives a block's games per processor second for each line sent.
 TIMER = """
-import pickle, sys
+import pickle, sys, time
 from simulator.matches.blocks import play_block
 from tests.support import match_of
 for line in sys.stdin:
     name, games = line.split()
     match = pickle.dumps(match_of(*[name] * 4))
-    print(int(games) / play_block(match, 0, int(games)).seconds, flush=True)
+    play_block(match, 0, 1)  # compiles
+    began = time.process_time()
+    play_block(match, 0, int(games))
+    print(int(games) / (time.process_time() - began), flush=True)
 """
 
 
