@@ -19,6 +19,7 @@ from simulator.native.jit import compiled
 from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
+from simulator.toolkit.determinization import cards_dealt
 from simulator.toolkit.rollout import FORECAST
 from strategies.analyst import analyst
 from strategies.learned import learned
@@ -58,8 +59,7 @@ def finish(games):
 def true_chance(position, rng):
     """The mover's wins from the real hands and face-down cards, with the pile shuffled anew."""
     table, games = position.table, np.repeat(position.game[None], ENDINGS)
-    dealt = table.rules.opening + (table.round + 1) * table.players * table.rules.hand
-    piles = games["pile"][:, dealt : table.rules.deck.sum()]
+    piles = games["pile"][:, cards_dealt(table) : table.rules.deck.sum()]
     rng.permuted(piles, axis=1, out=piles)
     finish(games)
     return shares(games["table"]["scores"][:, : table.players])[:, position.mover].mean()
@@ -118,7 +118,7 @@ def forecasts(count, seed):
         if moves[1:] and not analysis.last_round:
             deals = analysis._deals(400)
             early, final = (
-                analysis._try(moves, deals, whole, 0)[:, :, FORECAST] for whole in (0, 1)
+                analysis._rollouts(moves, deals, whole, 0)[:, :, FORECAST] for whole in (0, 1)
             )
             missed = np.subtract(*leads(final - early)[:, :, position.mover])
             errors.append(missed.mean() ** 2 - missed.var(ddof=1) / len(missed))  # less its noise

@@ -15,9 +15,9 @@ from simulator.game.position_file import EXAMPLE, parse_observation
 from simulator.matches.blocks import MatchContext
 from simulator.matches.statistics import score
 from simulator.plugins.strategy import default_player
+from simulator.toolkit.determinization import hidden_places
 from simulator.toolkit.rollout import SCORES
 from strategies.learned import learned
-from strategies.lookahead.belief import Hiding, hidings
 from strategies.lookahead.move_values import Analysis, leads, shares
 from strategies.lookahead.sampling import BeliefSampler
 from tests.support import BASIC, match_of, tally_of, turns_of
@@ -94,7 +94,7 @@ def test_a_written_position_gets_the_advice_of_the_real_one():
     assert [each[:3] for each in one] == [each[:3] for each in other]
 
 
-def test_guesses_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
+def test_samples_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
     observation = parse_observation(EXAMPLE, BASIC)
     view = observation.position().view()
     sampler = BeliefSampler(view, view.seat, observation.accounted)
@@ -120,25 +120,25 @@ def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
     assert green / 4 > 2 * yellow / 9 > 0
 
 
-def test_hiding_places_are_listed_as_imagined_games_fill_them():
+def test_hidden_places_are_listed_as_rollouts_fill_them():
     """A lone red-3 adds to seat 1's persons only from the place in its take."""
     text = EXAMPLE.replace("round = 3", "round = 8").replace(
         '"follower-1", "?3"', '"?3", "follower-1"'
     )
     view = parse_observation(text, BASIC).position().view()
-    analysis, places = Analysis(view, 0, LEARNED), [*hidings(view, view.seat)]
-    drawn = [each for each in places[::-1] for _ in range(each.cards)]
+    analysis, places = Analysis(view, 0, LEARNED), hidden_places(view, view.seat)
+    drawn = places[::-1]
     deals = np.zeros((len(drawn), len(drawn)), np.int8) + CARD_NAMES.index("yellow-city")
     np.fill_diagonal(deals, CARD_NAMES.index("red-3"))
-    scores = analysis._try([NONE], deals, whole=True)[0, :, SCORES, 0]
-    assert drawn[scores.argmax()] == Hiding(seat=2, cards=1, row=1, claimant=0)
+    scores = analysis._rollouts([NONE], deals, whole=True)[0, :, SCORES, 0]
+    assert drawn[scores.argmax()] == (2, 1, 0)  # the third seat's, before the red row's follower
 
 
 def test_intervals_hold_the_values_of_a_far_larger_budget():
     view = parse_observation(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
     analysis = Analysis(view, 0, LEARNED)
     moves = [each.move for each in analysis.values(100)]
-    finals = analysis._try(moves, analysis._deals(2000), whole=True)[:, :, -1]
+    finals = analysis._rollouts(moves, analysis._deals(2000), whole=True)[:, :, -1]
     lead_of, wins_of = (
         dict(zip(moves, f(finals)[..., 1].mean(1), strict=True)) for f in (leads, shares)
     )

@@ -51,3 +51,9 @@ def test_a_new_key_at_its_default_changes_no_seed_and_no_folder_name(preset):
     match = study_of(load_rules(preset)).match(["balanced", "random"], watched=True)
     folder = cardcassonne.run(["random", "greedy"], rules=preset, games=1).folder
     assert [match.seed, folder.name] == PINNED["names"][preset]
+
+
+def test_the_analyst_plays_its_released_games():
+    match = match_of("analyst:budget=40", "learned", rules=load_rules("basic", {"deal.rounds": 2}))
+    moves = [[each["moves"] for each in record["rounds"]] for record in records_of(match, 2)]
+    assert zlib.crc32(json.dumps(moves, sort_keys=True).encode()) == 3054135392

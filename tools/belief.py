@@ -19,13 +19,14 @@ from simulator.matches.match import Match
 from simulator.plugins.strategy import default_player
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import PRESETS
+from simulator.toolkit.determinization import Place, hidden_places
 from strategies.learned import learned
-from strategies.lookahead.belief import SHIPPED, Hiding, case_of, clues, hidings
+from strategies.lookahead.belief import SHIPPED, case_of, claimant_of, features
 from strategies.lookahead.sampling import unseen_in
 
 GAMES = {2: 700, 3: 150, 4: 150, 5: 100}  # by table size, under each preset
 SEED, LOOKED_AT = 1009, 0.08  # of the turns
-SHRINKING = 4.0  # towards a fair draw, for cases that are rare
+L2_PENALTY = 4.0  # towards a uniform draw, for cases that are rare
 
 
 def turns(rng: np.random.Generator) -> Iterator[Position]:
@@ -42,23 +43,24 @@ def turns(rng: np.random.Generator) -> Iterator[Position]:
                     position.step(position.decided())
 
 
-def truly_in(position: Position, hiding: Hiding) -> list[int]:
-    if hiding.row == NONE:
-        return cards_in(position.view(hiding.seat).hand)
-    pieces = dict(claims(position.rows[hiding.row]))[hiding.claimant]
-    return [each.card for each in pieces if each.face_down and each.seat == hiding.seat]
+def truly_in(position: Position, place: Place) -> list[int]:
+    seat, row, _ = place
+    if row == NONE:
+        return cards_in(position.view(seat).hand)
+    pieces = dict(claims(position.rows[row]))[claimant_of(position.table, place)]
+    return [each.card for each in pieces if each.face_down and each.seat == seat]
 
 
-def fitted(clues: Array, unseen: Array, found: Array) -> list[float]:
+def fitted(features: Array, unseen: Array, found: Array) -> list[float]:
     """The likeliest weights (a conditional logit), given the cards found among those unseen."""
-    fair, draws = np.log(np.maximum(unseen, 1e-9)), found.sum(axis=1, keepdims=True)
+    prior, draws = np.log(np.maximum(unseen, 1e-9)), found.sum(axis=1, keepdims=True)
 
-    def misfit(weights: Array) -> tuple[float, Array]:
-        shares = softmax(fair + clues @ weights, axis=1)
-        slope = np.tensordot(draws * shares - found, clues, 2) + SHRINKING * weights
-        return SHRINKING * weights @ weights / 2 - (found * np.log(shares)).sum(), slope
+    def loss(weights: Array) -> tuple[float, Array]:
+        shares = softmax(prior + features @ weights, axis=1)
+        gradient = np.tensordot(draws * shares - found, features, 2) + L2_PENALTY * weights
+        return L2_PENALTY * weights @ weights / 2 - (found * np.log(shares)).sum(), gradient
 
-    best = minimize(misfit, np.zeros(clues.shape[-1]), jac=True, method="L-BFGS-B", tol=1e-7)
+    best = minimize(loss, np.zeros(features.shape[-1]), jac=True, method="L-BFGS-B", tol=1e-7)
     return list(best.x.round(2).tolist())
 
 
@@ -67,10 +69,10 @@ if __name__ == "__main__":
     for position in turns(np.random.default_rng(SEED)):
         view = position.view()
         unseen = unseen_in(view, view.seat)
-        for hiding in hidings(view, view.seat):
-            if case := case_of(view, hiding):
-                found = counts_of(truly_in(position, hiding))
-                examples[case].append((clues(view, hiding), unseen, found))
+        for place in dict.fromkeys(hidden_places(view, view.seat)):
+            if case := case_of(view, place):
+                found = counts_of(truly_in(position, place))
+                examples[case].append((features(view, place), unseen, found))
     lines = (
         f' "{case}": {json.dumps(fitted(*map(np.array, zip(*examples[case], strict=True))))}'
         for case in sorted(examples)

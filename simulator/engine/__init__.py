@@ -1,1 +1,1 @@
-"""The rulebook: cards, state, chance, turns, scoring, their phases, and what a player sees."""
+"""The rulebook: cards, state, random streams, turns, scoring, their phases, and the views."""

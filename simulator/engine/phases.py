@@ -1,4 +1,4 @@
-"""The order of a game. `step` is the only way in which one moves on.
+"""The order of a game. `step` is the only function that advances one.
 
     DEAL, a TURN after a turn, SHOW
     for each seat: a STRAY after a stray, TAKE, a JOKER after a joker, HERDS
@@ -72,7 +72,7 @@ def step(game: GameState, choice: int) -> None:
 
 @compiled
 def _step_between_turns(game: GameState, choice: int) -> int:
-    """Returns the next phase. Apart from `step`, so that a turn stays a small and quick call."""
+    """Returns the next phase. It is kept out of `step`, so that a turn stays a cheap call."""
     table, phase, seat = game.table, game.table._phase, game.table._mover
     if phase == DEAL:
         turns.deal(game)

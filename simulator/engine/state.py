@@ -56,7 +56,7 @@ class RuleValues:
 
 
 class RuleContext:
-    """What a house rule from a plug-in is told besides the table."""
+    """What a plug-in's house rule sees besides the table."""
 
     seat: int  # the take's owner
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
@@ -110,7 +110,7 @@ class Seat:
     _recall: float
     _weights: int  # the address of the player's weights, if it has any
     _stream: Annotated[Array, np.uint64, 1]
-    # Room for the helpers to work in, which spares them allocating it:
+    # Scratch arrays, so that the helpers need not allocate:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
     _take: Annotated[Array, int, CARDS]
     _herds: Annotated[Array, int, COLOURS]

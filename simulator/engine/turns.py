@@ -39,7 +39,7 @@ def set_up(game: GameState, seed: int, number: int) -> None:
             table.rows[row, card] = 0
     for seat in seats(table):
         seed_stream(game.seats[seat]._stream, seed, number, seat)
-        _sit_down(game, seat)
+        _reset_seat(game, seat)
     _shuffle(game)
     for position in range(table.rules.opening):
         card = game.pile[position]
@@ -49,7 +49,7 @@ def set_up(game: GameState, seed: int, number: int) -> None:
 
 
 @inlined
-def _sit_down(game: GameState, seat: int) -> None:
+def _reset_seat(game: GameState, seat: int) -> None:
     table, player = game.table, game.seats[seat]
     player.seat = seat
     player._laid_count = table.scores[seat] = table.chest_sizes[seat] = 0
@@ -69,7 +69,7 @@ def _sit_down(game: GameState, seat: int) -> None:
 
 @inlined
 def _shuffle(game: GameState) -> None:
-    """Slides each card in turn into a random place in the pile."""
+    """The inside-out Fisher-Yates shuffle."""
     size = 0
     for card in range(CARDS):
         game.table._unshown[card] = game.table.rules.deck[card]

@@ -1,6 +1,6 @@
 """A turn as the player to move sees it, the checks that it is possible, and its `Position`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +25,7 @@ from simulator.errors import InputError
 from simulator.game.position import Piece, Position, cards_in, check_deck, claims, counts_of
 from simulator.native.bits import just
 from simulator.rules.rule_set import Rules
+from simulator.toolkit.determinization import Place, cards_dealt, deal_hidden, hidden_places
 
 HERD_CARDS = [colour * KINDS + ANIMAL for colour in range(COLOURS)]
 CHEST_CARDS = [chest_card(slot) for slot in range(COLOURS + 1)]
@@ -109,14 +110,14 @@ class Observation:
         for card, animals in zip(HERD_CARDS, sizes - jokers, strict=True):
             # A herd can be longer than its colour allows, by jokers that nobody has mentioned.
             lacking = min(animals, counts[card] + animals - self.rules.deck[card])
-            unsaid = max(0, min(lacking, self.rules.deck[ANIMAL_JOKER] - counts[ANIMAL_JOKER]))
-            counts[card] += animals - unsaid
-            counts[ANIMAL_JOKER] += unsaid
+            unlisted = max(0, min(lacking, self.rules.deck[ANIMAL_JOKER] - counts[ANIMAL_JOKER]))
+            counts[card] += animals - unlisted
+            counts[ANIMAL_JOKER] += unlisted
         return counts
 
     @cached_property
     def forgotten(self) -> int:
-        """How many cards have left the game unnamed."""
+        """How many cards have left the game, beyond those that are listed."""
         hand = self.rules.hand(self.players)
         dealt = self.rules["deal.opening"] + self.round * self.players * hand + sum(self.played)
         hidden = sum(piece.card == NONE for piece in self.pieces)
@@ -130,32 +131,60 @@ class Observation:
         whole_chests = [each for each in self.chests.values() if not each[-1]]
         cards = HERD_CARDS * (len(self.herds) == self.players)
         cards += CHEST_CARDS * (len(whole_chests) == self.players)
-        doubtful = np.delete(self.rules.deck - self.seen, cards).sum()
-        return cards if doubtful >= self.forgotten else []
+        uncertain = np.delete(self.rules.deck - self.seen, cards).sum()
+        return cards if uncertain >= self.forgotten else []
 
     def position(self) -> Position:
-        """One of the games that look like this to the mover. An impossible table is refused."""
+        """A game that the mover would observe like this. An impossible table is refused."""
         self._check_turns()
-        layers = self._check_face_down()
+        owners = self._check_face_down()
         self._check_cards()
         position = Position.shuffled(self.rules, self.players)
-        game, table = position.game, position.game["table"]
-        unseen = cards_in(self.rules.deck - self.seen)
         self._fill_table(position)
-        for row, pieces in enumerate(self.rows):
-            _lay(position, row, pieces, unseen, layers)
-        for seat, played in enumerate(self.played):
-            left = table["cards_left"][seat] = table["rules"]["hand"] - played
-            hand = self.hand if seat == self.seat else [unseen.pop() for _ in range(left)]
-            held = {*hand} if self.placed[seat] else {*hand, FOLLOWER}
-            game["seats"][seat]["hand"] = counts_of(hand)
-            game["seats"][seat]["_held"] = sum(map(just, held))
-        game["pile"][sum(self.rules.deck) - len(unseen) :][: len(unseen)] = unseen
+        places = [self._lay(position, row, owners) for row in range(len(self.rows))]
+        unseen = cards_in(self.rules.deck - self.seen)
+        (pile := position.game["pile"])[sum(self.rules.deck) - len(unseen) :][: len(unseen)] = (
+            unseen
+        )
+        dealt = pile[: cards_dealt(position.table)]
+        deal_hidden(position.game, self.seat, dealt)
+        hidden = defaultdict(list)
+        for place, card in zip(hidden_places(position.table, self.seat), dealt[::-1], strict=False):
+            hidden[place].append(int(card))
+        position.rows = [
+            [
+                piece._replace(card=hidden[place].pop()) if piece.card == NONE else piece
+                for piece, place in row
+            ]
+            for row in places
+        ]
         return position
+
+    def _lay(self, position: Position, row: int, owners: list[int]) -> list[tuple[Piece, Place]]:
+        """Counts a row's pieces on the table, and returns each with its place."""
+        table, me, laid = position.game["table"], position.game["seats"][self.seat], []
+        for behind, (claimant, cards) in enumerate(claims(self.rows[row])):
+            for piece in cards:
+                owner = owners.pop() if piece.face_down and piece.seat == NONE else piece.seat
+                laid.append((piece, (owner, row, behind)))
+                if not piece.face_down:
+                    counts = table["rows"][row] if claimant == NONE else table["takes"][claimant]
+                    counts[piece.card] += 1
+                elif claimant == NONE:
+                    table["face_down"][owner, row] += 1
+                else:
+                    table["face_down_taken"][owner, claimant] += 1
+                if piece.face_down and owner == self.seat:
+                    me["_laid"][me["_laid_count"]] = piece.card, row, behind
+                    me["_laid_count"] += 1
+            if claimant != NONE:
+                laid.append((Piece(FOLLOWER, claimant), (claimant, row, behind)))
+                table["followers"][row, behind], table["follower_rows"][claimant] = claimant, row
+                table["_followers_in"][row] += 1
+        return laid
 
     def _fill_table(self, position: Position) -> None:
         game, table, players = position.game, position.game["table"], self.players
-        position.rows = [[] for _ in self.rows]
         table["round"], table["dealer"], table["_mover"] = self.round, self.dealer, self.seat
         table["_phase"], table["_next_dealer"] = TURN, self._next_dealer()
         table["_turns_left"] = players * (self.rules.hand(players) + 1) - sum(self.turns)
@@ -170,6 +199,11 @@ class Observation:
         game["chests"][:players] = game["seats"]["chests"][:, :players] = chests[:, :-1]
         mine = [piece.card for piece in self.pieces if piece.face_down and piece.card != NONE]
         table["_unshown"] = self.rules.deck - self.seen + counts_of([*self.hand, *mine])
+        for seat, played in enumerate(self.played):
+            table["cards_left"][seat] = table["rules"]["hand"] - played
+            game["seats"][seat]["_held"] = just(FOLLOWER, when=not self.placed[seat])
+        game["seats"][self.seat]["hand"] = counts_of(self.hand)
+        game["seats"][self.seat]["_held"] |= sum(map(just, set(self.hand)))
 
     def _next_dealer(self) -> int:
         in_rows = ([piece.seat for piece in row if piece.card == FOLLOWER] for row in self.rows)
@@ -197,11 +231,11 @@ class Observation:
             raise InputError(f"Seat {me + 1} has no move: no hand, and its follower is placed.")
         for seat, played in enumerate(self.played):
             if played < 0:
-                raise self._misfit(f"seat {seat + 1} has had no turn to place its follower in")
+                raise self._turn_error(f"seat {seat + 1} has had no turn to place its follower in")
             if played > size:
-                raise self._misfit(f"seat {seat + 1} has had every turn, but has no follower")
+                raise self._turn_error(f"seat {seat + 1} has had every turn, but has no follower")
 
-    def _misfit(self, problem: str) -> InputError:
+    def _turn_error(self, problem: str) -> InputError:
         return InputError(
             f"The table does not fit the turn: {problem}. By its hand of {len(self.hand)}, seat "
             f"{self.seat + 1} is on turn {self.turns[self.seat] + 1} of round {self.round + 1}, "
@@ -209,28 +243,30 @@ class Observation:
         )
 
     def _check_face_down(self) -> list[int]:
-        """Returns a rival who may have laid it, for each face-down card whose layer is unknown."""
+        """Returns a rival who may have laid it, for each face-down card whose owner is unknown."""
         rules = self.rules
         each_round = min(rules["play.face_down"], rules.hand(self.players))
         stay = not (rules["play.reveal_leftovers"] or rules["play.clear_rows"])
         laid = Counter(piece.seat for piece in self.pieces if piece.face_down)
         lately = Counter(piece.seat for piece in self._behind_followers() if piece.face_down)
-        room: list[int] = []
+        owners: list[int] = []
         for seat, played in enumerate(self.played):
             due = min(played, each_round)
             most = due + self.round * each_round * stay
             if laid[seat] < due:
                 how = '"?blue-3"' if seat == self.seat else f'"?{seat + 1}"'
-                raise self._misfit(f"a face-down card of seat {seat + 1}, like {how}, is missing")
+                raise self._turn_error(
+                    f"a face-down card of seat {seat + 1}, like {how}, is missing"
+                )
             if laid[seat] > most or lately[seat] > due:
-                raise self._misfit(f"seat {seat + 1} cannot have laid so many cards face down")
-            room += [seat] * (most - laid[seat]) * (seat != self.seat)
-        if laid[NONE] > len(room) or lately[NONE]:
+                raise self._turn_error(f"seat {seat + 1} cannot have laid so many cards face down")
+            owners += [seat] * (most - laid[seat]) * (seat != self.seat)
+        if laid[NONE] > len(owners) or lately[NONE]:
             raise InputError(
                 'A bare "?" is a rival\'s card from an earlier round, and these rows cannot hold '
                 'one, or so many. Write "?1" for a card of seat 1, and "?blue-3" for your own.'
             )
-        return room
+        return owners
 
     def _behind_followers(self) -> list[Piece]:
         """Cards that can only have been played in this round."""
@@ -253,9 +289,9 @@ class Observation:
         due, exactly = played + rules["deal.opening"] * first, first or rules["play.clear_rows"]
         if lying < due or (lying > due and exactly):
             least = "" if exactly else "at least "
-            raise self._misfit(f"the rows must hold {least}{due} face-up cards, not {lying}")
+            raise self._turn_error(f"the rows must hold {least}{due} face-up cards, not {lying}")
         if sum(not piece.face_down for piece in self._behind_followers()) > played:
-            raise self._misfit("more cards lie behind followers than have been played")
+            raise self._turn_error("more cards lie behind followers than have been played")
         if (extra := sum(chest[-1] for chest in self.chests.values()) - self.forgotten) > 0:
             raise InputError(
                 f"The rows, herds, chests and gone hold {extra} more cards than have been dealt by "
@@ -269,28 +305,3 @@ class Observation:
 def _last_follower(position: Position) -> int:
     placed = (position.table.follower_rows != NONE).any()
     return int(position.table._next_dealer) if placed else NONE
-
-
-def _lay(
-    position: Position, row: int, pieces: Sequence[Piece], unseen: list[int], layers: list[int]
-) -> None:
-    """Fills a row. Hidden cards come from `unseen`, and their unknown layers from `layers`."""
-    table, seats = position.game["table"], position.game["seats"]
-    for behind, (owner, cards) in enumerate(claims(pieces)):
-        for piece in cards:
-            card = unseen.pop() if piece.card == NONE else piece.card
-            position.rows[row].append(piece._replace(card=card))
-            if not piece.face_down:
-                (table["rows"][row] if owner == NONE else table["takes"][owner])[card] += 1
-                continue
-            layer = layers.pop() if piece.seat == NONE else piece.seat
-            if owner == NONE:
-                table["face_down"][layer, row] += 1
-            else:
-                table["face_down_taken"][layer, owner] += 1
-            seats[layer]["_laid"][seats[layer]["_laid_count"]] = card, row, behind
-            seats[layer]["_laid_count"] += 1
-        if owner != NONE:
-            position.rows[row].append(Piece(FOLLOWER, owner))
-            table["followers"][row, behind], table["follower_rows"][owner] = owner, row
-            table["_followers_in"][row] += 1

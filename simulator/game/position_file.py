@@ -221,18 +221,14 @@ def observation_toml(observation: Observation) -> str:
         "format": FORMAT,
         "players": observation.players,
         "round": observation.round + 1,
-    }
-    top |= {
         "dealer": observation.dealer + 1,
         "seat": observation.seat + 1,
         "hand": names(observation.hand),
+        "scores": observation.scores,
+        "gone": names(observation.gone),
     }
-    top |= {"scores": observation.scores, "gone": names(observation.gone)}
-    top |= (
-        {}
-        if observation.last_follower == NONE
-        else {"last_follower": observation.last_follower + 1}
-    )
+    if observation.last_follower != NONE:
+        top["last_follower"] = observation.last_follower + 1
     lines = [*(f"{key} = {json.dumps(value)}" for key, value in top.items()), "\n[rows]"]
     for name, row in zip(COLOUR_NAMES, observation.rows, strict=True):
         lines.append(f"{name} = {json.dumps(list(map(written_piece, row)))}")

@@ -49,7 +49,9 @@ def lowest(bits: int) -> int:
 
 @inlined
 def nth(bits: int, index: int) -> int:
-    """The position of set bit number `index`, among the low 24."""
+    """The position of set bit number `index`, in a set of at most 24 bits."""
+    if bits >> 24:
+        raise OverflowError("bits.nth takes sets of at most 24 bits")
     skipped = 8 * (index >= count(bits & 0xFF)) + 8 * (index >= count(bits & 0xFFFF))
     index -= count(bits & ((1 << skipped) - 1))
     return skipped + int(_NTH_IN_BYTE[bits >> skipped & 0xFF, index & 7])

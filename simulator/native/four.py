@@ -84,7 +84,7 @@ def _first_not_below(values: Four, bar: Four) -> int:
     return int(np.argmin([*(values.values < bar.values)[:3], False]))
 
 
-def _turned(values: Four) -> Four:
+def _rotated(values: Four) -> Four:
     return Four(values.values[[1, 2, 3, 0]])
 
 
@@ -95,15 +95,15 @@ def same(value: float) -> Four:
 
 @inlined
 def total(values: Four) -> float:
-    pairs = values + _turned(_turned(values))
-    return (pairs + _turned(pairs))[0]
+    pairs = values + _rotated(_rotated(values))
+    return (pairs + _rotated(pairs))[0]
 
 
 @inlined
 def highest_other(values: Four) -> Four:
     """In each place, the highest of the other three."""
-    following = _turned(values)
-    return larger(larger(following, _turned(following)), _turned(_turned(following)))
+    following = _rotated(values)
+    return larger(larger(following, _rotated(following)), _rotated(_rotated(following)))
 
 
 @inlined
@@ -194,7 +194,7 @@ _lower(only, [_FOUR(types.int64)], _only)
 _lower(_first_not_below, [types.int64(_FOUR, _FOUR)], _first)
 _lower(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
 _lower(root, [_FOUR(_FOUR)], _root)
-_lower(_turned, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
+_lower(_rotated, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
 _lower(operator.getitem, [types.float64(_FOUR, types.int64)], _item)
 _lower_mixed(operator.add, 2, ir.IRBuilder.fadd)
 _lower_mixed(operator.sub, 2, ir.IRBuilder.fsub)

@@ -22,33 +22,39 @@ Tensor = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
 WIDTH, ROWS = 64, 4
 ONE, WEIGHT_BITS = 1024, 11  # 1.0 in a tensor, and the binary places of a weight
 LARGEST = 2**15 - 1
-_STRIP = 16  # outputs whose weights for two inputs fill a cache line
+_TILE = 16  # outputs whose weights for two inputs fill a cache line
 _BLOCK = 8  # numbers of a row that fill a small register
 _LIMIT = np.float32(LARGEST)
 
 
 def layer_layout(outputs: int) -> np.dtype[Any]:
-    """A layer's weights, in strips of outputs. Each strip runs through the inputs two at a time,
+    """A layer's weights, in tiles of outputs. Each tile runs through the inputs two at a time,
     as one instruction takes them."""
-    strips = (outputs // _STRIP, WIDTH // 2, _STRIP, 2)
-    return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", strips), ("own", "<i2", strips)])
+    tiles = (outputs // _TILE, WIDTH // 2, _TILE, 2)
+    return np.dtype([("bias", "<i4", outputs), ("shared", "<i2", tiles), ("own", "<i2", tiles)])
 
 
-def in_strips(matrix: NDArray[Any]) -> NDArray[Any]:
+def tiled(matrix: NDArray[Any]) -> NDArray[Any]:
     """From weights by input and output."""
-    return matrix.reshape(WIDTH // 2, 2, -1, _STRIP).transpose(2, 0, 3, 1)
+    return matrix.reshape(WIDTH // 2, 2, -1, _TILE).transpose(2, 0, 3, 1)
 
 
-def as_matrix(strips: NDArray[Any]) -> NDArray[Any]:
-    return strips.transpose(1, 3, 0, 2).reshape(WIDTH, -1)
+def as_matrix(tiles: NDArray[Any]) -> NDArray[Any]:
+    return tiles.transpose(1, 3, 0, 2).reshape(WIDTH, -1)
 
 
 def quantized(values: Any) -> Tensor:
     """Nested tuples of plain numbers make one row, and of Fours four. Zeros fill the rest."""
     columns = [Four(each).values.reshape(-1) for each in _leaves(values)]
+    _check_width(len(columns))
     tensor = np.zeros((len(columns[0]), WIDTH), np.int16)
     tensor[:, : len(columns)] = (np.transpose(columns) * np.float32(ONE)).clip(-_LIMIT, _LIMIT)
     return tensor
+
+
+def _check_width(features: int) -> None:
+    if features > WIDTH:
+        raise OverflowError(f"{features} features do not fit the {WIDTH} inputs of a layer")
 
 
 def _leaves(values: Any) -> Iterator[Any]:
@@ -195,6 +201,7 @@ def _typed_quantized(values: Any) -> Any:
 
     def emit(context: Any, builder: Any, value: Any) -> Any:
         columns = list(leaves(context, builder, values, value))
+        _check_width(len(columns))
         columns += [columns[0].type(None)] * (WIDTH - len(columns))
         if rows == ROWS:
             return _by_row(builder, columns)
@@ -217,7 +224,7 @@ def _fixed(builder: Any, numbers: Any) -> Any:
 
 
 def _by_row(builder: Any, columns: list[Any]) -> Any:
-    """Turns a block of columns at a time, in a loop: all at once would overflow the registers."""
+    """Transposes a block of columns at a time: all at once would overflow the registers."""
     tensor, block = ir.VectorType(_I16, ROWS * WIDTH), ir.VectorType(_FLOAT, ROWS * _BLOCK)
     source = _in_memory(builder, cgutils.pack_array(builder, columns))
     target = _in_memory(builder, tensor(ir.Undefined))
@@ -253,15 +260,15 @@ def _emit_layer(
     outputs, register = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
     starts = range(0, outputs, lanes)
 
-    def weighed(name: str, inputs: Any, sums: list[Any]) -> list[Any]:
+    def accumulated(name: str, inputs: Any, sums: list[Any]) -> list[Any]:
         """Adds a row's part to the sums. Most inputs are zero, and their weights stay unread."""
         slots = [cgutils.alloca_once_value(builder, each) for each in sums]
         with _nonzero_pairs(builder, inputs) as (index, two):
-            line = _stepped(builder, address, index, 4 * _STRIP)
+            line = _stepped(builder, address, index, 4 * _TILE)
             repeated = _pick(builder, two, [0, 1] * lanes)
             for start, slot in zip(starts, slots, strict=True):
-                strip, place = divmod(start, _STRIP)
-                at = layout.fields[name][1] + 2 * (strip * WIDTH * _STRIP + 2 * place)
+                tile, place = divmod(start, _TILE)
+                at = layout.fields[name][1] + 2 * (tile * WIDTH * _TILE + 2 * place)
                 products = _pair_products(
                     builder, repeated, _load(builder, repeated.type, line, at)
                 )
@@ -269,10 +276,10 @@ def _emit_layer(
         return [builder.load(slot) for slot in slots]
 
     biases = [_load(builder, register, address, 4 * start) for start in starts]
-    common, results = weighed("shared", shared, biases), []
+    common, results = accumulated("shared", shared, biases), []
     for row in range(ROWS):
         inputs = _pick(builder, rows, range(row * WIDTH, (row + 1) * WIDTH))
-        total = _joined(builder, weighed("own", inputs, common))
+        total = _joined(builder, accumulated("own", inputs, common))
         total = builder.ashr(total, _same(_I32, WEIGHT_BITS, outputs))
         saturated = _clamped(
             builder, total, -LARGEST - 1, LARGEST

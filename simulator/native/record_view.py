@@ -1,4 +1,4 @@
-"""A read-only view on two records, which behaves the same in Python and compiled.
+"""A read-only view of two records, which behaves the same in Python and compiled.
 
 Compiled, it is two pointers. It shows the fields of both records, and under `params` it names the
 numbers in the second one's `_params`. `_table` and `_seat` are the records themselves.
@@ -24,7 +24,7 @@ from numba.np.arrayobj import populate_array
 
 
 class ViewLayout(NamedTuple):
-    """What a kind of view shows."""
+    """Which records a kind of view shows, and how."""
 
     name: str
     records: tuple[np.dtype[Any], np.dtype[Any]]

@@ -33,6 +33,7 @@ from simulator.engine.turns import goes_face_down, is_astray
 from simulator.engine.view import View
 from simulator.native import bits
 from simulator.native.jit import inlined
+from simulator.toolkit.determinization import unseen_count
 
 _COLOURED = (1 << ANIMAL_JOKER) - 1
 
@@ -164,10 +165,7 @@ def unseen(view: View, card: int) -> int:
     """How many of a card you have not seen: in the pile, in other hands, or face down."""
     if not 0 <= card < CARDS:
         raise IndexError("unseen needs a card from 0 to 22")
-    count = view._unshown[card] - view.hand[card] - view._cleared[card]
-    for index in range(view._laid_count):
-        count -= view._laid[index, LAID_CARD] == card
-    return int(count)
+    return unseen_count(view, view, view.seat, card)
 
 
 @inlined
@@ -183,7 +181,7 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
     `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
     """
     rules, take, herds = view.rules, view._take, view._herds
-    points = _note_take(view, row, extra) * rules.stray_card
+    points = _gather_take(view, row, extra) * rules.stray_card
     for colour in range(COLOURS):
         herds[colour] = view.herds[view.seat, colour]
     points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
@@ -206,20 +204,20 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
         for card in range(CARDS):
             take[card] = view.takes[view.seat, card]
     else:
-        _note_take(view, row, NONE)
+        _gather_take(view, row, NONE)
         own_colour = (1 << KINDS) - 1 << row * KINDS
         playable = view._held & ~(_bound_to_a_row(view) & ~own_colour | 1 << FOLLOWER)
     set_rule_context(table, view.seat, take, view._seat["chests"])
-    points, effects, told = call_house_rules(table, row), take, table["_rule_context"]["_take"]
+    points, effects, asked = call_house_rules(table, row), take, table["_rule_context"]["_take"]
     for card in range(CARDS):
         effects[card] = 0
     while playable:
         card = bits.lowest(playable)
         playable ^= 1 << card
         if not is_stray(view.rules, card, row):
-            told[card] += 1
+            asked[card] += 1
             effects[card] = call_house_rules(table, row) - points
-            told[card] -= 1
+            asked[card] -= 1
     return points, effects
 
 
@@ -232,7 +230,7 @@ def card_effect(view: View, card: int, row: int) -> int:
 @inlined
 def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     """What a row's cities would add to your chest, as you remember it, if the game ended now."""
-    _note_take(view, row, extra)
+    _gather_take(view, row, extra)
     chest = view.chests[view.seat].copy()
     before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
     for slot in range(COLOURS + 1):
@@ -241,7 +239,7 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
-def _note_take(view: View, row: int, extra: int) -> int:
+def _gather_take(view: View, row: int, extra: int) -> int:
     """Puts the cards that you know in a row in `view._take`, less the strays, which it counts."""
     _check_row(row)
     if not NONE <= extra < CARDS:

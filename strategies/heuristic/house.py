@@ -11,7 +11,7 @@ from strategies.heuristic.notes import Four
 AS_IT_STANDS = 0  # the first line of the notes. One for each card in my hand follows
 
 
-def ask_the_house(view: View) -> None:
+def note_house_rules(view: View) -> None:
     for row in range(ROWS):
         points, effects = house_bonus(view, row)
         notes.write_bonus(view, AS_IT_STANDS, row, points)

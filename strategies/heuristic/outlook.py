@@ -23,7 +23,7 @@ class Outlook(NamedTuple):
 
 class Promise(NamedTuple):
     offer: Four  # what each row adds to my fallback
-    i_get: Four  # the chance that I end up with it
+    i_get: Four  # the probability that I end up with it
 
 
 def look_ahead(view: View, rows: Rows) -> Outlook:
@@ -38,17 +38,17 @@ def look_ahead(view: View, rows: Rows) -> Outlook:
 def promise(view: View, outlook: Outlook, mine: Four, theirs: Four) -> Promise:
     """What each row would promise, if it gained so much for me and in the rivals' eyes."""
     free = _stays_free(outlook.danger, outlook.lure + _in_units(view, theirs), outlook.other_pull)
-    lead, doubt = outlook.lead + mine, view.params.doubt * notes.unit(view)
+    lead, width = outlook.lead + mine, view.params.doubt * notes.unit(view)
     # A free row offers its lead if that is positive, and else nothing. But the rows will change
-    # before I choose, and even one that trails may turn out best: doubt rounds off that corner.
-    spread = four.root(lead * lead + doubt * doubt)
+    # before I choose, and even one that trails may turn out best: max(lead, 0) is smoothed.
+    spread = four.root(lead * lead + width * width)
     offer = free * ((lead + spread) * 0.5)
-    # The slope of the rounded corner is the chance that I choose the row.
+    # The slope of that curve is the probability that I choose the row.
     return Promise(offer, offer * (1 / spread))
 
 
 def rivals_get(view: View, rows: Rows, waiting: int) -> Four:
-    """The chance that a rival ends up with each row: they spread by the square of the lures."""
+    """The probability that a rival ends up with each row, in proportion to its lure squared."""
     wanted = _in_units(view, rows.theirs) + EMPTY_ROW
     return four.smaller(wanted * wanted * waiting / four.total(wanted * wanted), 1)
 
@@ -76,7 +76,7 @@ def _pull(lure: Four) -> Four:
 
 
 def _stays_free(danger: float, lure: Four, other_pull: Four) -> Four:
-    """The chance that no rival claims a row before my next turn.
+    """The probability that no rival claims a row before my next turn.
 
     The odds against are danger * the row's part of all pull * lure² / (1 + lure): they grow with
     how far the row stands out, and with its worth. Odds of `lost` to `kept` need one division.

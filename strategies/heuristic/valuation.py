@@ -10,7 +10,6 @@ from simulator.toolkit import (
     NONE,
     ROWS,
     View,
-    card_of,
     colour_of,
     four,
     house_bonus,
@@ -18,8 +17,9 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
+from strategies.counts import all_face_down, at_home, first_four, in_rows
 from strategies.heuristic import notes
-from strategies.heuristic.house import AS_IT_STANDS, ask_the_house
+from strategies.heuristic.house import AS_IT_STANDS, note_house_rules
 from strategies.heuristic.notes import FIRST, FURTHER, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import Persons, one_more, persons_worth
 from strategies.heuristic.worth import plan
@@ -34,14 +34,14 @@ class Rows(NamedTuple):
 def survey(view: View) -> Rows:
     plan(view)
     if view.rules.house_rules:
-        ask_the_house(view)
-    rows = _at_a_glance(view)
+        note_house_rules(view)
+    rows = _from_counts(view)
     for index in range(laid_count(view)):
         card, row, claimant = laid_card(view, index)
         rows = _with(view, rows, card, four.only(row if claimant == NONE else NONE), False)
     if view.rules.reveal_leftovers:  # then cards lie face up in other colours' rows too
         for card in range(ANIMAL_JOKER):
-            astray = four.where(homes(card), 0, _in_rows(view, card))
+            astray = four.where(homes(card), 0, in_rows(view, card))
             rows = _with(view, rows, card, astray, True)
     if view.rules.house_rules:
         bonuses = notes.bonuses(view, AS_IT_STANDS)
@@ -49,15 +49,13 @@ def survey(view: View) -> Rows:
     return rows
 
 
-def _at_a_glance(view: View) -> Rows:
+def _from_counts(view: View) -> Rows:
     """Counts the jokers, the cards in their own colour's row, and face-down cards as averages.
 
     My own face-down cards are left out of my side: I know them.
     """
-    hidden, own = four.same(0), _face_down(view, view.seat)
-    for seat in range(view.players):
-        hidden = hidden + _face_down(view, seat)
-    ones, twos, threes = _at_home(view, 0), _at_home(view, 1), _at_home(view, 2)
+    hidden, own = all_face_down(view), first_four(view.face_down[view.seat])
+    ones, twos, threes = at_home(view, 0), at_home(view, 1), at_home(view, 2)
     number, values = notes.hidden_persons(view)
     seen = Persons(
         ones + twos + threes + hidden * number, ones + 2 * twos + 3 * threes + hidden * values
@@ -70,35 +68,15 @@ def _at_a_glance(view: View) -> Rows:
     )
 
 
-def _face_down(view: View, seat: int) -> Four:
-    laid = view.face_down[seat]
-    return four.of(laid[0], laid[1], laid[2], laid[3])
-
-
-def _in_rows(view: View, card: int) -> Four:
-    return four.of(view.rows[0, card], view.rows[1, card], view.rows[2, card], view.rows[3, card])
-
-
-def _at_home(view: View, kind: int) -> Four:
-    """How many cards of a kind lie face up in their own colour's row."""
-    rows = view.rows
-    return four.of(
-        rows[0, card_of(0, kind)],
-        rows[1, card_of(1, kind)],
-        rows[2, card_of(2, kind)],
-        rows[3, card_of(3, kind)],
-    )
-
-
 def _apart_from_persons(view: View, side: int, hidden: Four) -> Four:
     worth = hidden * notes.worth(view, side, HIDDEN, FIRST)
     for kind in (ANIMAL, CITY):
-        cards = _at_home(view, kind)
+        cards = at_home(view, kind)
         one = four.smaller(cards, 1)
         first = one * notes.worth_by_colour(view, side, kind, FIRST)
         worth = worth + (first + (cards - one) * notes.worth_by_colour(view, side, kind, FURTHER))
     for joker in range(ANIMAL_JOKER, CARDS):
-        worth = worth + _in_rows(view, joker) * notes.worth(view, side, joker, FIRST)
+        worth = worth + in_rows(view, joker) * notes.worth(view, side, joker, FIRST)
     return worth
 
 

@@ -1,10 +1,11 @@
 """What each card is worth to `balanced`, and to its average rival, in final points.
 
-Herds and chests change only between rounds, so this is worked out once a round, and noted.
+Herds and chests change only between rounds, so this is worked out once a round, and cached.
 """
 
 from typing import NamedTuple
 
+from simulator.engine.state import CHEST_JOKERS
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -16,13 +17,13 @@ from simulator.toolkit import (
     View,
     card_of,
     four,
-    herd_points,
 )
+from simulator.toolkit.determinization import total
+from strategies import cache
+from strategies.counts import first_four, herds_with
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import between_0_and_1, limits
-
-CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
 
 
 class Worths(NamedTuple):
@@ -34,12 +35,13 @@ class Worths(NamedTuple):
 
 
 def plan(view: View) -> None:
-    if notes.are_fresh(view):
+    if not cache.is_stale(view, cache.HEURISTIC):
         return
     to_come = _part_to_come(view)
     _plan_side(view, MINE, view.seat, 1, to_come)
     _plan_side(view, THEIRS, view.seat + 1, view.players - 1, to_come)
     _plan_averages(view)
+    cache.mark_fresh(view, cache.HEURISTIC)
 
 
 def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: float) -> None:
@@ -68,74 +70,54 @@ def _write(view: View, side: int, kind: int, joker: int, worths: Worths, weight:
 def _part_to_come(view: View) -> float:
     """The part of the deck that will be dealt in the rounds after this one."""
     rules = view.rules
-    rounds_in_the_pile = (_deck_size(view) - rules.opening) // (view.players * rules.hand)
+    rounds_in_the_pile = (total(rules.deck) - rules.opening) // (view.players * rules.hand)
     return float((rules.rounds - view.round - 1) / rounds_in_the_pile)
-
-
-def _deck_size(view: View) -> int:
-    size = 0
-    for card in range(CARDS):
-        size += view.rules.deck[card]
-    return size
 
 
 def _animals(view: View, seat: int, to_come: float) -> Worths:
     """An animal scores its herd now, and makes it one longer whenever it scores again."""
-    rules, herds = view.rules, view.herds[seat]
-    now, one_more = _herd_points(view, seat, 0), _herd_points(view, seat, 1)
-    two_more = _herd_points(view, seat, 2)
+    rules = view.rules
+    now, one_more = herds_with(view, seat, 0), herds_with(view, seat, 1)
+    two_more = herds_with(view, seat, 2)
     # A herd scores in every round, or else once for each card of my share of its colour.
     scorings = rules.rounds if rules.all_herds_score else rules.deck[ANIMAL] / view.players
     # Each scoring to come is higher by the mean of the herd's next two steps.
     later = (two_more - now) * (view.params.foresight * to_come * scorings / 2)
     first = (one_more - now if rules.all_herds_score else one_more) + later
     # A joker joins the herd that gains most. Where there is none, it scores alone.
-    has_herd = four.of(herds[0], herds[1], herds[2], herds[3])
-    joker = four.highest(four.where(has_herd, first, rules.lone_animal_joker))
+    joker = four.highest(four.where(first_four(view.herds[seat]), first, rules.lone_animal_joker))
     return Worths(first, two_more - one_more + later, joker)
-
-
-def _herd_points(view: View, seat: int, more: int) -> Four:
-    herds = view.herds[seat]
-    return four.of(
-        herd_points(view, herds[0] + more),
-        herd_points(view, herds[1] + more),
-        herd_points(view, herds[2] + more),
-        herd_points(view, herds[3] + more),
-    )
 
 
 def _cities(view: View, seat: int, to_come: float) -> Worths:
     """A city is worth the step that it will probably make in its set. A joker makes the best."""
-    chest, chance = view.chests[seat], _chance_of_a_colour(view, seat, to_come)
-    held, jokers = four.of(chest[0], chest[1], chest[2], chest[3]), chest[CHEST_JOKERS]
-    # Its own colour is no partner: for the first card, that chance must come off again.
-    first = _step(view, _partners(held, jokers, held, chance) - chance)
-    further = _step(view, _partners(held, jokers, held + 1, chance))
+    chest, probability = view.chests[seat], _colour_probability(view, seat, to_come)
+    held, jokers = first_four(chest), chest[CHEST_JOKERS]
+    # Its own colour is no partner: for the first card, that probability must come off again.
+    first = _step(view, _partners(held, jokers, held, probability) - probability)
+    further = _step(view, _partners(held, jokers, held + 1, probability))
     return Worths(first, further, four.highest(first))
 
 
-def _chance_of_a_colour(view: View, seat: int, to_come: float) -> float:
-    """That a colour which a set lacks will still join it, or lies forgotten in the chest."""
-    deck, forgotten = view.rules.deck, view.chest_sizes[seat]
-    for slot in range(CHEST_JOKERS + 1):
-        forgotten -= view.chests[seat, slot]
+def _colour_probability(view: View, seat: int, to_come: float) -> float:
+    """The probability that a colour which a set lacks is yet to come, or forgotten in the chest."""
+    deck, forgotten = view.rules.deck, view.chest_sizes[seat] - total(view.chests[seat])
     expected = to_come * (COLOURS * deck[CITY] + deck[CITY_JOKER]) / view.players
     # The odds are the unknown cities for each colour, counting one from this round.
     odds = view.params.hope * (expected + forgotten + 1) / COLOURS
     return float(odds / (1 + odds))
 
 
-def _partners(held: Four, jokers: int, sets_before: Four, chance: float) -> Four:
+def _partners(held: Four, jokers: int, sets_before: Four, probability: float) -> Four:
     """How many cards a city can expect in its set, when its colour is in `sets_before` sets.
 
-    A colour is there for sure if those sets leave one spare, and by chance if they use up the
-    last. Jokers fill the gaps in those sets first.
+    A colour is there for sure if those sets leave one spare, and with `probability` if they use up
+    the last. Jokers fill the gaps in those sets first.
     """
     partners = gaps = four.same(0)
     for colour in range(COLOURS):
         spare = held[colour] - sets_before
-        partners = partners + between_0_and_1(spare + chance)
+        partners = partners + between_0_and_1(spare + probability)
         gaps = gaps - four.smaller(spare, 0)
     return partners + four.larger(jokers - gaps, 0)
 
@@ -164,7 +146,7 @@ def _plan_averages(view: View) -> None:
     persons = COLOURS * (deck[0] + deck[1] + deck[2])
     values = COLOURS * (deck[0] + 2 * deck[1] + 3 * deck[2])
     # A take, and a face-down card, as parts of the whole deck:
-    one_card = 1 / _deck_size(view)
+    one_card = 1 / total(rules.deck)
     take, hidden = rules.hand * one_card, view.params.hidden * one_card
     most_times, cap = limits(view)
     person_points = min(min(persons * take, most_times) * values * take, cap)

@@ -1,9 +1,9 @@
 """What each move is worth, from the mover's knowledge alone.
 
-Every move is tried on the same imagined deals, so that differences are tight, and `learned` plays
-on in all seats. A small budget goes further if games are cut short in the next round, where the
-network forecasts the final scores. Some whole games then show how far a forecast can miss, and
-these *residuals* turn forecasts into chances of winning.
+Every move is rolled out on the same determinizations, so that differences have little variance,
+and `learned` plays all seats. A small budget goes further if rollouts stop in the next round, where
+the network forecasts the final scores. The *residuals* of that forecast, from some whole games,
+turn it into a probability of winning.
 
 A *lead* is a score less the mean of the rivals'.
 """
@@ -24,7 +24,7 @@ from simulator.matches.statistics import Estimate, proportion, student
 from simulator.native.user_code import machine_code
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
-from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, try_moves
+from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
 from strategies.learned import learned
 from strategies.lookahead.sampling import BeliefSampler
 from strategies.network.options import expected_lead
@@ -32,7 +32,7 @@ from strategies.network.options import expected_lead
 BATCH = 100  # deals in one call of compiled code, which Ctrl-C cannot end
 RESIDUALS_PER_FORECAST = 16
 FEWEST_DEALS, ENOUGH_DEALS = 2, 30  # for an interval, and to rely on it
-WHOLE_GAMES_FROM = 20_000  # imagined rounds
+WHOLE_GAMES_FROM = 20_000  # rounds of rollouts in the budget
 NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
@@ -48,9 +48,9 @@ class MoveValue(NamedTuple):
 
 
 class Analysis:
-    """Of a choice, for the mover; or as an `onlooker`, of any moment until the takes are shown.
+    """Values the mover's choices. An `onlooker` sees no seat's cards, and values the position.
 
-    `player` is the `learned` who plays on. By default the view is of a player that is like it.
+    `player` is the `learned` who plays on. Without it, the view's own parameters are used.
     """
 
     def __init__(
@@ -87,7 +87,7 @@ class Analysis:
         return next(iter(self._successive_halving(rounds, whole)))
 
     def values(self, rounds: int, residuals: Array | None = None) -> list[MoveValue]:
-        """Of every legal move, the best first. With residuals, games are cut short."""
+        """The value of every legal move, the best first. With residuals, games are cut short."""
         if exact := self._exact_values():
             return exact
         tried = self._successive_halving(rounds, whole=residuals is None)
@@ -99,13 +99,15 @@ class Analysis:
         return [first, *sorted(rest, key=lambda each: each.points_lost.value)]
 
     def compare(self, best: MoveValue, move: int, deals: int, residuals: Array | None) -> MoveValue:
-        """A move's value on fresh deals, since a race flatters its winner."""
-        theirs, own = self._try([best.move, move], self._deals(deals), whole=residuals is None)
+        """A move's value on fresh deals, since selection overestimates the best move."""
+        theirs, own = self._rollouts([best.move, move], self._deals(deals), whole=residuals is None)
         return self._value(move, theirs, own, best.win_chance, residuals)
 
     def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
         """By seat, what a move adds to the lead in whole games."""
-        own, other = self._try([move, instead_of], self._deals(deals), whole=True)[:, :, FORECAST]
+        own, other = self._rollouts([move, instead_of], self._deals(deals), whole=True)[
+            :, :, FORECAST
+        ]
         return [_mean(each) for each in leads(own - other).T]
 
     def residuals(self, games: int) -> Array | None:
@@ -113,12 +115,12 @@ class Analysis:
         if not self._can_forecast:
             return None
         deals, first = self._deals(games), self._fresh_seed()
-        early, final = (self._try([NONE], deals, whole, first)[0] for whole in (False, True))
+        early, final = (self._rollouts([NONE], deals, whole, first)[0] for whole in (False, True))
         return np.asarray(final[:, FORECAST] - early[:, FORECAST])
 
     def win_chances(self, deals: int, residuals: Array | None = None) -> list[float]:
-        """Each seat's, if `learned` plays on from here."""
-        (results,) = self._try([NONE], self._deals(deals), whole=residuals is None)
+        """Each seat's chance of winning, if `learned` plays on from here."""
+        (results,) = self._rollouts([NONE], self._deals(deals), whole=residuals is None)
         return list(_wins(results, residuals).mean(axis=0).tolist())
 
     def _fresh_seed(self) -> int:
@@ -127,15 +129,17 @@ class Analysis:
     def _deals(self, count: int) -> Array:
         return self._sampler.sample(max(count, FEWEST_DEALS), self._rng)
 
-    def _try(self, moves: Sequence[int], deals: Array, whole: bool, first: int = NONE) -> Array:
-        """What `try_moves` tells, by move and deal. `first` numbers the players' own luck."""
+    def _rollouts(
+        self, moves: Sequence[int], deals: Array, whole: bool, first: int = NONE
+    ) -> Array:
+        """The results by move and deal. `first` is the first deal's seed for the players."""
         first = self._fresh_seed() if first == NONE else first
         judge, starts = 0 if whole else self._judge, range(0, len(deals), BATCH)
 
         def batch(start: int) -> Array:
             games, some = self._games.copy(), deals[start : start + BATCH]
             results = np.zeros((len(moves), len(some), RESULTS, self.view.players))
-            try_moves(games, self._observer, np.array(moves), some, first + start, judge, results)
+            rollouts(games, self._observer, np.array(moves), some, first + start, judge, results)
             return results
 
         if self._threads == 1:
@@ -149,7 +153,7 @@ class Analysis:
         stages = max(1, math.ceil(math.log2(len(alive))))
         trials = rounds // stages // (self.view.rules.rounds - self.view.round if whole else 1)
         for _ in range(stages):
-            results = self._try(alive, self._deals(trials // len(alive)), whole)
+            results = self._rollouts(alive, self._deals(trials // len(alive)), whole)
             for move, new in zip(alive, results, strict=True):
                 tried[move] = np.concatenate([tried[move], new]) if move in tried else new
             alive.sort(key=lambda move: -leads(tried[move][:, FORECAST].mean(0))[self.view.seat])
@@ -186,18 +190,18 @@ class Analysis:
         chance, games = float(wins.mean()), len(wins if residuals is None else residuals)
         spread = chance * (1 - chance)
         variance = wins.var() / len(wins) + (spread - wins.var()) / games
-        as_many = round(spread / variance) if variance > 1e-12 else games  # plain games would tell
-        return Estimate(chance, *proportion(chance * as_many, as_many)[1:])
+        effective = round(spread / variance) if variance > 1e-12 else games  # effective sample size
+        return Estimate(chance, *proportion(chance * effective, effective)[1:])
 
     def _exact_values(self) -> list[MoveValue]:
-        """After the game's last move, only the face-down cards are left to chance."""
+        """After the game's last move, only the face-down cards are unknown."""
         view, seat = self.view, self.view.seat
         last_move = self.last_round and view._turns_left == 1
         chests_known = view.chests.sum() == view.chest_sizes.sum()
         if not (last_move and chests_known and (listed := self._sampler.enumerated())):
             return []
         self.exact, moves, (deals, weights) = True, choices_in(view), listed
-        results = self._try(moves, deals, whole=True)
+        results = self._rollouts(moves, deals, whole=True)
         wins = (shares(results[:, :, FORECAST])[..., seat] @ weights).round(9)
         means = np.einsum("mdks,d->mks", results, weights)
         own_leads = leads(means[:, FORECAST])[:, seat].round(9)
@@ -217,7 +221,7 @@ class Analysis:
 
 
 def seat_learned(games: Array, player: Player | None) -> None:
-    """In every seat, with perfect recall. Without a player, the seats' weights stay as they are."""
+    """Seats `learned` everywhere, with perfect recall. Without a player, the weights stay."""
     games["choices"], seats = _addresses()[0], games["seats"]
     seats["_recall"], seats["memory"] = 1, 0
     if player and player.weights:
@@ -226,13 +230,13 @@ def seat_learned(games: Array, player: Player | None) -> None:
 
 
 def leads(scores: Array) -> Array:
-    """Along the last axis, which is by seat."""
+    """Each score less the mean of the others, along the last axis."""
     seats = scores.shape[-1]
     return np.asarray((scores * seats - scores.sum(axis=-1, keepdims=True)) / (seats - 1))
 
 
 def shares(scores: Array) -> Array:
-    """Of the win, along the last axis."""
+    """Each seat's share of the win, along the last axis."""
     winners = scores == scores.max(axis=-1, keepdims=True)
     return np.asarray(winners / winners.sum(axis=-1, keepdims=True))
 
@@ -259,7 +263,7 @@ def _judge(view: View) -> int:
 
 @cache
 def _addresses() -> tuple[Array, int]:
-    """Of `learned`'s choices, and of the judge."""
+    """The machine code of `learned`'s choices, and of the judge."""
     choices = np.zeros(1, GAME["choices"].base)
     Dispatch().connect_player(choices[0], player := default_player(learned))
     return choices, machine_code(_judge, View.layout, tuple(player.params), False).address

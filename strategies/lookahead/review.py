@@ -21,7 +21,7 @@ ALTERNATIVES = 2  # that an annotation keeps, besides the best move and the one 
 
 
 class Budget(NamedTuple):
-    rounds: int  # imagined, for each move
+    rounds: int  # of rollouts, for each move
     games: int  # whole ones, for each round's residuals, each mistake and each deviation
 
 
@@ -32,7 +32,7 @@ class Annotation(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        """To give up points for a clearly better chance of winning is none."""
+        """A move that gives up points for a clearly better chance of winning is no mistake."""
         costly = self.played.points_lost.low > MISTAKE and self.played.wins_lost.sign >= 0
         return costly or self.is_blunder
 
@@ -109,7 +109,7 @@ def _rounds(position: Position, choices: Sequence[int]) -> Iterator[list[tuple[P
 def _review_round(
     turns: list[tuple[Position, int]], budget: Budget
 ) -> tuple[list[Annotation], list[list[float]]]:
-    """One set of residuals serves the round, and one seed its onlooker, so that lines are calm."""
+    """A round shares its residuals and the onlooker's seed, which keeps the chart smooth."""
     number = turns[0][0].table.round
 
     def onlooker(position: Position) -> Analysis:

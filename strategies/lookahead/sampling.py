@@ -1,45 +1,42 @@
-"""The ways in which the cards that a player cannot see may lie."""
+"""Orders of the unseen cards for `determinize_with`: sampled by belief, or all enumerated."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
-from simulator.engine.cards import CARDS, NONE
-from simulator.engine.state import LAID_CARD, Array
+from simulator.engine.cards import CARDS
+from simulator.engine.state import Array
 from simulator.engine.view import View
-from strategies.lookahead.belief import hidings, odds
+from simulator.toolkit.determinization import cards_dealt, hidden_places, unseen_count
+from strategies.lookahead.belief import odds
 
-MOST_LISTED = 20_000  # ways
+MOST_ENUMERATED = 20_000  # ways
 
 
 def unseen_in(view: View, observer: int) -> Array:
     """By card. The observer is the view's seat, or NONE for an onlooker."""
-    if observer == NONE:
-        return view._unshown.copy()
-    laid = np.bincount(view._laid[: view._laid_count, LAID_CARD], minlength=CARDS)
-    return np.asarray(view._unshown - view.hand - view._cleared - laid)
+    return np.array([unseen_count(view, view, observer, card) for card in range(CARDS)])
 
 
 class BeliefSampler:
     """A deal lists the hidden cards on the table and in hands, and then the pile.
 
     More cards can be unseen than that, if some have left the game unnoticed. Which ones those are
-    is guessed too, among all but the `accounted` cards.
+    is sampled too, among all but the `accounted` cards.
     """
 
     def __init__(self, view: View, observer: int, accounted: Sequence[int] = ()) -> None:
-        rules, unseen = view.rules, unseen_in(view, observer)
-        places = [(odds(view, each), each.cards) for each in hidings(view, observer)]
-        self._odds = [each for each, count in places[::-1] for _ in range(count)]
-        self.hidden = len(self._odds)
-        dealt = rules.opening + (view.round + 1) * view.players * rules.hand
-        self.size = self.hidden + int(rules.deck.sum()) - dealt
+        unseen, places = unseen_in(view, observer), hidden_places(view, observer)
+        by_place = {place: odds(view, place) for place in set(places)}
+        self._odds = [by_place[place] for place in reversed(places)]
+        self.hidden = len(places)
+        self.size = self.hidden + int(view.rules.deck.sum()) - cards_dealt(view)
         self._certain = np.where(np.isin(np.arange(CARDS), accounted), unseen, 0)
         self._uncertain = unseen - self._certain
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """The hidden cards are drawn by their odds, the most telling first."""
+        """The hidden cards are drawn by their odds, the least uniform place first."""
         left = np.tile([self._certain, self._uncertain], (count, 1, 1))
         gone = int(left[0].sum()) - self.size
         deals, every = np.empty((count, self.size), np.int8), np.arange(count)
@@ -60,9 +57,9 @@ class BeliefSampler:
         return deals
 
     def enumerated(self) -> tuple[Array, Array] | None:
-        """Every way for the hidden cards, with its chance in fair draws; None if too many."""
+        """Every way for the hidden cards, with its uniform probability; None if too many."""
         ways = self._ways(self._certain.tolist(), self._uncertain.tolist(), self.hidden, self.size)
-        if len(found := list(islice(ways, MOST_LISTED + 1))) > MOST_LISTED:
+        if len(found := list(islice(ways, MOST_ENUMERATED + 1))) > MOST_ENUMERATED:
             return None
         deals = np.zeros((len(found), self.size), np.int8)  # the pile is never reached
         deals[:, : self.hidden] = [cards for cards, _ in found]

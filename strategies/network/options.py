@@ -52,7 +52,7 @@ TERMS = np.array([_terms(*divmod(option, ROWS)) for option in range(OPTIONS)], n
 
 
 def merit(outputs: Array, option: int) -> float:
-    """The logarithm of the odds with which training would pick this option."""
+    """The option's logit: training samples from the softmax of these."""
     return (int(outputs[TERMS[option, 0]]) + int(outputs[TERMS[option, 1]])) / ONE
 
 
@@ -108,7 +108,7 @@ def _list_moves(view: View) -> int:
             count = _list_anywhere(view, card, count)
         else:
             view._moves[count], count = card * ROWS + colour_of(card), count + 1
-            if count == 1 and _order_is_idle(view):
+            if count == 1 and _order_is_irrelevant(view):
                 return 1
         card = next_card(view, card)
     return _list_anywhere(view, FOLLOWER, count) if may_claim else count
@@ -120,7 +120,7 @@ def _list_anywhere(view: View, card: int, count: int) -> int:
     return count + ROWS
 
 
-def _order_is_idle(view: View) -> bool:
+def _order_is_irrelevant(view: View) -> bool:
     """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
     for seat in range(view.players):
         if seat != view.seat and view.follower_rows[seat] == NONE:

@@ -1,10 +1,11 @@
 """Rough worths of the cards to each seat, which the network then corrects.
 
-Herds and chests change only between rounds, so this is worked out once a round and kept in
-`view.memory`, from slot 32 on. Worths count a path as the player's weight on it says. They are in
-*units* of about one take, so that the network sees like numbers under unlike rules.
+Herds and chests change only between rounds, so this is worked out once a round and cached. Worths
+count a path as the player's weight on it says. They are in *units* of about one take, so that the
+network's inputs have the same scale under any rules.
 """
 
+from simulator.engine.cards import MAX_PLAYERS
 from simulator.engine.points import chest_score, house_points, is_stray, person_score
 from simulator.toolkit import (
     ANIMAL,
@@ -24,22 +25,20 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
+from strategies import cache
+from strategies.cache import read_four, write_four
+from strategies.counts import first_four, herds_with
 
-PLANNED, PER_POINT = 32, 33  # the round, and a point in units
-CITY_NOW = 34  # by colour: what one more would add to my chest as it stands
 # For each seat, from `part(seat)` on. The first four are by colour.
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
 ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
+# A point in units; by colour, what one more city would add to my chest as it stands; the seats.
+PER_POINT, CITY_NOW, _SEATS = cache.allocate(1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS)
 _UNVALUED = -1.0
 
 
 def part(seat: int) -> int:
-    return CITY_NOW + COLOURS + seat * _SEAT_SLOTS
-
-
-def by_colour(view: View, slot: int) -> four.Four:
-    memory = view.memory
-    return four.of(memory[slot], memory[slot + 1], memory[slot + 2], memory[slot + 3])
+    return _SEATS + seat * _SEAT_SLOTS
 
 
 def rounds_to_come(view: View) -> int:
@@ -47,9 +46,9 @@ def rounds_to_come(view: View) -> int:
 
 
 def plan(view: View) -> None:
-    stamp = -1 - view.round  # `balanced` stamps the same slot with numbers above 0
-    if view.memory[PLANNED] != stamp:
-        view.memory[PLANNED], view.memory[PER_POINT] = stamp, 1 / unit(view)
+    if cache.is_stale(view, cache.NETWORK):
+        cache.mark_fresh(view, cache.NETWORK)
+        view.memory[PER_POINT] = 1 / unit(view)
         for seat in range(view.players):
             _plan_animals(view, seat)
             _plan_cities(view, seat)
@@ -75,27 +74,21 @@ def _best_per_city(view: View) -> float:
 
 
 def herd_scores(view: View, seat: int, more: int) -> four.Four:
-    """What each herd would score with more animals."""
-    herds, scale = view.herds[seat], float(view.params.animals * view.memory[PER_POINT])
-    return scale * four.of(
-        herd_points(view, herds[0] + more),
-        herd_points(view, herds[1] + more),
-        herd_points(view, herds[2] + more),
-        herd_points(view, herds[3] + more),
-    )
+    """What each herd would score with more animals, in units."""
+    return float(view.params.animals * view.memory[PER_POINT]) * herds_with(view, seat, more)
 
 
 def _plan_animals(view: View, seat: int) -> None:
     """An animal scores its herd now, and makes it one longer whenever it scores again."""
-    rules, herds = view.rules, view.herds[seat]
+    rules = view.rules
     now, one_more = herd_scores(view, seat, 0), herd_scores(view, seat, 1)
     growth = (herd_scores(view, seat, 3) - one_more) * 0.5
     often = 1.0 if rules.all_herds_score else rules.deck[ANIMAL] / view.players / rules.rounds
     later = growth * (0.7 * min(often, 1.0) * rounds_to_come(view))
     first = one_more + later - now * rules.all_herds_score
-    _note(view, part(seat) + ANIMAL_FIRST, first)
-    _note(view, part(seat) + ANIMAL_FURTHER, herd_scores(view, seat, 2) - one_more + later)
-    has_herd = four.of(herds[0], herds[1], herds[2], herds[3])
+    write_four(view, part(seat) + ANIMAL_FIRST, first)
+    write_four(view, part(seat) + ANIMAL_FURTHER, herd_scores(view, seat, 2) - one_more + later)
+    has_herd = first_four(view.herds[seat])
     alone = rules.lone_animal_joker * view.params.animals * view.memory[PER_POINT]
     view.memory[part(seat) + ANIMAL_WILD] = four.highest(four.where(has_herd, first, alone))
 
@@ -111,22 +104,17 @@ def _plan_cities(view: View, seat: int) -> None:
         trial[colour] += 1
         view.memory[first + colour] = chest_score(table, trial, chest[COLOURS]) - standing
         trial[colour] -= 1
-    now, counts = by_colour(view, first) * scale, four.of(chest[0], chest[1], chest[2], chest[3])
+    now, counts = read_four(view, first) * scale, first_four(chest)
     if seat == view.seat:
-        _note(view, CITY_NOW, now)
+        write_four(view, CITY_NOW, now)
     early = rounds_to_come(view) / (rounds_to_come(view) + 1.5)
     hoped, surplus = early * _best_per_city(view) * scale, counts - four.total(counts) / COLOURS
     worth = now * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus, 0))
     further = table[1] * scale * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus + 1, 0))
-    _note(view, first, worth)
-    _note(view, part(seat) + CITY_FURTHER, further)
+    write_four(view, first, worth)
+    write_four(view, part(seat) + CITY_FURTHER, further)
     view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
     view.memory[part(seat) + SCORE] = (view.scores[seat] + standing) * view.memory[PER_POINT]
-
-
-def _note(view: View, slot: int, worths: four.Four) -> None:
-    for colour in range(COLOURS):
-        view.memory[slot + colour] = worths[colour]
 
 
 def card_worth(view: View, seat: int, card: int) -> float:

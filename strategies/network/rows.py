@@ -1,4 +1,4 @@
-"""What the network is told of each row and its colour. Every feature has a number for each row."""
+"""The network's inputs for each row and its colour. Every feature has a number for each row."""
 
 from typing import NamedTuple
 
@@ -11,8 +11,11 @@ from simulator.toolkit import (
     colour_of,
     four,
 )
+from simulator.toolkit.determinization import total
+from strategies.cache import read_four
+from strategies.counts import all_face_down, first_four
 from strategies.network import plan
-from strategies.network.plan import by_colour, herd_scores, part
+from strategies.network.plan import herd_scores, part
 from strategies.network.rivals import Waiting
 from strategies.network.worths import (
     Cards,
@@ -20,12 +23,11 @@ from strategies.network.worths import (
     card_gains,
     face_up,
     house_worth,
-    in_order,
     of_each_kind,
     one_more,
     other_worth,
     person_worth,
-    with_guesses,
+    with_hidden,
     with_house,
     with_my_hidden,
     worth_with_hand,
@@ -85,18 +87,16 @@ class RowFeatures(NamedTuple):
 def row_features(view: View, waiting: Waiting) -> RowFeatures:
     shown = face_up(view)
     known, hand = with_my_hidden(view, shown), of_each_kind(view.hand)
-    all_hidden = four.same(0)
-    for seat in range(view.players):
-        all_hidden = all_hidden + in_order(view.face_down[seat])
-    own_hidden, persons = in_order(view.face_down[view.seat]), person_worth(view, known, 0, 0)
+    all_hidden = all_face_down(view)
+    own_hidden, persons = first_four(view.face_down[view.seat]), person_worth(view, known, 0, 0)
     worth = persons + other_worth(view, known, view.seat)
     with_hand = worth_with_hand(view, known, hand)
     gains = card_gains(view, known, persons)
     if view.rules.house_rules:
         house = house_worth(view, view.seat, NONE)
         worth, with_hand, gains = worth + house, with_hand + house, with_house(view, gains, house)
-    likely = worth - persons + with_guesses(view, known, all_hidden - own_hidden)
-    theirs = with_guesses(view, shown, all_hidden)
+    likely = worth - persons + with_hidden(view, known, all_hidden - own_hidden)
+    theirs = with_hidden(view, shown, all_hidden)
     first = _rival(view, shown, theirs, waiting.first)
     second = _rival(view, shown, theirs, waiting.second)
     third = _rival(view, shown, theirs, waiting.third)
@@ -117,7 +117,7 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
         ),
         hidden=(all_hidden - own_hidden) * CARD,
         own_hidden=own_hidden,
-        followers=in_order(view._followers_in),
+        followers=first_four(view._followers_in),
         person_points=persons,
         worth=worth,
         likely=likely,
@@ -155,9 +155,7 @@ def _share(worths: Four) -> Four:
 
 def _to_come(view: View, colour: Colour) -> Four:
     unseen = colour.unseen_values + colour.unseen_animals / 2 + colour.unseen_cities / 4
-    held = -view.cards_left[view.seat]
-    for seat in range(view.players):
-        held += view.cards_left[seat]
+    held = total(view.cards_left) - view.cards_left[view.seat]
     return unseen * float(held * CARD / (four.total(unseen) + 0.1))
 
 
@@ -171,7 +169,7 @@ def _rival(view: View, shown: Cards, persons: Four, seat: int) -> Rival:
     return Rival(
         worth,
         worth - four.highest_other(worth),
-        in_order(view.face_down[seat]),
+        first_four(view.face_down[seat]),
         one_more(view, shown.animals, part(seat) + plan.ANIMAL_FIRST) * 2,
         one_more(view, shown.cities, part(seat) + plan.CITY_FIRST) * 2,
     )
@@ -182,16 +180,16 @@ def _colour(view: View, hand: Kinds) -> Colour:
     animal = city = four.same(0)
     for seat in range(view.players):
         if seat != me:
-            animal = animal + by_colour(view, part(seat) + plan.ANIMAL_FIRST)
-            city = city + by_colour(view, part(seat) + plan.CITY_FIRST)
+            animal = animal + read_four(view, part(seat) + plan.ANIMAL_FIRST)
+            city = city + read_four(view, part(seat) + plan.CITY_FIRST)
     values = unshown.ones - hand.ones + 2 * (unshown.twos - hand.twos)
     return Colour(
-        herd=in_order(view.herds[me]) * CARD,
+        herd=first_four(view.herds[me]) * CARD,
         herd_scores=herd_scores(view, me, 0) * 2,
         with_one_more=herd_scores(view, me, 1) * 2,
         with_three_more=herd_scores(view, me, 3),
-        chest=in_order(view.chests[me]),
-        city_now=by_colour(view, plan.CITY_NOW) * 3,
+        chest=first_four(view.chests[me]),
+        city_now=read_four(view, plan.CITY_NOW) * 3,
         unseen_values=(values + 3 * (unshown.threes - hand.threes)) * 0.1,
         unseen_animals=(unshown.animals - hand.animals) * 0.25,
         unseen_cities=(unshown.cities - hand.cities) * CARD,

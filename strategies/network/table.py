@@ -1,4 +1,4 @@
-"""What the network is told of the table as a whole: the moment, the race and the rules."""
+"""The network's inputs for the table as a whole: the moment, the race and the rules."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from simulator.toolkit import (
     person_value,
     plays_face_down,
 )
+from simulator.toolkit.determinization import total
 from strategies.network import plan
 from strategies.network.plan import PER_POINT, card_worth, part, rounds_to_come
 from strategies.network.rivals import Waiting
@@ -176,15 +177,13 @@ def _prospect(view: View, seat: int) -> float:
 def _race(view: View, waiting: Waiting) -> Race:
     me, memory, rules, rivals = view.seat, view.memory, view.rules, view.players - 1
     mine, best, summed, takes, hidden = _prospect(view, me), -1e9, 0.0, 0.0, 0.0
-    lowest, forgotten = 10**9, view.chest_sizes[me]
+    lowest, forgotten = 10**9, view.chest_sizes[me] - total(view.chests[me])
     for seat in range(view.players):
         if seat != me:
             best, summed = max(best, _prospect(view, seat)), summed + _prospect(view, seat)
             takes += memory[part(seat) + plan.TAKE]
             hidden += max(memory[part(seat) + plan.TAKE_HIDDEN], 0.0)
             lowest = min(lowest, view.scores[seat])
-    for slot in range(COLOURS + 1):
-        forgotten -= view.chests[me, slot]
     sees = 0.5 if plays_to_win(view) else 0.0
     track = sees * memory[PER_POINT] if rules.catch_up or rules.dealer == LOWEST_SCORE else 0.0
     return Race(

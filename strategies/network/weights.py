@@ -12,7 +12,7 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.errors import InputError, blaming
 from simulator.files import check_format
-from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, in_strips
+from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, tiled
 from simulator.plugins.weights import Weights
 from strategies.network.forward import NETWORK
 from strategies.network.options import TERMS
@@ -49,7 +49,7 @@ def packed(layers: Layers) -> bytes:
         record["bias"] = np.rint(layer["bias"] * _SCALES["bias"]).clip(-(2**30), 2**30)
         for name in ("shared", "own"):
             whole = np.rint(layer[name] * _SCALES[name]).clip(-LARGEST, LARGEST)
-            record[name] = in_strips(whole)
+            record[name] = tiled(whole)
     return bytes(network.tobytes())
 
 

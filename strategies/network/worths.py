@@ -23,8 +23,10 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
+from strategies.cache import read_four
+from strategies.counts import at_home, in_rows
 from strategies.network import plan
-from strategies.network.plan import PER_POINT, by_colour, card_worth, part
+from strategies.network.plan import PER_POINT, card_worth, part
 
 
 class Kinds(NamedTuple):
@@ -36,7 +38,7 @@ class Kinds(NamedTuple):
 
 
 class Cards(NamedTuple):
-    """Those in the row that somebody knows."""
+    """The cards that a seat knows to lie in each row."""
 
     persons: Four
     values: Four  # of those persons, summed
@@ -46,10 +48,6 @@ class Cards(NamedTuple):
     city_jokers: Four
     bonus_jokers: Four
     astray: Four  # the worth of the other cards, and of strays, to me
-
-
-def in_order(counts: Array) -> Four:
-    return four.of(counts[0], counts[1], counts[2], counts[3])
 
 
 def _of_kind(counts: Array, kind: int) -> Four:
@@ -66,24 +64,16 @@ def of_each_kind(counts: Array) -> Kinds:
     return Kinds(ones, twos, threes, _of_kind(counts, ANIMAL), _of_kind(counts, CITY))
 
 
-def _lying(view: View, card: int, stride: int) -> Four:
-    """How many of a card lie in each row; with a stride, those of each row's own colour."""
-    rows = view.rows
-    second, third, fourth = card + stride, card + 2 * stride, card + 3 * stride
-    return four.of(rows[0, card], rows[1, second], rows[2, third], rows[3, fourth])
-
-
 def face_up(view: View) -> Cards:
-    own = card_of(1, 0)
-    ones, twos, threes = _lying(view, 0, own), _lying(view, 1, own), _lying(view, 2, own)
+    ones, twos, threes = at_home(view, 0), at_home(view, 1), at_home(view, 2)
     cards = Cards(
         persons=ones + twos + threes,
         values=ones + 2 * twos + 3 * threes,
-        animals=_lying(view, ANIMAL, own),
-        cities=_lying(view, CITY, own),
-        animal_jokers=_lying(view, ANIMAL_JOKER, 0),
-        city_jokers=_lying(view, CITY_JOKER, 0),
-        bonus_jokers=_lying(view, BONUS_JOKER, 0),
+        animals=at_home(view, ANIMAL),
+        cities=at_home(view, CITY),
+        animal_jokers=in_rows(view, ANIMAL_JOKER),
+        city_jokers=in_rows(view, CITY_JOKER),
+        bonus_jokers=in_rows(view, BONUS_JOKER),
         astray=four.same(0),
     )
     for card in range(ANIMAL_JOKER if view.rules.reveal_leftovers else 0):
@@ -132,7 +122,7 @@ def person_worth(view: View, cards: Cards, more: Four | float, value: Four | flo
     return worth
 
 
-def with_guesses(view: View, cards: Cards, hidden: Four) -> Four:
+def with_hidden(view: View, cards: Cards, hidden: Four) -> Four:
     """The persons' worth, and that of the hidden cards: half are persons, the rest worth a bit."""
     cash = float(view.rules.stray_card * view.memory[PER_POINT])
     return person_worth(view, cards, hidden * 0.5, hidden * 0.85) + hidden * (0.1 + cash / 3)
@@ -155,7 +145,7 @@ def other_worth(view: View, cards: Cards, seat: int) -> Four:
 def _several(view: View, count: Four, slot: int) -> Four:
     """The first card has the worth in this slot, and each further one that in the next."""
     first = four.smaller(count, 1)
-    return first * by_colour(view, slot) + (count - first) * by_colour(view, slot + COLOURS)
+    return first * read_four(view, slot) + (count - first) * read_four(view, slot + COLOURS)
 
 
 def worth_with_hand(view: View, known: Cards, hand: Kinds) -> Four:
@@ -184,7 +174,7 @@ def card_gains(view: View, known: Cards, persons: Four) -> Kinds:
 
 
 def one_more(view: View, count: Four, slot: int) -> Four:
-    return four.where(count, by_colour(view, slot + COLOURS), by_colour(view, slot))
+    return four.where(count, read_four(view, slot + COLOURS), read_four(view, slot))
 
 
 def house_worth(view: View, seat: int, kind: int) -> Four:
