@@ -8,7 +8,7 @@ import numpy as np
 
 from reports.commands.advise import ROUNDS
 from simulator.engine.phases import OVER, TURN, decide, step
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner

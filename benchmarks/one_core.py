@@ -1,6 +1,5 @@
 """Games and decisions per second on one core, at four players."""
 
-import pickle
 import random
 import time
 from collections.abc import Callable
@@ -27,7 +26,7 @@ DECISIONS = RULES.rounds(SIZE) * SIZE * (RULES.hand(SIZE) + 1)
 
 
 def _pace(lineup: list[Player], games: int, rules: Rules = RULES) -> Callable[[], float]:
-    match = pickle.dumps(Match(rules, lineup, 0))
+    match = Match(rules, lineup, 0).pickled
     assert not play_block(match, 0, 1).notices
     return lambda: games / play_block(match, 0, games).seconds
 

@@ -14,12 +14,12 @@ RELEASE, ROOT = "0a66564", Path(__file__).parents[1]
 GAMES = {"random": 48_000, "balanced": 12_000, "learned": 1_200}
 # Runs under either version, and gives a block's games per processor second for each line sent.
 TIMER = """
-import pickle, sys, time
+import sys, time
 from simulator.matches.blocks import play_block
 from tests.support import match_of
 for line in sys.stdin:
     name, games = line.split()
-    match = pickle.dumps(match_of(*[name] * 4))
+    match = match_of(*[name] * 4).pickled
     play_block(match, 0, 1)  # compiles
     began = time.process_time()
     play_block(match, 0, int(games))

@@ -85,7 +85,7 @@ def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
     return register
 
 
-def _terminal() -> Any:
+def _results() -> Any:
     return import_module("cardcassonne.console.results")
 
 
@@ -102,7 +102,7 @@ def ask(
 
     With no QUESTION, it answers all that `cardcassonne questions` lists.
     """
-    _terminal().perform("ask", questions or (), **options)
+    _results().perform("ask", questions or (), **options)
 
 
 @command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
@@ -117,7 +117,7 @@ def run(
     **options: Any,
 ) -> None:
     """Play one line-up of 2 to 5 players: 100,000 games by default."""
-    _terminal().perform("run", lineup, export=export, rows=rows, **options)
+    _results().perform("run", lineup, export=export, rows=rows, **options)
 
 
 @command("", "balanced animals cities --players 2", players=f"{ONE_SIZE} Repeatable.")
@@ -129,7 +129,7 @@ def tournament(
     With no PLAYER, it ranks all that `cardcassonne strategies` lists, but the slow built-in ones
     only with --effort deep.
     """
-    _terminal().perform("tournament", entrants or (), **options)
+    _results().perform("tournament", entrants or (), **options)
 
 
 @command("basic full", "basic variants/*.toml --players 4")
@@ -141,7 +141,7 @@ def compare(
 
     Give two or more presets or rules files, the baseline first.
     """
-    _terminal().perform("compare", rule_sets, **options)
+    _results().perform("compare", rule_sets, **options)
 
 
 @command("scoring.cities x1 x1.5 x2 x3", "deal.opening 2 6 10 --goal seats --players 4")
@@ -157,7 +157,7 @@ def sweep(
 
     KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
     """
-    _terminal().perform("sweep", key, values, goals=goal or (), **options)
+    _results().perform("sweep", key, values, goals=goal or (), **options)
 
 
 @command(
@@ -178,7 +178,7 @@ def balance(
     By default it evens the paths and the seats, and keeps the score within a tenth of today's, by
     changing the two scoring tables and the head starts.
     """
-    _terminal().perform("balance", goals=goal or (), vary=vary or (), **options)
+    _results().perform("balance", goals=goal or (), vary=vary or (), **options)
 
 
 @command(
@@ -198,7 +198,7 @@ def tune(
 
     Parameters given after the colon stay fixed.
     """
-    _terminal().perform("tune", player, against=against or (), **options)
+    _results().perform("tune", player, against=against or (), **options)
 
 
 @command(
@@ -218,7 +218,7 @@ def train(
 
     It goes on from PLAYER, by default `learned`.
     """
-    _terminal().perform("train", player, against=against or (), **options)
+    _results().perform("train", player, against=against or (), **options)
 
 
 @command(
@@ -244,7 +244,7 @@ def replay(
     It is one of the games that `run` plays with the same players, rules and seed, or a recorded
     one. With --out, it also writes a page that draws the table, and judges each move.
     """
-    _terminal().replay(lineup or [], game=game, count=count, record=record, **options)
+    _results().replay(lineup or [], game=game, count=count, record=record, **options)
 
 
 @command("--example > position.toml", "position.toml", "position.toml --rules full --effort deep")
@@ -264,7 +264,7 @@ def advise(
     elif position is None:
         raise typer.BadParameter("Name a position file. --example prints one to start from.")
     else:
-        _terminal().at_the_table("advise", position, **options)
+        _results().at_the_table("advise", position, **options)
 
 
 @command(
@@ -283,13 +283,13 @@ def play(
 
     The game is saved after each move, and the same command carries on.
     """
-    _terminal().at_the_table("play", opponents, game=game, **options)
+    _results().at_the_table("play", opponents, game=game, **options)
 
 
 @command("runs/report")
 def report(folder: Annotated[str, _words("DIR")], **options: Any) -> None:
     """Draw a run folder's report again, without playing."""
-    _terminal().redraw(folder, **options)
+    _results().redraw(folder, **options)
 
 
 @command("--rules full", "--toml > box.toml")

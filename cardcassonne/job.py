@@ -1,7 +1,6 @@
-"""What the commands share: checked options, workers, the run folder, and handing in a report."""
+"""What the commands share: checked options, workers, the run folder, and saving a report."""
 
 import hashlib
-import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -20,8 +19,8 @@ from reports.output.stored import save
 from reports.question import Question
 from reports.words import counted, duration
 from simulator.errors import InputError, RunError, unknown
-from simulator.matches.folder import Journal, check_folder, open_folder
-from simulator.matches.runner import Rehearsal, Runner
+from simulator.matches.folder import check_folder, open_folder, unfinished_journal
+from simulator.matches.runner import DryRunner, Runner
 from simulator.matches.workers import Cores, Workers, compiling_ahead
 from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
@@ -156,9 +155,9 @@ class Job:
         if self.dry_run:
             check_folder(self.folder_for(words))
             with ExitStack() as cleanup:
-                rehearsal = Rehearsal(self.workers(cleanup), Journal(io.BytesIO()))
-                work(study := self._study(rehearsal, sizes))
-                return _estimate(rehearsal, study.warnings)
+                runner = DryRunner(self.workers(cleanup))
+                work(study := self._study(runner, sizes))
+                return _estimate(runner, study.warnings)
         with self.studying(words, sizes) as (study, folder):
             answers, summary = work(study)
             command = self._command or f"cardcassonne.{words[0]}(...), from Python"
@@ -177,7 +176,9 @@ class Job:
         _ = self.strategies, self._learned(sizes[0])  # bad input must leave no folder behind
         try:
             with ExitStack() as cleanup:
-                runner = Runner(self.workers(cleanup), open_folder(folder, cleanup), self._progress)
+                workers, journal = self.workers(cleanup), open_folder(folder, cleanup)
+                unfinished = cleanup.enter_context(unfinished_journal(folder))
+                runner = Runner(workers, journal, self._progress, unfinished)
                 yield self._study(runner, sizes), folder
         except BrokenPipeError:  # of standard output, which is no fault of the folder's
             raise
@@ -243,11 +244,11 @@ class Job:
         return Path("runs", f"{name}-{digest}")
 
 
-def _estimate(rehearsal: Rehearsal, warnings: Sequence[str]) -> Result:
-    games, seconds = rehearsal.games, rehearsal.seconds
+def _estimate(runner: DryRunner, warnings: Sequence[str]) -> Result:
+    games, seconds = runner.games, runner.seconds
     text = (
         f"The inputs are fine. The job is about {games:,} games, which take about "
-        f"{duration(seconds)} on {counted(rehearsal.workers.count, 'core')} if none is saved yet."
+        f"{duration(seconds)} on {counted(runner.workers.count, 'core')} if none is saved yet."
     )
     summary = {"dry_run": True, "games": games, "seconds": round(seconds, 1), "warnings": warnings}
     return Result(text, summary)

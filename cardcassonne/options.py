@@ -54,6 +54,7 @@ OPTIONS_OF: dict[str, Sequence[str]] = {
     "compare": _all_but("rules"),
     "replay": [*_AT_THE_TABLE, "scheduler"],
     **dict.fromkeys(["advise", "play"], (*_AT_THE_TABLE, "report")),
+    "Game": ["rules", "set", "seed", "plugins"],
     "rules": ["rules", "set", "plugins"],
     "strategies": ["rules", "set", "players", "plugins"],
     "questions": ["plugins"],

@@ -11,6 +11,7 @@ from cardcassonne.api import (
     train,
     tune,
 )
+from cardcassonne.game import Game, env
 from cardcassonne.result import Result
 from cardcassonne.table.commands import advise, play, replay
 from reports.answer import Answer, Chart, Finding, Table
@@ -28,34 +29,9 @@ from strategies.learned import learned
 from strategies.search import search
 
 __all__ = [
-    "Answer",
-    "Chart",
-    "Estimate",
-    "Finding",
-    "InputError",
-    "Result",
-    "RunError",
-    "Study",
-    "Table",
-    "advise", "ask",
-    "balance",
-    "balanced",
-    "compare",
-    "house_rule",
-    "lead",
-    "learned",
-    "load_rules",
-    "play", "question",
-    "replay",
-    "report",
-    "run",
-    "score",
-    "search",
-    "share",
-    "sweep",
-    "take_worth",
-    "tournament",
-    "train",
-    "tune",
+    "Answer", "Chart", "Estimate", "Finding", "Game", "InputError", "Result", "RunError", "Study",
+    "Table", "advise", "ask", "balance", "balanced", "compare", "env", "house_rule", "lead",
+    "learned", "load_rules", "play", "question", "replay", "report", "run", "score", "search",
+    "share", "sweep", "take_worth", "tournament", "train", "tune",
 ]  # fmt: skip
 __all__ += toolkit.__all__

@@ -2,13 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from importlib import import_module
 
 from reports.answer import Answer
 from reports.experiments.study import Study
-from simulator.errors import RunError
+from simulator.errors import PluginError, RunError
 from simulator.plugins.importing import importing_afresh
 from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
 
@@ -27,18 +26,22 @@ class Question:
     plugin: Plugin | None
 
     def ask(self, study: Study) -> Answer:
-        folders = self.plugin.folders if self.plugin else []
         try:
-            with importing_afresh(folders) if folders else nullcontext():
+            if self.plugin:
+                with importing_afresh(self.plugin.folders), study.runner.between_users_code():
+                    answer = self.function(study)
+            else:
                 answer = self.function(study)
         except (Exception, SystemExit) as error:
             if not self.plugin or isinstance(error, RunError):
                 raise
-            raise RunError(
+            raise PluginError(
                 f"The question {self.name} failed: {self.plugin.explain(error)}."
             ) from None
         if not isinstance(answer, Answer):
-            raise RunError(f"The question {self.name} must return an Answer, not {answer!r:.60}.")
+            raise PluginError(
+                f"The question {self.name} must return an Answer, not {answer!r:.60}."
+            )
         return replace(answer, title=answer.title or self.title)
 
 

@@ -13,6 +13,14 @@ class RunError(RuntimeError):
     """The inputs were fine, but the job could not be finished."""
 
 
+class PluginError(RunError):
+    """A user's strategy, house rule or question has failed."""
+
+
+class OtherVersion(RunError):
+    """A worker has another version of what the message names."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that does not exist, pointing to the nearest one that does."""
     known = list(known)

@@ -7,9 +7,6 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
-
-from simulator.engine.state import Choices, dtype_of
 from simulator.errors import InputError, blaming, unknown
 from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.plugins.dispatch import Dispatch
@@ -40,9 +37,7 @@ def strategies_with(plugins: Iterable[Plugin] = ()) -> dict[str, Strategy]:
 
 def compile_built_ins(names: Iterable[str] = COMPILED_AHEAD) -> None:
     """Leaves their machine code in the cache, for another process to find."""
-    choices, known = np.zeros(1, dtype_of(Choices))[0], strategies_with()
-    for name in names:
-        Dispatch().connect_player(choices, default_player(known[name]))
+    Dispatch(BASIC, [default_player(strategies_with()[name]) for name in names])
 
 
 def setting(rules: Rules, players: int) -> str:

@@ -30,7 +30,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True, scope="session")
 def compiling_shared_out():
     """While the first worker compiles the engine, the second does the players."""
-    from simulator.matches.blocks import load_engine
+    from simulator.matches.context import load_engine
     from strategies.registry import compile_built_ins
 
     if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":

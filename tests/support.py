@@ -1,8 +1,6 @@
 """What the tests share: playing in this process, and running the real command."""
 
-import io
 import json
-import pickle
 import subprocess
 import sys
 import textwrap
@@ -19,10 +17,9 @@ from cardcassonne.cli import app
 from reports.experiments.context import EFFORTS
 from reports.experiments.study import Study
 from simulator.engine.phases import OVER, TURN, default_choice
-from simulator.matches.blocks import MatchContext, play_block
-from simulator.matches.folder import Journal
+from simulator.matches.blocks import play_block, record_games
+from simulator.matches.context import MatchContext
 from simulator.matches.match import Match
-from simulator.matches.records import record_games
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.plugins.house_rule import with_house_rules
@@ -48,7 +45,7 @@ def match_of(*texts, rules=BASIC, seed=0, plugins=(), **options):
 
 
 def runner(jobs=1):
-    return Runner(Cores(jobs), Journal(io.BytesIO()))
+    return Runner(Cores(jobs))
 
 
 def tally_of(*texts, games, **options):
@@ -56,7 +53,7 @@ def tally_of(*texts, games, **options):
 
 
 def records_of(match, count, start=0):
-    return record_games(pickle.dumps(match), start, start + count)[0]
+    return record_games(match.pickled, start, start + count)[0]
 
 
 def turns_of(match, number=0, rounds=3):

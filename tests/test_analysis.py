@@ -12,7 +12,7 @@ from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NO
 from simulator.engine.phases import OVER
 from simulator.game.observation import HERD_CARDS, Observation
 from simulator.game.position_file import EXAMPLE, parse_observation
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from simulator.matches.statistics import score
 from simulator.plugins.strategy import default_player
 from simulator.toolkit.determinization import hidden_places

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cardcassonne import RunError
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from tests.support import match_of, played, write_plugin
 
 PREAMBLE = "import math\nimport numpy as np\n@strategy\ndef mine(view):\n"
@@ -34,24 +34,25 @@ def test_pythons_own_error_is_raised(lines, cause):
 
 @pytest.mark.filterwarnings("ignore:divide by zero")
 @pytest.mark.parametrize(
-    ("number", "doubt"),
+    ("number", "reason"),
     [
         ("int(4 * 2 ** -rare)", "power"),
         ("(view.scores // (1 - rare))[0]", "by zero"),
         ("~(rare > 0)", "applies ~"),
     ],
 )
-def test_where_python_has_an_answer_of_its_own_that_counts(number, doubt):
+def test_where_python_has_an_answer_of_its_own_that_counts(number, reason):
     path = plugin(
         "rare = int(view.round == 1 and view.scores[0] % 2 == 1)",
         f"return legal_move(view, {number} % legal_move_count(view))",
     )
     match = match_of("mine", "random", plugins=[path], watched=True)
     contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
-    assert [context.play(0, 6) for context in contexts] == ["", ""]
+    for context in contexts:
+        context.play(0, 6)
     assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
     (notice,) = contexts[0].notices
-    assert doubt in notice
+    assert reason in notice
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,15 @@ def test_what_would_always_differ_is_interpreted(line, reason):
     """)
     (notice,) = MatchContext(match_of("mine", "random", plugins=[path])).notices
     assert re.search(f"mine runs interpreted.*{reason}", notice)
+
+
+def test_comprehensions_in_branches_stay_compiled():
+    path = plugin(
+        "if view.round: rows = [row for row in range(ROWS)]",
+        "else: rows = [row for row in range(ROWS) if row > 1]",
+        "return legal_move(view, len([row * 0.5 for row in rows]) % legal_move_count(view))",
+    )
+    assert played("mine", path).notices == []
 
 
 def test_a_move_may_come_in_numpys_box():

@@ -2,14 +2,12 @@
 
 import importlib
 import os
-import pickle
 import re
 import shutil
 import subprocess
 import sys
 import textwrap
 import threading
-import warnings
 from pathlib import Path
 
 import nbformat
@@ -19,14 +17,12 @@ from nbclient import NotebookClient
 
 import cardcassonne
 from cardcassonne import InputError, RunError, legal_moves, strategy
-from simulator.files import write_bytes
-from simulator.fingerprint import Reach, Unknowable, fingerprint
-from simulator.matches.blocks import MatchContext, play_block
-from simulator.native import jit
-from simulator.origins import OURS, installation
-from simulator.plugins.importing import noting_inputs
+from simulator.matches.blocks import unpack
+from simulator.matches.context import MatchContext
+from simulator.matches.folder import UNFINISHED
 from simulator.plugins.loading import Plugin
-from strategies.registry import strategies_with
+from simulator.plugins.serialization import loads
+from simulator.version import OUR_PACKAGES
 from tests.support import EXAMPLES, ROOT, command, match_of, saved_blocks, write_plugin
 
 FIRST, LAST = 233.8, 196.8  # mean scores in 200 games against `random`, by the move always taken
@@ -83,9 +79,7 @@ def test_the_key_follows_what_a_plugin_reaches_and_that_travels_with_it(top, pic
     assert matches[0].key == matches[2].key != matches[1].key
     Path(file).unlink()
     Path(plugin).unlink()
-    contexts = [
-        MatchContext(pickle.loads(match.pickled), interpreted=True) for match in matches[:2]
-    ]
+    contexts = [MatchContext(loads(match.pickled)[0], interpreted=True) for match in matches[:2]]
     for context, move in zip(contexts, (0, -1), strict=True):
         (position := context.position(0)).play()
         assert position.decided() == position.choices()[move]
@@ -101,7 +95,7 @@ def test_a_plugin_may_be_a_package_or_lie_in_one(top, given):
     for pick in (0, -1):
         Path("pack/common.py").write_text(f"PICK = {pick:2}")
         (mine,) = Plugin.read(given).made
-        assert mine.sealed.move.__globals__["PICK"] == pick
+        assert mine.move.__globals__["PICK"] == pick
 
 
 def test_machine_code_follows_an_installed_package_that_a_strategy_is_from(monkeypatch):
@@ -111,7 +105,6 @@ def test_machine_code_follows_an_installed_package_that_a_strategy_is_from(monke
     for pick in (0, -1):
         source = f"PICK = {pick}\n@strategy\ndef mine(view, step=1): return PICK * step"
         write_plugin(source, "site-packages/their_bots.py")
-        installation.cache_clear()  # as in a new process
         context = MatchContext(match_of("mine", "random", plugins=[path]))
         del sys.modules["their_bots"]
         (position := context.position(0)).play()
@@ -119,26 +112,26 @@ def test_machine_code_follows_an_installed_package_that_a_strategy_is_from(monke
     assert answers == [(0, []), (-1, [])]
 
 
-def test_comments_docstrings_and_unused_code_change_no_key():
+def test_comments_and_unused_code_change_no_key():
     source = (
         'from helper import pick\n@strategy\ndef mine(view):\n    """A."""\n    return pick(view)'
     )
     helper = "def pick(view): return 0\n"
-    edited = "# A note.\nOTHER = [3]\n" + source.replace('"""A."""', '"""B."""  # why\n')
+    edited = "# A note.\nOTHER = [3]\n" + source.replace('"""A."""', '"""A."""  # why\n')
     assert key(source, helper=helper) == key(edited, helper=f"\n\n{helper}def other(): ...")
-    bare = "@strategy\ndef mine(view):\n    return legal_moves(view)[1:][0]"
-    assert key(bare) == key(bare.replace("return", '"""A first one."""\n    return'))
 
 
-def test_our_own_games_reach_no_report_statistics_or_trainer():
-    players = strategies_with()
-    del players["analyst"]  # which picks its moves by their intervals
-    reach = Reach(play_block, *players.values())
-    modules = {getattr(value, "__module__", "") for _, value in reach._numbers.values()}
-    assert {"simulator.engine.scoring", "strategies.heuristic.worth"} <= modules
-    assert not [
-        each for each in modules if re.match(r"reports|.*\.(statistics|training)", str(each))
-    ]
+def test_a_worker_refuses_to_compile_another_version_of_a_package(monkeypatch):
+    Path("site-packages").mkdir()
+    monkeypatch.syspath_prepend("site-packages")
+    Path("site-packages/theirs.py").write_text("PICK = 0\ndef pick(): return PICK")
+    path = write_plugin("from theirs import pick" + PICKER.format("pick()"))
+    pickled = match_of("mine", "random", plugins=[path]).pickled
+    assert not unpack(pickled).notices
+    sys.modules["theirs"].PICK = -1
+    with pytest.raises(RunError, match="a package that a plug-in uses"):
+        unpack(pickled)
+    del sys.modules["theirs"]
 
 
 def test_an_edit_in_a_session_reaches_workers_that_have_played_the_old_code(monkeypatch):
@@ -155,19 +148,19 @@ def test_an_edit_in_a_session_reaches_workers_that_have_played_the_old_code(monk
 
 
 @pytest.mark.parametrize(
-    ("body", "doubt"),
+    "body",
     [
-        ("@functools.cache\ndef pick(): return int(open('helper.py').read()[7:])", "reads"),
-        ("def pick():\n    import helper\n    return helper.PICK", "reads"),
-        ("def pick():\n    from .helper import PICK\n    return PICK", "reads"),
-        ("def pick(): return -os.path.exists('-1')", "reads"),
-        ("def pick(): return -('-1' in os.listdir())", "reads"),
-        ("def pick(): return int(os.environ['PICK'])", "uses environ"),
-        ("from helper import PICK\ndef pick(): return eval('PICK')", "uses eval"),
-        ("from helper import PICK\nL = threading.Lock()\ndef pick(): return L and PICK", "lock"),
+        "@functools.cache\ndef pick(): return int(open('helper.py').read()[7:])",
+        "def pick():\n    import helper\n    return helper.PICK",
+        "def pick():\n    from .helper import PICK\n    return PICK",
+        "def pick(): return -os.path.exists('-1')",
+        "def pick(): return -('-1' in os.listdir())",
+        "def pick(): return int(os.environ['PICK'])",
+        "from helper import PICK\ndef pick(): return eval('PICK')",
+        "from helper import PICK\nL = threading.Lock()\ndef pick(): return L and PICK",
     ],
 )
-def test_what_no_key_can_stand_for_is_played_afresh(body, doubt, monkeypatch, caplog):
+def test_an_interpreted_plugin_is_played_afresh(body, monkeypatch):
     write_plugin(f"import functools, os, threading\n{body}" + PICKER.format("pick()"))
     scores = []
     for pick in (0, -1):
@@ -176,28 +169,90 @@ def test_what_no_key_can_stand_for_is_played_afresh(body, doubt, monkeypatch, ca
         monkeypatch.setenv("PICK", str(pick))
         scores.append(run(plugins="mine.py", games=2))
     assert scores[0] != scores[1]
-    assert re.search(f"Games with mine are not saved, as it .*{doubt}", caplog.text)
     assert not saved_blocks("out")
+    assert not Path("out", UNFINISHED).exists()
 
 
-def test_compiling_importing_and_warning_in_mid_game_read_nothing_of_the_users(monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-    monkeypatch.syspath_prepend(".")
-    path, inputs = write_plugin(""), set()
-    with noting_inputs(inputs):
-        write_bytes(jit.cache_folder() / "code-0.bin", b"")
-        importlib.util.find_spec("nothing_like_it")
-        warnings.formatwarning("Mind this.", UserWarning, path, 1)
-    assert not inputs
+def test_an_interrupted_run_of_an_interpreted_plugin_is_finished_if_that_is_unchanged(caplog):
+    def interrupt(planned, done):
+        if done:
+            raise KeyboardInterrupt
+
+    source = "class Box: pick = 0" + PICKER.format("Box().pick")
+    job = {"plugins": write_plugin(source), "games": 130}
+    with pytest.raises(KeyboardInterrupt):
+        run(**job, _progress=interrupt)
+    shutil.copytree("out", "edited")
+    (score, resumed), afresh = run(**job), run(**job)
+    assert (resumed, afresh) == (10, (score, 130))
+    write_plugin(source.replace("pick = 0", "pick = -1"))
+    assert run(**job, out="edited")[1] == 130
+    assert caplog.text.count("Finishing an interrupted run") == 1
 
 
-def test_a_set_whose_members_lead_back_to_it_has_no_key():
-    class Node: ...
+def test_a_question_may_change_a_file_that_a_plugin_reads_in_mid_game():
+    path = write_plugin("""
+        from pathlib import Path
+        @house_rule
+        def toll(view, take): return Path("toll").exists() + 0
 
-    node = Node()
-    node.neighbours = {node}
-    with pytest.raises(Unknowable):
-        Reach(node, users=True)
+        @question
+        def mine(study):
+            match = study.match(["random", "random"])
+            before = score(study.play([match])[0], 0).value
+            Path("toll").touch()
+            return Answer(str(score(study.play([match])[0], 0).value - before))
+    """)
+    job = {
+        "plugins": path,
+        "set": ["scoring.house_rules=toll"],
+        "players": 2,
+        "games": 2,
+        "jobs": 1,
+    }
+    assert cardcassonne.ask("mine", **job).text == "10.0"
+
+
+def test_a_set_whose_members_lead_back_to_it_travels():
+    source = "class Node: ...\nnode = Node()\nnode.near = {node}" + PICKER.format("-len(node.near)")
+    context = unpack(match_of("mine", "random", plugins=[write_plugin(source)]).pickled)
+    (position := context.position(0)).play()
+    assert position.decided() == position.choices()[-1]
+
+
+def test_two_rules_of_one_name_are_refused():
+    small, large = (cardcassonne.house_rule(lambda view, take, n=n: n) for n in (1, 100))
+    with pytest.raises(InputError, match="both named"):
+        run("random", set={"scoring.house_rules": [small, large]})
+    with pytest.raises(InputError, match="is taken by"):
+        run("random", set={"scoring.house_rules": [small]}, plugins=[large])
+
+
+def test_a_script_that_is_its_own_plugin_is_told_to_guard_its_run():
+    path = write_plugin(PICKER.format(0) + "run(['mine', 'random'], plugins=[__file__], games=1)")
+    with pytest.raises(InputError, match='__name__ == "__main__"') as caught:
+        run(plugins=path)
+    assert str(caught.value).count("Cannot load") == 1
+
+
+@pytest.mark.parametrize("top", ["from simulator import PICK", "import simulator", "import helper"])
+def test_a_neighbour_with_the_name_of_one_of_our_packages_is_named(top):
+    Path("simulator.py").write_text("PICK = -1")
+    Path("helper.py").write_text("import simulator")
+    with pytest.raises(InputError, match=r"simulator\.py has the name of a package.*Rename it"):
+        run(plugins=write_plugin(top + PICKER.format(0)))
+
+
+def test_where_python_is_installed_makes_no_difference():
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(
+        "import sys; sys.base_prefix = sys.base_exec_prefix = '/a'"
+    )
+    write_plugin("@strategy(interpreted=True)\ndef mine(view): return legal_moves(view)[-1]")
+    path = os.pathsep.join(map(str, [Path("site").resolve(), ROOT]))
+    line = "run mine random --plugin mine.py --games 2 --jobs 1 --no-report --json"
+    ended = command(line, env=os.environ | {"PYTHONPATH": path})
+    assert (ended.json["games"], ended.json["warnings"], ended.errors) == (2, [], "")
 
 
 def test_a_sweep_takes_house_rules_of_this_session():
@@ -288,24 +343,13 @@ def test_a_question_may_change_what_a_house_rule_reaches():
     cardcassonne.ask(mine, set={"scoring.house_rules": [toll]}, players=2, games=2, jobs=1)
 
 
-def test_machine_code_follows_what_is_in_memory(monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-
-    def compiled_with(constant, comment=""):
-        namespace = {"inlined": jit.inlined, "__name__": __name__}
-        source = f"{comment}\nN = {constant}\n@inlined\ndef g(): return N\ndef f(): return g()"
-        exec(source, namespace)
-        function = jit.compiled(namespace["f"])
-        return function(), len(function.stats.cache_hits)
-
-    assert [compiled_with(1), compiled_with(2), compiled_with(1, "# x")] == [(1, 0), (2, 0), (1, 1)]
-
-
-def test_our_own_code_may_not_be_swapped_under_its_machine_code(monkeypatch):
-    fingerprint(play_block)
-    monkeypatch.setattr("simulator.engine.phases.CASH", 0)
-    with pytest.raises(RunError, match=r"phases\.CASH was replaced.*Restart"):
-        fingerprint(play_block)
+def test_machine_code_in_this_process_follows_what_a_helper_names():
+    names = {"__name__": "__main__", "strategy": strategy, "legal_moves": legal_moves}
+    exec("def pick(): return PICK" + PICKER.format("pick()"), names)
+    game = cardcassonne.Game(2)
+    for names["PICK"] in (0, -1):
+        assert game.choice_of(names["mine"]) == game.legal_moves()[names["PICK"]]
+    assert not game.notices
 
 
 def test_the_example_notebook_runs_in_a_kernel():
@@ -319,7 +363,7 @@ def test_the_example_notebook_runs_in_a_kernel():
 
 
 def test_an_edit_of_our_own_files_is_never_mixed_with_the_code_in_memory():
-    for package in OURS:
+    for package in OUR_PACKAGES:
         shutil.copytree(ROOT / package, package)
     write_plugin("@strategy(interpreted=True)\ndef mine(view): return legal_move(view, 0)")
     script = """
@@ -340,10 +384,10 @@ def test_an_edit_of_our_own_files_is_never_mixed_with_the_code_in_memory():
     assert old.stdout != new.stdout
 
 
-def test_a_helper_that_imports_all_our_names_reaches_only_those_that_are_used():
+def test_helpers_may_import_each_other_and_all_our_names():
     Path("helper.py").write_text("from cardcassonne import *")
     Path("outer.py").write_text("import helper, outer")
     source = "import outer\n@strategy\ndef mine(view): return outer.helper.legal_move(view, 0)"
-    (mine,) = Plugin.read(write_plugin(source)).made
-    assert [each.__name__ for each in Reach(mine, users=True).borrowed] == ["legal_move"]
-    assert mine.sealed.move.__globals__["outer"].helper.run is cardcassonne.run
+    match = match_of("mine", "random", plugins=[write_plugin(source)])
+    context = unpack(match.pickled)
+    assert (context.notices, context.match.key) == ([], match.key)

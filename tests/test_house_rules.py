@@ -10,9 +10,10 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, RunError, card_effect, load_rules, take_points
 from simulator.engine.cards import CARD_NAMES, ROWS
+from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.game.records import verified
-from simulator.matches.blocks import MatchContext
+from simulator.game.verification import verified
+from simulator.matches.context import MatchContext
 from tests import reference
 from tests.support import EXAMPLES, match_of, played, records_of, turns_of, typed, write_plugin
 from tests.test_engine import check_against_reference
@@ -108,10 +109,10 @@ def test_a_fault_names_the_rule_and_not_the_player_who_asked_it(body, cause):
     words = shlex.split(str(caught.value).split("with: cardcassonne ")[1])
     assert words[3:7] == ["--set", 'scoring.house_rules=["mine"]', "--plugin", "mine.py"]
     rules = match_of("random", "random", rules=under("mine"), plugins=[path]).rules
-    position = Position.shuffled(rules, 2)
+    game = Game(Position.shuffled(rules, 2))
     with pytest.raises(RunError, match=f"The house rule mine failed: .*{cause}"):
         while True:
-            position.play(*position.choices()[:1])
+            game.step(game.legal_moves()[0])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Chart, Estimate, Table
-from cardcassonne.console.process import harmless
+from cardcassonne.printing import harmless
 from reports.output import chart_labels
 from reports.output.charts import png
 from reports.output.notebook import cell_html

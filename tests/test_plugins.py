@@ -7,7 +7,7 @@ import pytest
 
 from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
 from reports.experiments.context import EFFORTS
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from simulator.matches.runner import Runner
 from simulator.plugins.loading import Plugin, with_plugins
 from simulator.plugins.strategy import Strategy, default_player
@@ -54,7 +54,8 @@ def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
     """)
     match = match_of("mine", "mine", "mine", plugins=[path])
     contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
-    assert [context.play(0, 3) for context in contexts] == ["", ""]
+    for context in contexts:
+        context.play(0, 3)
     assert not contexts[0].notices
     assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
 
@@ -249,7 +250,7 @@ def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
             return [won if wanted(each.lineup[0].params) else lost for each in matches]
 
     won, lost = (tally_of(*pair, games=120) for pair in permutations(["greedy", "random"]))
-    start, scripted = default_player(switch), Scripted(None, None)
+    start, scripted = default_player(switch), Scripted(None)
     for wanted in (lambda params: not params["last"], lambda params: params["level"] < 0.3):
         budget = EFFORTS["quick"].tuning
         assert wanted(tune(scripted, BASIC, start, lambda *_: [start], budget, seed).params)

@@ -21,7 +21,7 @@ from simulator.game.position_file import (
     parse_observation,
     read_observation,
 )
-from simulator.game.records import MAX_BYTES, read_record, verified
+from simulator.game.verification import MAX_BYTES, read_record, verified
 from simulator.rules.loading import load_rules
 from simulator.toolkit.helpers import laid_card, laid_count, unseen
 from tests.support import BASIC, ROOT, match_of, records_of, turns_of
@@ -158,11 +158,10 @@ def test_a_position_is_read_as_people_type_it():
 @pytest.mark.parametrize(("rules", "size"), SETTINGS)
 def test_a_record_is_read_back_alone(rules, size):
     (record,) = records_of(match_of("balanced", *["random"] * (size - 1), rules=rules), 1, start=1)
-    story = verified(json.loads(json.dumps(record)), BASIC)
-    story.start.play(*story.choices)
-    assert story.start.table.scores.tolist() == record["totals"]
-    assert (story.start.rules.values, story.start.rules.named) == (rules.values, rules.named)
-    assert story.names.index("balanced") == record["lineup"].index(0)
+    game = verified(json.loads(json.dumps(record)), BASIC)
+    assert game.scores == record["totals"]
+    assert (game.rules.values, game.rules.named) == (rules.values, rules.named)
+    assert game.names.index("balanced") == record["lineup"].index(0)
 
 
 def leaves(value, path=()):
@@ -193,7 +192,7 @@ def test_a_record_passes_on_only_what_was_checked():
     padded = copy.deepcopy(record)
     padded["rounds"][0]["takes"][0]["points"]["gift"] = 1000
     padded["rounds"][0]["moves"][1]["seat"] = 1.0
-    assert json.dumps(verified(padded, BASIC).record) == json.dumps(record)
+    assert json.dumps(verified(padded, BASIC).record()) == json.dumps(record)
     with pytest.raises(InputError, match="Players 1 cannot be"):
         verified(record | {"players": ["\ud800", "b"]}, BASIC)
 

@@ -22,7 +22,7 @@ import cardcassonne
 from cardcassonne import InputError
 from cardcassonne.console import progress, results
 from simulator.matches.folder import Journal, open_folder
-from simulator.matches.runner import Rehearsal, Runner
+from simulator.matches.runner import DryRunner, Runner
 from simulator.matches.workers import TASKS_PER_WORKER, Cores, compiling_ahead
 from simulator.native import jit
 from tests.support import (
@@ -295,7 +295,7 @@ def test_a_rehearsal_takes_two_steps_of_a_search_and_counts_them_all():
         return taken, runner.games
 
     assert search(runner()) == ([0, 1, 2, 3, 4], 635)
-    assert search(Rehearsal(Cores(1), Journal(io.BytesIO()))) == ([0, 1], 635)
+    assert search(DryRunner(Cores(1))) == ([0, 1], 635)
 
 
 def test_a_huge_run_is_planned_a_few_blocks_at_a_time():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from simulator.engine import phases, points
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, NONE, SOURCE_NAMES
 from simulator.engine.view import View
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from simulator.rules.loading import load_rules
 from tests import reference
 from tests.support import match_of, tally_of

@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
 from cardcassonne.cli import app
-from reports.commands.replay import BUDGETS, judge_for, reviewed, sample_page
+from reports.commands.replay import BUDGETS, reviewed, rollout_player, sample_page
 from reports.output.game.reasons import cost, mark, verdict_on
 from reports.output.game.scenes import scenes
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.game.position_file import parse_observation
-from simulator.game.records import read_record, verified
+from simulator.game.verification import read_record, verified
 from strategies.lookahead.move_values import NOTHING, Analysis
 from strategies.lookahead.review import Budget, _annotate, review
 from tests.support import BASIC, EXAMPLES, ROOT, match_of, records_of, study_of, typed, write_plugin
@@ -60,9 +60,9 @@ def test_the_arithmetic_of_each_take_is_true_and_adds_up(changes):
     for record in records_of(
         match_of("balanced", "random", "greedy", rules=load_rules("full", changes)), 5
     ):
-        story = verified(record, BASIC)
-        totals = story.start.table.scores.tolist()
-        for scene in scenes(story.start, story.choices, story.names):
+        game = verified(record, BASIC)
+        totals = game.start.table.scores.tolist()
+        for scene in scenes(game):
             for seat, lines in enumerate(scene.sums):
                 for text, points in lines:
                     totals[seat] += points
@@ -98,8 +98,8 @@ def test_a_review_marks_bad_play_and_splits_the_lead():
 def test_between_learned_players_the_lead_is_all_luck():
     rules = load_rules("full", {"deal.rounds": 2, "play.face_down": 3})
     (record,) = records_of(match_of("learned", "learned", rules=rules), 1)
-    story = verified(record, rules)
-    found = review(story.start, story.choices, LEARNED, Budget(1, 1), 1)
+    game = verified(record, rules)
+    found = review(game.start, game.choices, LEARNED, Budget(1, 1), 1)
     assert any(take["cashed"] for each in record["rounds"] for take in each["takes"])
     _, own, rivals, luck, lead = found.breakdown(0, record["totals"])
     assert (own, rivals, luck) == ((0, 0, 0), (0, 0, 0), (lead, lead, lead))
@@ -187,7 +187,7 @@ def test_the_page_in_a_browser():
 def test_a_house_rule_that_slows_the_analysis_is_named(caplog):
     path = write_plugin("@house_rule\ndef slow(view, take): return len(repr(object()))")
     rules = load_rules("basic", {"scoring.house_rules": ["slow"]})
-    judge_for(study_of(), match_of("random", "random", rules=rules, plugins=[path]).rules, 2)
+    rollout_player(study_of(), match_of("random", "random", rules=rules, plugins=[path]).rules, 2)
     assert "slow runs interpreted" in caplog.text
 
 

@@ -19,7 +19,7 @@ from tests.support import BASIC, command, match_of, runner, write_plugin
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(trainer, "BATCH", 24)
-    monkeypatch.setattr(ppo, "PARTS", 1)
+    monkeypatch.setattr(ppo, "MINIBATCHES", 1)
 
 
 @pytest.fixture
@@ -57,7 +57,6 @@ def test_a_stopped_training_carries_on_to_the_same_network_with_any_jobs(novice,
         return learn(*arguments)
 
     monkeypatch.setattr(trainer, "SAVE_EVERY", 0)
-    monkeypatch.setattr(trainer, "fingerprint", lambda *code: "")
     monkeypatch.setattr(ppo, "learn", learn_until_stopped)
     with pytest.raises(StopIteration):
         cardcassonne.train(**job, out="out", jobs=3)
@@ -69,7 +68,7 @@ def test_a_stopped_training_carries_on_to_the_same_network_with_any_jobs(novice,
 
 
 def test_a_worse_network_is_not_kept(monkeypatch):
-    monkeypatch.setattr("reports.commands.train.PACES", [ppo.Pace(3, 0, 0)] * 2)
+    monkeypatch.setattr("reports.commands.train.SCHEDULE", [ppo.Hyperparameters(3, 0, 0)] * 2)
     result = cardcassonne.train(players=2, games=240, out="out")
     assert result.summary["gain"] < -0.2
     assert "holds the starting network" in result.text
@@ -85,7 +84,7 @@ def test_a_fault_in_a_house_rule_stops_training_with_its_line():
     assert ctypes.string_at(weights.address, len(weights.data)) == weights.data
 
 
-def test_no_checkpoint_is_kept_of_games_that_read_a_file(caplog):
+def test_no_checkpoint_outlasts_training_against_an_interpreted_plugin():
     Path("pick").write_text("0")
     path = write_plugin("""
         @strategy(interpreted=True)
@@ -94,9 +93,10 @@ def test_no_checkpoint_is_kept_of_games_that_read_a_file(caplog):
                 return legal_moves(view)[int(file.read())]
     """)
     start, mine = match_of("learned", "mine", plugins=[path]).lineup
-    course = trainer.Course(start, BASIC, [2], 24, [ppo.Pace(0, 0, 0)] * 2, against={2: [mine]})
-    trainer.train(runner(), course, unpacked(start.weights), Path("training.npz"))
-    assert "Games with mine are not saved, as it reads" in caplog.text
+    config = trainer.TrainingConfig(
+        start, BASIC, [2], 24, [ppo.Hyperparameters(0, 0, 0)] * 2, against={2: [mine]}
+    )
+    trainer.train(runner(), config, unpacked(start.weights), Path("training.npz"))
     assert not Path("training.npz").exists()
 
 

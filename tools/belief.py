@@ -14,7 +14,7 @@ from simulator.engine.phases import OVER, TURN
 from simulator.engine.state import Array
 from simulator.files import write_text
 from simulator.game.position import Position, cards_in, claims, counts_of
-from simulator.matches.blocks import MatchContext
+from simulator.matches.context import MatchContext
 from simulator.matches.match import Match
 from simulator.plugins.strategy import default_player
 from simulator.rules.loading import load_rules

@@ -3,9 +3,8 @@
 import json
 from typing import Any
 
-from cardcassonne.console.process import harmless
-from cardcassonne.console.results import print_table, say
 from cardcassonne.job import Job
+from cardcassonne.printing import harmless, print_table, say
 from reports.experiments.editions import card
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with

@@ -5,8 +5,8 @@ import gc
 import io
 import logging
 import os
-import re
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -14,19 +14,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cardcassonne import _check_not_shadowed
 from cardcassonne.options import OPTIONS
+from cardcassonne.printing import harmless
+from cardcassonne.shadowing import check_not_shadowed
 
 GRACE_SECONDS, LAST_WORDS_SECONDS = 1.5, 1  # after a signal: to unwind, and then to print
 
 
 class Interrupted(BaseException):
     """Not KeyboardInterrupt, which libraries handle in ways of their own."""
-
-
-def harmless(text: str) -> str:
-    """With control characters spelled out, so that a terminal shows them and obeys none."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def guarded(command: Callable[[], None]) -> None:
@@ -41,7 +37,7 @@ def guarded(command: Callable[[], None]) -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        _check_not_shadowed()
+        check_not_shadowed()
     except ImportError as error:
         _end(2, f"Error: {error}")
     if any(each.startswith("--plugin") for each in sys.argv):
@@ -80,13 +76,14 @@ def _fix_order_of_sets() -> None:
     """Starts again with the workers' hash seed, for what a plug-in does with sets as it loads."""
     from simulator.plugins import HASH_SEED
 
-    if os.name == "posix" and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
-        with suppress(OSError):
-            os.execve(
-                sys.executable,
-                [sys.executable, *sys.orig_argv[1:]],
-                os.environ | {"PYTHONHASHSEED": HASH_SEED},
-            )
+    if os.environ.get("PYTHONHASHSEED") == HASH_SEED:
+        return
+    line, env = [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": HASH_SEED}
+    with suppress(OSError):
+        if sys.platform != "win32":
+            os.execve(sys.executable, line, env)
+        signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too, and answers it
+        _end(subprocess.call(line, env=env))
 
 
 class _Notices(logging.Handler):

@@ -1,27 +1,24 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
 import json
-import shutil
 import sys
-import textwrap
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from cardcassonne import api
-from cardcassonne.console.process import harmless
 from cardcassonne.console.progress import showing_progress
+from cardcassonne.printing import harmless, print_picture, print_table, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
 from reports.answer import Block, Box, Sized, Table
-from reports.output.game.transcript import account
+from reports.output.game.transcript import transcript
 from reports.output.stored import PAGE, Report
-from reports.words import cell_text, shown, usual_size
+from reports.words import usual_size
 from simulator.errors import InputError, RunError
-from simulator.game.position import Position
+from simulator.game.verification import verified
 from simulator.matches.match import command_line
-from simulator.matches.statistics import Estimate
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
@@ -100,36 +97,11 @@ def _warn(result: Result) -> None:
         print()
 
 
-def say(text: str, indent: str = "") -> None:
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10_000
-    lines = textwrap.wrap(harmless(text), max(width - len(indent), 20), break_on_hyphens=False)
-    print(textwrap.indent("\n".join(lines), indent))
-
-
-def print_table(table: Table) -> None:
-    from rich import box
-    from rich import table as rich
-    from rich.text import Text
-
-    grid = rich.Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for heading, unit in table.columns.items():
-        grid.add_column(
-            Text(harmless(heading)), justify="left" if unit == "text" else "right", overflow="fold"
-        )
-    for row in table.rows:
-        cells = zip(row, table.columns.values(), strict=True)
-        texts = (
-            shown(c, u) if isinstance(c, Estimate) and c.low != c.high else cell_text(c, u)
-            for c, u in cells
-        )
-        grid.add_row(*(Text(harmless(text)) for text in texts))
-    print()
-    _console().print(grid)
-
-
 def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
-    for record in one_game.replay(lineup, **options):
-        print(json.dumps(record) if as_json else harmless(account(record)))
+    rules, records = one_game.replay_with_rules(lineup, **options)
+    for record in records:
+        text = json.dumps(record) if as_json else transcript(verified(record, rules, named=True))
+        print(harmless(text))
         if "out" in options:
             print(
                 harmless(f"Report: {Path(options['out'], PAGE)}"),
@@ -156,15 +128,3 @@ def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -
     _warn(result)
     if options["report"] and result.summary.get("finished", True):
         print(harmless(f"Report: {result.folder / PAGE}"))
-
-
-def print_picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> None:
-    from reports.output.game.picture import picture
-
-    _console().print(picture(position, seat, [*map(harmless, names)], chests))
-
-
-def _console() -> Any:
-    from rich.console import Console
-
-    return Console(width=None if sys.stdout.isatty() else 200, highlight=False)

@@ -1,6 +1,5 @@
 """The commands that are about one game, as Python functions."""
 
-import io
 import json
 import logging
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from typing import Any
 from cardcassonne.api import Players, job_for
 from cardcassonne.job import Job
 from cardcassonne.result import Result
+from cardcassonne.table.terminal import SAVED, Session
 from cardcassonne.values import check_whole, count_of
 from reports.answer import plain
 from reports.commands.advise import advise_on, gaps_in
@@ -22,13 +22,14 @@ from reports.output.stored import PAGE
 from simulator.engine.cards import MAX_PLAYERS
 from simulator.errors import InputError, blaming
 from simulator.files import write_text
+from simulator.game.game import Game
 from simulator.game.position_file import observation_toml, read_observation
-from simulator.game.records import Record, Story, read_record, verified
-from simulator.matches.blocks import MatchContext
-from simulator.matches.folder import Journal
+from simulator.game.records import Record
+from simulator.game.verification import read_record, verified
 from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.plugins.strategy import default_player
+from simulator.rules.rule_set import Rules
 from strategies.random import random
 
 RECORD, POSITION = "record.json", "understood.toml"
@@ -46,6 +47,12 @@ def replay(
 
     With `out`, the game's page is written there.
     """
+    return replay_with_rules(lineup, game=game, count=count, record=record, **options)[1]
+
+
+def replay_with_rules(
+    lineup: Players, *, game: int | None, count: int | str, record: Any, **options: Any
+) -> tuple[Rules, Iterator[Record]]:
     job = job_for("replay", options)
     texts, games = job.names(lineup), count_of(count, "--count")
     check_whole(0 if game is None else game, "--game", 0, MAX_GAMES)
@@ -54,37 +61,37 @@ def replay(
     if games > 1 and (record is not None or job.out is not None):
         raise InputError("--out and --record are for one game. Pick it with --game, not --count.")
     if record is not None:
-        story = _read(job, record, game)
+        played = _read(job, record, game)
     else:
         match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
         records = _records(job, match, int(game or 0), games)
         if job.out is None:
-            return records
-        (played,) = records
-        story = verified(played, match.rules, named=True)
+            return match.rules, records
+        (only,) = records
+        played = verified(only, match.rules, named=True)
     if job.out is not None:
-        with job.studying(["replay"], [story.start.players]) as (study, folder):
-            write_text(folder / PAGE, reviewed(study, story).page)
-            _write_copy(folder / RECORD, json.dumps(story.record) + "\n", record)
+        with job.studying(["replay"], [played.players]) as (study, folder):
+            write_text(folder / PAGE, reviewed(study, played).page)
+            _write_copy(folder / RECORD, json.dumps(played.record()) + "\n", record)
         for warning in study.warnings:
             logging.getLogger("cardcassonne").warning("Warning: %s", warning)
-    return iter([story.record])
+    return played.rules, iter([played.record()])
 
 
 def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]:
     with ExitStack() as cleanup:
-        runner = Runner(job.workers(cleanup), Journal(io.BytesIO()))
+        runner = Runner(job.workers(cleanup))
         yield from runner.records(match, first, first + games)
 
 
-def _read(job: Job, given: str | Path | Record, game: int | None) -> Story:
+def _read(job: Job, given: str | Path | Record, game: int | None) -> Game:
     record = given if isinstance(given, dict) else read_record(Path(given), game)
     with blaming("The record" if isinstance(given, dict) else given):
-        story = verified(record, job.loaded_rules)
-    if job.loaded_rules.changes and job.loaded_rules.values != story.start.rules.values:
+        played = verified(record, job.loaded_rules)
+    if job.loaded_rules.changes and job.loaded_rules.values != played.rules.values:
         raise InputError("The record names other rules of its own. Leave out --rules and --set.")
-    job.rules = job.loaded_rules = story.start.rules
-    return story
+    job.rules = job.loaded_rules = played.rules
+    return played
 
 
 def advise(position: str | Path, **options: Any) -> Result:
@@ -94,7 +101,7 @@ def advise(position: str | Path, **options: Any) -> Result:
     with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
         for gap in gaps_in(observation):
             study.warn(gap)
-        advice = advise_on(study, observation.position(), observation.accounted)
+        advice = advise_on(study, Game(observation.position()), observation.accounted)
         _write_copy(folder / POSITION, observation_toml(observation), position)
         (folder / PAGE).unlink(missing_ok=True)
         if job.report:
@@ -105,8 +112,6 @@ def advise(position: str | Path, **options: Any) -> Result:
 
 def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
     """You against 1 to 4 players, by standard input and output. A saved game is carried on."""
-    from cardcassonne.table.terminal import SAVED, Session
-
     job = job_for("play", options)
     if not 0 < len(texts := job.names(opponents)) < MAX_PLAYERS:
         raise InputError(f"Name 1 to {MAX_PLAYERS - 1} opponents, as in `play learned learned`.")
@@ -114,12 +119,12 @@ def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
     you, size = replace(default_player(random), label="you"), len(texts) + 1
     match = Match(job.loaded_rules, [you, *job.lineup(texts, size)], job.seed)
     with job.studying(["play", *texts, str(game)], [size]) as (study, folder):
-        session = Session(MatchContext(match), int(game), folder / SAVED, study)
+        session = Session(match, int(game), folder / SAVED, study)
         (folder / PAGE).unlink(missing_ok=True)  # of an earlier game, perhaps with these cards
         if not session.run():
             text = f"The game is saved in {folder / SAVED}. Run the same command to carry on."
             return _result(study, folder, text, {"finished": False})
-        found = reviewed(study, session.story)
+        found = reviewed(study, session.game)
         if job.report:
             write_text(folder / PAGE, found.page)
         text = f"{found.text(session.you)} For a new deal, add `--game {game + 1}`."

@@ -2,26 +2,24 @@
 
 import json
 import sys
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from cardcassonne.console.process import harmless
-from cardcassonne.console.results import print_picture, print_table, say
+from cardcassonne.printing import harmless, print_picture, print_table, say
 from reports.commands.advise import advise_on
 from reports.experiments.study import Study
-from reports.output.game.scenes import scenes, titles
+from reports.output.game.scenes import scenes
+from reports.output.game.transcript import scene_lines
 from reports.words import listing
 from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, FOLLOWER, ROWS
-from simulator.engine.phases import CASH, JOKER, OVER, STRAY, TURN
-from simulator.errors import InputError, RunError
+from simulator.engine.phases import CASH, JOKER, STRAY, TURN
+from simulator.errors import InputError, PluginError
 from simulator.files import write_text
+from simulator.game.game import Game
 from simulator.game.position import KEEP, Position
 from simulator.game.position_file import card_named, words_in
-from simulator.game.records import Scribe, Story, read_record, verified
-from simulator.matches.blocks import MatchContext
-from simulator.matches.records import scribe_at
-from simulator.plugins.dispatch import Dispatch
+from simulator.game.verification import read_record, verified
+from simulator.matches.match import Match
 from simulator.rules.rule_set import written
 
 SAVED = "game.json"
@@ -36,108 +34,84 @@ _FILLERS = {"play", "place", "put", "to", "in", "on", "the", "row", "herd", "fac
 
 
 class Session:
-    """You are the first of the context's line-up."""
+    """You are the first of the match's line-up."""
 
-    def __init__(self, context: MatchContext, number: int, file: Path, study: Study) -> None:
-        self._stage, self._file, self._study = context, file, study
-        scribe = scribe_at(context, number)
-        self._heading = {key: scribe.record[key] for key in ("game", "lineup", "players")}
-        self.you = self._heading["lineup"].index(0)
-        self._heading |= {"you": self.you, "seed": context.match.seed}
-        self._start, self._position = scribe.position.copy(), scribe.position.copy()
-        self._earlier: list[Position] = []  # before each of your choices
-        self._position.play()
+    def __init__(self, match: Match, number: int, file: Path, study: Study) -> None:
+        self._file, self._study, heading = file, study, match.heading(number)
+        self._players = [match.lineup[each] for each in heading["lineup"]]  # by seat
+        self.you = heading["lineup"].index(0)
+        start = Position.shuffled(match.rules, len(match.lineup), match.seed, number)
+        self.game = Game(start, heading | {"you": self.you, "seed": match.seed})
+        self._earlier: list[Game] = []  # before each of your choices
         self._told = 0  # scenes
         if file.exists():
             self._resume()
 
-    @property
-    def story(self) -> Story:
-        (scribe := Scribe(self._start.copy(), **self._heading)).play(*self._position.made)
-        return Story(scribe.record, self._start, self._position.made)
-
     def _resume(self) -> None:
-        record, fresh = read_record(self._file), self.story.record
+        record, fresh = read_record(self._file), self.game.record()
         elsewhere = "Move the file away to start again, or choose another --out."
-        if any(record.get(key) != fresh[key] for key in (*self._heading, "rules", "opening")):
+        if any(record.get(key) != fresh[key] for key in (*self.game.heading, "rules", "opening")):
             raise InputError(f"{self._file} is of other players, rules or deals. {elsewhere}")
         changed = False
         try:
-            for choice in verified(record, self._start.rules, named=True).choices:
-                if self._position.mover != self.you:
-                    changed |= self._rivals_choice() != choice  # and it remembers its thoughts
-                self._make(choice)
+            for choice in verified(record, self.game.rules, named=True).choices:
+                if self.game.seat != self.you:
+                    changed |= self._rivals_choice() != choice  # which also restores its memory
+                self._step(choice)
         except InputError as error:
             raise InputError(f"{self._file}: {error} {elsewhere}") from None
-        self._skip_telling()
+        self._told = len(scenes(self.game))
         say(f"Carrying on from {self._file}.")
         if changed:
             say(f"A rival now plays otherwise than it did; its moves so far stand. {elsewhere}")
 
     def run(self) -> bool:
         """Plays until the game is over, which it returns, or until you leave."""
-        say(f"You have seat {self.you + 1}, under the rules {self._start.rules.name}. {HELP}")
+        say(f"You have seat {self.you + 1}, under the rules {self.game.rules.name}. {HELP}")
         while True:
-            while (position := self._position).phase != OVER and not self._is_asked(position):
-                yours = position.mover == self.you
-                self._make(position.choices()[0] if yours else self._rivals_choice())
-            self._tell(story := self._save())
-            if position.phase == OVER:
+            while not (game := self.game).over and not self._is_asked():
+                self._step(
+                    game.legal_moves()[0] if game.seat == self.you else self._rivals_choice()
+                )
+            self._save()
+            self._tell()
+            if game.over:
                 say("Looking back on the game, move by move...")
                 return True
-            self._show(story)
+            self._show()
             if not self._listen():
                 return False
             self._save()
 
-    def _save(self) -> Story:
-        story = self.story
-        write_text(self._file, json.dumps(story.record) + "\n")
-        return story
+    def _save(self) -> None:
+        write_text(self._file, json.dumps(self.game.record()) + "\n")
 
     def _rivals_choice(self) -> int:
-        """Where a strategy's compiled code fails, the interpreter has the last word."""
-        position, board = self._position, Dispatch(interpreted=True)
-        with suppress(Exception):
-            if (choice := position.decided()) in position.choices():
-                return choice
-        player = self._stage.match.lineup[self._heading["lineup"][position.mover]]
-        board.connect_player((twin := position.copy()).game["choices"][position.mover], player)
-        if (choice := twin.attempt(Position.decided)) in position.choices():
-            return choice
-        cause = board.fault.cause if board.fault else f"it made the illegal choice {choice}"
-        raise RunError(f"The strategy {player.name} failed: {cause}. Your game is saved.")
+        try:
+            return self.game.choice_of(self._players[self.game.seat])
+        except PluginError as error:
+            raise PluginError(f"{error} Your game is saved.") from None
 
-    def _is_asked(self, position: Position) -> bool:
-        return position.mover == self.you and (
-            position.phase == TURN or position.choices()[1:] != []
-        )
+    def _is_asked(self) -> bool:
+        game = self.game
+        return game.seat == self.you and (game.phase == "move" or len(game.legal_moves()) > 1)
 
-    def _make(self, choice: int) -> None:
-        before = self._position.copy()
-        self._position.play(choice)
-        if self._is_asked(before):
-            self._earlier.append(before)
+    def _step(self, choice: int) -> None:
+        before = [self.game.copy()] * self._is_asked()
+        self.game.step(choice)
+        self._earlier += before
 
-    def _skip_telling(self) -> None:
-        self._told = len([*scenes(self._start, self._position.made, self.story.names)])
-
-    def _tell(self, story: Story) -> None:
+    def _tell(self) -> None:
         print()
-        for scene in [*scenes(story.start, story.choices, story.names)][self._told :]:
-            say(scene.secret if scene.secret and scene.seat == self.you else scene.says)
-            for seat, lines in enumerate(scene.sums):
-                if cards := scene.takes and ", ".join(CARD_NAMES[c] for c in scene.takes[seat]):
-                    say(f"{titles(story.names)[seat]} takes {cards}", "  ")
-                else:
-                    say(titles(story.names)[seat], "  ")
-                say("; ".join(f"{text} = {n}" if n else text for text, n in lines), "    ")
+        for scene in scenes(self.game)[self._told :]:
+            for line in scene_lines(scene, self.game.names, self.you):
+                say(line.lstrip(), line[: len(line) - len(line.lstrip())])
             self._told += 1
 
-    def _show(self, story: Story) -> None:
-        position = self._position
+    def _show(self) -> None:
+        position = self.game.position
         print()
-        print_picture(position, self.you, story.names, bool(position.table.rules.open_chests))
+        print_picture(position, self.you, self.game.names, self.game.rules["play.open_chests"])
         numbered = list(enumerate(position.choices(), 1))
         if position.phase == STRAY:
             stray, points = CARD_NAMES[position.table.stray], position.table.rules.stray_card
@@ -158,24 +132,24 @@ class Session:
                 case ["quit" | "q" | "exit"]:
                     break
                 case ["undo" | "u"] if self._earlier:
-                    self._position = self._earlier.pop()
-                    self._skip_telling()
+                    self.game = self._earlier.pop()
+                    self._told = len(scenes(self.game))
                     say("Your last move is taken back.")
                     return True
                 case ["undo" | "u"]:
                     say("There is nothing to undo.")
                 case ["hint" | "h"]:
-                    advice = advise_on(self._study, self._position)
+                    advice = advise_on(self._study, self.game)
                     say(advice.text)
                     print_table(advice.table(HINTED))
                 case ["rules"]:
-                    for key, value in self._start.rules.identity.items():
+                    for key, value in self.game.rules.identity.items():
                         say(f"{key} = {written(value)}", "  ")
                 case [] | ["help"]:
                     say(HELP)
                 case _:
                     try:
-                        self._make(typed_choice(self._position, words))
+                        self._step(typed_choice(self.game.position, words))
                         return True
                     except InputError as error:
                         say(str(error))

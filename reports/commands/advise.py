@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from reports.answer import Table
-from reports.commands.replay import judge_for
+from reports.commands.replay import rollout_player
 from reports.experiments.provenance import caveat
 from reports.experiments.study import Study
 from reports.output.game.page import position_page
 from reports.output.game.reasons import advice, named
 from reports.words import listing
 from simulator.engine.cards import ROWS
+from simulator.game.game import Game
 from simulator.game.observation import Observation
 from simulator.game.position import Position
 from simulator.game.records import written_move
@@ -57,15 +58,15 @@ class Advice(NamedTuple):
         return {"exact": self.exact, "moves": moves}
 
 
-def advise_on(study: Study, position: Position, accounted: Sequence[int] = ()) -> Advice:
-    judge = judge_for(study, position.rules, position.players)
+def advise_on(study: Study, game: Game, accounted: Sequence[int] = ()) -> Advice:
+    player = rollout_player(study, game.rules, game.players)
     rounds, threads = ROUNDS[study.effort], study.runner.workers.count
 
     def work(position: Position) -> Advice:
-        analysis = Analysis(position.view(), study.seed, judge, accounted, threads=threads)
+        analysis = Analysis(position.view(), study.seed, player, accounted, threads=threads)
         return Advice(position, analysis.values(rounds), analysis.exact)
 
-    return position.attempt(work)
+    return game.position.run(work)
 
 
 def gaps_in(observation: Observation) -> list[str]:

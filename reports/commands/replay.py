@@ -8,9 +8,10 @@ from reports.experiments.study import Study
 from reports.output.game.page import game_page
 from reports.output.game.reasons import luck_and_skill, mark
 from reports.output.game.scenes import scenes
-from simulator.game.position import Position
-from simulator.game.records import Story, verified
+from simulator.game.game import Game
+from simulator.game.verification import verified
 from simulator.matches.match import Match
+from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
 from strategies.learned import learned
@@ -20,16 +21,16 @@ BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budg
 
 
 class Reviewed(NamedTuple):
-    story: Story
+    game: Game
     review: Review
     page: str
 
     def text(self, seat: int) -> str:
         """For a seat that has played a whole game."""
-        return luck_and_skill(self.review.breakdown(seat, self.story.record["totals"]))
+        return luck_and_skill(self.review.breakdown(seat, self.game.scores))
 
     def summary(self, seat: int) -> dict[str, Any]:
-        record = self.story.record
+        record = self.game.record()
         moves = (
             (n, k, move)
             for n, r in enumerate(record["rounds"])
@@ -41,32 +42,33 @@ class Reviewed(NamedTuple):
             for (number, turn, move), each in zip(moves, self.review.annotations, strict=True)
             if each.seat == seat and each.is_mistake
         ]
-        reckoning = self.review.breakdown(seat, record["totals"])._asdict()
-        return {"seat": seat, "totals": record["totals"], **reckoning, "mistakes": mistakes}
+        breakdown = self.review.breakdown(seat, record["totals"])._asdict()
+        return {"seat": seat, "totals": record["totals"], **breakdown, "mistakes": mistakes}
 
 
-def judge_for(study: Study, rules: Rules, size: int) -> Player:
-    """The `learned` who plays the imagined games. The user is told what spoils or slows them."""
+def rollout_player(study: Study, rules: Rules, size: int) -> Player:
+    """The `learned` who plays the rollouts. The user is told what spoils or slows them."""
     shipped = default_player(learned)
-    judge = study.learned or shipped
-    study.warn_of_untrained(Match(rules, [judge] * size, study.seed))
-    study.runner.tell(Position.shuffled(rules, size).board.notices)
-    return replace(shipped, weights=judge.weights)
+    player = study.learned or shipped
+    study.warn_of_untrained(Match(rules, [player] * size, study.seed))
+    study.runner.tell(Dispatch(rules).notices)
+    return replace(shipped, weights=player.weights)
 
 
-def reviewed(study: Study, story: Story, effort: str = "") -> Reviewed:
-    start, budget = story.start, BUDGETS[effort or study.effort]
-    judge, workers = judge_for(study, start.rules, start.players), study.runner.workers
-    found = start.attempt(lambda start: review(start, story.choices, judge, budget, workers.count))
-    told = list(scenes(start, story.choices, story.names))
-    return Reviewed(
-        story, found, game_page(story, told, found, [caveat(start.rules), *study.warnings])
+def reviewed(study: Study, game: Game, effort: str = "") -> Reviewed:
+    player, budget = (
+        rollout_player(study, game.rules, game.players),
+        BUDGETS[effort or study.effort],
     )
+    threads = study.runner.workers.count
+    found = game.replay(lambda start: review(start, game.choices, player, budget, threads))
+    notes = [caveat(game.rules), *study.warnings]
+    return Reviewed(game, found, game_page(game, scenes(game), found, notes))
 
 
 def sample_page(study: Study) -> str:
     """The page of one game among `learned` players, quickly judged."""
-    player = replace(judge_for(study, study.rules, study.main_size), label="learned")
+    player = replace(rollout_player(study, study.rules, study.main_size), label="learned")
     (record,) = study.runner.records(
         Match(study.rules, [player] * study.main_size, study.seed), 0, 1
     )

@@ -14,12 +14,12 @@ from simulator.plugins.strategy import Player
 from strategies.network.scope import about_training
 from strategies.network.weights import unpacked, weights_of
 from strategies.registry import player_files
-from strategies.training.ppo import Pace
-from strategies.training.trainer import BATCH, Course, at_a_table, train
+from strategies.training.ppo import Hyperparameters
+from strategies.training.trainer import BATCH, TrainingConfig, at_a_table, train
 
 GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
 TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
-PACES = (Pace(0.003, 0.04, 2), Pace(0, 0.01, 2))
+SCHEDULE = (Hyperparameters(0.003, 0.04, 2), Hyperparameters(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
 STEM, CHECKPOINT = "trained", "training.npz"
 
@@ -31,9 +31,11 @@ def trained_answer(
     games = study.games or GAMES[study.effort]
     names = dict.fromkeys(each.name for each in against[study.sizes[0]])
     varied = 0 if names else VARIED
-    course = Course(start, study.rules, study.sizes, games, PACES, varied, against, study.seed)
+    config = TrainingConfig(
+        start, study.rules, study.sizes, games, SCHEDULE, varied, against, study.seed
+    )
     layers = unpacked(start.weights, int(start.params["network"]))
-    progress = train(study.runner, course, layers, folder and folder / CHECKPOINT)
+    progress = train(study.runner, config, layers, folder and folder / CHECKPOINT)
     about = about_training(study.rules, study.sizes)
     first, *stages = (
         replace(start.but(network=0), weights=weights_of([bytes(each)], about))
@@ -56,7 +58,7 @@ def trained_answer(
         "path as a PLAYER, or to `--learned`."
     )
     gains = [new.minus(old).within(-1, 1) for old, new in zip(before, after, strict=True)]
-    played = [round(n / len(stages) * course.batches) * BATCH / 1000 for n in range(len(curve))]
+    played = [round(n / len(stages) * config.batches) * BATCH / 1000 for n in range(len(curve))]
     blocks: list[Block] = [
         Table(
             "gain",
@@ -78,7 +80,7 @@ def trained_answer(
         "worse on the way than it did at the start.",
     ]
     summary: dict[str, Any] = {"before": _mean(before), "after": _mean(after), "gain": gain}
-    summary |= {"improved": gain.sign > 0, "trained_games": course.batches * BATCH}
+    summary |= {"improved": gain.sign > 0, "trained_games": config.batches * BATCH}
     summary["by_size"] = [
         dict(zip(("players", "before", "after", "gain"), row, strict=True))
         for row in zip(study.sizes, before, after, gains, strict=True)

@@ -1,8 +1,7 @@
-"""A game that Python can set up, step and look at. The engine plays every phase."""
+"""One moment of a game, which Python can set up, look at and move on a phase at a time."""
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -23,23 +22,20 @@ from simulator.engine.phases import (
     ROUND_END,
     SHOW,
     STRAY,
-    TAKE,
     TURN,
     begin,
     decide,
     is_a_choice,
     step,
 )
-from simulator.engine.points import IllegalPoints
 from simulator.engine.state import GAME, Array
 from simulator.engine.turns import IllegalChoice, goes_face_down
 from simulator.engine.view import View
-from simulator.errors import InputError, RunError
+from simulator.errors import InputError
 from simulator.native.jit import compiled
 from simulator.native.record_view import Parameters
 from simulator.plugins.dispatch import Dispatch
-from simulator.plugins.house_rule import in_force
-from simulator.plugins.importing import with_files_beside
+from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from simulator.toolkit.helpers import legal_moves
 
@@ -85,10 +81,10 @@ def choices_in(view: View) -> list[int]:
 class Position:
     """The engine's `game`, and what it has no need to keep: the order in which the cards lie."""
 
-    def __init__(self, rules: Rules, games: Array, seed: int, number: int, board: Dispatch):
+    def __init__(self, rules: Rules, games: Array, seed: int, number: int, dispatch: Dispatch):
         """Begins game `number` in `games[0]`, which already holds the rules and the table size."""
         self.rules, self.players = rules, int(games[0]["table"]["players"])
-        self.board = board  # through which the game calls users' code
+        self.dispatch = dispatch  # through which the game calls users' code
         self._keep(games)
         begin(self.game, seed, number)
         self._lay_opening()
@@ -101,8 +97,8 @@ class Position:
         game = (games := np.zeros(1, GAME))[0]
         game["table"]["players"], game["seats"]["_recall"] = players, 1
         rules.write(game["table"]["rules"], players)
-        (board := Dispatch()).connect_rules(game["table"]["rules"], rules)
-        return cls(rules, games, seed, number, board)
+        (dispatch := Dispatch(rules)).write_house_rules(game["table"]["rules"])
+        return cls(rules, games, seed, number, dispatch)
 
     def _keep(self, games: Array) -> None:
         self._games, self.game, self._table = games, games[0], games[0]["table"]
@@ -175,6 +171,17 @@ class Position:
         """What `step` accepts now. Empty for a phase that happens by itself."""
         return choices_in(self.view())
 
+    def seat_player(self, player: Player, dispatch: Dispatch, is_new: bool) -> None:
+        """Puts a dispatch's one player in the mover's seat. A new one has no notes yet."""
+        self._connect(dispatch)
+        seat, recall = self.game["seats"][self.mover], player.params["recall"]
+        self.game["choices"][self.mover] = dispatch.choices[0]
+        seat["_params"][: len(player.params)] = list(player.params.values())
+        seat["_recall"], seat["_weights"] = recall, player.weights.address if player.weights else 0
+        if is_new:
+            rng, is_open = np.random.default_rng(seat["_stream"]), self.table.rules.open_chests
+            seat["memory"], seat["chests"] = 0, rng.binomial(self.game["chests"], is_open or recall)
+
     def decided(self) -> int:
         """The choice of the strategy that sits in the mover's seat."""
         return _decided(self._games)
@@ -184,10 +191,7 @@ class Position:
         phase, seat = self.phase, self.mover
         piece = self.piece(choice) if phase == TURN else None
         try:
-            if phase == TAKE:
-                self.attempt(lambda position: _step(position._games, NONE))
-            else:
-                _step(self._games, int(choice))
+            _step(self._games, int(choice))
         except IllegalChoice:
             self.game["logged"] -= 1
             raise InputError(self._objection(choice)) from None
@@ -200,28 +204,18 @@ class Position:
         elif phase == ROUND_END:
             self._tidy()
 
-    def attempt(self, work: Callable[["Position"], Outcome]) -> Outcome:
-        """Where a compiled house rule fails in this work, the interpreter has the last word."""
-        plugins = [rule.plugin for rule, _ in in_force(self.rules) if rule.parcel.imports_late]
-        if folders := [folder for each in plugins if each for folder in each.folders]:
-            work = with_files_beside(work, folders)  # once, not at each call in each thread
-        with suppress(*[Exception] if self.table.rules.house_rules else []):
-            return work(self)
-        compiled_board, self.board = self.board, Dispatch(interpreted=True)
-        try:
-            self._connect_rules()
-            return work(self)
-        except IllegalPoints:
-            fault = self.board.fault
-            assert fault
-            raise RunError(f"The house rule {fault.routine.name} failed: {fault.cause}.") from None
-        finally:
-            self.board = compiled_board
-            self._connect_rules()
+    def run(self, work: Callable[["Position"], Outcome]) -> Outcome:
+        """Does work that may call the house rules, on a copy. See `Dispatch.run`."""
 
-    def _connect_rules(self) -> None:
+        def on_a_copy(dispatch: Dispatch) -> Outcome:
+            (position := self.copy())._connect(dispatch)
+            return work(position)
+
+        return self.dispatch.run(on_a_copy)
+
+    def _connect(self, dispatch: Dispatch) -> None:
         for table in (self._table, self.game["unscored"]):
-            self.board.connect_rules(table["rules"], self.rules)
+            dispatch.write_house_rules(table["rules"])
 
     def walk(self, choices: Iterable[int] = ()) -> Iterator[tuple[int, int, int]]:
         """Plays on until these choices run out. After each step: its phase, mover and choice."""

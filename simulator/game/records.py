@@ -1,39 +1,23 @@
-"""A game's record: written from a `Position`, and read back by playing it again."""
+"""A game's record: every card, choice and score, as JSON."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from itertools import zip_longest
-from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
-
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from typing import Any
 
 from simulator.engine.cards import (
     CARD_NAMES,
     COLOUR_NAMES,
     FOLLOWER,
     FROM_CITIES,
-    MAX_PLAYERS,
-    MIN_PLAYERS,
-    NONE,
     ROWS,
     SOURCE_NAMES,
 )
 from simulator.engine.phases import CASH, CHESTS, DEAL, JOKER, ROUND_END, SHOW, STRAY, TURN
-from simulator.engine.turns import is_astray
-from simulator.errors import InputError, blaming
-from simulator.files import check_format, read_text
-from simulator.game.position import KEEP, Piece, Position
-from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import Rules
+from simulator.game.position import Piece, Position
 
 FORMAT = 1
-MAX_BYTES = 5_000_000
 Record = dict[str, Any]
-_PLAYED = ("rounds", "cities", "totals")
-_PARTS = {"rounds": "round", "moves": "move", "takes": "take of seat", "hands": "hand of seat"}
+PLAYED = ("rounds", "cities", "totals")  # the keys that follow from the choices
 
 
 def written_move(piece: Piece, row: int) -> Record:
@@ -47,250 +31,44 @@ def _names(cards: Iterable[int]) -> list[str]:
     return [CARD_NAMES[card] for card in cards]
 
 
-class Scribe:
-    """Steps a position from its beginning, and keeps its `record` up to date."""
-
-    def __init__(self, position: Position, **heading: Any) -> None:
-        self.position, rules = position, position.rules
-        opening = [{"card": CARD_NAMES[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
-        self.record: Record = {"format": FORMAT, **heading, "rules": rules.changes}
-        self.record |= {"edition": rules.name} if rules.named else {}
-        self.record |= {"opening": opening, "rounds": []}
-        self._takes: list[Record] = []
-        self._counted = position.game["points"][: position.players] * 0
-
-    def play(self, *choices: int) -> None:
-        """Makes these choices, and goes on to the next one or to the end."""
-        position, rounds = self.position, self.record["rounds"]
+def write_record(position: Position, choices: Iterable[int], heading: Mapping[str, Any]) -> Record:
+    """Plays these choices from a position before the first deal."""
+    rules, rounds, takes = position.rules, list[Record](), list[Record]()
+    opening = [{"card": CARD_NAMES[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
+    record: Record = deepcopy({"format": FORMAT, **heading, "rules": rules.changes})
+    record |= {"edition": rules.name} if rules.named else {}
+    record |= {"opening": opening, "rounds": rounds}
+    points = position.game["points"][: position.players]
+    counted, stray = points * 0, position.table.stray
+    for phase, seat, choice in position.walk(choices):
+        if phase == TURN:
+            move = written_move(position.rows[choice % ROWS][-1], choice % ROWS)
+            rounds[-1]["moves"].append({"seat": seat, **move})
+            continue
+        if phase == DEAL:
+            dealer, hands = position.table.dealer, list(map(_names, position.dealt))
+            rounds.append({"dealer": dealer, "hands": hands, "moves": [], "takes": []})
+        elif phase == SHOW:
+            shown = (_names(position.take(seat)) for seat in range(position.players))
+            takes = [{"cards": cards, "cashed": [], "jokers_to": []} for cards in shown]
+        elif phase == STRAY and choice == CASH:
+            takes[seat]["cashed"].append(CARD_NAMES[stray])
+        elif phase == JOKER:
+            takes[seat]["jokers_to"].append(COLOUR_NAMES[choice])
+        elif phase == ROUND_END:  # head starts count with the first takes, and catch-up with these
+            for take, gained in zip(takes, (points - counted).tolist(), strict=True):
+                take["points"] = dict(zip(SOURCE_NAMES, gained, strict=True))
+                del take["points"]["cities"]
+            rounds[-1]["takes"], counted = takes, points.copy()
+        elif phase == CHESTS:
+            record["cities"] = points[:, FROM_CITIES].tolist()
+            record["totals"] = position.table.scores.tolist()
         stray = position.table.stray
-        for phase, seat, choice in position.walk(choices):
-            if phase == TURN:
-                move = written_move(position.rows[choice % ROWS][-1], choice % ROWS)
-                rounds[-1]["moves"].append({"seat": seat, **move})
-                continue
-            if phase == DEAL:
-                dealer, hands = position.table.dealer, list(map(_names, position.dealt))
-                rounds.append({"dealer": dealer, "hands": hands, "moves": [], "takes": []})
-            elif phase == SHOW:
-                shown = (_names(position.take(seat)) for seat in range(position.players))
-                self._takes = [{"cards": cards, "cashed": [], "jokers_to": []} for cards in shown]
-            elif phase == STRAY and choice == CASH:
-                self._takes[seat]["cashed"].append(CARD_NAMES[stray])
-            elif phase == JOKER:
-                self._takes[seat]["jokers_to"].append(COLOUR_NAMES[choice])
-            elif phase == ROUND_END:
-                rounds[-1]["takes"] = self._scored_takes()
-            elif phase == CHESTS:
-                cities = position.game["points"][: position.players, FROM_CITIES]
-                self.record |= {"cities": cities.tolist(), "totals": position.table.scores.tolist()}
-            stray = position.table.stray
-
-    def _scored_takes(self) -> list[Record]:
-        """Head starts count with the first round's takes, and catch-up with its own round's."""
-        points = self.position.game["points"][: self.position.players]
-        for take, gained in zip(self._takes, (points - self._counted).tolist(), strict=True):
-            take["points"] = dict(zip(SOURCE_NAMES, gained, strict=True))
-            del take["points"]["cities"]
-        self._counted = points.copy()
-        return self._takes
+    return record
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-
-_Card: Any = Literal[CARD_NAMES[:FOLLOWER]]
-_Colour: Any = Literal[COLOUR_NAMES]
-
-
-class _Opening(_Shape):
-    card: _Card
-    row: _Colour
-
-
-class _Take(_Shape):
-    cashed: list[_Card]
-    jokers_to: list[_Colour]
-    points: dict[str, int]
-
-
-class _Round(_Shape):
-    dealer: int
-    hands: list[list[_Card]]
-    moves: list[dict[str, Any]]
-    takes: list[_Take]
-
-
-class _Record(_Shape):
-    """What must be in order before a record can be played. Playing it checks the rest."""
-
-    game: int = Field(ge=0)
-    lineup: list[int] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
-    players: list[Annotated[str, Field(min_length=1)]] | None = None
-    you: int | None = None
-    rules: dict[str, Any] = {}
-    opening: list[_Opening]
-    rounds: list[_Round] = Field(min_length=1)
-
-
-class Story(NamedTuple):
-    """A verified record, with the position before its first deal and every choice from there."""
-
-    record: Record
-    start: Position
-    choices: list[int]
-
-    @property
-    def names(self) -> list[str]:
-        return seated_in(self.record)
-
-
-def seated_in(record: Record) -> list[str]:
+def seated_in(record: Mapping[str, Any]) -> list[str]:
     """The players' names, by seat."""
     lineup = record["lineup"]
     names = record.get("players") or [f"player {each + 1}" for each in range(len(lineup))]
     return [names[each] for each in lineup]
-
-
-def read_record(path: Path, game: int | None = None) -> Record:
-    """The first record in a file, or that of a game. It is still to be verified."""
-    text, end = read_text(path, MAX_BYTES), 0
-    while following := re.compile(r"\S").search(text, end):
-        try:
-            record, end = json.JSONDecoder().raw_decode(text, following.start())
-        except (ValueError, RecursionError):
-            break
-        if not isinstance(record, dict):
-            break
-        if game in (None, record.get("game")):
-            return record
-    raise InputError(
-        f"{path} holds no record{'' if game is None else f' of game {game}'}. Give a file of what "
-        "`replay --json` prints, or the game.json that `play` saves."
-    )
-
-
-def verified(record: Record, rules: Rules, named: bool = False) -> Story:
-    """Plays a record again.
-
-    It names its own rules, but for the plug-ins that `rules` has loaded. Those serve whole for a
-    record without a `format`, or if they are `named` as the ones that it was played under.
-    """
-    check_format(record.get("format", FORMAT), FORMAT)
-    _check_shape(record)
-    if named:
-        return _replayed(record, rules)
-    if "rules" in record:
-        edition = {"name": record["edition"]} if "edition" in record else {}
-        own = load_rules("basic", record["rules"] | edition)
-        return _replayed(record, replace(own, loaded=rules.loaded))
-    try:
-        return _replayed(record, rules)
-    except InputError as error:
-        hint = f"It names no rules. If they were not {rules.name}, give them with --rules."
-        raise InputError(f"{error} {hint}") from None
-
-
-def _check_shape(record: Record) -> None:
-    try:
-        shape = _Record.model_validate(record)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        found = "is missing" if fault["type"] == "missing" else f"cannot be {fault['input']!r:.40}"
-        raise InputError(f"{_place(fault['loc'])} {found}. Is it a game's record?") from None
-    seats = list(range(len(shape.lineup)))
-    named = shape.players is None or len(shape.players) == len(seats)
-    if sorted(shape.lineup) != seats or not named or shape.you not in (None, *seats):
-        raise InputError("Its lineup, players and you do not fit together. Is it a game's record?")
-
-
-def _replayed(record: Record, rules: Rules) -> Story:
-    start = _stacked(record, rules)
-    scribe = Scribe(start.copy())
-    scribe.play()
-    for number, played in enumerate(record["rounds"]):
-        if len(scribe.record["rounds"]) <= number:
-            raise InputError(f"Round {number + 1} begins before round {number} is over.")
-        for count, move in enumerate(played["moves"], 1):
-            with blaming(f"Round {number + 1}, move {count} ({_quoted(move)})"):
-                if scribe.position.phase != TURN or scribe.position.table.round != number:
-                    raise InputError("The round is over by then.")
-                scribe.play(_move(scribe.position, move))
-        with blaming(f"Round {number + 1}"):
-            _score(scribe, played["takes"])
-    given, again = record, {key: scribe.record.get(key) for key in _PLAYED}
-    if "fault" in record:  # which may cut the last round short anywhere
-        whole = len(record["rounds"]) - 1
-        given, again = ({"rounds": each["rounds"][:whole]} for each in (record, scribe.record))
-    for place, found, due in _differences(given, again, ()):
-        raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
-    # What was played stands in for what was given, so that nothing unchecked is passed on.
-    heading = {key: value for key, value in record.items() if key not in _PLAYED}
-    checked = {key: scribe.record[key] for key in _PLAYED if key in scribe.record}
-    return Story(heading | checked, start, scribe.position.made)
-
-
-def _stacked(record: Record, rules: Rules) -> Position:
-    players, opening = len(record["lineup"]), record["opening"]
-    position, size = Position.shuffled(rules, players), rules.hand(players)
-    cards = [CARD_NAMES.index(each["card"]) for each in opening]
-    rows = [COLOUR_NAMES.index(each["row"]) for each in opening]
-    if len(cards) != rules["deal.opening"] or any(map(is_astray, cards, rows)):
-        raise InputError(f"The opening must be {rules['deal.opening']} cards, each in its own row.")
-    if len(record["rounds"]) > rules.rounds(players):
-        raise InputError(f"It has more rounds than the {rules.rounds(players)} of a game.")
-    for number, played in enumerate(record["rounds"], 1):
-        if [len(hand) for hand in played["hands"]] != [size] * players:
-            raise InputError(f"Round {number} must deal {players} hands of {size} cards.")
-        cards += [CARD_NAMES.index(card) for hand in played["hands"] for card in hand]
-    position.stack(cards, rows)
-    return position
-
-
-def _move(position: Position, move: Mapping[str, Any]) -> int:
-    card, row = move.get("card", "follower"), move.get("row", move.get("follower"))
-    if move.get("seat") != position.mover:
-        raise InputError(f"It is the turn of seat {position.mover + 1} ({position.mover} here).")
-    if card not in CARD_NAMES or row not in COLOUR_NAMES:
-        raise InputError("It names no card and row, nor a follower's row.")
-    return CARD_NAMES.index(card) * ROWS + COLOUR_NAMES.index(row)
-
-
-def _score(scribe: Scribe, takes: list[Record]) -> None:
-    """Makes the choices that the takes tell of. Any that they lack or have over shows later."""
-    position = scribe.position
-    for seat, take in enumerate(takes):
-        cashed, colours = list(take["cashed"]), list(take["jokers_to"])
-        while position.phase == STRAY and position.mover == seat:
-            if cash := (stray := CARD_NAMES[position.table.stray]) in cashed:
-                cashed.remove(stray)
-            scribe.play(CASH if cash else KEEP)
-        while position.phase == JOKER and position.mover == seat:
-            scribe.play(COLOUR_NAMES.index(colours.pop(0)) if colours else NONE)
-
-
-def _differences(found: Any, due: Any, place: tuple[Any, ...]) -> Iterator[tuple[Any, str, str]]:
-    if isinstance(found, dict) and isinstance(due, dict):
-        for key in due:
-            absent = 0 if key == "house" else None  # records without a format lack this source
-            yield from _differences(found.get(key, absent), due[key], (*place, key))
-    elif isinstance(found, list) and isinstance(due, list) and place[-1] in _PARTS:
-        for index, pair in enumerate(zip_longest(found, due)):
-            yield from _differences(*pair, (*place, index))
-    elif found != due:
-        yield place, _quoted(found), _quoted(due)
-
-
-def _quoted(value: Any) -> str:
-    return "nothing" if value is None else f"{json.dumps(value):.90}"
-
-
-def _place(path: Iterable[Any]) -> str:
-    """("rounds", 2, "takes", 0, "points") as "Round 3, take of seat 1, points"."""
-    words: list[str] = []
-    for key in path:
-        if isinstance(key, int):
-            words[-1] = f"{_PARTS.get(words[-1], words[-1])} {key + 1}"
-        else:
-            words.append(key)
-    return ", ".join(words).capitalize()

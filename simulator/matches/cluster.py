@@ -6,9 +6,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
-from simulator.errors import InputError, RunError
-from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, in_order, version
-from simulator.plugins.serialization import OtherVersion
+from simulator.errors import InputError, OtherVersion, RunError
+from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, in_order, worker_version
+from simulator.version import VERSION
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none
@@ -39,7 +39,7 @@ class Cluster:
         try:
             with self._explaining():
                 self._await_workers()
-                if set(self._client.run(version, int, on_error="return").values()) - {version(int)}:
+                if set(self._client.run(worker_version, on_error="return").values()) - {VERSION}:
                     raise OtherVersion("cardcassonne")
         except BaseException:
             self.close()
@@ -53,8 +53,7 @@ class Cluster:
         self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         submitted = (
-            self._client.submit(attempt, version(function), function, *task, pure=False)
-            for task in tasks
+            self._client.submit(attempt, VERSION, function, *task, pure=False) for task in tasks
         )
         with self._explaining():
             yield from in_order(submitted, self._await_workers(), self._await_workers)

@@ -7,20 +7,22 @@ that fails its checksum counts as not played, so no crash or damage can corrupt 
 import json
 import logging
 import os
-import tempfile
+import uuid
 import zlib
 from collections import defaultdict
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import filelock
 
-from simulator.errors import InputError, blaming
+from simulator.errors import InputError, PluginError, blaming
 from simulator.files import check_format, is_file, read_text, write_text
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
+UNFINISHED = "unfinished.log"  # the journal of interpreted plug-ins
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
@@ -41,6 +43,10 @@ class Journal:
             offset += len(line)
         if self.damaged:
             self._append(b"\n" + _NOTED)
+
+    @property
+    def keys(self) -> set[str]:
+        return set(self._offsets)
 
     def blocks(self, key: str) -> list[tuple[int, int]]:
         return sorted(self._offsets.get(key, ()))
@@ -74,7 +80,9 @@ def check_writable(path: Path, option: str = "--out") -> None:
         existing = next(each for each in (path, *path.absolute().parents) if each.exists())
         if not existing.is_dir():
             raise InputError(f"{existing} is a file, not a folder. Choose another {option}.")
-        tempfile.TemporaryFile(dir=existing).close()
+        # Not tempfile, which on Windows tries an unwritable folder without end.
+        (probe := existing / f".{uuid.uuid4().hex}.part").touch()
+        probe.unlink()
     except OSError as error:
         raise _unwritable(path, error, option) from None
 
@@ -140,6 +148,23 @@ def open_folder(path: Path, cleanup: ExitStack) -> Journal:
             journal.damaged,
         )
     return journal
+
+
+@contextmanager
+def unfinished_journal(folder: Path) -> Iterator[Journal]:
+    """It is deleted when the run finishes, or when a plug-in fails and will be mended."""
+    path, is_over = folder / UNFINISHED, False
+    file = path.open("a+b")
+    try:
+        yield Journal(file)
+        is_over = True
+    except PluginError:
+        is_over = True
+        raise
+    finally:
+        _close(file)
+        if is_over or not path.stat().st_size:
+            path.unlink()
 
 
 def _close(file: BinaryIO) -> None:

@@ -3,13 +3,15 @@
 import hashlib
 import json
 import os
-import pickle
 import shlex
 import subprocess
+import uuid
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import cycle, islice, permutations
 from math import prod
 from typing import Any, NamedTuple
 
@@ -17,10 +19,14 @@ import numpy as np
 
 from simulator.engine.cards import NONE
 from simulator.engine.state import TABLE
+from simulator.errors import InputError
+from simulator.matches.game_loop import SEATINGS
 from simulator.matches.tallies import COUNTS
+from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import in_force
 from simulator.plugins.loading import Plugin
 from simulator.plugins.routine import Routine
+from simulator.plugins.serialization import dumps
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules, plain
 
@@ -55,26 +61,47 @@ class Match:
 
     @cached_property
     def key(self) -> str:
-        """Stands for all that decides the games, but for the engine."""
+        """Stands for all that decides the games, but for our code and what a plug-in reads."""
         players = [
-            (each.strategy.parcel.key, each.params, each.weights.digest if each.weights else "")
+            (each.strategy.name, each.params, each.weights.digest if each.weights else "")
             for each in self.lineup
         ]
-        house = [(rule.parcel.key, params) for rule, params in in_force(self.rules)]
+        house = [params for _, params in in_force(self.rules)]
         self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
-        setting = (self.seed, self.gift, self.head_starts, self.watched)
+        code = self._packed[1] or uuid.uuid4().hex if self.plugins else ""  # which matches no other
+        setting = (self.seed, self.gift, self.head_starts, self.watched, code)
         text = json.dumps([players, house, setting], sort_keys=True, default=plain)
         return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
 
-    @cached_property
+    @property
     def pickled(self) -> bytes:
-        """For a worker, which has no use for the house rules that are not in force."""
+        return self._packed[0]
+
+    @cached_property
+    def _packed(self) -> tuple[bytes, str | None]:
+        """For a worker, and the fingerprint of the user's code in that, if it has one."""
         loaded = {rule.name.lower(): rule for rule, _ in in_force(self.rules)}
-        return pickle.dumps(replace(self, rules=replace(self.rules, loaded=loaded)))
+        match = replace(self, rules=replace(self.rules, loaded=loaded))
+        digest = fingerprint(self.routines) if self.plugins else None
+        with suppress(Exception):  # a user's object may raise anything
+            return dumps(match, digest), digest
+        try:
+            return dumps(match, None, reloading=True), None
+        except Exception as error:
+            names = {each.name for each in self.routines if each.plugin and not each.plugin.file}
+            raise InputError(
+                f"{' or '.join(sorted(names))} cannot be sent to a worker ({error}). Make that "
+                "inside the function, or move the code to a file and give that as a plug-in."
+            ) from None
 
     @property
     def labels(self) -> list[str]:
         return distinct([player.name for player in self.lineup])
+
+    def heading(self, game: int) -> dict[str, Any]:
+        """What the record of one of its games begins with."""
+        lineup = list(seatings(len(self.lineup))[game % SEATINGS])
+        return {"game": game, "lineup": lineup, "players": self.labels}
 
     @property
     def routines(self) -> list[Routine]:
@@ -102,6 +129,14 @@ class Match:
         for path in sorted({plugin.path for plugin in self.plugins}):
             words += ["--plugin", path]
         return command_line([*words, "--seed", str(self.seed), "--game", str(game)])
+
+
+@cache
+def seatings(players: int) -> list[tuple[int, ...]]:
+    """Every order of the line-up, a full rotation at a time."""
+    circles = [(0, *rest) for rest in permutations(range(1, players))]
+    orders = [circle[turn:] + circle[:turn] for circle in circles for turn in range(players)]
+    return list(islice(cycle(orders), SEATINGS))
 
 
 def command_line(words: Sequence[str]) -> str:

@@ -1,42 +1,56 @@
-"""Playing matches in blocks, and never playing a block twice."""
+"""Playing matches in blocks, and reusing the blocks that the run folder has saved.
+
+A block is reused if its key is the same: our version, the rules, the players, the seed, and the
+fingerprint of any plug-in. An interpreted plug-in can depend on anything, so its blocks go to a
+journal of their own, which lasts only until the run has finished.
+"""
 
 import hashlib
+import io
 import logging
 import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import chain, pairwise, tee
 from typing import Any
 
 from simulator.engine.state import Array
 from simulator.game.records import Record
-from simulator.matches.blocks import Block, play_block
+from simulator.matches.blocks import Block, play_block, record_games
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match, Tally
-from simulator.matches.records import record_games
-from simulator.matches.workers import Workers, version
+from simulator.matches.workers import Workers
+from simulator.version import LIBRARIES, VERSION, source_is_unchanged
 
 Span = tuple[int, int]
 SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy
 INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 600, 6000, 30_000  # the largest of the others
 LISTED_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
 MAX_GAMES = 10**9
+RESUMING = (
+    "Finishing an interrupted run with an interpreted plug-in. If a file or anything else that it "
+    "reads in mid-game has changed since, run the command once more."
+)
 
 
 class Runner:
-    """Work that asks only for `play` and `steps` can be rehearsed without knowing it.
-
-    `progress` is told of games asked for, and of games done.
-    """
+    """`progress` is told of games asked for, and of games done. Journals default to memory."""
 
     def __init__(
         self,
         workers: Workers,
-        journal: Journal,
+        journal: Journal | None = None,
         progress: Callable[[int, int], None] = lambda asked, done: None,
+        unfinished: Journal | None = None,
     ) -> None:
-        self.workers, self.journal, self.progress = workers, journal, progress
+        self.workers, self.progress = workers, progress
+        self.journal = journal or Journal(io.BytesIO())
+        self._unfinished = unfinished or Journal(io.BytesIO())
+        self._interrupted = self._unfinished.keys
+        self._version = VERSION + LIBRARIES if source_is_unchanged() else uuid.uuid4().hex
+        self._epoch, self._is_between_users_code = 0, False
         self.played = 0  # by this process, rather than remembered
         self._asked: dict[str, int] = {}
         self._beside = 0  # games asked for outside any match
@@ -49,7 +63,7 @@ class Runner:
         return sum(self._asked.values()) + self._beside
 
     def steps(self, count: int, own_games: int = 0) -> Iterator[int]:
-        """`range(count)`, for a search whose steps cost alike. A rehearsal takes only two.
+        """`range(count)`, for a search whose steps cost alike. A dry run takes only two.
 
         `own_games` are those that each step plays by itself, and not through `play`.
         """
@@ -62,15 +76,14 @@ class Runner:
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
-        for routine in {routine for match in matches for routine in match.routines}:
-            routine.repack()
+        self._epoch += self._is_between_users_code
         matches = [replace(match) if match.plugins else match for match in matches]  # fresh keys
         distinct = {self.key(match): match for match in matches}
         tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
         missing = [
             (distinct[key], gap)
             for key, tally in tallies.items()
-            for gap in self._recall(key, games, tally)
+            for gap in self._recall(distinct[key], games, tally)
         ]
         for match, _, block in self._play_spans(missing) if missing else ():
             tallies[self.key(match)].add(block.counts)
@@ -78,10 +91,25 @@ class Runner:
             self._asked[key] = max(games, self._asked.get(key, 0))
         return [tallies[self.key(match)] for match in matches]
 
-    @staticmethod
-    def key(match: Match) -> str:
-        """Stands for the match and for the engine that plays it."""
-        return hashlib.sha256((version(play_block) + match.key).encode()).hexdigest()[:32]
+    def key(self, match: Match) -> str:
+        """Stands for the match and for the code that plays it."""
+        return _digest(self._version, match.key)
+
+    @contextmanager
+    def between_users_code(self) -> Iterator[None]:
+        """A user's question may change what an interpreted plug-in reads, between any two calls."""
+        self._is_between_users_code = True
+        try:
+            yield
+        finally:
+            self._epoch, self._is_between_users_code = self._epoch + 1, False
+
+    def place(self, match: Match, interpreted: bool) -> tuple[Journal, str]:
+        """Where a match's blocks are saved."""
+        if not interpreted:
+            return self.journal, self.key(match)
+        sources = [plugin.sources for plugin in match.plugins]
+        return self._unfinished, _digest(self.key(match), self._epoch, sources)
 
     def results(self, match: Match, games: int, listed: str) -> Iterator[tuple[int, Array]]:
         """Of the "games" or "takes", a block at a time with the number of its first game."""
@@ -98,12 +126,17 @@ class Runner:
                 if "fault" in records[-1]:
                     return
 
-    def _recall(self, key: str, games: int, tally: Tally) -> list[Span]:
+    def _recall(self, match: Match, games: int, tally: Tally) -> list[Span]:
         """Adds the saved blocks that fit to the tally, and returns the gaps between them."""
+        journal, key = self.place(
+            match, bool(match.plugins) and not self.journal.blocks(self.key(match))
+        )
+        if key in self._interrupted:
+            self.tell([RESUMING])
         gaps, reached = [], 0
-        for start, stop in sorted(self.journal.blocks(key), key=lambda span: (span[0], -span[1])):
+        for start, stop in sorted(journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
-                tally.add(self.journal.read(key, (start, stop)))
+                tally.add(journal.read(key, (start, stop)))
                 gaps.append((reached, start))
                 reached = stop
         return [(start, stop) for start, stop in [*gaps, (reached, games)] if start < stop]
@@ -145,8 +178,9 @@ class Runner:
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
                 self.tell(block.notices)
-                if (games := span[1] - span[0]) and block.lasting:
-                    self.journal.write(self.key(match), span, block.counts)
+                if games := span[1] - span[0]:
+                    journal, key = self.place(match, block.interpreted)
+                    journal.write(key, span, block.counts)
                 self.played += games
                 self.progress(0, games)
                 yield match, span, block
@@ -157,11 +191,18 @@ class Runner:
         self._told.update(notices)
 
 
-class Rehearsal(Runner):
-    """Estimates a job: it times one small sample of each kind of match, and counts the rest."""
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
-    def __init__(self, workers: Workers, journal: Journal) -> None:
-        super().__init__(workers, journal)
+
+class DryRunner(Runner):
+    """Estimates a job: it times one small sample of each kind of match, and counts the rest.
+
+    It serves any work that loops over `steps` and plays through `play`.
+    """
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__(workers)
         self.seconds = 0.0
         self._samples: dict[Any, tuple[Tally, float]] = {}
         self._sampling = 0.0  # seconds that the job itself would not spend

@@ -1,5 +1,6 @@
 """Running tasks on this machine's cores. The main thread only waits, so Ctrl-C always gets in."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -10,23 +11,19 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor, reusable_executor
+from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
-from simulator.errors import InputError, RunError
-from simulator.fingerprint import fingerprint
-from simulator.matches.blocks import load_engine
-from simulator.native.jit import TEACHING, on_first_compiling
+from simulator.errors import InputError, OtherVersion, RunError
+from simulator.matches.context import load_engine
+from simulator.native.jit import on_first_compiling
 from simulator.plugins import HASH_SEED
 from simulator.plugins.loading import describe
-from simulator.plugins.serialization import OtherVersion
-from simulator.plugins.weights import Weights
-from simulator.rules.rule_set import Rules
+from simulator.version import VERSION
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]
@@ -34,6 +31,8 @@ TASKS_PER_WORKER = 8  # under way, or done and not yet taken
 IDLE_SECONDS = 300  # after which a worker process ends
 CARRY_ON = "Finished games are saved; run the same command to carry on."
 _SETTINGS = {"PYTHONHASHSEED": HASH_SEED, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_MARK = "CARDCASSONNE_WORKER"  # in the environment of the processes that play
+_executors: set[Any] = set()
 
 
 class Workers(Protocol):
@@ -71,18 +70,19 @@ class Cores:
         self, function: Callable[..., Outcome], tasks: Iterable[Task]
     ) -> Iterator[Outcome]:
         """They are kept for the next job, unless this one leaves them at work."""
-        processes = reusable_executor.get_reusable_executor(
+        processes = get_reusable_executor(
             self.count,
             timeout=IDLE_SECONDS,
             initializer=_serve,
             initargs=(os.getpid(),),
-            env=_SETTINGS,
+            env=_SETTINGS | {_MARK: "1"},
         )
+        _executors.add(processes)
         here = (os.getcwd(), sys.path, os.environ.copy())  # noqa: PTH109
         unfinished: set[Any] = set()
 
         def submit(task: Task) -> Any:
-            future = processes.submit(_as_if_here, *here, version(function), function, *task)
+            future = processes.submit(_as_if_here, *here, VERSION, function, *task)
             unfinished.add(future)
             future.add_done_callback(unfinished.discard)
             return future
@@ -143,16 +143,14 @@ def in_order(
         yield outcome
 
 
-@cache
-def version(function: Callable[..., Any]) -> str:
-    """Of all that a worker brings to a task by itself."""
-    return fingerprint(function, Rules.write, Rules.hand, Rules.rounds, Weights, TEACHING)
+def worker_version() -> str:
+    return VERSION
 
 
 def attempt(expected: str, function: Callable[..., Outcome], *task: Any) -> Outcome | Exception:
     """In another process. An error is handed back, so that it is not taken for the pool's own."""
     try:
-        return function(*task) if version(function) == expected else OtherVersion("cardcassonne")
+        return function(*task) if expected == VERSION else OtherVersion("cardcassonne")
     except (RunError, InputError) as error:
         return error
     except Exception as error:
@@ -187,6 +185,11 @@ def _end_with(parent: int) -> None:
 
 def end_processes() -> None:
     """Ends the worker processes now, rather than when they notice that this one has gone."""
-    if executor := reusable_executor._executor:
-        executor._work_ids.queue.clear()  # or loky trips over the tasks that it has dropped
-        executor.shutdown(kill_workers=True)
+    # loky's own `kill_workers` fails while tasks are queued. It replaces workers that were killed.
+    for process in multiprocessing.active_children():
+        with suppress(psutil.Error):
+            if (worker := psutil.Process(process.pid)).environ().get(_MARK):
+                worker.kill()
+    for executor in _executors:
+        executor.shutdown()
+    _executors.clear()

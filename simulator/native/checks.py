@@ -1,4 +1,4 @@
-"""Where numba would silently do other than Python, a user's compiled code raises `Doubt`.
+"""Where numba would silently do other than Python, a user's compiled code raises `Divergence`.
 
 The caller then asks the interpreter, which either raises Python's own error or knows the answer.
 Code that would differ every time is not compiled at all.
@@ -8,6 +8,7 @@ import dis
 import math
 import operator
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,6 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import overload, register_jitable
 
-from simulator.fingerprint import codes_in
-
 REFUSAL = "numba would "  # begins the reason for which code is not compiled
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _IGNORE_READ_ONLY = {  # numba lets these write to a read-only array, or unlock it
@@ -26,14 +25,22 @@ _IGNORE_READ_ONLY = {  # numba lets these write to a read-only array, or unlock 
 }
 
 
-class Doubt(Exception):
+class Divergence(Exception):
     """Its message says what the code does."""
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions in it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
 
 
 @register_jitable
 def _check_assigned(assigned: bool) -> None:
     if not assigned:
-        raise Doubt("reads a variable before it has a value")
+        raise Divergence("reads a variable before it has a value")
 
 
 def _check_divisor(left: Any, right: Any) -> None: ...
@@ -51,7 +58,7 @@ def _is_whole(kind: Any) -> bool:
 def _(left: Any, right: Any) -> Any:
     def check(left: Any, right: Any) -> None:
         if not np.all(np.asarray(right)):
-            raise Doubt("divides an array of whole numbers by zero")
+            raise Divergence("divides an array of whole numbers by zero")
 
     arrays = isinstance(left, types.Array) or isinstance(right, types.Array)
     return check if arrays and _is_whole(left) and _is_whole(right) else _check_divisor
@@ -61,11 +68,11 @@ def _(left: Any, right: Any) -> Any:
 def _(left: Any, right: Any) -> Any:
     def check(left: Any, right: Any) -> None:
         if np.any(np.asarray(right) < 0):
-            raise Doubt("raises a whole number to a negative power")
+            raise Divergence("raises a whole number to a negative power")
 
     def check_numbers(left: Any, right: Any) -> None:
         if (right < 0 and (whole or left == 0)) or (left < 0 and right % 1 != 0):
-            raise Doubt("takes a power that changes the kind of number")
+            raise Divergence("takes a power that changes the kind of number")
 
     whole, real = _is_whole(left) and _is_whole(right), types.Integer | types.Float
     if isinstance(left, real) and isinstance(right, real):
@@ -77,7 +84,7 @@ def _(left: Any, right: Any) -> Any:
 def _(number: Any) -> Any:
     def check(number: Any) -> None:
         if not math.isfinite(number):
-            raise Doubt("meets a number that is not finite")
+            raise Divergence("meets a number that is not finite")
 
     return check if isinstance(number, types.Float) else _check_finite
 
@@ -85,7 +92,7 @@ def _(number: Any) -> Any:
 @overload(_check_inverted)
 def _(value: Any) -> Any:
     def refuse(value: Any) -> None:
-        raise Doubt("applies ~ to True or False; write `not`")
+        raise Divergence("applies ~ to True or False; write `not`")
 
     return refuse if isinstance(value, types.Boolean) else _check_inverted
 
@@ -93,7 +100,7 @@ def _(value: Any) -> Any:
 @overload(_check_writable)
 def _(target: Any) -> Any:
     def refuse(target: Any) -> None:
-        raise Doubt("may write to a read-only array")
+        raise Divergence("may write to a read-only array")
 
     array = getattr(target, "array_type", target)  # that of `array.flat`
     return refuse if isinstance(array, types.Array) and not array.mutable else _check_writable
@@ -155,7 +162,8 @@ def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> It
     read = statement.list_vars()
     if target:
         read.remove(target)
-    for each in read:
+    # From Python 3.12, a comprehension sets its variable aside, whether that has a value or not.
+    for each in () if target and "load_fast_and_clear" in target.name else read:
         if each.name in flags:
             yield from check(_check_assigned, flags[each.name])
     if isinstance(statement, ir.SetItem | ir.StaticSetItem):
@@ -193,7 +201,7 @@ def _refuse_what_differs(code: Any) -> None:
     for step in (step for each in codes_in(source) for step in dis.get_instructions(each)):
         if step.opname == "STORE_DEREF" and step.argval in source.co_freevars:
             raise _refusal(f"forget {step.argval} between calls", code.loc)
-        if step.opname == "PUSH_EXC_INFO":  # it could catch a Doubt
+        if step.opname == "PUSH_EXC_INFO":  # it could catch a Divergence
             raise _refusal("catch other errors than Python", code.loc)
     for call in (call for block in code.blocks.values() for call in block.find_exprs("call")):
         name, _ = ir_utils.guard(ir_utils.find_callname, code, call) or (None, None)

@@ -20,19 +20,11 @@ from numba.core import caching, cgutils, codegen, compiler, event, runtime, seri
 from numba.extending import intrinsic, register_jitable
 
 from simulator.files import replacing
-from simulator.fingerprint import fingerprint
+from simulator.version import LIBRARIES, SOURCE_HASHES, VERSION, source_is_unchanged
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 UNUSED_DAYS = 30  # after which cached code is deleted
 _listeners: list[Callable[[], object]] = []
-
-# What this package teaches numba is reached by no name, so all of it counts, as it is imported.
-TEACHING = fingerprint(
-    *(
-        compile(file.read_bytes(), "", "exec", optimize=2)
-        for file in sorted(Path(__file__).parent.glob("*.py"))
-    )
-)
 
 
 class _PartLibrary(codegen.JITCodeLibrary):
@@ -91,24 +83,25 @@ event.register("numba:compile", _CollectLater())
 def compiled(function: Function) -> Function:
     """Always runs as machine code, which is kept on disk."""
     dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    keep_on_disk(dispatcher, lambda: fingerprint(function))
+    source = SOURCE_HASHES.get(function.__module__.partition(".")[0], VERSION)
+    keep_on_disk(dispatcher, f"{source} {function.__module__} {function.__qualname__}")
     return cast(Function, dispatcher)
 
 
-def keep_on_disk(dispatcher: Any, reach: Callable[[], str]) -> None:
-    """`reach` gives the fingerprint of all that is compiled, once all of that is defined."""
-    dispatcher._cache = _DiskCache(cache(reach))
+def keep_on_disk(dispatcher: Any, key: str) -> None:
+    """`key` stands for all the code and constants that are compiled."""
+    dispatcher._cache = _DiskCache(key)
 
 
 class _DiskCache(caching.NullCache):
     """numba's own cache misses changes in other files, and runs or chokes on damaged code."""
 
-    def __init__(self, reach: Callable[[], str]) -> None:
-        self.reach = reach
+    def __init__(self, key: str) -> None:
+        self.key = key
 
     def _path(self, signature: Any, context: Any) -> Path:
-        machine = (sys.version, numba.__version__, context.codegen().magic_tuple())
-        key = repr((self.reach(), TEACHING, machine, str(signature)))
+        machine = (sys.version, LIBRARIES, context.codegen().magic_tuple())
+        key = repr((self.key, machine, str(signature)))
         return cache_folder() / f"code-{hashlib.sha256(key.encode()).hexdigest()[:24]}.bin"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -123,7 +116,7 @@ class _DiskCache(caching.NullCache):
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if result.library.has_dynamic_globals:
+        if result.library.has_dynamic_globals or not source_is_unchanged():
             return
         code = serialize.dumps(result._reduce())
         # A cache that cannot be written costs only time.
@@ -158,7 +151,7 @@ def _begin_compiling() -> None:
 
 @intrinsic
 def call(_: Any, address: Any, table: Any, seat: Any) -> Any:
-    """Calls the `(window) -> int` at an address, so that a new strategy needs no new engine."""
+    """Calls the `(view) -> int` at an address, so that a new strategy needs no new engine."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         convention = context.call_conv

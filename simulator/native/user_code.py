@@ -1,10 +1,7 @@
 """Compiling a plain Python function, with the plain functions that it calls."""
 
-import inspect
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -12,17 +9,17 @@ import numba
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
-from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model, typeof_impl
 
-from simulator.fingerprint import Unknowable, codes_in, fingerprint, held_in
 from simulator.native.checks import CheckingCompiler
 from simulator.native.jit import INLINE, keep_on_disk
 from simulator.native.record_view import ViewLayout, view_type
+from simulator.version import VERSION
 
-one_at_a_time = global_compiler_lock
 _KNOWN_TO_NUMBA = {"simulator", "numpy", "numba", "random", "math"}
 _kept: list[Any] = []  # machine code lives only as long as its dispatcher
+_built_in_helpers: dict[Any, Any] = {}  # numba's types, by function
+_users_helpers: list[dict[Any, Any]] = []  # only while compiling, since their globals may change
 
 
 class NotWhole(TypeError):
@@ -31,29 +28,29 @@ class NotWhole(TypeError):
 
 class MachineCode(NamedTuple):
     address: int  # for `jit.call`
-    draws: bool  # whether it uses Python's or numpy's random numbers
+    uses_random: bool  # Python's or numpy's
 
 
 def machine_code(
-    function: Any, frame: ViewLayout, parameters: tuple[str, ...], yes_or_no: bool, key: str = ""
+    function: Any, layout: ViewLayout, parameters: tuple[str, ...], yes_or_no: bool, key: str | None
 ) -> MachineCode:
-    """A function from a window to a whole number. It raises whatever stops the compiler.
+    """A function from a view to a whole number. It raises whatever stops the compiler.
 
-    A user's comes with the `key` of its games, which also stands for the packages that it is from.
+    With a `key`, which stands for the function and all that it names, the code is kept on disk.
     """
-    window = view_type(frame, parameters)
+    view = view_type(layout, parameters)
     if function.__code__.co_argcount > 1:
         function = _with_its_defaults(function)
-    _adopt_helpers(function, set())
-    result = _compile(function, (window,), frame, key)
+    result = _compile(function, (view,), key)
     if (returned := result.signature.return_type) != types.int64:
         plain = getattr(returned, "type", returned)
         if not isinstance(plain, types.Integer | types.Boolean if yes_or_no else types.Integer):
             raise NotWhole(f"may return {returned}")
-        result = _compile(function, types.int64(window), frame, key)
+        result = _compile(function, types.int64(view), key)
     library = result.library
-    draws = not _is_built_in(function) and "_random_state" in str(library._get_module_for_linking())
-    return MachineCode(int(library.get_pointer_to_function(result.fndesc.llvm_func_name)), draws)
+    code = "" if _is_built_in(function) else str(library._get_module_for_linking())
+    address = int(library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    return MachineCode(address, "_random_state" in code)
 
 
 def _with_its_defaults(function: Any) -> Any:
@@ -64,12 +61,16 @@ def _is_built_in(function: Any) -> bool:
     return str(function.__module__).startswith("strategies.")
 
 
-def _compile(function: Any, signature: Any, frame: ViewLayout, key: str) -> Any:
+def _compile(function: Any, signature: Any, key: str | None) -> Any:
     dispatcher = _dispatcher(function, inline=False)
-    with suppress(Unknowable):
-        digest = fingerprint(function, frame, key)
-        keep_on_disk(dispatcher, lambda: digest)
-    dispatcher.compile(signature)
+    if key:
+        keep_on_disk(dispatcher, f"{VERSION} {key}")
+    with global_compiler_lock:
+        _users_helpers.append({})
+        try:
+            dispatcher.compile(signature)
+        finally:
+            _users_helpers.pop()
     return next(iter(dispatcher.overloads.values()))
 
 
@@ -92,18 +93,28 @@ def _apart(function: Any) -> Any:
     return function
 
 
-def pickled_afresh(value: Any) -> Any:
-    """How to pickle a user's own `numba.njit` function without the globals that it has frozen."""
+def numba_parts(value: Any, is_users: bool) -> list[Any]:
+    """What decides the code of a `numba.njit` function. Empty for anything else."""
+    if not isinstance(value, Dispatcher):
+        return []
+    if is_users and value._can_compile and value.overloads:
+        raise TypeError("it has frozen its globals as they were when it was first called")
+    declared = [] if value._can_compile else [*map(str, value.signatures)]
+    return [value.py_func, repr(sorted(value.targetoptions.items())), declared]
+
+
+def reduce_uncompiled(value: Any) -> Any:
+    """How to pickle a `numba.njit` function without the globals that it has frozen, or None."""
     if isinstance(value, Dispatcher):
         return _rebuilt, (type(value), value._reduce_states() | {"uuid": None})
-    return NotImplemented
+    return None
 
 
 def _rebuilt(kind: Any, state: dict[str, Any]) -> Any:
     return kind._rebuild(**state | {"uuid": uuid.uuid4().hex, "py_func": _apart(state["py_func"])})
 
 
-class StandsForFunction:
+class Wrapper:
     """Compiled code that calls one of these, or hands it on, gets its `function`."""
 
     @property
@@ -120,29 +131,16 @@ class _Helper(types.Dispatcher):
 
 
 register_model(_Helper)(models.OpaqueModel)
-typeof_impl.register(StandsForFunction)(lambda value, _: _helper_type(value.function))  # type: ignore[has-type]
 
 
-@cache
-def _helper_type(function: Any) -> Any:
-    infer_global(function, helper := _Helper(_dispatcher(function, inline=True)))
-    return helper
-
-
-def _adopt_helpers(function: Any, seen: set[Any]) -> None:
-    """Lets compiled code call every plain function within reach, leaving the originals alone."""
-    names = {name for code in codes_in(function.__code__) for name in code.co_names}
-    reached = [function.__globals__.get(name) for name in names]
-    reached += map(held_in, function.__closure__ or ())
-    modules = set()
-    for value in reached:  # which grows
-        if inspect.ismodule(value) and value not in modules:
-            modules.add(value)
-            reached += [vars(value).get(name) for name in names]
-        helper = value.function if isinstance(value, StandsForFunction) else value
-        if not inspect.isfunction(helper) or helper in seen:
-            continue
-        seen.add(helper)
-        if str(helper.__module__).split(".")[0] not in _KNOWN_TO_NUMBA:
-            _helper_type(helper)
-            _adopt_helpers(helper, seen)
+@typeof_impl.register(FunctionType)
+@typeof_impl.register(Wrapper)
+def _helper_type(value: Any, _: Any) -> Any:
+    """Lets the code that `_compile` is working on call plain functions."""
+    function = value.function if isinstance(value, Wrapper) else value
+    if not _users_helpers or str(function.__module__).split(".")[0] in _KNOWN_TO_NUMBA:
+        return None
+    known = _built_in_helpers if _is_built_in(function) else _users_helpers[-1]
+    if function not in known:
+        known[function] = _Helper(_dispatcher(function, inline=True))
+    return known[function]

@@ -1,4 +1,4 @@
-"""What a strategy is, and how a user's file becomes machine code."""
+"""Users' code: the decorators, loading it, keying it, sending it to workers, and calling it."""
 
-# Python's order in a set of texts follows from this. Dask gives its workers the same.
+# It fixes the order of a set of texts. Dask gives its workers the same.
 HASH_SEED = "6640"

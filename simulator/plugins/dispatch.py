@@ -1,118 +1,138 @@
-"""The engine calls strategies and house rules by address. Here each gets one.
+"""The engine calls strategies and house rules by address. This gives each one an address.
 
-It is that of its machine code, or else of a bridge to the interpreter.
+It is that of its machine code, or else of a callback into the interpreter.
 """
 
 import ctypes
 import re
+import sys
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 
 from simulator.engine.cards import MAX_POINTS
+from simulator.engine.state import Choices, dtype_of
 from simulator.engine.view import RuleView, View
-from simulator.native.checks import REFUSAL
+from simulator.errors import PluginError
+from simulator.native.checks import REFUSAL, Divergence
 from simulator.native.record_view import Parameters, RecordView
-from simulator.native.user_code import MachineCode, NotWhole, machine_code, one_at_a_time
-from simulator.origins import is_ours
+from simulator.native.user_code import MachineCode, NotWhole, machine_code
+from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import HouseRule, in_force
-from simulator.plugins.importing import with_files_beside
+from simulator.plugins.importing import importing_afresh
 from simulator.plugins.loading import describe
 from simulator.plugins.routine import Routine
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
+from simulator.version import is_ours
 
+Outcome = TypeVar("Outcome")
 # numba's calling convention for `(view) -> int`: status = f(&result, &exception, table, seat)
-_Bridge = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
 _REFUSED = -MAX_POINTS - 1  # neither a choice nor points, so the engine stops
-_compiled: dict[tuple[str, str], MachineCode | str] = {}  # or what stopped the compiler
+_CHOICES = dtype_of(Choices)
+_compiled: dict[Any, MachineCode | str] = {}  # or what stopped the compiler
 
 
-class Fault(NamedTuple):
-    routine: Routine
-    error: BaseException
+class Fault(PluginError):
+    """An interpreted strategy or house rule has raised an error."""
 
-    @property
-    def cause(self) -> str:
-        plugin = self.routine.plugin
-        return plugin.explain(self.error) if plugin else describe(self.error)
+    def __init__(self, routine: Routine, error: BaseException) -> None:
+        self.routine = routine
+        self.cause = routine.plugin.explain(error) if routine.plugin else describe(error)
+        kind = "house rule" if isinstance(routine, HouseRule) else "strategy"
+        super().__init__(f"The {kind} {routine.name} failed: {self.cause}.")
 
 
 class Dispatch:
-    """Its bridges last as long as it does. `interpreted` bridges all of the user's code."""
+    """The addresses of some players, and of the house rules in force. They last as long as it does.
 
-    def __init__(self, interpreted: bool = False) -> None:
-        self.interpreted = interpreted
+    With `interpreted`, none of the user's code is compiled.
+    """
+
+    def __init__(self, rules: Rules, players: Sequence[Player] = (), interpreted: bool = False):
+        self.rules, self.players, self._interpret_all = rules, players, interpreted
         self.notices: list[str] = []
-        self.bridged: list[Routine] = []  # the user's code that is interpreted
-        self.draws = False  # whether that, or other code, may use Python's or numpy's `random`
-        self.fault: Fault | None = None  # the first that a bridge has met
-        self._bridges: list[Any] = []
+        self.interpreted: list[Routine] = []  # of the user's
+        self.uses_random = False  # whether any code may use Python's or numpy's `random`
+        self._has_compiled_plugin, self._callbacks = False, list[Any]()
+        self._fault: Fault | None = None
+        self.choices = np.zeros(len(players), _CHOICES)  # by player
+        for choices, player in zip(self.choices, players, strict=True):
+            for role in _CHOICES.names or ():
+                if getattr(player.strategy, role):
+                    choices[role] = self._address(player.strategy, role, player.params)
+        self._house_rules = [
+            (self._address(rule, "points", params), list(params.values()))
+            for rule, params in in_force(rules)
+        ]
 
-    def connect_player(self, choices: Any, player: Player) -> None:
-        """Fills a record of `Choices`."""
-        strategy = player.strategy.sealed
-        for role in choices.dtype.names:
-            if function := getattr(strategy, role):
-                choices[role] = self._address(strategy, role, function, View, player.params)
-
-    def connect_rules(self, record: Any, rules: Rules) -> None:
+    def write_house_rules(self, record: Any) -> None:
         """Fills what `Rules.write` leaves out of a record of `RuleValues`."""
-        for place, (rule, params) in enumerate(in_force(rules)):
-            function = _with_its_take(rule.sealed.points)
-            address = self._address(rule.sealed, "points", function, RuleView, params)
+        for place, (address, params) in enumerate(self._house_rules):
             record["_house_addresses"][place] = address
-            record["_house_params"][place, : len(params)] = list(params.values())
+            record["_house_params"][place, : len(params)] = params
 
-    def _address(
-        self,
-        routine: Routine,
-        role: str,
-        function: Any,
-        window: type[RecordView],
-        params: Mapping[str, float],
-    ) -> int:
-        if doubt := routine.parcel.doubt:
-            self.notices.append(f"Games with {routine.name} are not saved, as {doubt}.")
-        if not (getattr(routine, "interpreted", False) or (self.interpreted and routine.plugin)):
-            code = _compile(routine, role, function, window, tuple(params))
+    def run(self, work: Callable[["Dispatch"], Outcome]) -> Outcome:
+        """Does work that calls these addresses. If it fails, it is done again, interpreted.
+
+        Python then gives its own answer where numba would differ, or a `Fault` with the line.
+        """
+        self._fault = None
+        try:
+            if not self.interpreted:
+                return work(self)
+            folders = [f for each in self.interpreted if each.plugin for f in each.plugin.folders]
+            with importing_afresh(folders), redirect_stdout(sys.stderr):
+                return work(self)
+        except Exception as error:
+            if not self._has_compiled_plugin:
+                raise self._fault or error from None
+            if isinstance(error, Divergence):
+                self._tell(f"Some games run interpreted, so slower: a plug-in {error}.")
+        return self._fallback.run(work)
+
+    @cached_property
+    def _fallback(self) -> "Dispatch":
+        return Dispatch(self.rules, self.players, interpreted=True)
+
+    def _tell(self, notice: str) -> None:
+        self.notices += [notice] * (notice not in self.notices)
+
+    def _address(self, routine: Routine, role: str, params: Mapping[str, float]) -> int:
+        function, kind = getattr(routine, role), RuleView if role == "points" else View
+        if role == "points":
+            function = _with_its_take(function)
+        if not (getattr(routine, "interpreted", False) or (self._interpret_all and routine.plugin)):
+            code = _compile(routine, role, function, kind, tuple(params))
             if isinstance(code, MachineCode):
-                self.draws |= code.draws
+                self._has_compiled_plugin |= bool(routine.plugin)
+                self.uses_random |= code.uses_random
                 return code.address
-            self.notices.append(f"{routine.name} runs interpreted, so slower: {code}.")
+            self._tell(f"{routine.name} runs interpreted, so slower: {code}.")
         if routine.plugin:
-            self.bridged.append(routine)
-            self.draws = True
-            if routine.parcel.imports_late:
-                function = with_files_beside(function, routine.plugin.folders)
-        self._bridges.append(_Bridge(self._bridge(routine, role, function, window, params)))
-        return ctypes.cast(self._bridges[-1], ctypes.c_void_p).value or 0
+            self.interpreted.append(routine)
+            self.uses_random = True
 
-    def _bridge(
-        self,
-        routine: Routine,
-        role: str,
-        function: Any,
-        window: type[RecordView],
-        params: Mapping[str, float],
-    ) -> Callable[..., int]:
         @lru_cache(64)
         def view_at(*addresses: int) -> RecordView:
-            table, seat = map(_record_at, addresses, window.layout.records)
-            return window(table, seat, Parameters(params))
+            table, seat = map(_record_at, addresses, kind.layout.records)
+            return kind(table, seat, Parameters(params))
 
-        def bridge(result: Any, _exception: int, table: int, seat: int) -> int:
+        def callback(result: Any, _exception: int, table: int, seat: int) -> int:
             try:
                 result[0] = _whole_number(function(view_at(table, seat)), role)
             except BaseException as error:
-                self.fault, result[0] = self.fault or Fault(routine, error), _REFUSED
+                self._fault, result[0] = self._fault or Fault(routine, error), _REFUSED
             return 0
 
-        return bridge
+        self._callbacks.append(_Callback(callback))
+        return ctypes.cast(self._callbacks[-1], ctypes.c_void_p).value or 0
 
 
 def _with_its_take(points: Any) -> Callable[[RuleView], Any]:
@@ -139,27 +159,22 @@ def _whole_number(answer: Any, role: str) -> int:
 
 
 def _compile(
-    routine: Routine,
-    role: str,
-    function: Any,
-    window: type[RecordView],
-    parameters: tuple[str, ...],
+    routine: Routine, role: str, function: Any, kind: type[RecordView], parameters: tuple[str, ...]
 ) -> MachineCode | str:
-    """Strategies that are `like` a built-in share its code, where they have its parameters."""
-    ours = is_ours(getattr(function, "__module__", None)) and not isinstance(routine, HouseRule)
-    key = (f"{id(function)} {parameters}" if ours else routine.parcel.digest, role)
-    if key not in _compiled:
-        with one_at_a_time, warnings.catch_warnings():
+    digest = fingerprint(function)
+    source = routine.plugin.source if routine.plugin else ""  # a notice quotes its lines
+    if (key := (digest or function, role, parameters, source)) not in _compiled:
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
-                users = "" if ours or not routine.plugin else routine.parcel.key
-                _compiled[key] = _compiled.get(key) or machine_code(
-                    function, window.layout, parameters, role == "cash_stray", users
+                code: MachineCode | str = machine_code(
+                    function, kind.layout, parameters, role == "cash_stray", digest
                 )
             except Exception as error:
-                if ours:
+                if is_ours(getattr(getattr(routine, role), "__module__", None)):
                     raise
-                _compiled[key] = _obstacle(routine, getattr(routine, role), error)
+                code = _obstacle(routine, getattr(routine, role), error)
+        _compiled[key] = code
     return _compiled[key]
 
 

@@ -59,8 +59,9 @@ class InForce(NamedTuple):
 
 def with_house_rules(rules: Rules, plugins: Iterable[Plugin]) -> Rules:
     """The same rules, able to name those of these plug-ins, and any that they were given."""
-    given = [Plugin.holding(each) for each in rules.loaded.values()]
-    loaded = with_plugins({}, given, HouseRule) | with_plugins({}, plugins, HouseRule)
+    # One from a file is read afresh. One from a script or a notebook is the very one that is meant.
+    given = [Plugin.holding(r) for r in rules.loaded.values() if r.plugin and not r.plugin.file]
+    loaded = {**rules.loaded, **with_plugins({}, [*given, *plugins], HouseRule)}
     in_force(rules := replace(rules, loaded=loaded))
     return rules
 

@@ -3,11 +3,11 @@
 import inspect
 import linecache
 import sys
-import threading
 import traceback
+import uuid
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 
 from simulator.errors import InputError
 from simulator.files import is_file, read_text
-from simulator.origins import PLUGIN, is_installed, is_ours
-from simulator.plugins.importing import importing_afresh, package_of
+from simulator.plugins.importing import PLUGIN, compile_file, importing_afresh, is_users, package_of
+from simulator.version import is_ours
 
 MAX_PLUGIN_BYTES = 5_000_000
 RESERVED = {  # A plug-in may be older than any other built-in, and so keeps that name for itself.
@@ -25,15 +25,15 @@ RESERVED = {  # A plug-in may be older than any other built-in, and so keeps tha
     | {"bluffing", "memory", "comebacks", "jokers"},
 }
 Made = TypeVar("Made")
-loading_lock = threading.RLock()
 _loading: list[tuple["Plugin", list[Any]]] = []
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Plugin:
     path: str  # as the user knows it
     source: str = field(repr=False)
     file: str = ""  # the whole path; empty for code in a script or a notebook
+    reading: uuid.UUID = field(default_factory=uuid.uuid4)  # each command runs the file afresh
 
     @classmethod
     def read(cls, path: str | Path) -> "Plugin":
@@ -43,28 +43,40 @@ class Plugin:
 
     @classmethod
     def holding(cls, made: Any) -> "Plugin":
-        """A strategy, question or house rule that is given as an object, as it now stands."""
+        """A strategy, question or house rule that is given as an object."""
         plugin = cls(made.name, "")
-        vars(plugin)["made"] = [replace(made) if made.plugin else made]
+        vars(plugin)["made"] = [made]
         return plugin
 
     @property
-    def folders(self) -> list[str]:
+    def folders(self) -> list[Path]:
         """Where its imports are looked for first."""
-        return [str(Path(self.file).resolve().parent)] if self.file else []
+        return [Path(self.file).resolve().parent] if self.file else []
+
+    @cached_property
+    def sources(self) -> tuple[Any, ...]:
+        """Changes when the file, or a Python file beside it, is edited."""
+        files = sorted(file for folder in self.folders for file in folder.glob("*.py"))
+        return self.source, *((f.name, f.lstat().st_size, f.lstat().st_mtime_ns) for f in files)
 
     @cached_property
     def made(self) -> list[Any]:
         """What the file defines, itself or in the files that it imports."""
+        if any(Path(self.file).resolve() == Path(each.file).resolve() for each, _ in _loading):
+            raise InputError(
+                'It loads itself: put the lines that run games under `if __name__ == "__main__":`'
+            )
         module, package = ModuleType(PLUGIN), ".".join(package_of(self.folders[0])) or PLUGIN
-        vars(module).update(__file__=self.file, __path__=self.folders, __package__=package)
+        vars(module).update(
+            __file__=self.file, __path__=[*map(str, self.folders)], __package__=package
+        )
         linecache.cache[self.path] = (0, None, self.source.splitlines(True), self.path)
         made: list[Any] = []
-        with loading_lock, importing_afresh(self.folders), redirect_stdout(sys.stderr):
+        with importing_afresh(self.folders), redirect_stdout(sys.stderr):
             sys.modules[module.__name__] = module
             _loading.append((self, made))
             try:
-                exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+                exec(compile_file(self.source, self.path), vars(module))
             except (Exception, SystemExit) as error:
                 missing = isinstance(error, ModuleNotFoundError)
                 fix = "Install it, or put it beside the plug-in." if missing else "Fix the file."
@@ -76,24 +88,21 @@ class Plugin:
         return made
 
     def __reduce__(self) -> Any:
-        return Plugin, (self.path, self.source, self.file)
+        return Plugin, (self.path, self.source, self.file, self.reading)
 
     def explain(self, error: BaseException) -> str:
         """An exception in one line, with the user's line that it came from."""
         places = [
             (frame.f_code.co_filename, line)
             for frame, line in traceback.walk_tb(error.__traceback__)
+            if is_users(frame.f_globals)
         ]
         cause = str(error) if isinstance(error, InputError) else describe(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             places.append((error.filename, error.lineno))
             cause = f"{type(error).__name__}: {error.msg}"
-        own = [
-            f"{file}, line {line}"
-            for file, line in places
-            if file == self.path or (file.endswith(".py") and not is_installed(file))
-        ]
-        return f"{cause} ({own[-1] if own else self.path})"
+        where = "{}, line {}".format(*places[-1]) if places else self.path
+        return f"{cause} ({where})"
 
 
 def describe(error: BaseException) -> str:

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simulator.errors import InputError, unknown
-from simulator.native.user_code import StandsForFunction
+from simulator.native.user_code import Wrapper
 from simulator.plugins.loading import Plugin
-from simulator.plugins.serialization import Travelling
 from simulator.rules.rule_set import plain
 
 
@@ -47,7 +46,7 @@ class Parameter:
 
 
 @dataclass(frozen=True, eq=False)
-class Routine(Travelling, StandsForFunction):
+class Routine(Wrapper):
     name: str
     about: str = field(compare=False)
     parameters: Mapping[str, Parameter]

@@ -55,7 +55,13 @@ class Rules:
         loaded = dict(self.loaded)
         if entries := given.get(PLUGIN_RULES):  # from Python, one may be the rule itself
             entries = entries if isinstance(entries, list) else [entries]
-            loaded |= {each.name.lower(): each for each in entries if hasattr(each, "points")}
+            objects = {each for each in entries if hasattr(each, "points")}
+            loaded |= {each.name.lower(): each for each in objects}
+            for each in (each for each in objects if loaded[each.name.lower()] is not each):
+                raise InputError(
+                    f"Two house rules are both named {each.name!r}. Give each function a name of "
+                    "its own, or make one rule with a Parameter."
+                )
             given[PLUGIN_RULES] = [
                 each.name if hasattr(each, "points") else each for each in entries
             ]

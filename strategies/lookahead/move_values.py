@@ -24,6 +24,7 @@ from simulator.matches.statistics import Estimate, proportion, student
 from simulator.native.user_code import machine_code
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
+from simulator.rules.rule_set import BASIC
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
 from strategies.learned import learned
 from strategies.lookahead.sampling import BeliefSampler
@@ -264,6 +265,6 @@ def _judge(view: View) -> int:
 @cache
 def _addresses() -> tuple[Array, int]:
     """The machine code of `learned`'s choices, and of the judge."""
-    choices = np.zeros(1, GAME["choices"].base)
-    Dispatch().connect_player(choices[0], player := default_player(learned))
-    return choices, machine_code(_judge, View.layout, tuple(player.params), False).address
+    dispatch = Dispatch(BASIC, [player := default_player(learned)])
+    code = machine_code(_judge, View.layout, tuple(player.params), False, f"{__name__} judge")
+    return dispatch.choices, code.address

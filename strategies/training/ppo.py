@@ -14,23 +14,23 @@ from strategies.network.forward import DEPTH, OUTPUTS
 from strategies.network.options import LEAD, OPTIONS, TERMS, WIN
 from strategies.network.weights import Layers
 
-CLIP = 0.25  # how far one batch may change the chance of an option, as a part of that chance
-PARTS, PART = 4, 2048  # updates from each batch of games, and the samples in each
+CLIP = 0.25  # how far one batch may change the probability of an option, as a part of itself
+MINIBATCHES, MINIBATCH_SIZE = 4, 2048  # updates from each batch of games, and the samples in each
 DECAY = 0.01  # of the weights, for each unit of the learning rate
 _SLICE = 512  # samples at a time, which stay in the processor's cache
-_MERITS = np.zeros((ROWS * OUTPUTS, OPTIONS), np.float32)  # from outputs to options
-np.add.at(_MERITS, (TERMS, np.arange(OPTIONS)[:, None]), 1)
+_LOGITS = np.zeros((ROWS * OUTPUTS, OPTIONS), np.float32)  # from outputs to options
+np.add.at(_LOGITS, (TERMS, np.arange(OPTIONS)[:, None]), 1)
 
 
-class Pace(NamedTuple):
+class Hyperparameters(NamedTuple):
     rate: float
-    entropy: float  # the reward for keeping options open
+    entropy: float  # the entropy bonus
     winning: float  # what a win counts beside the lead, in units
 
 
-def first_layers(chance: np.random.Generator) -> Layers:
+def first_layers(rng: np.random.Generator) -> Layers:
     def layer(outputs: int, spread: float) -> dict[str, Array]:
-        own, shared = chance.normal(0, spread, (2, WIDTH, outputs)).astype(np.float32)
+        own, shared = rng.normal(0, spread, (2, WIDTH, outputs)).astype(np.float32)
         return {"bias": np.zeros(outputs, np.float32), "own": own, "shared": shared / 2}
 
     return [layer(WIDTH, 1.1 / WIDTH**0.5) for _ in range(DEPTH)] + [layer(OUTPUTS, 0.002)]
@@ -48,20 +48,22 @@ def forward(layers: Layers, rows: Any, shared: Any) -> Any:
     return sums
 
 
-def _loss(layers: Layers, batch: dict[str, Any], pace: Pace) -> Any:
+def _loss(layers: Layers, batch: dict[str, Any], settings: Hyperparameters) -> Any:
     rows = batch["rows"].transpose(1, 0, 2) * np.float32(1 / ONE)
     outputs = forward(layers, rows, batch["table"] * np.float32(1 / ONE))
-    merits = outputs.transpose(1, 0, 2).reshape(-1, ROWS * OUTPUTS) @ _MERITS
-    logs = jax.nn.log_softmax(jnp.where(batch["allowed"], merits, -1e4))
+    logits = outputs.transpose(1, 0, 2).reshape(-1, ROWS * OUTPUTS) @ _LOGITS
+    logs = jax.nn.log_softmax(jnp.where(batch["allowed"], logits, -1e4))
     picked = jnp.sum(logs * jax.nn.one_hot(batch["option"], OPTIONS), axis=1)
-    ratio, advantage = jnp.exp(picked) / batch["chance"], batch["advantage"]
+    ratio, advantage = jnp.exp(picked) / batch["probability"], batch["advantage"]
     gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
     entropy = -jnp.sum(jnp.exp(logs) * logs, axis=1)
     lead, win = (outputs[..., which].mean(axis=0) for which in (LEAD, WIN))
-    misjudged = optax.huber_loss(lead, batch["lead"], delta=2.0)
-    misjudged += batch["plays_to_win"] * optax.sigmoid_binary_cross_entropy(win, batch["win"])
-    restraint = 1e-4 * jnp.square(outputs).mean(axis=(0, 2))  # keeps them within fixed-point range
-    losses = misjudged + restraint - gain - pace.entropy * entropy
+    value_loss = optax.huber_loss(lead, batch["lead"], delta=2.0)
+    value_loss += batch["plays_to_win"] * optax.sigmoid_binary_cross_entropy(win, batch["win"])
+    output_penalty = 1e-4 * jnp.square(outputs).mean(
+        axis=(0, 2)
+    )  # keeps them within fixed-point range
+    losses = value_loss + output_penalty - gain - settings.entropy * entropy
     return jnp.mean(batch["weight"] * losses)
 
 
@@ -88,37 +90,45 @@ def like(tree: Any, arrays: list[Array]) -> Any:
 
 
 @jax.jit
-def _update(layers: Layers, state: Any, batch: dict[str, Any], pace: Pace) -> tuple[Layers, Any]:
+def _update(
+    layers: Layers, state: Any, batch: dict[str, Any], settings: Hyperparameters
+) -> tuple[Layers, Any]:
     def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, None]:
-        return jax.tree.map(jnp.add, total, jax.grad(_loss)(layers, part, pace)), None
+        return jax.tree.map(jnp.add, total, jax.grad(_loss)(layers, part, settings)), None
 
     slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
     gradient, _ = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
     steps, state = _OPTIMISER.update(gradient, state, layers)
-    keep = 1 - pace.rate * DECAY
-    return jax.tree.map(lambda old, step: keep * old - pace.rate * step, layers, steps), state
+    keep = 1 - settings.rate * DECAY
+    return jax.tree.map(lambda old, step: keep * old - settings.rate * step, layers, steps), state
 
 
 def learn(
-    layers: Layers, state: Any, samples: Array, pace: Pace, chance: np.random.Generator
+    layers: Layers, state: Any, samples: Array, settings: Hyperparameters, rng: np.random.Generator
 ) -> tuple[Layers, Any]:
-    """Playing is cheaper than learning, so it learns mostly from the samples that teach most.
+    """Playing is cheaper than learning, so samples are drawn by priority.
 
-    Those are the surprises, above all after a choice that it was unsure of.
+    That is high for a large advantage, above all after a choice of low probability.
     """
-    advantage = samples["lead_surprise"] + pace.winning * samples["win_surprise"]
+    advantage = samples["lead_advantage"] + settings.winning * samples["win_advantage"]
     advantage /= advantage.std() + 1e-6
-    teaches = np.abs(advantage) * (1.15 - samples["chance"]) + 0.1
-    ends = np.cumsum(teaches, dtype=float)
-    evenly = (chance.random() + np.arange(PARTS * PART)) * (ends[-1] / (PARTS * PART))
-    for picked in chance.permutation(np.searchsorted(ends, evenly)).reshape(PARTS, PART):
+    priority = np.abs(advantage) * (1.15 - samples["probability"]) + 0.1
+    ends = np.cumsum(priority, dtype=float)
+    evenly = (rng.random() + np.arange(MINIBATCHES * MINIBATCH_SIZE)) * (
+        ends[-1] / (MINIBATCHES * MINIBATCH_SIZE)
+    )
+    for picked in rng.permutation(np.searchsorted(ends, evenly)).reshape(
+        MINIBATCHES, MINIBATCH_SIZE
+    ):
         part = samples.take(picked)
-        batch = {name: part[name] for name in ("rows", "table", "allowed", "option", "chance")} | {
+        batch = {
+            name: part[name] for name in ("rows", "table", "allowed", "option", "probability")
+        } | {
             "advantage": advantage[picked],
-            "weight": teaches.mean() / teaches[picked],  # undoes the bias of the picking
-            "lead": part["lead"] + part["lead_surprise"],
-            "win": part["win"] + part["win_surprise"],
+            "weight": priority.mean() / priority[picked],  # undoes the bias of the picking
+            "lead": part["lead"] + part["lead_advantage"],
+            "win": part["win"] + part["win_advantage"],
             "plays_to_win": part["win"] > 0,
         }
-        layers, state = _update(layers, state, batch, pace)
+        layers, state = _update(layers, state, batch, settings)
     return jax.device_get(layers), state

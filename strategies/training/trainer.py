@@ -16,14 +16,13 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.files import write_bytes
-from simulator.fingerprint import fingerprint
 from simulator.matches.match import Match
-from simulator.matches.runner import Runner
+from simulator.matches.runner import RESUMING, Runner
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from strategies.network.weights import Layers, packed
 from strategies.training import mix, ppo
-from strategies.training.selfplay import School, explorer
+from strategies.training.selfplay import RolloutCollector, sampling_player
 from strategies.training.tuning import derived_seed
 
 FORMAT = 1  # of a checkpoint
@@ -31,23 +30,16 @@ BATCH = 240  # games
 WARM_UP = 10  # batches
 SNAPSHOTS = 8  # for the learning curve
 SAVE_EVERY = 10  # seconds
-# No name leads into what JAX compiles, so both files count whole, as they are imported.
-METHOD = fingerprint(
-    *map(version, ("jax", "optax")),
-    *(
-        compile(Path(file).read_bytes(), "", "exec", optimize=2)
-        for file in (__file__, ppo.__file__)
-    ),
-)
+LIBRARIES = [*map(version, ("jax", "optax"))]
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingConfig:
     player: Player  # gives the parameters, and the code that plays
     rules: Rules
     sizes: Sequence[int]
     games: int
-    paces: Sequence[ppo.Pace]  # evenly spaced from start to end
+    schedule: Sequence[ppo.Hyperparameters]  # evenly spaced from start to end
     varied: float = 0  # the part of the tables that have other rules, around these
     against: Mapping[int, Sequence[Player]] = field(default_factory=dict)  # by table size
     seed: int = 0
@@ -56,23 +48,23 @@ class Course:
     def batches(self) -> int:
         return -(-self.games // BATCH)
 
-    def pace(self, batch: int) -> ppo.Pace:
-        places = np.linspace(0, self.batches, len(self.paces))
-        pace = ppo.Pace(
-            *(float(np.interp(batch, places, each)) for each in np.transpose(self.paces))
+    def settings(self, batch: int) -> ppo.Hyperparameters:
+        places = np.linspace(0, self.batches, len(self.schedule))
+        settings = ppo.Hyperparameters(
+            *(float(np.interp(batch, places, each)) for each in np.transpose(self.schedule))
         )
-        return pace._replace(rate=pace.rate * min(1, (batch + 1) / WARM_UP))
+        return settings._replace(rate=settings.rate * min(1, (batch + 1) / WARM_UP))
 
     def matches(self) -> Iterator[Match]:
-        """More of them for a longer course, so that the network cannot learn them by heart."""
-        chance, learner = np.random.default_rng(self.seed), explorer(self.player)
+        """More of them for longer training, so that the network cannot learn them by heart."""
+        rng, learner = np.random.default_rng(self.seed), sampling_player(self.player)
         for number in range(np.clip(self.batches, BATCH, 4000)):
             size = self.sizes[number % len(self.sizes)]
             if others := self.against.get(size):
                 lineup = at_a_table(learner, others, size, number // len(self.sizes))
             else:
-                lineup = mix.drawn_lineup(learner, size, chance)
-            rules = mix.drawn_rules(self.rules, size, self.varied, chance)
+                lineup = mix.drawn_lineup(learner, size, rng)
+            rules = mix.drawn_rules(self.rules, size, self.varied, rng)
             yield Match(rules, lineup, derived_seed(self.seed, f"training {number}"))
 
 
@@ -80,7 +72,7 @@ def at_a_table(player: Player, others: Sequence[Player], size: int, turn: int) -
     return [player, *(others[(turn + seat) % len(others)] for seat in range(size - 1))]
 
 
-class Progress(NamedTuple):
+class Checkpoint(NamedTuple):
     done: int  # batches
     layers: Layers
     optimiser: Any
@@ -88,66 +80,64 @@ class Progress(NamedTuple):
     snapshots: Array  # the network at the start, and at even steps from there to the end
 
 
-def train(runner: Runner, course: Course, layers: Layers, checkpoint: Path | None) -> Progress:
-    """Carries on from the checkpoint, if that is of this very course, to the same end."""
-    matches, first = list(course.matches()), _numbers(packed(layers))
-    stages = min(SNAPSHOTS, course.batches)
-    progress = Progress(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)))
-    recipe = (
-        FORMAT,
-        fingerprint(School, ppo.learn, METHOD),
-        course.games,
-        course.paces,
-        [*map(runner.key, matches)],
-    )
+def train(
+    runner: Runner, config: TrainingConfig, layers: Layers, checkpoint: Path | None
+) -> Checkpoint:
+    """Carries on from the checkpoint, if that is of the same training, to the same end."""
+    matches, first = list(config.matches()), _numbers(packed(layers))
+    stages = min(SNAPSHOTS, config.batches)
+    state = Checkpoint(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)))
+    collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH)
+    keys = [runner.place(each, collector.has_interpreted_plugin)[1] for each in matches]
+    recipe = (FORMAT, LIBRARIES, config.games, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
-    progress, saved_at = _restored(progress, checkpoint, key), time.monotonic()
-    runner.played -= progress.done * BATCH
-    school, threads = School(matches), min(runner.workers.count, BATCH)
+    state, saved_at = _restored(state, checkpoint, key), time.monotonic()
+    runner.tell([RESUMING] if state.done and collector.has_interpreted_plugin else [])
+    runner.played -= state.done * BATCH
 
     def play(batch: int, network: Array) -> list[Future[Array]]:
         shares = np.array_split(np.arange(BATCH) + batch * BATCH, threads)
-        return [pool.submit(school.play, network, games.tolist()) for games in shares]
+        return [pool.submit(collector.play, network, games.tolist()) for games in shares]
 
     with ThreadPoolExecutor(threads) as pool:
         playing = None
-        for batch in runner.steps(course.batches, BATCH):
-            if batch < progress.done:
+        for batch in runner.steps(config.batches, BATCH):
+            if batch < state.done:
                 continue
-            parts = [each.result() for each in playing or play(batch, progress.playing)]
-            runner.tell(school.notices)
+            parts = [each.result() for each in playing or play(batch, state.playing)]
+            runner.tell(collector.notices)
             samples = np.concatenate(parts) if len(parts) > 1 else parts[0]
-            network = _numbers(packed(progress.layers))
+            network = _numbers(packed(state.layers))
             playing = play(batch + 1, network)
-            chance = np.random.default_rng([course.seed, batch])
-            learned = ppo.learn(
-                progress.layers, progress.optimiser, samples, course.pace(batch), chance
-            )
-            progress = Progress(batch + 1, *learned, network, progress.snapshots)
-            progress.snapshots[1 + batch * stages // course.batches] = _numbers(packed(learned[0]))
-            is_due = time.monotonic() > saved_at + SAVE_EVERY or progress.done == course.batches
-            if checkpoint and is_due and school.lasting:
-                _save(progress, checkpoint, key)
+            rng = np.random.default_rng([config.seed, batch])
+            learned = ppo.learn(state.layers, state.optimiser, samples, config.settings(batch), rng)
+            state = Checkpoint(batch + 1, *learned, network, state.snapshots)
+            state.snapshots[1 + batch * stages // config.batches] = _numbers(packed(learned[0]))
+            is_due = time.monotonic() > saved_at + SAVE_EVERY or state.done == config.batches
+            if checkpoint and is_due:
+                _save(state, checkpoint, key)
                 saved_at = time.monotonic()
-    return progress
+    if checkpoint and collector.has_interpreted_plugin:  # it served only to finish this run
+        checkpoint.unlink(missing_ok=True)
+    return state
 
 
 def _numbers(network: bytes) -> Array:
     return np.frombuffer(network, np.uint8)
 
 
-def _save(progress: Progress, path: Path, key: str) -> None:
-    np.savez(file := io.BytesIO(), *ppo.leaves(progress), format=FORMAT, key=key)
+def _save(state: Checkpoint, path: Path, key: str) -> None:
+    np.savez(file := io.BytesIO(), *ppo.leaves(state), format=FORMAT, key=key)
     write_bytes(path, file.getvalue())
 
 
-def _restored(fresh: Progress, path: Path | None, key: str) -> Progress:
-    """A checkpoint that is missing, damaged or another course's costs only time."""
+def _restored(fresh: Checkpoint, path: Path | None, key: str) -> Checkpoint:
+    """A checkpoint that is missing, damaged or of other training costs only time."""
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         if path:
             with np.load(path) as saved:
                 if saved["key"] == key:
                     arrays = [saved[f"arr_{place}"] for place in range(len(ppo.leaves(fresh)))]
-                    progress: Progress = ppo.like(fresh, arrays)
-                    return progress._replace(done=int(progress.done))
+                    state: Checkpoint = ppo.like(fresh, arrays)
+                    return state._replace(done=int(state.done))
     return fresh

@@ -78,7 +78,7 @@ def _cell(estimate: Estimate, unit: str) -> tuple[str, str]:
 
 def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
     frames: list[Data] = []
-    verdicts, moves = iter(review.annotations), 0
+    annotations, moves = iter(review.annotations), 0
     for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
         moves = moves + 1 if scene.phase == TURN else 0
         step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "chests"}
@@ -90,7 +90,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
             "chances": [round(each, 3) for each in chances],
         }
         if scene.phase == TURN:
-            frame["advice"] = _advice(scenes[index - 1].position, next(verdicts))
+            frame["advice"] = _advice(scenes[index - 1].position, next(annotations))
         elif scene.sums:
             totals = (sum(points for _, points in lines) for lines in scene.sums)
             frame["sums"] = [
@@ -112,12 +112,12 @@ def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
     return chances[::-1]
 
 
-def _advice(before: Position, verdict: Annotation) -> Data:
+def _advice(before: Position, annotation: Annotation) -> Data:
     return {
-        "seat": verdict.seat,
-        "mark": mark(verdict),
-        "verdict": verdict_on(before, verdict),
-        "options": options(before, verdict.values, verdict.played.move),
+        "seat": annotation.seat,
+        "mark": mark(annotation),
+        "verdict": verdict_on(before, annotation),
+        "options": options(before, annotation.values, annotation.played.move),
     }
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import jinja2
 
 from reports.output.game.frames import game_frames, moments, options, table_frame
-from reports.output.game.reasons import reckoned
+from reports.output.game.reasons import with_margin
 from reports.output.game.scenes import Scene
 from simulator.engine.phases import CHESTS
+from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.game.records import Story
 from strategies.lookahead.move_values import NOTHING, MoveValue
 from strategies.lookahead.review import BLUNDER, MISTAKE, LeadBreakdown, Review
 
@@ -30,20 +30,20 @@ MARKS = (
 )
 
 
-def game_page(story: Story, scenes: Sequence[Scene], review: Review, notes: Sequence[str]) -> str:
-    record, names, frames = story.record, story.names, game_frames(scenes, review)
+def game_page(game: Game, scenes: Sequence[Scene], review: Review, notes: Sequence[str]) -> str:
+    heading, names, frames = game.heading, game.names, game_frames(scenes, review)
     over = scenes[-1].phase == CHESTS
     totals = scenes[-1].position.table.scores.tolist()
     return _rendered(
         title=f"Cardcassonne: {' v '.join(names)}",
-        outcome=f"Game {record['game']}, under the rules {story.start.rules.name}. "
+        outcome=f"Game {heading['game']}, under the rules {game.rules.name}. "
         + (scenes[-1].says if over else "It is unfinished."),
         game={
             "names": names,
             "frames": frames,
-            "moments": moments(frames, review, record.get("you")),
+            "moments": moments(frames, review, heading.get("you")),
         },
-        reckoning=[
+        breakdown=[
             (name, _cells(review.breakdown(seat, totals)))
             for seat, name in enumerate(names)
             if over
@@ -69,14 +69,14 @@ def position_page(
         title="Cardcassonne: advice for one move",
         outcome=f"Under the rules {position.rules.name}.",
         game={"names": names, "frames": [frame]},
-        reckoning=[],
+        breakdown=[],
         notes=[METHOD, *notes],
     )
 
 
-def _cells(reckoning: LeadBreakdown) -> list[tuple[str, str]]:
-    mistakes, own, rivals, luck, lead = reckoning
-    return [(str(mistakes), ""), *map(reckoned, (own, rivals, luck, NOTHING.plus(lead)))]
+def _cells(breakdown: LeadBreakdown) -> list[tuple[str, str]]:
+    mistakes, own, rivals, luck, lead = breakdown
+    return [(str(mistakes), ""), *map(with_margin, (own, rivals, luck, NOTHING.plus(lead)))]
 
 
 def _rendered(notes: Sequence[str], **parts: Any) -> str:

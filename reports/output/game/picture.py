@@ -1,8 +1,9 @@
 """The table in a terminal, as one seat sees it. Words carry everything; colour only helps."""
 
+import io
 from collections.abc import Sequence
 
-from rich.console import Group
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -31,8 +32,16 @@ def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -
             _counts(remembered) if chests else f"{size} inside",
         )
     hand = Text(" ").join(_card(Piece(card), seat) for card in cards_in(view.hand))
-    heading = Text(f"Round {view.round + 1} of {view.rules.rounds}", "bold")
+    heading = Text(f"Round {min(view.round + 1, view.rules.rounds)} of {view.rules.rounds}", "bold")
     return Group(heading, rows, "", seats, "", Text("Your hand: ") + (hand or "empty"))
+
+
+def picture_text(position: Position, seat: int, names: Sequence[str], chests: bool) -> str:
+    console = Console(
+        file=(text := io.StringIO()), width=100, force_terminal=False, force_jupyter=False
+    )
+    console.print(picture(position, seat, names, chests))
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
 def _group(owner: int, pieces: Sequence[Piece], seat: int) -> Text:

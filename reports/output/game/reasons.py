@@ -61,16 +61,18 @@ def _purpose(position: Position, value: MoveValue) -> str:
     return f", most often to claim the {row} row later" * bool(waiting)
 
 
-def verdict_on(position: Position, verdict: Annotation) -> str:
+def verdict_on(position: Position, annotation: Annotation) -> str:
     """In a line, what the best move would have gained over the one played."""
-    best, played = verdict.values[0], verdict.played
+    best, played = annotation.values[0], annotation.played
     if played is best:
-        return "This was the best move found." if verdict.values[1:] else "This was the only move."
+        return (
+            "This was the best move found." if annotation.values[1:] else "This was the only move."
+        )
     better, gains = named(position, best).capitalize(), []
     if played.points_lost.sign > 0:
-        why = _because(position, played, f"seat {verdict.seat + 1}")
+        why = _because(position, played, f"seat {annotation.seat + 1}")
         gains.append(f"gained {figure(played.points_lost.value)} points{why}")
-    if verdict.is_blunder:
+    if annotation.is_blunder:
         gains.append(f"won {hundred(played.wins_lost.value)} more games in 100")
     if not gains:
         return "No other move was clearly worth more points."
@@ -84,8 +86,8 @@ def cost(mistake: Annotation) -> str:
     return f"That cost {listing(costs)}."
 
 
-def mark(verdict: Annotation) -> str:
-    return "Blunder" if verdict.is_blunder else "Mistake" * verdict.is_mistake
+def mark(annotation: Annotation) -> str:
+    return "Blunder" if annotation.is_blunder else "Mistake" * annotation.is_mistake
 
 
 def _because(position: Position, worse: MoveValue, mover: str) -> str:
@@ -110,9 +112,9 @@ def _because(position: Position, worse: MoveValue, mover: str) -> str:
     return f" ({', '.join(told)})" if told else ""
 
 
-def luck_and_skill(reckoning: LeadBreakdown) -> str:
-    mistakes, *parts, lead = reckoning
-    own, rivals, luck = (" ".join(reckoned(each)).strip() for each in parts)
+def luck_and_skill(breakdown: LeadBreakdown) -> str:
+    mistakes, *parts, lead = breakdown
+    own, rivals, luck = (" ".join(with_margin(each)).strip() for each in parts)
     return (
         f"You ended {abs(lead):.0f} points {'behind' if lead < 0 else 'ahead of'} your rivals' "
         f"mean, with {counted(mistakes, 'clear mistake')}. Against what `learned` would have "
@@ -121,7 +123,7 @@ def luck_and_skill(reckoning: LeadBreakdown) -> str:
     )
 
 
-def reckoned(part: Estimate) -> tuple[str, str]:
+def with_margin(part: Estimate) -> tuple[str, str]:
     """Whole points, and the reach of their interval if they have one."""
     margin = f"± {math.ceil(part.half_width)}" if part.half_width else ""
     return f"{part.value:+.0f}" if round(part.value) else "0", margin

@@ -22,6 +22,7 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import CHESTS, DEAL, HERDS, ROUND_END, SHOW, TURN
 from simulator.engine.points import chest_card, herd_score
+from simulator.game.game import Game
 from simulator.game.position import Piece, Position, cards_in
 from simulator.native.bits import has
 
@@ -50,8 +51,11 @@ def move_words(piece: Piece, row: int) -> str:
     return f"{card}{' face down' * piece.face_down} to the {COLOUR_NAMES[row]} row"
 
 
-def scenes(start: Position, choices: Iterable[int], names: Sequence[str]) -> Iterator[Scene]:
-    position, who = start.copy(), titles(names)
+def scenes(game: Game) -> list[Scene]:
+    return game.replay(lambda start: [*_scenes(start, game.choices, titles(game.names))])
+
+
+def _scenes(position: Position, choices: Iterable[int], who: Sequence[str]) -> Iterator[Scene]:
     table, shown, sums = position.table, position, list[Sum]()
     for phase, seat, choice in position.walk(choices):
         if phase == DEAL:

@@ -1,0 +1,105 @@
+"""`Game` as a PettingZoo environment, in which the seats act in turn."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from simulator.engine.cards import FOLLOWER, NONE, ROWS
+from simulator.engine.phases import JOKER, STRAY, TURN
+from simulator.engine.state import Array
+from simulator.engine.view import View
+from simulator.errors import unknown
+from simulator.game.game import Game
+from simulator.toolkit.helpers import laid_card, laid_count, unseen
+
+
+class Environment(AECEnv):
+    """An action is one of the game's choices. The only reward is a share of the win."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "cardcassonne_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, deal: Callable[[int, int], Game], seed: int, render_mode: str | None
+    ) -> None:
+        """`deal` begins the game with a seed and a number."""
+        super().__init__()
+        if render_mode not in (None, "ansi"):
+            raise unknown("render_mode", str(render_mode), ["ansi"])
+        self._deal, self._seed, self._number, self.render_mode = deal, seed, -1, render_mode
+        self.game = deal(seed, 0)
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
+        self._actions = (FOLLOWER + 1) * ROWS
+        shape, most = encode(self.game.view(0)).shape, np.finfo(np.float32).max
+        self.action_spaces = {each: spaces.Discrete(self._actions) for each in self.possible_agents}
+        self.observation_spaces = {
+            each: spaces.Dict(
+                observation=spaces.Box(-most, most, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (self._actions,), np.int8),
+            )
+            for each in self.possible_agents
+        }
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        """Begins the first game of a seed, or without one the next game."""
+        self._seed, self._number = (self._seed, self._number + 1) if seed is None else (seed, 0)
+        self.game, self.agents = self._deal(self._seed, self._number), [*self.possible_agents]
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in "ab")
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in "ab")
+        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[self.game.seat]
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        seat, mask = self.possible_agents.index(agent), np.zeros(self._actions, np.int8)
+        mask[self.game.legal_moves()] = seat == self.game.seat
+        return {"observation": encode(self.game.view(seat)), "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        if self.game.over:
+            self._was_dead_step(action)
+            return
+        self.game.step(np.asarray(action).item())
+        if not self.game.over:
+            self.agent_selection = self.agents[self.game.seat]
+            return
+        scores = self.game.scores
+        for agent, score in zip(self.agents, scores, strict=True):
+            self.rewards[agent] = (score == max(scores)) / scores.count(max(scores))
+            self.terminations[agent], self.infos[agent] = True, {"score": score}
+        self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        return str(self.game) if self.render_mode else None
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
+
+def encode(view: View) -> Array:
+    """All that a seat knows, as counts and flags. Seats go in turn order, starting from its own."""
+    seats, cards = np.roll(np.arange(view.players), -view.seat), np.arange(len(view.hand))
+    own_face_down = np.zeros((ROWS + view.players, len(cards)))  # by row, and then by claimant
+    for card, row, claimant in (laid_card(view, index) for index in range(laid_count(view))):
+        place = row if claimant == NONE else ROWS + (claimant - view.seat) % view.players
+        own_face_down[place, card] += 1
+    by_seat = ("takes", "face_down", "cards_left", "herds", "chests", "chest_sizes", "scores")
+    parts = [
+        *(view._phase == np.array([TURN, STRAY, JOKER]), cards == view.stray),
+        *(view.round, view.rules.rounds, seats == view._mover, seats == view.dealer),
+        *(view.hand, [unseen(view, card) for card in cards.tolist()], view.rows, own_face_down),
+        *(view.follower_rows[seats, None] == np.arange(ROWS), seats == view._next_dealer),
+        *(view.face_down_taken[seats][:, seats], *(getattr(view, n)[seats] for n in by_seat)),
+    ]
+    return np.concatenate([np.ravel(part) for part in parts], dtype=np.float32)

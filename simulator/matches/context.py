@@ -1,0 +1,119 @@
+"""A match, set out in the engine's records so that its games can be played."""
+
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.state import Array
+from simulator.engine.turns import IllegalChoice
+from simulator.errors import PluginError
+from simulator.game.position import Position
+from simulator.matches.game_loop import CHUNK, play_games, take_seats
+from simulator.matches.match import Match, seatings
+from simulator.native.jit import compiled
+from simulator.plugins.dispatch import Dispatch, Fault
+from simulator.plugins.house_rule import HouseRule
+from simulator.plugins.loading import describe
+from simulator.plugins.seeding import seeded_random
+
+NO_RESULTS = np.zeros((0, 0, 0), np.int64)
+
+
+@cache
+def load_engine() -> None:
+    play_games(np.zeros(1, CHUNK), 0, 0, NO_RESULTS)
+
+
+class MatchContext:
+    def __init__(self, match: Match, interpreted: bool = False) -> None:
+        load_engine()
+        self.match, self.dispatch = match, Dispatch(match.rules, match.lineup, interpreted)
+        self.chunks = np.zeros(1, CHUNK)
+        self.chunk = chunk = self.chunks[0]
+        self.game, players = chunk["game"], len(match.lineup)
+        chunk["seed"], chunk["watched"] = match.seed, match.watched
+        chunk["gift_kind"], chunk["gift_round"], chunk["gift_fits"] = match.gift
+        chunk["seatings"][:, :players] = seatings(players)
+        self.game["table"]["players"] = players
+        match.rules.write(rules := self.game["table"]["rules"], players)
+        rules["head_starts"][: len(match.head_starts)] += np.array(match.head_starts, int)
+        for position, player in enumerate(match.lineup):
+            chunk["recall"][position] = player.params["recall"]
+            chunk["weights"][position] = player.weights.address if player.weights else 0
+            chunk["params"][position, : len(player.params)] = list(player.params.values())
+
+    @property
+    def notices(self) -> list[str]:
+        return self.dispatch.notices
+
+    def position(self, number: int) -> Position:
+        """The beginning of a game, with the players in their seats, for Python to step."""
+        self._connect(self.dispatch)
+        self.chunk["number"] = number
+        _take_seats(self.chunks)
+        games = self.chunks["game"].copy()
+        return Position(self.match.rules, games, self.match.seed, number, self.dispatch)
+
+    def play(self, start: int, stop: int, results: Array = NO_RESULTS) -> None:
+        """Plays and counts these games. A plug-in's error names the game, and ends them."""
+        counts = self.chunk["counts"].copy()
+        if stop - start > 1 and not self.dispatch.uses_random:
+            self._connect(self.dispatch)
+            with suppress(Exception):  # then one at a time, to find the game that fails
+                return self._run(start, stop, results)
+            self.chunk["counts"] = counts
+        for number in range(start, stop):
+            work = partial(
+                self._play_one, number, self.chunk["counts"].copy(), results[number - start :]
+            )
+            try:
+                self.dispatch.run(work)
+            except Exception as error:
+                raise PluginError(self._explain(error)) from None
+        return None
+
+    def _play_one(self, number: int, counts: Any, results: Array, dispatch: Dispatch) -> None:
+        self._connect(dispatch)
+        self.chunk["counts"] = counts
+        with seeded_random(dispatch, f"{self.match.seed} {number}"):
+            self._run(number, number + 1, results)
+
+    def _run(self, start: int, stop: int, results: Array) -> None:
+        play_games(self.chunks, start, stop, results)
+
+    def _connect(self, dispatch: Dispatch) -> None:
+        dispatch.write_house_rules(self.game["table"]["rules"])
+        self.chunk["choices"][: len(dispatch.choices)] = dispatch.choices
+
+    def _explain(self, error: Exception) -> str:
+        table = self.game["table"]
+        who = f"strategy {self.match.labels[self.chunk['notes']['lineup'][table['_mover']]]}"
+        cause = describe(error)
+        if isinstance(error, IllegalChoice):
+            cause = _illegal(table, int(self.game["log"][self.game["logged"] - 1]))
+        elif isinstance(error, Fault):
+            cause = error.cause
+            who = (
+                f"house rule {error.routine.name}" if isinstance(error.routine, HouseRule) else who
+            )
+        return f"The {who} failed in game {self.chunk['number']}: {cause}."
+
+
+def _illegal(table: Any, choice: int) -> str:
+    if table["stray"] != NONE:
+        return f"its cash_stray gave the illegal answer {choice}; return True or False"
+    if not table["_turns_left"]:
+        return f"its place_joker gave the illegal colour {choice}; return that of one of its herds"
+    card, row = divmod(choice, ROWS)
+    meaning = (
+        f"{CARD_NAMES[card]} to the {COLOUR_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
+    )
+    return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
+
+
+@compiled
+def _take_seats(chunks: Array) -> None:
+    take_seats(chunks[0])
