@@ -84,10 +84,10 @@ def test_every_rule_and_option_is_documented():
 
 
 def test_the_python_in_the_docs_runs(capsys):
-    (notebook,), (plugin, rule, _) = (
+    notebook, (plugin, rule, _) = (
         re.findall(r"(?s)```python\n(.*?)```", DOCS[page]) for page in ("runs", "plugins")
     )
-    exec(notebook, {})
+    exec("".join(notebook), {})
     assert "In 2,000 games" in capsys.readouterr().out
     Path("guide.py").write_text(plugin + rule)
     assert "enough = 25" in typed("strategies --plugin guide.py")
