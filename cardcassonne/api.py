@@ -141,7 +141,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     values = listed(values)
     given = [each for each in values if isinstance(each, HouseRule)]
     job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
-    texts, wishes = _texts(values), _texts(goals)
+    texts, goal_texts = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
     axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
     for text, rules in axis.rules.items():
@@ -149,7 +149,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
         in_force(rules)
         for size in sizes:
             rules.check(size)
-    wanted, words = parse_goals(wishes or ["paths"], sizes), ["sweep", key, *texts, *wishes]
+    wanted, words = parse_goals(goal_texts or ["paths"], sizes), ["sweep", key, *texts, *goal_texts]
     return job.do(words, sizes, lambda study: _alone(sweep_answer(study, axis, wanted)))
 
 
@@ -158,9 +158,9 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     from reports.balancing.specification import parse_specification
     from reports.commands.balance import balance_answer
 
-    job, wishes, keys = job_for("balance", options), _texts(goals), _texts(vary)
-    spec = parse_specification(job.loaded_rules, sizes := job.sizes(), wishes, keys)
-    words = ["balance", *wishes, *keys]
+    job, goal_texts, keys = job_for("balance", options), _texts(goals), _texts(vary)
+    spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
+    words = ["balance", *goal_texts, *keys]
     return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))
 
 

@@ -28,7 +28,7 @@ class Question:
     def ask(self, study: Study) -> Answer:
         try:
             if self.plugin:
-                with importing_afresh(self.plugin.folders), study.runner.between_users_code():
+                with importing_afresh(self.plugin.folders), study.runner.in_users_question():
                     answer = self.function(study)
             else:
                 answer = self.function(study)

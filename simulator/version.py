@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def _hash_sources() -> dict[str, str]:
-    """By package, each with the packages that it imports. The other two decide no game."""
+    """By package. That of `strategies` covers `simulator` too; the other two affect no game."""
     digest, hashes = hashlib.sha256(repr(sys.version_info[:2]).encode()), {}
     for package in ("simulator", "strategies"):
         files = [*(ROOT / package).rglob("*.py"), *(ROOT / package).rglob("*.json")]

@@ -239,7 +239,7 @@ def test_a_script_that_is_its_own_plugin_is_told_to_guard_its_run():
 def test_a_neighbour_with_the_name_of_one_of_our_packages_is_named(top):
     Path("simulator.py").write_text("PICK = -1")
     Path("helper.py").write_text("import simulator")
-    with pytest.raises(InputError, match=r"simulator\.py has the name of a package.*Rename it"):
+    with pytest.raises(InputError, match=r"Rename .*simulator\.py, since cardcassonne has a"):
         run(plugins=write_plugin(top + PICKER.format(0)))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.printing import harmless, print_table, say
-from reports.experiments.editions import card
+from reports.experiments.editions import rules_table
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with
 from simulator.errors import InputError
@@ -25,7 +25,7 @@ def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
     elif as_json:
         print(json.dumps(rules_summary(rules)))
     else:
-        table = card(rules)
+        table = rules_table(rules)
         say(table.title)
         print_table(table)
         rounds = ", ".join(str(rules.rounds(size)) for size in TABLE_SIZES)

@@ -17,7 +17,7 @@ from simulator.game.position import Position
 from simulator.game.records import written_move
 from strategies.lookahead.move_values import WHOLE_GAMES_FROM, Analysis, MoveValue
 
-ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # imagined
+ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # of rollouts
 
 
 class Advice(NamedTuple):

@@ -19,15 +19,15 @@ def ask_answers(
 ) -> tuple[dict[str, Answer], dict[str, Any]]:
     """The answers by name, and the JSON summary."""
     answers = {name: each.ask(study) for name, each in questions.items()}
-    levelled = [name for name, each in questions.items() if not each.plugin]
-    uses_level = bool(levelled) or study.uses_level  # a plug-in may pick its own players instead
+    built_in = [name for name, each in questions.items() if not each.plugin]
+    uses_level = bool(built_in) or study.uses_level  # a plug-in may pick its own players instead
     unfit = unfit_sizes(experiments_of(study)) if uses_level else []
     first = next(iter(answers))
-    answers |= {name: _headed(answers[name], unfit, name == first) for name in levelled}
+    answers |= {name: _with_headlines(answers[name], unfit, name == first) for name in built_in}
     if boxes := _what_to_change(study, answers):
         front = answers[first].front or [answers[first].text]
         answers[first] = replace(answers[first], front=[*front, *boxes])
-    pages = [name for name in levelled if name in FOR_PLAYERS]
+    pages = [name for name in built_in if name in FOR_PLAYERS]
     if with_game and "advice" in pages:
         answers["advice"] = _with_game(study, answers["advice"])
     entries = [
@@ -40,8 +40,8 @@ def ask_answers(
     return answers, summary | {name: answers[name].summary[name] for name in pages}
 
 
-def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
-    """The headlines come first, and make the text. Where the players are unfit, they say so."""
+def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
+    """Makes the findings' headlines the answer's text, marked provisional at `unfit` sizes."""
     plain = {each.players: each.headline for each in answer.findings} or {
         each.players: str(each.blocks[0])  # a page for players has its headlines in front
         for each in answer.front
@@ -57,7 +57,7 @@ def _headed(answer: Answer, unfit: list[int], pictured: bool) -> Answer:
         for each in answer.findings
     ]
     front: list[Block] = [Sized(size, [text]) for size, text in headlines.items()]
-    front += answer.front if pictured and findings else ()
+    front += answer.front if is_first and findings else ()
     return replace(answer, text=text_of(headlines), findings=findings, front=front)
 
 

@@ -18,7 +18,7 @@ from simulator.matches.statistics import Estimate, share, weighted
 from strategies.registry import read_player
 
 
-class _Field:
+class _Entrants:
     """The entrants at one table size, and their win shares at any table of them."""
 
     def __init__(self, study: Study, texts: Sequence[str], size: int) -> None:
@@ -45,7 +45,7 @@ class _Field:
 
 
 def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
-    field, count = _Field(study, texts, size), len(texts)
+    field, count = _Entrants(study, texts, size), len(texts)
     labels, entrants = field.labels, range(count)
     cells = field.invading([(one, table) for one in entrants for table in entrants])
     means = [weighted(cells[one * count :][:count], [1 / count] * count) for one in entrants]
@@ -142,7 +142,7 @@ def cycles(beats: Sequence[Sequence[bool]]) -> list[list[int]]:
     return found
 
 
-def _against(field: _Field, mix: Any) -> list[Estimate]:
+def _against(field: _Entrants, mix: Any) -> list[Estimate]:
     """Measured on fresh deals, since the mix was fitted to the others."""
     tables = tables_of(np.flatnonzero(mix).tolist(), field.size)
     probabilities = [probability_of(rivals, mix) for rivals in tables]

@@ -22,7 +22,7 @@ from strategies.training.tuning import Budget, derived_seed
 
 LEVELS = ("learned", "heuristic")
 OTHER_LEVEL = dict(zip(LEVELS, reversed(LEVELS), strict=True))
-LEVELLED = ("ask", "compare", "sweep", "balance")  # the commands that take a level
+COMMANDS_WITH_LEVEL = ("ask", "compare", "sweep", "balance")
 TRAINED = Path("runs/trained/trained.toml")
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 
@@ -91,7 +91,9 @@ class StudyContext:
         """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
         line = list(map(str, words))
         for flag, value in self.carried:
-            line += [flag, value] * (flag not in ("--level", "--learned") or line[0] in LEVELLED)
+            line += [flag, value] * (
+                flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL
+            )
         for key, value in {**self.settings, **(changes or {})}.items():
             text = value if isinstance(value, str) else written(plain(value)).replace(" ", "")
             line += ["--set", f"{key}={text}"]

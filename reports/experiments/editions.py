@@ -1,4 +1,4 @@
-"""Rules in plain words: what one set changes from another, and the card that a report ends with."""
+"""Rules in plain words: what one set changes from another, and the table of them in a report."""
 
 from collections.abc import Sequence
 
@@ -63,7 +63,7 @@ def value_in_words(rules: Rules, key: str) -> str:
     return listing(value) if value else "none"
 
 
-def card(rules: Rules, sizes: Sequence[int] = ()) -> Table:
+def rules_table(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     """Every rule. For games at these table sizes: the rules in force, and the rounds."""
     rows: list[list[Cell]] = [
         [key, written(value), key_of(key).about, standing(rules, key)]

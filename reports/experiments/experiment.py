@@ -15,7 +15,7 @@ from simulator.rules.rule_set import Rules
 from strategies.training.roster import RIVALS, Role
 
 ALL_PATHS = ("persons", "animals", "cities")
-PACE = {"learned": 1 / 4, "heuristic": 1}  # of the effort's games: a network's take longer
+GAMES_FACTOR = {"learned": 1 / 4, "heuristic": 1}  # of the effort's games: a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
@@ -125,8 +125,8 @@ class Experiment:
             for copy in range(count)
         ]
         second = self.level == "heuristic" != self.study.level
-        pace = PACE[self.level] * (SECOND_OPINION if second else 1)
-        return PooledTallies(self.study.play(matches, self.weight * weight * pace / count))
+        factor = GAMES_FACTOR[self.level] * (SECOND_OPINION if second else 1)
+        return PooledTallies(self.study.play(matches, self.weight * weight * factor / count))
 
     def play_equals(self, weight: float, **options: Any) -> PooledTallies:
         return self.play([self.usual] * self.size, weight, **options)
@@ -141,7 +141,7 @@ class Experiment:
 
     @cached_property
     def mirror(self) -> PooledTallies:
-        """A table of all-rounders, with the course of each game tallied."""
+        """A table of all-rounders, with each game's rounds and decisions tallied."""
         return self.play_equals(2, watched=True)
 
     @cached_property

@@ -7,7 +7,7 @@ from reports.words import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
 
-NUDGE = 0.15  # of `haste`: a little keener, or less keen, to claim
+NUDGE = 0.15  # added to or taken from `haste`, to claim a little sooner or later
 PROVISIONAL = "Provisional, as the players are unfit:"
 
 

@@ -40,7 +40,7 @@ def bracket(experiment: Experiment, key: str, today: Estimate) -> Curve:
             too_large = max(experiment.rules[key]) * factor > key_of(key).limits.most
             if too_large or walked[-1].sign == -direction:
                 break
-            # Past the crossing, an open end is better than a long walk or an untrained player.
+            # Past the crossing, leave the interval open rather than go far, or outside training.
             past = sum(each.value * direction <= 0 for each in walked)
             unknown = untrained(
                 experiment.usual[0], experiment.rules.scaled(key, factor), experiment.size

@@ -5,7 +5,7 @@ from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
 from reports.experiments.context import OTHER_LEVEL
-from reports.experiments.editions import card
+from reports.experiments.editions import rules_table
 from reports.experiments.study import Study
 from reports.output.stored import Report
 from reports.words import PLAYERS, counted, listing, size_labels, with_players
@@ -50,7 +50,7 @@ def report_on(
         answers,
         made,
         f"{note} {caveat(rules)}",
-        card(rules, study.sizes),
+        rules_table(rules, study.sizes),
         plain(whole),
         _overview(study, answers),
     )

@@ -30,5 +30,5 @@ class Study(StudyContext):
         return share(self.play([match], weight)[0], 0).short_of(1 / size)
 
     def mirror(self, size: int) -> Tally:
-        """A table of `balanced` players, with the course of each game tallied."""
+        """A table of `balanced` players, with each game's rounds and decisions tallied."""
         return self.play([self.among("balanced", "balanced", size, watched=True)])[0]

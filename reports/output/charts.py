@@ -20,7 +20,7 @@ with any_backend():
 
 WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
 INK, GREY = "#222222", "#6b7280"
-# Okabe and Ito's colours, safe for colour-blind readers. A thing keeps its colour in every chart.
+# Okabe and Ito's colours, safe for colour-blind readers. A series keeps its colour in every chart.
 ORANGE, BLUE, GREEN, PINK, SKY, RED = (
     "#E69F00",
     "#0072B2",

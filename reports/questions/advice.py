@@ -39,12 +39,12 @@ def advice(study: Study) -> Answer:
             *_what_cards_are_worth(experiment),
         ]
         blocks.append(Sized(size, sheet, sheet=True))
-        front.append(Sized(size, [_gist(experiment, player, results)]))
+        front.append(Sized(size, [_summary(experiment, player, results)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
 
 
-def _gist(experiment: Experiment, player: Player, results: dict[str, Estimate]) -> str:
+def _summary(experiment: Experiment, player: Player, results: dict[str, Estimate]) -> str:
     turn = (experiment.rules.hand(experiment.size) + 1) // 2
     enough = _enough(player, min(turn, TURNS), experiment.size - 1)
     claim = "wait" if isinstance(enough, str) else f"claim a row that counts {points(enough)}"

@@ -1,1 +1,1 @@
-"""Playing matches in parallel, and remembering them in the run folder."""
+"""Playing matches in parallel, and saving them in the run folder."""

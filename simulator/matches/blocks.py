@@ -21,22 +21,22 @@ class Block(NamedTuple):
     results: Array  # by game, and position in the line-up or else round and seat; if asked for
     notices: list[str]
     seconds: float
-    interpreted: bool  # whether any of the user's code was
+    interpreted: bool  # whether any of the user's code ran interpreted
 
 
-def play_block(pickled: bytes, start: int, stop: int, listed: str = "") -> Block:
-    """`listed` asks for a result for each of its "games" or "takes"."""
+def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
+    """With `rows` of "games" or "takes", it also returns a row of results for each."""
     context = unpack(pickled)
     match, games, began = context.match, stop - start, time.perf_counter()
     players = len(match.lineup)
     try:
-        if listed == "takes":
+        if rows == "takes":
             results = np.zeros((games, match.rules.rounds(players), players), TAKE)
             for number, takes in enumerate(results, start):
                 context.play(number, number + 1)
                 list_takes(context.chunks, takes)
         else:
-            results = np.zeros((games if listed else 0, players, RESULT_COLUMNS), np.int64)
+            results = np.zeros((games if rows else 0, players, RESULT_COLUMNS), np.int64)
             context.play(start, stop, results)
     except PluginError as error:
         command = match.replay_command(int(context.chunk["number"]))

@@ -1,4 +1,4 @@
-"""What watched matches count of how the players decide, and of the range of their scores."""
+"""Counts of how players decide, and histograms of their scores, for matches that are `watched`."""
 
 from typing import Annotated, Any
 
@@ -30,14 +30,14 @@ JOKER, SORTS = KINDS, KINDS + 1  # the sorts of card are the kinds, and any joke
 ROW_STEPS, ROW_BINS = 4, 48  # see `bin_of`
 SCORE_STEPS, SCORE_BINS = 16, 224
 TOTAL, WINNER = FROM_HOUSE, FROM_HOUSE + 1  # follow the sources that cannot be negative
-Counted = tuple[int, int, int, int]  # by row
-_ROWS: Any = tuple(np.arange(ROWS))  # for plain numbers, numba would compile four `_row_count`s
+RowValues = tuple[int, int, int, int]  # by row
+_ROWS: Any = tuple(np.arange(ROWS))  # for plain numbers, numba would compile four `_row_value`s
 _view_of: Any = view_constructor(View)
 
 
-class Habits:
+class DecisionCounts:
     # Turns on which a player could claim or wait, with rivals yet to claim: by turn, by those
-    # rivals less one, by the count of the richest row, and by whether the player claimed.
+    # rivals less one, by the value of the richest row, and by whether the player claimed.
     claims: Annotated[Array, int, TURNS, MAX_PLAYERS - 1, ROW_BINS, 2]
     stakes: Annotated[Array, int, ROW_BINS, 2]  # the same turns, by what is `at_stake`
     # Face-down cards of players yet to claim, by sort. Rows are ranked, the richest first.
@@ -84,7 +84,7 @@ def _pays_later(view: View, card: int) -> bool:
 
 
 @compiled
-def _row_count(view: View, row: int) -> int:
+def _row_value(view: View, row: int) -> int:
     """A row's worth as one can count it at the table: what it scores now, and a city's part of a
     full set for each card that pays later or is unknown."""
     flat = 0
@@ -99,17 +99,17 @@ def _row_count(view: View, row: int) -> int:
 
 
 @inlined
-def row_counts(view: View) -> Counted:
+def row_counts(view: View) -> RowValues:
     return (
-        _row_count(view, _ROWS[0]),
-        _row_count(view, _ROWS[1]),
-        _row_count(view, _ROWS[2]),
-        _row_count(view, _ROWS[3]),
+        _row_value(view, _ROWS[0]),
+        _row_value(view, _ROWS[1]),
+        _row_value(view, _ROWS[2]),
+        _row_value(view, _ROWS[3]),
     )
 
 
 @inlined
-def richer_rows(counts: Counted, row: int) -> int:
+def richer_rows(counts: RowValues, row: int) -> int:
     richer = 0
     for count in counts:
         richer += count > counts[row]
@@ -117,7 +117,7 @@ def richer_rows(counts: Counted, row: int) -> int:
 
 
 @inlined
-def at_stake(counts: Counted, waiting: int) -> int:
+def at_stake(counts: RowValues, waiting: int) -> int:
     """How far the richest row is above the best one left if each waiting rival takes one first."""
     left = max(counts)
     for row in range(ROWS):
@@ -127,8 +127,8 @@ def at_stake(counts: Counted, waiting: int) -> int:
 
 
 @compiled
-def watch_choice(habits: Habits, game: GameState, move: int) -> None:
-    """Told of a move before it is made, or even checked."""
+def watch_choice(decisions: DecisionCounts, game: GameState, move: int) -> None:
+    """Counts a move. It has not been made or checked yet, so it may be illegal."""
     view = _view_of(game.table, game.seats[game.table._mover])
     card, row, left = move // ROWS, move % ROWS, view.cards_left[view.seat]
     waiting = rivals_waiting(view)
@@ -136,28 +136,28 @@ def watch_choice(habits: Habits, game: GameState, move: int) -> None:
         return
     counts, claims = row_counts(view), int(card == FOLLOWER)
     turn = min(view.rules.hand - left, TURNS - 1)
-    habits.claims[turn, waiting - 1, bin_of(max(counts), ROW_STEPS, ROW_BINS), claims] += 1
-    habits.stakes[bin_of(at_stake(counts, waiting), ROW_STEPS, ROW_BINS), claims] += 1
+    decisions.claims[turn, waiting - 1, bin_of(max(counts), ROW_STEPS, ROW_BINS), claims] += 1
+    decisions.stakes[bin_of(at_stake(counts, waiting), ROW_STEPS, ROW_BINS), claims] += 1
     if not claims and plays_face_down(view):
-        habits.hidden[sort_of(card), richer_rows(counts, row)] += 1
+        decisions.hidden[sort_of(card), richer_rows(counts, row)] += 1
         sorts = 0
         for each in range(FOLLOWER):
             sorts |= int(view.hand[each] > 0) << sort_of(each)
         for sort in range(SORTS):
-            habits.held[sort] += sorts >> sort & 1
+            decisions.held[sort] += sorts >> sort & 1
 
 
 @inlined
-def watch_ending(habits: Habits, game: GameState) -> None:
+def watch_ending(decisions: DecisionCounts, game: GameState) -> None:
     table, best = game.table, game.table.scores[0]
     for seat in seats(table):
         best = max(best, table.scores[seat])
         for source in range(TOTAL + 1):
             points = table.scores[seat] if source == TOTAL else game.points[seat, source]
-            habits.final_points[source, bin_of(points, SCORE_STEPS, SCORE_BINS)] += 1
+            decisions.final_points[source, bin_of(points, SCORE_STEPS, SCORE_BINS)] += 1
         for colour in range(COLOURS):
             size, rank = table.herds[seat, colour], 0
             for other in range(COLOURS):
                 rank += (table.herds[seat, other], other) > (size, colour)
-            habits.herd_sizes[rank] += size
-    habits.final_points[WINNER, bin_of(best, SCORE_STEPS, SCORE_BINS)] += 1
+            decisions.herd_sizes[rank] += size
+    decisions.final_points[WINNER, bin_of(best, SCORE_STEPS, SCORE_BINS)] += 1

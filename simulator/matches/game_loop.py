@@ -83,7 +83,7 @@ def _play_game(chunk: Chunk) -> None:
         if phase == TAKE and chunk.gift_kind != NONE and table.round == gift_round:
             _give_card(chunk, seat)  # after the strays, so that it is never one
         if chunk.watched and phase == TURN:
-            watch_choice(chunk.counts.habits, game, choice)
+            watch_choice(chunk.counts.decisions, game, choice)
         step(game, choice)
         if chunk.watched:
             watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)

@@ -31,8 +31,11 @@ from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules, plain
 
 _COUNTS: Any = COUNTS.fields
-_HABITS, _START = _COUNTS["habits"]
-_FIELDS = {**_COUNTS, **{name: (kind, _START + at) for name, (kind, at) in _HABITS.fields.items()}}
+_DECISIONS, _START = _COUNTS["decisions"]
+_FIELDS = {
+    **_COUNTS,
+    **{name: (kind, _START + at) for name, (kind, at) in _DECISIONS.fields.items()},
+}
 
 
 class Gift(NamedTuple):

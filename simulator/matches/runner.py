@@ -27,7 +27,7 @@ from simulator.version import LIBRARIES, VERSION, source_is_unchanged
 Span = tuple[int, int]
 SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy
 INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 600, 6000, 30_000  # the largest of the others
-LISTED_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
+EXPORT_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
 MAX_GAMES = 10**9
 RESUMING = (
     "Finishing an interrupted run with an interpreted plug-in. If a file or anything else that it "
@@ -36,7 +36,7 @@ RESUMING = (
 
 
 class Runner:
-    """`progress` is told of games asked for, and of games done. Journals default to memory."""
+    """`progress` is called with the games asked for and done. Journals default to memory."""
 
     def __init__(
         self,
@@ -50,17 +50,18 @@ class Runner:
         self._unfinished = unfinished or Journal(io.BytesIO())
         self._interrupted = self._unfinished.keys
         self._version = VERSION + LIBRARIES if source_is_unchanged() else uuid.uuid4().hex
-        self._epoch, self._is_between_users_code = 0, False
-        self.played = 0  # by this process, rather than remembered
+        self._in_users_question = False
+        self._epoch = 0  # part of an interpreted match's key: raising it stops reuse within a run
+        self.played = 0  # by this process, rather than found in a journal
         self._asked: dict[str, int] = {}
-        self._beside = 0  # games asked for outside any match
+        self._outside_matches = 0  # games that the steps of a search play themselves
         self._told: set[str] = set()
         self._largest: dict[Any, int] = {}
 
     @property
     def games(self) -> int:
         """All the games that have been asked for."""
-        return sum(self._asked.values()) + self._beside
+        return sum(self._asked.values()) + self._outside_matches
 
     def steps(self, count: int, own_games: int = 0) -> Iterator[int]:
         """`range(count)`, for a search whose steps cost alike. A dry run takes only two.
@@ -70,20 +71,20 @@ class Runner:
         self.progress(count * own_games, 0)
         for step in range(count):
             yield step
-            self._beside += own_games
+            self._outside_matches += own_games
             self.played += own_games
             self.progress(0, own_games)
 
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         """Tallies of each match's first `games` games."""
-        self._epoch += self._is_between_users_code
+        self._epoch += self._in_users_question
         matches = [replace(match) if match.plugins else match for match in matches]  # fresh keys
         distinct = {self.key(match): match for match in matches}
         tallies = {key: Tally(len(match.lineup)) for key, match in distinct.items()}
         missing = [
             (distinct[key], gap)
             for key, tally in tallies.items()
-            for gap in self._recall(distinct[key], games, tally)
+            for gap in self._add_saved(distinct[key], games, tally)
         ]
         for match, _, block in self._play_spans(missing) if missing else ():
             tallies[self.key(match)].add(block.counts)
@@ -92,28 +93,28 @@ class Runner:
         return [tallies[self.key(match)] for match in matches]
 
     def key(self, match: Match) -> str:
-        """Stands for the match and for the code that plays it."""
+        """A hash of the match and of the code that plays it."""
         return _digest(self._version, match.key)
 
     @contextmanager
-    def between_users_code(self) -> Iterator[None]:
+    def in_users_question(self) -> Iterator[None]:
         """A user's question may change what an interpreted plug-in reads, between any two calls."""
-        self._is_between_users_code = True
+        self._in_users_question = True
         try:
             yield
         finally:
-            self._epoch, self._is_between_users_code = self._epoch + 1, False
+            self._epoch, self._in_users_question = self._epoch + 1, False
 
     def place(self, match: Match, interpreted: bool) -> tuple[Journal, str]:
-        """Where a match's blocks are saved."""
+        """The journal and the key under which a match's blocks are saved."""
         if not interpreted:
             return self.journal, self.key(match)
         sources = [plugin.sources for plugin in match.plugins]
         return self._unfinished, _digest(self.key(match), self._epoch, sources)
 
-    def results(self, match: Match, games: int, listed: str) -> Iterator[tuple[int, Array]]:
-        """Of the "games" or "takes", a block at a time with the number of its first game."""
-        for _, span, block in self._play_spans([(match, (0, games))], listed):
+    def results(self, match: Match, games: int, rows: str) -> Iterator[tuple[int, Array]]:
+        """Rows for "games" or "takes", a block at a time with the number of its first game."""
+        for _, span, block in self._play_spans([(match, (0, games))], rows):
             yield span[0], block.results
 
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
@@ -126,7 +127,7 @@ class Runner:
                 if "fault" in records[-1]:
                     return
 
-    def _recall(self, match: Match, games: int, tally: Tally) -> list[Span]:
+    def _add_saved(self, match: Match, games: int, tally: Tally) -> list[Span]:
         """Adds the saved blocks that fit to the tally, and returns the gaps between them."""
         journal, key = self.place(
             match, bool(match.plugins) and not self.journal.blocks(self.key(match))
@@ -142,11 +143,11 @@ class Runner:
         return [(start, stop) for start, stop in [*gaps, (reached, games)] if start < stop]
 
     def _play_spans(
-        self, spans: Sequence[tuple[Match, Span]], listed: str = ""
+        self, spans: Sequence[tuple[Match, Span]], rows: str = ""
     ) -> Iterator[tuple[Match, Span, Block]]:
-        """Blocks are small enough to lose, and shrink so that the workers end together."""
-        # Found first, since a trial must not queue behind the blocks.
-        limits = [min(self._largest_block(m), LISTED_BLOCKS.get(listed, BLOCK)) for m, _ in spans]
+        """A crash loses only small blocks, and they shrink so that the workers end together."""
+        # Found first, since its empty block must not queue behind the real ones.
+        limits = [min(self._largest_block(m), EXPORT_BLOCKS.get(rows, BLOCK)) for m, _ in spans]
         games, workers = sum(stop - start for _, (start, stop) in spans), self.workers.count
         self.progress(games, 0)
 
@@ -158,10 +159,10 @@ class Runner:
                     yield match, (start, start + size)
                     start, left = start + size, left - size
 
-        return self._blocks(shrinking(games), any(match.plugins for match, _ in spans), listed)
+        return self._blocks(shrinking(games), any(match.plugins for match, _ in spans), rows)
 
     def _largest_block(self, match: Match) -> int:
-        """A plug-in shows whether it compiles in a trial of no games."""
+        """With a plug-in, a worker first plays an empty block, to learn whether it compiles."""
         if any(player.strategy.slow for player in match.lineup):
             return SMALLEST_BLOCK
         routines = frozenset(match.routines)
@@ -171,10 +172,10 @@ class Runner:
         return self._largest.get(routines, BLOCK)
 
     def _blocks(
-        self, jobs: Iterable[tuple[Match, Span]], isolated: bool, listed: str = ""
+        self, jobs: Iterable[tuple[Match, Span]], isolated: bool, rows: str = ""
     ) -> Iterator[tuple[Match, Span, Block]]:
         sent, jobs = tee(jobs)
-        tasks = ((match.pickled, *span, listed) for match, span in sent)
+        tasks = ((match.pickled, *span, rows) for match, span in sent)
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
                 self.tell(block.notices)
@@ -212,7 +213,7 @@ class DryRunner(Runner):
         for step, times in zip(range(count), (1, count - 1), strict=False):
             games, seconds, began = self.games, self.seconds, self._clock()
             yield step
-            self._beside += times * own_games + (times - 1) * (self.games - games)
+            self._outside_matches += times * own_games + (times - 1) * (self.games - games)
             self.seconds = seconds + times * (self.seconds - seconds + self._clock() - began)
 
     def _clock(self) -> float:
@@ -221,10 +222,10 @@ class DryRunner(Runner):
     def play(self, matches: Sequence[Match], games: int) -> list[Tally]:
         tallies = []
         for match in matches:
-            sample, pace = self._sample(match)
+            sample, seconds_per_game = self._sample(match)
             new = max(0, games - self._asked.get(match.key, 0))
             self._asked[match.key] = self._asked.get(match.key, 0) + new
-            self.seconds += new * pace / self.workers.count
+            self.seconds += new * seconds_per_game / self.workers.count
             tallies.append(sample)
         return tallies
 

@@ -175,7 +175,7 @@ def _contrast(tally: Tally, ours: Sequence[int], theirs: Sequence[int]) -> Array
 def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = "wins") -> Estimate:
     """Our mean win share less theirs, taken game by game, since we share a table.
 
-    One made-up win for each side keeps the interval from collapsing (Bonett and Price).
+    One pseudo-win for each side keeps the interval from collapsing (Bonett and Price).
     """
     value, variance = _moments(tally, field, _contrast(tally, ours, theirs) / WIN)
     games, wins = tally.games, (1 / len(ours), -1 / len(theirs))

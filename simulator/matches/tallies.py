@@ -20,7 +20,7 @@ from simulator.engine.phases import ROUND_END, TURN
 from simulator.engine.points import chest_score, herds_points, join_herds
 from simulator.engine.state import Array, GameState, Table, dtype_of
 from simulator.engine.turns import seats
-from simulator.matches.decision_statistics import Habits, watch_ending
+from simulator.matches.decision_statistics import DecisionCounts, watch_ending
 from simulator.native.jit import compiled, inlined
 
 WIN = 60  # units in a win, so that any tie divides it
@@ -48,7 +48,7 @@ class Counts:
     jokers: Moments  # the whole table's points from each kind
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
     chests_decided: int
-    habits: Habits
+    decisions: DecisionCounts
 
 
 class Notes:
@@ -137,7 +137,7 @@ def _watch_round(game: GameState, notes: Notes, played: int) -> None:
 @inlined
 def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
     _watch_race(counts, game, notes)
-    watch_ending(counts.habits, game)
+    watch_ending(counts.decisions, game)
     table = game.table
     for seat in seats(table):
         notes.values[seat] = game.points[seat, FROM_CITIES]

@@ -1,4 +1,4 @@
-"""Running tasks on this machine's cores. The main thread only waits, so Ctrl-C always gets in."""
+"""Running tasks on this machine's cores. The main thread only waits, so Ctrl-C always works."""
 
 import multiprocessing
 import os
@@ -69,20 +69,20 @@ class Cores:
     def _in_processes(
         self, function: Callable[..., Outcome], tasks: Iterable[Task]
     ) -> Iterator[Outcome]:
-        """They are kept for the next job, unless this one leaves them at work."""
+        """The processes are reused by the next job, unless this one stops while they are busy."""
         processes = get_reusable_executor(
             self.count,
             timeout=IDLE_SECONDS,
-            initializer=_serve,
+            initializer=_start_worker,
             initargs=(os.getpid(),),
             env=_SETTINGS | {_MARK: "1"},
         )
         _executors.add(processes)
-        here = (os.getcwd(), sys.path, os.environ.copy())  # noqa: PTH109
+        caller = (os.getcwd(), sys.path, os.environ.copy())  # noqa: PTH109
         unfinished: set[Any] = set()
 
         def submit(task: Task) -> Any:
-            future = processes.submit(_as_if_here, *here, VERSION, function, *task)
+            future = processes.submit(_in_callers_environment, *caller, VERSION, function, *task)
             unfinished.add(future)
             future.add_done_callback(unfinished.discard)
             return future
@@ -114,7 +114,9 @@ def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
     """numba uses one core. So once this process has to compile, another fills the cache too."""
 
     def start() -> None:
-        helper = ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=_SETTINGS)
+        helper = ProcessPoolExecutor(
+            1, initializer=_start_worker, initargs=(os.getpid(),), env=_SETTINGS
+        )
         cleanup.callback(helper.shutdown, kill_workers=True)
         helper.submit(compile_more)
 
@@ -125,9 +127,9 @@ def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
 def in_order(
     futures: Iterator[Any], workers: int, meanwhile: Callable[[], object] = int
 ) -> Iterator[Any]:
-    """Their results. Only a few are asked for ahead, so memory stays flat however slow the taker.
+    """Their results. Only a few are submitted ahead, so a slow consumer costs no memory.
 
-    A fault waits for its turn, so that the earliest is reported whatever the number of workers.
+    Errors are raised in task order too, so the same one is reported for any number of workers.
     """
     ahead = deque(islice(futures, TASKS_PER_WORKER * workers))
     while ahead:
@@ -157,8 +159,10 @@ def attempt(expected: str, function: Callable[..., Outcome], *task: Any) -> Outc
         return RunError(f"A worker failed with {describe(error)}. {CARRY_ON}")
 
 
-def _as_if_here(folder: str, path: list[str], environment: dict[str, str], *task: Any) -> Any:
-    """A worker may date from before a notebook changed these."""
+def _in_callers_environment(
+    folder: str, path: list[str], environment: dict[str, str], *task: Any
+) -> Any:
+    """A notebook may have changed its folder, path or environment since the worker started."""
     os.chdir(folder)
     sys.path[:] = path
     for name in os.environ.keys() - environment.keys():
@@ -167,7 +171,7 @@ def _as_if_here(folder: str, path: list[str], environment: dict[str, str], *task
     return attempt(*task)
 
 
-def _serve(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     with suppress(OSError):
         os.dup2(2, 1)  # a plug-in's print must not spoil the JSON

@@ -1,1 +1,1 @@
-"""Every line that leans on the internals of numba or LLVM. It knows nothing of the game."""
+"""Every line that depends on the internals of numba or LLVM. It knows nothing of the game."""

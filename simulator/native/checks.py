@@ -1,6 +1,6 @@
 """Where numba would silently do other than Python, a user's compiled code raises `Divergence`.
 
-The caller then asks the interpreter, which either raises Python's own error or knows the answer.
+The caller then runs that code interpreted, and so gets Python's own error or answer.
 Code that would differ every time is not compiled at all.
 """
 

@@ -80,14 +80,14 @@ def _dispatcher(function: Any, inline: bool) -> Any:
     if not _is_built_in(function):
         options = {"error_model": "python", "boundscheck": True, "pipeline_class": CheckingCompiler}
         parts = (function.__globals__, None, function.__defaults__, function.__closure__)
-        original, function = function, _apart(FunctionType(function.__code__, *parts))
+        original, function = function, _uniquely_named(FunctionType(function.__code__, *parts))
         function.__kwdefaults__ = original.__kwdefaults__
     options |= {"forceinline": inline, "no_cpython_wrapper": inline, "no_cfunc_wrapper": True}
     _kept.append(numba.njit(function, nogil=True, **options))
     return _kept[-1]
 
 
-def _apart(function: Any) -> Any:
+def _uniquely_named(function: Any) -> Any:
     """Machine code is linked by name, so no two versions of a function may share one."""
     function.__qualname__, function.__module__ = f"plain_{uuid.uuid4().hex}", __name__
     return function
@@ -111,7 +111,9 @@ def reduce_uncompiled(value: Any) -> Any:
 
 
 def _rebuilt(kind: Any, state: dict[str, Any]) -> Any:
-    return kind._rebuild(**state | {"uuid": uuid.uuid4().hex, "py_func": _apart(state["py_func"])})
+    return kind._rebuild(
+        **state | {"uuid": uuid.uuid4().hex, "py_func": _uniquely_named(state["py_func"])}
+    )
 
 
 class Wrapper:

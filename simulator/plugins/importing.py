@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from simulator.errors import InputError
 from simulator.files import is_file
 from simulator.version import OUR_PACKAGES, ROOT
 
@@ -21,7 +22,7 @@ _lock = threading.RLock()
 
 
 def is_versioned(module: str | None) -> bool:
-    """Whether this module is ours, or one that ours run on. Its name then stands for its code."""
+    """Whether this module is ours, or one that ours run on. Only its name is then hashed."""
     return str(module).partition(".")[0] in _VERSIONED
 
 
@@ -62,7 +63,7 @@ def package_of(folder: Path) -> list[str]:
 
 @contextmanager
 def importing_afresh(folders: Sequence[Path]) -> Iterator[None]:
-    """Inside, modules in these folders come from their files. The user's are forgotten after."""
+    """Imports these folders' modules from source, and then drops the user's from `sys.modules`."""
     with _lock:
         finder = _Finder(folders)
         hidden = _forget([name for name in [*sys.modules] if name.split(".")[0] in finder.places])
@@ -124,5 +125,5 @@ def compile_file(source: str | bytes, path: str) -> CodeType:
             if is_file(own := folder / f"{name}.py") or is_file(
                 own := folder / name / "__init__.py"
             ):
-                raise ImportError(f"{own} has the name of a package of cardcassonne's. Rename it")
+                raise InputError(f"Rename {own}, since cardcassonne has a package of that name.")
     return compile(tree, path, "exec", dont_inherit=True)

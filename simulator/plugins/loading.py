@@ -79,8 +79,9 @@ class Plugin:
                 exec(compile_file(self.source, self.path), vars(module))
             except (Exception, SystemExit) as error:
                 missing = isinstance(error, ModuleNotFoundError)
-                fix = "Install it, or put it beside the plug-in." if missing else "Fix the file."
-                raise InputError(f"Cannot load the plug-in. {self.explain(error)}. {fix}") from None
+                fix = " Install it, or put it beside the plug-in." if missing else " Fix the file."
+                fix = "" if isinstance(error, InputError) else fix  # that one names its own
+                raise InputError(f"Cannot load the plug-in. {self.explain(error)}.{fix}") from None
             finally:
                 _loading.pop()
             if f"{package}.{Path(self.file).stem}".removesuffix(".__init__") in sys.modules:
@@ -97,7 +98,7 @@ class Plugin:
             for frame, line in traceback.walk_tb(error.__traceback__)
             if is_users(frame.f_globals)
         ]
-        cause = str(error) if isinstance(error, InputError) else describe(error)
+        cause = str(error).removesuffix(".") if isinstance(error, InputError) else describe(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             places.append((error.filename, error.lineno))
             cause = f"{type(error).__name__}: {error.msg}"

@@ -16,7 +16,7 @@ _lock = threading.RLock()
 
 @contextmanager
 def seeded_random(dispatch: Dispatch, purpose: str) -> Iterator[None]:
-    """Inside, their draws follow from the purpose alone. The caller's own go on afterwards."""
+    """Seeds them from `purpose` for the block, and restores their states afterwards."""
     if not dispatch.uses_random:
         yield
         return

@@ -1,4 +1,4 @@
-"""Numbers that a player brings to the table. They count in a match's key, and go to workers."""
+"""A player's network weights. They count in a match's key, and go to workers."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ _kept: dict[bytes, Array] = {}
 @dataclass(frozen=True)
 class Weights:
     data: bytes = field(repr=False)
-    about: str = ""  # what their maker has noted; it changes no game
+    about: str = ""  # JSON about their training; it changes no game
 
     @cached_property
     def digest(self) -> str:

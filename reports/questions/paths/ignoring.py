@@ -41,7 +41,7 @@ def ignoring(experiments: Mapping[int, Experiment]) -> Part:
 
 
 def _lean(experiment: Experiment, path: str) -> Estimate:
-    """A new weight upsets a heuristic's timing, so its best timing is picked first."""
+    """Changing a path's weight also changes when a heuristic claims, so that is retuned first."""
     leaning = [each.nudged(path, each.params[path] * (LEAN - 1)) for each in experiment.usual]
     if experiment.level == "heuristic":
         timed = ([each.nudged("haste", step) for each in leaning] for step in RETIMINGS)
