@@ -20,7 +20,7 @@ from reports.question import question
 from simulator import toolkit
 from simulator.errors import InputError, RunError
 from simulator.matches.statistics import Estimate, lead, score, share
-from simulator.plugins.house_rule import house_rule
+from simulator.plugins.house_rule import end_rule, house_rule
 from simulator.rules.loading import load_rules
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
@@ -30,8 +30,8 @@ from strategies.search import search
 
 __all__ = [
     "Answer", "Chart", "Estimate", "Finding", "Game", "InputError", "Result", "RunError", "Study",
-    "Table", "advise", "ask", "balance", "balanced", "compare", "env", "house_rule", "lead",
-    "learned", "load_rules", "play", "question", "replay", "report", "run", "score", "search",
-    "share", "sweep", "take_worth", "tournament", "train", "tune",
+    "Table", "advise", "ask", "balance", "balanced", "compare", "end_rule", "env", "house_rule",
+    "lead", "learned", "load_rules", "play", "question", "replay", "report", "run", "score",
+    "search", "share", "sweep", "take_worth", "tournament", "train", "tune",
 ]  # fmt: skip
 __all__ += toolkit.__all__

@@ -19,7 +19,7 @@ UNITS = ("text", *_FORMATS)
 SCALES = {"share": 100, "difference": 100, "gap": 100}
 PLAYERS = {"learned": "learned players", "heuristic": "simpler players"}  # by level of play
 SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}
-SOURCE_WORDS |= {"bonus": "dragon and fairy", "house": "house rules"}
+SOURCE_WORDS |= {"bonus": "dragon and fairy", "house": "house rules", "new_cards": "new cards"}
 
 
 def figure(value: float, unit: str = "number") -> str:

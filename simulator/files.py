@@ -8,7 +8,7 @@ import socket
 import tomllib
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -78,9 +78,9 @@ def parse_settings(text: str) -> dict[str, Any]:
             raise RecursionError
         text = _PATH_LINE.sub(lambda line: _LONE_BACKSLASH.sub(r"\\\\", line[0]), text)
         try:
-            return _flatten(tomllib.loads(text))
+            return flattened(tomllib.loads(text))
         except tomllib.TOMLDecodeError:
-            return _flatten(tomllib.loads(_retyped(text)))
+            return flattened(tomllib.loads(_retyped(text)))
     except RecursionError:
         raise InputError("It is nested too deeply. Write plain `key = value` lines.") from None
     except InputError:
@@ -101,15 +101,24 @@ def _retyped(text: str) -> str:
     return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
 
 
-def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
+    names: set[str] = set()
     for name, value in table.items():
         key = prefix + name.strip().lower()
-        entries = _flatten(value, f"{key}.") if isinstance(value, dict) else {key: value}
+        if prefix == "cards." and key in names:  # other tables may come in two parts
+            raise InputError(f"{key} is given twice, whatever its capitals. Rename one.")
+        names.add(key)
+        entries = flattened(value, f"{key}.") if isinstance(value, dict) else {key: value}
         if twice := entries.keys() & flat.keys():
             raise InputError(f"{min(twice)} is given twice. Keep one.")
         flat |= entries or {key: {}}
     return flat
+
+
+def quoted_key(key: str) -> str:
+    """For TOML, which wants quotes round a word with other letters than a to z."""
+    return ".".join(part if part.isascii() else f'"{part}"' for part in key.split("."))
 
 
 @contextmanager

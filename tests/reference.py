@@ -10,14 +10,100 @@ JOKERS = ["animal-joker", "city-joker", "bonus-joker"]
 ORDER = [f"{colour}-{kind}" for colour in COLOURS for kind in KINDS] + JOKERS
 
 
+def new_kinds(rules):
+    return sorted({key.split(".")[1] for key in rules.values if key.startswith("cards.")})
+
+
+def order(rules):
+    """Every card, in the order of its moves. The follower comes between the printed and the new."""
+    cards = [*ORDER, "follower"]
+    for kind in new_kinds(rules):
+        coloured = rules[f"cards.{kind}.per_colour"] is not None
+        cards += [f"{name}-{kind}" for name in COLOURS] if coloured else [kind]
+    return cards
+
+
 def full_deck(rules):
     counts = [*rules["deck.persons"], rules["deck.animals"], rules["deck.cities"]] * 4
     counts += [rules[f"deck.{joker.replace('-', '_')}s"] for joker in JOKERS]
-    return [card for card, count in zip(ORDER, counts, strict=True) for _ in range(count)]
+    deck = [card for card, count in zip(ORDER, counts, strict=True) for _ in range(count)]
+    for card in order(rules)[len(ORDER) + 1 :]:
+        deck += [card] * effect(rules, card, "per_colour" if colour(card) else "colourless")
+    return deck
 
 
 def colour(card):
-    return None if card in JOKERS else card.split("-")[0]
+    first = card.split("-")[0]
+    return first if first in COLOURS else None
+
+
+def kind_of(card):
+    return None if card in ORDER else card.split("-")[-1]
+
+
+def effect(rules, card, key):
+    return rules[f"cards.{kind_of(card)}.{key}"] if kind_of(card) else 0
+
+
+def person(rules, card):
+    return int(card[-1]) if card in ORDER and card[-1].isdigit() else effect(rules, card, "person")
+
+
+def words_for(rules, card):
+    """Those under which `per` counts it."""
+    fits = {
+        "card": True,
+        "person": person(rules, card),
+        "animal": (card in ORDER and "animal" in card) or effect(rules, card, "animals"),
+        "city": card in ORDER and "city" in card,
+        kind_of(card): kind_of(card),
+    }
+    return [word for word in fits if fits[word]]
+
+
+def score_new_cards(rules, cards):
+    points = 0
+    for place, card in enumerate(cards):
+        if kind_of(card):
+            points += effect(rules, card, "points")
+            for other in cards[:place] + cards[place + 1 :]:
+                points += sum(effect(rules, card, f"per.{w}") for w in words_for(rules, other))
+    return points
+
+
+def majority(table, counts):
+    """Points by seat."""
+    ranked = sorted((count for count in counts if count), reverse=True)
+    prizes = [*table, *[0] * len(counts)]
+    places = [[prizes[place] for place, n in enumerate(ranked) if n == count] for count in counts]
+    return [sum(shared) // len(shared) if shared else 0 for shared in places]
+
+
+def score_end(rules, players, end_rule):
+    """Besides the chests. Empty under rules without end scoring."""
+    tables = []  # each a source, and points by seat
+    for kind in new_kinds(rules):
+        counts = [sum(kind_of(card) == kind for card in each.kept) for each in players]
+        if sets := rules[f"cards.{kind}.sets"]:
+            tables.append(("new_cards", [entry(sets, count) for count in counts]))
+        if prizes := rules[f"cards.{kind}.majority"]:
+            tables.append(("new_cards", majority(prizes, counts)))
+    for key, count in {
+        "end.largest_herd": lambda player: max(player.herds.values()),
+        "end.most_animals": lambda player: sum(player.herds.values()),
+        "end.most_cities": lambda player: len(player.chest),
+    }.items():
+        if rules[key]:
+            tables.append(("house", majority(rules[key], list(map(count, players)))))
+    if end_rule:
+        tables.append(("house", [end_rule(players, seat) for seat in range(len(players))]))
+    return tables and [
+        {
+            source: sum(points[seat] for each, points in tables if each == source)
+            for source in ("new_cards", "house")
+        }
+        for seat in range(len(players))
+    ]
 
 
 def entry(table, size):
@@ -42,6 +128,7 @@ def _best_split(table, cities, jokers):
 class Player:
     def __init__(self):
         self.herds, self.chest, self.score = dict.fromkeys(COLOURS, 0), [], 0
+        self.kept = []
 
 
 def default_herd(rules, herds, scoring):
@@ -64,15 +151,16 @@ def score_take(rules, player, row, cards, cashed=None, jokers_to=None, house=lam
     strays = [
         card for card in cards if rules["scoring.stray_card"] and colour(card) not in (row, None)
     ]
-    cashed, kept = sorted(strays, key=ORDER.index) if cashed is None else cashed, list(cards)
+    cashed = sorted(strays, key=order(rules).index) if cashed is None else cashed
+    kept = list(cards)
     for card in cashed:
         strays.remove(card)
         kept.remove(card)
-    values = [int(card[-1]) for card in kept if card[-1].isdigit()]
+    values = [person(rules, card) for card in kept if person(rules, card)]
     scoring = set(COLOURS) if rules["scoring.herds"] == "all" else set()
     for card in kept:
-        if card.endswith("-animal"):
-            player.herds[colour(card)] += 1
+        if added := card.endswith("-animal") or effect(rules, card, "animals"):
+            player.herds[colour(card)] += added
             scoring.add(colour(card))
     animals, joined = 0, []
     for index in range(kept.count("animal-joker")):
@@ -85,7 +173,8 @@ def score_take(rules, player, row, cards, cashed=None, jokers_to=None, house=lam
         scoring.add(herd)
         joined.append(herd)
     animals += sum(entry(rules["scoring.animals"], player.herds[herd]) for herd in scoring)
-    player.chest += [card for card in kept if "city" in card]
+    player.chest += [card for card in kept if card in ORDER and "city" in card]
+    player.kept += [c for c in kept if effect(rules, c, "sets") or effect(rules, c, "majority")]
     points = {
         "persons": score_persons(rules, values),
         "animals": animals,
@@ -93,6 +182,8 @@ def score_take(rules, player, row, cards, cashed=None, jokers_to=None, house=lam
         "strays": len(cashed) * rules["scoring.stray_card"],
         "house": house(kept),
     }
+    if new_kinds(rules):
+        points["new_cards"] = score_new_cards(rules, kept)
     player.score += sum(points.values())
     return {"cards": cards, "cashed": cashed, "jokers_to": joined, "points": points}
 
@@ -106,11 +197,13 @@ def legal_moves(rules, seat, hand, played, has_follower):
     face = "down" if played < rules["play.face_down"] else "up"
     moves = [
         {"seat": seat, "card": card, "row": row, "face": face}
-        for card in sorted(set(hand), key=ORDER.index)
+        for card in set(hand)
         for row in COLOURS
         if face == "down" or colour(card) in (row, None)
     ]
-    return moves + [{"seat": seat, "follower": row} for row in COLOURS if has_follower]
+    moves += [{"seat": seat, "follower": row} for row in COLOURS if has_follower]
+    cards = order(rules)
+    return sorted(moves, key=lambda move: cards.index(move.get("card", "follower")))
 
 
 def next_dealer(rules, dealer, last_follower, scores):
@@ -139,6 +232,7 @@ def play(
     choose,
     scoring_choices=lambda round_, seat: {},
     house_rule=lambda players, seat, row, cards: 0,
+    end_rule=None,
 ):
     """Plays a whole game, and returns its record. `choose` picks from a list of legal moves.
 
@@ -193,7 +287,11 @@ def play(
         for player in players
     ]
     totals = [player.score + points for player, points in zip(players, cities, strict=True)]
-    return {"opening": opening, "rounds": rounds, "cities": cities, "totals": totals}
+    record = {"opening": opening, "rounds": rounds, "cities": cities, "totals": totals}
+    if end := score_end(rules, players, end_rule):
+        totals = [total + sum(each.values()) for total, each in zip(totals, end, strict=True)]
+        record |= {"end": end, "totals": totals}
+    return record
 
 
 def random_game(rules, size, chance):

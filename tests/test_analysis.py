@@ -12,6 +12,7 @@ from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NO
 from simulator.engine.phases import OVER
 from simulator.game.observation import HERD_CARDS, Observation
 from simulator.game.position_file import EXAMPLE, parse_observation
+from simulator.game.reconstruction import position_of
 from simulator.matches.context import MatchContext
 from simulator.matches.statistics import score
 from simulator.plugins.strategy import default_player
@@ -88,7 +89,7 @@ def test_exact_values_are_those_of_every_way_the_cards_may_lie():
 
 def test_a_written_position_gets_the_advice_of_the_real_one():
     real = next(islice(turns_of(match_of("random", "random")), 19, None))
-    seen = Observation.of(real).position()
+    seen = position_of(Observation.of(real))
     one, other = (Analysis(each.view(), 0, LEARNED).values(600) for each in (real, seen))
     assert real.game["pile"].tolist() != seen.game["pile"].tolist()
     assert [each[:3] for each in one] == [each[:3] for each in other]
@@ -96,7 +97,7 @@ def test_a_written_position_gets_the_advice_of_the_real_one():
 
 def test_samples_keep_what_is_accounted_for_and_are_listed_as_they_are_drawn():
     observation = parse_observation(EXAMPLE, BASIC)
-    view = observation.position().view()
+    view = position_of(observation).view()
     sampler = BeliefSampler(view, view.seat, observation.accounted)
     deals, unseen = sampler.sample(4000, np.random.default_rng(0)), BASIC.deck - observation.seen
     counts = np.array([np.bincount(deal, minlength=CARDS) for deal in deals])
@@ -113,7 +114,7 @@ def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
     text = LAST_MOVE.format(rival=0).replace(
         '"follower-1", "red-3", "?1"', '"red-3", "?1", "follower-1"'
     )
-    view = parse_observation(text + "[herds]\n1 = { green = 5 }", BASIC).position().view()
+    view = position_of(parse_observation(text + "[herds]\n1 = { green = 5 }", BASIC)).view()
     found = BeliefSampler(view, view.seat).sample(2000, np.random.default_rng(0))[:, 0].tolist()
     # Four green animals are unseen, and nine yellow ones.
     green, yellow = (found.count(CARD_NAMES.index(f"{c}-animal")) for c in ("green", "yellow"))
@@ -125,7 +126,7 @@ def test_hidden_places_are_listed_as_rollouts_fill_them():
     text = EXAMPLE.replace("round = 3", "round = 8").replace(
         '"follower-1", "?3"', '"?3", "follower-1"'
     )
-    view = parse_observation(text, BASIC).position().view()
+    view = position_of(parse_observation(text, BASIC)).view()
     analysis, places = Analysis(view, 0, LEARNED), hidden_places(view, view.seat)
     drawn = places[::-1]
     deals = np.zeros((len(drawn), len(drawn)), np.int8) + CARD_NAMES.index("yellow-city")
@@ -135,7 +136,7 @@ def test_hidden_places_are_listed_as_rollouts_fill_them():
 
 
 def test_intervals_hold_the_values_of_a_far_larger_budget():
-    view = parse_observation(EXAMPLE.replace("round = 3", "round = 7"), BASIC).position().view()
+    view = position_of(parse_observation(EXAMPLE.replace("round = 3", "round = 7"), BASIC)).view()
     analysis = Analysis(view, 0, LEARNED)
     moves = [each.move for each in analysis.values(100)]
     finals = analysis._rollouts(moves, analysis._deals(2000), whole=True)[:, :, -1]
@@ -163,7 +164,7 @@ def test_games_are_played_out_where_the_network_may_give_no_forecast():
 
 def test_the_analyst_follows_the_advice():
     seated = MatchContext(match_of(*["analyst:budget=40"] * 2)).position(0)
-    position = parse_observation(LAST_MOVE.format(rival=112), BASIC).position()
+    position = position_of(parse_observation(LAST_MOVE.format(rival=112), BASIC))
     position.game["choices"] = seated.game["choices"]
     for field in ("_params", "_weights"):
         position.game["seats"][field] = seated.game["seats"][field]

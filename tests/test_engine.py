@@ -87,6 +87,7 @@ ANY_VALUE = {
     "scoring.person_multiplier": st.integers(0, 4),
     "scoring.person_cap": sometimes(st.integers(1, 40)),
     "scoring.catch_up": sometimes(st.integers(1, 30)),
+    **{f"end.{key}": st.just([]) for key in ("largest_herd", "most_animals", "most_cities")},
     "scoring.house_rules": st.just([]),  # these have tests of their own
 }
 ANY_RULES = st.fixed_dictionaries(ANY_VALUE)
@@ -99,6 +100,7 @@ def test_every_key_is_in_the_property_tests():
 @pytest.mark.parametrize("key", KEYS)
 def test_every_key_reaches_the_engine(key):
     words = {"scoring.herds": "all", "deal.dealer": "rotate", "scoring.house_rules": ["mine"]}
+    words |= dict.fromkeys([name for name in KEYS if name.startswith("end.")], "[5]")
     other = (words | {"deal.head_starts": [[], [], [1], []]}).get(key, "x2" if BASIC[key] else 1)
     records = np.zeros(2, dtype_of(RuleValues))
     BASIC.write(records[0], 4)
@@ -106,7 +108,8 @@ def test_every_key_reaches_the_engine(key):
     assert records[0] != records[1]
 
 
-def test_a_key_without_a_field_is_not_skipped():
+def test_a_key_without_a_field_is_not_skipped(monkeypatch):
+    monkeypatch.setitem(KEYS, "play.novelty", KEYS["play.face_down"]._replace(name="play.novelty"))
     with pytest.raises(ValueError, match="no field of name novelty"):
         Rules("new", BASIC.values | {"play.novelty": 1}).write(np.zeros(1, TABLE)[0]["rules"], 4)
 

@@ -21,6 +21,7 @@ from simulator.game.position_file import (
     parse_observation,
     read_observation,
 )
+from simulator.game.reconstruction import position_of
 from simulator.game.verification import MAX_BYTES, read_record, verified
 from simulator.rules.loading import load_rules
 from simulator.toolkit.helpers import laid_card, laid_count, unseen
@@ -75,7 +76,7 @@ def test_a_real_position_survives_being_written_and_read(rules, size):
         if turn % 5 == 0:
             observation = parse_observation(observation_toml(Observation.of(position)), rules)
             assert observation == Observation.of(position)
-            assert knowledge(observation.position()) == knowledge(position)
+            assert knowledge(position_of(observation)) == knowledge(position)
 
 
 def mangled_text(text, rng):
@@ -92,7 +93,7 @@ def assert_plays_out(position):
     rules, game, table = position.table.rules, position.game, position.table
     dealt = rules.opening + (table.round + 1) * table.players * rules.hand
     lying = [piece.card for row in position.rows for piece in row if piece.card != FOLLOWER]
-    cards = counts_of([*lying, *game["pile"][dealt : rules.deck.sum()]])
+    cards = counts_of(rules, [*lying, *game["pile"][dealt : rules.deck.sum()]])
     assert (cards + game["seats"]["hand"].sum(axis=0) <= rules.deck).all()
     assert table._unshown.min() >= 0
     while position.phase != OVER:
@@ -105,7 +106,7 @@ def test_a_mangled_position_is_refused_or_is_a_game(rules):
     for position in turns_of(match_of(*["random"] * 3, rules=rules), rounds=99):
         text = mangled_text(observation_toml(Observation.of(position)), rng)
         try:
-            built = parse_observation(text, rules).position()
+            built = position_of(parse_observation(text, rules))
         except InputError:
             refused.append(text)
         else:

@@ -16,6 +16,7 @@ from reports.output.game.reasons import cost, mark, verdict_on
 from reports.output.game.scenes import scenes
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.game.position_file import parse_observation
+from simulator.game.reconstruction import position_of
 from simulator.game.verification import read_record, verified
 from strategies.lookahead.move_values import NOTHING, Analysis
 from strategies.lookahead.review import Budget, _annotate, review
@@ -107,7 +108,7 @@ def test_between_learned_players_the_lead_is_all_luck():
 
 def test_throwing_a_win_away_is_a_blunder_however_few_the_points():
     """Seat 1 has 111. Yellow ties with it, and green ends two points short."""
-    position = parse_observation(LAST_MOVE.format(rival=111), BASIC).position()
+    position = position_of(parse_observation(LAST_MOVE.format(rival=111), BASIC))
     green = FOLLOWER * ROWS + COLOUR_NAMES.index("green")
     verdict = _annotate(Analysis(position.view(), 0, LEARNED), green, Budget(1, 1), None)
     assert (mark(verdict), cost(verdict)) == ("Blunder", "That cost 2.0 points and 50 wins in 100.")

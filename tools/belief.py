@@ -71,7 +71,7 @@ if __name__ == "__main__":
         unseen = unseen_in(view, view.seat)
         for place in dict.fromkeys(hidden_places(view, view.seat)):
             if case := case_of(view, place):
-                found = counts_of(truly_in(position, place))
+                found = counts_of(position.rules, truly_in(position, place))
                 examples[case].append((features(view, place), unseen, found))
     lines = (
         f' "{case}": {json.dumps(fitted(*map(np.array, zip(*examples[case], strict=True))))}'

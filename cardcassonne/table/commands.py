@@ -24,6 +24,7 @@ from simulator.errors import InputError, blaming
 from simulator.files import write_text
 from simulator.game.game import Game
 from simulator.game.position_file import observation_toml, read_observation
+from simulator.game.reconstruction import position_of
 from simulator.game.records import Record
 from simulator.game.verification import read_record, verified
 from simulator.matches.match import Match
@@ -101,7 +102,7 @@ def advise(position: str | Path, **options: Any) -> Result:
     with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
         for gap in gaps_in(observation):
             study.warn(gap)
-        advice = advise_on(study, Game(observation.position()), observation.accounted)
+        advice = advise_on(study, Game(position_of(observation)), observation.accounted)
         _write_copy(folder / POSITION, observation_toml(observation), position)
         (folder / PAGE).unlink(missing_ok=True)
         if job.report:

@@ -6,18 +6,19 @@ from itertools import groupby
 from pathlib import Path
 
 from cardcassonne.printing import harmless, print_picture, print_table, say
+from reports.card_words import expansion_in_words
 from reports.commands.advise import advise_on
 from reports.experiments.study import Study
 from reports.output.game.scenes import scenes
 from reports.output.game.transcript import scene_lines
 from reports.words import listing
-from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, FOLLOWER, ROWS
+from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.engine.phases import CASH, JOKER, STRAY, TURN
 from simulator.errors import InputError, PluginError
 from simulator.files import write_text
 from simulator.game.game import Game
 from simulator.game.position import KEEP, Position
-from simulator.game.position_file import card_named, words_in
+from simulator.game.position_file import find_card, words_in
 from simulator.game.verification import read_record, verified
 from simulator.matches.match import Match
 from simulator.rules.rule_set import written
@@ -68,6 +69,7 @@ class Session:
     def run(self) -> bool:
         """Plays until the game is over, which it returns, or until you leave."""
         say(f"You have seat {self.you + 1}, under the rules {self.game.rules.name}. {HELP}")
+        self._explain_expansion()
         while True:
             while not (game := self.game).over and not self._is_asked():
                 self._step(
@@ -82,6 +84,10 @@ class Session:
             if not self._listen():
                 return False
             self._save()
+
+    def _explain_expansion(self) -> None:
+        for name, words in expansion_in_words(self.game.rules):
+            say(f"{name}: {words}", "  ")
 
     def _save(self) -> None:
         write_text(self._file, json.dumps(self.game.record()) + "\n")
@@ -109,12 +115,12 @@ class Session:
             self._told += 1
 
     def _show(self) -> None:
-        position = self.game.position
+        position, names = self.game.position, self.game.rules.card_names
         print()
         print_picture(position, self.you, self.game.names, self.game.rules["play.open_chests"])
         numbered = list(enumerate(position.choices(), 1))
         if position.phase == STRAY:
-            stray, points = CARD_NAMES[position.table.stray], position.table.rules.stray_card
+            stray, points = names[position.table.stray], position.table.rules.stray_card
             say(f"Your {stray} is a stray: 1 cash it for {points}, or 2 keep it?")
         elif position.phase == JOKER:
             herds = listing((f"{n} {COLOUR_NAMES[colour]}" for n, colour in numbered), "or")
@@ -123,12 +129,14 @@ class Session:
             for card, moves in groupby(numbered, lambda pair: pair[1] // ROWS):
                 face_down = " face down" * position.piece(card * ROWS).face_down
                 rows = (f"{number:>2} {COLOUR_NAMES[move % ROWS]:8}" for number, move in moves)
-                print(f"  {CARD_NAMES[card] + face_down:25}{''.join(rows)}".rstrip())
+                print(f"  {names[card] + face_down:24} {''.join(rows)}".rstrip())
 
     def _listen(self) -> bool:
         """Until the game has changed. False if you leave."""
+        fillers = _FILLERS - {kind.name for kind in self.game.rules.kinds}
         while (line := _line()) is not None:
-            match words := [word for word in words_in(line) if word not in _FILLERS]:
+            typed = words_in(line, self.game.rules)
+            match words := [word for word in typed if word not in fillers]:
                 case ["quit" | "q" | "exit"]:
                     break
                 case ["undo" | "u"] if self._earlier:
@@ -145,6 +153,7 @@ class Session:
                 case ["rules"]:
                     for key, value in self.game.rules.identity.items():
                         say(f"{key} = {written(value)}", "  ")
+                    self._explain_expansion()
                 case [] | ["help"]:
                     say(HELP)
                 case _:
@@ -187,14 +196,16 @@ def typed_choice(position: Position, words: list[str]) -> int:
 
 
 def _typed_move(position: Position, words: list[str]) -> int:
-    if words[-1] in _CLAIMS:  # as in "green follower"
+    def card_in(words: list[str]) -> int | None:
+        card = find_card(words, position.rules)
+        return FOLLOWER if card is None and " ".join(words) in _CLAIMS else card
+
+    if card_in(words) is None and words[-1] in _CLAIMS:  # as in "green follower"
         words = words[::-1]
-    has_row = words[-1] in COLOUR_NAMES and (len(words) > 2 or words[0] in ("bonus", *_CLAIMS))
+    has_row = words[-1] in COLOUR_NAMES and card_in(words[:-1]) is not None
     what = " ".join(words[:-1] if has_row else words)
-    try:
-        card = FOLLOWER if what in _CLAIMS else card_named(what)
-    except InputError:
-        raise InputError(f"{' '.join(words)!r:.40} is no move. {HELP}") from None
+    if (card := card_in(what.split())) is None:
+        raise InputError(f"{' '.join(words)!r:.40} is no move. {HELP}")
     if has_row:
         return card * ROWS + COLOUR_NAMES.index(words[-1])
     moves = [move for move in position.choices() if move // ROWS == card]

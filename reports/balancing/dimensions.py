@@ -13,7 +13,8 @@ from simulator.engine.cards import MAX_DECK, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.plugins.house_rule import in_force
-from simulator.rules.keys import COUNT, PLUGIN_RULES, Factors, Key, Offsets, find_key, key_of
+from simulator.rules.declaration import COUNT, Factors, Key, Offsets
+from simulator.rules.keys import PLUGIN_RULES, find_key, key_of
 from simulator.rules.loading import factor_in
 from simulator.rules.rule_set import Rules
 

@@ -48,7 +48,9 @@ class Advice(NamedTuple):
     def summary(self) -> dict[str, Any]:
         moves = [
             {
-                "move": written_move(self.position.piece(each.move), each.move % ROWS),
+                "move": written_move(
+                    self.position.rules, self.position.piece(each.move), each.move % ROWS
+                ),
                 "win_chance": each.win_chance,
                 "points_lost": each.points_lost,
                 "deals": each.deals,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reports.output.sheets import as_text
-from simulator.engine.cards import COLOUR_NAMES, SOURCE_NAMES
+from simulator.engine.cards import COLOUR_NAMES
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.files import replacing
@@ -17,6 +17,7 @@ from simulator.matches.match import Match
 from simulator.matches.runner import Runner
 from simulator.matches.takes import KIND_NAMES
 from simulator.matches.tallies import WIN
+from simulator.rules.rule_set import Rules
 
 
 def check_export(path: Path, rows: str) -> None:
@@ -55,25 +56,25 @@ def _frames(
     # A player's name may be a file's, and so hold bytes that are no text.
     names = np.array([label.encode(errors="replace").decode() for label in labels], object)
     for first, results in runner.results(match, games, rows):
-        yield pd.DataFrame(_COLUMNS[rows](first, results, names))
+        yield pd.DataFrame(_COLUMNS[rows](first, results, names, match.rules))
 
 
-def _game_columns(first: int, results: Array, labels: Array) -> dict[str, Array]:
+def _game_columns(first: int, results: Array, labels: Array, rules: Rules) -> dict[str, Array]:
     seat, win, score, *points = results.reshape(-1, results.shape[-1]).T
     game, position = np.divmod(np.arange(len(seat)), len(labels))
     return {
         **{"game": first + game, "player": labels[position], "seat": seat},
         **{"win_share": win / WIN, "score": score},
-        **dict(zip(SOURCE_NAMES, points, strict=True)),
+        **dict(zip(rules.sources, points, strict=False)),
     }
 
 
-def _take_columns(first: int, results: Array, labels: Array) -> dict[str, Array]:
+def _take_columns(first: int, results: Array, labels: Array, rules: Rules) -> dict[str, Array]:
     def spread(prefix: str, names: Sequence[str], counts: Array) -> dict[str, Array]:
         return {prefix + name: counts[..., index].ravel() for index, name in enumerate(names)}
 
     takes, (game, played, seat) = results.ravel(), np.indices(results.shape).reshape(3, -1)
-    points = spread("", SOURCE_NAMES, np.diff(results["points"], axis=1, prepend=0))
+    points = spread("", rules.sources, np.diff(results["points"], axis=1, prepend=0))
     del points["cities"]  # which score only once the game is over
     return {
         **{"game": first + game, "round": played, "player": labels[takes["player"]], "seat": seat},

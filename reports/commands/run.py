@@ -57,7 +57,7 @@ def lineup_answer(study: Study, match: Match) -> Answer:
             "name": labels[position],
             "win_share": shares[position],
             "mean_score": scores[position],
-            "points": dict(zip(SOURCE_NAMES, points[position], strict=True)),
+            "points": dict(zip(match.rules.sources, points[position], strict=False)),
         }
         for position in range(size)
     ]

@@ -120,7 +120,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     }
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}
-    short = key_of(axis.key).in_section
+    short = key_of(axis.key).in_table
     blocks: list[Block] = [
         *(
             chart if name in charted else replace(as_table(chart), on_page=False)

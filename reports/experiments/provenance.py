@@ -127,7 +127,7 @@ def rules_summary(rules: Rules) -> dict[str, Any]:
 
 
 def caveat(rules: Rules) -> str:
-    tables = [key_of(key).in_section for key in rules.assumed]
+    tables = [key_of(key).in_table for key in rules.assumed]
     if not tables:
         return "Both scoring tables were set or confirmed by you."
     kinds = "table" if len(tables) == 1 else "tables"

@@ -1,13 +1,13 @@
 """The house rules that act between rounds. At their defaults they do nothing."""
 
 from simulator.engine.cards import (
-    CARDS,
     FROM_HOUSE,
     HIGHEST_SCORE,
     LAST_FOLLOWER,
     LOWEST_SCORE,
     ROWS,
 )
+from simulator.engine.new_cards import clear_cards
 from simulator.engine.scoring import award
 from simulator.engine.state import LAID_CARD, GameState, Table
 from simulator.engine.turns import next_seat, seats
@@ -56,8 +56,7 @@ def clear_rows(game: GameState) -> None:
     if not table.rules.clear_rows:
         return
     for row in range(ROWS):
-        for card in range(CARDS):
-            table.rows[row, card] = 0
+        clear_cards(table.rules, table.rows[row])
         for seat in seats(table):
             table.face_down[seat, row] = 0
     for seat in seats(table):

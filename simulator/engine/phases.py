@@ -2,12 +2,12 @@
 
     DEAL, a TURN after a turn, SHOW
     for each seat: a STRAY after a stray, TAKE, a JOKER after a joker, HERDS
-    ROUND_END, and DEAL again; or after the last round CHESTS, and the game is OVER
+    ROUND_END, and DEAL again; or after the last round CHESTS, which scores the end, and OVER
 
 TURN, STRAY and JOKER are choices for `table._mover`. The other phases happen by themselves.
 """
 
-from simulator.engine import house, scoring, turns
+from simulator.engine import ending, house, scoring, turns
 from simulator.engine.cards import NONE
 from simulator.engine.points import best_herd
 from simulator.engine.state import GameState, Table
@@ -79,7 +79,8 @@ def _step_between_turns(game: GameState, choice: int) -> int:
         return TURN
     if phase == SHOW:
         turns.show_takes(game)
-        scoring.note_unscored(game)
+        if table.rules.house_rules:
+            scoring.note_unscored(game)
         return _next_stray(table, 0)
     if phase == STRAY:
         scoring.settle_stray(game, seat, choice)
@@ -96,6 +97,7 @@ def _step_between_turns(game: GameState, choice: int) -> int:
         scoring.score_herds(game, seat)
         scoring.fill_chest(game, seat)
         scoring.score_bonus(game, seat)
+        scoring.score_new_cards(game, seat)
         return _next_stray(table, seat + 1) if seat + 1 < table.players else ROUND_END
     if phase == ROUND_END:
         table.round += 1
@@ -106,8 +108,7 @@ def _step_between_turns(game: GameState, choice: int) -> int:
         house.clear_rows(game)
         return DEAL
     if phase == CHESTS:
-        for owner in turns.seats(table):
-            scoring.open_chest(game, owner)
+        ending.score_end(game)
     return OVER
 
 

@@ -4,7 +4,6 @@ from simulator.engine.cards import (
     ANIMAL,
     ANIMAL_JOKER,
     BONUS_JOKER,
-    CARDS,
     CITY,
     CITY_JOKER,
     COLOURS,
@@ -13,6 +12,7 @@ from simulator.engine.cards import (
     MAX_TABLE,
     NONE,
 )
+from simulator.engine.new_cards import copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
 from simulator.engine.turns import is_astray, seats
 from simulator.native.bits import has, just
@@ -42,6 +42,10 @@ def person_points(rules: RuleValues, take: Array) -> int:
         for kind in range(ANIMAL):
             number += take[colour * KINDS + kind]
             total += take[colour * KINDS + kind] * (kind + 1)
+    for kind in range(rules.cards.kinds):
+        if rules.cards.person[kind]:
+            number += count_kind(take, kind)
+            total += count_kind(take, kind) * rules.cards.person[kind]
     return person_score(rules, number, total)
 
 
@@ -67,6 +71,8 @@ def join_herds(rules: RuleValues, take: Array, herds: Array) -> int:
     scoring = always_scoring(rules)
     for colour in range(COLOURS):
         animals = take[colour * KINDS + ANIMAL]
+        for kind in range(rules.cards.kinds):
+            animals += take[new_card(kind, colour)] * rules.cards.animals[kind]
         herds[colour] += animals
         scoring |= just(colour, when=animals > 0)
     return scoring
@@ -133,8 +139,7 @@ def house_points(table: Table, owner: int, row: int, take: Array, chests: Array)
 def set_rule_context(table: Table, owner: int, take: Array, chests: Array) -> None:
     context = table._rule_context
     context.seat = owner
-    for card in range(CARDS):
-        context._take[card] = take[card]
+    copy_cards(table.rules, take, context._take)
     for seat in seats(table):
         for slot in range(COLOURS + 1):
             context.chests[seat, slot] = chests[seat, slot]
@@ -142,19 +147,25 @@ def set_rule_context(table: Table, owner: int, take: Array, chests: Array) -> No
 
 @compiled
 def call_house_rules(table: Table, row: int) -> int:
-    rules, context, points = table.rules, table._rule_context, 0
-    owner = context.seat
+    owner = table._rule_context.seat
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
-    for rule in range(rules.house_rules):
+    points = call_rules(table, 0, table.rules.house_rules)
+    table.follower_rows[owner] = true_row
+    return points
+
+
+@inlined
+def call_rules(table: Table, first: int, stop: int) -> int:
+    """What some of the rules from plug-ins give, in the context that was set."""
+    rules, context, points = table.rules, table._rule_context, 0
+    for rule in range(first, stop):
         for index in range(MAX_RULE_PARAMETERS):
             context._params[index] = rules._house_params[rule, index]
-        context._asking = rule + 1
-        context._answer = call(rules._house_addresses[rule], table, context)
-        if not -MAX_POINTS <= context._answer <= MAX_POINTS:
+        answer = call(rules._house_addresses[rule], table, context)
+        if not -MAX_POINTS <= answer <= MAX_POINTS:
             raise IllegalPoints
-        points += context._answer
-    context._asking, table.follower_rows[owner] = 0, true_row
-    return points
+        points += answer
+    return int(points)
 
 
 @compiled

@@ -1,20 +1,20 @@
-"""Scoring a take, in the rulebook's order, and the chests at the end of the game."""
+"""Scoring a take, in the rulebook's order."""
 
 from simulator.engine.cards import (
     ANIMAL_JOKER,
     COLOURS,
     FROM_ANIMALS,
     FROM_BONUS,
-    FROM_CITIES,
     FROM_HOUSE,
+    FROM_NEW_CARDS,
     FROM_PERSONS,
     FROM_STRAYS,
     NONE,
 )
+from simulator.engine.new_cards import count_kind, new_card_points
 from simulator.engine.points import (
     bonus_points,
     chest_card,
-    chest_score,
     has_a_herd,
     herds_points,
     house_points,
@@ -23,10 +23,10 @@ from simulator.engine.points import (
     person_points,
 )
 from simulator.engine.rng import fraction
-from simulator.engine.state import CHEST_JOKERS, GameState, Table
+from simulator.engine.state import GameState, Table
 from simulator.engine.turns import IllegalChoice, seats
 from simulator.native.bits import just
-from simulator.native.jit import inlined
+from simulator.native.jit import compiled, inlined
 
 
 @inlined
@@ -35,14 +35,13 @@ def award(game: GameState, seat: int, source: int, points: int) -> None:
     game.table.scores[seat] += points
 
 
-@inlined
+@compiled
 def note_unscored(game: GameState) -> None:
-    """House rules see the table as it stood before any take was scored."""
-    if game.table.rules.house_rules:
-        game.unscored = game.table
-        for seat in seats(game.table):
-            for slot in range(COLOURS + 1):
-                game.unscored_chests[seat, slot] = game.chests[seat, slot]
+    """Rules from plug-ins see the table as it stood before the scoring began."""
+    game.unscored = game.table
+    for seat in seats(game.table):
+        for slot in range(COLOURS + 1):
+            game.unscored_chests[seat, slot] = game.chests[seat, slot]
 
 
 @inlined
@@ -51,7 +50,7 @@ def find_stray(table: Table, seat: int) -> None:
     after, table.stray = table.stray, NONE
     if not table.rules.stray_card:
         return
-    for card in range(after + 1, ANIMAL_JOKER):
+    for card in range(after + 1, table.rules._width):
         if table.takes[seat, card] and is_stray(table.rules, card, table.follower_rows[seat]):
             table.stray, table._choices_left = card, table.takes[seat, card]
             return
@@ -134,6 +133,10 @@ def score_bonus(game: GameState, seat: int) -> None:
 
 
 @inlined
-def open_chest(game: GameState, seat: int) -> None:
-    chest = game.chests[seat]
-    award(game, seat, FROM_CITIES, chest_score(game.table.rules.cities, chest, chest[CHEST_JOKERS]))
+def score_new_cards(game: GameState, seat: int) -> None:
+    """Besides what they scored as persons and animals. Those that count at the end are kept."""
+    table, rules, take = game.table, game.table.rules, game.table.takes[seat]
+    if rules.cards.kinds:
+        award(game, seat, FROM_NEW_CARDS, new_card_points(table, take))
+    for kind in range(rules.cards.kinds):
+        table.kept[seat, kind] += count_kind(take, kind) * rules.cards.stays[kind]

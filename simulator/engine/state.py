@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.engine.cards import (
-    CARDS,
+    ALL_CARDS,
     COLOURS,
     MAX_DECK,
     MAX_HAND,
     MAX_HOUSE_RULES,
+    MAX_NEW_KINDS,
     MAX_PLAYERS,
     MAX_TABLE,
+    PER_KIND,
     ROWS,
     SOURCES,
 )
@@ -26,6 +28,20 @@ MAX_RULE_PARAMETERS = 16
 MEMORY = 160
 CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
 LAID_CARD, LAID_ROW, LAID_BEHIND = range(3)  # "behind" is how many followers were in the row
+
+
+class NewCards:
+    """The effects of an expansion's cards, by kind."""
+
+    kinds: int  # how many there are
+    points: Annotated[Array, int, MAX_NEW_KINDS]
+    per: Annotated[Array, int, MAX_NEW_KINDS, PER_KIND + MAX_NEW_KINDS]
+    person: Annotated[Array, int, MAX_NEW_KINDS]
+    animals: Annotated[Array, int, MAX_NEW_KINDS]
+    stays: Annotated[Array, int, MAX_NEW_KINDS]  # whether its owner keeps it to the end
+    sets: Annotated[Array, int, MAX_NEW_KINDS, MAX_TABLE + 1]  # by how many are kept, from 0
+    majority: Annotated[Array, int, MAX_NEW_KINDS, MAX_PLAYERS]  # by place
+    _names: Annotated[Array, int, MAX_NEW_KINDS]  # hashed
 
 
 class RuleValues:
@@ -40,7 +56,8 @@ class RuleValues:
     bonus_joker: int
     lone_animal_joker: int
     stray_card: int
-    deck: Annotated[Array, int, CARDS]
+    _width: int  # how much of an array by card is in use: CARDS, or up to the last new kind
+    deck: Annotated[Array, int, ALL_CARDS]
     animals: Annotated[Array, int, MAX_TABLE + 1]  # by herd size, from 0
     cities: Annotated[Array, int, COLOURS + 1]  # by set size, from 0
     dealer: int  # how the next one is chosen: a place in DEALER_NAMES
@@ -50,20 +67,23 @@ class RuleValues:
     person_multiplier: int
     person_cap: int
     catch_up: int
-    house_rules: int  # how many there are from plug-ins
+    largest_herd: Annotated[Array, int, MAX_PLAYERS]  # at the end, by place
+    most_animals: Annotated[Array, int, MAX_PLAYERS]
+    most_cities: Annotated[Array, int, MAX_PLAYERS]
+    house_rules: int  # how many plug-ins' rules score takes
+    end_rules: int  # how many score the end. Their addresses come after the others'
     _house_addresses: Annotated[Array, int, MAX_HOUSE_RULES]
     _house_params: Annotated[Array, float, MAX_HOUSE_RULES, MAX_RULE_PARAMETERS]
+    cards: NewCards
 
 
 class RuleContext:
     """What a plug-in's house rule sees besides the table."""
 
-    seat: int  # the take's owner
+    seat: int  # the take's owner, or at the end the seat that is scored
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
-    _take: Annotated[Array, int, CARDS]
+    _take: Annotated[Array, int, ALL_CARDS]
     _params: Annotated[Array, float, MAX_RULE_PARAMETERS]
-    _asking: int  # the rule at work, counted from 1, and else 0
-    _answer: int
 
 
 class Table:
@@ -74,8 +94,8 @@ class Table:
     round: int
     dealer: int
     stray: int  # the card that a `cash_stray` choice is about
-    rows: Annotated[Array, int, ROWS, CARDS]  # face up and unclaimed
-    takes: Annotated[Array, int, MAX_PLAYERS, CARDS]  # face up and claimed
+    rows: Annotated[Array, int, ROWS, ALL_CARDS]  # face up and unclaimed
+    takes: Annotated[Array, int, MAX_PLAYERS, ALL_CARDS]  # face up and claimed
     face_down: Annotated[Array, int, MAX_PLAYERS, ROWS]  # unclaimed, by who laid them
     face_down_taken: Annotated[Array, int, MAX_PLAYERS, MAX_PLAYERS]  # by who laid, who claimed
     followers: Annotated[Array, int, ROWS, MAX_PLAYERS + 1]  # seats in order, then NONE
@@ -83,9 +103,10 @@ class Table:
     cards_left: Annotated[Array, int, MAX_PLAYERS]
     herds: Annotated[Array, int, MAX_PLAYERS, COLOURS]
     chest_sizes: Annotated[Array, int, MAX_PLAYERS]
+    kept: Annotated[Array, int, MAX_PLAYERS, MAX_NEW_KINDS]  # new cards that stay, by kind
     scores: Annotated[Array, int, MAX_PLAYERS]
     _followers_in: Annotated[Array, int, ROWS]
-    _unshown: Annotated[Array, int, CARDS]
+    _unshown: Annotated[Array, int, ALL_CARDS]
     _phase: int
     _mover: int  # whose turn it is, or whose take is being scored
     _turns_left: int  # in this round, of all seats together
@@ -99,20 +120,20 @@ class Seat:
     """What one player alone knows."""
 
     seat: int
-    hand: Annotated[Array, int, CARDS]
+    hand: Annotated[Array, int, ALL_CARDS]
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]  # as remembered
     memory: Annotated[Array, float, MEMORY]
-    _held: int  # a bit for each card in hand, and one for the follower
+    _held: int  # a bit for each printed card in hand, and one for the follower
     _laid: Annotated[Array, np.int8, MAX_DECK // 2, 3]  # own cards that lie face down
     _laid_count: int
-    _cleared: Annotated[Array, int, CARDS]  # own cards that were cleared away face down
+    _cleared: Annotated[Array, int, ALL_CARDS]  # own cards that were cleared away face down
     _params: Annotated[Array, float, MAX_PARAMETERS]
     _recall: float
     _weights: int  # the address of the player's weights, if it has any
     _stream: Annotated[Array, np.uint64, 1]
     # Scratch arrays, so that the helpers need not allocate:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
-    _take: Annotated[Array, int, CARDS]
+    _take: Annotated[Array, int, ALL_CARDS]
     _herds: Annotated[Array, int, COLOURS]
     _network_outputs: Annotated[Array, np.int16, 128]
 
@@ -134,7 +155,7 @@ class GameState:
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
     points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
     stream: Annotated[Array, np.uint64, 1]
-    # For house rules from plug-ins, how things stood when the takes were shown:
+    # For rules from plug-ins, how things stood before the takes, or the end, were scored:
     unscored: Table
     unscored_chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
     # The log, from which a record is written: every move and scoring choice in order.

@@ -1,16 +1,16 @@
 """Set-up, dealing and the turns of a round."""
 
 from simulator.engine.cards import (
-    ANIMAL_JOKER,
-    CARDS,
     COLOUR_OF,
     COLOURS,
     FOLLOWER,
+    MAX_NEW_KINDS,
     MAX_PLAYERS,
     NONE,
     ROWS,
     SOURCES,
 )
+from simulator.engine.new_cards import clear_cards, copy_cards
 from simulator.engine.rng import below, seed_stream
 from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, GameState, Seat, Table
 from simulator.native.bits import both, has, just
@@ -35,15 +35,14 @@ def set_up(game: GameState, seed: int, number: int) -> None:
     table._next_dealer = table.players - 1
     seed_stream(game.stream, seed, number, MAX_PLAYERS)
     for row in range(ROWS):
-        for card in range(CARDS):
-            table.rows[row, card] = 0
+        clear_cards(table.rules, table.rows[row])
     for seat in seats(table):
         seed_stream(game.seats[seat]._stream, seed, number, seat)
         _reset_seat(game, seat)
     _shuffle(game)
     for position in range(table.rules.opening):
         card = game.pile[position]
-        row = COLOUR_OF[card] if card < ANIMAL_JOKER else below(game.stream, ROWS)
+        row = COLOUR_OF[card] if COLOUR_OF[card] != NONE else below(game.stream, ROWS)
         game.opening_rows[position] = row
         show(table, card, row)
 
@@ -53,8 +52,9 @@ def _reset_seat(game: GameState, seat: int) -> None:
     table, player = game.table, game.seats[seat]
     player.seat = seat
     player._laid_count = table.scores[seat] = table.chest_sizes[seat] = 0
-    for card in range(CARDS):
-        player._cleared[card] = 0
+    clear_cards(table.rules, player._cleared)
+    for kind in range(MAX_NEW_KINDS):
+        table.kept[seat, kind] = 0
     for colour in range(COLOURS):
         table.herds[seat, colour] = table.face_down[seat, colour] = 0
     for source in range(SOURCES):
@@ -71,7 +71,7 @@ def _reset_seat(game: GameState, seat: int) -> None:
 def _shuffle(game: GameState) -> None:
     """The inside-out Fisher-Yates shuffle."""
     size = 0
-    for card in range(CARDS):
+    for card in range(game.table.rules._width):
         game.table._unshown[card] = game.table.rules.deck[card]
         for _ in range(game.table.rules.deck[card]):
             place = below(game.stream, size + 1)
@@ -97,8 +97,8 @@ def deal(game: GameState) -> None:
         player._held = just(FOLLOWER)
         for index in range(player._laid_count):
             player._laid[index, LAID_BEHIND] = 0
-        for card in range(CARDS):
-            player.hand[card] = table.takes[seat, card] = 0
+        clear_cards(rules, player.hand)
+        clear_cards(rules, table.takes[seat])
         for claimant in range(MAX_PLAYERS):
             table.face_down_taken[seat, claimant] = 0
         top = rules.opening + (table.round * table.players + seat) * rules.hand
@@ -109,7 +109,7 @@ def deal(game: GameState) -> None:
 @inlined
 def pick_up(player: Seat, card: int) -> None:
     player.hand[card] += 1
-    player._held |= just(card)
+    player._held |= just(card, when=card < FOLLOWER)
 
 
 @inlined
@@ -128,7 +128,7 @@ def make_move(game: GameState, move: int) -> None:
     table = game.table
     player = game.seats[table._mover]
     card, row = move // ROWS, move % ROWS
-    if not 0 <= card <= FOLLOWER or not has(player._held, card):
+    if not holds(table, player, card):
         raise IllegalChoice
     if card == FOLLOWER:
         place_follower(table, player, row)
@@ -136,6 +136,13 @@ def make_move(game: GameState, move: int) -> None:
         play_card(table, player, card, row)
     table._mover = next_seat(table, table._mover)
     table._turns_left -= 1
+
+
+@inlined
+def holds(table: Table, player: Seat, card: int) -> bool:
+    if card > FOLLOWER:
+        return bool(card < table.rules._width and player.hand[card])
+    return card >= 0 and has(player._held, card)
 
 
 @inlined
@@ -149,13 +156,13 @@ def play_card(table: Table, player: Seat, card: int, row: int) -> None:
         show(table, card, row)
     table.cards_left[player.seat] -= 1
     player.hand[card] -= 1
-    player._held ^= just(card, when=player.hand[card] == 0)
+    player._held ^= just(card, when=both(card < FOLLOWER, player.hand[card] == 0))
 
 
 @inlined
 def is_astray(card: int, row: int) -> bool:
-    """Whether a card has another colour than the row. Jokers belong anywhere."""
-    return both(card < ANIMAL_JOKER, COLOUR_OF[card] != row)
+    """Whether a card has another colour than the row. A colourless one belongs anywhere."""
+    return both(COLOUR_OF[card] != NONE, COLOUR_OF[card] != row)
 
 
 @inlined
@@ -175,9 +182,8 @@ def note_laid(player: Seat, card: int, row: int, behind: int) -> None:
 @inlined
 def place_follower(table: Table, player: Seat, row: int) -> None:
     seat = player.seat
-    for card in range(CARDS):
-        table.takes[seat, card] = table.rows[row, card]
-        table.rows[row, card] = 0
+    copy_cards(table.rules, table.rows[row], table.takes[seat])
+    clear_cards(table.rules, table.rows[row])
     for owner in seats(table):
         table.face_down_taken[owner, seat] = table.face_down[owner, row]
         table.face_down[owner, row] = 0

@@ -9,7 +9,10 @@ from simulator.native.record_view import RecordView, ViewLayout
 _WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_network_outputs"})
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
     {"takes", "face_down", "face_down_taken", "follower_rows", "cards_left"}
-    | {"herds", "chests", "chest_sizes", "scores"}
+    | {"herds", "chests", "chest_sizes", "kept", "scores"}
+)
+_BY_CARD = frozenset(  # cut to the cards of the rules, so that the boxed game shows its own alone
+    {"deck", "rows", "takes", "hand", "_unshown", "_cleared", "_take"}
 )
 _SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 
@@ -17,7 +20,7 @@ _SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 class View(Table, Seat, RecordView):
     """What one player may know: the fields of `Table` and `Seat`, and the strategy's `params`."""
 
-    layout = ViewLayout("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _SIZES)
+    layout = ViewLayout("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _BY_CARD, _SIZES)
     _table: Any  # the records themselves
     _seat: Any
 
@@ -25,4 +28,4 @@ class View(Table, Seat, RecordView):
 class RuleView(Table, RuleContext, RecordView):
     """What a house rule may know: the fields of `Table` and `RuleContext`, and its `params`."""
 
-    layout = ViewLayout("RuleView", (TABLE, RULE_CONTEXT), frozenset(), _BY_SEAT, _SIZES)
+    layout = ViewLayout("RuleView", (TABLE, RULE_CONTEXT), frozenset(), _BY_SEAT, _BY_CARD, _SIZES)

@@ -35,7 +35,7 @@ class Environment(AECEnv):
         self._deal, self._seed, self._number, self.render_mode = deal, seed, -1, render_mode
         self.game = deal(seed, 0)
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
-        self._actions = (FOLLOWER + 1) * ROWS
+        self._actions = len(self.game.rules.card_names) * ROWS
         shape, most = encode(self.game.view(0)).shape, np.finfo(np.float32).max
         self.action_spaces = {each: spaces.Discrete(self._actions) for each in self.possible_agents}
         self.observation_spaces = {
@@ -95,10 +95,11 @@ def encode(view: View) -> Array:
         place = row if claimant == NONE else ROWS + (claimant - view.seat) % view.players
         own_face_down[place, card] += 1
     by_seat = ("takes", "face_down", "cards_left", "herds", "chests", "chest_sizes", "scores")
+    hidden = [unseen(view, card) if card != FOLLOWER else 0 for card in cards.tolist()]
     parts = [
         *(view._phase == np.array([TURN, STRAY, JOKER]), cards == view.stray),
         *(view.round, view.rules.rounds, seats == view._mover, seats == view.dealer),
-        *(view.hand, [unseen(view, card) for card in cards.tolist()], view.rows, own_face_down),
+        *(view.hand, hidden, view.rows, own_face_down, view.kept[seats, : view.rules.cards.kinds]),
         *(view.follower_rows[seats, None] == np.arange(ROWS), seats == view._next_dealer),
         *(view.face_down_taken[seats][:, seats], *(getattr(view, n)[seats] for n in by_seat)),
     ]

@@ -7,8 +7,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from simulator.engine.cards import (
-    CARD_NAMES,
-    CARDS,
     COLOUR_NAMES,
     COLOURS,
     FOLLOWER,
@@ -55,8 +53,8 @@ def cards_in(counts: Array) -> list[int]:
     return [card for card, count in enumerate(counts.tolist()) for _ in range(count)]
 
 
-def counts_of(cards: Iterable[int]) -> Array:
-    return np.bincount(np.array(list(cards), int), minlength=CARDS)
+def counts_of(rules: Rules, cards: Iterable[int]) -> Array:
+    return np.bincount(np.array(list(cards), int), minlength=len(rules.deck))
 
 
 def claims(row: Sequence[Piece]) -> Iterator[tuple[int, Sequence[Piece]]]:
@@ -112,12 +110,14 @@ class Position:
     def stack(self, cards: Sequence[int], opening_rows: Sequence[int]) -> None:
         """Before the first deal, puts these cards on top of the pile in place of a shuffle."""
         deck, table = np.array(self.rules.deck), self._table
-        check_deck(self.rules, counts_of(cards))
-        self.game["pile"][: deck.sum()] = [*cards, *cards_in(deck - counts_of(cards))]
+        check_deck(self.rules, stacked := counts_of(self.rules, cards))
+        self.game["pile"][: deck.sum()] = [*cards, *cards_in(deck - stacked)]
         self.game["opening_rows"][: len(opening_rows)] = opening_rows
         self._lay_opening()
-        table["rows"] = [counts_of(piece.card for piece in row) for row in self.rows]
-        table["_unshown"] = deck - table["rows"].sum(axis=0)
+        table["rows"], table["_unshown"] = 0, table["rules"]["deck"]
+        for card, row in self.opening:
+            table["rows"][row, card] += 1
+            table["_unshown"][card] -= 1
 
     def copy(self) -> "Position":
         twin = copy.copy(self)
@@ -243,17 +243,18 @@ class Position:
 
     def _objection(self, choice: int) -> str:
         who, (card, row) = f"Seat {self.mover + 1}", divmod(choice, ROWS)
+        names = self.rules.card_names
         if self.phase == STRAY:
-            return f"{who} must cash or keep the stray {CARD_NAMES[self.table.stray]}."
+            return f"{who} must cash or keep the stray {names[self.table.stray]}."
         if self.phase == JOKER:
             return f"{who} must put the animal joker with one of its herds."
-        if not 0 <= card <= FOLLOWER:
+        if not (0 <= card < len(names) and names[card]):
             return f"{choice} is no move."
         if card == FOLLOWER:
             return f"{who} has placed its follower already."
         if not self.view().hand[card]:
-            return f"{who} holds no {CARD_NAMES[card]}."
-        return f"Face up, {CARD_NAMES[card]} goes in its own row, not the {COLOUR_NAMES[row]} one."
+            return f"{who} holds no {names[card]}."
+        return f"Face up, {names[card]} goes in its own row, not the {COLOUR_NAMES[row]} one."
 
 
 @compiled
@@ -276,6 +277,6 @@ def check_deck(rules: Rules, counts: Array) -> None:
     for card, (count, most) in enumerate(zip(counts, rules.deck, strict=True)):
         if count > most:
             raise InputError(
-                f"{CARD_NAMES[card]} appears {count} times, and the deck has only {most}. "
+                f"{rules.card_names[card]} appears {count} times, and the deck has only {most}. "
                 "Check the cards, and the rules."
             )

@@ -1,14 +1,12 @@
 """A position as a player types it. Seats and rounds count from 1 here."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from simulator.engine.cards import (
     BONUS_JOKER,
-    CARD_NAMES,
     COLOUR_NAMES,
     COLOURS,
     FOLLOWER,
@@ -18,22 +16,19 @@ from simulator.engine.cards import (
     NONE,
 )
 from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, parse_settings, read_text
+from simulator.files import check_format, parse_settings, quoted_key, read_text
 from simulator.game.observation import Observation
 from simulator.game.position import Piece
-from simulator.rules.rule_set import Rules
+from simulator.game.reconstruction import position_of
+from simulator.rules.rule_set import Rules, written
 
 FORMAT = 1
 MAX_SCORE = 10**9
 _NEEDED = ("players", "round", "dealer", "seat", "hand", "scores")
 _OPTIONAL = ("format", "gone", "last_follower", *(f"rows.{row}" for row in COLOUR_NAMES))
-_COLUMNS = {
-    "herds": (*COLOUR_NAMES, *(f"{colour}_jokers" for colour in COLOUR_NAMES)),
-    "chests": (*COLOUR_NAMES, "joker", "unknown"),
-}
-_SYNONYMS = {"building": "city", "dragon": "bonus", "fairy": "bonus", "jokers": "joker"}
-_CARDS = {frozenset(name.split("-")): card for card, name in enumerate(CARD_NAMES[:FOLLOWER])}
-_CARDS[frozenset(["bonus"])] = BONUS_JOKER
+_BY_SEAT = ("herds", "chests", "kept")
+_SYNONYMS = {"building": "city", "fairy": "dragon", "jokers": "joker"}
+_DRAGONS = {frozenset(words.split()): BONUS_JOKER for words in ("bonus", "dragon", "dragon joker")}
 
 EXAMPLE = f"""\
 # A position for `cardcassonne advise`, on your turn. Seats and rounds count from 1.
@@ -66,26 +61,48 @@ blue = ["blue-animal"]
 1 = {{ unknown = 2 }}
 2 = {{ red = 1, yellow = 1, joker = 0 }}
 3 = {{ blue = 1 }}
+
+# [kept]  # optional, by seat: an expansion's cards that stay before their owner
+# 1 = {{ knight = 2 }}
 """
 
 
-def words_in(text: str) -> list[str]:
+def words_in(text: str, rules: Rules) -> list[str]:
     """Words and numbers, whatever their case and whatever stands between them."""
-    return [_SYNONYMS.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", text.lower())]
+    words, new = [], [kind.name for kind in rules.kinds]
+    for whole in re.findall(r"\w+", text.lower()):
+        parts = (_SYNONYMS.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", whole))
+        words += [whole] if whole in new else parts
+    return words
 
 
-def card_named(text: str) -> int:
-    words = words_in(text)
-    if len(words) > 2 or "?" in text or frozenset(words) not in _CARDS:
-        raise unknown("card", text[:40], CARD_NAMES[:FOLLOWER])
-    return _CARDS[frozenset(words)]
+def find_card(words: Sequence[str], rules: Rules) -> int | None:
+    """The card that has these words, in any order."""
+    named = {frozenset(name.split("-")): card for card, name in enumerate(rules.card_names)}
+    card = (_DRAGONS | named).get(frozenset(words))
+    return None if len(words) > 2 or card == FOLLOWER else card
+
+
+def _card_named(text: str, rules: Rules) -> int:
+    if "?" in text or (card := find_card(words_in(text, rules), rules)) is None:
+        known = (name for name in rules.card_names if name not in ("", "follower"))
+        raise unknown("card", text[:40], known)
+    return card
+
+
+def _columns(section: str, rules: Rules) -> Sequence[str]:
+    return {
+        "herds": (*COLOUR_NAMES, *(f"{colour}_jokers" for colour in COLOUR_NAMES)),
+        "chests": (*COLOUR_NAMES, "joker", "unknown"),
+        "kept": tuple(kind.name for kind in rules.kinds),
+    }[section]
 
 
 def read_observation(path: Path, rules: Rules) -> Observation:
     """The position in a file, checked."""
     text = read_text(path)
     with blaming(path):
-        (observation := parse_observation(text, rules)).position()
+        position_of(observation := parse_observation(text, rules))
     return observation
 
 
@@ -100,7 +117,7 @@ def parse_observation(text: str, rules: Rules) -> Observation:
         for key in ("seat", "dealer", "last_follower")
         if key in settings
     }
-    lowest = -MAX_SCORE if rules["scoring.house_rules"] else 0
+    lowest = -MAX_SCORE if rules["scoring.house_rules"] or rules.kinds else 0
     scores = [_number(each, "A score", lowest, MAX_SCORE) for each in _list(settings, "scores")]
     if len(scores) != players:
         raise InputError(f"scores must list {players} numbers, one for each seat.")
@@ -108,12 +125,13 @@ def parse_observation(text: str, rules: Rules) -> Observation:
         rules,
         players,
         round=_number(settings["round"], "round", 1, rules.rounds(players)) - 1,
-        hand=_cards(settings, "hand"),
+        hand=_cards(settings, "hand", rules),
         scores=scores,
-        rows=[_row(settings, f"rows.{row}", players, seats["seat"]) for row in COLOUR_NAMES],
-        herds=_by_seat(settings, "herds", players),
-        chests=_by_seat(settings, "chests", players),
-        gone=_cards(settings, "gone"),
+        rows=[_row(settings, f"rows.{row}", players, seats["seat"], rules) for row in COLOUR_NAMES],
+        herds=_by_seat(settings, "herds", players, rules),
+        chests=_by_seat(settings, "chests", players, rules),
+        kept=_by_seat(settings, "kept", players, rules),
+        gone=_cards(settings, "gone", rules),
         **seats,
     )
 
@@ -121,11 +139,12 @@ def parse_observation(text: str, rules: Rules) -> Observation:
 def _check_keys(settings: Mapping[str, Any]) -> None:
     for key, value in settings.items():
         section, _, rest = key.partition(".")
-        if (last := key.split(".")[-1]) in (*_NEEDED, *_OPTIONAL) and rest:
+        is_a_card = section == "kept" and "." in rest  # which may have any name
+        if (last := key.split(".")[-1]) in (*_NEEDED, *_OPTIONAL) and rest and not is_a_card:
             raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
-        empty = section in ("rows", *_COLUMNS) and not rest and value == {}
-        if key not in (*_NEEDED, *_OPTIONAL) and not (section in _COLUMNS and rest) and not empty:
-            raise unknown("key", key, [*_NEEDED, *_OPTIONAL, *(f"{each}.1" for each in _COLUMNS)])
+        empty = section in ("rows", *_BY_SEAT) and not rest and value == {}
+        if key not in (*_NEEDED, *_OPTIONAL) and not (section in _BY_SEAT and rest) and not empty:
+            raise unknown("key", key, [*_NEEDED, *_OPTIONAL, *(f"{each}.1" for each in _BY_SEAT)])
     if missing := [key for key in _NEEDED if key not in settings]:
         raise InputError(
             f"It lacks {', '.join(missing)}. `cardcassonne advise --example` prints a whole file."
@@ -151,48 +170,57 @@ def _list(settings: Mapping[str, Any], key: str) -> list[str]:
     return [text for each in entries if (text := str(each).strip())]
 
 
-def _cards(settings: Mapping[str, Any], key: str) -> list[int]:
+def _cards(settings: Mapping[str, Any], key: str, rules: Rules) -> list[int]:
     with blaming(key):
-        return sorted(map(card_named, _list(settings, key)))
+        return sorted(_card_named(text, rules) for text in _list(settings, key))
 
 
-def _row(settings: Mapping[str, Any], key: str, players: int, me: int) -> list[Piece]:
+def _row(settings: Mapping[str, Any], key: str, players: int, me: int, rules: Rules) -> list[Piece]:
     with blaming(key):
-        return [_piece(text, players, me) for text in _list(settings, key)]
+        return [_piece(text, players, me, rules) for text in _list(settings, key)]
 
 
-def _piece(text: str, players: int, me: int) -> Piece:
-    words, face_down = words_in(text), "?" in text
+def _piece(text: str, players: int, me: int, rules: Rules) -> Piece:
+    words, face_down = words_in(text, rules), "?" in text
     if words[:1] == ["follower"] and not face_down:
         return Piece(FOLLOWER, _seat(" ".join(words[1:]), text, players))
     if not face_down:
-        return Piece(card_named(text))
+        return Piece(_card_named(text, rules))
     if text.count("?") > 1:
         raise InputError(f'{text!r:.40} has more than one "?". Give each card its own.')
     if not words:
         return Piece(NONE, NONE, True)
     if len(words) > 1 or not words[0].isdigit():
-        return Piece(card_named(text.replace("?", "")), me, True)
+        return Piece(_card_named(text.replace("?", ""), rules), me, True)
     if (seat := _seat(words[0], text, players)) == me:
         raise InputError(f'Seat {me + 1} is yours. Name your face-down card, as in "?blue-3".')
     return Piece(NONE, seat, True)
 
 
-def _by_seat(settings: Mapping[str, Any], section: str, players: int) -> dict[int, list[int]]:
-    columns, given = _COLUMNS[section], dict[tuple[int, str], int]()
-    by_words = {tuple(words_in(column)): column for column in columns}
+def _by_seat(
+    settings: Mapping[str, Any], section: str, players: int, rules: Rules
+) -> dict[int, list[int]]:
+    columns, given = _columns(section, rules), dict[tuple[int, str], int]()
+    allowed = [kind.name for kind in rules.kinds if kind.stays] if section == "kept" else columns
+    by_words = {tuple(words_in(column, rules)): column for column in allowed}
+    most = MAX_DECK * max([1, *(kind.animals for kind in rules.kinds if section == "herds")])
     for key, value in settings.items():
         if not key.startswith(f"{section}."):
             continue
         owner, _, name = key.removeprefix(f"{section}.").partition(".")
         seat = _seat(owner, key, players)
+        if not allowed and value != {}:
+            raise InputError(
+                f"{key}: under the rules {rules.name} no card is kept. Give the expansion with "
+                "--rules, or remove [kept]."
+            )
         if not name and value != {}:
-            raise InputError(f"Write {key} like {owner} = {{ yellow = 2, blue = 1 }}.")
-        if not (column := by_words.get(tuple(words_in(name)), "")) and name:
-            raise unknown(f"{section} key", name, columns)
+            raise InputError(f"Write {key} like {owner} = {{ {allowed[0]} = 2 }}.")
+        if not (column := by_words.get(tuple(words_in(name, rules)), "")) and name:
+            raise unknown(f"{section} key", name, allowed)
         if (seat, column) in given:
             raise InputError(f"{key} is given twice. Keep one.")
-        given[seat, column] = _number(value, key, 0, MAX_DECK) if name else 0
+        given[seat, column] = _number(value, key, 0, most) if name else 0
     counts = {seat: [given.get((seat, each), 0) for each in columns] for seat, _ in given}
     for seat, herds in counts.items() if section == "herds" else ():
         sizes, jokers = herds[:COLOURS], herds[COLOURS:]
@@ -201,20 +229,19 @@ def _by_seat(settings: Mapping[str, Any], section: str, players: int) -> dict[in
     return counts
 
 
-def written_piece(piece: Piece) -> str:
+def written_piece(piece: Piece, rules: Rules) -> str:
     if piece.card == FOLLOWER:
         return f"follower-{piece.seat + 1}"
     if piece.card == NONE:
         return "?" if piece.seat == NONE else f"?{piece.seat + 1}"
-    return "?" * piece.face_down + CARD_NAMES[piece.card]
+    return "?" * piece.face_down + rules.card_names[piece.card]
 
 
 def observation_toml(observation: Observation) -> str:
-    def names(cards: Iterable[int]) -> list[str]:
-        return [CARD_NAMES[card] for card in cards]
+    rules = observation.rules
 
     def inline(section: str, counts: Sequence[int]) -> str:
-        pairs = zip(_COLUMNS[section], counts, strict=True)
+        pairs = zip(map(quoted_key, _columns(section, rules)), counts, strict=True)
         return "{" + ",".join(f" {name} = {count}" for name, count in pairs if count) + " }"
 
     top: dict[str, Any] = {
@@ -223,16 +250,17 @@ def observation_toml(observation: Observation) -> str:
         "round": observation.round + 1,
         "dealer": observation.dealer + 1,
         "seat": observation.seat + 1,
-        "hand": names(observation.hand),
+        "hand": rules.names_of(observation.hand),
         "scores": observation.scores,
-        "gone": names(observation.gone),
+        "gone": rules.names_of(observation.gone),
     }
     if observation.last_follower != NONE:
         top["last_follower"] = observation.last_follower + 1
-    lines = [*(f"{key} = {json.dumps(value)}" for key, value in top.items()), "\n[rows]"]
+    lines = [*(f"{key} = {written(value)}" for key, value in top.items()), "\n[rows]"]
     for name, row in zip(COLOUR_NAMES, observation.rows, strict=True):
-        lines.append(f"{name} = {json.dumps(list(map(written_piece, row)))}")
-    for section, seats in (("herds", observation.herds), ("chests", observation.chests)):
+        lines.append(f"{name} = {written([written_piece(piece, rules) for piece in row])}")
+    for section in _BY_SEAT if rules.kinds else _BY_SEAT[:-1]:
+        seats = getattr(observation, section)
         lines.append(f"\n[{section}]")
         lines += [f"{seat + 1} = {inline(section, counts)}" for seat, counts in seats.items()]
     return "\n".join(lines) + "\n"

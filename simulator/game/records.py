@@ -5,36 +5,39 @@ from copy import deepcopy
 from typing import Any
 
 from simulator.engine.cards import (
-    CARD_NAMES,
     COLOUR_NAMES,
     FOLLOWER,
     FROM_CITIES,
+    FROM_HOUSE,
+    FROM_NEW_CARDS,
     ROWS,
-    SOURCE_NAMES,
 )
 from simulator.engine.phases import CASH, CHESTS, DEAL, JOKER, ROUND_END, SHOW, STRAY, TURN
 from simulator.game.position import Piece, Position
+from simulator.rules.rule_set import Rules
 
 FORMAT = 1
 Record = dict[str, Any]
-PLAYED = ("rounds", "cities", "totals")  # the keys that follow from the choices
+PLAYED = ("rounds", "cities", "end", "totals")  # the keys that follow from the choices
 
 
-def written_move(piece: Piece, row: int) -> Record:
+def written_move(rules: Rules, piece: Piece, row: int) -> Record:
     if piece.card == FOLLOWER:
         return {"follower": COLOUR_NAMES[row]}
     face = "down" if piece.face_down else "up"
-    return {"card": CARD_NAMES[piece.card], "row": COLOUR_NAMES[row], "face": face}
+    return {"card": rules.card_names[piece.card], "row": COLOUR_NAMES[row], "face": face}
 
 
-def _names(cards: Iterable[int]) -> list[str]:
-    return [CARD_NAMES[card] for card in cards]
+def _scores_the_end(position: Position) -> bool:
+    """Besides the chests."""
+    rules, has_end_rules = position.rules, position.table.rules.end_rules
+    return bool(has_end_rules or rules.majorities or any(kind.stays for kind in rules.kinds))
 
 
 def write_record(position: Position, choices: Iterable[int], heading: Mapping[str, Any]) -> Record:
     """Plays these choices from a position before the first deal."""
     rules, rounds, takes = position.rules, list[Record](), list[Record]()
-    opening = [{"card": CARD_NAMES[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
+    opening = [{"card": rules.card_names[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
     record: Record = deepcopy({"format": FORMAT, **heading, "rules": rules.changes})
     record |= {"edition": rules.name} if rules.named else {}
     record |= {"opening": opening, "rounds": rounds}
@@ -42,26 +45,31 @@ def write_record(position: Position, choices: Iterable[int], heading: Mapping[st
     counted, stray = points * 0, position.table.stray
     for phase, seat, choice in position.walk(choices):
         if phase == TURN:
-            move = written_move(position.rows[choice % ROWS][-1], choice % ROWS)
+            move = written_move(rules, position.rows[choice % ROWS][-1], choice % ROWS)
             rounds[-1]["moves"].append({"seat": seat, **move})
             continue
         if phase == DEAL:
-            dealer, hands = position.table.dealer, list(map(_names, position.dealt))
+            dealer, hands = position.table.dealer, list(map(rules.names_of, position.dealt))
             rounds.append({"dealer": dealer, "hands": hands, "moves": [], "takes": []})
         elif phase == SHOW:
-            shown = (_names(position.take(seat)) for seat in range(position.players))
+            shown = (rules.names_of(position.take(seat)) for seat in range(position.players))
             takes = [{"cards": cards, "cashed": [], "jokers_to": []} for cards in shown]
         elif phase == STRAY and choice == CASH:
-            takes[seat]["cashed"].append(CARD_NAMES[stray])
+            takes[seat]["cashed"].append(rules.card_names[stray])
         elif phase == JOKER:
             takes[seat]["jokers_to"].append(COLOUR_NAMES[choice])
         elif phase == ROUND_END:  # head starts count with the first takes, and catch-up with these
             for take, gained in zip(takes, (points - counted).tolist(), strict=True):
-                take["points"] = dict(zip(SOURCE_NAMES, gained, strict=True))
+                take["points"] = dict(zip(rules.sources, gained, strict=False))
                 del take["points"]["cities"]
             rounds[-1]["takes"], counted = takes, points.copy()
         elif phase == CHESTS:
             record["cities"] = points[:, FROM_CITIES].tolist()
+            if _scores_the_end(position):
+                record["end"] = [
+                    {"new_cards": gained[FROM_NEW_CARDS], "house": gained[FROM_HOUSE]}
+                    for gained in (points - counted).tolist()
+                ]
             record["totals"] = position.table.scores.tolist()
         stray = position.table.stray
     return record

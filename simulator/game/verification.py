@@ -11,7 +11,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from simulator.engine.cards import (
-    CARD_NAMES,
     COLOUR_NAMES,
     FOLLOWER,
     MAX_PLAYERS,
@@ -37,24 +36,23 @@ class _Shape(BaseModel):
     model_config = ConfigDict(strict=True)
 
 
-_Card: Any = Literal[CARD_NAMES[:FOLLOWER]]
 _Colour: Any = Literal[COLOUR_NAMES]
 
 
 class _Opening(_Shape):
-    card: _Card
+    card: str
     row: _Colour
 
 
 class _Take(_Shape):
-    cashed: list[_Card]
+    cashed: list[str]
     jokers_to: list[_Colour]
     points: dict[str, int]
 
 
 class _Round(_Shape):
     dealer: int
-    hands: list[list[_Card]]
+    hands: list[list[str]]
     moves: list[dict[str, Any]]
     takes: list[_Take]
 
@@ -149,7 +147,7 @@ def _replayed(record: Record, rules: Rules) -> Game:
 def _stacked(record: Record, rules: Rules) -> Position:
     players, opening = len(record["lineup"]), record["opening"]
     position, size = Position.shuffled(rules, players), rules.hand(players)
-    cards = [CARD_NAMES.index(each["card"]) for each in opening]
+    cards = [_card(rules, each["card"], "The opening") for each in opening]
     rows = [COLOUR_NAMES.index(each["row"]) for each in opening]
     if len(cards) != rules["deal.opening"] or any(map(is_astray, cards, rows)):
         raise InputError(f"The opening must be {rules['deal.opening']} cards, each in its own row.")
@@ -158,18 +156,26 @@ def _stacked(record: Record, rules: Rules) -> Position:
     for number, played in enumerate(record["rounds"], 1):
         if [len(hand) for hand in played["hands"]] != [size] * players:
             raise InputError(f"Round {number} must deal {players} hands of {size} cards.")
-        cards += [CARD_NAMES.index(card) for hand in played["hands"] for card in hand]
+        cards += [
+            _card(rules, card, f"Round {number}") for hand in played["hands"] for card in hand
+        ]
     position.stack(cards, rows)
     return position
+
+
+def _card(rules: Rules, name: str, place: str) -> int:
+    if not name or name not in rules.card_names or rules.card_names.index(name) == FOLLOWER:
+        raise InputError(f"{place}: a card cannot be {name!r:.40} under these rules.")
+    return rules.card_names.index(name)
 
 
 def _move(position: Position, move: Mapping[str, Any]) -> int:
     card, row = move.get("card", "follower"), move.get("row", move.get("follower"))
     if move.get("seat") != position.mover:
         raise InputError(f"It is the turn of seat {position.mover + 1} ({position.mover} here).")
-    if card not in CARD_NAMES or row not in COLOUR_NAMES:
+    if not card or card not in position.rules.card_names or row not in COLOUR_NAMES:
         raise InputError("It names no card and row, nor a follower's row.")
-    return CARD_NAMES.index(card) * ROWS + COLOUR_NAMES.index(row)
+    return position.rules.card_names.index(card) * ROWS + COLOUR_NAMES.index(row)
 
 
 def _score(game: Game, takes: list[Record]) -> None:
@@ -177,7 +183,7 @@ def _score(game: Game, takes: list[Record]) -> None:
     for seat, take in enumerate(takes):
         cashed, colours = list(take["cashed"]), list(take["jokers_to"])
         while game.phase == "stray" and game.seat == seat:
-            if cash := (stray := CARD_NAMES[game.position.table.stray]) in cashed:
+            if cash := (stray := game.rules.card_names[game.position.table.stray]) in cashed:
                 cashed.remove(stray)
             game.step(CASH if cash else KEEP)
         while game.phase == "joker" and game.seat == seat:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.cards import COLOUR_NAMES, NONE, ROWS
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.errors import PluginError
@@ -18,6 +18,7 @@ from simulator.plugins.dispatch import Dispatch, Fault
 from simulator.plugins.house_rule import HouseRule
 from simulator.plugins.loading import describe
 from simulator.plugins.seeding import seeded_random
+from simulator.rules.rule_set import Rules
 
 NO_RESULTS = np.zeros((0, 0, 0), np.int64)
 
@@ -93,7 +94,9 @@ class MatchContext:
         who = f"strategy {self.match.labels[self.chunk['notes']['lineup'][table['_mover']]]}"
         cause = describe(error)
         if isinstance(error, IllegalChoice):
-            cause = _illegal(table, int(self.game["log"][self.game["logged"] - 1]))
+            cause = _illegal(
+                self.match.rules, table, int(self.game["log"][self.game["logged"] - 1])
+            )
         elif isinstance(error, Fault):
             cause = error.cause
             who = (
@@ -102,15 +105,14 @@ class MatchContext:
         return f"The {who} failed in game {self.chunk['number']}: {cause}."
 
 
-def _illegal(table: Any, choice: int) -> str:
+def _illegal(rules: Rules, table: Any, choice: int) -> str:
     if table["stray"] != NONE:
         return f"its cash_stray gave the illegal answer {choice}; return True or False"
     if not table["_turns_left"]:
         return f"its place_joker gave the illegal colour {choice}; return that of one of its herds"
     card, row = divmod(choice, ROWS)
-    meaning = (
-        f"{CARD_NAMES[card]} to the {COLOUR_NAMES[row]} row" if 0 <= card <= FOLLOWER else "no move"
-    )
+    name = rules.card_names[card] if 0 <= card < len(rules.card_names) else ""
+    meaning = f"{name} to the {COLOUR_NAMES[row]} row" if name else "no move"
     return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
 
 

@@ -30,6 +30,7 @@ class ViewLayout(NamedTuple):
     records: tuple[np.dtype[Any], np.dtype[Any]]
     writable: frozenset[str]
     by_seat: frozenset[str]  # arrays that are cut to the length in the field `players`
+    by_card: frozenset[str]  # arrays whose last axis is cut to the field `rules._width`
     players: range  # the values that this field can have
 
 
@@ -48,6 +49,8 @@ class _Fields:
             value = _Fields(self._layout, value)
         elif isinstance(value, np.ndarray):
             value = value[: self.players] if name in self._layout.by_seat else value
+            if name in self._layout.by_card:
+                value = value[..., : getattr(self, "rules", self)._width]
             value.flags.writeable = name in self._layout.writable
         else:
             return value.item()
@@ -111,7 +114,8 @@ class _ViewType(types.Type):
                     field = _ViewType(f"{self.name}.{name}", self.layout, (field,))
                 elif isinstance(field, types.Array):
                     readonly = name not in self.layout.writable
-                    field = types.Array(field.dtype, field.ndim, "C", readonly)
+                    order = "A" if name in self.layout.by_card and field.ndim > 1 else "C"
+                    field = types.Array(field.dtype, field.ndim, order, readonly)
                 return part, field
         return 0, None
 
@@ -175,11 +179,19 @@ def _read(context: Any, builder: Any, view: _ViewType, value: Any, name: str) ->
     shape = [cgutils.intp_t(size) for size in nested.shape]
     if name in view.layout.by_seat:
         shape[0] = _read(context, builder, view, value, "players")
+    if name in view.layout.by_card:
+        shape[-1] = _width(context, builder, view, value)
     array = context.make_array(result)(context, builder)
     data = start(context.get_data_type(result.dtype))
     strides = [cgutils.intp_t(stride) for stride in nested.strides]
     populate_array(array, data, shape, strides, result.dtype.bitwidth // 8, meminfo=None)
     return array._getvalue()
+
+
+def _width(context: Any, builder: Any, view: _ViewType, value: Any) -> Any:
+    if rules := view.find("rules")[1]:
+        view, value = rules, _read(context, builder, view, value, "rules")
+    return _read(context, builder, view, value, "_width")
 
 
 @intrinsic

@@ -67,13 +67,16 @@ class Dispatch:
             for role in _CHOICES.names or ():
                 if getattr(player.strategy, role):
                     choices[role] = self._address(player.strategy, role, player.params)
+        house = sorted(in_force(rules), key=lambda each: each.rule.at_end)
+        self._end_rules = sum(each.rule.at_end for each in house)
         self._house_rules = [
-            (self._address(rule, "points", params), list(params.values()))
-            for rule, params in in_force(rules)
+            (self._address(rule, "points", params), list(params.values())) for rule, params in house
         ]
 
     def write_house_rules(self, record: Any) -> None:
         """Fills what `Rules.write` leaves out of a record of `RuleValues`."""
+        record["end_rules"] = self._end_rules
+        record["house_rules"] = len(self._house_rules) - self._end_rules
         for place, (address, params) in enumerate(self._house_rules):
             record["_house_addresses"][place] = address
             record["_house_params"][place, : len(params)] = params
@@ -106,7 +109,7 @@ class Dispatch:
 
     def _address(self, routine: Routine, role: str, params: Mapping[str, float]) -> int:
         function, kind = getattr(routine, role), RuleView if role == "points" else View
-        if role == "points":
+        if isinstance(routine, HouseRule) and not routine.at_end:
             function = _with_its_take(function)
         if not (getattr(routine, "interpreted", False) or (self._interpret_all and routine.plugin)):
             code = _compile(routine, role, function, kind, tuple(params))

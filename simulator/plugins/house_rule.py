@@ -1,8 +1,9 @@
-"""A designer's own scoring rule: a function from a view and a take to extra points."""
+"""A designer's own scoring rule: a function that gives extra points for a take, or at the end."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, overload
 
 from simulator.engine.state import MAX_RULE_PARAMETERS, Array
@@ -14,17 +15,19 @@ from simulator.rules.keys import PLUGIN_RULES
 from simulator.rules.rule_set import Rules
 
 Scoring = Callable[[RuleView, Array], int]
+EndScoring = Callable[[RuleView], int]
 
 
 @dataclass(frozen=True, eq=False)
 class HouseRule(Routine):
-    points: Scoring
+    points: Callable[..., int]
+    at_end: bool = False
 
-    def __call__(self, view: RuleView, take: Array) -> int:
-        return self.points(view, take)
+    def __call__(self, *arguments: Any, **keywords: Any) -> int:
+        return self.points(*arguments, **keywords)
 
     @property
-    def function(self) -> Scoring:
+    def function(self) -> Callable[..., int]:
         return self.points
 
 
@@ -38,18 +41,34 @@ def house_rule(function: Scoring | None = None, /, **parameters: Parameter) -> A
     `scoring.house_rules` puts it in force. Keywords declare parameters, which the function reads
     as `view.params.NAME`.
     """
-
-    def make(points: Scoring) -> HouseRule:
-        if not takes(points, 2):
-            raise InputError(
-                "@house_rule goes on a function with two arguments: def name(view, take): ..."
-            )
-        check_declared(parameters, MAX_RULE_PARAMETERS, "house rule")
-        plugin = plugin_of(points.__globals__, points.__code__.co_filename)
-        about = inspect.getdoc(points) or ""
-        return announce(HouseRule(points.__name__, about, parameters, plugin, points))
-
+    make = partial(_made, parameters=parameters, at_end=False)
     return make if function is None else make(function)
+
+
+@overload
+def end_rule(function: EndScoring, /) -> HouseRule: ...
+@overload
+def end_rule(**parameters: Parameter) -> Callable[[EndScoring], HouseRule]: ...
+def end_rule(function: EndScoring | None = None, /, **parameters: Parameter) -> Any:
+    """Makes a function `(view) -> points` a rule that scores `view.seat` at the end of the game.
+
+    It has parameters, and is put in force, as a `house_rule` is.
+    """
+    make = partial(_made, parameters=parameters, at_end=True)
+    return make if function is None else make(function)
+
+
+def _made(points: Any, parameters: Mapping[str, Parameter], at_end: bool) -> HouseRule:
+    if not takes(points, 1 if at_end else 2):
+        raise InputError(
+            "@end_rule goes on a function with one argument: def name(view): ..."
+            if at_end
+            else "@house_rule goes on a function with two arguments: def name(view, take): ..."
+        )
+    check_declared(parameters, MAX_RULE_PARAMETERS, "house rule")
+    plugin = plugin_of(points.__globals__, points.__code__.co_filename)
+    about = inspect.getdoc(points) or ""
+    return announce(HouseRule(points.__name__, about, parameters, plugin, points, at_end))
 
 
 class InForce(NamedTuple):

@@ -131,8 +131,8 @@ def with_plugins(
     for plugin in plugins:
         if not plugin.made:
             raise InputError(
-                f"{plugin.path} defines nothing. Put @strategy, @question or @house_rule on a "
-                "function."
+                f"{plugin.path} defines nothing. Put @strategy, @question, @house_rule or "
+                "@end_rule on a function."
             )
         for each in plugin.made:
             name = each.name.lower()

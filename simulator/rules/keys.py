@@ -1,142 +1,49 @@
 """Every rule key, declared once: its default, limits and words, and the ranges that are tried."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import AfterValidator, BeforeValidator, Field
+from collections.abc import Iterable
 
 from simulator.engine.cards import (
+    COLOUR_NAMES,
     COLOURS,
     DEALER_NAMES,
-    MAX_DECK,
     MAX_HAND,
-    MAX_HOUSE_RULES,
     MAX_PLAYERS,
-    MAX_POINTS,
     MAX_ROUNDS,
     MAX_TABLE,
     MIN_PLAYERS,
+    PER_WORDS,
 )
-from simulator.errors import unknown
+from simulator.errors import InputError, unknown
+from simulator.rules.declaration import (
+    BY_PLACE,
+    COUNT,
+    POINTS,
+    POINTS_BY_SEAT,
+    RULE_NAMES,
+    SIGNED_POINTS,
+    YES_OR_NO,
+    Factors,
+    Key,
+    Offsets,
+    Span,
+    list_of,
+    one_of,
+    whole_number,
+)
 
 TABLE_SIZES = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
-SECTIONS = ("deck", "deal", "play", "scoring")
+SECTIONS = ("deck", "deal", "play", "scoring", "end", "cards")
 HEAD_STARTS, PLUGIN_RULES = "deal.head_starts", "scoring.house_rules"
-
-
-class Limits(NamedTuple):
-    """The values that a key accepts."""
-
-    annotation: Any  # for pydantic
-    expected: str  # in words, for an error
-    most: int = 0  # of a number, or of a list's entries
-    choices: tuple[Any, ...] = ()  # `balance` and training try them all
-
-
-def _unambiguous(value: Any) -> Any:
-    # "1.000" is a thousand in much of Europe.
-    if isinstance(value, bool) or (isinstance(value, str) and value.strip().endswith(".000")):
-        raise ValueError
-    return value
-
-
-def _whole(low: int, high: int) -> Limits:
-    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_unambiguous)]
-    return Limits(annotation, f"a whole number from {low} to {high}", high)
-
-
-def _list(entry: Limits, fewest: int, most: int) -> Limits:
-    annotation = Annotated[list[entry.annotation], Field(min_length=fewest, max_length=most)]  # type: ignore[name-defined]
-    length = most if fewest == most else f"{fewest} to {most}"
-    return Limits(annotation, f"a list of {length} entries, each {entry.expected}", entry.most)
-
-
-def _one_of(*choices: str) -> Limits:
-    def letters(text: Any) -> str:
-        return re.sub(r"[\s_-]", "", str(text).lower())
-
-    by_letters = {letters(choice): choice for choice in choices}
-    annotation = Annotated[str, BeforeValidator(lambda text: by_letters.get(letters(text)))]
-    return Limits(annotation, " or ".join(f'"{choice}"' for choice in choices), choices=choices)
-
-
-def _no_more_than_seats(head_starts: list[list[int]]) -> list[list[int]]:
-    if any(len(each) > size for each, size in zip(head_starts, TABLE_SIZES, strict=True)):
-        raise ValueError
-    return head_starts
-
-
-COUNT, POINTS = _whole(0, MAX_DECK), _whole(0, MAX_POINTS)
-YES_OR_NO = Limits(bool, "true or false", choices=(False, True))
-POINTS_BY_SEAT = Limits(
-    Annotated[list[list[POINTS.annotation]], AfterValidator(_no_more_than_seats)],  # type: ignore[name-defined]
-    "four lists, for 2, 3, 4 and 5 players, with whole points from 0 for each seat at most, like "
-    "[[3], [], [4, 2, 1], []], or none",
-)
-RULE_NAMES = Limits(
-    Annotated[
-        list[str],
-        Field(max_length=MAX_HOUSE_RULES),
-        BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-    ],
-    f'a list of up to {MAX_HOUSE_RULES} names, like ["family:points=8"], or none',
-)
-
-
-class Span(NamedTuple):
-    """A range of values. For a list, each end may be a list too."""
-
-    low: Any
-    high: Any
-
-
-class Factors(Span):
-    """A range of factors on a whole table."""
-
-
-class Offsets(Span):
-    """A range around today's value."""
-
-
-class Key(NamedTuple):
-    name: str
-    default: Any
-    limits: Limits
-    words: str  # what a sentence calls the rule
-    meaning: str = ""  # for the list of rules, where `words` say too little
-    zero: str = ""  # what 0 does, where it is no mere amount
-    no_limit_at_0: bool = False
-    house: bool = False  # no part of the boxed game, which its default plays
-    assumed: str = ""  # the standing of a default that no source gives
-    other_tables: Mapping[str, list[int]] = {}  # that fit the same evidence
-    uncertain: bool = False  # whether the sources allow another reading
-    on_card: bool = False  # whether the scoring card shows it even when it is unchanged
-    card_table: tuple[str, str, str] | None = None  # its own table there: title, heading, note
-    searched: Span = Span(0, 4)  # by `balance`; a plain span stretches to twice today's value
-    trained: Span | None = None  # by the network; a plain span stretches to take in the centre
-    trained_often: bool = False  # whether training varies it twice as often as other numbers
-
-    @property
-    def section(self) -> str:
-        return self.name.partition(".")[0]
-
-    @property
-    def in_section(self) -> str:
-        """The name as it stands under its [section] in a file."""
-        return self.name.partition(".")[2]
-
-    @property
-    def about(self) -> str:
-        return self.meaning or (f"{self.words}; 0 {self.zero}" if self.zero else self.words)
-
+MAX_CARD_NAME = 24
+RESERVED_NAMES = (*COLOUR_NAMES, *PER_WORDS, "joker", "dragon", "fairy", "follower")
 
 # Seeds derive from the order of the keys and from the defaults, so new keys go last in _HOUSE.
 _BOXED = (
     Key(
         "deck.persons",
         [8, 5, 3],
-        _list(COUNT, 3, 3),
+        list_of(COUNT, 3, 3),
         "persons worth 1, 2 and 3, per colour",
         searched=Factors(1 / 3, 3),
         trained=Span([5, 3, 1], [10, 7, 5]),
@@ -157,7 +64,7 @@ _BOXED = (
     Key(
         "deal.hands",
         [6, 5, 5, 4],
-        _list(_whole(1, MAX_HAND), 4, 4),
+        list_of(whole_number(1, MAX_HAND), 4, 4),
         "hand size with 2, 3, 4 and 5 players",
         searched=Offsets(-2, 2),
         trained=Span([4, 3, 3, 3], [7, 7, 6, 6]),
@@ -176,7 +83,7 @@ _BOXED = (
     Key(
         "scoring.animals",
         [3, 5, 7, 10, 14, 19, 25, 32, 40],
-        _list(POINTS, 1, MAX_TABLE),
+        list_of(POINTS, 1, MAX_TABLE),
         "points for a herd of 1, 2, 3 and so on",
         assumed="assumed, except 14 for a herd of five",
         other_tables={
@@ -190,7 +97,7 @@ _BOXED = (
     Key(
         "scoring.cities",
         [2, 6, 15, 30],
-        _list(POINTS, 1, COLOURS),
+        list_of(POINTS, 1, COLOURS),
         "points for a set of 1 to 4 cities",
         assumed="assumed, except 30 for a set of four",
         other_tables={"low": [0, 3, 10, 30], "high": [5, 12, 20, 30]},
@@ -201,7 +108,7 @@ _BOXED = (
     Key(
         "scoring.herds",
         "grown",
-        _one_of("grown", "all"),
+        one_of("grown", "all"),
         "herds that score each round",
         meaning='herds that score each round: "grown" or "all"',
         uncertain=True,
@@ -239,14 +146,14 @@ _HOUSE = (
     Key(
         "deal.rounds",
         0,
-        _whole(0, MAX_ROUNDS),
+        whole_number(0, MAX_ROUNDS),
         "the most rounds to play",
         zero="plays the pile out",
         no_limit_at_0=True,
         searched=Span(1, 10),
         trained=Span(0, 12),
     ),
-    Key("deal.dealer", "last follower", _one_of(*DEALER_NAMES), "who deals next"),
+    Key("deal.dealer", "last follower", one_of(*DEALER_NAMES), "who deals next"),
     Key(
         HEAD_STARTS,
         [[], [], [], []],
@@ -286,19 +193,103 @@ _HOUSE = (
         trained=Span(0, 25),
     ),
     Key(PLUGIN_RULES, [], RULE_NAMES, "scoring rules from plug-ins"),
+    *(
+        Key(
+            f"end.{name}",
+            [],
+            BY_PLACE,
+            f"points at the end for the {name.replace('_', ' ')}, by place",
+            example=[15, 5],
+            searched=Factors(1 / 3, 3),
+        )
+        for name in ("largest_herd", "most_animals", "most_cities")
+    ),
 )
+# Under [cards.NAME]. In their words, {card} is that name, and {word} what `per` counts.
+_OF_A_CARD = (
+    Key("per_colour", None, COUNT, "{card} cards per colour", example=1),
+    Key("colourless", None, COUNT, "{card} cards, which have no colour", example=4),
+    Key(
+        "points", 0, SIGNED_POINTS, "points for each {card}", example=-8, searched=Offsets(-10, 10)
+    ),
+    Key(
+        "per",
+        0,
+        SIGNED_POINTS,
+        "points for each {card}, for every other {word} in its take",
+        example=1,
+        searched=Offsets(-3, 3),
+    ),
+    Key("person", 0, whole_number(0, 100), "the value of each {card} as a person", example=2),
+    Key(
+        "animals",
+        0,
+        whole_number(0, MAX_TABLE),
+        "animals that each {card} adds to its herd",
+        example=2,
+    ),
+    Key(
+        "sets",
+        [],
+        list_of(SIGNED_POINTS, 0, MAX_TABLE),
+        "points at the end for 1, 2, 3 and so on {card} cards",
+        example=[2, 6, 12],
+        searched=Factors(1 / 3, 3),
+    ),
+    Key(
+        "majority",
+        [],
+        BY_PLACE,
+        "points at the end for the most {card} cards, by place",
+        example=[20, 8],
+        searched=Factors(1 / 3, 3),
+    ),
+)
+CARD_KEYS = {key.name: key for key in _OF_A_CARD}
 KEYS = {key.name: key for key in _BOXED} | {key.name: key._replace(house=True) for key in _HOUSE}
 
 
 def find_key(name: str) -> Key | None:
     """The declaration of exactly this name. Every look-up goes through here."""
-    return KEYS.get(name)
+    match name.split("."):
+        case ["cards", card, "per", word]:
+            key = CARD_KEYS["per"]
+        case ["cards", card, effect] if effect in CARD_KEYS and effect != "per":
+            key, word = CARD_KEYS[effect], ""
+        case _:
+            return KEYS.get(name)
+    check_card_name(card)
+    return key._replace(name=name, words=key.words.format(card=card, word=word), house=True)
+
+
+def check_card_name(name: str) -> None:
+    if name in RESERVED_NAMES:
+        raise InputError(
+            f"cards.{name}: the game already uses the word {name!r}. Give the card another name."
+        )
+    if not (re.fullmatch(r"\w+", name) and name[0].isalpha() and len(name) <= MAX_CARD_NAME):
+        raise InputError(
+            f"cards.{repr(name[:40])[1:-1]}: a card's name starts with a letter, and has up to "
+            f"{MAX_CARD_NAME} letters, digits and _. Rename it, as in [cards.robber_baron]."
+        )
 
 
 def key_of(text: str) -> Key:
     """The declaration of a key as a user types it."""
-    if key := find_key(text.strip().lower()):
+    if key := find_key(name := text.strip().lower()):
         return key
+    match name.split("."):
+        case ["cards", card, "per"]:
+            check_card_name(card)
+            raise InputError(f"{name} needs a word to count, as in {name}.card = 1.")
+        case ["cards", card, _, *_]:
+            check_card_name(card)
+            raise unknown("key", name, (f"cards.{card}.{each}" for each in CARD_KEYS))
+        case ["cards", *_]:
+            raise InputError(
+                f"{name!r:.60} is no whole key. A new card has a heading like [cards.robber], with "
+                "keys like colourless = 4 and points = -8 under it."
+            )
     raise unknown("rule", text, KEYS)
 
 

@@ -10,13 +10,29 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, is_file, parse_settings, read_text
-from simulator.rules.keys import KEYS, SECTIONS, TABLE_SIZES, Key, by_section, find_key, key_of
+from simulator.files import check_format, flattened, is_file, parse_settings, quoted_key, read_text
+from simulator.rules.declaration import Key
+from simulator.rules.keys import (
+    KEYS,
+    SECTIONS,
+    TABLE_SIZES,
+    by_section,
+    check_card_name,
+    find_key,
+    key_of,
+)
+from simulator.rules.new_kinds import NewKind, check_kinds
 from simulator.rules.rule_set import BASIC, PRESETS, Rules, written
 
 FORMAT = 1
 MAX_EXTENDS = 20
 MAX_NAME = 80
+_CARD_EXAMPLE = """
+# A new kind of card. Others may have per_colour, per, person, animals, sets or majority.
+# [cards.robber]
+# colourless = 4
+# points = -8
+"""
 
 
 def load_rules(
@@ -77,16 +93,19 @@ def factor_in(text: str) -> float | None:
 
 
 def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
+    """A table, as in `cards.robber={colourless=4, points=-8}`, stands for each of its keys."""
     if isinstance(given, Mapping):
-        return {_setting(key): value for key, value in given.items()}
-    changes: dict[str, str] = {}
+        return {_setting(key): value for key, value in flattened(given).items()}
+    changes: dict[str, Any] = {}
     for text in [given] if isinstance(given, str) else given:
         key, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as deck.cities=6; not {text!r}.")
-        key = _setting(key)
-        if changes.setdefault(key, value) != value:
-            raise InputError(f"--set gives {key} two values. Keep one.")
+        table = parse_settings(f"value = {value}") if value.strip()[:1] == "{" else {"": value}
+        for rest, each in table.items():
+            name = _setting(key.strip() + rest.removeprefix("value"))
+            if changes.setdefault(name, each) != each:
+                raise InputError(f"--set gives {name} two values. Keep one.")
     return changes
 
 
@@ -117,7 +136,7 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         if not isinstance(confirmed, list):
             raise InputError('confirmed must list keys, such as confirmed = ["scoring.cities"].')
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
-        rules = rules.changed(_rule_settings(settings))
+        rules = rules.changed(_rule_settings(settings, rules))
         own = rules.own | {key_of(str(key)).name for key in confirmed}
         rules = replace(rules, name=source) if name is None else with_name(rules, name)
     return replace(rules, own=own, slips=(*rules.slips, *_file_warnings(path, text, rules)))
@@ -139,13 +158,27 @@ def _thousands(where: object, text: str) -> Iterator[str]:
         yield f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
 
 
-def _rule_settings(settings: dict[str, Any]) -> dict[str, Any]:
-    for key in settings:
-        if (last := key.split(".")[-1]) in ("extends", "confirmed", "format", "name"):
-            raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
-        if not find_key(key) and key not in SECTIONS:
-            raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
-    return {key: value for key, value in settings.items() if key not in SECTIONS or value != {}}
+def _rule_settings(settings: dict[str, Any], parent: Rules) -> dict[str, Any]:
+    changes = {}
+    for key, value in settings.items():
+        match key.split("."):
+            case _ if find_key(key):
+                changes[key] = value
+            case ["cards", name] if value == {}:  # it needs a count, if the parent has none
+                check_card_name(name)
+                if name not in (kind.name for kind in parent.kinds):
+                    check_kinds([NewKind(name)], parent.deck)
+            case ["cards", _, "per"] if value == {}:
+                changes |= {each: 0 for each in parent.values if each.startswith(f"{key}.")}
+            case [*_, "extends" | "confirmed" | "format" | "name" as last]:
+                raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
+            case [section] if section in SECTIONS and value == {}:
+                pass
+            case ["cards", *_]:
+                key_of(key)  # which explains what is wrong
+            case _:
+                raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
+    return changes
 
 
 def rules_toml(rules: Rules) -> str:
@@ -161,13 +194,13 @@ def rules_toml(rules: Rules) -> str:
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
     for key in by_section(rules.values):
-        if f"\n[{key.section}]" not in lines:
-            lines.append(f"\n[{key.section}]")
-        line = f"{key.in_section} = {written(rules[key.name])}  # {key.about}"
+        if (heading := f"\n[{quoted_key(key.table)}]") not in lines:
+            lines.append(heading)
+        line = f"{quoted_key(key.in_table)} = {written(rules[key.name])}  # {key.about}"
         if _is_unconfirmed(key, rules) and key.name not in rules.changes:
             line = f"# {line} ({key.assumed})" if key.assumed else f"# {line}"
         lines.append(line)
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n" + _CARD_EXAMPLE * (not rules.kinds)
 
 
 def _is_unconfirmed(key: Key, rules: Rules) -> bool:

@@ -2,14 +2,17 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from simulator.engine.cards import (
+    ALL_CARDS,
+    CARD_NAMES,
     COLOURS,
     DEALER_NAMES,
     MAX_DECK,
@@ -17,9 +20,19 @@ from simulator.engine.cards import (
     MAX_ROUNDS,
     MAX_TABLE,
     MIN_PLAYERS,
+    SOURCE_NAMES,
 )
-from simulator.errors import InputError
+from simulator.errors import InputError, blaming
 from simulator.rules.keys import KEYS, PLUGIN_RULES, TABLE_SIZES, key_of
+from simulator.rules.new_kinds import (
+    NewKind,
+    by_size,
+    check_kinds,
+    kinds_in,
+    listed_keys,
+    padded,
+    write_kinds,
+)
 
 PRESETS: dict[str, dict[str, Any]] = {"basic": {}, "full": {"scoring.stray_card": 10}}
 
@@ -37,7 +50,10 @@ def written(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Rules:
-    """One value for every key. `own` are the keys that the user has set or confirmed."""
+    """One value for every key. Of a new card's keys, `values` lists those that are not the default.
+
+    `own` are the keys that the user has set or confirmed.
+    """
 
     name: str
     values: Mapping[str, Any]
@@ -48,7 +64,8 @@ class Rules:
     slips: tuple[str, ...] = field(default=(), compare=False)  # warnings about how they were read
 
     def __getitem__(self, key: str) -> Any:
-        return self.values[key_of(key).name]
+        declared = key_of(key)
+        return self.values.get(declared.name, declared.default)
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
         given = {key_of(key).name: plain(value) for key, value in changes.items()}
@@ -67,6 +84,7 @@ class Rules:
             ]
         checked = {key: _checked(key, value) for key, value in given.items()}
         values, own = {**self.values, **checked}, self.own | set(checked)
+        values = {key: values[key] for key in (*KEYS, *listed_keys(values))}
         return replace(self, values=values, own=own, named=False, loaded=loaded)
 
     def scaled(self, key: str, factor: float) -> "Rules":
@@ -75,7 +93,7 @@ class Rules:
         def scale(value: Any) -> Any:
             if isinstance(value, list):
                 return [scale(entry) for entry in value]
-            if isinstance(value, bool | str):
+            if value is None or isinstance(value, bool | str):
                 raise InputError(f"{key} cannot be scaled: it is {key_of(key).limits.expected}.")
             return math.floor(value * Fraction(str(factor)) + Fraction(1, 2))
 
@@ -97,12 +115,36 @@ class Rules:
         """What seeds and folder names derive from, so that a new house key changes neither."""
         return {key: self.values[key] for key in KEYS if not key_of(key).house} | self.changes
 
+    @cached_property
+    def kinds(self) -> tuple[NewKind, ...]:
+        """The new ones."""
+        return kinds_in(self.values)
+
+    @cached_property
+    def card_names(self) -> tuple[str, ...]:
+        """By card, the follower included."""
+        return (*CARD_NAMES, *(name for kind in self.kinds for name in kind.card_names))
+
+    def names_of(self, cards: Iterable[int]) -> list[str]:
+        return [self.card_names[card] for card in cards]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Of points. That for new cards, which is the last, exists only where there are some."""
+        return SOURCE_NAMES if self.kinds else SOURCE_NAMES[:-1]
+
+    @property
+    def majorities(self) -> dict[str, list[int]]:
+        """Those of `[end]` that are in force, by key."""
+        return {key: self[key] for key in KEYS if key.startswith("end.") and self[key]}
+
     @property
     def deck(self) -> list[int]:
-        """How many there are of each card."""
+        """How many there are of each card. The follower's place, before the new cards, has 0."""
         colour = [*self["deck.persons"], self["deck.animals"], self["deck.cities"]]
         jokers = [self[f"deck.{kind}_jokers"] for kind in ("animal", "city", "bonus")]
-        return colour * COLOURS + jokers
+        new = [count for kind in self.kinds for count in kind.deck]
+        return colour * COLOURS + jokers + ([0, *new] if new else [])
 
     def hand(self, players: int) -> int:
         return int(self["deal.hands"][players - MIN_PLAYERS])
@@ -118,16 +160,19 @@ class Rules:
             "hands": ("hand", self.hand(players)),
             "rounds": ("rounds", self.rounds(players)),
             "dealer": ("dealer", DEALER_NAMES.index(self["deal.dealer"])),
-            "head_starts": ("head_starts", starts + [0] * (MAX_PLAYERS - len(starts))),
-            "animals": ("animals", _by_size(self["scoring.animals"], MAX_TABLE)),
-            "cities": ("cities", _by_size(self["scoring.cities"], COLOURS)),
+            "head_starts": ("head_starts", padded(starts, MAX_PLAYERS)),
+            "animals": ("animals", by_size(self["scoring.animals"], MAX_TABLE)),
+            "cities": ("cities", by_size(self["scoring.cities"], COLOURS)),
             "herds": ("all_herds_score", self["scoring.herds"] == "all"),
             "house_rules": ("house_rules", len(self["scoring.house_rules"])),
         }
-        record["deck"] = self.deck
+        record["_width"], record["deck"] = len(self.deck), padded(self.deck, ALL_CARDS)
+        write_kinds(record["cards"], self.kinds)
         for key in map(key_of, self.values):
-            if key.section != "deck":
-                place, held = converted.get(key.in_section, (key.in_section, self[key.name]))
+            if key.section == "end":
+                record[key.in_table] = padded(self[key.name], MAX_PLAYERS)
+            elif key.section not in ("deck", "cards"):
+                place, held = converted.get(key.in_table, (key.in_table, self[key.name]))
                 record[place] = held
 
     def check(self, players: int) -> None:
@@ -135,10 +180,13 @@ class Rules:
         if players not in TABLE_SIZES:
             raise InputError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
         if (cards := sum(self.deck)) > MAX_DECK:
+            counted = [f"[cards.{kind.name}]" for kind in self.kinds if any(kind.deck)]
             raise InputError(
                 f"{self.name}: the deck has {cards} cards, and the limit is {MAX_DECK}. "
-                "Lower the counts under [deck]."
+                f"Lower the counts under {' or '.join(['[deck]', *counted])}."
             )
+        with blaming(self.name):
+            check_kinds(self.kinds, self.deck)
         if not self.rounds(players):
             raise InputError(
                 f"{self.name}: a deck of {cards} cards is too small for one round with {players} "
@@ -148,19 +196,14 @@ class Rules:
             )
 
 
-def _by_size(table: list[int], largest: int) -> list[int]:
-    """From size 0. The last entry serves for all larger sizes."""
-    return [0, *table, *table[-1:] * (largest - len(table))]
-
-
 def _checked(key: str, value: Any) -> Any:
     rule = key_of(key)
     try:
         return TypeAdapter(rule.limits.annotation).validate_python(value)
     except ValidationError:
         raise InputError(
-            f"{key} must be {rule.limits.expected}, such as {written(rule.default)}; "
-            f"not {written(value)[:80]}."
+            f"{key} must be {rule.limits.expected}, such as "
+            f"{written(rule.example or rule.default)}; not {written(value)[:80]}."
         ) from None
 
 

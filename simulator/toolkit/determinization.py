@@ -5,7 +5,8 @@ Callers differ only in how they order the unseen cards: `determinize` shuffles t
 `determinize_with` takes an order that was sampled elsewhere, by belief.
 """
 
-from simulator.engine.cards import CARDS, COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
+from simulator.engine.cards import COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
+from simulator.engine.new_cards import clear_cards, copy_cards
 from simulator.engine.rng import below, seed_stream
 from simulator.engine.state import LAID_CARD, MAX_PARAMETERS, MEMORY, Array, GameState, Seat, Table
 from simulator.engine.turns import note_laid, pick_up, seats
@@ -63,7 +64,7 @@ def determinize(game: GameState, table: Table, me: Seat, seed: int) -> None:
     """Fills `game` up to the round's end, with the hidden cards drawn uniformly."""
     _copy_known(game, table, me, me.seat, seed)
     pile, size = game.pile, 0
-    for card in range(CARDS):
+    for card in range(table.rules._width):
         for _ in range(unseen_count(table, me, me.seat, card)):
             pile[size] = card
             size += 1
@@ -83,7 +84,7 @@ def determinize_with(
     """
     _copy_known(game, table, me, observer, seed)
     start = total(table.rules.deck) - len(cards)
-    for card in range(CARDS):
+    for card in range(table.rules._width):
         game.table._unshown[card] -= unseen_count(table, me, observer, card)
     for index in range(len(cards)):
         game.pile[start + index] = cards[index]
@@ -119,19 +120,19 @@ def _copy_known(game: GameState, table: Table, me: Seat, observer: int, seed: in
     for seat in seats(table):
         player = game.seats[seat]
         _copy_player(player, me)
+        clear_cards(table.rules, player.hand)
+        clear_cards(table.rules, player._cleared)
         player.seat = seat
         seed_stream(player._stream, seed, table.round, seat)
         player._held = just(FOLLOWER, when=table.follower_rows[seat] == NONE)
         if seat == observer:
-            _copy_private(player, me)
+            _copy_private(table, player, me)
 
 
 @inlined
 def _copy_player(player: Seat, me: Seat) -> None:
-    """The parameters, weights and remembered chests, with no cards and an empty memory."""
+    """The parameters, weights and remembered chests, with an empty memory."""
     player._laid_count, player._weights, player._recall = 0, me._weights, me._recall
-    for card in range(CARDS):
-        player.hand[card] = player._cleared[card] = 0
     for slot in range(MEMORY):
         player.memory[slot] = 0
     for index in range(MAX_PARAMETERS):
@@ -142,10 +143,10 @@ def _copy_player(player: Seat, me: Seat) -> None:
 
 
 @inlined
-def _copy_private(player: Seat, me: Seat) -> None:
+def _copy_private(table: Table, player: Seat, me: Seat) -> None:
     player._held = me._held
-    for card in range(CARDS):
-        player.hand[card], player._cleared[card] = me.hand[card], me._cleared[card]
+    copy_cards(table.rules, me.hand, player.hand)
+    copy_cards(table.rules, me._cleared, player._cleared)
     for slot in range(MEMORY):
         player.memory[slot] = me.memory[slot]
     for index in range(me._laid_count):

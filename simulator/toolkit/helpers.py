@@ -3,15 +3,25 @@
 import numpy as np
 
 from simulator.engine.cards import (
+    ALL_CARDS,
     ANIMAL_JOKER,
     CARDS,
     COLOUR_OF,
     COLOURS,
+    FIRST_NEW,
     FOLLOWER,
     KINDS,
     NONE,
     PERSON_VALUE,
     ROWS,
+)
+from simulator.engine.new_cards import (
+    clear_cards,
+    copy_cards,
+    name_hash,
+    new_card_points,
+    new_card_range,
+    new_kind,
 )
 from simulator.engine.points import (
     always_scoring,
@@ -35,7 +45,7 @@ from simulator.native import bits
 from simulator.native.jit import inlined
 from simulator.toolkit.determinization import unseen_count
 
-_COLOURED = (1 << ANIMAL_JOKER) - 1
+_COLOURED, _PRINTED = (1 << ANIMAL_JOKER) - 1, (1 << CARDS) - 1  # sets of cards
 
 
 @inlined
@@ -46,8 +56,13 @@ def _check_row(row: int) -> None:
 
 @inlined
 def _check_card(card: int) -> None:
-    if not 0 <= card <= FOLLOWER:
-        raise IndexError("a card is a number from 0 to 22, or FOLLOWER")
+    if not 0 <= card < ALL_CARDS:
+        raise IndexError("a card is a number from 0 to 22, FOLLOWER, or one of new_cards(view)")
+
+
+@inlined
+def _is_card(view: View, card: int) -> bool:
+    return bool(0 <= card < view.rules._width and card != FOLLOWER)
 
 
 @inlined
@@ -61,16 +76,38 @@ def card_of(colour: int, kind: int) -> int:
 
 @inlined
 def colour_of(card: int) -> int:
-    """A card's colour, which is also its row. NONE for a joker or the follower."""
+    """A card's colour, which is also its row. NONE for a colourless card or the follower."""
     _check_card(card)
     return int(COLOUR_OF[card])
 
 
 @inlined
 def person_value(card: int) -> int:
-    """1, 2 or 3 for a person, and otherwise 0."""
+    """1, 2 or 3 for a printed person, and otherwise 0."""
     _check_card(card)
-    return int(PERSON_VALUE[card])
+    return int(PERSON_VALUE[min(card, FOLLOWER)])
+
+
+@inlined
+def new_cards(view: View) -> list[int]:
+    """The cards that the rules add to the printed ones."""
+    return [card for card in new_card_range(view.rules) if view.rules.deck[card]]
+
+
+@inlined
+def kind_of(card: int) -> int:
+    """A new card's kind, which indexes `view.kept` and `view.rules.cards`. Otherwise NONE."""
+    _check_card(card)
+    return new_kind(card) if card >= FIRST_NEW else NONE
+
+
+@inlined
+def kind_named(view: View, name: str) -> int:
+    """The kind that the rules call `[cards.NAME]`, in lower case, or NONE if there is none."""
+    for kind in range(view.rules.cards.kinds):
+        if view.rules.cards._names[kind] == name_hash(name):
+            return kind
+    return NONE
 
 
 @inlined
@@ -105,21 +142,47 @@ def _bound_to_a_row(view: View) -> int:
 
 
 @inlined
-def legal_move_count(view: View) -> int:
-    """How many different moves you have."""
+def _printed_move_count(view: View) -> int:
+    """With the follower's."""
     bound = _bound_to_a_row(view)
     return bits.count(bound) + ROWS * bits.count(view._held ^ bound)
 
 
 @inlined
-def legal_move(view: View, index: int) -> int:
-    """One of your moves. They are in rising order: by card, then by row, the follower last."""
-    if not 0 <= index < legal_move_count(view):
-        raise IndexError("legal_move needs an index from 0 to legal_move_count(view) - 1")
+def _printed_move(view: View, index: int) -> int:
     past = index - bits.count(_bound_to_a_row(view))  # how far into the moves with a free row
     card = bits.nth(view._held, index - max(past, 0) + max(past, 0) // ROWS)
     own_row = card // KINDS
     return card * ROWS + (own_row if past < 0 else past % ROWS)
+
+
+@inlined
+def _may_play(view: View, card: int, row: int) -> bool:
+    return bool(view.hand[card]) and (plays_face_down(view) or not is_astray(card, row))
+
+
+@inlined
+def legal_move_count(view: View) -> int:
+    """How many different moves you have."""
+    count = _printed_move_count(view)
+    for card in new_card_range(view.rules):
+        if view.hand[card]:
+            count += ROWS if plays_face_down(view) or COLOUR_OF[card] == NONE else 1
+    return count
+
+
+@inlined
+def legal_move(view: View, index: int) -> int:
+    """One of your moves. They are in rising order: by card, then by row."""
+    count = _printed_move_count(view)
+    if 0 <= index < count:
+        return _printed_move(view, index)
+    for move in range(FIRST_NEW * ROWS, view.rules._width * ROWS):
+        if _may_play(view, move // ROWS, move % ROWS):
+            if count == index:
+                return move
+            count += 1
+    raise IndexError("legal_move needs an index from 0 to legal_move_count(view) - 1")
 
 
 @inlined
@@ -134,9 +197,15 @@ def legal_moves(view: View) -> Array:
 @inlined
 def next_card(view: View, after: int) -> int:
     """The lowest card in your hand above `after` (NONE to begin), or FOLLOWER if there is none."""
-    if not NONE <= after < CARDS:
+    if after != NONE and not _is_card(view, after):
         raise IndexError("next_card needs a card or NONE")
-    return bits.lowest((view._held | 1 << FOLLOWER) >> (after + 1) << (after + 1))
+    printed = (view._held & _PRINTED) >> min(after + 1, CARDS)
+    if printed:
+        return after + 1 + bits.lowest(printed)
+    for card in range(max(after + 1, FIRST_NEW), view.rules._width):
+        if view.hand[card]:
+            return card
+    return FOLLOWER
 
 
 @inlined
@@ -163,8 +232,8 @@ def _wide(narrow: int) -> int:
 @inlined
 def unseen(view: View, card: int) -> int:
     """How many of a card you have not seen: in the pile, in other hands, or face down."""
-    if not 0 <= card < CARDS:
-        raise IndexError("unseen needs a card from 0 to 22")
+    if not _is_card(view, card):
+        raise IndexError("unseen needs a card from 0 to 22, or one of new_cards(view)")
     return unseen_count(view, view, view.seat, card)
 
 
@@ -188,6 +257,8 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
     points += person_points(rules, take) + animal_points(rules, take, herds)
     if rules.house_rules:
         points += house_points(view._table, view.seat, row, take, view._seat["chests"])
+    if rules.cards.kinds:
+        points += new_card_points(view._table, take)
     return points + bonus_points(rules, take)
 
 
@@ -198,26 +269,22 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     The latter is only for the cards that you may play to the row; each call refills its array.
     NONE for the row asks about the take that you have claimed.
     """
-    table, take, playable = view._table, view._take, 0
-    if row == NONE:
+    table, take, is_claimed = view._table, view._take, row == NONE
+    if is_claimed:
         row = view.follower_rows[view.seat]
-        for card in range(CARDS):
-            take[card] = view.takes[view.seat, card]
+        copy_cards(view.rules, view.takes[view.seat], take)
     else:
         _gather_take(view, row, NONE)
-        own_colour = (1 << KINDS) - 1 << row * KINDS
-        playable = view._held & ~(_bound_to_a_row(view) & ~own_colour | 1 << FOLLOWER)
     set_rule_context(table, view.seat, take, view._seat["chests"])
     points, effects, asked = call_house_rules(table, row), take, table["_rule_context"]["_take"]
-    for card in range(CARDS):
-        effects[card] = 0
-    while playable:
-        card = bits.lowest(playable)
-        playable ^= 1 << card
-        if not is_stray(view.rules, card, row):
+    clear_cards(view.rules, effects)
+    card = FOLLOWER if is_claimed else next_card(view, NONE)
+    while card != FOLLOWER:
+        if _may_play(view, card, row) and not is_stray(view.rules, card, row):
             asked[card] += 1
             effects[card] = call_house_rules(table, row) - points
             asked[card] -= 1
+        card = next_card(view, card)
     return points, effects
 
 
@@ -242,15 +309,17 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
 def _gather_take(view: View, row: int, extra: int) -> int:
     """Puts the cards that you know in a row in `view._take`, less the strays, which it counts."""
     _check_row(row)
-    if not NONE <= extra < CARDS:
-        raise IndexError("the extra card is a number from 0 to 22, or NONE")
+    if extra != NONE and not _is_card(view, extra):
+        raise IndexError("the extra card is a number from 0 to 22, one of new_cards(view), or NONE")
     take, strays = view._take, 0
     for card in range(CARDS):
+        take[card] = view.rows[row, card] + (card == extra)
+    for card in new_card_range(view.rules):
         take[card] = view.rows[row, card] + (card == extra)
     for index in range(view._laid_count):
         card, lies_in, claimant = laid_card(view, index)
         take[card] += lies_in == row and claimant == NONE
-    for card in range(ANIMAL_JOKER if view.rules.stray_card else 0):
+    for card in range(view.rules._width if view.rules.stray_card else 0):
         if is_astray(card, row):
             strays, take[card] = strays + take[card], 0
     return strays

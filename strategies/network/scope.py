@@ -8,7 +8,8 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.plugins.weights import Weights
-from simulator.rules.keys import HEAD_STARTS, Factors, Span, key_of
+from simulator.rules.declaration import Factors, Span
+from simulator.rules.keys import HEAD_STARTS, key_of
 from simulator.rules.rule_set import BASIC, Rules
 
 

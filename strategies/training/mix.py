@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from simulator.engine.cards import MAX_DECK, MAX_POINTS
 from simulator.plugins.strategy import Player
-from simulator.rules.keys import HEAD_STARTS, TABLE_SIZES, Factors, by_section
+from simulator.rules.declaration import Factors
+from simulator.rules.keys import HEAD_STARTS, TABLE_SIZES, by_section
 from simulator.rules.rule_set import PRESETS, Rules
 from strategies.network.scope import shapes_of, stretched_to
 

@@ -10,7 +10,7 @@ import numpy as np
 from reports.output.game.reasons import cost, mark, named, verdict_on
 from reports.output.game.scenes import Scene
 from reports.words import figure, interval, percent
-from simulator.engine.cards import CARD_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.cards import FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
 from simulator.game.position import Piece, Position, cards_in, claims
 from simulator.matches.statistics import Estimate
@@ -24,11 +24,11 @@ SMALLEST_SWING = 0.05
 
 def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> Data:
     """The table. Given `only`, it holds no card that this seat does not know."""
-    table = position.table
+    table, names = position.table, position.rules.card_names
 
     def piece(each: Piece) -> Data:
         hidden = each.face_down and only not in (NONE, each.seat)
-        card = None if hidden else CARD_NAMES[each.card]
+        card = None if hidden else names[each.card]
         return {"card": card, "seat": _or_none(each.seat), "down": each.face_down}
 
     rows: list[list[Data]] = []
@@ -42,12 +42,13 @@ def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> 
     seats = [
         {
             "hand": [
-                CARD_NAMES[card] if only in (NONE, seat) else None
+                names[card] if only in (NONE, seat) else None
                 for card in cards_in(position.view(seat).hand)
             ],
             "follower": bool(table.follower_rows[seat] == NONE),
             "herds": table.herds[seat].tolist(),
             "chest": position.game["chests"][seat].tolist(),
+            "kept": table.kept[seat, : table.rules.cards.kinds].tolist(),
             "cities": int(table.chest_sizes[seat]),
             "unknown": int(table.chest_sizes[seat] - position.game["chests"][seat].sum()),
             "score": int(table.scores[seat]),
@@ -62,7 +63,7 @@ def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> 
 def options(position: Position, values: Sequence[MoveValue], played: int = NONE) -> list[Data]:
     return [
         {
-            "card": CARD_NAMES[each.move // ROWS],
+            "card": position.rules.card_names[each.move // ROWS],
             "text": named(position, each),
             "win": _cell(each.win_chance, "share"),
             "lost": _cell(each.points_lost, "number"),
@@ -81,7 +82,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
     annotations, moves = iter(review.annotations), 0
     for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
         moves = moves + 1 if scene.phase == TURN else 0
-        step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "chests"}
+        step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "the end"}
         frame: Data = table_frame(scene.position, fresh_row=scene.row) | {
             "round": scene.round + 1,
             "where": f"Round {scene.round + 1}, {step[scene.phase]}",

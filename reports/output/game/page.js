@@ -35,8 +35,9 @@ function piece({ card, seat, down, fresh }) {
     return picture(`card back ${state}`, `hidden card${lying}`, html("b", {}, "?"), layer);
   }
   const [first, second] = card.split("-");
-  const [suit, kind] = second === "joker" ? [second, first] : [first, second];
-  const figure = +kind ? [icon("person", "figure"), html("b", {}, kind)] : icon(kind, "figure");
+  const [suit, kind] = COLOURS.includes(first) ? [first, second] : ["joker", first];
+  let figure = +kind ? [icon("person", "figure"), html("b", {}, kind)] : icon(kind, "figure");
+  if (initials.has(kind) && second !== "joker") figure = html("em", {}, initials.get(kind));
   return picture(`card ${suit} ${state}`, card + lying, icon(suit, "suit"), figure, layer);
 }
 
@@ -58,8 +59,10 @@ function stock(name, counts, unknown = 0) {
   return html("span", {}, html("small", {}, name), chips.some(Boolean) ? chips : "–");
 }
 
-function player(frame, { hand, follower, herds, chest, cities, unknown, score }, seat) {
+function player(frame, { hand, follower, herds, kept, chest, cities, unknown, score }, seat) {
   const cards = hand.map((card) => piece({ card: sees(seat) ? card : null }));
+  const keptChips = [...initials].map(([name, letters], kind) =>
+    kept[kind] > 0 && picture("chip joker", `${kept[kind]} ${name}`, `${letters} ${kept[kind]}`));
   const roles = [frame.dealer === seat && "dealer", frame.turn === seat && "to move"];
   return html(
     "div", { class: `player seat-${seat}` },
@@ -73,6 +76,7 @@ function player(frame, { hand, follower, herds, chest, cities, unknown, score },
       "div", { class: "stock" },
       stock("Herds", herds),
       seesAll() || frame.open_chests ? stock("Chest", chest, unknown) : stock("Chest", [], cities),
+      kept.some(Boolean) && html("span", {}, html("small", {}, "Kept"), keptChips),
     ),
   );
 }

@@ -6,17 +6,19 @@ from typing import Any
 
 import jinja2
 
+from reports.card_words import expansion_in_words
 from reports.output.game.frames import game_frames, moments, options, table_frame
 from reports.output.game.reasons import with_margin
 from reports.output.game.scenes import Scene
 from simulator.engine.phases import CHESTS
 from simulator.game.game import Game
 from simulator.game.position import Position
+from simulator.rules.rule_set import Rules
 from strategies.lookahead.move_values import NOTHING, MoveValue
 from strategies.lookahead.review import BLUNDER, MISTAKE, LeadBreakdown, Review
 
 METHOD = (
-    "Each move is judged from what its player could know, on imagined deals that the computer "
+    "Each move is judged from what its player could know, on sampled deals that the computer "
     "player `learned` plays on for every seat. Points are those of the final lead over the rivals' "
     "mean. Ranges are 95% intervals for the luck of those deals; they do not cover players who "
     "go on otherwise than `learned`."
@@ -35,6 +37,7 @@ def game_page(game: Game, scenes: Sequence[Scene], review: Review, notes: Sequen
     over = scenes[-1].phase == CHESTS
     totals = scenes[-1].position.table.scores.tolist()
     return _rendered(
+        game.rules,
         title=f"Cardcassonne: {' v '.join(names)}",
         outcome=f"Game {heading['game']}, under the rules {game.rules.name}. "
         + (scenes[-1].says if over else "It is unfinished."),
@@ -66,6 +69,7 @@ def position_page(
         "advice": {"seat": seat, "verdict": advice, "options": options(position, values)},
     }
     return _rendered(
+        position.rules,
         title="Cardcassonne: advice for one move",
         outcome=f"Under the rules {position.rules.name}.",
         game={"names": names, "frames": [frame]},
@@ -79,7 +83,17 @@ def _cells(breakdown: LeadBreakdown) -> list[tuple[str, str]]:
     return [(str(mistakes), ""), *map(with_margin, (own, rivals, luck, NOTHING.plus(lead)))]
 
 
-def _rendered(notes: Sequence[str], **parts: Any) -> str:
+def _initials(rules: Rules) -> dict[str, str]:
+    """What a new card shows on its face: two letters, or if those are shared, one and a number."""
+    letters = [kind.name[:2].capitalize() for kind in rules.kinds]
+    return {
+        kind.name: two if letters.count(two) == 1 else f"{two[0]}{number}"
+        for number, (kind, two) in enumerate(zip(rules.kinds, letters, strict=True), 1)
+    }
+
+
+def _rendered(rules: Rules, notes: Sequence[str], **parts: Any) -> str:
+    parts |= {"initials": [*_initials(rules).items()], "expansion": expansion_in_words(rules)}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -10,18 +10,23 @@ from rich.text import Text
 from simulator.engine.cards import COLOUR_NAMES, COLOUR_OF, NONE
 from simulator.game.position import Piece, Position, cards_in, claims
 from simulator.game.position_file import written_piece
+from simulator.rules.rule_set import Rules
 
 _STYLES = ("yellow", "red", "green", "bright_blue", "magenta")  # the last, at NONE, for jokers
 
 
 def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> Group:
     """`chests` shows what they hold, rather than only how much."""
-    view, rows = position.view(seat), Table.grid(padding=(0, 2))
+    rules, view, rows = position.rules, position.view(seat), Table.grid(padding=(0, 2))
     for index, row in enumerate(position.rows):
-        groups = [_group(owner, pieces, seat) for owner, pieces in claims(row)]
+        groups = [_group(owner, pieces, seat, rules) for owner, pieces in claims(row)]
         rows.add_row(Text(COLOUR_NAMES[index], f"bold {_STYLES[index]}"), Text(" ").join(groups))
     seats = Table("Seat", "Score", "Cards", "Follower", "Herds", "Chest", box=None, pad_edge=False)
+    staying = {number: kind.name for number, kind in enumerate(rules.kinds) if kind.stays}
+    if staying:
+        seats.add_column("Kept")
     for each, name in enumerate(names):
+        kept = [f"{n} {kind}" for number, kind in staying.items() if (n := view.kept[each, number])]
         row, size = view.follower_rows[each], int(view.chest_sizes[each])
         remembered = [*view.chests[each].tolist(), size - int(view.chests[each].sum())]
         seats.add_row(
@@ -30,8 +35,9 @@ def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -
             "to come" if row == NONE else COLOUR_NAMES[row],
             _counts(view.herds[each].tolist()),
             _counts(remembered) if chests else f"{size} inside",
+            *[Text(", ".join(kept) or "-")] * bool(staying),
         )
-    hand = Text(" ").join(_card(Piece(card), seat) for card in cards_in(view.hand))
+    hand = Text(" ").join(_card(Piece(card), seat, rules) for card in cards_in(view.hand))
     heading = Text(f"Round {min(view.round + 1, view.rules.rounds)} of {view.rules.rounds}", "bold")
     return Group(heading, rows, "", seats, "", Text("Your hand: ") + (hand or "empty"))
 
@@ -44,17 +50,17 @@ def picture_text(position: Position, seat: int, names: Sequence[str], chests: bo
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
-def _group(owner: int, pieces: Sequence[Piece], seat: int) -> Text:
-    cards = Text(" ").join(_card(piece, seat) for piece in pieces)
+def _group(owner: int, pieces: Sequence[Piece], seat: int, rules: Rules) -> Text:
+    cards = Text(" ").join(_card(piece, seat, rules) for piece in pieces)
     if owner == NONE:
         return cards
     return Text.assemble("[", cards, " " * bool(pieces), (f"follower-{owner + 1}", "reverse"), "]")
 
 
-def _card(piece: Piece, seat: int) -> Text:
+def _card(piece: Piece, seat: int, rules: Rules) -> Text:
     if piece.face_down and piece.seat != seat:
-        return Text(written_piece(piece._replace(card=NONE)))
-    return Text(written_piece(piece), _STYLES[COLOUR_OF[piece.card]])
+        return Text(written_piece(piece._replace(card=NONE), rules))
+    return Text(written_piece(piece, rules), _STYLES[COLOUR_OF[piece.card]])
 
 
 def _counts(counts: Sequence[int]) -> Text:

@@ -21,7 +21,7 @@ def named(position: Position, value: MoveValue) -> str:
         return "cashing it" if value.move == CASH else "keeping it"
     if position.phase == JOKER:
         return f"the {COLOUR_NAMES[value.move]} herd"
-    return move_words(position.piece(value.move), value.move % ROWS)
+    return move_words(position.rules, position.piece(value.move), value.move % ROWS)
 
 
 def advice(position: Position, values: Sequence[MoveValue]) -> str:
@@ -100,7 +100,7 @@ def _because(position: Position, worse: MoveValue, mover: str) -> str:
     parts = {
         f"for {mover} this round": own,
         f"for {whom} this round": theirs,
-        "from the chests" if last else "from chests and later rounds": (
+        "from the end's scoring" if last else "from chests and later rounds": (
             worse.points_lost.value - own + theirs
         ),
     }

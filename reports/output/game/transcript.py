@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from reports.output.game.scenes import Scene, scenes, titles
-from simulator.engine.cards import CARD_NAMES, COLOUR_NAMES, NONE
+from simulator.engine.cards import COLOUR_NAMES, NONE
 from simulator.engine.phases import DEAL
 from simulator.game.game import Game
+from simulator.rules.rule_set import Rules
 
 
 def transcript(game: Game) -> str:
@@ -15,23 +16,24 @@ def transcript(game: Game) -> str:
         "Opening rows",
     ]
     for name, row in zip(COLOUR_NAMES, game.start.rows, strict=True):
-        lines.append(f"  {name}: {_listed(piece.card for piece in row)}")
+        lines.append(f"  {name}: {_listed(game.rules, (piece.card for piece in row))}")
     for scene in scenes(game):
         lines += [""] * (scene.phase == DEAL) + [*scene_lines(scene, game.names)]
         if scene.phase == DEAL:
             hands = zip(titles(game.names), scene.position.dealt, strict=True)
-            lines += [f"  {who} holds {_listed(hand)}" for who, hand in hands]
+            lines += [f"  {who} holds {_listed(game.rules, hand)}" for who, hand in hands]
     return "\n".join(lines) + "\n"
 
 
 def scene_lines(scene: Scene, names: Sequence[str], viewer: int = NONE) -> Iterator[str]:
     """As one seat would hear of it, or with nothing hidden."""
     yield scene.secret if scene.secret and viewer in (NONE, scene.seat) else scene.says
+    rules = scene.position.rules
     for seat, (who, sums) in enumerate(zip(titles(names), scene.sums, strict=False)):
-        takes = f" takes {_listed(scene.takes[seat])}, and" if scene.takes else ""
+        takes = f" takes {_listed(rules, scene.takes[seat])}, and" if scene.takes else ""
         yield f"  {who}{takes} has {scene.position.table.scores[seat]} in all"
         yield "    " + "; ".join(f"{text} = {points}" if points else text for text, points in sums)
 
 
-def _listed(cards: Iterable[int]) -> str:
-    return ", ".join(CARD_NAMES[card] for card in cards) or "nothing"
+def _listed(rules: Rules, cards: Iterable[int]) -> str:
+    return ", ".join(rules.names_of(cards)) or "nothing"

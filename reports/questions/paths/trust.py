@@ -129,6 +129,6 @@ def _assumptions(rules: Rules) -> str:
     if not rules.assumed:
         return "Both scoring tables are yours, so they were not varied."
     return (
-        f"Most points for {listing(key_of(key).in_section for key in rules.assumed)} are assumed: "
+        f"Most points for {listing(key_of(key).in_table for key in rules.assumed)} are assumed: "
         "“low” and “high” are other values that fit what is known."
     )
