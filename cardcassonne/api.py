@@ -189,9 +189,10 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
     job = job_for("train", options)
     (player,), rivals, sizes = job.names([player]), job.names(against), job.sizes()
     (start,) = job.lineup([player], sizes[0])
-    if not start.weights or start.strategy.plugin:
+    if not start.weights or start.strategy.plugin or start.strategy.fixed:
         raise InputError(
-            f"{player} is no network. Name learned or a trained.toml, or use `cardcassonne tune`."
+            f"{player} is no network to train. Name learned or a trained.toml, or use "
+            "`cardcassonne tune`."
         )
     others = {size: job.lineup(rivals, size) for size in sizes}
     words = ["train", player, *(["against", *rivals] if rivals else [])]

@@ -204,7 +204,7 @@ def tune(
 @command(
     "--rules box.toml --players 4 --effort quick",
     "--against learned --players 2",
-    games="Games of training, in place of --effort's: 250k, 1e6.",
+    games="Games of training, in place of --effort's: 250k, 1e6. Rounded up to batches of 240.",
 )
 def train(
     player: Annotated[str, _words("PLAYER")] = "learned",

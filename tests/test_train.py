@@ -38,6 +38,11 @@ def test_a_short_seeded_training_improves_and_writes_a_player(novice):
     assert result.summary["improved"]
     assert result.summary["after"] > 0.6 > 0.4 > result.summary["before"]
     assert len(result.tables["learning"]) == 1 + trainer.SNAPSHOTS
+    log = result.tables["diagnostics"].groupby("Panel")["Value"]
+    assert log.first()["entropy"] > log.last()["entropy"] > 0
+    assert log.first()["explained_variance"] < log.last()["explained_variance"] < 1
+    assert 0 < log.mean()["approx_kl"] < 0.1
+    assert 0 < log.mean()["clipfrac"] < 0.5
     again = cardcassonne.run(["out/trained.toml", novice, novice], games=300).summary
     assert again["players"][0]["win_share"] > 0.6
     assert again["warnings"] == []
@@ -47,7 +52,7 @@ def test_a_short_seeded_training_improves_and_writes_a_player(novice):
     )
 
 
-def test_a_stopped_training_carries_on_to_the_same_network_with_any_jobs(novice, monkeypatch):
+def test_a_stopped_training_carries_on_to_the_same_network(novice, monkeypatch, caplog):
     job = {"player": novice, "against": "random", "players": 2, "games": 240}
     unbroken = cardcassonne.train(**job, out="unbroken", jobs=1)
     learn, calls = ppo.learn, iter(range(6))
@@ -60,20 +65,28 @@ def test_a_stopped_training_carries_on_to_the_same_network_with_any_jobs(novice,
     monkeypatch.setattr(ppo, "learn", learn_until_stopped)
     with pytest.raises(StopIteration):
         cardcassonne.train(**job, out="out", jobs=3)
-    calls = iter(range(4))
+    calls, stopped = iter(range(1 + 4)), Path("out/training.npz").read_bytes()
+    other = cardcassonne.train(**job | {"games": 1}, out="out")
+    assert "played 24 games, since --games is rounded up" in other.text
+    (kept,) = Path("out").glob("training-*.npz")
+    assert kept.read_bytes() == stopped
+    assert f"starts from the beginning. That checkpoint is kept as {kept.name}." in caplog.text
     resumed = cardcassonne.train(**job, out="out", jobs=3)
     assert resumed.summary == unbroken.summary
-    assert resumed.played == unbroken.played - 6 * trainer.BATCH
+    assert resumed.tables["diagnostics"].equals(unbroken.tables["diagnostics"])
+    assert resumed.played <= unbroken.played - 6 * trainer.BATCH
     assert Path("out/trained.weights").read_bytes() == Path("unbroken/trained.weights").read_bytes()
 
 
-def test_a_worse_network_is_not_kept(monkeypatch):
+def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch):
     monkeypatch.setattr("reports.commands.train.SCHEDULE", [ppo.Hyperparameters(3, 0, 0)] * 2)
-    result = cardcassonne.train(players=2, games=240, out="out")
+    result = cardcassonne.train(players=2, games=240, out="out", set="scoring.bonus_joker=40")
     assert result.summary["gain"] < -0.2
     assert "holds the starting network" in result.text
     kept, shipped = match_of("out/trained.toml", "learned").lineup
     assert kept.weights.data[:9999] == shipped.weights.data[:9999]
+    assert kept.weights.about == shipped.weights.about
+    assert "still counts as untrained" in result.text
 
 
 def test_a_fault_in_a_house_rule_stops_training_with_its_line():
@@ -101,8 +114,9 @@ def test_no_checkpoint_outlasts_training_against_an_interpreted_plugin():
 
 
 def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):
-    with pytest.raises(InputError, match="balanced is no network"):
-        cardcassonne.train("balanced")
+    for name in ("balanced", "easy"):
+        with pytest.raises(InputError, match=f"{name} is no network"):
+            cardcassonne.train(name)
     monkeypatch.setitem(sys.modules, "optax", None)
     with pytest.raises(InputError, match=r"^train needs JAX.*pip install '\.\[train\]'$"):
         cardcassonne.train()

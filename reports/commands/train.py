@@ -1,20 +1,24 @@
 """`train`: a network adapted to these rules or opponents, and what it gains on fresh deals."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.study import Study
 from reports.words import figure, listing, shown, size_labels, with_players
+from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, share, weighted
 from simulator.plugins.strategy import Player
 from strategies.network.scope import about_training
 from strategies.network.weights import unpacked, weights_of
-from strategies.registry import player_files
-from strategies.training.ppo import Hyperparameters
+from strategies.registry import hardly_trained, player_files, untrained
+from strategies.training.ppo import Diagnostics, Hyperparameters
 from strategies.training.trainer import BATCH, TrainingConfig, at_a_table, train
 
 GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
@@ -22,6 +26,7 @@ TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all ta
 SCHEDULE = (Hyperparameters(0.003, 0.04, 2), Hyperparameters(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
 STEM, CHECKPOINT = "trained", "training.npz"
+LOG_STEPS = 20  # into which the chart of the diagnostics pools the batches
 
 
 def trained_answer(
@@ -36,18 +41,25 @@ def trained_answer(
     )
     layers = unpacked(start.weights, int(start.params["network"]))
     progress = train(study.runner, config, layers, folder and folder / CHECKPOINT)
-    about = about_training(study.rules, study.sizes)
-    first, *stages = (
-        replace(start.but(network=0), weights=weights_of([bytes(each)], about))
-        for each in progress.snapshots
-    )
+    trained_games, about = config.batches * BATCH, json.loads(start.weights.about)
+
+    def player(network: Array, about: Mapping[str, Any]) -> Player:
+        return replace(start.but(network=0), weights=weights_of([bytes(network)], about))
+
+    first, *stages = (player(each, about) for each in progress.snapshots)
     tables = {size: each or [start] for size, each in against.items()}
-    tests = min(TEST_GAMES[study.effort], games)
+    tests = min(TEST_GAMES[study.effort], trained_games)
     before = _shares(study, first, tables, "before", tests)
     after = _shares(study, stages[-1], tables, "after", tests)
     curve = [_mean(_shares(study, each, tables, "curve", tests / 8)) for each in (first, *stages)]
     gain = _mean(after).minus(_mean(before)).within(-1, 1)
     is_better = gain.value > 0
+    note = f"Training {with_players(study.sizes)}, under the rules {study.rules.name}, "
+    if gain.sign > 0:  # only a clear gain shows that it has learned these rules
+        about, note = about_training(study.rules, study.sizes), note + "gave this network."
+    else:
+        note += "found no clear gain."
+    kept = player(progress.snapshots[-1 if is_better else 0], about)
     finding = "Training helped" if gain.sign > 0 else "Training found no clear gain"
     rivals = listing(names) if names else "its old self"
     text = (
@@ -55,8 +67,12 @@ def trained_answer(
         f"{start.name} went from winning {figure(_mean(before).value, 'share')} of games to "
         f"{figure(_mean(after).value, 'share')}, a change of {shown(gain, 'difference')} games in "
         f"100. {STEM}.toml holds the {'trained' if is_better else 'starting'} network; give its "
-        "path as a PLAYER, or to `--learned`."
+        f"path as a PLAYER, or to `--learned`. Training played {trained_games:,} games"
+        + f", since --games is rounded up to whole batches of {BATCH}" * (trained_games != games)
+        + "."
     )
+    if any(gaps(kept, study.rules, n) for gaps in (untrained, hardly_trained) for n in study.sizes):
+        text += " The network still counts as untrained for these rules; more games may help."
     gains = [new.minus(old).within(-1, 1) for old, new in zip(before, after, strict=True)]
     played = [round(n / len(stages) * config.batches) * BATCH / 1000 for n in range(len(curve))]
     blocks: list[Block] = [
@@ -78,16 +94,42 @@ def trained_answer(
         ),
         "Training takes large steps at first and small ones at the end, so a network may play "
         "worse on the way than it did at the start.",
+        *_diagnostics(progress.log),
     ]
     summary: dict[str, Any] = {"before": _mean(before), "after": _mean(after), "gain": gain}
-    summary |= {"improved": gain.sign > 0, "trained_games": config.batches * BATCH}
+    summary |= {"improved": gain.sign > 0, "trained_games": trained_games}
     summary["by_size"] = [
         dict(zip(("players", "before", "after", "gain"), row, strict=True))
         for row in zip(study.sizes, before, after, gains, strict=True)
     ]
-    note = f"Trained {with_players(study.sizes)}, under the rules {study.rules.name}."
-    files = player_files(stages[-1] if is_better else first, note, STEM)
+    files = player_files(kept, note, STEM)
     return Answer(text, blocks=blocks, title=f"Training {start.name}", summary=summary, files=files)
+
+
+def _diagnostics(log: Array) -> list[Block]:
+    parts = np.array_split(log, min(LOG_STEPS, len(log)))
+    played = np.cumsum([len(each) for each in parts]) * BATCH / 1000
+    means = np.transpose([each.mean(axis=0) for each in parts])
+    panels = {
+        name: {"mean": [float(f"{each:.4g}") for each in series]}
+        for name, series in zip(Diagnostics._fields, means, strict=True)
+    }
+    return [
+        Chart(
+            "diagnostics",
+            "The trainer's diagnostics",
+            played.tolist(),
+            panels,
+            "plain",
+            x_label="Thousands of games of training",
+            kind="lines",
+        ),
+        "`entropy` is how widely the network spreads its choices; near 0 it has stopped exploring. "
+        "`approx_kl` is how far a batch moves them, and `clipfrac` the share of choices that moved "
+        "further than the method allows; high values mean that the steps are too large. "
+        "`explained_variance` is how well it forecasts its returns: 1 is perfect, and 0 no better "
+        "than their mean.",
+    ]
 
 
 def _shares(

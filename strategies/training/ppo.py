@@ -28,6 +28,15 @@ class Hyperparameters(NamedTuple):
     winning: float  # what a win counts beside the lead, in units
 
 
+class Diagnostics(NamedTuple):
+    """Of one batch, under CleanRL's names."""
+
+    entropy: float  # of the policy, in nats
+    approx_kl: float  # from the policy that played to the one that is learning
+    clipfrac: float  # the share of samples whose probability has moved by more than CLIP
+    explained_variance: float  # of the returns, by the forecast of the lead
+
+
 def first_layers(rng: np.random.Generator) -> Layers:
     def layer(outputs: int, spread: float) -> dict[str, Array]:
         own, shared = rng.normal(0, spread, (2, WIDTH, outputs)).astype(np.float32)
@@ -48,7 +57,8 @@ def forward(layers: Layers, rows: Any, shared: Any) -> Any:
     return sums
 
 
-def _loss(layers: Layers, batch: dict[str, Any], settings: Hyperparameters) -> Any:
+def _loss(layers: Layers, batch: dict[str, Any], settings: Hyperparameters) -> tuple[Any, Any]:
+    """The loss, and the first three `Diagnostics`."""
     rows = batch["rows"].transpose(1, 0, 2) * np.float32(1 / ONE)
     outputs = forward(layers, rows, batch["table"] * np.float32(1 / ONE))
     logits = outputs.transpose(1, 0, 2).reshape(-1, ROWS * OUTPUTS) @ _LOGITS
@@ -60,11 +70,11 @@ def _loss(layers: Layers, batch: dict[str, Any], settings: Hyperparameters) -> A
     lead, win = (outputs[..., which].mean(axis=0) for which in (LEAD, WIN))
     value_loss = optax.huber_loss(lead, batch["lead"], delta=2.0)
     value_loss += batch["plays_to_win"] * optax.sigmoid_binary_cross_entropy(win, batch["win"])
-    output_penalty = 1e-4 * jnp.square(outputs).mean(
-        axis=(0, 2)
-    )  # keeps them within fixed-point range
+    output_penalty = 1e-4 * jnp.square(outputs).mean(axis=(0, 2))  # keeps them within int16
     losses = value_loss + output_penalty - gain - settings.entropy * entropy
-    return jnp.mean(batch["weight"] * losses)
+    approx_kl = ratio - 1 - (picked - jnp.log(batch["probability"]))
+    logged = jnp.stack([entropy, approx_kl, jnp.abs(ratio - 1) > CLIP])
+    return jnp.mean(batch["weight"] * losses), jnp.average(logged, 1, batch["weight"])
 
 
 def _kinds(layers: Layers) -> list[dict[str, str]]:
@@ -92,20 +102,22 @@ def like(tree: Any, arrays: list[Array]) -> Any:
 @jax.jit
 def _update(
     layers: Layers, state: Any, batch: dict[str, Any], settings: Hyperparameters
-) -> tuple[Layers, Any]:
-    def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, None]:
-        return jax.tree.map(jnp.add, total, jax.grad(_loss)(layers, part, settings)), None
+) -> tuple[Layers, Any, Any]:
+    def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, Any]:
+        gradient, logged = jax.grad(_loss, has_aux=True)(layers, part, settings)
+        return jax.tree.map(jnp.add, total, gradient), logged
 
     slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
-    gradient, _ = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
+    gradient, logged = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
     steps, state = _OPTIMISER.update(gradient, state, layers)
     keep = 1 - settings.rate * DECAY
-    return jax.tree.map(lambda old, step: keep * old - settings.rate * step, layers, steps), state
+    layers = jax.tree.map(lambda old, step: keep * old - settings.rate * step, layers, steps)
+    return layers, state, logged.mean(axis=0)
 
 
 def learn(
     layers: Layers, state: Any, samples: Array, settings: Hyperparameters, rng: np.random.Generator
-) -> tuple[Layers, Any]:
+) -> tuple[Layers, Any, Diagnostics]:
     """Playing is cheaper than learning, so samples are drawn by priority.
 
     That is high for a large advantage, above all after a choice of low probability.
@@ -114,21 +126,21 @@ def learn(
     advantage /= advantage.std() + 1e-6
     priority = np.abs(advantage) * (1.15 - samples["probability"]) + 0.1
     ends = np.cumsum(priority, dtype=float)
-    evenly = (rng.random() + np.arange(MINIBATCHES * MINIBATCH_SIZE)) * (
-        ends[-1] / (MINIBATCHES * MINIBATCH_SIZE)
-    )
-    for picked in rng.permutation(np.searchsorted(ends, evenly)).reshape(
-        MINIBATCHES, MINIBATCH_SIZE
-    ):
+    count, returns = MINIBATCHES * MINIBATCH_SIZE, samples["lead"] + samples["lead_advantage"]
+    evenly, log = (rng.random() + np.arange(count)) * (ends[-1] / count), []
+    for picked in rng.permutation(np.searchsorted(ends, evenly)).reshape(MINIBATCHES, -1):
         part = samples.take(picked)
         batch = {
             name: part[name] for name in ("rows", "table", "allowed", "option", "probability")
         } | {
             "advantage": advantage[picked],
             "weight": priority.mean() / priority[picked],  # undoes the bias of the picking
-            "lead": part["lead"] + part["lead_advantage"],
+            "lead": returns[picked],
             "win": part["win"] + part["win_advantage"],
             "plays_to_win": part["win"] > 0,
         }
-        layers, state = _update(layers, state, batch, settings)
-    return jax.device_get(layers), state
+        layers, state, logged = _update(layers, state, batch, settings)
+        log.append(logged)
+    entropy, approx_kl, clipfrac = np.mean(log, axis=0)
+    explained = 1 - samples["lead_advantage"].var() / (returns.var() + 1e-12)
+    return jax.device_get(layers), state, Diagnostics(entropy, approx_kl, clipfrac, explained)

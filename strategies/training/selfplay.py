@@ -35,7 +35,7 @@ from strategies.network.options import LEAD, OPTIONS, WIN, choice_of, merit, opt
 from strategies.network.plan import PER_POINT
 from strategies.network.table import plays_to_win
 
-GAE_LAMBDA = 0.8  # λ: how much the later estimates of the result count in judging a choice
+GAE_LAMBDA = 0.8  # of generalised advantage estimation
 USUAL_CHOICES, MOST_CHOICES = 140, GAME["log"].shape[0]  # in one game
 
 
@@ -48,8 +48,8 @@ class Sample:
     option: np.int32
     probability: np.float32  # with which it was picked
     lead: np.float32  # expected to be gained from the start of this round on
-    win: np.float32  # the expected chance, or 0 if the player plays for points
-    # Once the game is over, by how much things went better than expected:
+    win: np.float32  # the expected share of the win, or 0 if the player plays for points
+    # Once the game is over, the λ-return less the estimate above:
     lead_advantage: np.float32
     win_advantage: np.float32
     seat: np.int32
@@ -192,7 +192,7 @@ class RolloutCollector:
         return any(context.dispatch.interpreted for context in self.contexts)
 
     def play(self, network: Array, games: Sequence[int]) -> Array:
-        """Game k is played in the k-th match, counting round and round."""
+        """Game k is played in match k modulo the number of matches."""
         buffers = aligned(np.zeros(1, BUFFER).tobytes()).view(BUFFER)
         buffers["network"], buffers["weights"] = network, 1
         samples, count = np.empty(USUAL_CHOICES * len(games) + MOST_CHOICES, SAMPLE), 0

@@ -25,7 +25,7 @@ from strategies.training import mix, ppo
 from strategies.training.selfplay import RolloutCollector, sampling_player
 from strategies.training.tuning import derived_seed
 
-FORMAT = 1  # of a checkpoint
+FORMAT = 2  # of a checkpoint
 BATCH = 240  # games
 WARM_UP = 10  # batches
 SNAPSHOTS = 8  # for the learning curve
@@ -78,20 +78,25 @@ class Checkpoint(NamedTuple):
     optimiser: Any
     playing: Array  # the network that plays the next batch, which is one batch behind
     snapshots: Array  # the network at the start, and at even steps from there to the end
+    log: Array  # by batch, the `ppo.Diagnostics`
 
 
 def train(
     runner: Runner, config: TrainingConfig, layers: Layers, checkpoint: Path | None
 ) -> Checkpoint:
-    """Carries on from the checkpoint, if that is of the same training, to the same end."""
+    """Carries on from the checkpoint, if that is of the same training. The result is the same."""
     matches, first = list(config.matches()), _numbers(packed(layers))
     stages = min(SNAPSHOTS, config.batches)
-    state = Checkpoint(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)))
+    log = np.zeros((config.batches, len(ppo.Diagnostics._fields)), np.float32)
+    state = Checkpoint(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)), log)
     collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH)
     keys = [runner.place(each, collector.has_interpreted_plugin)[1] for each in matches]
-    recipe = (FORMAT, LIBRARIES, config.games, config.schedule, keys)
+    recipe = (FORMAT, LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
-    state, saved_at = _restored(state, checkpoint, key), time.monotonic()
+    if checkpoint:
+        runner.tell(_make_room(checkpoint, key))
+        state = _restored(state, checkpoint)
+    saved_at = time.monotonic()
     runner.tell([RESUMING] if state.done and collector.has_interpreted_plugin else [])
     runner.played -= state.done * BATCH
 
@@ -110,9 +115,11 @@ def train(
             network = _numbers(packed(state.layers))
             playing = play(batch + 1, network)
             rng = np.random.default_rng([config.seed, batch])
-            learned = ppo.learn(state.layers, state.optimiser, samples, config.settings(batch), rng)
-            state = Checkpoint(batch + 1, *learned, network, state.snapshots)
-            state.snapshots[1 + batch * stages // config.batches] = _numbers(packed(learned[0]))
+            layers, optimiser, state.log[batch] = ppo.learn(
+                state.layers, state.optimiser, samples, config.settings(batch), rng
+            )
+            state = Checkpoint(batch + 1, layers, optimiser, network, state.snapshots, state.log)
+            state.snapshots[1 + batch * stages // config.batches] = _numbers(packed(layers))
             is_due = time.monotonic() > saved_at + SAVE_EVERY or state.done == config.batches
             if checkpoint and is_due:
                 _save(state, checkpoint, key)
@@ -131,13 +138,41 @@ def _save(state: Checkpoint, path: Path, key: str) -> None:
     write_bytes(path, file.getvalue())
 
 
-def _restored(fresh: Checkpoint, path: Path | None, key: str) -> Checkpoint:
-    """A checkpoint that is missing, damaged or of other training costs only time."""
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        if path:
-            with np.load(path) as saved:
-                if saved["key"] == key:
-                    arrays = [saved[f"arr_{place}"] for place in range(len(ppo.leaves(fresh)))]
-                    state: Checkpoint = ppo.like(fresh, arrays)
-                    return state._replace(done=int(state.done))
-    return fresh
+def _contents(path: Path) -> dict[str, Array]:
+    """Empty for a checkpoint that is missing or damaged."""
+    with (
+        suppress(ValueError, KeyError, EOFError, OSError, zipfile.BadZipFile),
+        np.load(path) as saved,
+    ):
+        return dict(saved)
+    return {}
+
+
+def _make_room(path: Path, key: str) -> list[str]:
+    """Leaves this training's checkpoint at the path, or none. Returns what to tell the user.
+
+    Another training's is renamed after its key, where that training will look for it.
+    """
+
+    def aside(key: str) -> Path:
+        return path.with_stem(f"{path.stem}-{hashlib.sha256(key.encode()).hexdigest()[:8]}")
+
+    notices = []
+    if path.exists() and (other := str(_contents(path).get("key", ""))) != key:
+        cause = "is of a training with other games, rules, players or seed, or from another version"
+        notices = [
+            f"{path} {cause if other else 'is damaged'}, so this training starts from the "
+            f"beginning. That checkpoint is kept as {path.replace(aside(other)).name}."
+        ]
+    if not path.exists() and _contents(aside(key)):
+        aside(key).replace(path)
+        return []
+    return notices
+
+
+def _restored(fresh: Checkpoint, path: Path) -> Checkpoint:
+    if not (saved := _contents(path)):
+        return fresh
+    arrays = [saved[f"arr_{place}"] for place in range(len(ppo.leaves(fresh)))]
+    state: Checkpoint = ppo.like(fresh, arrays)
+    return state._replace(done=int(state.done))
