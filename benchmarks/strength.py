@@ -1,8 +1,12 @@
-"""How often `learned` wins, over its three networks, against players that it never trained with."""
+"""How often `learned` and its weaker forms win, over the three networks, on fresh deals."""
 
 import io
 
+import numpy as np
+
 from benchmarks import show
+from simulator.engine.phases import OVER, TURN
+from simulator.matches.context import MatchContext
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
@@ -10,13 +14,15 @@ from simulator.matches.statistics import across, share
 from simulator.matches.workers import Cores
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import Rules
+from simulator.rules.rule_set import BASIC, Rules
+from simulator.toolkit import FOLLOWER, ROWS, move_card, move_row, take_points
 from strategies.network.weights import NETWORKS
 from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster
 from strategies.training.tuning import Budget
 
 GAMES, SEARCH_GAMES = 24_000, 480  # for each network
+AS_WEAK_AS_EASY = "learned:slips=0.27"
 TUNING = Budget(30, 1_200, 0.07)
 # Training draws its numbers at random, and none of its tables has any of these sets of changes.
 OTHER_RULES = {
@@ -39,13 +45,13 @@ def measure(_repeats: int) -> None:
     def wins(what: str, rules: Rules, lineup: list, games: int = GAMES) -> None:
         matches = []
         for network in range(NETWORKS):
-            texts = (f"learned:network={network}" if each == "learned" else each for each in lineup)
             players = [
                 read_player(each, strategies_with(), rules, len(lineup))
                 if isinstance(each, str)
                 else each
-                for each in texts
+                for each in lineup
             ]
+            players = [each.but(network=network) if each.weights else each for each in players]
             matches.append(Match(rules, players, seed=1 + network))
         shares = [share(tally, 0) for tally in runner.play(matches, games)]
         value, low, high = (100 * each for each in across(shares))
@@ -58,6 +64,11 @@ def measure(_repeats: int) -> None:
     wins("learned among greedy", load_rules(), ["learned"] + ["greedy"] * 3, GAMES // 4)
     wins("balanced among learned", load_rules(), ["balanced"] + ["learned"] * 3, GAMES // 4)
     wins("search among learned", load_rules(), ["search"] + ["learned"] * 3, SEARCH_GAMES)
+    for player in ("medium", "easy", AS_WEAK_AS_EASY):
+        for among in ("learned", "balanced", "greedy"):
+            wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 4)
+    for player in ("learned", "medium", "easy", AS_WEAK_AS_EASY):
+        _show_claims(player)
     roster = Roster(runner, 0, TUNING)
     for name, changes in OTHER_RULES.items():
         rules = load_rules("basic", changes)
@@ -65,3 +76,20 @@ def measure(_repeats: int) -> None:
         wins(
             f"learned among balanced tuned for {name}", rules, ["learned"] + [tuned] * 3, GAMES // 4
         )
+
+
+def _show_claims(text: str, games: int = 200) -> None:
+    """Blunders, without a network to judge them: claims that score far below the richest row."""
+    lineup = [read_player(each, strategies_with(), BASIC, 4) for each in [text] + ["learned"] * 3]
+    context, missed = MatchContext(Match(BASIC, lineup, seed=1)), []
+    for number in range(games):
+        (position := context.position(number)).play()
+        seat = context.match.heading(number)["lineup"].index(0)
+        while position.phase != OVER:
+            choice = position.decided()
+            if position.phase == TURN and position.mover == seat and move_card(choice) == FOLLOWER:
+                points = [take_points(position.view(), row) for row in range(ROWS)]
+                missed.append(max(points) - points[move_row(choice)])
+            position.play(choice)
+    blunders = 100 * np.mean(np.array(missed) >= 20)
+    show(f"{text}: claims 20 points or more below the richest row", blunders, f"% of {len(missed)}")

@@ -12,7 +12,7 @@ from typing import Any
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answer
-from reports.experiments.context import EFFORTS, LEVELS
+from reports.experiments.context import EFFORTS, LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
 from reports.output.stored import save
@@ -212,7 +212,7 @@ class Job:
         if self.learned is None:
             return None
         (player,) = self.lineup([str(self.learned)], size)
-        if not player.weights:
+        if not player.weights or player.strategy.name in WEAKER:
             raise InputError(
                 f"--learned takes the trained.toml that `cardcassonne train` writes, but "
                 f"{self.learned} is the strategy {player.strategy.name}."

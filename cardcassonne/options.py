@@ -23,7 +23,10 @@ OPTIONS = {
     ),
     "effort": Option("--effort", "BUDGET", str, "quick, normal (the default) or deep."),
     "level": Option(
-        "--level", "LEVEL", str, "Who gives the main figures: learned (the default) or heuristic."
+        "--level",
+        "LEVEL",
+        str,
+        "Who gives the main figures: learned (the default), medium, easy or heuristic.",
     ),
     "learned": Option(
         "--learned", "FILE", str, "A trained.toml, in place of the shipped networks."

@@ -18,6 +18,7 @@ _FORMATS = {
 UNITS = ("text", *_FORMATS)
 SCALES = {"share": 100, "difference": 100, "gap": 100}
 PLAYERS = {"learned": "learned players", "heuristic": "simpler players"}  # by level of play
+PLAYERS |= {"medium": "medium players", "easy": "easy players"}
 SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}
 SOURCE_WORDS |= {"bonus": "dragon and fairy", "house": "house rules", "new_cards": "new cards"}
 

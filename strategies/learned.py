@@ -1,31 +1,19 @@
 from dataclasses import replace
 
-from simulator.toolkit import (
-    FOLLOWER,
-    Parameter,
-    View,
-    move_card,
-    strategy,
-)
+from simulator.plugins.strategy import TEMPERATURE
+from simulator.toolkit import Parameter, View, strategy
+from strategies.network.choice import chosen
 from strategies.network.forward import features, outputs_for
-from strategies.network.options import choice_of, merit, options
+from strategies.network.options import choice_of, options
 from strategies.network.weights import NETWORKS, shipped_weights
-
-KEENNESS = 10  # the merit that a haste of 1 adds to claiming
 
 
 def choose(view: View) -> int:
-    """Makes the move, or the scoring choice, that its network rates highest."""
+    """Makes the move, or the scoring choice, that its network rates highest, or a likely one."""
     listed = options(view)
-    best, most = listed[0], -1e9
-    if len(listed) > 1:
-        outputs = outputs_for(view, *features(view))
-        for option in listed:
-            keenness = KEENNESS * view.params.haste if move_card(option) == FOLLOWER else 0.0
-            rating = merit(outputs, option) + keenness
-            if rating > most:
-                best, most = option, rating
-    return choice_of(best)
+    if len(listed) == 1:
+        return choice_of(listed[0])
+    return choice_of(chosen(view, outputs_for(view, *features(view)), listed))
 
 
 learned = replace(
@@ -42,6 +30,7 @@ learned = replace(
         ),
         slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
         network=Parameter(0, 0, NETWORKS - 1, "which of the networks", tuned=False, whole=True),
+        temperature=TEMPERATURE,
         cash_stray=choose,
         place_joker=choose,
     )(choose),

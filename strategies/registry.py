@@ -14,12 +14,12 @@ from simulator.plugins.loading import Plugin, with_plugins
 from simulator.plugins.routine import typed_values
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.rule_set import BASIC, PRESETS, Rules
-from strategies.network.scope import outside
+from strategies.network.scope import at_a_corner, outside
 from strategies.network.weights import file_of, read_weights
 
 BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
-    *("learned", "analyst", "advised"),
+    *("learned", "medium", "easy", "analyst", "advised"),
 )
 COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "advised")  # as `ask` needs them
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
@@ -121,6 +121,11 @@ def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
 def untrained(player: Player, rules: Rules, size: int) -> list[str]:
     """The keys whose values lie outside the training of the player's network, if it has one."""
     return outside(player.weights, rules, size) if player.weights else []
+
+
+def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
+    """The keys whose values its training seldom met together."""
+    return at_a_corner(player.weights, rules, size) if player.weights else []
 
 
 def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]:

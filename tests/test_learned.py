@@ -1,6 +1,7 @@
 """The learned player: its arithmetic, its symmetry, its strength, and its files."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -18,12 +19,23 @@ from simulator.engine.cards import ANIMAL_JOKER, CARDS, FOLLOWER, KINDS, NONE
 from simulator.matches.statistics import share
 from simulator.native.int16_layers import ONE
 from simulator.plugins import weights
+from strategies.network import choice
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
 from strategies.network.weights import SHIPPED, shipped_weights, unpacked
-from strategies.registry import player_files, untrained
+from strategies.registry import hardly_trained, player_files, untrained
 from strategies.training import mix
-from tests.support import BASIC, ROOT, match_of, records_of, tally_of, turns_of
+from strategies.training.roster import identity
+from tests.support import (
+    BASIC,
+    ROOT,
+    match_of,
+    records_of,
+    study_of,
+    tally_of,
+    turns_of,
+    write_plugin,
+)
 
 (LEARNED, _) = match_of("learned", "random").lineup
 
@@ -171,8 +183,8 @@ def test_it_makes_the_scoring_choices_itself():
 
 
 def test_all_that_training_draws_and_the_questions_try_is_within_its_scope():
-    chance = np.random.default_rng(0)
-    drawn = [mix.drawn_rules(BASIC, 4, 1, chance) for _ in range(150)]
+    rng = np.random.default_rng(0)
+    drawn = [mix.drawn_rules(BASIC, 4, 1, rng) for _ in range(150)]
     scaled = [
         BASIC.scaled(f"scoring.{path}", x) for path in ("animals", "cities") for x in (0.5, 3)
     ]
@@ -187,6 +199,65 @@ def test_rules_outside_its_training_get_a_warning_and_the_command(change):
     *_, warning = cardcassonne.run(["learned", "random"], set=change, games=2).summary["warnings"]
     assert change.split("=")[0] in warning
     assert "cardcassonne train" in warning
+
+
+def test_a_corner_of_its_training_gets_a_warning():
+    hidden = ["deal.hands=[4,3,3,3]", "play.face_down=3"]
+    (warning,) = cardcassonne.run(["learned"] * 3, set=hidden, games=1).summary["warnings"]
+    assert "hardly trained for deal.hands = [4, 3, 3, 3] and play.face_down = 3 together" in warning
+    assert hardly_trained(LEARNED, load_rules("basic", hidden), 2) == []
+    ends = ["deck.animals=12", "deck.persons=[8,5,1]", "scoring.cities=x0.5", "deal.opening=19"]
+    for fifth, count in {"scoring.catch_up=25": 5, "scoring.catch_up=9": 0}.items():
+        assert len(hardly_trained(LEARNED, load_rules("basic", [*ends, fifth]), 4)) == count
+
+
+def test_a_temperature_draws_the_likely_moves_by_their_odds_alike_compiled_and_interpreted():
+    match = match_of(*["learned:temperature=6"] * 3)
+    position = next(turns_of(match))
+    view, outputs = position.copy().view(params=match.lineup[0].params), compiled_outputs(position)
+    merits = {int(each): merit(outputs, each) for each in options(view)}
+    odds = {move: math.exp((each - max(merits.values())) / 6) for move, each in merits.items()}
+    likely = {move: each for move, each in odds.items() if each >= choice.LEAST_ODDS}
+    assert 1 < len(likely) < len(odds)
+    assert position.copy().decided() == match.lineup[0].strategy(view)
+    drawn = [position.decided() for _ in range(4000)]
+    assert set(drawn) == set(likely)
+    for move, each in likely.items():
+        assert drawn.count(move) / 4000 == pytest.approx(each / sum(likely.values()), abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("player", "among", "low", "high"),
+    [("medium", "learned", 0.06, 0.14), ("easy", "learned", 0, 0.04), ("easy", "greedy", 0.6, 1)],
+)
+def test_the_weaker_players_have_their_strength(player, among, low, high):
+    assert low < share(tally_of(player, *[among] * 3, games=600), 0).value < high
+
+
+def test_a_released_plugin_keeps_its_room_its_seeds_and_its_own_temperature():
+    assert list(LEARNED.params)[choice.TEMPERATURE_SLOT] == "temperature"
+    assert "temperature" not in identity(LEARNED)[1]
+    path = write_plugin("""
+        more = {f"p{n}": Parameter(0, 0, 1) for n in range(26)}
+        @strategy(like=learned, interpreted=True, temperature=Parameter(50, 0, 99), **more)
+        def mine(view):
+            assert view.params.temperature == 50
+            return learned(view)
+    """)
+    short = load_rules("basic", {"deal.rounds": 1})
+    mine, plain = (match_of(n, n, plugins=[path], rules=short) for n in ("mine", "learned"))
+    assert records_of(mine, 1)[0]["rounds"] == records_of(plain, 1)[0]["rounds"]
+    assert len(identity(mine.lineup[0])[1]) == 36
+
+
+def test_a_weaker_level_gives_the_figures_and_the_learned_one_checks_them():
+    result = cardcassonne.ask("seats", level="easy", players=3, games=24, jobs=1, report=True)
+    (finding,) = result.summary["answers"][0]["findings"]
+    assert list(finding["levels"]) == ["learned", "easy"]
+    assert finding["effect"] == finding["levels"]["easy"]["effect"]
+    assert "only a model of weaker play" in (result.folder / "report.html").read_text("utf-8")
+    easy, three = match_of("easy", "easy").lineup[0], study_of(level="easy").experiment(3)
+    assert three.ignoring("cities")[0].params == easy.params | {"cities": 0}
 
 
 def edited(data, **changes):

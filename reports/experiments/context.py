@@ -14,14 +14,17 @@ from simulator.matches.statistics import share
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.keys import find_key
 from simulator.rules.rule_set import PRESETS, Rules, plain, written
+from strategies.easy import easy
 from strategies.learned import learned
+from strategies.medium import medium
 from strategies.network.weights import NETWORKS
-from strategies.registry import read_player, shipped_player, untrained
+from strategies.registry import hardly_trained, read_player, shipped_player, untrained
 from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, derived_seed
 
-LEVELS = ("learned", "heuristic")
-OTHER_LEVEL = dict(zip(LEVELS, reversed(LEVELS), strict=True))
+WEAKER = {each.name: each.fixed for each in (medium, easy)}  # what these levels set in `learned`
+LEVELS = ("learned", "heuristic", *WEAKER)
+OTHER_LEVEL = dict.fromkeys(LEVELS, "learned") | {"learned": "heuristic"}  # which checks each
 COMMANDS_WITH_LEVEL = ("ask", "compare", "sweep", "balance")
 TRAINED = Path("runs/trained/trained.toml")
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
@@ -74,6 +77,11 @@ class StudyContext:
     @property
     def retuned(self) -> bool:
         return any(roster.retuned for roster in self._rosters.values())
+
+    @property
+    def levels(self) -> list[str]:
+        """The level in use and the one that checks it, the learned one first."""
+        return [each for each in LEVELS if each in (self.level, OTHER_LEVEL[self.level])]
 
     @property
     def networks(self) -> list[Player]:
@@ -175,17 +183,18 @@ class StudyContext:
         """Warns once for each key of a rule set that a learned player was not trained for."""
         rules, size = match.rules, len(match.lineup)
         for player in match.lineup:
-            keys = [
-                key
-                for key in untrained(player, rules, size)
-                if (rules.name, key) not in self._untrained
-            ]
-            if keys:
+            outside = untrained(player, rules, size)
+            found = outside or hardly_trained(player, rules, size)
+            if new := [key for key in found if (rules.name, key) not in self._untrained]:
+                keys = new if outside else found
                 self._untrained |= {(rules.name, key) for key in keys}
-                news = (f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys)
+                news = [f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys]
+                gap = f"not trained for {listing(news)}"
+                if not outside:
+                    gap = f"hardly trained for {listing(news)} together"
                 self.warn(
-                    f"The learned player was not trained for {listing(news)}, so it may play "
-                    f"badly there. {self.how_to_train(rules, self.sizes, player)}"
+                    f"The learned player was {gap}, so it may play badly there. "
+                    f"{self.how_to_train(rules, self.sizes, player)}"
                 )
 
     def games_for(self, lineup: Sequence[Player], usual: float) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reports.experiments.context import OTHER_LEVEL, StudyContext
+from reports.experiments.context import OTHER_LEVEL, WEAKER, StudyContext
 from simulator.errors import unknown
 from simulator.matches.match import Gift, Tally
 from simulator.matches.statistics import Estimate, across, lead, per_player_score, score, share
@@ -15,7 +15,7 @@ from simulator.rules.rule_set import Rules
 from strategies.training.roster import RIVALS, Role
 
 ALL_PATHS = ("persons", "animals", "cities")
-GAMES_FACTOR = {"learned": 1 / 4, "heuristic": 1}  # of the effort's games: a network's take longer
+NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
@@ -59,7 +59,7 @@ class Experiment:
     level: str
     deals: str = ""  # another name gives fresh ones
     weight: float = 1  # scales the games of every match
-    recall: float = 1
+    recall: float | None = None  # in place of the level's own
     tunings: str = ""  # another name tunes afresh, where no tuning ships
 
     @property
@@ -87,7 +87,12 @@ class Experiment:
         """The all-rounder: the level's player, with no restriction."""
         if self.level == "heuristic":
             return self._tuned("balanced")
-        return [each.but(recall=self.recall) for each in self.study.networks]
+        return [each.but(**self._traits) for each in self.study.networks]
+
+    @property
+    def _traits(self) -> dict[str, float]:
+        own = {"recall": 1, **WEAKER.get(self.level, {})}
+        return own if self.recall is None else own | {"recall": self.recall}
 
     def but(self, **values: float) -> Copies:
         return [each.but(**values) for each in self.usual]
@@ -99,7 +104,7 @@ class Experiment:
         """A player who sees no worth in persons, animals or cities, and is good at the rest."""
         if path not in ALL_PATHS:
             raise unknown("path", path, ALL_PATHS)
-        if self.level == "learned":
+        if self.level != "heuristic":
             return self.but(**{path: 0})
         return self._tuned(RIVALS[path]) if path in RIVALS else self._tuned("balanced", persons=0)
 
@@ -109,7 +114,7 @@ class Experiment:
         rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
         light = self.level != study.level and rules.values != study.rules.values
         roster = study.roster_for("quick" if light else study.effort, self.tunings)
-        return roster.players(Role(name, rules, self.size, self.recall, **traits))
+        return roster.players(Role(name, rules, self.size, **self._traits, **traits))
 
     def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
         """`weight` is for all copies together. An entrant with fewer copies repeats them."""
@@ -124,8 +129,9 @@ class Experiment:
             )
             for copy in range(count)
         ]
-        second = self.level == "heuristic" != self.study.level
-        factor = GAMES_FACTOR[self.level] * (SECOND_OPINION if second else 1)
+        factor = NETWORK_FACTOR
+        if self.level == "heuristic":
+            factor = 1 if self.study.level == "heuristic" else SECOND_OPINION
         return PooledTallies(self.study.play(matches, self.weight * weight * factor / count))
 
     def play_equals(self, weight: float, **options: Any) -> PooledTallies:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reports.answer import Answer, Block, Cell, Finding, Heading, Table
-from reports.experiments.context import LEVELS
+from reports.experiments.context import StudyContext
 from reports.experiments.experiment import Experiment
 from reports.experiments.fitness import other_level_wins
 from reports.words import PLAYERS, clauses, games, hundred, sentence, shown
@@ -35,14 +35,14 @@ class Effect(NamedTuple):
         verdicts = {level: effect.verdict(*self.verdicts) for level, effect in effects.items()}
         levels = {
             n: {"verdict": verdicts[n], "effect": effects[n], **(by_level[n] if by_level else {})}
-            for n in LEVELS
+            for n in experiment.study.levels
         }
         more |= {"headline": f"{headline} {self._second_opinion(experiment, effects)}"}
         verdict, effect = verdicts[experiment.level], effects[experiment.level]
         return Finding(experiment.size, verdict, effect, levels=levels, **more)
 
     def _second_opinion(self, experiment: Experiment, effects: Mapping[str, Estimate]) -> str:
-        learned, heuristic = effects["learned"], effects["heuristic"]
+        learned, weaker = (effects[each] for each in experiment.study.levels)
         ours, theirs = effects[experiment.level], effects[experiment.other.level]
         others = PLAYERS[experiment.other.level].replace(" ", " computer ")
         subject = self.subjects[theirs.value < 0]
@@ -50,8 +50,8 @@ class Effect(NamedTuple):
         if self.above_fair:
             won = hundred(experiment.fair + self.above_fair * theirs.value)
             opinion = f"the same test with {others} gives {won} wins"
-        if (gap := learned.minus(heuristic)).sign and abs(gap.value) >= MARGIN / 2:
-            change = self._change(heuristic, learned)
+        if (gap := learned.minus(weaker)).sign and abs(gap.value) >= MARGIN / 2:
+            change = self._change(weaker, learned)
             if subject in change:
                 opinion = opinion.replace(subject, "it")
             return f"{_learned_players(experiment)} {change}: {opinion}."
@@ -72,14 +72,14 @@ class Effect(NamedTuple):
     def answer(
         self, findings: Sequence[Finding], blocks: Sequence[Block], front: Sequence[Block] = ()
     ) -> Answer:
-        columns = {"Players": "count"}
-        for level in LEVELS:
+        columns, levels = {"Players": "count"}, findings[0].levels
+        for level in levels:
             columns |= {
                 PLAYERS[level].capitalize(): "difference",
                 f"Verdict, {PLAYERS[level]}": "text",
             }
         rows: list[list[Cell]] = [
-            [each.players, *(each.levels[n][key] for n in LEVELS for key in ("effect", "verdict"))]
+            [each.players, *(each.levels[n][key] for n in levels for key in ("effect", "verdict"))]
             for each in findings
         ]
         if any(isinstance(each, Heading) for each in blocks):
@@ -92,7 +92,7 @@ class Effect(NamedTuple):
         if not several:
             figures = (
                 f"{shown(level['effect'], 'difference')} among {PLAYERS[name]}"
-                for name, level in findings[0].levels.items()
+                for name, level in levels.items()
             )
             blocks.append(f"{title}: {clauses(figures)}.")
         text = text_of({each.players: each.headline for each in findings})
@@ -100,11 +100,11 @@ class Effect(NamedTuple):
 
 
 def _learned_players(experiment: Experiment) -> str:
-    """They are called stronger only where this run saw them beat the heuristics."""
+    """They are called stronger only where this run saw them beat the other level."""
     edge = other_level_wins(experiment).plus(-experiment.fair).sign
     return (
         "The stronger, learned players"
-        if edge == (1 if experiment.level == "heuristic" else -1)
+        if edge == (-1 if experiment.level == "learned" else 1)
         else "The learned players"
     )
 
@@ -116,8 +116,8 @@ def text_of(headlines: Mapping[int, str]) -> str:
     return " ".join(f"With {size} players: {text}" for size, text in headlines.items())
 
 
-def nothing_to_measure(sizes: Sequence[int], text: str) -> Answer:
+def nothing_to_measure(study: StudyContext, text: str) -> Answer:
     """For rules that lack a question's subject."""
     none: dict[str, Any] = {"verdict": "none", "effect": Estimate(0, 0, 0)}
-    levels = dict.fromkeys(LEVELS, none)
+    levels, sizes = dict.fromkeys(study.levels, none), study.sizes
     return Answer(text, [Finding(size, **none, headline=text, levels=levels) for size in sizes])

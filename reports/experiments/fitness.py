@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from reports.experiments.context import WEAKER
 from reports.experiments.experiment import Copies, Experiment
 from reports.words import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
@@ -38,7 +39,13 @@ def _winning_probes(experiment: Experiment) -> dict[str, Estimate]:
 
 
 def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
-    """The table sizes at which a probe beats the players. The study gets a warning of them."""
+    """The table sizes at which a probe beats the players. The study gets a warning of them.
+
+    The weaker levels are meant to be beaten, so there the probes test the network behind them.
+    """
+    experiments = {
+        n: each.other if each.level in WEAKER else each for n, each in experiments.items()
+    }
     beaten = {
         size: found
         for size, experiment in experiments.items()

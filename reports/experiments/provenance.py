@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
-from reports.experiments.context import OTHER_LEVEL
+from reports.experiments.context import OTHER_LEVEL, WEAKER
 from reports.experiments.editions import rules_table
 from reports.experiments.study import Study
 from reports.output.stored import Report
@@ -18,6 +18,7 @@ from strategies.training.roster import TUNED, TUNINGS
 KINDS = {
     "learned": "who taught themselves the game",
     "heuristic": "who follow tuned rules of thumb",
+    **dict.fromkeys(WEAKER, "who are a looser and more forgetful form of the learned ones"),
 }
 
 
@@ -60,7 +61,8 @@ def _who_plays(level: str, checked: bool) -> str:
     other = OTHER_LEVEL[level]
     check = f"; {PLAYERS[other]}, {KINDS[other]}, serve as a check" * checked
     source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
-    return f"{source} No human play was measured."
+    model = f" The {PLAYERS[level]} are only a model of weaker play." * (level in WEAKER)
+    return f"{source}{model} No human play was measured."
 
 
 def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:

@@ -36,7 +36,8 @@ COLOURS = {
     **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers", "city specialist"], BLUE),
     **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
     **{"persons": GREEN, "ignoring persons": GREEN, "strays": GREY, "house rules": SKY},
-    **{"learned players": "#34495e", "simpler players": "#a9b7c6"},
+    "learned players": "#34495e",
+    **dict.fromkeys(["simpler players", "medium players", "easy players"], "#a9b7c6"),
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)

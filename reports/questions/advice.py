@@ -53,7 +53,8 @@ def _summary(experiment: Experiment, player: Player, results: dict[str, Estimate
     )
     outcomes = {1: "beats", -1: "loses to", 0: "is not clearly better or worse than"}
     rivals: dict[str, list[str]] = {}
-    for name, who in {"greedy": "players who just grab points", **PLAYERS}.items():
+    for name in ("greedy", *experiment.study.levels):
+        who = PLAYERS.get(name, "players who just grab points")
         rivals.setdefault(outcomes[results[name].plus(-experiment.fair).sign], []).append(who)
     record = clauses(f"{outcome} {listing(who)}" for outcome, who in rivals.items())
     return (
@@ -74,9 +75,10 @@ def _results(experiment: Experiment, player: Player) -> dict[str, Estimate]:
 
 def _verdict(experiment: Experiment, results: dict[str, Estimate]) -> str:
     won = {name: hundred(each.value) for name, each in results.items()}
+    _, weaker = experiment.study.levels
     return (
         f"Of 100 games, a program that follows only this page wins {won['greedy']} among players "
-        f"who just grab points, {won['heuristic']} among the simpler players and {won['learned']} "
+        f"who just grab points, {won[weaker]} among the {PLAYERS[weaker]} and {won['learned']} "
         f"among the learned ones. A fair share is {hundred(experiment.fair)}."
     )
 

@@ -34,7 +34,7 @@ def bluffing(study: Study) -> Answer:
     """What is the face-down card worth?"""
     if not study.rules["play.face_down"]:
         text = "These rules play all cards open, so there is no face-down card."
-        return nothing_to_measure(study.sizes, text)
+        return nothing_to_measure(study, text)
     experiments = experiments_of(study)
     losses = {size: _loss(each) for size, each in experiments.items()}
     opened = {

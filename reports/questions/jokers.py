@@ -49,7 +49,7 @@ def jokers(study: Study) -> Answer:
     """What do the jokers add?"""
     if not any(study.rules[f"deck.{name}_jokers"] for name in JOKER_NAMES):
         text = "There are no jokers in this deck, so they add nothing."
-        return nothing_to_measure(study.sizes, text)
+        return nothing_to_measure(study, text)
     experiments = experiments_of(study)
     rows = {size: _kinds(each) for size, each in experiments.items()}
     by_kind = zip(*rows.values(), strict=True)

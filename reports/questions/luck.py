@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.context import LEVELS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.measures import SLIPS, skill
@@ -62,7 +61,7 @@ def luck(study: Study) -> Answer:
 
 def _ladder(experiment: Experiment) -> dict[str, Estimate]:
     study = experiment.study
-    learned, simpler = (replace(experiment, level=level) for level in LEVELS)
+    learned, simpler = (replace(experiment, level=level) for level in ("learned", "heuristic"))
     random, greedy = (study.player(name, experiment.size) for name in ("random", "greedy"))
     steps = {
         "greedy among random": experiment.wins(greedy, 1 / 10, random),

@@ -24,7 +24,7 @@ WORTH = Effect(
 @question
 def memory(study: Study) -> Answer:
     """What is remembering the chests worth?"""
-    experiments = experiments_of(study)
+    experiments = experiments_of(study, recall=1)
     losses = {
         name: [_loss(each, recall) for each in experiments.values()]
         for name, recall in (("forgets half", 0.5), ("forgets all", 0))

@@ -23,7 +23,7 @@ COST = Effect(
 def persons(study: Study) -> Answer:
     """How much do the persons matter?"""
     if not any(study.rules["deck.persons"]):
-        return nothing_to_measure(study.sizes, "There are no persons in this deck.")
+        return nothing_to_measure(study, "There are no persons in this deck.")
     experiments = experiments_of(study)
     losses = {
         n: {p: cost_of_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()

@@ -23,7 +23,7 @@ from simulator.engine.cards import (
 )
 
 Array = NDArray[Any]
-MAX_PARAMETERS = 36
+MAX_PARAMETERS = 37
 MAX_RULE_PARAMETERS = 16
 MEMORY = 160
 CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers

@@ -17,6 +17,7 @@ Choice = Callable[[View], int]
 
 
 RECALL = Parameter(1, 0, 1, "chance of remembering a card that enters a chest", tuned=False)
+TEMPERATURE = Parameter(0, 0, 100, "how loosely it picks its moves; 0 takes the best", tuned=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,11 @@ def strategy(
             raise InputError("@strategy goes on a function with one argument: def name(view): ...")
         if "recall" in parameters:
             raise InputError("A parameter cannot be named recall: every strategy has that.")
-        declared = {**(like.parameters if like else {"recall": RECALL}), **parameters}
+        inherited, fixed = (like.parameters, like.fixed) if like else ({"recall": RECALL}, {})
+        if "temperature" in parameters and inherited.get("temperature") is TEMPERATURE:
+            # A plug-in may be older than this parameter, and mean something else by the name.
+            inherited, fixed = _renamed(inherited), _renamed(fixed)
+        declared = {**inherited, **parameters}
         check_declared(declared, MAX_PARAMETERS, "strategy")
         made = Strategy(
             name=move.__name__,
@@ -106,13 +111,17 @@ def strategy(
             like=like,
             slow=slow or bool(like and like.slow),
             plugin=plugin_of(move.__globals__, move.__code__.co_filename),
-            fixed=like.fixed if like else {},
+            fixed=fixed,
             weights=like.weights if like else None,
             interpreted=interpreted,
         )
         return announce(made)
 
     return make if move is None else make(move)
+
+
+def _renamed(by_name: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"learned_{n}" if n == "temperature" else n: each for n, each in by_name.items()}
 
 
 @dataclass(frozen=True)

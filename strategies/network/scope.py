@@ -6,11 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from simulator.engine.cards import MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.plugins.weights import Weights
 from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import HEAD_STARTS, key_of
 from simulator.rules.rule_set import BASIC, Rules
+
+NEAR_THE_END = 0.75  # of the way from the centre to an end of a key's range
+MANY_KEYS = 5  # near their ends at once. docs/learned.md has the measurement
+HANDS, FACE_DOWN = "deal.hands", "play.face_down"
 
 
 def about_training(centre: Rules, sizes: Sequence[int]) -> dict[str, Any]:
@@ -35,10 +40,41 @@ def _padded(table: list[int], length: int) -> list[int]:
 
 def outside(weights: Weights, rules: Rules, size: int) -> list[str]:
     """The keys whose values the network was not trained on, and the table size if it is new."""
-    about = json.loads(weights.about)
-    centre = {**BASIC.values, **about["rules"]}
+    centre, sizes = _trained_around(weights)
     keys = [key for key, value in rules.values.items() if not _was_trained(centre, key, value)]
-    return keys + [f"{size} players"] * (size not in about["players"])
+    return keys + [f"{size} players"] * (size not in sizes)
+
+
+def at_a_corner(weights: Weights, rules: Rules, size: int) -> list[str]:
+    """Keys whose values are each within the training, but seldom came up together."""
+    centre, _ = _trained_around(weights)
+    own, usual = (
+        {**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (rules.values, centre)
+    )
+    keys = [key for key in own if _reach(key, usual.get(key), own[key], size) >= NEAR_THE_END]
+    if len(keys) >= MANY_KEYS:
+        return keys
+    hides_all, is_used_to_it = (each[FACE_DOWN] >= each[HANDS] for each in (own, usual))
+    return [HANDS, FACE_DOWN] if hides_all and not is_used_to_it else []
+
+
+def _trained_around(weights: Weights) -> tuple[dict[str, Any], list[int]]:
+    about = json.loads(weights.about)
+    return {**BASIC.values, **about["rules"]}, about["players"]
+
+
+def _reach(key: str, centre: Any, value: Any, size: int) -> float:
+    """How far a value lies from the centre towards an end of its range: 1 at the end."""
+    if value == centre or key == HEAD_STARTS or not (span := key_of(key).trained):
+        return 0
+    if isinstance(span, Factors):
+        factor = np.log((np.mean(value) + 1e-9) / (np.mean(centre) + 1e-9))
+        return float(np.max(factor / np.log(span)))
+    if key == HANDS:
+        span = Span(*(end[size - MIN_PLAYERS] for end in span))
+    low, high = stretched_to(span, centre)
+    step = np.subtract(value, centre)
+    return float(np.max(abs(step) / np.maximum(np.where(step > 0, high - centre, centre - low), 1)))
 
 
 def _was_trained(centre: Mapping[str, Any], key: str, value: Any) -> bool:

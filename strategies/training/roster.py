@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.matches.runner import Runner
-from simulator.plugins.strategy import Player
+from simulator.plugins.strategy import TEMPERATURE, Player
 from simulator.rules.rule_set import Rules
 from strategies.registry import nearest_tunings, setting, shipped, shipped_player, strategies_with
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
@@ -17,9 +17,12 @@ TUNED = ("balanced", "persons", *RIVALS)
 
 
 def identity(player: Player) -> tuple[str, dict[str, float]]:
-    """What seeds are derived from. A weight that came after the first release counts only if it is
-    not 1, so that the seeds of players which never had it stay the same."""
-    params = {**player.params}
+    """What seeds are derived from. A parameter that came after the first release counts only away
+    from its default, so that the seeds of players which never had it stay the same."""
+    declared = player.strategy.parameters
+    params = {
+        n: each for n, each in player.params.items() if each or declared[n] is not TEMPERATURE
+    }
     if params.get("weight_on_persons") == 1:
         del params["weight_on_persons"]
     return player.strategy.name, params

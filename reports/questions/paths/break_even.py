@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from reports.answer import Block, Cell, Chart, Heading, Table
-from reports.experiments.context import LEVELS
 from reports.experiments.experiment import Experiment
 from reports.experiments.line_search import Curve, bracket, even_place
 from reports.experiments.measures import path_balance
@@ -31,7 +30,7 @@ def break_even(experiments: Mapping[int, Experiment]) -> Part:
     rows: list[list[Cell]] = [
         [
             n,
-            *(evens[n][level] or "none found" for level in LEVELS),
+            *(evens[n][level] or "none found" for level in first.study.levels),
             ", ".join(map(str, cards.get(n, ()))),
         ]
         for n in experiments
@@ -44,11 +43,11 @@ def break_even(experiments: Mapping[int, Experiment]) -> Part:
             "break-even-factors",
             "The factor on the city table that evens the duel",
             {"Players": "count"}
-            | {PLAYERS[level].capitalize(): "factor" for level in LEVELS}
+            | {PLAYERS[level].capitalize(): "factor" for level in first.study.levels}
             | {f"City table for the {PLAYERS[first.level]}": "text"},
             rows,
         ),
-        _chart(curves),
+        _chart(curves, first.study.levels),
     ]
     return Part(
         blocks,
@@ -85,10 +84,10 @@ def _suggestion(
     )
 
 
-def _chart(curves: Mapping[int, Mapping[str, Curve]]) -> Chart:
+def _chart(curves: Mapping[int, Mapping[str, Curve]], order: list[str]) -> Chart:
     factors = sorted({x for levels in curves.values() for curve in levels.values() for x in curve})
     panels = {
-        f"{size} players": {PLAYERS[n]: [levels[n].get(x) for x in factors] for n in LEVELS}
+        f"{size} players": {PLAYERS[n]: [levels[n].get(x) for x in factors] for n in order}
         for size, levels in curves.items()
     }
     labels = ("Factor on the city table", "Animals' lead (games in 100)")

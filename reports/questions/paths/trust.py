@@ -25,7 +25,7 @@ STRAYS = (
 class Variant(NamedTuple):
     name: str
     rules: Rules
-    recall: float = 1
+    recall: float | None = None
 
 
 def variants(rules: Rules) -> list[Variant]:
