@@ -32,7 +32,10 @@ lead legal_move legal_move_count legal_moves load_rules move_card move_of move_r
 person_value play_out plays_face_down question random_below random_fraction replay report run score
 search share strategy sweep take_points take_worth tournament tune unseen
 """
-ADDED = "Game env advise play balance house_bonus house_rule learned train"
+ADDED = """
+Game env advise play balance house_bonus house_rule learned train
+end_rule kind_named kind_of new_cards
+"""
 
 
 def test_the_public_names_are_the_released_ones_and_are_documented():
