@@ -19,6 +19,7 @@ def plugin(*lines):
     ("lines", "cause"),
     [
         (["if view.round < 3: worth = 1", "view.memory[0] = worth"], "UnboundLocalError"),
+        (["if view.round < 3: a = 1", "view.memory[0] = a if view.round else 0"], "UnboundLocal"),
         (["view.scores.flat[view.seat] = 5000"], "read-only"),
         (["np.ascontiguousarray(view.scores)[0] = 5000"], "read-only"),
         (["view.memory[0] = math.log(3 - view.round)"], "math domain error|expected a positive"),
@@ -89,6 +90,7 @@ def test_comprehensions_in_branches_stay_compiled():
     path = plugin(
         "if view.round: rows = [row for row in range(ROWS)]",
         "else: rows = [row for row in range(ROWS) if row > 1]",
+        "for turn in range(2): rows += [a + row for a in range(turn) for row in rows]",
         "return legal_move(view, len([row * 0.5 for row in rows]) % legal_move_count(view))",
     )
     assert played("mine", path).notices == []

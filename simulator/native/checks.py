@@ -162,9 +162,8 @@ def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> It
     read = statement.list_vars()
     if target:
         read.remove(target)
-    # From Python 3.12, a comprehension sets its variable aside, whether that has a value or not.
-    for each in () if target and "load_fast_and_clear" in target.name else read:
-        if each.name in flags:
+    for each in read:
+        if each.name in flags and not _is_set_aside(each, statement, code.func_id.code):
             yield from check(_check_assigned, flags[each.name])
     if isinstance(statement, ir.SetItem | ir.StaticSetItem):
         yield from check(_check_writable, statement.target)
@@ -187,6 +186,16 @@ def _checked(statement: Any, code: Any, flags: dict[str, Any], scope: Any) -> It
         yield from check(_check_finite, target)
     if target and target.name in flags:
         yield _set(flags[target.name], True)
+
+
+def _is_set_aside(variable: Any, statement: Any, source: CodeType) -> bool:
+    """From Python 3.12, a comprehension copies its variable, whether that has a value or not."""
+    is_copy = isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
+    return (is_copy and statement.target.is_temp) and any(
+        (step.opname, step.argval) == ("LOAD_FAST_AND_CLEAR", variable.unversioned_name)
+        for each in codes_in(source)
+        for step in dis.get_instructions(each)
+    )
 
 
 def _set(flag: Any, value: bool) -> Any:
