@@ -117,7 +117,7 @@ class Job:
     def load_rules(self, source: str | Path | Rules) -> Rules:
         """With the changes of --set, and able to name the plug-ins' house rules."""
         rules = with_house_rules(load_rules(source, self.set), self.loaded_plugins)
-        self.warnings += rules.slips
+        self.warnings += rules.warnings
         return rules
 
     @property

@@ -91,7 +91,7 @@ def test_a_file_pasted_from_a_chat_is_read():
 
 
 def test_a_number_that_means_two_things_is_pointed_out_in_a_change_too():
-    assert "1.000 was read as 1" in load_rules("basic", ["scoring.bonus_joker=1.000"]).slips[0]
+    assert "1.000 was read as 1" in load_rules("basic", ["scoring.bonus_joker=1.000"]).warnings[0]
 
 
 def test_files_that_came_together_are_replaced_together_and_kept(caplog):

@@ -182,7 +182,7 @@ def test_a_headline_says_whether_the_levels_agree(learned, says):
 
 def test_unfit_players_are_found_out_and_fit_ones_are_not():
     fit = experiment_of(level="learned", games=240, learned=match_of(*["balanced"] * 4).lineup[0])
-    assert (unfit_sizes({4: fit}), fit.study.doubts) == ([], [])
+    assert (unfit_sizes({4: fit}), fit.study.game_warnings) == ([], [])
     long_hands = {"deal.hands": [12] * 4}
     text, _, summary = answer("timing", set=long_hands, players=3, level="heuristic", games=120)
     assert text.startswith("Provisional")

@@ -136,7 +136,7 @@ class Balancer:
         best, *_ = *outcome.editions, outcome.today
         outcome.unfit = bool(unfit_sizes(experiments_of(self.study, best.rules)))
         # Warnings about an edition rest on the games that found it, which a dry run lacks.
-        self.study.doubts += self.study.warnings[told:]
+        self.study.game_warnings += self.study.warnings[told:]
         del self.study.warnings[told:]
         return outcome
 

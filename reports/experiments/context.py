@@ -65,7 +65,7 @@ class StudyContext:
         self.roster = self.roster_for(self.effort)
         self._untrained: set[tuple[str, str]] = set()
         self.warnings: list[str] = []
-        self.doubts: list[str] = []  # warnings that rest on games, which a dry run cannot give
+        self.game_warnings: list[str] = []  # they rest on games, so a dry run cannot give them
         self.uses_level = False  # whether a plug-in's question has asked for an experiment
 
     def roster_for(self, effort: str, tunings: str = "") -> Roster:

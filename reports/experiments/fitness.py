@@ -56,7 +56,7 @@ def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
         experiment, (first, *others) = experiments[size], beaten[size].items()
         results = [f"{first[0]} wins {wins(first[1].value, size)}"]
         results += [f"{name} wins {hundred(each.value)}" for name, each in others]
-        experiment.study.doubts.append(
+        experiment.study.game_warnings.append(
             f"The {PLAYERS[experiment.level]} are unfit for the rules “{experiment.rules.name}” "
             f"{with_players(beaten)}, so the verdicts there are provisional. At their table of "
             f"{size}, {'; '.join(results)}. {_remedy(experiment, list(beaten))}"

@@ -45,7 +45,7 @@ def report_on(
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
-    whole |= {"retuned": study.retuned, "warnings": [*study.doubts, *study.warnings]}
+    whole |= {"retuned": study.retuned, "warnings": [*study.game_warnings, *study.warnings]}
     return Report(
         f"Cardcassonne: {title}",
         answers,

@@ -69,7 +69,7 @@ blue = ["blue-animal"]
 
 def words_in(text: str, rules: Rules) -> list[str]:
     """Words and numbers, whatever their case and whatever stands between them."""
-    words, new = [], [kind.name for kind in rules.kinds]
+    words, new = list[str](), [kind.name for kind in rules.kinds]
     for whole in re.findall(r"\w+", text.lower()):
         parts = (_SYNONYMS.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", whole))
         words += [whole] if whole in new else parts

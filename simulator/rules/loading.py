@@ -48,10 +48,11 @@ def load_rules(
         listed = ", ".join(f"{key} = {written(rules[key])}" for key in changes)
         rules = replace(rules, name=f"{rules.name} with {listed}")
     rules.check(max(TABLE_SIZES, key=rules.rounds))
-    told = source.slips if isinstance(source, Rules) else ()
-    rules = replace(rules, slips=tuple(dict.fromkeys([*rules.slips, *falling_tables(rules)])))
-    for slip in (each for each in rules.slips if each not in told):
-        logging.getLogger("cardcassonne").warning(slip)
+    told = source.warnings if isinstance(source, Rules) else ()
+    warnings = tuple(dict.fromkeys([*rules.warnings, *falling_tables(rules)]))
+    rules = replace(rules, warnings=warnings)
+    for warning in (each for each in warnings if each not in told):
+        logging.getLogger("cardcassonne").warning(warning)
     return rules if name is None else with_name(rules, name)
 
 
@@ -81,7 +82,7 @@ def with_value(rules: Rules, key: str, value: Any) -> Rules:
     if isinstance(value, str):
         if (factor := factor_in(value)) is not None:
             return rules.scaled(key, factor)
-        rules = replace(rules, slips=(*rules.slips, *_thousands(key, value)))
+        rules = replace(rules, warnings=(*rules.warnings, *_thousands(key, value)))
         with suppress(ValueError):  # a bare word, or something that the rule's check will explain
             (value,) = parse_settings(f"value = {value}").values()
     return rules.changed({key: value})
@@ -139,7 +140,7 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
         rules = rules.changed(_rule_settings(settings, rules))
         own = rules.own | {key_of(str(key)).name for key in confirmed}
         rules = replace(rules, name=source) if name is None else with_name(rules, name)
-    return replace(rules, own=own, slips=(*rules.slips, *_file_warnings(path, text, rules)))
+    return replace(rules, own=own, warnings=(*rules.warnings, *_file_warnings(path, text, rules)))
 
 
 def _file_warnings(path: Path, text: str, rules: Rules) -> Iterator[str]:

@@ -61,7 +61,7 @@ class Rules:
     named: bool = False  # whether `name` is an edition's own, rather than where it came from
     # The house rules from plug-ins that `scoring.house_rules` may name, by lower-case name.
     loaded: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    slips: tuple[str, ...] = field(default=(), compare=False)  # warnings about how they were read
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # about how they were read
 
     def __getitem__(self, key: str) -> Any:
         declared = key_of(key)
