@@ -24,7 +24,7 @@ from simulator.plugins.house_rule import end_rule, house_rule
 from simulator.rules.loading import load_rules
 from simulator.toolkit import *  # noqa: F403
 from strategies.balanced import balanced
-from strategies.heuristic.valuation import take_worth
+from strategies.heuristic.takes import take_worth
 from strategies.learned import learned
 from strategies.search import search
 

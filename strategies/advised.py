@@ -66,6 +66,10 @@ def advised(view: View) -> int:
             merit = -merit
         if waiting and not claimed and plays_face_down(view):
             merit = _hiding_merit(view, card, richer_rows(counts, row) + 1)
+        if card > FOLLOWER and card_effect(view, card, row) < 0:
+            # The page knows no harmful cards. Such a one spoils the richest row once I have
+            # claimed. Until then it is played last, and into the poorest.
+            merit = NEVER + counts[row] if claimed else -NEVER - counts[row]
         if best == NONE or merit > most:
             best, most = move, merit
     return int(best)

@@ -16,11 +16,13 @@ analyst = replace(
         like=learned,
         slow=True,
         interpreted=True,
-        budget=Parameter(1000, 1, 1_000_000, "imagined rounds per move", tuned=False, whole=True),
+        budget=Parameter(
+            1000, 1, 1_000_000, "rounds of rollouts per move", tuned=False, whole=True
+        ),
     )(follow_advice),
     name="analyst",
     about="Makes the move that `advise` would name: it tries each, with `learned` playing on.",
-    fixed={  # a handicap would pass to every imagined player
+    fixed={  # a handicap would pass to every seat of a rollout
         name: each.default
         for name, each in learned.parameters.items()
         if name not in ("recall", "network")

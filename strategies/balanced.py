@@ -16,10 +16,10 @@ from simulator.toolkit import (
     strategy,
 )
 from strategies.heuristic import notes
-from strategies.heuristic.house import with_house
-from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
+from strategies.heuristic.notes import FIRST, HIDDEN, THEIRS, Four
 from strategies.heuristic.outlook import is_waiting_rival, look_ahead, promise, rivals_get
-from strategies.heuristic.valuation import Rows, cash_unless_worth_more, gains, homes, survey
+from strategies.heuristic.takes import cash_unless_worth_more
+from strategies.heuristic.valuation import Rows, gains, homes, survey
 
 NEVER = -1e18  # the merit of a move that the rules forbid
 
@@ -43,10 +43,13 @@ NEVER = -1e18  # the merit of a move that the rules forbid
     slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
     # A long name, since plug-ins that are `like` this one may have a `persons` of their own.
     weight_on_persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
+    new_cards=Parameter(
+        1, 0, 1, "0 is blind to new cards and end scoring", tuned=False, whole=True
+    ),
     cash_stray=cash_unless_worth_more,
 )
 def balanced(view: View) -> int:
-    """Weighs persons, animals and cities by what they should score in the end.
+    """Weighs persons, animals, cities and new cards by what they should score in the end.
 
     It values herds with their future growth, and cities by the sets they may complete. It builds
     rows that it can still claim, starves its rivals, and claims when waiting promises less.
@@ -64,11 +67,13 @@ def balanced(view: View) -> int:
     claim = move_of(FOLLOWER, four.best(prizes))
     if not left or view.params.claim_on == view.rules.hand - left + 1:
         return claim
-    move, hoped = _best_card(view, rows, waiting)
+    move, hoped, does_harm = _best_card(view, rows, waiting)
+    if not waiting:  # nobody can take a row from me, but my own cards may spoil it
+        return claim if does_harm and not view.params.claim_on else move
     # Beyond the next turn's promise, each further turn is worth less than the one before it.
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
     is_time = four.highest(prizes) >= hoped + later * notes.unit(view)
-    return claim if is_time and waiting and not view.params.claim_on else move
+    return claim if is_time and not view.params.claim_on else move
 
 
 def _rivals_waiting(view: View) -> int:
@@ -90,7 +95,7 @@ def _least_harmful(view: View, rows: Rows, waiting: int) -> int:
     best, most = NONE, four.same(NEVER)  # the best card so far, and the most merit in each row
     card = next_card(view, NONE)
     while card != FOLLOWER:
-        harmless = 0 - they_get * with_house(view, gains(view, rows, THEIRS, card), card)
+        harmless = 0 - they_get * gains(view, rows, card)[1]
         merits = _merits(view, card, harmless, harmless)
         best = card if _takes_the_lead(merits, most) else best
         most = four.larger(merits, most)
@@ -98,15 +103,17 @@ def _least_harmful(view: View, rows: Rows, waiting: int) -> int:
     return move_of(best, four.best(most))
 
 
-def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float]:
-    """The card that does most for me and least for the rivals, and what I then hope to claim."""
+def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float, bool]:
+    """The card that does most for me and least for the rivals, and what I then hope to claim.
+
+    The last answer is whether even that card, in an expansion, does more harm than good.
+    """
     outlook, harm = look_ahead(view, rows), view.params.spite * rivals_get(view, rows, waiting)
     before = promise(view, outlook, four.same(0), four.same(0)).offer
     best, most, offers = NONE, four.same(NEVER), before
     card = next_card(view, NONE)
     while card != FOLLOWER:
-        mine = with_house(view, gains(view, rows, MINE, card), card)
-        theirs = with_house(view, gains(view, rows, THEIRS, card), card)
+        mine, theirs = gains(view, rows, card)
         # A card's merit: how much more the row offers me, less its harm if I do not get the row.
         offer, i_get = promise(view, outlook, mine, theirs)
         face_up = face_down = offer - before - harm * theirs * (1 - i_get)
@@ -121,7 +128,8 @@ def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float]:
     # I hope for the row that I add to, or else for the best of the others as it stands.
     hoped = four.larger(outlook.fallback + offers, four.highest_other(outlook.fallback + before))
     row = four.best(most)
-    return move_of(best, row), hoped[row]
+    does_harm = notes.is_expanded(view) and most[row] < 0 and not _hides(view)
+    return move_of(best, row), hoped[row], does_harm
 
 
 def _merits(view: View, card: int, face_up: Four, face_down: Four) -> Four:

@@ -2,18 +2,18 @@ import numpy as np
 
 from simulator.toolkit import Parameter, View, legal_moves, play_out, random_below, strategy
 from strategies.balanced import balanced
-from strategies.heuristic.valuation import take_worth
+from strategies.heuristic.takes import take_worth
 
 
 @strategy(
     like=balanced,
     slow=True,
-    budget=Parameter(400, 1, 100_000, "imagined rounds per decision", tuned=False, whole=True),
+    budget=Parameter(400, 1, 100_000, "rollouts per decision", tuned=False, whole=True),
 )
 def search(view: View) -> int:
-    """Imagines the hidden cards many times over, and tries its moves against each deal.
+    """Deals the unseen cards at random many times over, and tries its moves against each deal.
 
-    `balanced` plays every seat to the end of the imagined round. The worse half of the moves is
+    `balanced` plays every seat to the end of the round. The worse half of the moves is
     dropped again and again, so that most of the budget goes to the close calls.
     """
     moves = legal_moves(view).copy()

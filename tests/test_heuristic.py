@@ -33,7 +33,7 @@ def test_persons_are_worth_what_they_score(times, cap):
         assert rows.mine.values.tolist() == [take_points(view, row) for row in range(ROWS)]
         for card in (card for card in range(0, CARDS, 6) if PERSON_VALUE[card]):
             effects = [card_effect(view, card, row) for row in range(ROWS)]
-            assert gains(view, rows, notes.MINE, card).values.tolist() == effects
+            assert gains(view, rows, card)[0].values.tolist() == effects
 
 
 def test_with_no_weight_on_persons_their_scoring_changes_no_move():

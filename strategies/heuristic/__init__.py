@@ -1,4 +1,4 @@
-"""How `balanced` judges. Read in this order: `persons`, `worth`, `valuation`, `outlook`.
+"""How `balanced` judges. Read in this order: `persons`, `worth`, `valuation`, `outlook`, `takes`.
 
 A `Four` is four numbers, one for each row or colour, that are added and multiplied together:
 `rows.persons + 1` means "one more person, in each row". Its numbers have single precision, so

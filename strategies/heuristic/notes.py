@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from simulator.engine.cards import MAX_HAND
+from simulator.engine.cards import ALL_CARDS, MAX_HAND, MAX_NEW_KINDS
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -26,16 +26,21 @@ FIRST, FURTHER = 0, 1  # whether a card is the first of its sort in a take
 HIDDEN = CARDS  # stands for any card that lies face down
 
 # Worths are filed by kind, so that the four colours lie side by side and load as one.
-# All persons share place 0, which is never written.
+# All persons and new cards share place 0, which is never written.
 _FILED = [card_of(colour, kind) for kind in (ANIMAL, CITY) for colour in range(COLOURS)]
 _FILED += [ANIMAL_JOKER, CITY_JOKER, BONUS_JOKER, HIDDEN]
 _PLACES = len(_FILED) + 1
-_PLACE_OF = np.zeros(HIDDEN + 1, np.uint8)
+_PLACE_OF = np.zeros(ALL_CARDS, np.uint8)
 _PLACE_OF[_FILED] = range(1, _PLACES)
 # The worths are of both sides, first and further. The bonuses have a line for each card in hand.
-_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _BONUSES = cache.allocate(
-    1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS
+_EXPANDED, _UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _BONUSES, _KINDS = cache.allocate(
+    1, 1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS, 2 * MAX_NEW_KINDS
 )
+
+
+def is_expanded(view: View) -> bool:
+    """Whether there are new cards or `[end]`, and I play for them."""
+    return bool(view.memory[_EXPANDED])
 
 
 def unit(view: View) -> float:
@@ -57,9 +62,18 @@ def worth_by_colour(view: View, side: int, kind: int, nth: int) -> Four:
     return cache.read_four(view, _slot(side, card_of(0, kind), nth))
 
 
+def kind_worth(view: View, side: int, kind: int) -> float:
+    """What a new card is worth by sets, by its majority, and by its animals after the first."""
+    return float(view.memory[_KINDS + side * MAX_NEW_KINDS + kind])
+
+
 def bonuses(view: View, line: int) -> Four:
     """A line of answers from plug-ins' rules, by row. These alone are noted on every turn."""
     return cache.read_four(view, _BONUSES + line * ROWS)
+
+
+def write_expanded(view: View, expanded: bool) -> None:
+    view.memory[_EXPANDED] = expanded
 
 
 def write_averages(view: View, unit: float, hidden_persons: float, hidden_values: float) -> None:
@@ -70,6 +84,15 @@ def write_averages(view: View, unit: float, hidden_persons: float, hidden_values
 def write_worth(view: View, side: int, card: int, first: float, further: float) -> None:
     view.memory[_slot(side, card, FIRST)] = first
     view.memory[_slot(side, card, FURTHER)] = further
+
+
+def add_worth(view: View, side: int, card: int, more: float) -> None:
+    view.memory[_slot(side, card, FIRST)] += more
+    view.memory[_slot(side, card, FURTHER)] += more
+
+
+def write_kind_worth(view: View, side: int, kind: int, worth: float) -> None:
+    view.memory[_KINDS + side * MAX_NEW_KINDS + kind] = worth
 
 
 def write_bonus(view: View, line: int, row: int, points: int) -> None:

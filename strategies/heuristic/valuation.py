@@ -1,7 +1,9 @@
-"""What the rows and a take are worth to `balanced`, from the noted worth of each card."""
+"""What the rows are worth to `balanced`, and what a card would add, from the noted worths."""
 
 from typing import NamedTuple
 
+from simulator.engine.cards import FIRST_NEW
+from simulator.engine.new_cards import new_kind
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -10,18 +12,18 @@ from simulator.toolkit import (
     NONE,
     ROWS,
     View,
+    card_of,
     colour_of,
     four,
-    house_bonus,
     laid_card,
     laid_count,
     person_value,
 )
 from strategies.counts import all_face_down, at_home, first_four, in_rows
-from strategies.heuristic import notes
-from strategies.heuristic.house import AS_IT_STANDS, note_house_rules
+from strategies.heuristic import new_cards, notes
+from strategies.heuristic.house import AS_IT_STANDS, note_house_rules, with_house
 from strategies.heuristic.notes import FIRST, FURTHER, HIDDEN, MINE, THEIRS, Four
-from strategies.heuristic.persons import Persons, one_more, persons_worth
+from strategies.heuristic.persons import Persons, is_person, one_more, persons_worth
 from strategies.heuristic.worth import plan
 
 
@@ -43,6 +45,9 @@ def survey(view: View) -> Rows:
         for card in range(ANIMAL_JOKER):
             astray = four.where(homes(card), 0, in_rows(view, card))
             rows = _with(view, rows, card, astray, True)
+    if notes.is_expanded(view):
+        persons, mine, theirs = new_cards.added_to_rows(view, rows.persons)
+        rows = Rows(persons, rows.mine + mine, rows.theirs + theirs)
     if view.rules.house_rules:
         bonuses = notes.bonuses(view, AS_IT_STANDS)
         rows = Rows(rows.persons, rows.mine + bonuses, rows.theirs + bonuses)
@@ -82,74 +87,59 @@ def _apart_from_persons(view: View, side: int, hidden: Four) -> Four:
 
 def _with(view: View, rows: Rows, card: int, count: Four, face_up: bool) -> Rows:
     """The rows with so many more of a card in each."""
-    number = rows.persons.number + count * _is_person(card)
+    number = rows.persons.number + count * is_person(card)
     return Rows(
         Persons(number, rows.persons.values + count * person_value(card)),
-        rows.mine + count * gains(view, rows, MINE, card),
-        rows.theirs + count * gains(view, rows, THEIRS, card) if face_up else rows.theirs,
+        rows.mine + count * _printed_gain(view, rows, MINE, card),
+        rows.theirs + count * _printed_gain(view, rows, THEIRS, card) if face_up else rows.theirs,
     )
 
 
-def gains(view: View, rows: Rows, side: int, card: int) -> Four:
-    """What a card would add to each row. Away from home, it can at least be cashed."""
-    nth = FURTHER if view.rows[colour_of(card) % ROWS, card] else FIRST
-    noted = four.where(
-        homes(card), notes.worth(view, side, card, nth), notes.worth(view, side, card, FIRST)
-    )
+def gains(view: View, rows: Rows, card: int) -> tuple[Four, Four]:
+    """What a card from my hand would add to each row, for me and for a rival."""
+    if notes.is_expanded(view):
+        mine, theirs = _expanded_gains(view, rows, card)
+    else:
+        mine, theirs = (
+            _printed_gain(view, rows, MINE, card),
+            _printed_gain(view, rows, THEIRS, card),
+        )
+    return with_house(view, mine, card), with_house(view, theirs, card)
+
+
+def _printed_gain(view: View, rows: Rows, side: int, card: int) -> Four:
+    """A new card counts as a blank here. Away from home, a card can at least be cashed."""
     value = four.same(person_value(card))
-    kept = four.where(value, one_more(view, rows.persons, value, 1), noted)
+    kept = four.where(value, one_more(view, rows.persons, value, 1), _noted(view, side, card))
     return four.larger(kept, four.where(homes(card), 0, view.rules.stray_card))
 
 
+def _expanded_gains(view: View, rows: Rows, card: int) -> tuple[Four, Four]:
+    """All of a card's effects count together, and their sum may be a loss."""
+    cards, value, counts_as = view.rules.cards, person_value(card), card
+    mine = theirs = new_cards.gives(view, card)
+    if card >= FIRST_NEW:
+        kind = new_kind(card)
+        value, earned = cards.person[kind], new_cards.earns(view, rows.persons, kind, 0)
+        mine = mine + earned + notes.kind_worth(view, MINE, kind)
+        theirs = theirs + earned + notes.kind_worth(view, THEIRS, kind)
+        counts_as = card_of(colour_of(card), ANIMAL) if cards.animals[kind] else card
+    as_person = one_more(view, rows.persons, four.same(value), 1) * min(value, 1)
+    mine = mine + as_person + _noted(view, MINE, counts_as)
+    theirs = theirs + as_person + _noted(view, THEIRS, counts_as)
+    if view.rules.stray_card:
+        mine = four.where(homes(card), mine, four.larger(mine, view.rules.stray_card))
+        theirs = four.where(homes(card), theirs, four.larger(theirs, view.rules.stray_card))
+    return mine, theirs
+
+
+def _noted(view: View, side: int, card: int) -> Four:
+    nth = FURTHER if view.rows[colour_of(card) % ROWS, card] else FIRST
+    return four.where(
+        homes(card), notes.worth(view, side, card, nth), notes.worth(view, side, card, FIRST)
+    )
+
+
 def homes(card: int) -> Four:
-    """1 in each row where a card may go face up: its colour's, or all four for a joker."""
-    return four.only(colour_of(card)) + int(card >= ANIMAL_JOKER)
-
-
-def _is_person(card: int) -> int:
-    return min(person_value(card), 1)
-
-
-def take_worth(view: View) -> float:
-    """What your take is worth to `balanced` in final points, once the takes are shown."""
-    plan(view)
-    take, row = view.takes[view.seat], view.follower_rows[view.seat]
-    number = values = 0
-    worth = 0.0
-    for card in range(CARDS):
-        count = take[card]
-        if not count:
-            continue
-        if view.rules.stray_card and colour_of(card) not in (row, NONE) and _cashes(view, card):
-            worth += count * view.rules.stray_card
-            continue
-        number += count * _is_person(card)
-        values += count * person_value(card)
-        worth += notes.worth(view, MINE, card, FIRST)
-        worth += (count - 1) * notes.worth(view, MINE, card, FURTHER)
-    if view.rules.house_rules:
-        worth += house_bonus(view, NONE)[0]
-    return worth + _persons_in_a_take(view, number, values)
-
-
-def cash_unless_worth_more(view: View) -> int:
-    plan(view)
-    return int(_cashes(view, view.stray))
-
-
-def _cashes(view: View, stray: int) -> bool:
-    """Whether cashing a stray brings at least what my take would lose without it."""
-    take = view.takes[view.seat]
-    loss = notes.worth(view, MINE, stray, FURTHER if take[stray] > 1 else FIRST)
-    if person_value(stray):
-        number = values = 0
-        for card in range(ANIMAL_JOKER):
-            number += take[card] * _is_person(card)
-            values += take[card] * person_value(card)
-        without = _persons_in_a_take(view, number - 1, values - person_value(stray))
-        loss = _persons_in_a_take(view, number, values) - without
-    return bool(loss <= view.rules.stray_card)
-
-
-def _persons_in_a_take(view: View, number: int, values: int) -> float:
-    return persons_worth(view, Persons(four.same(number), four.same(values)))[0]
+    """1 in each row where a card may go face up: its colour's, or all four if it has none."""
+    return four.only(colour_of(card)) + int(colour_of(card) == NONE)

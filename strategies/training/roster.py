@@ -23,8 +23,9 @@ def identity(player: Player) -> tuple[str, dict[str, float]]:
     params = {
         n: each for n, each in player.params.items() if each or declared[n] is not TEMPERATURE
     }
-    if params.get("weight_on_persons") == 1:
-        del params["weight_on_persons"]
+    for name in ("weight_on_persons", "new_cards"):
+        if params.get(name) == 1:
+            del params[name]
     return player.strategy.name, params
 
 
