@@ -20,10 +20,7 @@ from reports.balancing.specification import parse_specification
 from reports.commands.balance import _second_opinion
 from reports.commands.sweep import Axis
 from reports.experiments.editions import changes_in_words
-from reports.experiments.experiment import experiments_of
 from reports.experiments.seating import _whole_points
-from simulator.engine.cards import ANIMAL, CITY
-from simulator.matches.match import Gift
 from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
 from tests.support import BASIC, EXAMPLES, small_budgets, study_of, typed
@@ -231,15 +228,6 @@ def test_each_level_stays_near_its_own_score(formulas, monkeypatch):
     monkeypatch.setitem(goals.KINDS, "score", goals.KINDS["score"]._replace(parts=score))
     (theirs,) = balanced({}, ["score"], ["scoring.bonus_joker"]).today.other_level
     assert (theirs.goal.low, theirs.goal.high, theirs.verdict) == (342, 418, "met")
-
-
-def test_the_usual_score_adds_no_error_to_the_gap_between_two_cards():
-    experiment = experiments_of(study_of(level="heuristic"), weight=0.05)[4]
-    animal, city = (experiment.gifted(Gift(kind), 16).points for kind in (ANIMAL, CITY))
-    counted_twice = animal.minus(city).times(2 / (animal.value + city.value))
-    (gap,) = goals.KINDS["cards"].parts(experiment)
-    assert gap.value == pytest.approx(counted_twice.value)
-    assert gap.copies[0].half_width < 0.7 * counted_twice.copies[0].half_width
 
 
 def test_the_goal_persons_allows_for_picking_the_costlier_path():

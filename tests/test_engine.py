@@ -8,9 +8,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from simulator.engine.cards import ANIMAL, CITY, DEALER_NAMES, MAX_POINTS
+from simulator.engine.cards import DEALER_NAMES, MAX_POINTS
 from simulator.engine.state import TABLE, RuleValues, dtype_of
-from simulator.matches.match import Gift
 from simulator.matches.statistics import share
 from simulator.rules.keys import KEYS, TABLE_SIZES
 from simulator.rules.loading import load_rules
@@ -206,11 +205,3 @@ def test_copies_get_their_own_labels_and_equal_shares():
     (tally,) = runner().play([match], 4800)
     assert len(set(match.labels)) == 4
     assert all((each := share(tally, n).among(4)).low < 0.25 < each.high for n in range(4))
-
-
-@pytest.mark.parametrize(("kind", "source", "table"), [(ANIMAL, 1, "animals"), (CITY, 2, "cities")])
-def test_a_gift_is_one_card_for_the_first_player(kind, source, table):
-    empty = {f"deck.{key}": 0 for key in ("animals", "cities", "animal_jokers", "city_jokers")}
-    rules = load_rules("full", empty | {f"scoring.{table}": [7]})
-    tally = tally_of("random", "random", games=50, rules=rules, gift=Gift(kind, 1))
-    assert tally["points"][:2, source].tolist() == [7 * 50, 0]

@@ -282,7 +282,7 @@ def test_seats_are_not_called_level_on_thin_evidence():
 )
 def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
-    assert [len(each["findings"]) for each in summary["answers"]] == [1] * 9
+    assert [len(each["findings"]) for each in summary["answers"]] == [1] * 10
     json.dumps(summary, allow_nan=False)
 
 

@@ -9,10 +9,8 @@ from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.measures import MEASURES, path_balance
 from reports.experiments.seating import seat_edges
 from reports.words import with_players
-from simulator.engine.cards import ANIMAL, CITY
 from simulator.errors import InputError, unknown
-from simulator.matches.match import Gift
-from simulator.matches.statistics import MARGIN, Estimate, score, weighted
+from simulator.matches.statistics import MARGIN, Estimate, weighted
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # in tolerances: a smaller gain does not count as better
@@ -32,11 +30,9 @@ def _persons(experiment: Experiment) -> list[Estimate]:
 
 
 def _cards(experiment: Experiment) -> list[Estimate]:
-    """The usual score is in both worths, so its error is no part of their difference."""
-    matches = (experiment.play_equals(16, gift=Gift(kind)) for kind in (ANIMAL, CITY))
-    animal, city = (each.figure(lambda tally: score(tally, 0)) for each in matches)
-    worth = (animal.value + city.value) / 2 - MEASURES["score"].of(experiment).value
-    return [animal.minus(city).times(1 / max(1, worth))]
+    longer = experiment.longer(7)
+    animal, city = longer.worth("animal").points, longer.worth("city").points
+    return [animal.minus(city).times(1 / max(1, (animal.value + city.value) / 2))]
 
 
 def _seats(experiment: Experiment) -> list[Estimate]:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from reports.experiments.context import OTHER_LEVEL, WEAKER, StudyContext
 from simulator.errors import unknown
-from simulator.matches.match import Gift, Tally
-from simulator.matches.statistics import Estimate, across, lead, per_player_score, score, share
+from simulator.matches.gifts import games_per_gift, gift_kinds
+from simulator.matches.match import Tally
+from simulator.matches.statistics import Estimate, Worth, across, gift_worth, lead, share
+from simulator.matches.tallies import ANY_ROUND
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
@@ -17,6 +19,7 @@ from strategies.training.roster import RIVALS, Role
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
+GIFTED = 1.5  # of the effort's games have a gift of any one kind, in the games that price cards
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
 
@@ -40,13 +43,6 @@ class PooledTallies(NamedTuple):
 
     def total(self, field: str) -> Any:
         return sum(tally[field] for tally in self.by_copy)
-
-
-class Worth(NamedTuple):
-    """What one more card adds."""
-
-    points: Estimate
-    share: Estimate
 
 
 @dataclass(frozen=True)
@@ -156,12 +152,17 @@ class Experiment:
         specialists = [self.ignoring("cities"), self.ignoring("animals")]
         return self.play([*specialists, *[self.usual] * (self.size - 2)], 2)
 
-    def gifted(self, gift: Gift, weight: float = 0.6) -> Worth:
-        """What an all-rounder gains from a card from outside the deck."""
-        tallies = self.play_equals(weight, gift=gift)
-        points = tallies.figure(lambda tally: score(tally, 0))
-        usual = self.mirror.figure(per_player_score)
-        return Worth(points.minus(usual), tallies.share(0).plus(-self.fair))
+    @cached_property
+    def gifted(self) -> PooledTallies:
+        """A table of all-rounders, who get random gifts of every kind of card."""
+        return self.play_equals(GIFTED * games_per_gift(self.rules, self.size), gifts=True)
+
+    def worth(self, card: str, when: int = ANY_ROUND) -> Worth:
+        """What an all-rounder gains from a card from outside the deck, one of `gift_kinds`."""
+        kind = list(gift_kinds(self.rules)).index(card)
+        by_copy = (gift_worth(tally, kind, when) for tally in self.gifted.by_copy)
+        points, wins = map(across, zip(*by_copy, strict=True))
+        return Worth(points, wins.within(-self.fair, 1 - self.fair))
 
 
 def experiments_of(

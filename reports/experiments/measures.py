@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.words import SOURCE_WORDS
-from simulator.engine.cards import ANIMAL, CITY, MAX_PLAYERS, SOURCE_NAMES
-from simulator.matches.match import Gift
+from simulator.engine.cards import MAX_PLAYERS, SOURCE_NAMES
 from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
 from simulator.matches.tallies import WIN
 
@@ -59,8 +58,8 @@ def cost_of_ignoring(experiment: Experiment, path: str) -> Estimate:
     return experiment.cost(experiment.ignoring(path), 0.6)
 
 
-def card_points(experiment: Experiment, kind: int) -> Estimate:
-    return experiment.gifted(Gift(kind)).points
+def card_points(experiment: Experiment, card: str) -> Estimate:
+    return experiment.longer(1 / 3).worth(card).points
 
 
 class Measure(NamedTuple):
@@ -82,9 +81,9 @@ MEASURES = {
     "skill": Measure("Careful player's wins", "share", skill),
     **{
         f"{name}_card": Measure(
-            f"Worth of one more {name}", "number", partial(card_points, kind=kind)
+            f"Worth of one more {name}", "number", partial(card_points, card=name)
         )
-        for name, kind in (("animal", ANIMAL), ("city", CITY))
+        for name in ("animal", "city")
     },
     **{
         f"cost_of_ignoring_{path}": Measure(

@@ -38,6 +38,7 @@ COLOURS = {
     **{"persons": GREEN, "ignoring persons": GREEN, "strays": GREY, "house rules": SKY},
     "learned players": "#34495e",
     **dict.fromkeys(["simpler players", "medium players", "easy players"], "#a9b7c6"),
+    **{"printed cards": "#7d93ad", "new cards": RED},
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
@@ -78,7 +79,11 @@ def _figure(chart: Chart) -> Figure:
     height = 1.7 + (row_height * len(chart.x) if sideways else 2.1 if down == 1 else 1.7) * down
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     grid = figure.subplots(
-        down, across, sharex=sideways, sharey=chart.kind != "lines", squeeze=False
+        down,
+        across,
+        sharex=sideways and bool(chart.y_label),
+        sharey=chart.kind != "lines",
+        squeeze=False,
     ).flatten()
     legend: dict[str, Any] = {}
     for axes, (title, series) in zip(grid, chart.panels.items(), strict=False):
@@ -119,8 +124,11 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     scale, named = SCALES.get(chart.unit, 1), any(isinstance(x, str) for x in chart.x)
     places = np.arange(len(chart.x)) if named else np.array(chart.x, float)
     places = places[: max(map(len, series.values()))]
-    handles, stacked, width = {}, np.zeros(len(places)), 0.76 / len(series)
+    handles, stacked = {}, np.zeros(len(places))
+    own_axis = sideways and len(chart.panels) > 1 and not chart.y_label  # its title is its unit
     numbers = {name: _numbers(cells, len(places)) * scale for name, cells in series.items()}
+    in_turn = own_axis and np.isfinite([each[0] for each in numbers.values()]).sum(0).max() == 1
+    width = 0.76 if in_turn else 0.76 / len(series)
     decimals = int(any((abs(each[0]) < SMALL).any() for each in numbers.values()))
     for index, (name, (value, low, high)) in enumerate(numbers.items()):
         errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
@@ -140,11 +148,11 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
         else:
             draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
             whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}
-            shifted = places + (index - (len(series) - 1) / 2) * width
+            shifted = places + (index - (len(series) - 1) / 2) * width * (not in_turn)
             by_bar = len(series) == 1 and name not in COLOURS
             own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
             handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
-            if len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS:
+            if (len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS) or in_turn:
                 labels = ["" if np.isnan(each) else f"{each:z.{decimals}f}" for each in value]
                 axes.bar_label(
                     handles[name], labels, padding=3, weight="bold", size=10, bbox=BACKING

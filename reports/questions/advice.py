@@ -6,13 +6,13 @@ from reports.answer import Answer, Block, Cell, Heading, Sized, Table
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
 from reports.question import question
-from reports.questions.paths.card_worth import best_colour
 from reports.words import PLAYERS, clauses, counted, figure, hundred, listing, percent, points
-from simulator.engine.cards import ANIMAL, COLOURS, KINDS
+from simulator.engine.cards import COLOURS
 from simulator.engine.state import Array
 from simulator.matches.decision_statistics import ROW_BINS, ROW_STEPS, TURNS, bin_start
-from simulator.matches.match import Gift
+from simulator.matches.gifts import BEST_COLOUR, KIND_NAMES
 from simulator.matches.statistics import Estimate, quantile
+from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND
 from simulator.plugins.strategy import Player, default_player
 from strategies.advised import NEVER, SORT_NAMES, advised
 from strategies.registry import player_toml
@@ -179,13 +179,10 @@ def _what_to_lay(experiment: Experiment) -> list[Block]:
 
 
 def _what_cards_are_worth(experiment: Experiment) -> list[Block]:
-    rounds = {"First round": 0, "Last round": experiment.rules.rounds(experiment.size) - 1}
+    rounds = {"First round": FIRST_ROUND, "Last round": LAST_ROUND}
     rows: list[list[Cell]] = [
-        [
-            CARDS[kind].capitalize(),
-            *(experiment.gifted(Gift(kind, n), 0.3).points for n in rounds.values()),
-        ]
-        for kind in range(KINDS)
+        [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
+        for name, words in zip(KIND_NAMES, CARDS, strict=False)
     ]
     columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
     return [
@@ -203,8 +200,7 @@ def _what_cards_are_worth(experiment: Experiment) -> list[Block]:
 
 def _herds(experiment: Experiment) -> str:
     largest, anywhere = (
-        best_colour(experiment, ANIMAL).points,
-        experiment.gifted(Gift(ANIMAL)).points,
+        experiment.worth(name).points for name in (BEST_COLOUR["animal"], "animal")
     )
     verdict = {1: "Favour your largest herd", -1: "Spread your animals over several herds"}.get(
         largest.minus(anywhere).sign, "Neither is clearly better"

@@ -1,13 +1,12 @@
 from reports.answer import Answer, Block, Finding, Table
-from reports.experiments.experiment import ALL_PATHS, Experiment, Worth, experiments_of
+from reports.experiments.experiment import ALL_PATHS, Experiment, experiments_of
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.measures import cost_of_ignoring
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
 from reports.words import fares, figure, hundred, listing
-from simulator.matches.match import Gift
-from simulator.matches.statistics import Estimate
+from simulator.matches.statistics import Estimate, Worth
 
 VALUES = (1, 2, 3)
 COST = Effect(
@@ -29,7 +28,7 @@ def persons(study: Study) -> Answer:
         n: {p: cost_of_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()
     }
     worths = {
-        n: [each.gifted(Gift(value - 1)) for value in VALUES] for n, each in experiments.items()
+        n: [each.worth(f"person-{value}") for value in VALUES] for n, each in experiments.items()
     }
     blocks: list[Block] = [
         "One player sees no worth in one kind of card, at a table of all-rounders. Nobody can lose "

@@ -12,6 +12,7 @@ from simulator.engine.turns import IllegalChoice
 from simulator.errors import PluginError
 from simulator.game.position import Position
 from simulator.matches.game_loop import CHUNK, play_games, take_seats
+from simulator.matches.gifts import write_gifts
 from simulator.matches.match import Match, seatings
 from simulator.native.jit import compiled
 from simulator.plugins.dispatch import Dispatch, Fault
@@ -36,7 +37,8 @@ class MatchContext:
         self.chunk = chunk = self.chunks[0]
         self.game, players = chunk["game"], len(match.lineup)
         chunk["seed"], chunk["watched"] = match.seed, match.watched
-        chunk["gift_kind"], chunk["gift_round"], chunk["gift_fits"] = match.gift
+        if match.gifts:
+            write_gifts(chunk["gifts"], match.rules, players)
         chunk["seatings"][:, :players] = seatings(players)
         self.game["table"]["players"] = players
         match.rules.write(rules := self.game["table"]["rules"], players)

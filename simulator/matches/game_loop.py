@@ -2,20 +2,12 @@
 
 from typing import Annotated
 
-from simulator.engine.cards import (
-    ANIMAL,
-    CITY,
-    COLOURS,
-    KINDS,
-    MAX_PLAYERS,
-    NONE,
-    SOURCES,
-)
+from simulator.engine.cards import MAX_PLAYERS, SOURCES
 from simulator.engine.phases import OVER, TAKE, TURN, begin, decide, step
-from simulator.engine.rng import below
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.matches.decision_statistics import watch_choice
+from simulator.matches.gifts import Gifts, count_gifts, draw_gifts, give_cards
 from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
 from simulator.native.jit import compiled, inlined
 
@@ -33,12 +25,10 @@ class Chunk:
     params: Annotated[Array, float, MAX_PLAYERS, MAX_PARAMETERS]
     recall: Annotated[Array, float, MAX_PLAYERS]
     weights: Annotated[Array, int, MAX_PLAYERS]
-    gift_kind: int  # or NONE
-    gift_round: int  # or NONE for a random one
-    gift_fits: int
     watched: int
     game: GameState
     notes: Notes
+    gifts: Gifts
     counts: Counts
 
 
@@ -56,6 +46,8 @@ def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
         count_game(chunk.counts, chunk.game, chunk.notes)
         if chunk.watched:
             watch_game(chunk.counts, chunk.game, chunk.notes)
+        if chunk.gifts.kinds:
+            count_gifts(chunk.counts, chunk.gifts, chunk.game, chunk.notes)
         if len(results):
             _list_game(chunk, results[number - start])
 
@@ -75,40 +67,16 @@ def take_seats(chunk: Chunk) -> None:
 def _play_game(chunk: Chunk) -> None:
     game, table = chunk.game, chunk.game.table
     begin(game, chunk.seed, chunk.number)
-    gift_round = chunk.gift_round
-    if gift_round == NONE:
-        gift_round = below(game.stream, table.rules.rounds)
+    draw_gifts(chunk.gifts, game)
     while table._phase != OVER:
         phase, seat, choice = table._phase, table._mover, decide(game)
-        if phase == TAKE and chunk.gift_kind != NONE and table.round == gift_round:
-            _give_card(chunk, seat)  # after the strays, so that it is never one
+        if phase == TAKE and chunk.gifts.kinds:
+            give_cards(chunk.gifts, game)
         if chunk.watched and phase == TURN:
             watch_choice(chunk.counts.decisions, game, choice)
         step(game, choice)
         if chunk.watched:
             watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)
-
-
-@inlined
-def _give_card(chunk: Chunk, seat: int) -> None:
-    """Adds a card from outside the deck to the take of the line-up's first player."""
-    game = chunk.game
-    if chunk.notes.lineup[seat] != 0:
-        return
-    colour = first = below(game.stream, COLOURS)
-    for turn in range(1, COLOURS if chunk.gift_fits else 0):
-        if _fit(chunk, seat, (first + turn) % COLOURS) > _fit(chunk, seat, colour):
-            colour = (first + turn) % COLOURS
-    game.table.takes[seat, colour * KINDS + chunk.gift_kind] += 1
-
-
-@inlined
-def _fit(chunk: Chunk, seat: int, colour: int) -> int:
-    """An animal fits a large herd, and a city a colour that the chest lacks."""
-    if chunk.gift_kind == ANIMAL:
-        return int(chunk.game.table.herds[seat, colour])
-    taken = chunk.game.table.takes[seat, colour * KINDS + CITY]
-    return -int(chunk.game.chests[seat, colour] + taken)
 
 
 @inlined

@@ -13,11 +13,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import cycle, islice, permutations
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from simulator.engine.cards import NONE
 from simulator.engine.state import TABLE
 from simulator.errors import InputError
 from simulator.matches.game_loop import SEATINGS
@@ -38,23 +37,12 @@ _FIELDS = {
 }
 
 
-class Gift(NamedTuple):
-    """A card from outside the deck for the line-up's first player."""
-
-    kind: int = NONE
-    round: int = NONE  # NONE draws one for each game
-    fits: bool = False  # whether it has the colour that suits the player, or a random one
-
-
-NO_GIFT = Gift()
-
-
 @dataclass(frozen=True)
 class Match:
     rules: Rules
     lineup: Sequence[Player]
     seed: int
-    gift: Gift = NO_GIFT
+    gifts: bool = False  # whether it is the experiment that prices cards
     head_starts: Sequence[int] = ()  # added to `deal.head_starts`; users' questions may pass them
     watched: bool = False  # whether to tally the course of each game too
 
@@ -72,7 +60,7 @@ class Match:
         house = [params for _, params in in_force(self.rules)]
         self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
         code = self._packed[1] or uuid.uuid4().hex if self.plugins else ""  # which matches no other
-        setting = (self.seed, self.gift, self.head_starts, self.watched, code)
+        setting = (self.seed, self.gifts, self.head_starts, self.watched, code)
         text = json.dumps([players, house, setting], sort_keys=True, default=plain)
         return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
 

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.state import Array
+from simulator.matches.gifts import GAMES, LEAD, SCORE, WINS
 from simulator.matches.match import Tally
-from simulator.matches.tallies import WIN
+from simulator.matches.tallies import NOT_GIVEN, WIN
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
+FEWEST_FITTED = 30  # games, for a regression's slope
 
 
 class Estimate(NamedTuple):
@@ -187,8 +189,11 @@ def lead(tally: Tally, ours: Sequence[int], theirs: Sequence[int], field: str = 
 
 def mean(tally: Tally, field: str, weights: Sequence[float] | Array) -> Estimate:
     """The mean per game of a weighted sum of points."""
-    value, variance = _moments(tally, field, weights)
-    freedom = tally.games - 1
+    return _student(*_moments(tally, field, weights), tally.games)
+
+
+def _student(value: float, variance: float, games: int) -> Estimate:
+    freedom = games - 1
     half = student(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
     return Estimate(value, value - half, value + half)
 
@@ -199,6 +204,38 @@ def score(tally: Tally, position: int) -> Estimate:
 
 def per_player_score(tally: Tally) -> Estimate:
     return mean(tally, "scores", [1 / tally.players] * tally.players)
+
+
+class Worth(NamedTuple):
+    """What one more card adds."""
+
+    points: Estimate
+    share: Estimate
+
+
+def gift_worth(tally: Tally, kind: int, when: int) -> Worth:
+    """The seat that got a kind of gift, against a seat in the games in which nobody got it."""
+    given, withheld = tally["gifts"][kind, when], tally["gifts"][kind, NOT_GIVEN]
+    if min(given[0, GAMES], withheld[0, GAMES]) < 2:
+        return Worth(Estimate(0, -math.inf, math.inf), Estimate(0, -1, 1))
+    usual = _student(*_at_no_lead(withheld, SCORE)).times(1 / tally.players)
+    wins, variance, games = _at_no_lead(given, WINS)
+    won = _wilson(min(max(wins / WIN, 0), 1), variance / WIN**2, games)
+    return Worth(_student(*_at_no_lead(given, SCORE)).minus(usual), won.plus(-1 / tally.players))
+
+
+def _at_no_lead(moments: Array, figure: int) -> tuple[float, float, int]:
+    """A figure's regression on the seat's lead: the intercept, the residual variance, the games.
+
+    The seat is drawn at random, so its true mean lead is 0. The intercept is thus the figure's
+    mean, less the luck of which seats were drawn (a control variate).
+    """
+    sums, games = moments[0], moments[0, GAMES]
+    scatter = moments[1:] * games - np.outer(sums, sums)
+    fitted = games >= FEWEST_FITTED and scatter[LEAD, LEAD]
+    slope = scatter[figure, LEAD] / scatter[LEAD, LEAD] if fitted else 0
+    residual = max(0, scatter[figure, figure] - slope * scatter[figure, LEAD])
+    return (sums[figure] - slope * sums[LEAD]) / games, residual / games**2, games
 
 
 def median(histogram: Sequence[int]) -> Estimate:

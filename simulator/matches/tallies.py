@@ -32,6 +32,8 @@ _NO_JOKERS: Any = np.int64(0)  # for a plain 0, numba would compile `chest_score
 # Row 0 holds the sums of some quantities, and the rows below their cross-products.
 _QUANTITIES = max(MAX_PLAYERS, SOURCES)
 Moments = Annotated[Array, int, _QUANTITIES + 1, _QUANTITIES]
+MAX_GIFTS, GIFT_FIGURES = 18, 4  # see gifts.py
+NOT_GIVEN, ANY_ROUND, FIRST_ROUND, LAST_ROUND, _TIMES = range(5)
 
 
 class Counts:
@@ -49,6 +51,8 @@ class Counts:
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
     chests_decided: int
     decisions: DecisionCounts
+    # Only in matches with gifts, moments by kind and by when it was given:
+    gifts: Annotated[Array, int, MAX_GIFTS, _TIMES, GIFT_FIGURES + 1, GIFT_FIGURES]
 
 
 class Notes:
@@ -79,7 +83,7 @@ def _share_win(table: Table, scores: Array, wins: Array) -> None:
 
 
 @inlined
-def _add_moments(moments: Array, values: Array, quantities: range) -> None:
+def add_moments(moments: Array, values: Array, quantities: range) -> None:
     for one in quantities:
         moments[0, one] += values[one]
         for other in quantities:
@@ -91,19 +95,19 @@ def count_game(counts: Counts, game: GameState, notes: Notes) -> None:
     table, values = game.table, notes.values
     counts.games += 1
     _share_win(table, table.scores, notes.wins)
-    _add_moments(counts.seat_wins, notes.wins, seats(table))
+    add_moments(counts.seat_wins, notes.wins, seats(table))
     for seat in seats(table):
         values[notes.lineup[seat]] = notes.wins[seat]
-    _add_moments(counts.wins, values, seats(table))
+    add_moments(counts.wins, values, seats(table))
     for seat in seats(table):
         values[notes.lineup[seat]] = table.scores[seat]
-    _add_moments(counts.scores, values, seats(table))
+    add_moments(counts.scores, values, seats(table))
     for source in range(SOURCES):
         values[source] = 0
         for seat in seats(table):
             values[source] += game.points[seat, source]
             counts.points[notes.lineup[seat], source] += game.points[seat, source]
-    _add_moments(counts.sources, values, range(SOURCES))
+    add_moments(counts.sources, values, range(SOURCES))
 
 
 @inlined
@@ -153,7 +157,7 @@ def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
         notes.values[kind] = 0
         for seat in seats(table):
             notes.values[kind] += notes.joker_points[kind, seat]
-    _add_moments(counts.jokers, notes.values, range(_JOKER_KINDS))
+    add_moments(counts.jokers, notes.values, range(_JOKER_KINDS))
 
 
 @inlined

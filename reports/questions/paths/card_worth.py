@@ -1,37 +1,31 @@
-"""What one more animal or city is worth, measured by giving it to a player."""
+"""What one more animal or city is worth, in any colour and in the best one."""
 
 from collections.abc import Mapping
 
 from reports.answer import Block, Cell, Heading, Sized, Table
-from reports.experiments.experiment import Experiment, Worth
+from reports.experiments.experiment import Experiment
 from reports.questions.paths import PATHS, Part
 from reports.words import figure
-from simulator.engine.cards import ANIMAL, CITY, COLOURS, NONE
-from simulator.matches.match import Gift
-
-KINDS = {"animal": ANIMAL, "city": CITY}
-
-
-def best_colour(experiment: Experiment, kind: int) -> Worth:
-    return experiment.gifted(Gift(kind, NONE, fits=True), 0.4)
+from simulator.engine.cards import COLOURS
+from simulator.matches.gifts import BEST_COLOUR
+from simulator.matches.statistics import Worth
 
 
 def card_worth(experiments: Mapping[int, Experiment]) -> Part:
     worths = {
-        size: {name: each.gifted(Gift(kind)) for name, kind in KINDS.items()}
-        for size, each in experiments.items()
+        size: {name: each.worth(name) for name in BEST_COLOUR} for size, each in experiments.items()
     }
     rules = next(iter(experiments.values())).rules
     animals, cities = (COLOURS * rules[f"deck.{path}"] for path in PATHS)
     rows: list[list[Cell]] = [
-        [size, name, *worths[size][name], *best_colour(experiment, kind)]
+        [size, name, *worths[size][name], *experiment.worth(best)]
         for size, experiment in experiments.items()
-        for name, kind in KINDS.items()
+        for name, best in BEST_COLOUR.items()
     ]
     blocks: list[Block] = [
         Heading("What one more card is worth"),
         f"The duel weighs whole paths, of {animals} animals and {cities} cities, so it does not "
-        "say which card to prefer. Here one all-rounder gets an extra card from outside the "
+        "say which card to prefer. Here an all-rounder gets an extra card from outside the "
         "deck, with the cards that they claim.",
         *(Sized(size, [_comparison(**each)]) for size, each in worths.items()),
         Table(

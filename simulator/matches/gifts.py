@@ -1,0 +1,143 @@
+"""The factorial experiment that prices cards, by adding some from outside the deck to the takes.
+
+In each game, each kind is drawn on its own: it goes to one random seat in a random round, or to
+nobody. So a kind's games are independent, and the other kinds' gifts are mere noise in them.
+"""
+
+from math import ceil
+from typing import Annotated, Any
+
+from simulator.engine.cards import (
+    ANIMAL,
+    ANIMAL_JOKER,
+    CARD_NAMES,
+    CARDS,
+    COLOURS,
+    KINDS,
+    NONE,
+)
+from simulator.engine.points import chest_score, person_points
+from simulator.engine.rng import below
+from simulator.engine.state import CHEST_JOKERS, Array, GameState
+from simulator.engine.turns import seats
+from simulator.matches.tallies import (
+    ANY_ROUND,
+    FIRST_ROUND,
+    GIFT_FIGURES,
+    LAST_ROUND,
+    MAX_GIFTS,
+    NOT_GIVEN,
+    Counts,
+    Notes,
+    add_moments,
+)
+from simulator.native.jit import compiled, inlined
+from simulator.rules.rule_set import Rules
+
+KIND_NAMES = ("person-1", "person-2", "person-3", "animal", "city")
+BEST_COLOUR = {"animal": "best animal", "city": "best city"}  # gifts in the colour that suits
+DEALT_PER_GIFT = 20  # cards: more gifts would change the game that they measure
+RAREST = 12  # a kind is given in at least one game of so many
+GAMES, SCORE, WINS, LEAD = range(GIFT_FIGURES)
+
+
+class Gifts:
+    kinds: int  # 0 in a match without gifts
+    one_in: int  # games has a gift of a kind
+    cards: Annotated[Array, int, MAX_GIFTS, COLOURS]
+    suits: Annotated[Array, int, MAX_GIFTS]  # whether it has the best colour, or a random one
+    # In the game at hand:
+    seats: Annotated[Array, int, MAX_GIFTS]
+    rounds: Annotated[Array, int, MAX_GIFTS]  # or NONE
+    leads: Annotated[Array, int, MAX_GIFTS]  # of that seat over the mean, times the players
+
+
+def card_kinds(rules: Rules) -> dict[str, list[int]]:
+    """The card of each colour, by the name of its kind."""
+    kinds = {name: [*range(kind, ANIMAL_JOKER, KINDS)] for kind, name in enumerate(KIND_NAMES)}
+    return kinds | {CARD_NAMES[card]: [card] * COLOURS for card in range(ANIMAL_JOKER, CARDS)}
+
+
+def gift_kinds(rules: Rules) -> dict[str, list[int]]:
+    """In the order in which they are tallied."""
+    kinds = card_kinds(rules)
+    return kinds | {best: kinds[name] for name, best in BEST_COLOUR.items()}
+
+
+def games_per_gift(rules: Rules, players: int) -> int:
+    """Each kind is given in one game of so many."""
+    dealt = rules.rounds(players) * rules.hand(players) * players
+    return min(max(2, ceil(len(gift_kinds(rules)) * DEALT_PER_GIFT / dealt)), RAREST)
+
+
+def write_gifts(record: Any, rules: Rules, players: int) -> None:
+    kinds = gift_kinds(rules)
+    record["kinds"], record["one_in"] = len(kinds), games_per_gift(rules, players)
+    record["cards"][: len(kinds)] = list(kinds.values())
+    record["suits"][: len(kinds)] = [name in BEST_COLOUR.values() for name in kinds]
+
+
+@inlined
+def draw_gifts(gifts: Gifts, game: GameState) -> None:
+    """From the deal's stream, which has done its work by now."""
+    for kind in range(gifts.kinds):
+        gifts.seats[kind] = below(game.stream, game.table.players)
+        given = below(game.stream, gifts.one_in) == 0
+        gifts.rounds[kind] = below(game.stream, game.table.rules.rounds) if given else NONE
+
+
+@compiled
+def give_cards(gifts: Gifts, game: GameState) -> None:
+    """To the take that is about to be scored. Its strays are settled, so a gift is never one."""
+    table, seat = game.table, game.table._mover
+    for kind in range(gifts.kinds):
+        if seat == 0 and gifts.rounds[kind] == table.round:
+            gifts.leads[kind] = _lead(game, gifts.seats[kind])
+    for kind in range(gifts.kinds):
+        if seat == gifts.seats[kind] and gifts.rounds[kind] == table.round:
+            cards, colour = gifts.cards[kind], below(game.stream, COLOURS)
+            for other in range(colour + 1, colour + COLOURS * gifts.suits[kind]):
+                if _fit(game, seat, cards[other % COLOURS]) > _fit(game, seat, cards[colour]):
+                    colour = other % COLOURS
+            table.takes[seat, cards[colour]] += 1
+
+
+@inlined
+def _lead(game: GameState, seat: int) -> int:
+    """A rough one, before a round's gifts. It explains much of the luck in the final score."""
+    table, rules, lead = game.table, game.table.rules, 0
+    for each in seats(table):
+        chest = game.chests[each]
+        points = table.scores[each] + person_points(rules, table.takes[each])
+        points += chest_score(rules.cities, chest, chest[CHEST_JOKERS])
+        lead += points * (table.players * (each == seat) - 1)
+    return lead
+
+
+@inlined
+def _fit(game: GameState, seat: int, card: int) -> int:
+    """An animal fits a large herd, and a city a colour that the chest lacks."""
+    if card % KINDS == ANIMAL:
+        return int(game.table.herds[seat, card // KINDS])
+    return -int(game.chests[seat, card // KINDS] + game.table.takes[seat, card])
+
+
+@compiled
+def count_gifts(counts: Counts, gifts: Gifts, game: GameState, notes: Notes) -> None:
+    """For each kind, the seat that got it; or if none did, the whole table's score."""
+    table, values, figures = game.table, notes.values, range(GIFT_FIGURES)
+    for kind in range(gifts.kinds):
+        seat, played, moments = gifts.seats[kind], gifts.rounds[kind], counts.gifts[kind]
+        values[GAMES], values[SCORE], values[WINS], values[LEAD] = 1, 0, 0, 0
+        if played == NONE:
+            for each in seats(table):
+                values[SCORE] += table.scores[each]
+            add_moments(moments[NOT_GIVEN], values, figures)
+            continue
+        values[SCORE], values[WINS] = table.scores[seat], notes.wins[seat]
+        values[LEAD] = gifts.leads[kind]
+        add_moments(moments[ANY_ROUND], values, figures)
+        if played == 0:
+            add_moments(moments[FIRST_ROUND], values, figures)
+        if played == table.rules.rounds - 1:
+            add_moments(moments[LAST_ROUND], values, figures)
