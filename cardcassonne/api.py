@@ -149,7 +149,10 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
         in_force(rules)
         for size in sizes:
             rules.check(size)
-    wanted, words = parse_goals(goal_texts or ["paths"], sizes), ["sweep", key, *texts, *goal_texts]
+    wanted, words = (
+        parse_goals(goal_texts or ["paths"], sizes, job.loaded_rules),
+        ["sweep", key, *texts, *goal_texts],
+    )
     return job.do(words, sizes, lambda study: _alone(sweep_answer(study, axis, wanted)))
 
 

@@ -1,6 +1,7 @@
 """The commands. Anything heavy is imported only once a command runs, so that --help is quick."""
 
 import inspect
+import re
 from collections.abc import Callable
 from importlib import import_module
 from typing import Annotated, Any
@@ -30,6 +31,12 @@ class _ByJob(typer.core.TyperGroup):
                 formatter.write_dl(rows)
 
 
+class _WithNegativeValues(typer.core.TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A space in front keeps a negative number from being read as an option."""
+        return super().parse_args(ctx, [re.sub(r"^(?=-\.?\d)", " ", each) for each in args])
+
+
 app = typer.Typer(
     cls=_ByJob,
     help="Simulates the card game Cardcassonne, and answers design questions about it.\n\n"
@@ -44,8 +51,8 @@ app = typer.Typer(
 Command = Callable[..., None]
 PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
 GOALS = (
-    "paths, persons, cards or seats; or a range like score=160..260 for score, rounds, comebacks "
-    "or skill. Repeatable."
+    "paths, persons, cards or seats; or a range like score=160..260 for score, rounds, comebacks, "
+    "skill or worth:CARD. Repeatable."
 )
 VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5..x2. Repeatable."
 ONE_SIZE = "Table size, 2 to 5. Default: 4."
@@ -79,7 +86,8 @@ def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
         about = inspect.getdoc(function) or ""
         if name in ("run", "tournament", "tune", "train", "replay", "play"):
             about += f"\n\n{PLAYER}"
-        app.command(name, help=about, epilog=f"\b\nExamples:{lines}")(call)
+        kind = _WithNegativeValues if name == "sweep" else None
+        app.command(name, cls=kind, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
 
     return register
@@ -144,7 +152,11 @@ def compare(
     _results().perform("compare", rule_sets, **options)
 
 
-@command("scoring.cities x1 x1.5 x2 x3", "deal.opening 2 6 10 --goal seats --players 4")
+@command(
+    "scoring.cities x1 x1.5 x2 x3",
+    "deal.opening 2 6 10 --goal seats --players 4",
+    "cards.robber.points 0 -4 -8 --rules examples/monasteries.toml",
+)
 def sweep(
     key: Annotated[str, _words("KEY")],
     values: Annotated[list[str], _words("VALUE")],
@@ -157,13 +169,14 @@ def sweep(
 
     KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
     """
-    _results().perform("sweep", key, values, goals=goal or (), **options)
+    _results().perform("sweep", key, [each.strip() for each in values], goals=goal or (), **options)
 
 
 @command(
     "--players 4 --effort quick",
     "--players 3 --players 4 --goal paths --goal score=160..260 --vary scoring.cities",
     "--players 4 --goal comebacks=55..65 --vary scoring.catch_up=0..30",
+    "--rules examples/monasteries.toml --players 4 --goal worth:robber=-6..-4",
 )
 def balance(
     goal: Annotated[list[str] | None, typer.Option(metavar="GOAL", help=GOALS)] = None,

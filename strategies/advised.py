@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from simulator.engine.cards import FIRST_NEW
 from simulator.matches.decision_statistics import (
     TURNS,
     at_stake,
@@ -86,6 +87,8 @@ def _enough(view: View, waiting: int) -> float:
 
 def _hiding_merit(view: View, card: int, rank: int) -> int:
     """The card that comes first in the page's order, in the row nearest to the one it names."""
+    if card >= FIRST_NEW:  # last of all, and in the poorest row
+        return rank - (len(SORT_NAMES) + 3) * ROWS
     p, sort = view.params, sort_of(card)
     order = (p.order_one, p.order_two, p.order_three, p.order_animal, p.order_city, p.order_joker)
     rows = (p.row_one, p.row_two, p.row_three, p.row_animal, p.row_city, p.row_joker)

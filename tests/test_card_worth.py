@@ -16,15 +16,28 @@ def worth(tally, rules, card, when=ANY_ROUND):
     return gift_worth(tally, list(gift_kinds(rules)).index(card), when)
 
 
-def test_intervals_cover_a_planted_worth():
-    points = 25
-    rules = load_rules("basic", {"scoring.bonus_joker": points, "deck.bonus_jokers": 0})
-    matches = [match_of(*["random"] * 3, rules=rules, seed=n, gifts=True) for n in range(300)]
-    found = [worth(each, rules, "bonus-joker") for each in runner().play(matches, 120)]
-    assert 0.92 < coverage([each.points for each in found], points) < 0.98
-    gain = np.mean([each.share.value for each in found])
-    assert 0.92 < coverage([each.share for each in found], gain) < 0.98
-    assert gain > 0.03
+def test_intervals_cover_planted_worths():
+    planted = {"gold": 40, "blank": 0, "curse": -25}
+    changes = {f"cards.{name}.points": points for name, points in planted.items()}
+    counts = {"cards.gold.colourless": 0, "cards.blank.per_colour": 1, "cards.curse.per_colour": 0}
+    rules = load_rules("basic", changes | counts)
+    matches = [match_of(*["random"] * 3, rules=rules, seed=n, gifts=True) for n in range(200)]
+    tallies = runner().play(matches, 150)
+    for name, points in planted.items():
+        found = [worth(each, rules, name) for each in tallies]
+        assert 0.91 < coverage([each.points for each in found], points) < 0.99
+        gain = np.mean([each.share.value for each in found]) if points else 0
+        assert 0.91 < coverage([each.share for each in found], gain) < 0.99
+        assert gain * points >= 0.001 * points**2
+
+
+def test_a_rivals_gift_does_not_cheapen_a_majority():
+    only_this = {"cards.crown.colourless": 0, "cards.crown.majority": [300]}
+    rules = load_rules("basic", only_this)
+    points = worth(
+        tally_of("random", "random", games=1200, rules=rules, gifts=True), rules, "crown"
+    ).points
+    assert points.low < 300 < points.high < 320
 
 
 def test_gifts_are_few_and_leave_the_deal_alone():

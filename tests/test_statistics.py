@@ -9,7 +9,7 @@ from reports.experiments.equilibrium import equilibrium
 from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
-from reports.questions.scores import EDGES
+from simulator.matches.decision_statistics import score_edges
 from simulator.matches.match import Tally
 from simulator.matches.statistics import (
     Estimate,
@@ -166,8 +166,9 @@ def test_a_crossing_on_a_bent_curve_is_found_from_distant_places():
 @pytest.mark.parametrize("points", [0, 31, 32, 187, 9999])
 def test_a_quantile_from_widening_bins(points):
     scores = np.random.default_rng(0).integers(points, 2 * points + 1, 4000)
-    bins = np.searchsorted(EDGES, scores, "right") - 1
-    found = quantile(np.bincount(bins, minlength=len(EDGES) - 1), EDGES, 0.8)
+    edges = score_edges()
+    bins = np.searchsorted(edges, scores, "right") - 1
+    found = quantile(np.bincount(bins, minlength=len(edges) - 1), edges, 0.8)
     assert found == pytest.approx(np.quantile(scores, 0.8), rel=0.01, abs=0.5)
 
 

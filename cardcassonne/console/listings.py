@@ -5,6 +5,7 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.printing import harmless, print_table, say
+from reports.card_words import expansion_in_words
 from reports.experiments.editions import rules_table
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with
@@ -30,6 +31,8 @@ def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
         print_table(table)
         rounds = ", ".join(str(rules.rounds(size)) for size in TABLE_SIZES)
         say(f"{sum(rules.deck)} cards, which make {rounds} rounds with 2, 3, 4, 5 players.")
+        for name, words in expansion_in_words(rules):
+            say(f"{name}: {words}")
         for rule, _ in in_force(rules):
             say(f"The house rule {rule.name}: {' '.join(rule.about.split()) or 'see its plug-in.'}")
         say(f"{caveat(rules)} {table.note}")

@@ -13,9 +13,10 @@ from simulator.engine.cards import MAX_DECK, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.plugins.house_rule import in_force
-from simulator.rules.declaration import COUNT, Factors, Key, Offsets
+from simulator.rules.declaration import BY_PLACE, COUNT, Factors, Key, Offsets
 from simulator.rules.keys import PLUGIN_RULES, find_key, key_of
 from simulator.rules.loading import factor_in
+from simulator.rules.new_kinds import check_kinds
 from simulator.rules.rule_set import Rules
 
 SCALES = 2 ** (np.arange(-72, 73) / 24)  # steps of 3%
@@ -56,6 +57,8 @@ class Dimension:
 
 def printable(number: float) -> int:
     """The nearest number that a publisher would print: large ones are round."""
+    if number < 0:
+        return -printable(-number)
     if number <= 30:
         return round(number)
     steps = (2, 5) if number <= 50 else (5,) if number <= 150 else (10,) if number <= 500 else (50,)
@@ -68,9 +71,14 @@ def parse_dimensions(text: str, rules: Rules, sizes: Sequence[int]) -> list[Dime
     if not (key := find_key(name)) or name == PLUGIN_RULES:
         return _parameters(name, ends, rules)
     today = rules[name]
+    if key.section == "cards":  # refuses a card that is not there, and a key that it cannot have
+        changed = rules.changed({name: key.example})
+        check_kinds(changed.kinds, ())
+    if today is None:
+        raise InputError(f"These rules have no {key.table}. Add it to them first.")
     if isinstance(key.searched, Factors):
         return [_table(name, today, ends)]
-    if isinstance(key.searched, Offsets):
+    if isinstance(today, list):
         return [_at_size(key, rules, size, ends) for size in sizes]
     if options := key.limits.choices:
         if ends:
@@ -79,6 +87,8 @@ def parse_dimensions(text: str, rules: Rules, sizes: Sequence[int]) -> list[Dime
         return [Dimension(name, name, options, options.index(today), places)]
     most = MAX_DECK // 2 if key.limits is COUNT else key.limits.most
     usual = key.searched.low, max(key.searched.high, min(2 * today, most))
+    if isinstance(key.searched, Offsets):
+        usual = max(today + key.searched.low, -most), min(today + key.searched.high, most)
     dimension = _number(name, name, today, usual, _bounds(name, ends, usual))
     for end in (min(dimension.values), max(dimension.values)):
         rules.changed({name: end})  # refuses what the rule cannot be
@@ -182,6 +192,7 @@ def _table(key: str, today: list[int], ends: str) -> Dimension:
         raise InputError(f"{key} has the empty range {ends}. Put the lower end first.")
     if not any(today):
         raise InputError(f"{key} is all zeros, which no factor moves. Give it values with --set.")
+    signs, today = np.where(np.array(today) < 0, -1, 1), [abs(each) for each in today]
     scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
     slopes = np.linspace(-0.5, 0.5, len(today)) * (len(today) > 1)
     limit = key_of(key).limits.most
@@ -194,9 +205,13 @@ def _table(key: str, today: list[int], ends: str) -> Dimension:
     if least == most == sum(today):
         raise InputError(f"{key} has no value to try from x{low:g} to x{high:g}. Widen the range.")
     values = [each if least <= sum(each) <= most else today for each in values]
+    if key_of(key).limits is BY_PLACE:  # nor put a lower place ahead of a higher one
+        falls = np.diff(today) <= 0
+        values = [today if (np.diff(each)[falls] > 0).any() else each for each in values]
     home = scales.index(1) * len(TILTS) + len(TILTS) // 2
     places = np.log((np.array(values) + 1) / (np.array(today) + 1)) / math.sqrt(len(today))
     kinks = (np.diff(values, 2) < 0) & (np.diff(today, 2) >= 0)
+    values = (signs * values).tolist()
     return Dimension(key, key, values, home, places, len(TILTS), penalties=KINK * kinks.sum(axis=1))
 
 

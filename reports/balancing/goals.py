@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from reports.experiments.experiment import ALL_PATHS, Experiment
-from reports.experiments.measures import MEASURES, path_balance
+from reports.experiments.measures import MEASURES, measure_of, path_balance
 from reports.experiments.seating import seat_edges
 from reports.words import with_players
 from simulator.errors import InputError, unknown
+from simulator.matches.gifts import card_kinds
 from simulator.matches.statistics import MARGIN, Estimate, weighted
+from simulator.rules.rule_set import BASIC, Rules
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # in tolerances: a smaller gain does not count as better
@@ -51,8 +53,8 @@ class Kind(NamedTuple):
 
 
 def _of_measure(name: str, subject: str, times: float, tolerance: float, example: str) -> Kind:
-    """A range for one of `MEASURES`, which gets `times` the usual games."""
-    title, unit, of, _ = MEASURES[name]
+    """A range for a measure, which gets `times` the usual games."""
+    title, unit, of, _ = measure_of(name)
     return Kind(subject, title, unit, lambda each: [of(each.longer(times))], tolerance, example)
 
 
@@ -84,6 +86,13 @@ KINDS = {
     "skill": _of_measure("skill", "the reward for skill wanted", 12, 0.03, "40..60"),
 }
 USUAL = ("paths", "seats", "score")
+WORTH = "worth:"  # and a kind of card
+
+
+def _kind_of(name: str) -> Kind:
+    card = name.removeprefix(WORTH)
+    subject = f"the worth wanted for {card}"
+    return KINDS.get(name) or _of_measure(f"{card}_card", subject, 15, 0.5, "5..8")
 
 
 class Goal(NamedTuple):
@@ -96,7 +105,7 @@ class Goal(NamedTuple):
 
     @property
     def kind(self) -> Kind:
-        return KINDS[self.name]
+        return _kind_of(self.name)
 
     @property
     def tolerance(self) -> float:
@@ -158,10 +167,12 @@ class Measurement(NamedTuple):
 
     @property
     def measures(self) -> dict[str, Estimate]:
-        """Those of `MEASURES` that these games give, with narrower intervals than usual."""
+        """The measures that these games give, with narrower intervals than usual."""
         if self.goal.name == "seats":
             fair = 1 / self.goal.size
             return {f"seat_{n}": edge.plus(fair) for n, edge in enumerate(self.parts, 1)}
+        if self.goal.name.startswith(WORTH):
+            return {f"{self.goal.name.removeprefix(WORTH)}_card": self.parts[0]}
         name = "path_balance" if self.goal.name == "paths" else self.goal.name
         return {name: self.parts[0]} if name in MEASURES else {}
 
@@ -219,13 +230,16 @@ def gains(new: Measurement, old: Measurement) -> bool:
     return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
 
 
-def parse_goals(texts: Iterable[str], sizes: Sequence[int]) -> list[Goal]:
+def parse_goals(texts: Iterable[str], sizes: Sequence[int], rules: Rules = BASIC) -> list[Goal]:
     """From `paths` or `score=160..260`, a goal for each table size."""
     ranges: dict[str, tuple[float, float]] = {}
+    worths = [WORTH + card for card in card_kinds(rules)]
     for text in texts:
         name, _, ends = (part.strip() for part in text.lower().partition("="))
-        if name not in KINDS:
-            raise unknown("goal", name, KINDS)
+        if name.startswith(WORTH) and name not in worths:
+            raise unknown("card", name.removeprefix(WORTH), card_kinds(rules))
+        if name not in (*KINDS, *worths):
+            raise unknown("goal", name, [*KINDS, f"{WORTH}CARD"])
         if name in ranges:
             raise InputError(f"--goal gives {name} twice. Keep one.")
         ranges[name] = _range(name, ends)
@@ -233,7 +247,7 @@ def parse_goals(texts: Iterable[str], sizes: Sequence[int]) -> list[Goal]:
 
 
 def _range(name: str, text: str) -> tuple[float, float]:
-    kind = KINDS[name]
+    kind = _kind_of(name)
     if not isinstance(kind.ends, str):
         if text:
             raise InputError(f"The goal {name} takes no range. Write --goal {name}.")

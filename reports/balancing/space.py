@@ -6,6 +6,7 @@ An argument `settings` is an array with one setting in each row.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from reports.balancing.dimensions import Dimension
 from reports.balancing.goals import Goal
 from simulator.engine.cards import MAX_DECK
 from simulator.engine.state import Array
+from simulator.rules.declaration import COUNT
+from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules
 
 Setting = tuple[int, ...]
@@ -28,18 +31,21 @@ class Space:
         self.today, self.dimensions, self.lengths = rules, dimensions, lengths
         self.home = tuple(each.home for each in dimensions)
         self._changes = [each.changes for each in dimensions]
-        self._bears_on_rounds = [each.key.startswith(("deck.", "deal.")) for each in dimensions]
+        self._bears_on_rounds = [
+            each.key.startswith(("deck.", "deal.")) or key_of(each.key).limits is COUNT
+            for each in dimensions
+        ]
         self._rounds_of = cache(self._count_rounds)
 
     def rules(self, setting: Iterable[int]) -> Rules:
-        today, values = self.today, dict(self.today.values)
+        today, changes = self.today, dict[str, Any]()
         for dimension, place in zip(self.dimensions, setting, strict=True):
             if place != dimension.home:
-                values[dimension.key] = dimension.put(
-                    values[dimension.key], dimension.values[place]
-                )
-        changed = {key for key in values if values[key] != today.values[key]}
-        return replace(today, values=values, own=today.own | changed, named=False)
+                whole = changes.get(dimension.key, today[dimension.key])
+                changes[dimension.key] = dimension.put(whole, dimension.values[place])
+        changed = {key for key in changes if changes[key] != today[key]}
+        unchecked = replace(today, values={**today.values, **changes}, own=today.own | changed)
+        return unchecked.changed({})  # which puts the keys in order
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Settings drawn uniformly."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.balancing.dimensions import Dimension, parse_dimensions
-from reports.balancing.goals import USUAL, Goal, parse_goals, parse_range
+from reports.balancing.goals import USUAL, WORTH, Goal, parse_goals, parse_range
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Space
 from reports.words import counted, listing, with_players
@@ -32,8 +32,8 @@ class Specification(NamedTuple):
 def parse_specification(
     rules: Rules, sizes: Sequence[int], goal_texts: Sequence[str], key_texts: Sequence[str]
 ) -> Specification:
-    goals, dimensions, largest = parse_goals(goal_texts or USUAL, sizes), [], 0.0
-    for text in key_texts or USUAL_KEYS:
+    goals, dimensions, largest = parse_goals(goal_texts or USUAL, sizes, rules), [], 0.0
+    for text in key_texts or _usual_keys(rules, goals):
         key, _, ends = (part.strip() for part in text.lower().partition("="))
         if key == HEAD_STARTS:
             largest = _largest_head_start(ends)
@@ -55,6 +55,13 @@ def parse_specification(
             lengths = [each._replace(low=1, high=math.inf) for each in lengths]
     _check_lengths(Space(rules, dimensions, lengths), keys)
     return Specification(goals, keys, dimensions, largest, lengths)
+
+
+def _usual_keys(rules: Rules, goals: Sequence[Goal]) -> list[str]:
+    """A new card is priced by its own points."""
+    names = {goal.name for goal in goals}
+    priced = [f"cards.{kind.name}.points" for kind in rules.kinds if WORTH + kind.name in names]
+    return [*(USUAL_KEYS if len(priced) < len(names) else ()), *priced]
 
 
 def _largest_head_start(ends: str) -> float:

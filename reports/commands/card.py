@@ -1,7 +1,7 @@
 """The scoring card of an edition, to print: today's values beside the new ones."""
 
 from reports.answer import Block, Cell, Sized, Table
-from reports.experiments.editions import changed_keys, standing, value_in_words
+from reports.experiments.editions import changed_keys, expansion_table, standing, value_in_words
 from reports.experiments.measures import MEANINGS
 from reports.experiments.seating import starts_in
 from reports.output.sheets import without_column
@@ -30,7 +30,10 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     if any(was + now):
         blocks.append(table("Head starts, in points", "Seat", was, now, MEANINGS["seat_1"]))
     always = [key for key in new.values if key_of(key).on_card]
-    keys = dict.fromkeys([*always, *new.changes, *changed_keys(old, new)])
+    if (expansion := expansion_table(new, f"card-new-{size}")).rows:
+        blocks.append(expansion)
+    untold = [key for key in new.changes if key_of(key).section not in ("cards", "end")]
+    keys = dict.fromkeys([*always, *untold, *changed_keys(old, new)])
     rows: list[list[Cell]] = [
         [key_of(key).words.capitalize(), value_in_words(old, key), value_in_words(new, key)]
         for key in keys

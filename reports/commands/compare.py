@@ -3,10 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
-from reports.experiments.editions import changed_keys, changes_in_words
+from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
-from reports.experiments.measures import NEGLIGIBLE, Measured, measure, paths_part, worst_imbalance
+from reports.experiments.measures import (
+    NEGLIGIBLE,
+    Measured,
+    measure,
+    measures_under,
+    paths_part,
+    worst_imbalance,
+)
 from reports.experiments.rule_differences import (
     Change,
     before_and_after,
@@ -15,9 +22,10 @@ from reports.experiments.rule_differences import (
     measures_table,
 )
 from reports.experiments.study import Study
-from reports.words import games, hundred, listing
+from reports.words import figure, games, hundred, listing
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
+from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules, written
 
 NAMED_IN_TEXT = 3  # rule sets; more are left to the page
@@ -26,7 +34,10 @@ NAMED_IN_TEXT = 3  # rule sets; more are left to the page
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
     named = dict(zip(distinct([rules.name for rules in rule_sets]), rule_sets, strict=True))
     baseline, *others = named
-    measured = {name: measure(experiments_of(study, rules)) for name, rules in named.items()}
+    measured = {
+        name: measure(experiments_of(study, rules), measures_under(rules, *rule_sets))
+        for name, rules in named.items()
+    }
     unfit = {name: unfit_sizes(experiments_of(study, rules)) for name, rules in named.items()}
     changes = {name: Change(measured[baseline], measured[name]) for name in others}
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
@@ -42,10 +53,17 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     def provisional(name: str, size: int) -> str:
         return f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
 
+    def worths(name: str, size: int) -> list[str]:
+        added = [
+            f"{kind.name} {figure(measured[name][size][f'{kind.name}_card'].value, 'count')}"
+            for kind in kinds_beyond(named[name], named[baseline])
+        ]
+        return [f"One more card is worth, in final points: {listing(added)}."] if added else []
+
     def box(name: str, size: int) -> Box:
         rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
         effects = (f"{provisional(name, size)}This {each}." for each in changes[name].phrases(size))
-        return Box(f"What {name} changes", [*rules, *effects])
+        return Box(f"What {name} changes", [*rules, *effects, *worths(name, size)])
 
     front: list[Block] = [
         *before_and_after(changes, f"What clearly moves, against {baseline}"),
@@ -74,8 +92,12 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     faults = [{"name": name, "error": error} for name, error in failed.items()]
     size = study.main_size
     text = [
-        f"{provisional(name, size)}With {size} players, {name} {changes[name].in_words(size)}."
+        sentence
         for name in others[:NAMED_IN_TEXT]
+        for sentence in (
+            f"{provisional(name, size)}With {size} players, {name} {changes[name].in_words(size)}.",
+            *worths(name, size),
+        )
     ]
     return Answer(
         " ".join([*text, remarks]),
@@ -140,5 +162,7 @@ def _chart(finding: str, measured: Mapping[str, Measured], sizes: Sequence[int])
 
 
 def _differences(rules: Rules, baseline: Rules) -> str:
-    changed = changed_keys(baseline, rules)
-    return "; ".join(f"{key} = {written(rules[key])}" for key in changed) or "none"
+    dropped = {f"cards.{kind.name}" for kind in kinds_beyond(baseline, rules)}
+    keys = (key for key in changed_keys(baseline, rules) if key_of(key).table not in dropped)
+    changes = [f"{key} = {written(rules[key])}" for key in keys]
+    return "; ".join([*changes, *(f"no {table}" for table in sorted(dropped))]) or "none"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reports.output.sheets import as_text
-from simulator.engine.cards import COLOUR_NAMES
+from simulator.engine.cards import COLOUR_NAMES, SOURCES
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.files import replacing
@@ -59,6 +59,11 @@ def _frames(
         yield pd.DataFrame(_COLUMNS[rows](first, results, names, match.rules))
 
 
+def _by_kind(prefix: str, rules: Rules, counts: Any) -> dict[str, Array]:
+    """No other column starts with such a prefix, so that no card's name can clash."""
+    return {prefix + kind.name: each for kind, each in zip(rules.kinds, counts, strict=False)}
+
+
 def _game_columns(first: int, results: Array, labels: Array, rules: Rules) -> dict[str, Array]:
     seat, win, score, *points = results.reshape(-1, results.shape[-1]).T
     game, position = np.divmod(np.arange(len(seat)), len(labels))
@@ -66,6 +71,7 @@ def _game_columns(first: int, results: Array, labels: Array, rules: Rules) -> di
         **{"game": first + game, "player": labels[position], "seat": seat},
         **{"win_share": win / WIN, "score": score},
         **dict(zip(rules.sources, points, strict=False)),
+        **_by_kind("cards_new_", rules, points[SOURCES:]),
     }
 
 
@@ -76,13 +82,16 @@ def _take_columns(first: int, results: Array, labels: Array, rules: Rules) -> di
     takes, (game, played, seat) = results.ravel(), np.indices(results.shape).reshape(3, -1)
     points = spread("", rules.sources, np.diff(results["points"], axis=1, prepend=0))
     del points["cities"]  # which score only once the game is over
+    kept = zip(_by_kind("kept_", rules, takes["kept"].T).items(), rules.kinds, strict=True)
     return {
         **{"game": first + game, "round": played, "player": labels[takes["player"]], "seat": seat},
         **{"turn": takes["turn"], "row": np.array(COLOUR_NAMES, object)[takes["row"]]},
         **spread("cards_", KIND_NAMES, takes["cards"]),
+        **_by_kind("cards_new_", rules, takes["new_cards"].T),
         **points,
         **spread("herd_", COLOUR_NAMES, takes["herds"]),
         **spread("chest_", (*COLOUR_NAMES, "joker"), takes["chest"]),
+        **{name: counts for (name, counts), kind in kept if kind.stays},
         **{"final_score": takes["final_score"], "win_share": takes["win"] / WIN},
     }
 

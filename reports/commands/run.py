@@ -5,7 +5,6 @@ from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
 from reports.words import counted, figure, listing, shown
-from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import Match, Tally
 from simulator.matches.statistics import lead, score, share
 
@@ -28,7 +27,9 @@ def lineup_answer(study: Study, match: Match) -> Answer:
         f"A fair share is {figure(1 / size, 'share')}."
     )
     sources = {
-        name: points[:, i].tolist() for i, name in enumerate(SOURCE_NAMES) if points[:, i].any()
+        name.replace("_", " "): points[:, i].tolist()
+        for i, name in enumerate(match.rules.sources)
+        if points[:, i].any()
     }
     blocks: list[Block] = [
         Table(

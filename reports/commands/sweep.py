@@ -13,7 +13,7 @@ from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_wor
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
 from reports.experiments.line_search import Curve, even_place, rules_at
-from reports.experiments.measures import MEASURES, Measured, measure, worst_imbalance
+from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
 from reports.experiments.rule_differences import (
     Change,
     before_and_after,
@@ -161,7 +161,11 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
 
 
 def _card(axis: Axis, proposal: Rules) -> Table:
-    keys = (key for key in proposal.values if key == axis.key or key.startswith("scoring."))
+    keys = (
+        key
+        for key in {**proposal.values, axis.key: 0}
+        if key == axis.key or key.startswith("scoring.")
+    )
     rows = [[key, written(axis.base[key]), written(proposal[key])] for key in keys]
     columns = dict.fromkeys(["Rule", "Old", "New"], "text")
     return Table("card", "The scoring card, old and new", columns, rows, on_page=False)
@@ -218,7 +222,7 @@ def _crossings(axis: Axis, evens: Mapping[int, Estimate | None]) -> str:
 def _chart(
     axis: Axis, name: str, measured: Mapping[str, Measured], curves: Mapping[int, Curve]
 ) -> Chart:
-    each, x = MEASURES[name], list(axis.places.values())
+    each, x = measure_of(name), list(axis.places.values())
     series: dict[str, Sequence[Estimate | None]] = {
         f"{size} players": [row[size][name] for row in measured.values()]
         for size in curves
@@ -228,7 +232,7 @@ def _chart(
         x = sorted({place for curve in curves.values() for place in curve})
         series = {f"{size} players": list(map(curve.get, x)) for size, curve in curves.items()}
     return Chart(
-        name.replace("_", "-"),
+        name.replace("_", "-") if name in MEASURES else name,
         each.title,
         x or list(measured),
         {"": series},

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from reports.answer import Cell, Table
+from reports.card_words import expansion_in_words, kind_in_words
 from reports.words import listing, sentence
 from simulator.plugins.house_rule import InForce, in_force
 from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
+from simulator.rules.new_kinds import NewKind
 from simulator.rules.rule_set import Rules, written
 
 OTHER_ASSUMPTIONS = (
@@ -18,13 +20,21 @@ OTHER_ASSUMPTIONS = (
 
 
 def changed_keys(old: Rules, new: Rules) -> list[str]:
-    return [key for key in new.values if new[key] != old[key]]
+    return [key for key in {**new.values, **old.values} if new[key] != old[key]]
+
+
+def kinds_beyond(rules: Rules, other: Rules) -> list[NewKind]:
+    """The kinds of card that the other rules lack."""
+    return [kind for kind in rules.kinds if kind.name not in (each.name for each in other.kinds)]
 
 
 def changes_in_words(old: Rules, new: Rules) -> list[str]:
-    """A sentence for each rule that differs."""
-    sentences = []
-    for key in changed_keys(old, new):
+    """A sentence for each rule that differs, and for each kind of card that comes or goes."""
+    added, dropped = kinds_beyond(new, old), kinds_beyond(old, new)
+    sentences = [f"Adds the card {kind.name}: {kind_in_words(kind)}" for kind in added]
+    sentences += [f"Drops the card {kind.name}." for kind in dropped]
+    told = {f"cards.{kind.name}" for kind in (*added, *dropped)}
+    for key in (key for key in changed_keys(old, new) if key_of(key).table not in told):
         if key == PLUGIN_RULES:
             sentences += _house_rules(in_force(old), in_force(new))
             continue
@@ -56,7 +66,7 @@ def value_in_words(rules: Rules, key: str) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, list):
-        return str(value or ("none" if key_of(key).zero else 0))
+        return str(value or ("none" if key_of(key).zero or value is None else 0))
     if key == HEAD_STARTS:
         sizes = zip(TABLE_SIZES, value, strict=True)
         return "; ".join(f"{listing(each)} with {n} players" for n, each in sizes if each) or "none"
@@ -75,6 +85,11 @@ def rules_table(rules: Rules, sizes: Sequence[int] = ()) -> Table:
         rows.append(["rounds", rounds, f"in a game with {listing(sizes)} players", ""])
     columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
     return Table("rules", f"The rules: {rules.name}", columns, rows, OTHER_ASSUMPTIONS)
+
+
+def expansion_table(rules: Rules, name: str) -> Table:
+    columns = dict.fromkeys(["Name", "What it does"], "text")
+    return Table(name, "New cards, and scoring at the end", columns, expansion_in_words(rules))
 
 
 def standing(rules: Rules, key: str) -> str:

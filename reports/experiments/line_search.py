@@ -68,7 +68,7 @@ def narrowed_crossing(
         low, high = next(pair for pair in pairwise(sorted(curve)) if even.value <= pair[1])
         quarter = (high - low) / 4  # staying this far inside narrows the bracket from both sides
         place = round(min(max(even.value, low + quarter), high - quarter), digits)
-        if high - low <= NARROW * (low + high) / 2 or place in curve:
+        if high - low <= NARROW * abs(low + high) / 2 or place in curve:
             break
         curve[place] = at(place)
     return crossing(list(curve), list(curve.values()))

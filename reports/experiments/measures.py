@@ -10,6 +10,7 @@ from reports.words import SOURCE_WORDS
 from simulator.engine.cards import MAX_PLAYERS, SOURCE_NAMES
 from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
 from simulator.matches.tallies import WIN
+from simulator.rules.rule_set import Rules
 
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
@@ -51,7 +52,7 @@ def points_from(experiment: Experiment, source: str) -> Estimate:
     points = experiment.mirror.figure(
         lambda t: per_player(t, "sources", SOURCE_NAMES.index(source))
     )
-    return points if source == "house" else points.within(0, math.inf)
+    return points if source in ("house", "new_cards") else points.within(0, math.inf)
 
 
 def cost_of_ignoring(experiment: Experiment, path: str) -> Estimate:
@@ -69,6 +70,10 @@ class Measure(NamedTuple):
     fewest_players: int = 2
 
 
+def _of_card(card: str) -> Measure:
+    return Measure(f"Worth of one more {card}", "number", partial(card_points, card=card))
+
+
 MEASURES = {
     "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
     "score": Measure("Final score", "number", lambda each: each.mirror.figure(per_player_score)),
@@ -79,12 +84,7 @@ MEASURES = {
     ),
     "close_games": Measure("Chance of a close finish", "share", close_games),
     "skill": Measure("Careful player's wins", "share", skill),
-    **{
-        f"{name}_card": Measure(
-            f"Worth of one more {name}", "number", partial(card_points, card=name)
-        )
-        for name in ("animal", "city")
-    },
+    **{f"{name}_card": _of_card(name) for name in ("animal", "city")},
     **{
         f"cost_of_ignoring_{path}": Measure(
             f"Cost of ignoring {path}", "difference", partial(cost_of_ignoring, path=path)
@@ -114,9 +114,22 @@ MEANINGS = {
 }
 
 
-def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = MEASURES) -> Measured:
-    """Plays only what the named measures need."""
-    wanted = {name: MEASURES[name] for name in names}
+def measure_of(name: str) -> Measure:
+    """One of `MEASURES`, or the worth of any kind of card, as in `robber_card`."""
+    return MEASURES.get(name) or _of_card(name.removesuffix("_card"))
+
+
+def measures_under(rules: Rules, *others: Rules) -> list[str]:
+    """Those that apply to these rules. Beside other rules, they have the same sources of points."""
+    unused = {*SOURCE_NAMES} - {name for each in (rules, *others) for name in each.sources}
+    cards = [f"{kind.name}_card" for kind in rules.kinds]
+    return [name for name in MEASURES if name not in unused] + cards
+
+
+def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = ()) -> Measured:
+    """Plays only what the named measures need. By default, it takes all that apply."""
+    names = names or measures_under(next(iter(experiments.values())).rules)
+    wanted = {name: measure_of(name) for name in names}
     return {
         size: {
             name: each.of(experiment)
@@ -129,7 +142,8 @@ def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = MEASUR
 
 def paths_part(measured: Measured) -> float:
     """The part of all points that comes from animals and cities."""
-    points = [(name, abs(each[name].value)) for each in measured.values() for name in SOURCE_NAMES]
+    rows = (item for each in measured.values() for item in each.items())
+    points = [(name, abs(each.value)) for name, each in rows if name in SOURCE_NAMES]
     on_paths = sum(value for name, value in points if name in ("animals", "cities"))
     return on_paths / max(sum(value for _, value in points), 1)
 

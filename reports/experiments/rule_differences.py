@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from reports.answer import Cell, Sized, Table
-from reports.experiments.measures import MEANINGS, MEASURES, Measured
+from reports.experiments.measures import MEANINGS, Measured, measure_of
 from reports.output.sheets import without_column
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
@@ -18,7 +18,7 @@ CSV_HEADINGS = {  # programs read these, so they stay as they are when a title i
     "seat_fairness": "Seat fairness",
     "skill": "Reward for skill",
     "comebacks": "Comebacks",
-    **{name: f"Points from {name}" for name in SOURCE_NAMES},
+    **{name: f"Points from {name.replace('_', ' ')}" for name in SOURCE_NAMES},
 }
 
 
@@ -33,7 +33,7 @@ class Change(NamedTuple):
         old, new = self.old[size], self.new[size]
         if new == old:
             return dict.fromkeys(new, Estimate(0, 0, 0))
-        return {name: each.minus(old[name]) for name, each in new.items()}
+        return {name: each.minus(old[name]) for name, each in new.items() if name in old}
 
     def moved(self, size: int) -> dict[str, Estimate]:
         """The differences that are large enough to matter, and that luck cannot explain."""
@@ -66,12 +66,12 @@ class Change(NamedTuple):
 
 def _notable(name: str, old: float) -> float:
     """A smaller change goes unmentioned: one game in 100, or a point and 2% of the old figure."""
-    unit = MEASURES[name].unit
-    return {"count": 0, "number": max(1, 0.02 * old)}.get(unit, MARGIN / 2)
+    unit = measure_of(name).unit
+    return {"count": 0, "number": max(1, 0.02 * abs(old))}.get(unit, MARGIN / 2)
 
 
 def _move(name: str, old: float, new: float) -> str:
-    title, unit = MEASURES[name][:2]
+    title, unit = measure_of(name)[:2]
     if name == "rounds":
         way = "lengthens" if new > old else "shortens"
         return f"{way} the game from {old:.0f} to {counted(int(new), 'round')}"
@@ -86,11 +86,11 @@ def by_size(measured: Measured) -> list[dict[str, Any]]:
 
 
 def label(name: str) -> str:
-    return MEASURES[name].title + UNIT_WORDS[MEASURES[name].unit]
+    return measure_of(name).title + UNIT_WORDS[measure_of(name).unit]
 
 
 def _scaled(name: str, estimate: Estimate) -> Estimate:
-    return estimate.times(SCALES.get(MEASURES[name].unit, 1))
+    return estimate.times(SCALES.get(measure_of(name).unit, 1))
 
 
 def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Sized]:
@@ -134,10 +134,11 @@ def measures_table(
     """A row for each measure that is not zero throughout, and a column for each rule set."""
     sets = list(measured.values())
     rows: list[list[Cell]] = [
-        [size, label(key), *(_scaled(key, each[size][key]) for each in sets)]
-        for size, row in sets[0].items()
-        for key in row
-        if any(each[size][key].value for each in sets)
+        [size, label(key), *(_scaled(key, row[key]) if key in row else None for row in by_set)]
+        for size in sets[0]
+        for by_set in [[each[size] for each in sets]]
+        for key in dict.fromkeys(key for row in by_set for key in row)
+        if any(row[key].value for row in by_set if key in row)
     ]
     headings = distinct(["Players", "Measure", *measured])  # an edition may have any name
     columns = dict(zip(headings, ["count", "text", *[unit] * len(sets)], strict=True))
@@ -147,7 +148,7 @@ def measures_table(
 def measures_csv(measured: Mapping[str, Measured], name: str = "measures") -> Table:
     """For spreadsheets and programs: a row for each rule set and size, with shares as fractions."""
     rows = [(rules, size, row) for rules, each in measured.items() for size, row in each.items()]
-    keys = [key for key in MEASURES if any(key in row for *_, row in rows)]
-    columns = {CSV_HEADINGS.get(key, MEASURES[key].title): MEASURES[key].unit for key in keys}
+    keys = dict.fromkeys(key for *_, row in sorted(rows, key=lambda r: -r[1]) for key in row)
+    columns = {CSV_HEADINGS.get(key, measure_of(key).title): measure_of(key).unit for key in keys}
     cells: list[list[Cell]] = [[rules, size, *map(row.get, keys)] for rules, size, row in rows]
     return Table(name, name, {"Rules": "text", "Players": "count"} | columns, cells, on_page=False)

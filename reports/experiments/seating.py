@@ -53,7 +53,7 @@ def head_starts(experiment: Experiment, tolerance: float) -> list[int]:
     if all(abs(each.value) < tolerance for each in edges):
         return starts
 
-    probe = max(1, round(PROBE * experiment.mirror.figure(per_player_score).value))
+    probe = max(1, round(PROBE * abs(experiment.mirror.figure(per_player_score).value)))
     # Given by the match and not by the rules, so that no warning names a value that nobody chose.
     probed = seat_edges(experiment.play_equals(1 / 2, head_starts=(probe,)))
     if probed[0].value - edges[0].value < MARGIN / 2:

@@ -35,7 +35,13 @@ COLOURS = {
     ),
     **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers", "city specialist"], BLUE),
     **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
-    **{"persons": GREEN, "ignoring persons": GREEN, "strays": GREY, "house rules": SKY},
+    **{
+        "persons": GREEN,
+        "ignoring persons": GREEN,
+        "strays": GREY,
+        "house rules": SKY,
+        "house": SKY,
+    },
     "learned players": "#34495e",
     **dict.fromkeys(["simpler players", "medium players", "easy players"], "#a9b7c6"),
     **{"printed cards": "#7d93ad", "new cards": RED},
@@ -124,7 +130,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     scale, named = SCALES.get(chart.unit, 1), any(isinstance(x, str) for x in chart.x)
     places = np.arange(len(chart.x)) if named else np.array(chart.x, float)
     places = places[: max(map(len, series.values()))]
-    handles, stacked = {}, np.zeros(len(places))
+    handles, stacked = {}, np.zeros((2, len(places)))  # right of 0, and left
     own_axis = sideways and len(chart.panels) > 1 and not chart.y_label  # its title is its unit
     numbers = {name: _numbers(cells, len(places)) * scale for name, cells in series.items()}
     in_turn = own_axis and np.isfinite([each[0] for each in numbers.values()]).sum(0).max() == 1
@@ -141,10 +147,11 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             )
             axes.errorbar(places, value, errors, fmt="none", ecolor=colour, capsize=2)
         elif chart.kind == "stack":
+            start = np.where(value < 0, stacked[1], stacked[0])
             handles[name] = axes.barh(
-                places, value, 0.66, left=stacked, color=colour, edgecolor="white"
+                places, value, 0.66, left=start, color=colour, edgecolor="white"
             )
-            stacked = stacked + np.nan_to_num(value)
+            stacked = stacked + np.nan_to_num([value.clip(0), value.clip(None, 0)])
         else:
             draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
             whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}

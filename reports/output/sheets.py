@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -47,7 +48,9 @@ def flat(table: Table) -> dict[str, list[str | float | None]]:
 
 
 def as_text(name: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula."""
+    """Keeps a spreadsheet from running a name as a formula. A negative number is none."""
+    if re.fullmatch("-[0-9]+", name):
+        return name
     return f"'{name}" if name.lstrip(" ").startswith(tuple("=+-@\t\r")) else name
 
 

@@ -134,11 +134,16 @@ def _when_to_claim(experiment: Experiment, player: Player) -> list[Block]:
     hand, waiting = experiment.rules.hand(experiment.size), range(1, experiment.size)
     stake = player.params["stake"]
     cities = experiment.rules["scoring.cities"][-1] // COLOURS
+    kept = "".join(
+        f"each {kind.name}, "
+        for kind in experiment.rules.kinds
+        if sum([*kind.sets[:1], *kind.majority[:1]]) > 0
+    )
     return [
         Heading("When to claim"),
         f"Count what each row would score you this round. Add {cities} for each city, each animal "
-        "for your largest herd, each joker for either, and each face-down card that you don't "
-        "know. Claim the richest row once it reaches the figure below.",
+        f"for your largest herd, each joker for either, {kept}and each face-down card that you "
+        "don't know. Claim the richest row once it reaches the figure below.",
         Table(
             f"claim-{experiment.size}",
             "Points that the row must count, by how many rivals have yet to claim",
@@ -170,9 +175,10 @@ def _what_to_lay(experiment: Experiment) -> list[Block]:
     ]
     columns = {"Card": "text", "Chosen if held": "plain", "Usual row": "text"}
     title = "Face down, lay the first of these that you hold"
+    note = "New cards come last, in the poorest row." * bool(experiment.rules.kinds)
     return [
         Heading("What to lay"),
-        *([Table(f"face-down-{experiment.size}", title, columns, rows)] if rows else []),
+        *([Table(f"face-down-{experiment.size}", title, columns, rows, note)] if rows else []),
         "Otherwise, while a rival may claim, play the card that leaves its row poorest. This rule "
         "of thumb was not read from the games.",
     ]
@@ -180,9 +186,11 @@ def _what_to_lay(experiment: Experiment) -> list[Block]:
 
 def _what_cards_are_worth(experiment: Experiment) -> list[Block]:
     rounds = {"First round": FIRST_ROUND, "Last round": LAST_ROUND}
+    cards = dict(zip(KIND_NAMES, CARDS, strict=False))
+    cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
     rows: list[list[Cell]] = [
         [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
-        for name, words in zip(KIND_NAMES, CARDS, strict=False)
+        for name, words in cards.items()
     ]
     columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
     return [

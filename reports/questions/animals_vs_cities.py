@@ -50,7 +50,9 @@ def animals_vs_cities(study: Study) -> Answer:
         if on_paths < NEGLIGIBLE:
             headline = f"Neither matters: together they bring {percent(on_paths)} of all points."
         if absent := [path for path in PATHS if not study.rules[f"deck.{path}"]]:
-            headline += f" The deck has no {listing(absent, 'or')}."
+            headline += (
+                f" The deck has no {'printed ' * bool(study.rules.kinds)}{listing(absent, 'or')}."
+            )
         findings.append(
             LEAD.finding(
                 experiment,

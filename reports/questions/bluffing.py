@@ -9,11 +9,10 @@ from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
 from reports.words import fares
-from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}
-WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill", *SOURCE_NAMES)
+WATCHED = ("score", "seat_fairness", "comebacks", "close_games", "skill")
 
 
 def _loss(experiment: Experiment) -> Estimate:
@@ -41,7 +40,8 @@ def bluffing(study: Study) -> Answer:
         size: replace(each, rules=study.rules.changed(ALL_OPEN), weight=1 / 2)
         for size, each in experiments.items()
     }
-    change = Change(measure(experiments, WATCHED), measure(opened, WATCHED))
+    watched = (*WATCHED, *study.rules.sources)
+    change = Change(measure(experiments, watched), measure(opened, watched))
     findings = [
         WORTH.finding(
             experiment,

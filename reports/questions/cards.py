@@ -1,16 +1,17 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from reports.answer import Answer, Block, Cell, Chart, Finding, Sized, Table
-from reports.experiments.context import LEVELS
+from reports.experiments.editions import expansion_table
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import text_of
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import PLAYERS, figure, games, hundred, listing
+from reports.words import PLAYERS, figure, hundred, listing, points
 from simulator.matches.gifts import card_kinds, games_per_gift
-from simulator.matches.statistics import Worth
+from simulator.matches.statistics import Estimate, Worth
 from simulator.rules.rule_set import Rules
+from strategies.registry import untrained
 
 NOTABLE = 1  # points: a smaller difference between the levels goes unmentioned
 
@@ -24,6 +25,8 @@ def cards(study: Study) -> Answer:
         *(Sized(size, [_chart(each), _method(each)]) for size, each in experiments.items()),
         _table(experiments),
     ]
+    if study.rules.kinds:
+        blocks.append(expansion_table(study.rules, "new-cards"))
     return Answer(text_of({each.players: each.headline for each in findings}), findings, blocks)
 
 
@@ -48,7 +51,7 @@ def _finding(experiment: Experiment) -> Finding:
         ours["effect"],
         {"cards": ours["cards"]},
         f"{_headline(experiment)} {_second_opinion(experiment)}",
-        {level: levels[level] for level in LEVELS},
+        {level: levels[level] for level in experiment.study.levels},
     )
 
 
@@ -62,13 +65,35 @@ def _figures(experiment: Experiment) -> dict[str, Any]:
     return {"verdict": effect.verdict("pays", "costs"), "effect": effect, "cards": entries}
 
 
+def _by_origin(experiment: Experiment) -> tuple[dict[str, Worth], dict[str, Worth]]:
+    """The printed kinds and the new ones, each ranked."""
+    printed, names = _ranked(experiment), {kind.name for kind in experiment.rules.kinds}
+    return printed, {name: printed.pop(name) for name in list(printed) if name in names}
+
+
 def _headline(experiment: Experiment) -> str:
-    ranked = _ranked(experiment)
-    added = (f"{name} {figure(each.points.value, 'count')}" for name, each in ranked.items())
-    wins = [each.share.value for each in ranked.values()]
+    printed, new = _by_origin(experiment)
+    (first, most), *others = printed.items()
+    added = [f"{first} adds {points(most.points.value)} to a final score"]
+    added += [f"{name} {figure(each.points.value, 'count')}" for name, each in others]
+    if new:
+        sentences = (_in_words(*each) for each in new.items())
+        return f"{' '.join(sentences)} Of the printed cards, one more {listing(added)}."
+    wins = [each.share.value for each in printed.values()]
     return (
-        f"The points that one more card adds to a final score: {', '.join(added)}. It adds from "
-        f"{hundred(min(wins))} to {games(max(wins))} to a player's wins."
+        f"One more {listing(added)}. Its owner wins from {hundred(min(wins))} to "
+        f"{hundred(max(wins))} more of 100 games."
+    )
+
+
+def _in_words(name: str, worth: Worth) -> str:
+    if not worth.points.sign and not worth.share.sign:
+        return f"One more {name} makes no clear difference."
+    verb = "costs" if worth.points.value < 0 else "adds"
+    wins = f"{hundred(abs(worth.share.value))} {'fewer' if worth.share.value < 0 else 'more'}"
+    return (
+        f"One more {name} {verb} {points(abs(worth.points.value))}, and its owner wins {wins} of "
+        "100 games."
     )
 
 
@@ -88,11 +113,18 @@ def _second_opinion(experiment: Experiment) -> str:
 
 def _chart(experiment: Experiment) -> Chart:
     ranked = _ranked(experiment)
+    origins = dict(zip(("printed cards", "new cards"), _by_origin(experiment), strict=True))
+
+    def series(of: Callable[[Worth], Estimate]) -> dict[str, list[Estimate | None]]:
+        return {
+            origin: [of(worths[name]) if name in worths else None for name in ranked]
+            for origin, worths in origins.items()
+            if worths
+        }
+
     panels = {
-        "Final points": {"printed cards": [each.points for each in ranked.values()]},
-        "Wins (games in 100)": {
-            "printed cards": [each.share.times(100) for each in ranked.values()]
-        },
+        "Final points": series(lambda each: each.points),
+        "Wins (games in 100)": series(lambda each: each.share.times(100)),
     }
     title = f"What one more card adds, with {experiment.size} players"
     return Chart(
@@ -101,12 +133,18 @@ def _chart(experiment: Experiment) -> Chart:
 
 
 def _method(experiment: Experiment) -> str:
+    keys = untrained(experiment.usual[0], experiment.rules, experiment.size)
+    doubt = (
+        f" The {PLAYERS[experiment.level]} were not trained for the new cards, and players who "
+        "know them may find them worth more or less."
+    ) * any(key.startswith("cards.") for key in keys)
     return (
         "One more card means a card from outside the deck, of a random colour, that joins a "
         "player's take in a random round. Nobody sees it coming, so the figures leave out what a "
         "player gains by choosing when and where to play it. All kinds are measured in the same "
         f"games: each goes to a random player in one game in "
         f"{games_per_gift(experiment.rules, experiment.size)}, and to nobody in the others."
+        f"{doubt}"
     )
 
 

@@ -7,6 +7,7 @@ from reports.question import question
 from reports.words import hundred, points, size_labels, wins
 from simulator.matches.statistics import Estimate, across, median, proportion
 from simulator.matches.tallies import MAX_MARGIN
+from simulator.plugins.house_rule import scores_the_end
 
 EDGE = Effect(
     "The half-way leader's wins above a fair share",
@@ -26,7 +27,9 @@ def comebacks(study: Study) -> Answer:
     ]
     blocks: list[Block] = [
         "All the players are alike. The leader is whoever has most points on the track, which "
-        "leaves out the cities until the chests are opened.",
+        "leaves out the cities until the chests are opened."
+        + " All other scoring at the end counts with the chests."
+        * scores_the_end(study.rules),
         Chart(
             "leaders",
             "How often the leader goes on to win",
@@ -81,10 +84,11 @@ def _finding(experiment: Experiment) -> Finding:
         _overturned(experiment),
         _margin(experiment),
     )
+    end = " and the end scoring" * scores_the_end(experiment.rules)
     headline = (
-        f"The half-way leader wins {wins(leader.value, experiment.size)}, and the chests overturn "
-        f"the last round's leader in {hundred(overturned.value)}. A typical winner is "
-        f"{points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} ahead."
+        f"The half-way leader wins {wins(leader.value, experiment.size)}, and the chests{end} "
+        f"overturn the last round's leader in {hundred(overturned.value)}. A typical winner "
+        f"is {points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} ahead."
     )
     if experiment.rules.rounds(experiment.size) == 1:
         headline = f"These rules make one round, so half-way is its end. {headline}"

@@ -10,6 +10,7 @@ from simulator.matches.statistics import Estimate, per_player, proportion
 from simulator.matches.tallies import JOKER_NAMES
 
 NAMES = {"animal": "animal jokers", "city": "city jokers", "bonus": "dragon and fairy"}
+LEFT_OUT = " What jokers add to majorities, or to the points of new cards, is left out."
 
 
 class Kind(NamedTuple):
@@ -55,7 +56,9 @@ def jokers(study: Study) -> Answer:
     by_kind = zip(*rows.values(), strict=True)
     blocks: list[Block] = [
         "Each game is scored again without one kind of joker, with the same moves. A kind decides "
-        "the game if someone else would then have won.",
+        "the game if someone else would then have won."
+        + LEFT_OUT
+        * bool(study.rules.kinds or study.rules.majorities),
         Chart(
             "wins",
             "How many games each kind of joker decides",

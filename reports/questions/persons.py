@@ -21,7 +21,8 @@ COST = Effect(
 @question
 def persons(study: Study) -> Answer:
     """How much do the persons matter?"""
-    if not any(study.rules["deck.persons"]):
+    new = [kind for kind in study.rules.kinds if kind.person and any(kind.deck)]
+    if not any(study.rules["deck.persons"]) and not new:
         return nothing_to_measure(study, "There are no persons in this deck.")
     experiments = experiments_of(study)
     losses = {

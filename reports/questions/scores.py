@@ -1,17 +1,15 @@
 from reports.answer import Answer, Block, Cell, Sized, Table
 from reports.experiments.experiment import Experiment, experiments_of
-from reports.experiments.measures import points_from
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import SOURCE_WORDS, figure, points
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.matches.decision_statistics import SCORE_BINS, SCORE_STEPS, TOTAL, WINNER, bin_start
+from simulator.matches.decision_statistics import SCORE_BINS, TOTAL, WINNER, score_edges
 from simulator.matches.statistics import quantile
 
 RANGE = {"low": 0.05, "typical": 0.5, "high": 0.95}
-EDGES = [bin_start(index, SCORE_STEPS) for index in range(SCORE_BINS + 1)]
 PARTS = {"final score": TOTAL, "winner's score": WINNER} | {
-    f"from {SOURCE_WORDS[name]}": index for index, name in enumerate(SOURCE_NAMES[:TOTAL])
+    f"from {SOURCE_WORDS[name]}": index for index, name in enumerate(SOURCE_NAMES)
 }
 
 
@@ -48,9 +46,9 @@ def scores(study: Study) -> Answer:
 def _ranges(experiment: Experiment) -> dict[str, list[int]]:
     counts = experiment.mirror.total("final_points")
     return {
-        name: [quantile(counts[index], EDGES, part) for part in RANGE.values()]
+        name: [quantile(counts[index], score_edges(), part) for part in RANGE.values()]
         for name, index in PARTS.items()
-        if index >= TOTAL or counts[index][1:].any()
+        if index >= TOTAL or counts[index, SCORE_BINS] < counts[index].sum()
     }
 
 
@@ -60,7 +58,5 @@ def _table(experiment: Experiment, ranges: dict[str, list[int]]) -> Table:
         "One in 20 lies below the low end, and one in 20 above the high end. These are computer "
         "players' scores: no human play was measured."
     )
-    if house := points_from(experiment, "house").value:
-        note += f" House rules add {figure(house)} points on average."
     columns = {"Points": "text"} | {name.capitalize(): "count" for name in RANGE}
     return Table(f"range-{experiment.size}", "One player's points in one game", columns, rows, note)

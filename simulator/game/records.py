@@ -14,6 +14,7 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import CASH, CHESTS, DEAL, JOKER, ROUND_END, SHOW, STRAY, TURN
 from simulator.game.position import Piece, Position
+from simulator.plugins.house_rule import scores_the_end
 from simulator.rules.rule_set import Rules
 
 FORMAT = 1
@@ -26,12 +27,6 @@ def written_move(rules: Rules, piece: Piece, row: int) -> Record:
         return {"follower": COLOUR_NAMES[row]}
     face = "down" if piece.face_down else "up"
     return {"card": rules.card_names[piece.card], "row": COLOUR_NAMES[row], "face": face}
-
-
-def _scores_the_end(position: Position) -> bool:
-    """Besides the chests."""
-    rules, has_end_rules = position.rules, position.table.rules.end_rules
-    return bool(has_end_rules or rules.majorities or any(kind.stays for kind in rules.kinds))
 
 
 def write_record(position: Position, choices: Iterable[int], heading: Mapping[str, Any]) -> Record:
@@ -65,7 +60,7 @@ def write_record(position: Position, choices: Iterable[int], heading: Mapping[st
             rounds[-1]["takes"], counted = takes, points.copy()
         elif phase == CHESTS:
             record["cities"] = points[:, FROM_CITIES].tolist()
-            if _scores_the_end(position):
+            if scores_the_end(position.rules):
                 record["end"] = [
                     {"new_cards": gained[FROM_NEW_CARDS], "house": gained[FROM_HOUSE]}
                     for gained in (points - counted).tolist()

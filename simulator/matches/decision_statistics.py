@@ -11,13 +11,15 @@ from simulator.engine.cards import (
     CARDS,
     CITY,
     COLOURS,
+    FIRST_NEW,
     FOLLOWER,
-    FROM_HOUSE,
     KINDS,
     MAX_PLAYERS,
     NONE,
     ROWS,
+    SOURCES,
 )
+from simulator.engine.new_cards import new_card_range, new_kind
 from simulator.engine.state import Array, GameState
 from simulator.engine.turns import seats
 from simulator.engine.view import View
@@ -26,10 +28,10 @@ from simulator.native.record_view import view_constructor
 from simulator.toolkit.helpers import laid_card, plays_face_down, take_points
 
 TURNS = 6  # of a round; later ones count as the last of these
-JOKER, SORTS = KINDS, KINDS + 1  # the sorts of card are the kinds, and any joker
+JOKER, SORTS = KINDS, KINDS + 1  # the sorts of printed card are the kinds, and any joker
 ROW_STEPS, ROW_BINS = 4, 48  # see `bin_of`
-SCORE_STEPS, SCORE_BINS = 16, 224
-TOTAL, WINNER = FROM_HOUSE, FROM_HOUSE + 1  # follow the sources that cannot be negative
+SCORE_STEPS, SCORE_BINS = 16, 224  # on each side of 0
+TOTAL, WINNER = SOURCES, SOURCES + 1
 RowValues = tuple[int, int, int, int]  # by row
 _ROWS: Any = tuple(np.arange(ROWS))  # for plain numbers, numba would compile four `_row_value`s
 _view_of: Any = view_constructor(View)
@@ -44,7 +46,7 @@ class DecisionCounts:
     held: Annotated[Array, int, SORTS]
     hidden: Annotated[Array, int, SORTS, ROWS]
     herd_sizes: Annotated[Array, int, COLOURS]  # at the end, the largest first
-    final_points: Annotated[Array, int, WINNER + 1, SCORE_BINS]
+    final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
 
 
 @inlined
@@ -62,6 +64,18 @@ def bin_start(index: int, steps: int) -> int:
 
 
 @inlined
+def _score_bin(points: int) -> int:
+    """The bins of negative scores mirror the others."""
+    index = bin_of(max(points, -1 - points), SCORE_STEPS, SCORE_BINS)
+    return SCORE_BINS + (index if points >= 0 else -1 - index)
+
+
+def score_edges() -> list[int]:
+    starts = [bin_start(index, SCORE_STEPS) for index in range(SCORE_BINS + 1)]
+    return [-each for each in reversed(starts[1:])] + starts
+
+
+@inlined
 def sort_of(card: int) -> int:
     return JOKER if card >= ANIMAL_JOKER else card % KINDS
 
@@ -76,8 +90,10 @@ def rivals_waiting(view: View) -> int:
 
 @inlined
 def _pays_later(view: View, card: int) -> bool:
-    """A city, an animal for the largest herd, or a joker that stands for either."""
-    herds = view.herds[view.seat]
+    """A city, an animal for the largest herd, a joker for either, or a card worth keeping."""
+    herds, new = view.herds[view.seat], view.rules.cards
+    if card >= FIRST_NEW:
+        return bool(new.sets[new_kind(card), 1] + new.majority[new_kind(card), 0] > 0)
     if sort_of(card) == ANIMAL:
         return bool(herds[card // KINDS] == max(herds[0], herds[1], herds[2], herds[3]))
     return sort_of(card) >= CITY and card != BONUS_JOKER
@@ -89,6 +105,8 @@ def _row_value(view: View, row: int) -> int:
     full set for each card that pays later or is unknown."""
     flat = 0
     for card in range(CARDS):
+        flat += view.rows[row, card] * _pays_later(view, card)
+    for card in new_card_range(view.rules):
         flat += view.rows[row, card] * _pays_later(view, card)
     for seat in range(view.players):
         flat += view.face_down[seat, row]
@@ -132,14 +150,15 @@ def watch_choice(decisions: DecisionCounts, game: GameState, move: int) -> None:
     view = _view_of(game.table, game.seats[game.table._mover])
     card, row, left = move // ROWS, move % ROWS, view.cards_left[view.seat]
     waiting = rivals_waiting(view)
-    if view.follower_rows[view.seat] != NONE or not (left and waiting and 0 <= card <= FOLLOWER):
+    if view.follower_rows[view.seat] != NONE or not (left and waiting and card >= 0):
         return
     counts, claims = row_counts(view), int(card == FOLLOWER)
     turn = min(view.rules.hand - left, TURNS - 1)
     decisions.claims[turn, waiting - 1, bin_of(max(counts), ROW_STEPS, ROW_BINS), claims] += 1
     decisions.stakes[bin_of(at_stake(counts, waiting), ROW_STEPS, ROW_BINS), claims] += 1
     if not claims and plays_face_down(view):
-        decisions.hidden[sort_of(card), richer_rows(counts, row)] += 1
+        if card < FIRST_NEW:
+            decisions.hidden[sort_of(card), richer_rows(counts, row)] += 1
         sorts = 0
         for each in range(FOLLOWER):
             sorts |= int(view.hand[each] > 0) << sort_of(each)
@@ -154,10 +173,10 @@ def watch_ending(decisions: DecisionCounts, game: GameState) -> None:
         best = max(best, table.scores[seat])
         for source in range(TOTAL + 1):
             points = table.scores[seat] if source == TOTAL else game.points[seat, source]
-            decisions.final_points[source, bin_of(points, SCORE_STEPS, SCORE_BINS)] += 1
+            decisions.final_points[source, _score_bin(points)] += 1
         for colour in range(COLOURS):
             size, rank = table.herds[seat, colour], 0
             for other in range(COLOURS):
                 rank += (table.herds[seat, other], other) > (size, colour)
             decisions.herd_sizes[rank] += size
-    decisions.final_points[WINNER, bin_of(best, SCORE_STEPS, SCORE_BINS)] += 1
+    decisions.final_points[WINNER, _score_bin(best)] += 1

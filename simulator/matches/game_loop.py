@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from simulator.engine.cards import MAX_PLAYERS, SOURCES
-from simulator.engine.phases import OVER, TAKE, TURN, begin, decide, step
+from simulator.engine.cards import MAX_NEW_KINDS, MAX_PLAYERS, SOURCES
+from simulator.engine.new_cards import count_kind
+from simulator.engine.phases import OVER, SHOW, TAKE, TURN, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.matches.decision_statistics import watch_choice
@@ -12,7 +13,7 @@ from simulator.matches.tallies import Counts, Notes, count_game, watch_game, wat
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
-RESULT_COLUMNS = 3 + SOURCES  # seat, win, score, then points by source
+RESULT_COLUMNS = 3 + SOURCES + MAX_NEW_KINDS  # seat, win, score, points by source, new cards
 
 
 class Chunk:
@@ -42,7 +43,7 @@ def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
     for number in range(start, stop):
         chunk.number = number
         take_seats(chunk)
-        _play_game(chunk)
+        _play_game(chunk, len(results) > 0)
         count_game(chunk.counts, chunk.game, chunk.notes)
         if chunk.watched:
             watch_game(chunk.counts, chunk.game, chunk.notes)
@@ -64,7 +65,7 @@ def take_seats(chunk: Chunk) -> None:
 
 
 @inlined
-def _play_game(chunk: Chunk) -> None:
+def _play_game(chunk: Chunk, is_listed: bool) -> None:
     game, table = chunk.game, chunk.game.table
     begin(game, chunk.seed, chunk.number)
     draw_gifts(chunk.gifts, game)
@@ -77,6 +78,17 @@ def _play_game(chunk: Chunk) -> None:
         step(game, choice)
         if chunk.watched:
             watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)
+        if is_listed and phase == SHOW:
+            _note_new_cards(chunk)
+
+
+@inlined
+def _note_new_cards(chunk: Chunk) -> None:
+    table, taken = chunk.game.table, chunk.notes.new_cards
+    for seat in seats(table):
+        for kind in range(table.rules.cards.kinds):
+            earlier = taken[seat, kind] if table.round else 0
+            taken[seat, kind] = earlier + count_kind(table.takes[seat], kind)
 
 
 @inlined
@@ -87,3 +99,5 @@ def _list_game(chunk: Chunk, results: Array) -> None:
         result[2] = chunk.game.table.scores[seat]
         for source in range(SOURCES):
             result[3 + source] = chunk.game.points[seat, source]
+        for kind in range(MAX_NEW_KINDS):
+            result[3 + SOURCES + kind] = chunk.notes.new_cards[seat, kind]

@@ -12,10 +12,12 @@ from simulator.engine.cards import (
     ANIMAL_JOKER,
     CARD_NAMES,
     CARDS,
+    COLOURLESS,
     COLOURS,
     KINDS,
     NONE,
 )
+from simulator.engine.new_cards import new_card
 from simulator.engine.points import chest_score, person_points
 from simulator.engine.rng import below
 from simulator.engine.state import CHEST_JOKERS, Array, GameState
@@ -43,7 +45,7 @@ GAMES, SCORE, WINS, LEAD = range(GIFT_FIGURES)
 
 class Gifts:
     kinds: int  # 0 in a match without gifts
-    one_in: int  # games has a gift of a kind
+    one_in: int  # a kind is given in one game of so many
     cards: Annotated[Array, int, MAX_GIFTS, COLOURS]
     suits: Annotated[Array, int, MAX_GIFTS]  # whether it has the best colour, or a random one
     # In the game at hand:
@@ -55,7 +57,11 @@ class Gifts:
 def card_kinds(rules: Rules) -> dict[str, list[int]]:
     """The card of each colour, by the name of its kind."""
     kinds = {name: [*range(kind, ANIMAL_JOKER, KINDS)] for kind, name in enumerate(KIND_NAMES)}
-    return kinds | {CARD_NAMES[card]: [card] * COLOURS for card in range(ANIMAL_JOKER, CARDS)}
+    kinds |= {CARD_NAMES[card]: [card] * COLOURS for card in range(ANIMAL_JOKER, CARDS)}
+    for number, kind in enumerate(rules.kinds):
+        slots = [COLOURLESS] * COLOURS if kind.per_colour is None else range(COLOURS)
+        kinds[kind.name] = [new_card(number, slot) for slot in slots]
+    return kinds
 
 
 def gift_kinds(rules: Rules) -> dict[str, list[int]]:

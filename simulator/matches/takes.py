@@ -8,9 +8,11 @@ from simulator.engine.cards import (
     COLOURS,
     FOLLOWER,
     KINDS,
+    MAX_NEW_KINDS,
     ROWS,
     SOURCES,
 )
+from simulator.engine.new_cards import count_kind
 from simulator.engine.phases import OVER, ROUND_END, SHOW, TURN, begin, step
 from simulator.engine.state import Array, GameState, dtype_of
 from simulator.engine.turns import seats
@@ -24,10 +26,12 @@ class Take:
     turn: int  # how many of the player's cards came before the follower
     row: int
     cards: Annotated[Array, int, len(KIND_NAMES)]
+    new_cards: Annotated[Array, int, MAX_NEW_KINDS]
     # After the round:
     points: Annotated[Array, int, SOURCES]  # so far
     herds: Annotated[Array, int, COLOURS]
     chest: Annotated[Array, int, COLOURS + 1]
+    kept: Annotated[Array, int, MAX_NEW_KINDS]
     # After the game:
     final_score: int
     win: int
@@ -70,6 +74,8 @@ def _note_cards(take: Take, game: GameState, seat: int) -> None:
     for card in range(CARDS):
         kind = card % KINDS if card < ANIMAL_JOKER else KINDS + card - ANIMAL_JOKER
         take.cards[kind] += game.table.takes[seat, card]
+    for kind in range(game.table.rules.cards.kinds):
+        take.new_cards[kind] = count_kind(game.table.takes[seat], kind)
 
 
 @inlined
@@ -80,3 +86,5 @@ def _note_gains(take: Take, game: GameState, seat: int) -> None:
         take.herds[colour] = game.table.herds[seat, colour]
     for slot in range(COLOURS + 1):
         take.chest[slot] = game.chests[seat, slot]
+    for kind in range(game.table.rules.cards.kinds):
+        take.kept[kind] = game.table.kept[seat, kind]

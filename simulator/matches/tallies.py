@@ -11,6 +11,7 @@ from simulator.engine.cards import (
     FROM_BONUS,
     FROM_CITIES,
     MAX_HAND,
+    MAX_NEW_KINDS,
     MAX_PLAYERS,
     MAX_ROUNDS,
     ROWS,
@@ -32,7 +33,7 @@ _NO_JOKERS: Any = np.int64(0)  # for a plain 0, numba would compile `chest_score
 # Row 0 holds the sums of some quantities, and the rows below their cross-products.
 _QUANTITIES = max(MAX_PLAYERS, SOURCES)
 Moments = Annotated[Array, int, _QUANTITIES + 1, _QUANTITIES]
-MAX_GIFTS, GIFT_FIGURES = 18, 4  # see gifts.py
+MAX_GIFTS, GIFT_FIGURES = 10 + MAX_NEW_KINDS, 4  # see `gift_kinds` and `count_gifts`
 NOT_GIVEN, ANY_ROUND, FIRST_ROUND, LAST_ROUND, _TIMES = range(5)
 
 
@@ -49,7 +50,7 @@ class Counts:
     margins: Annotated[Array, int, MAX_MARGIN + 1]  # from the winner to the runner-up
     jokers: Moments  # the whole table's points from each kind
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
-    chests_decided: int
+    chests_decided: int  # with any other scoring at the end
     decisions: DecisionCounts
     # Only in matches with gifts, moments by kind and by when it was given:
     gifts: Annotated[Array, int, MAX_GIFTS, _TIMES, GIFT_FIGURES + 1, GIFT_FIGURES]
@@ -62,6 +63,7 @@ class Notes:
     wins: Annotated[Array, int, MAX_PLAYERS]
     other_wins: Annotated[Array, int, MAX_PLAYERS]
     values: Annotated[Array, int, _QUANTITIES]
+    new_cards: Annotated[Array, int, MAX_PLAYERS, MAX_NEW_KINDS]  # taken, if games are listed
     # Only in watched matches:
     history: Annotated[Array, int, MAX_ROUNDS, MAX_PLAYERS, SOURCES]  # points so far, by round
     herds_without_jokers: Annotated[Array, int, MAX_PLAYERS, COLOURS]
@@ -144,7 +146,9 @@ def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
     watch_ending(counts.decisions, game)
     table = game.table
     for seat in seats(table):
-        notes.values[seat] = game.points[seat, FROM_CITIES]
+        notes.values[seat] = table.scores[seat]
+        for source in range(SOURCES):
+            notes.values[seat] -= notes.history[table.rules.rounds - 1, seat, source]
     counts.chests_decided += _decided(game, notes, notes.values)
     for seat in seats(table):
         without = chest_score(table.rules.cities, game.chests[seat], _NO_JOKERS)

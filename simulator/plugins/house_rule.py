@@ -101,3 +101,9 @@ def _read(text: str, rules: Rules) -> InForce:
     with blaming(text):
         defaults = {key: each.default for key, each in rule.parameters.items()}
         return InForce(rule, rule.checked(defaults | typed_values(rule, values)))
+
+
+def scores_the_end(rules: Rules) -> bool:
+    """Whether anything but the chests scores once the rounds are over."""
+    has_end_rules = any(each.rule.at_end for each in in_force(rules))
+    return has_end_rules or bool(rules.majorities) or any(kind.stays for kind in rules.kinds)

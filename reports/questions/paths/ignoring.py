@@ -70,13 +70,14 @@ def _costlier(losses: list[list[Estimate]]) -> str:
 def _sources(experiments: Mapping[int, Experiment]) -> Block:
     rows = list(measure(experiments, SOURCE_NAMES).values())
     totals = {name: sum(points[name].value for points in rows) for name in SOURCE_NAMES}
-    if not (totals := {name: total for name, total in totals.items() if total > 0}):
+    if not (totals := {name: total for name, total in totals.items() if total}):
         return "Under these rules nothing scores."
-    ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:3]
-    parts = (f"{percent(totals[n] / sum(totals.values()))} from {SOURCE_WORDS[n]}" for n in ranked)
+    gains = {name: total for name, total in totals.items() if total > 0}
+    ranked = sorted(gains, key=gains.__getitem__, reverse=True)[:3]
+    parts = [f"{percent(gains[n] / sum(gains.values()))} from {SOURCE_WORDS[n]}" for n in ranked]
     return Chart(
         "sources",
-        f"All-rounders get {listing(parts)}",
+        f"All-rounders get {listing(parts)}" if parts else "All-rounders only lose points",
         size_labels(experiments),
         {"": {SOURCE_WORDS[name]: [points[name] for points in rows] for name in totals}},
         "number",
