@@ -298,12 +298,13 @@ def test_the_number_of_rounds_is_kept_unless_a_goal_frees_it(wanted, rounds):
 
 
 def test_every_rule_and_a_plug_ins_parameter_can_vary():
-    keys = [key for key in BASIC.values if key != "scoring.house_rules"] + ["family:points=4..6"]
+    filled = [key for key in BASIC.values if not key.startswith("end.")]  # an empty table cannot
+    keys = [key for key in filled if key != "scoring.house_rules"] + ["family:points=4..6"]
     spec = parse_specification(FAMILY, [4], ["rounds=1.."], keys)
     space = Space(FAMILY, spec.dimensions, spec.lengths)
     probes = [space.rules(each) for each in space.probes()]
     changed = {key for each in probes for key in each.values if each[key] != FAMILY[key]}
-    assert changed == set(BASIC.values) - {"deal.head_starts"}
+    assert changed == set(filled) - {"deal.head_starts"}
     assert probes[-1]["scoring.house_rules"] == ["family:points=4"]
     assert changes_in_words(FAMILY, probes[-1]) == [
         "The house rule family: points = 4, instead of 10."

@@ -191,7 +191,8 @@ def _table(key: str, today: list[int], ends: str) -> Dimension:
     if low > high:
         raise InputError(f"{key} has the empty range {ends}. Put the lower end first.")
     if not any(today):
-        raise InputError(f"{key} is all zeros, which no factor moves. Give it values with --set.")
+        state = "all zeros" if today else "empty"
+        raise InputError(f"{key} is {state}, which no factor moves. Give it values with --set.")
     signs, today = np.where(np.array(today) < 0, -1, 1), [abs(each) for each in today]
     scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
     slopes = np.linspace(-0.5, 0.5, len(today)) * (len(today) > 1)
