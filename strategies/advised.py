@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from simulator.engine.cards import FIRST_NEW
 from simulator.matches.decision_statistics import (
     TURNS,
     at_stake,
@@ -68,8 +67,7 @@ def advised(view: View) -> int:
         if waiting and not claimed and plays_face_down(view):
             merit = _hiding_merit(view, card, richer_rows(counts, row) + 1)
         if card > FOLLOWER and card_effect(view, card, row) < 0:
-            # The page knows no harmful cards. Such a one spoils the richest row once I have
-            # claimed. Until then it is played last, and into the poorest.
+            # A harmful card spoils the richest row after my claim, and until then comes last.
             merit = NEVER + counts[row] if claimed else -NEVER - counts[row]
         if best == NONE or merit > most:
             best, most = move, merit
@@ -87,7 +85,7 @@ def _enough(view: View, waiting: int) -> float:
 
 def _hiding_merit(view: View, card: int, rank: int) -> int:
     """The card that comes first in the page's order, in the row nearest to the one it names."""
-    if card >= FIRST_NEW:  # last of all, and in the poorest row
+    if card > FOLLOWER:  # a new card comes last, and in the poorest row
         return rank - (len(SORT_NAMES) + 3) * ROWS
     p, sort = view.params, sort_of(card)
     order = (p.order_one, p.order_two, p.order_three, p.order_animal, p.order_city, p.order_joker)

@@ -19,6 +19,10 @@ from strategies.registry import player_toml
 
 CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
 ROWS = ("richest", "2nd richest", "2nd poorest", "poorest")
+HARMFUL = (
+    " Hold back a card that costs points until you have claimed, and then lay it in the richest "
+    "row; if you must play it sooner, choose the poorest."
+)
 EDGES = [bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)]
 
 
@@ -180,7 +184,7 @@ def _what_to_lay(experiment: Experiment) -> list[Block]:
         Heading("What to lay"),
         *([Table(f"face-down-{experiment.size}", title, columns, rows, note)] if rows else []),
         "Otherwise, while a rival may claim, play the card that leaves its row poorest. This rule "
-        "of thumb was not read from the games.",
+        "of thumb was not read from the games." + HARMFUL * bool(experiment.rules.kinds),
     ]
 
 
