@@ -3,7 +3,7 @@ import platform
 
 import joblib
 
-from benchmarks import balancing, commands, network, one_core, release, strength
+from benchmarks import balancing, commands, network, one_core, playtests, release, strength
 
 PARTS = {
     "core": one_core.measure,
@@ -13,6 +13,7 @@ PARTS = {
     "waits": commands.waits,
     "scaling": commands.scaling,
     "balance": balancing.measure,
+    "playtests": playtests.measure,
 }
 
 if __name__ == "__main__":

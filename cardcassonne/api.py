@@ -23,7 +23,7 @@ from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.plugins.strategy import Strategy
-from simulator.rules.keys import key_of
+from simulator.rules.keys import TABLE_SIZES, key_of
 from simulator.rules.loading import factor_in, falling_tables
 from simulator.rules.rule_set import Rules
 
@@ -201,6 +201,32 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
     words = ["train", player, *(["against", *rivals] if rivals else [])]
     folder = None if job.dry_run else job.folder_for(words)
     return job.do(words, sizes, lambda study: _alone(trained_answer(study, start, others, folder)))
+
+
+def playtests(
+    files: str | Path | Sequence[str | Path], *, game_name: str | None = None, **options: Any
+) -> Result:
+    """Sets the real games in sheets, logs and records beside simulated ones."""
+    from reports.commands.playtests import LEVELS, playtests_answer
+    from reports.playtests.files import read_plays
+    from reports.playtests.selection import recorded_rules, select
+    from reports.playtests.simulation import check_games
+
+    job, paths = job_for("playtests", options), [Path(str(each)) for each in listed(files)]
+    check_games(job.game_count)
+    reading = read_plays(paths, job.loaded_rules, game_name)
+    own = None if options.keys() & {"rules", "set"} else recorded_rules(reading)
+    if own and own.changes:
+        job.rules = job.loaded_rules = own
+        job.warnings.append(f"The games are compared under the rules that they name: {own.name}.")
+    plays = select(reading, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
+    job.warnings += reading.warnings
+    levels = [job.level] if "level" in options else LEVELS
+
+    def work(study: Study) -> Outcome:
+        return _alone(playtests_answer(study, reading, plays, levels))
+
+    return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)
 
 
 def report(folder: str | Path) -> Result:

@@ -16,6 +16,7 @@ JOBS = {
     "Change and rebalance the rules": ("compare", "sweep", "balance"),
     "Try and improve players": ("run", "tournament", "tune", "train"),
     "Watch and play": ("replay", "advise", "play"),
+    "Check against real games": ("playtests",),
     "See what there is": ("rules", "strategies", "questions"),
 }
 
@@ -297,6 +298,27 @@ def play(
     The game is saved after each move, and the same command carries on.
     """
     _results().at_the_table("play", opponents, game=game, **options)
+
+
+@command(
+    "scores.csv",
+    "scores.xlsx BGStatsExport.json runs/evening --rules edition.toml",
+    players="Compare only this table size. Repeatable. Default: all that the files have.",
+    level="Compare with this level alone, which may be heuristic. Default: learned, medium, easy.",
+)
+def playtests(
+    files: Annotated[list[str], _words("FILE")],
+    game_name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which game it is, in a log of several.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Set real games beside simulated ones.
+
+    A FILE is a score sheet (.csv or .xlsx), an export from BoardGameGeek, BG Stats or `run`, a
+    record, or a folder that `play` saved.
+    """
+    _results().perform("playtests", files, game_name=game_name, **options)
 
 
 @command("runs/report")

@@ -43,6 +43,7 @@ TITLES = {
     "balance": "from goals to an edition",
     "tune": "tuning a player",
     "train": "training a network",
+    "playtests": "play-tests",
 }
 Outcome = tuple[Mapping[str, Answer], Mapping[str, Any]]  # answers by name, and the JSON summary
 

@@ -55,6 +55,7 @@ OPTIONS_OF: dict[str, Sequence[str]] = {
     "train": _all_but("level", "learned", "precision"),
     "run": _all_but("players", "effort", "level", "learned"),
     "compare": _all_but("rules"),
+    "playtests": _all_but("precision"),
     "replay": [*_AT_THE_TABLE, "scheduler"],
     **dict.fromkeys(["advise", "play"], (*_AT_THE_TABLE, "report")),
     "Game": ["rules", "set", "seed", "plugins"],

@@ -43,8 +43,9 @@ COLOURS = {
         "house": SKY,
     },
     "learned players": "#34495e",
-    **dict.fromkeys(["simpler players", "medium players", "easy players"], "#a9b7c6"),
     **{"printed cards": "#7d93ad", "new cards": RED},
+    **dict.fromkeys(["simpler players", "easy players"], "#a9b7c6"),
+    **{"medium players": "#6f8399", "real games": RED},
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)

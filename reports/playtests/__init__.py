@@ -1,0 +1,1 @@
+"""Real games: reading them from the files that people keep, and comparing them with ours."""
