@@ -282,8 +282,9 @@ def advise(
 
 
 @command(
-    "learned learned",
-    "balanced --rules box.toml --game 2",
+    "easy medium --web",
+    "human easy --web --host 0.0.0.0",
+    "learned learned --rules box.toml --game 2",
     effort="For hints and the final review: quick, normal (the default) or deep.",
 )
 def play(
@@ -291,12 +292,23 @@ def play(
     game: Annotated[
         int, typer.Option(metavar="K", help="Picks the deal and your seat, from 0.")
     ] = 0,
+    web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="0.0.0.0 lets your network in. Default: 127.0.0.1."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="0 takes any free one. Default: 8130.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the links.")] = False,
     **options: Any,
 ) -> None:
-    """Play against 1 to 4 computer players, here in the terminal.
+    """Play against 1 to 4 opponents, in the terminal or the browser.
 
-    The game is saved after each move, and the same command carries on.
+    With --web, an opponent may be `human`, and gets a link. The game is saved after each move, and
+    the same command carries on.
     """
+    options |= {"web": web, "host": host, "port": port, "browser": not no_browser}
     _results().at_the_table("play", opponents, game=game, **options)
 
 

@@ -41,5 +41,5 @@ class Result:
         """What a notebook shows."""
         from reports.output.notebook import cell_html
 
-        moves = self._advice.table() if self._advice else None
+        moves = self._advice.shown() if self._advice else None
         return cell_html(self.text, self.summary.get("warnings", ()), self._report, moves)

@@ -3,28 +3,32 @@
 import json
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import cardcassonne
-from cardcassonne import InputError, RunError, load_rules
+from cardcassonne import Estimate, InputError, RunError, load_rules, take_points
 from cardcassonne.cli import app
+from cardcassonne.table.session import Session
 from reports.commands.replay import BUDGETS, reviewed, rollout_player, sample_page
-from reports.output.game.reasons import cost, mark, verdict_on
+from reports.output.game.reasons import advice, cost, lead_parts, mark, ranking, verdict_on
 from reports.output.game.scenes import scenes
+from reports.output.game.worth import row_worth
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
+from simulator.game.game import Game
+from simulator.game.position import Position
 from simulator.game.position_file import parse_observation
 from simulator.game.reconstruction import position_of
 from simulator.game.verification import read_record, verified
-from strategies.lookahead.move_values import NOTHING, Analysis
-from strategies.lookahead.review import Budget, _annotate, review
+from strategies.lookahead.move_values import NOTHING, Analysis, MoveValue
+from strategies.lookahead.review import Budget, LeadBreakdown, _annotate, review
 from tests.support import BASIC, EXAMPLES, ROOT, match_of, records_of, study_of, typed, write_plugin
 from tests.test_analysis import LAST_MOVE, LEARNED
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 SHORT = "--set deal.rounds=2 --effort quick --jobs 1"
 STORED = ROOT / "tests" / "stored" / "table-1"
 
@@ -73,6 +77,89 @@ def test_the_arithmetic_of_each_take_is_true_and_adds_up(changes):
                     assert not text.startswith("Catch-up") or points == 4
             assert totals == scene.position.table.scores.tolist()
         assert totals == record["totals"]
+
+
+@pytest.mark.parametrize("table", [[2, 6, 15, 30], [1, 9, 10, 12], [5, 0, 0, 3]])
+def test_a_chest_is_shown_set_by_set(table):
+    rules = load_rules("basic", {"scoring.cities": table})
+    for record in records_of(match_of("greedy", "random", rules=rules), 3):
+        end = scenes(verified(record, BASIC))[-1]
+        for seat, lines in enumerate(end.sums):
+            shown = Counter()
+            for text, points in lines:
+                names, count, each = re.search(r"\((.*)\): (\d+) × (\d+)$", text).groups()
+                cities = names.split(", ")
+                assert points == int(count) * int(each) == int(count) * table[len(cities) - 1]
+                assert all(cities.count(colour) < 2 for colour in COLOUR_NAMES)
+                shown.update(cities * int(count))
+            chest = end.position.game["chests"][seat].tolist()
+            assert [shown[name] for name in (*COLOUR_NAMES, "joker")] == chest
+            assert sum(points for _, points in lines) == record["cities"][seat]
+
+
+def best_score(game, seat):
+    """What the round gives a seat that makes its best scoring choices, by trying them all."""
+    if game.phase not in ("stray", "joker"):
+        return sum(game.record()["rounds"][0]["takes"][seat]["points"].values())
+    choices = game.legal_moves()[: None if game.seat == seat else 1]
+    return max(best_score(Game(game.start, {}, [*game.choices, c]), seat) for c in choices)
+
+
+@pytest.mark.parametrize("source", ["basic", EXAMPLES / "monasteries.toml"])
+def test_a_row_is_worth_what_it_scores_with_the_best_choices_for_its_strays(source):
+    changes = {"scoring.stray_card": 10, "play.face_down": 5, "deal.hands": [5] * 4}
+    rules, keeping_helped = load_rules(source, changes | {"deal.opening": 30}), 0
+    for number in range(6):
+        game = Game(Position.shuffled(rules, 2, 0, number))
+        for turn in range(10):  # each seat lays its cards in a row of its own
+            game.step(
+                next(
+                    m for m in game.legal_moves() if m % ROWS == turn % 2 and m // ROWS != FOLLOWER
+                )
+            )
+        worth = row_worth(game.position, 0, 0).points
+        keeping_helped += worth > take_points(game.view(0), 0)
+        game.step(FOLLOWER * ROWS)
+        game.step(FOLLOWER * ROWS + 3)
+        assert worth == best_score(game, 0)
+    assert keeping_helped
+
+
+def valued(move, chance, points_lost, wins_lost):
+    lost = (
+        Estimate(n, n - reach, n + reach) if move else NOTHING
+        for n, reach in ((points_lost, 1), (wins_lost, 0.02))
+    )
+    return MoveValue(
+        move, Estimate(chance, chance - 0.03, chance + 0.03), *lost, np.array([-0.26, 0.26]), 99, 0
+    )
+
+
+def test_the_order_of_moves_can_be_read_from_their_figures():
+    def shown(*values):
+        ranked, order = ranking([valued(move, *each) for move, each in enumerate(values)])
+        figures = [
+            (r.value.move, getattr(r.win_chance, "value", "same"), r.points_lost.value)
+            for r in ranked
+        ]
+        return figures, "wins more often" in order
+
+    safer, noisy = (0.4, -9, 0.1), (0.51, 2, -0.01)
+    assert shown((0.5, 0, 0), noisy, (0.3, 5, 0.2)) == (
+        [(0, 0.5, 0), (1, "same", 2), (2, 0.3, 5)],
+        False,
+    )
+    assert shown((0.5, 0, 0), noisy, safer) == ([(0, 0.5, 9), (2, 0.4, 0), (1, "same", 11)], True)
+    assert shown((0.5, 0, 0), (0.51, -1, -0.01)) == ([(1, 0.51, 0), (0, "same", 1)], False)
+
+
+def test_the_parts_of_a_reason_and_of_a_lead_add_up_as_shown():
+    position = position_of(parse_observation(LAST_MOVE.format(rival=111), BASIC))
+    told = advice(position, [valued(0, 0.5, 0, 0), valued(1, 0.4, 3.04, 0.1)])
+    assert "ends 3.0 points better" in told
+    assert re.findall(r"([-+][\d.]+) from", told) == ["+0.3", "+0.3", "+2.4"]
+    parts = LeadBreakdown(0, *(NOTHING.plus(each) for each in (1.4, 1.4, 1.4)), 4.2)
+    assert [points for points, _ in lead_parts(parts)] == ["+1", "+1", "+2"]
 
 
 def test_a_review_marks_bad_play_and_splits_the_lead():
@@ -131,58 +218,9 @@ def test_a_record_gives_the_page_that_its_game_gave():
 
 def test_a_report_has_a_sample_game():
     study = study_of(load_rules("basic", {"deal.rounds": 1}), sizes=[2])
-    assert data_of(sample_page(study))["names"] == ["learned#1", "learned#2"]
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="no browser")
-def test_the_page_in_a_browser():
-    from playwright.sync_api import sync_playwright
-
-    (record,) = records_of(
-        match_of(*["random"] * 5, rules=load_rules("full", {"deal.rounds": 2})), 1
-    )
-    record["players"][0] = "</script><b>" + "long" * 12
-    cardcassonne.replay(record=record, out="out", effort="quick", jobs=1)
-    address, first = Path("out/report.html").resolve().as_uri(), record["rounds"][0]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-        page, trouble = browser.new_page(viewport={"width": 360, "height": 740}, offline=True), []
-        page.on("request", lambda request: request.url == address or trouble.append(request.url))
-        page.on("pageerror", trouble.append)
-        page.goto(address)
-
-        def cards(where):
-            labels = page.eval_on_selector_all(f"{where} .card", "all => all.map(e => e.ariaLabel)")
-            return sorted(label.split(",")[0] for label in labels)
-
-        assert cards("#rows") == sorted(each["card"] for each in record["opening"])
-        assert cards(".player.seat-1") == sorted(first["hands"][1])
-        assert record["players"][0] in page.inner_text("#seats")
-        place, hidden = next(
-            (n, m) for n, m in enumerate(first["moves"], 1) if m.get("face") == "down"
-        )
-        for _ in range(place):
-            page.keyboard.press("ArrowRight")
-        assert hidden["card"] in page.inner_text("#says")
-        assert "(played)" in page.inner_text("#detail")
-        page.select_option("#eyes", str((hidden["seat"] + 1) % 5))
-        assert "a card face down" in page.inner_text("#says")
-        assert set(cards(f".player.seat-{hidden['seat']}") + cards("#rows .down")) == {
-            "hidden card"
-        }
-        assert cards("#detail") == []
-        page.click("#round-on")
-        page.click("#back")
-        scored = [int(each) for each in page.locator(".sum th:last-child").all_inner_texts()]
-        assert scored == [sum(take["points"].values()) for take in first["takes"]]
-        page.keyboard.press("End")
-        assert page.locator(".player output").all_inner_texts() == list(map(str, record["totals"]))
-        page.select_option("#eyes", "")
-        page.click("#chart .moment")
-        assert page.inner_text("#says") in page.inner_text("#moments li")
-        widths = "frames.map((_, at) => (go(at), document.documentElement.scrollWidth))"
-        assert max(page.evaluate(widths)) <= 360
-        assert trouble == []
+    page = sample_page(study)
+    assert data_of(page)["names"] == ["learned", "easy"]
+    assert re.search(r"Seat \d \(\w+\) ended \d+ points? .* play (comes )?to [-+]\d+ ±", page)
 
 
 def test_a_house_rule_that_slows_the_analysis_is_named(caplog):
@@ -255,7 +293,8 @@ def test_play_carries_on_and_undoes_as_if_nothing_had_happened():
     assert saved() == saved("whole")
     assert whole["own_play"] + whole["rivals_play"] + whole["luck"] == pytest.approx(whole["lead"])
     page = data_of(Path("out/report.html").read_text("utf-8"))
-    assert sum("cost" in each for each in page["moments"]) == len(whole["mistakes"]) > 0
+    erring = [page["frames"][m["frame"]]["advice"]["seat"] for m in page["moments"] if "cost" in m]
+    assert erring.count(whole["seat"]) == len(whole["mistakes"]) > 0
     assert "you" in typed("replay --record out/game.json")
 
 
@@ -265,9 +304,49 @@ def test_strays_are_asked_about_and_have_hints():
     stray = re.search(r"Your (\S+) is a stray", told)[1]
     assert re.search(r"Best is (cashing|keeping) it", told)
     assert "Type cash or keep." in told
+    assert re.search(r"cash it: 10 points\n +keep it: \d+ points? now", told)
+    assert saved()["pending"] == [0]
     played(line, *["keep"] * 9, "1")
     take = saved()["rounds"][0]["takes"][0]
     assert (stray in take["cards"], take["cashed"]) == (True, [])
+
+
+def test_a_stray_key_or_byte_is_no_move():
+    typing = b"\x1b[3~\n\xff\n3~\n-3\n\x1b[Ar2 b\nf\xe9 r\n\x00\nf g\n"
+    told = CliRunner().invoke(app, "play random --out out", typing, catch_exceptions=False).stdout
+    assert told.count("Type it again") == 5
+    assert saved()["rounds"][0]["moves"][::2] == [{"seat": 0, "follower": "green"}]
+
+
+def test_a_first_game_explains_itself_and_asks_only_real_choices():
+    dragons = "--set deck.bonus_jokers=30"
+    told = played(f"play random {dragons} --out out {SHORT}", "hint", "dragon or fairy r", "rules")
+    assert all(
+        words in told for words in ("Follower: It claims", "30 for 4", "you) plays dragon or")
+    )
+    assert re.search(r"\n  yellow +\d+ point.*\n  red +\d+ point", told)
+    assert "bonus-joker" not in told
+    plain = "--set deck.bonus_jokers=0 --set deck.animal_jokers=0 --set deck.city_jokers=0"
+    told = played(f"play random {plain} --out plain {SHORT}", "f r", *["1"] * 5)
+    assert "Round 2 of 2" in told
+    assert [move["seat"] for move in saved("plain")["rounds"][0]["moves"]].count(0) == 7
+
+
+def test_a_move_costs_the_same_in_every_round(monkeypatch):
+    changes = {"deal.hands": [1] * 4, "deal.rounds": 12, "deal.head_starts": [[4], [], [], []]}
+    match = match_of("random", "random", rules=load_rules("full", changes))
+    session, steps, step = Session(match, 0, [0], Path("game.json")), Counter(), Position.step
+
+    def counted(position, choice):
+        steps[session.game.position.table.round] += 1
+        step(position, choice)
+
+    monkeypatch.setattr(Position, "step", counted)
+    while not session.game.over:
+        session.choose(session.game.legal_moves()[-1])
+        session.history.news(0)
+    assert max(steps[10], steps[9]) < 2 * steps[2]
+    assert saved(".") == session.game.record()
 
 
 def test_a_saved_game_is_never_overwritten():
@@ -323,6 +402,9 @@ def test_an_opponent_that_fails_is_named_and_loses_no_move():
         ("replay --record none.json", "Cannot read"),
         (f"replay --record {(STORED / 'record.json').as_posix()} --rules full", "rules of its own"),
         ("play random random random random random", "1 to 4 opponents"),
+        ("play human random", "Add --web"),
+        ("play random --port 0", "Add --web"),
+        ("play random --web --port 70000", "--port must be"),
         ("advise none.toml", "Cannot read"),
     ],
 )

@@ -121,7 +121,8 @@ def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -
         return
     say(result.text)
     if advice := result._advice:
-        print_table(advice.table())
+        print_table(moves := advice.shown())
+        say(moves.note)
         print()
         print_picture(advice.position, advice.position.mover, advice.names, chests=True)
     print()

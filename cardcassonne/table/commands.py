@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -10,12 +10,15 @@ from typing import Any
 
 from cardcassonne.api import Players, job_for
 from cardcassonne.job import Job
+from cardcassonne.printing import say
 from cardcassonne.result import Result
-from cardcassonne.table.terminal import SAVED, Session
+from cardcassonne.table.links import listening
+from cardcassonne.table.session import SAVED, Session
+from cardcassonne.table.terminal import play_in_terminal
 from cardcassonne.values import check_whole, count_of
 from reports.answer import plain
 from reports.commands.advise import advise_on, gaps_in
-from reports.commands.replay import reviewed
+from reports.commands.replay import Reviewed, reviewed
 from reports.experiments.provenance import rules_summary
 from reports.experiments.study import Study
 from reports.output.stored import PAGE
@@ -34,6 +37,7 @@ from simulator.rules.rule_set import Rules
 from strategies.random import random
 
 RECORD, POSITION = "record.json", "understood.toml"
+HUMAN, HOST, PORT = "human", "127.0.0.1", 8130
 
 
 def replay(
@@ -111,25 +115,76 @@ def advise(position: str | Path, **options: Any) -> Result:
         return replace(_result(study, folder, advice.text, summary), _advice=advice)
 
 
-def play(opponents: Players, *, game: int = 0, **options: Any) -> Result:
-    """You against 1 to 4 players, by standard input and output. A saved game is carried on."""
+def play(
+    opponents: Players,
+    *,
+    game: int = 0,
+    web: bool = False,
+    host: str | None = None,
+    port: int | None = None,
+    browser: bool = True,
+    **options: Any,
+) -> Result:
+    """You against 1 to 4 players, by standard input and output. A saved game is carried on.
+
+    With `web`, it serves the table to browsers until Ctrl-C, and an opponent may be "human".
+    """
     job = job_for("play", options)
     if not 0 < len(texts := job.names(opponents)) < MAX_PLAYERS:
-        raise InputError(f"Name 1 to {MAX_PLAYERS - 1} opponents, as in `play learned learned`.")
+        raise InputError(f"Name 1 to {MAX_PLAYERS - 1} opponents, as in `play easy medium`.")
     check_whole(game, "--game", 0, MAX_GAMES)
-    you, size = replace(default_player(random), label="you"), len(texts) + 1
-    match = Match(job.loaded_rules, [you, *job.lineup(texts, size)], job.seed)
-    with job.studying(["play", *texts, str(game)], [size]) as (study, folder):
-        session = Session(match, int(game), folder / SAVED, study)
+    check_whole(port or 0, "--port", 0, 65535)
+    match, humans = _seated(job, texts)
+    if not web and humans[1:]:
+        raise InputError("Each human needs a screen of their own. Add --web.")
+    if not web and (host is not None or port is not None or not browser):
+        raise InputError(
+            "--host, --port and --no-browser are for the table in a browser. Add --web."
+        )
+    with ExitStack() as cleanup:
+        host = host or HOST
+        listener = web and cleanup.enter_context(listening(host, PORT if port is None else port))
+        words, size = ["play", *texts, str(game)], len(match.lineup)
+        study, folder = cleanup.enter_context(job.studying(words, [size]))
+        session = Session(match, int(game), humans, folder / SAVED)
         (folder / PAGE).unlink(missing_ok=True)  # of an earlier game, perhaps with these cards
-        if not session.run():
-            text = f"The game is saved in {folder / SAVED}. Run the same command to carry on."
-            return _result(study, folder, text, {"finished": False})
-        found = reviewed(study, session.game)
-        if job.report:
-            write_text(folder / PAGE, found.page)
-        text = f"{found.text(session.you)} For a new deal, add `--game {game + 1}`."
-        return _result(study, folder, text, {"finished": True, **found.summary(session.you)})
+        for note in session.notes:
+            say(note)
+        if not listener:
+            return _ending(job, study, session, play_in_terminal(session, study))[0]
+        from cardcassonne.table.server import invite, serving, wait_for_ctrl_c
+
+        with serving(session, study, listener, host) as table:
+            invite(table, session.you, host, listener.getsockname()[1], browser)
+            result, table.reviewed = _ending(job, study, session, table.wait_for_the_end())
+            if table.reviewed:
+                print("The review is in the browser. Ctrl-C closes the table.", flush=True)
+                wait_for_ctrl_c()
+        return result
+
+
+def _seated(job: Job, texts: Sequence[str]) -> tuple[Match, list[int]]:
+    """The match, with you first, and the humans' places in its line-up."""
+    is_free = HUMAN not in job.strategies  # a plug-in may have taken the name
+    humans = [0, *(n for n, text in enumerate(texts, 1) if is_free and text.lower() == HUMAN)]
+    human = replace(default_player(random), label=HUMAN if humans[1:] else "you")
+    job.loaded_rules.check(size := len(texts) + 1)
+    lineup = [human if n in humans else job.lineup([texts[n - 1]], size)[0] for n in range(size)]
+    return Match(job.loaded_rules, lineup, job.seed), humans
+
+
+def _ending(job: Job, study: Study, session: Session, over: bool) -> tuple[Result, Reviewed | None]:
+    folder, game = session.file.parent, session.game
+    if not over:
+        text = f"The game is saved in {session.file}. Run the same command to carry on."
+        return _result(study, folder, text, {"finished": False}), None
+    print("Looking back on the game, move by move...", flush=True)
+    found = reviewed(study, game)
+    if job.report:
+        write_text(folder / PAGE, found.page)
+    text = f"{found.text(session.you)} For a new deal, add `--game {game.heading['game'] + 1}`."
+    summary = {"finished": True, "humans": session.humans, **found.summary(session.you)}
+    return _result(study, folder, text, summary), found
 
 
 def _write_copy(path: Path, text: str, source: object) -> None:

@@ -1,198 +1,169 @@
-"""`play`: a game in the terminal, saved after every move."""
+"""`play` in the terminal: the table as text, and moves as they are typed."""
 
-import json
 import sys
-from itertools import groupby
-from pathlib import Path
+from contextlib import suppress
+from importlib import import_module
 
 from cardcassonne.printing import harmless, print_picture, print_table, say
-from reports.card_words import expansion_in_words
+from cardcassonne.table.prompts import row_prospect, scoring_question
+from cardcassonne.table.session import Session
 from reports.commands.advise import advise_on
 from reports.experiments.study import Study
-from reports.output.game.scenes import scenes
+from reports.output.game.how_to_play import how_to_play, scoring_tables
 from reports.output.game.transcript import scene_lines
 from reports.words import listing
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
-from simulator.engine.phases import CASH, JOKER, STRAY, TURN
-from simulator.errors import InputError, PluginError
-from simulator.files import write_text
+from simulator.engine.phases import CASH, JOKER, TURN
+from simulator.errors import InputError
 from simulator.game.game import Game
 from simulator.game.position import KEEP, Position
 from simulator.game.position_file import find_card, words_in
-from simulator.game.verification import read_record, verified
-from simulator.matches.match import Match
-from simulator.rules.rule_set import written
+from simulator.rules.rule_set import Rules, written
 
-SAVED = "game.json"
 HINTED = 5  # moves
 HELP = (
-    "Type a move's number, or the move itself: `red 2`, `red 2 blue` for a card and its row, "
-    "`follower green`. Also: hint, undo, rules, help, quit. In a row, ?2 is a face-down card of "
-    "seat 2, and brackets hold what a follower claims."
+    "Type a card, and its row if it may go anywhere: `red 2`, `red 2 blue`, `follower green`. "
+    "First letters will do: `r2 b`, `f g`. Also: hint, undo, rules, help, quit. In a row, ?2 is a "
+    "face-down card of seat 2, and brackets hold what a follower claims."
 )
-_CLAIMS = ("follower", "claim", "f")
+_CLAIMS = ("follower", "claim")
 _FILLERS = {"play", "place", "put", "to", "in", "on", "the", "row", "herd", "face", "down", "up"}
+_FILLERS |= {"it", "or"}
+_WORDS = (*COLOUR_NAMES, "animal", "city", "joker", "dragon", "follower")  # that may be shortened
 
 
-class Session:
-    """You are the first of the match's line-up."""
-
-    def __init__(self, match: Match, number: int, file: Path, study: Study) -> None:
-        self._file, self._study, heading = file, study, match.heading(number)
-        self._players = [match.lineup[each] for each in heading["lineup"]]  # by seat
-        self.you = heading["lineup"].index(0)
-        start = Position.shuffled(match.rules, len(match.lineup), match.seed, number)
-        self.game = Game(start, heading | {"you": self.you, "seed": match.seed})
-        self._earlier: list[Game] = []  # before each of your choices
-        self._told = 0  # scenes
-        if file.exists():
-            self._resume()
-
-    def _resume(self) -> None:
-        record, fresh = read_record(self._file), self.game.record()
-        elsewhere = "Move the file away to start again, or choose another --out."
-        if any(record.get(key) != fresh[key] for key in (*self.game.heading, "rules", "opening")):
-            raise InputError(f"{self._file} is of other players, rules or deals. {elsewhere}")
-        changed = False
-        try:
-            for choice in verified(record, self.game.rules, named=True).choices:
-                if self.game.seat != self.you:
-                    changed |= self._rivals_choice() != choice  # which also restores its memory
-                self._step(choice)
-        except InputError as error:
-            raise InputError(f"{self._file}: {error} {elsewhere}") from None
-        self._told = len(scenes(self.game))
-        say(f"Carrying on from {self._file}.")
-        if changed:
-            say(f"A rival now plays otherwise than it did; its moves so far stand. {elsewhere}")
-
-    def run(self) -> bool:
-        """Plays until the game is over, which it returns, or until you leave."""
-        say(f"You have seat {self.you + 1}, under the rules {self.game.rules.name}. {HELP}")
-        self._explain_expansion()
-        while True:
-            while not (game := self.game).over and not self._is_asked():
-                self._step(
-                    game.legal_moves()[0] if game.seat == self.you else self._rivals_choice()
-                )
-            self._save()
-            self._tell()
-            if game.over:
-                say("Looking back on the game, move by move...")
-                return True
-            self._show()
-            if not self._listen():
-                return False
-            self._save()
-
-    def _explain_expansion(self) -> None:
-        for name, words in expansion_in_words(self.game.rules):
-            say(f"{name}: {words}", "  ")
-
-    def _save(self) -> None:
-        write_text(self._file, json.dumps(self.game.record()) + "\n")
-
-    def _rivals_choice(self) -> int:
-        try:
-            return self.game.choice_of(self._players[self.game.seat])
-        except PluginError as error:
-            raise PluginError(f"{error} Your game is saved.") from None
-
-    def _is_asked(self) -> bool:
-        game = self.game
-        return game.seat == self.you and (game.phase == "move" or len(game.legal_moves()) > 1)
-
-    def _step(self, choice: int) -> None:
-        before = [self.game.copy()] * self._is_asked()
-        self.game.step(choice)
-        self._earlier += before
-
-    def _tell(self) -> None:
+def play_in_terminal(session: Session, study: Study) -> bool:
+    """Plays until the game is over, which it returns, or until you leave."""
+    _prepare_input()
+    game, you = session.game, session.you
+    say(f"You have seat {you + 1}, under the rules {game.rules.name}.")
+    if not session.resumed:
+        _explain(game)
+    say(HELP)
+    while True:
         print()
-        for scene in scenes(self.game)[self._told :]:
-            for line in scene_lines(scene, self.game.names, self.you):
+        for scene in session.history.news(you):
+            for line in scene_lines(scene, game.names, you):
                 say(line.lstrip(), line[: len(line) - len(line.lstrip())])
-            self._told += 1
+        if session.game.over:
+            return True
+        session.game.position.run(lambda position: _ask(position, game.names))
+        if not _listen(session, study):
+            return False
 
-    def _show(self) -> None:
-        position, names = self.game.position, self.game.rules.card_names
-        print()
-        print_picture(position, self.you, self.game.names, self.game.rules["play.open_chests"])
-        numbered = list(enumerate(position.choices(), 1))
-        if position.phase == STRAY:
-            stray, points = names[position.table.stray], position.table.rules.stray_card
-            say(f"Your {stray} is a stray: 1 cash it for {points}, or 2 keep it?")
-        elif position.phase == JOKER:
-            herds = listing((f"{n} {COLOUR_NAMES[colour]}" for n, colour in numbered), "or")
-            say(f"Which herd does your animal joker join: {herds}?")
-        else:
-            for card, moves in groupby(numbered, lambda pair: pair[1] // ROWS):
-                face_down = " face down" * position.piece(card * ROWS).face_down
-                rows = (f"{number:>2} {COLOUR_NAMES[move % ROWS]:8}" for number, move in moves)
-                print(f"  {names[card] + face_down:24} {''.join(rows)}".rstrip())
 
-    def _listen(self) -> bool:
-        """Until the game has changed. False if you leave."""
-        fillers = _FILLERS - {kind.name for kind in self.game.rules.kinds}
-        while (line := _line()) is not None:
-            typed = words_in(line, self.game.rules)
-            match words := [word for word in typed if word not in fillers]:
+def _explain(game: Game) -> None:
+    for topic, words in how_to_play(game.rules, game.players):
+        say(f"{topic}: {words}", "  ")
+    for title, _, points, note in scoring_tables(game.rules):
+        sizes = ", ".join(f"{each} for {size}" for size, each in enumerate(points, 1))
+        say(f"{title}: {sizes}. {note}", "  ")
+
+
+def _ask(position: Position, names: list[str]) -> None:
+    seat = position.mover
+    print()
+    print_picture(position, seat, names, position.rules["play.open_chests"])
+    if position.phase != TURN:
+        question, answers = scoring_question(position)
+        say(f"{question} Type {listing((each.split()[0] for each in answers.values()), 'or')}.")
+        for answer in answers.values():
+            say(answer, "  ")
+        return
+    say("A follower would now claim, from the cards that you know:")
+    for row, name in enumerate(COLOUR_NAMES):
+        say(f"{name:8}{row_prospect(position, seat, row)}", "  ")
+    pieces = [position.piece(move) for move in position.choices()]
+    card = "a card" + " face down in any row" * any(piece.face_down for piece in pieces)
+    kinds = dict.fromkeys("your follower" if each.card == FOLLOWER else card for each in pieces)
+    say(f"Play {listing(kinds, 'or')}.")
+
+
+def _listen(session: Session, study: Study) -> bool:
+    """Until the game has changed. False if you leave."""
+    game = session.game
+    while (line := _line()) is not None:
+        try:
+            match words := _words(line, game.rules):
                 case ["quit" | "q" | "exit"]:
                     break
-                case ["undo" | "u"] if self._earlier:
-                    self.game = self._earlier.pop()
-                    self._told = len(scenes(self.game))
+                case ["undo" | "u"]:
+                    session.undo()
                     say("Your last move is taken back.")
                     return True
-                case ["undo" | "u"]:
-                    say("There is nothing to undo.")
                 case ["hint" | "h"]:
-                    advice = advise_on(self._study, self.game)
+                    advice = advise_on(study, game)
                     say(advice.text)
-                    print_table(advice.table(HINTED))
+                    print_table(moves := advice.shown(HINTED))
+                    say(moves.note)
                 case ["rules"]:
-                    for key, value in self.game.rules.identity.items():
+                    _explain(game)
+                    for key, value in game.rules.changes.items():
                         say(f"{key} = {written(value)}", "  ")
-                    self._explain_expansion()
                 case [] | ["help"]:
                     say(HELP)
+                case _ if line.isdecimal() and not sys.stdin.isatty():
+                    session.choose(_numbered(game.position, int(line)))
+                    return True
                 case _:
-                    try:
-                        self._step(typed_choice(self.game.position, words))
-                        return True
-                    except InputError as error:
-                        say(str(error))
-        return False
+                    session.choose(typed_choice(game.position, words))
+                    return True
+        except InputError as error:
+            say(str(error))
+    return False
+
+
+def _prepare_input() -> None:
+    with suppress(AttributeError, OSError):  # not every stream can be told
+        sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import_module("readline")  # with which the arrows and Delete edit the line
 
 
 def _line() -> str | None:
     """Piped input is echoed, so that the output reads like a game at the keyboard."""
     try:
-        line = input("> ")[:200]
+        line = input("> ")[:200].lstrip("\N{BYTE ORDER MARK}")
     except EOFError:
         print()
         return None
     except UnicodeDecodeError:
-        raise InputError("The input is not text. Pipe plain UTF-8. Your game is saved.") from None
+        line = "\N{REPLACEMENT CHARACTER}"
     if not sys.stdin.isatty():
         print(harmless(line))
-    return line
+    return " ".join(line.split())
+
+
+def _words(line: str, rules: Rules) -> list[str]:
+    if not line.isprintable() or "\N{REPLACEMENT CHARACTER}" in line:
+        raise InputError("That holds a key or a byte that is no text. Type it again.")
+    new = [kind.name for kind in rules.kinds]
+    return [word for word in words_in(line, rules) if word in new or word not in _FILLERS]
+
+
+def _numbered(position: Position, number: int) -> int:
+    """For scripts. No list is shown, since its numbers would change with every turn."""
+    if not 1 <= number <= len(choices := position.choices()):
+        raise InputError(f"Pick a number from 1 to {len(choices)}.")
+    return choices[number - 1]
 
 
 def typed_choice(position: Position, words: list[str]) -> int:
-    """From its number in the list, or from its words."""
-    choices, named = position.choices(), {"cash": CASH, "keep": KEEP}
-    if words[0].isdecimal() and not words[1:]:
-        if not 1 <= int(words[0]) <= len(choices):
-            raise InputError(f"Pick a number from 1 to {len(choices)}.")
-        return choices[int(words[0]) - 1]
     if position.phase == TURN:
-        return _typed_move(position, words)
+        known = (*_WORDS, *(kind.name for kind in position.rules.kinds))
+        return _typed_move(position, [_completed(word, known) for word in words])
+    named = {"cash": CASH, "keep": KEEP}
     if position.phase == JOKER:
-        named = {name: colour for colour, name in enumerate(COLOUR_NAMES) if colour in choices}
-    if words[0] not in named:
+        named = {COLOUR_NAMES[colour]: colour for colour in position.choices()}
+    if words[1:] or (word := _completed(words[0], tuple(named))) not in named:
         raise InputError(f"Type {listing(named, 'or')}.")
-    return named[words[0]]
+    return named[word]
+
+
+def _completed(word: str, known: tuple[str, ...]) -> str:
+    """The first of the known words that begins so."""
+    return word if word in known else next((k for k in known if k.startswith(word)), word)
 
 
 def _typed_move(position: Position, words: list[str]) -> int:

@@ -8,7 +8,7 @@ from reports.commands.replay import rollout_player
 from reports.experiments.provenance import caveat
 from reports.experiments.study import Study
 from reports.output.game.page import position_page
-from reports.output.game.reasons import advice, named
+from reports.output.game.reasons import advice, named, ranking
 from reports.words import listing
 from simulator.engine.cards import ROWS
 from simulator.game.game import Game
@@ -18,6 +18,7 @@ from simulator.game.records import written_move
 from strategies.lookahead.move_values import WHOLE_GAMES_FROM, Analysis, MoveValue
 
 ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # of rollouts
+COLUMNS = {"Move": "text", "Win chance": "share", "Points lost": "number"}
 
 
 class Advice(NamedTuple):
@@ -35,10 +36,16 @@ class Advice(NamedTuple):
         seats = range(self.position.players)
         return ["you" if seat == self.position.mover else "rival" for seat in seats]
 
-    def table(self, most: int | None = None) -> Table:
-        columns = {"Move": "text", "Win chance": "share", "Points lost": "number"}
-        rows = [(named(self.position, v), v.win_chance, v.points_lost) for v in self.values[:most]]
-        return Table("moves", "The moves", columns, rows)
+    def table(self) -> Table:
+        """The figures as the JSON has them."""
+        rows = [(named(self.position, v), v.win_chance, v.points_lost) for v in self.values]
+        return Table("moves", "The moves", COLUMNS, rows)
+
+    def shown(self, most: int | None = None) -> Table:
+        """For reading. The note explains the order."""
+        ranked, order = ranking(self.values)
+        rows = [(named(self.position, value), wins, lost) for value, wins, lost in ranked[:most]]
+        return Table("moves", "The moves", COLUMNS, rows, order)
 
     def page(self, warnings: Sequence[str]) -> str:
         notes = [caveat(self.position.rules), *warnings]

@@ -14,8 +14,10 @@ from simulator.matches.match import Match
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
+from strategies.easy import easy
 from strategies.learned import learned
 from strategies.lookahead.review import Budget, Review, review
+from strategies.medium import medium
 
 BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
 
@@ -67,9 +69,9 @@ def reviewed(study: Study, game: Game, effort: str = "") -> Reviewed:
 
 
 def sample_page(study: Study) -> str:
-    """The page of one game among `learned` players, quickly judged."""
-    player = replace(rollout_player(study, study.rules, study.main_size), label="learned")
-    (record,) = study.runner.records(
-        Match(study.rules, [player] * study.main_size, study.seed), 0, 1
-    )
+    """The page of one game, quickly judged. Its players differ, so that it shows skill too."""
+    weights = rollout_player(study, study.rules, study.main_size).weights
+    kinds = (learned, easy, medium, learned, learned)[: study.main_size]
+    lineup = [replace(default_player(each), weights=weights, label=each.name) for each in kinds]
+    (record,) = study.runner.records(Match(study.rules, lineup, study.seed), 0, 1)
     return reviewed(study, verified(record, study.rules, named=True), "quick").page

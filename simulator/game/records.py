@@ -30,14 +30,14 @@ def written_move(rules: Rules, piece: Piece, row: int) -> Record:
 
 
 def write_record(position: Position, choices: Iterable[int], heading: Mapping[str, Any]) -> Record:
-    """Plays these choices from a position before the first deal."""
+    """Plays these choices from a position before a deal. The record has the rounds from there."""
     rules, rounds, takes = position.rules, list[Record](), list[Record]()
     opening = [{"card": rules.card_names[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
     record: Record = deepcopy({"format": FORMAT, **heading, "rules": rules.changes})
     record |= {"edition": rules.name} if rules.named else {}
     record |= {"opening": opening, "rounds": rounds}
     points = position.game["points"][: position.players]
-    counted, stray = points * 0, position.table.stray
+    counted, stray = points * (position.table.round > 0), position.table.stray
     for phase, seat, choice in position.walk(choices):
         if phase == TURN:
             move = written_move(rules, position.rows[choice % ROWS][-1], choice % ROWS)

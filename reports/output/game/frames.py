@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.output.game.reasons import cost, mark, named, verdict_on
+from reports.output.game.reasons import cost, mark, named, ranking, verdict_on
 from reports.output.game.scenes import Scene
-from reports.words import figure, interval, percent
+from reports.words import figure, percent
 from simulator.engine.cards import FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
 from simulator.game.position import Piece, Position, cards_in, claims
@@ -22,8 +22,11 @@ SWINGS, MISTAKES = 4, 5  # among the key moments, at most
 SMALLEST_SWING = 0.05
 
 
-def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> Data:
-    """The table. Given `only`, it holds no card that this seat does not know."""
+def table_frame(position: Position, only: int = NONE, fresh_rows: Sequence[int] = ()) -> Data:
+    """The table. Given `only`, it holds no card that this seat does not know.
+
+    `fresh_rows` are those of the latest moves, whose pieces are marked.
+    """
     table, names = position.table, position.rules.card_names
 
     def piece(each: Piece) -> Data:
@@ -37,8 +40,9 @@ def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> 
         for owner, pieces in claims(row):
             if lying := [*pieces, Piece(FOLLOWER, owner)] if owner != NONE else pieces:
                 rows[-1].append({"owner": _or_none(owner), "pieces": list(map(piece, lying))})
-        if index == fresh_row:
-            rows[-1][-1]["pieces"][-1]["fresh"] = True
+        latest = [each for group in rows[-1] for each in group["pieces"]][::-1]
+        for each in latest[: fresh_rows.count(index)]:
+            each["fresh"] = True
     seats = [
         {
             "hand": [
@@ -60,21 +64,27 @@ def table_frame(position: Position, only: int = NONE, fresh_row: int = NONE) -> 
     return {"rows": rows, "seats": seats, **shown}
 
 
-def options(position: Position, values: Sequence[MoveValue], played: int = NONE) -> list[Data]:
-    return [
+def options(
+    position: Position, values: Sequence[MoveValue], played: int = NONE, most: int | None = None
+) -> Data:
+    ranked, order = ranking(values)
+    lines = [
         {
-            "card": position.rules.card_names[each.move // ROWS],
-            "text": named(position, each),
-            "win": _cell(each.win_chance, "share"),
-            "lost": _cell(each.points_lost, "number"),
-            "played": each.move == played,
+            "card": position.rules.card_names[value.move // ROWS] * (position.phase == TURN),
+            "text": named(position, value),
+            "win": _cell(win_chance, "share"),
+            "lost": _cell(points_lost, "number"),
+            "played": value.move == played,
         }
-        for each in values
+        for value, win_chance, points_lost in ranked[:most]
     ]
+    return {"options": lines, "order": order * (len(lines) > 1)}
 
 
-def _cell(estimate: Estimate, unit: str) -> tuple[str, str]:
-    return figure(estimate.value, unit), interval(estimate, unit) if estimate.half_width else ""
+def _cell(cell: Estimate | str, unit: str) -> tuple[str, str]:
+    if isinstance(cell, str):
+        return "", cell
+    return figure(cell.value, unit), f"± {figure(cell.half_width, unit)}" * bool(cell.half_width)
 
 
 def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
@@ -83,7 +93,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
     for index, (scene, chances) in enumerate(zip(scenes, _chances(scenes, review), strict=True)):
         moves = moves + 1 if scene.phase == TURN else 0
         step = {DEAL: "deal", TURN: f"move {moves}", ROUND_END: "scoring", CHESTS: "the end"}
-        frame: Data = table_frame(scene.position, fresh_row=scene.row) | {
+        frame: Data = table_frame(scene.position, fresh_rows=[scene.row]) | {
             "round": scene.round + 1,
             "where": f"Round {scene.round + 1}, {step[scene.phase]}",
             "says": scene.says,
@@ -93,11 +103,7 @@ def game_frames(scenes: Sequence[Scene], review: Review) -> list[Data]:
         if scene.phase == TURN:
             frame["advice"] = _advice(scenes[index - 1].position, next(annotations))
         elif scene.sums:
-            totals = (sum(points for _, points in lines) for lines in scene.sums)
-            frame["sums"] = [
-                {"lines": lines, "total": total}
-                for lines, total in zip(scene.sums, totals, strict=True)
-            ]
+            frame["sums"] = scene.sums
         frame["open_chests"] |= scene.phase == CHESTS
         frames.append(frame)
     return frames
@@ -118,28 +124,36 @@ def _advice(before: Position, annotation: Annotation) -> Data:
         "seat": annotation.seat,
         "mark": mark(annotation),
         "verdict": verdict_on(before, annotation),
-        "options": options(before, annotation.values, annotation.played.move),
+        **options(before, annotation.values, annotation.played.move),
     }
 
 
-def moments(frames: Sequence[Data], review: Review, you: int | None) -> list[Data]:
-    """The largest swings in anyone's chances, and the costliest mistakes, or all of yours."""
+def moments(frames: Sequence[Data], review: Review, humans: Sequence[int]) -> list[Data]:
+    """Every mistake, and the largest swings in anyone's chances.
+
+    The swings are `key`, and so are the costliest mistakes: those of the humans, if any played.
+    """
     found = defaultdict[int, Data](dict)
     changes = [np.subtract(new["chances"], old["chances"]) for old, new in pairwise(frames)]
     for index in sorted(range(len(changes)), key=lambda each: -changes[each].max())[:SWINGS]:
         (before, frame), seat = frames[index : index + 2], changes[index].argmax()
         if changes[index][seat] >= SMALLEST_SWING:
             ends = " to ".join(percent(each["chances"][seat]) for each in (before, frame))
-            found[index + 1]["swing"] = f"The chances of seat {seat + 1} go from {ends}."
+            swing = f"The chances of seat {seat + 1} go from {ends}."
+            found[index + 1] |= {"swing": swing, "key": True}
     moves = (index for index, frame in enumerate(frames) if "advice" in frame)
     mistakes = [
         (index, each)
         for index, each in zip(moves, review.annotations, strict=True)
-        if each.is_mistake and you in (None, each.seat)
+        if each.is_mistake
     ]
     mistakes.sort(key=lambda pair: (not pair[1].is_blunder, -pair[1].played.points_lost.value))
-    for index, each in mistakes[: MISTAKES if you is None else None]:
+    for index, each in mistakes:
         found[index]["cost"] = cost(each)
+    for index in [index for index, each in mistakes if each.seat in humans or not humans][
+        :MISTAKES
+    ]:
+        found[index]["key"] = True
     return [{"frame": index, **found[index]} for index in sorted(found)]
 
 

@@ -1,132 +1,46 @@
-// Shows the frames in `game`. It knows no rule: every figure and sentence is worked out in Python.
-const COLOURS = ["yellow", "red", "green", "blue"];
+// Steps through the frames in `game`. The address holds the frame and the view, for a reload or Back.
 const DASHES = ["", "7 3", "2 3", "9 3 2 3", "4 4"];
 const { frames, names } = game;
-const byId = (id) => document.getElementById(id);
+const last = frames.length - 1;
 let at = 0;
 
-function maker(namespace) {
-  return (tag, attributes, ...children) => {
-    const node = document.createElementNS(`http://www.w3.org/${namespace}`, tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    node.append(...children.flat().filter((child) => child || child === 0));
-    return node;
-  };
-}
-const html = maker("1999/xhtml"), svg = maker("2000/svg");
-const icon = (name, kind = "") => svg("svg", { class: kind }, svg("use", { href: `#${name}` }));
-const badge = (seat) => html("span", { class: `badge seat-${seat}` }, seat + 1);
-const picture = (kind, label, ...parts) =>
-  html("span", { class: kind, role: "img", "aria-label": label, title: label }, ...parts);
-
-const seesAll = () => byId("eyes").value === "";
-const sees = (seat) => seesAll() || byId("eyes").value === String(seat);
-
-function piece({ card, seat, down, fresh }) {
-  const state = `${down ? "down" : ""} ${fresh ? "fresh" : ""}`;
-  if (card === "follower") {
-    const parts = [icon("follower"), html("b", {}, seat + 1)];
-    return picture(`follower seat-${seat} ${state}`, `follower of seat ${seat + 1}`, ...parts);
-  }
-  const known = down && seat !== null;
-  const layer = known && html("i", { class: `seat-${seat}` }, seat + 1);
-  const lying = known ? `, laid face down by seat ${seat + 1}` : "";
-  if (!card || (down && !sees(seat))) {
-    return picture(`card back ${state}`, `hidden card${lying}`, html("b", {}, "?"), layer);
-  }
-  const [first, second] = card.split("-");
-  const [suit, kind] = COLOURS.includes(first) ? [first, second] : ["joker", first];
-  let figure = +kind ? [icon("person", "figure"), html("b", {}, kind)] : icon(kind, "figure");
-  if (initials.has(kind) && second !== "joker") figure = html("em", {}, initials.get(kind));
-  return picture(`card ${suit} ${state}`, card + lying, icon(suit, "suit"), figure, layer);
-}
-
-function row(groups, index) {
-  const colour = COLOURS[index];
-  const group = ({ owner, pieces }) =>
-    html("div", { class: owner === null ? "cards" : `cards claimed seat-${owner}` }, pieces.map(piece));
-  return html(
-    "div", { class: `row ${colour}` },
-    html("b", {}, icon(colour), colour),
-    html("div", { class: "cards" }, groups.map(group)),
-  );
-}
-
-function stock(name, counts, unknown = 0) {
-  const chip = (suit, count) => picture(`chip ${suit}`, `${count} ${suit}`, icon(suit), count);
-  const chips = counts.map((count, slot) => count > 0 && chip(COLOURS[slot] ?? "joker", count));
-  chips.push(unknown > 0 && picture("chip", `${unknown} hidden`, `? ${unknown}`));
-  return html("span", {}, html("small", {}, name), chips.some(Boolean) ? chips : "–");
-}
-
-function player(frame, { hand, follower, herds, kept, chest, cities, unknown, score }, seat) {
-  const cards = hand.map((card) => piece({ card: sees(seat) ? card : null }));
-  const keptChips = [...initials].map(([name, letters], kind) =>
-    kept[kind] > 0 && picture("chip joker", `${kept[kind]} ${name}`, `${letters} ${kept[kind]}`));
-  const roles = [frame.dealer === seat && "dealer", frame.turn === seat && "to move"];
-  return html(
-    "div", { class: `player seat-${seat}` },
-    html(
-      "h3", {}, badge(seat),
-      html("span", {}, names[seat], " ", html("small", {}, roles.filter(Boolean).join(", "))),
-      html("output", { title: "Score" }, score),
-    ),
-    html("div", { class: "cards" }, cards, follower && piece({ card: "follower", seat })),
-    html(
-      "div", { class: "stock" },
-      stock("Herds", herds),
-      seesAll() || frame.open_chests ? stock("Chest", chest, unknown) : stock("Chest", [], cities),
-      kept.some(Boolean) && html("span", {}, html("small", {}, "Kept"), keptChips),
-    ),
-  );
-}
-
-function options({ seat, mark, verdict, options }) {
-  const heading = html("h2", {}, `The best moves for seat ${seat + 1}`);
-  if (!sees(seat)) {
-    return [heading, html("p", { class: "note" }, "They would give away its hand.")];
-  }
-  const figure = ([value, range]) => html("td", {}, value, html("small", {}, range));
-  const line = (option) => html(
-    "tr", { class: option.played ? "played" : "" },
-    html("td", {}, html(
-      "div", { class: "cards" }, piece({ card: option.card, seat }),
-      html("span", {}, option.text, option.played && html("b", {}, " (played)")),
-    )),
-    figure(option.win), figure(option.lost),
-  );
-  const headings = ["Move", "Win chance", "Points lost"].map((text) => html("th", {}, text));
-  return [
-    heading,
-    html("p", {}, mark && html("b", { class: "mark" }, mark), verdict),
-    html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, options.map(line))),
-  ];
-}
-
-function sum({ lines, total }, seat) {
-  const line = ([text, points]) => html("tr", {}, html("td", {}, text), html("td", {}, points));
-  const head = html("tr", {}, html("th", {}, badge(seat), " ", names[seat]), html("th", {}, total));
-  return html("table", { class: "sum" }, head, lines.map(line));
-}
-
+// A seat's view tells nothing of what is still to come.
+const hindsight = () => viewer === null || at === last;
 const says = (frame) => (frame.secret && sees(frame.secret.seat) ? frame.secret : frame).says;
 // What a move cost would give away its player's hand.
 const moments = () => game.moments
+  .filter(({ frame }) => hindsight() || frame <= at)
   .map((each) => (each.cost && !sees(frames[each.frame].advice.seat) ? { ...each, cost: "" } : each))
+  .map((each) => (hindsight() ? each : { ...each, key: false, swing: "" }))
   .filter(({ cost, swing }) => cost || swing);
-const letter = (index) => String.fromCharCode(65 + (index % 26));
+const keyMoments = () => moments().filter(({ key }) => key);
+const letter = (index) => String.fromCharCode(65 + index);
+const markOf = (advice) => advice.mark && html("b", { class: "mark" }, advice.mark);
 
-function moment({ frame, cost, swing }, index) {
-  const { round, advice } = frames[frame], mark = cost && html("b", { class: "mark" }, advice.mark);
-  const words = html("span", {}, mark, [`Round ${round}:`, says(frames[frame]), cost, swing].join(" "));
-  const button = html("button", {}, html("b", {}, letter(index)), words);
+function moment({ frame, cost, swing }, label) {
+  const { round, advice } = frames[frame];
+  const words = [`Round ${round}:`, says(frames[frame]), cost, swing].join(" ");
+  const button = html("button", {}, label && html("b", {}, label), html("span", {}, cost && markOf(advice), words));
   button.onclick = () => { go(frame); byId("says").scrollIntoView({ block: "center" }); };
   return html("li", {}, button);
 }
 
+function listMoments() {
+  const mistakes = moments().filter(({ cost }) => cost), [summary, list] = byId("more").children;
+  byId("later").hidden = hindsight();
+  byId("more").hidden = !mistakes.length;
+  const whose = viewer === null ? "" : ` of seat ${viewer + 1}`;
+  const heading = `All mistakes${whose}${hindsight() ? "" : " so far"} (${mistakes.length})`;
+  const content = heading + keyMoments().length;
+  if (content === list.dataset.content) return; // which keeps the keyboard's place in the lists
+  [summary.textContent, list.dataset.content] = [heading, content];
+  byId("moments").replaceChildren(...keyMoments().map((each, index) => moment(each, letter(index))));
+  list.replaceChildren(...mistakes.map((each) => moment(each)));
+}
+
 function chart() {
   const area = byId("chart"), left = 36, right = area.clientWidth - 22, top = 26, bottom = 160;
-  const x = (index) => left + ((right - left) * index) / (frames.length - 1);
+  const x = (index) => left + ((right - left) * index) / last;
   const y = (chance) => bottom - (bottom - top) * chance;
   const label = (text, x, y) => svg("text", { x, y: y + 4 }, text);
   const disc = (kind, text, cx, cy) =>
@@ -142,7 +56,7 @@ function chart() {
   const lines = names.map((_, seat) => svg("polyline", {
     class: `seat-${seat}`,
     "stroke-dasharray": DASHES[seat],
-    points: frames.map((frame, index) => `${x(index)},${y(frame.chances[seat])}`).join(" "),
+    points: frames.slice(0, hindsight() ? undefined : at + 1).map((frame, index) => `${x(index)},${y(frame.chances[seat])}`).join(" "),
   }));
   // Each line is named at the present move, the lowest first and none on top of another.
   const chances = frames[at].chances;
@@ -152,7 +66,7 @@ function chart() {
     return disc(`seat seat-${seat}`, seat + 1, x(at) + 10, Math.max(height, 8));
   });
   // The key moments' letters make room for each other too, and a line leads to each one's move.
-  const listed = moments(), gap = Math.min(17, (right - left) / listed.length);
+  const listed = keyMoments(), gap = Math.min(17, (right - left) / listed.length);
   let across = -Infinity;
   const marks = listed.map(({ frame }, index) => {
     across = Math.min(Math.max(x(frame), across + gap), right - gap * (listed.length - 1 - index));
@@ -164,32 +78,57 @@ function chart() {
   area.replaceChildren(...levels, ...rounds, ...lines, upright(at, { id: "now" }), ...marks, ...tags);
   area.onclick = ({ clientX }) => {
     const part = (clientX - area.getBoundingClientRect().left - left) / (right - left);
-    go(Math.round(part * (frames.length - 1)));
+    go(Math.round(part * last));
   };
 }
 
+function explain({ advice, sums }) {
+  let verdict = [], detail = [];
+  if (advice && sees(advice.seat)) {
+    verdict = [markOf(advice) || "", advice.verdict];
+    detail = [html("h2", {}, `The moves of seat ${advice.seat + 1}`), ...moveTable(advice, advice.seat)];
+  } else if (advice) {
+    verdict = [html("small", {}, "To judge this move would give away its player's hand.")];
+  } else if (sums) {
+    detail = [html("h2", {}, "The scoring"), ...sumTables(sums, names)];
+    byId("tables").open = true;
+  }
+  byId("verdict").replaceChildren(...verdict);
+  byId("detail").replaceChildren(...detail);
+}
+
 function go(index) {
-  at = Math.max(0, Math.min(index, frames.length - 1));
-  const frame = frames[at], advice = frame.advice;
+  at = Math.max(0, Math.min(index, last));
+  viewer = byId("eyes").value === "" ? null : +byId("eyes").value;
+  const frame = frames[at];
   byId("where").textContent = frame.where;
   byId("says").textContent = says(frame);
-  byId("rows").replaceChildren(...frame.rows.map(row));
-  byId("seats").replaceChildren(...frame.seats.map((each, seat) => player(frame, each, seat)));
-  const sums = frame.sums ? [html("h2", {}, "The scoring"), ...frame.sums.map(sum)] : [];
-  byId("detail").replaceChildren(...(advice ? options(advice) : sums));
-  if (frames.length === 1) return;
-  byId("moments").replaceChildren(...moments().map(moment));
+  drawTable(frame, names);
+  explain(frame);
+  if (!last) return;
+  for (const each of document.querySelectorAll(".hindsight")) each.hidden = !hindsight();
   byId("back").disabled = byId("round-back").disabled = at === 0;
-  byId("on").disabled = byId("round-on").disabled = at === frames.length - 1;
+  byId("on").disabled = byId("round-on").disabled = at === last;
+  listMoments();
   chart();
+  try {
+    history.replaceState(null, "", `#${viewer === null ? "" : `seat=${viewer + 1}&`}step=${at}`);
+  } catch {} // Safari limits how often
+}
+
+function followTheAddress() {
+  const given = new URLSearchParams(location.hash.slice(1)), seat = given.get("seat") - 1;
+  if (seat in names && last) byId("eyes").value = seat;
+  go(Math.trunc(given.get("step")) || 0);
 }
 
 const roundStarts = [...frames.keys()].filter((index) => frames[index].round !== frames[index - 1]?.round);
+const scorings = [...frames.keys()].filter((index) => frames[index].sums);
 const steps = {
   back: () => at - 1,
   on: () => at + 1,
-  "round-back": () => roundStarts.findLast((start) => start < at) ?? 0,
-  "round-on": () => roundStarts.find((start) => start > at) ?? Infinity,
+  "round-back": () => scorings.findLast((index) => index < at) ?? 0,
+  "round-on": () => scorings.find((index) => index > at) ?? last,
 };
 const keys = {
   ArrowLeft: steps.back,
@@ -197,15 +136,15 @@ const keys = {
   ArrowUp: steps["round-back"],
   ArrowDown: steps["round-on"],
   Home: () => 0,
-  End: () => Infinity,
+  End: () => last,
 };
 for (const [id, step] of Object.entries(steps)) byId(id).onclick = () => go(step());
+// The closed list of views takes none of these keys, or one slip would uncover every hand.
 onkeydown = (event) => {
-  const taken = event.altKey || event.ctrlKey || event.metaKey || frames.length === 1;
-  const choosing = event.target === byId("eyes") && /Up|Down/.test(event.key);
-  if (!keys[event.key] || taken || choosing) return;
-  event.preventDefault();
-  go(keys[event.key]());
+  if (event.altKey || event.ctrlKey || event.metaKey || !last) return;
+  if (keys[event.key] || (event.target === byId("eyes") && /^Page/.test(event.key))) event.preventDefault();
+  if (keys[event.key]) go(keys[event.key]());
 };
 byId("eyes").onchange = onresize = () => go(at);
-go(0);
+onhashchange = followTheAddress;
+followTheAddress();

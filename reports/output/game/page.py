@@ -1,20 +1,22 @@
 """The game page: one HTML file that holds a whole game, or one position."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from reports.card_words import expansion_in_words
 from reports.output.game.frames import game_frames, moments, options, table_frame
-from reports.output.game.reasons import with_margin
-from reports.output.game.scenes import Scene
+from reports.output.game.how_to_play import how_to_play, scoring_tables
+from reports.output.game.reasons import lead_parts, luck_and_skill, signed
+from reports.output.game.scenes import Scene, titles
+from reports.output.game.worth import row_worths
+from simulator.engine.cards import NONE
 from simulator.engine.phases import CHESTS
 from simulator.game.game import Game
 from simulator.game.position import Position
 from simulator.rules.rule_set import Rules
-from strategies.lookahead.move_values import NOTHING, MoveValue
+from strategies.lookahead.move_values import MoveValue
 from strategies.lookahead.review import BLUNDER, MISTAKE, LeadBreakdown, Review
 
 METHOD = (
@@ -28,7 +30,7 @@ MARKS = (
     "points off; but whole games confirm each mistake, and measure luck and skill. A mistake "
     f"clearly loses over {MISTAKE} points, and a blunder over {BLUNDER * 100:.0f} wins in 100. The "
     "chart is the view of an onlooker who sees no hidden card; its small wiggles are noise. Keys: "
-    "← and → step by move, ↑ and ↓ by round."
+    "← and → step by move, ↑ and ↓ from scoring to scoring."
 )
 
 
@@ -36,23 +38,26 @@ def game_page(game: Game, scenes: Sequence[Scene], review: Review, notes: Sequen
     heading, names, frames = game.heading, game.names, game_frames(scenes, review)
     over = scenes[-1].phase == CHESTS
     totals = scenes[-1].position.table.scores.tolist()
-    return _rendered(
-        game.rules,
+    parts = [review.breakdown(seat, totals) for seat in range(game.players) if over]
+    humans = [seat for seat in range(game.players) if seat in humans_in(heading)]
+    told = humans or [max(range(len(parts)), key=totals.__getitem__, default=0)]
+    return rendered(
+        "page.html",
+        game.start,
         title=f"Cardcassonne: {' v '.join(names)}",
-        outcome=f"Game {heading['game']}, under the rules {game.rules.name}. "
-        + (scenes[-1].says if over else "It is unfinished."),
-        game={
-            "names": names,
-            "frames": frames,
-            "moments": moments(frames, review, heading.get("you")),
-        },
-        breakdown=[
-            (name, _cells(review.breakdown(seat, totals)))
-            for seat, name in enumerate(names)
-            if over
-        ],
+        setting=f"Game {heading['game']}, under the rules {game.rules.name}.",
+        outcome=scenes[-1].says if over else "It is unfinished.",
+        game={"names": names, "frames": frames, "moments": moments(frames, review, humans)},
+        breakdown=[(name, _cells(each)) for name, each in zip(names, parts, strict=False)],
+        luck=[luck_and_skill(parts[seat], titles(names)[seat]) for seat in told if over],
         notes=[METHOD, MARKS, *notes],
     )
+
+
+def humans_in(heading: Mapping[str, Any]) -> list[int]:
+    """Their seats. A record of an earlier version names only `you`."""
+    humans = heading.get("humans", [heading.get("you")])
+    return [seat for seat in humans if type(seat) is int] if isinstance(humans, list) else []
 
 
 def position_page(
@@ -66,12 +71,16 @@ def position_page(
     frame = table_frame(position, only=seat) | {
         "where": "",
         "says": f"Round {table.round + 1} of {table.rules.rounds}. Seat {seat + 1} is to move.",
-        "advice": {"seat": seat, "verdict": advice, "options": options(position, values)},
+        "advice": {"seat": seat, "verdict": advice, **options(position, values)},
     }
-    return _rendered(
-        position.rules,
+    if table.follower_rows[seat] == NONE:
+        frame["worths"] = position.run(lambda trial: row_worths(trial, seat))
+    return rendered(
+        "page.html",
+        position,
         title="Cardcassonne: advice for one move",
-        outcome=f"Under the rules {position.rules.name}.",
+        setting=f"Under the rules {position.rules.name}.",
+        outcome="",
         game={"names": names, "frames": [frame]},
         breakdown=[],
         notes=[METHOD, *notes],
@@ -79,8 +88,7 @@ def position_page(
 
 
 def _cells(breakdown: LeadBreakdown) -> list[tuple[str, str]]:
-    mistakes, own, rivals, luck, lead = breakdown
-    return [(str(mistakes), ""), *map(with_margin, (own, rivals, luck, NOTHING.plus(lead)))]
+    return [(str(breakdown.mistakes), ""), *lead_parts(breakdown), (signed(breakdown.lead), "")]
 
 
 def _initials(rules: Rules) -> dict[str, str]:
@@ -92,12 +100,18 @@ def _initials(rules: Rules) -> dict[str, str]:
     }
 
 
-def _rendered(rules: Rules, notes: Sequence[str], **parts: Any) -> str:
-    parts |= {"initials": [*_initials(rules).items()], "expansion": expansion_in_words(rules)}
+def rendered(template: str | Path, position: Position, **parts: Any) -> str:
+    """A page that extends table.html, for the rules and the table size of a position."""
+    rules, path = position.rules, Path(template)
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader([Path(__file__).parent, path.parent]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("page.html").render(notes=notes, **parts)
+    return environment.get_template(path.name).render(
+        initials=_initials(rules),
+        how_to_play=how_to_play(rules, position.players),
+        scoring_tables=scoring_tables(rules),
+        **parts,
+    )

@@ -7,7 +7,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from simulator.engine.cards import COLOUR_NAMES, COLOUR_OF, NONE
+from simulator.engine.cards import BONUS_JOKER, CARD_NAMES, COLOUR_NAMES, COLOUR_OF, NONE
 from simulator.game.position import Piece, Position, cards_in, claims
 from simulator.game.position_file import written_piece
 from simulator.rules.rule_set import Rules
@@ -60,7 +60,8 @@ def _group(owner: int, pieces: Sequence[Piece], seat: int, rules: Rules) -> Text
 def _card(piece: Piece, seat: int, rules: Rules) -> Text:
     if piece.face_down and piece.seat != seat:
         return Text(written_piece(piece._replace(card=NONE), rules))
-    return Text(written_piece(piece, rules), _STYLES[COLOUR_OF[piece.card]])
+    name = written_piece(piece, rules).replace(CARD_NAMES[BONUS_JOKER], "dragon/fairy")
+    return Text(name, _STYLES[COLOUR_OF[piece.card]])
 
 
 def _counts(counts: Sequence[int]) -> Text:

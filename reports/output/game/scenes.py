@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reports.output.game.sums import Sum, end_sum, take_sum
 from reports.words import counted, listing
-from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.cards import BONUS_JOKER, COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CHESTS, DEAL, HERDS, ROUND_END, SHOW, TURN
 from simulator.game.game import Game
 from simulator.game.position import Piece, Position
@@ -23,14 +23,22 @@ class Scene(NamedTuple):
     sums: Sequence[Sum] = ()  # by seat
     takes: Sequence[Sequence[int]] = ()
 
+    def heard_by(self, seat: int) -> str:
+        """NONE hears everything."""
+        return self.secret if self.secret and seat in (NONE, self.seat) else self.says
+
 
 def titles(names: Sequence[str]) -> list[str]:
     return [f"Seat {seat} ({name})" for seat, name in enumerate(names, 1)]
 
 
+def card_words(rules: Rules, card: int) -> str:
+    return "dragon or fairy" if card == BONUS_JOKER else rules.card_names[card]
+
+
 def move_words(rules: Rules, piece: Piece, row: int) -> str:
     """Such as "blue-3 face down to the red row". A card that is NONE goes unnamed."""
-    card = "a card" if piece.card == NONE else rules.card_names[piece.card]
+    card = "a card" if piece.card == NONE else card_words(rules, piece.card)
     return f"{card}{' face down' * piece.face_down} to the {COLOUR_NAMES[row]} row"
 
 

@@ -1,18 +1,21 @@
 """The engine's points for a take and for the end, each with the arithmetic behind it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
 
 from reports.card_words import MAJORITY_WORDS
 from reports.words import counted, listing
 from simulator.engine.cards import (
     ANIMAL_JOKER,
     BONUS_JOKER,
-    CARD_NAMES,
     COLOUR_NAMES,
+    COLOURS,
     FIRST_NEW,
     FROM_ANIMALS,
     FROM_BONUS,
-    FROM_CITIES,
     FROM_HOUSE,
     FROM_PERSONS,
     FROM_STRAYS,
@@ -20,7 +23,8 @@ from simulator.engine.cards import (
 )
 from simulator.engine.ending import MOST_KEPT, holding, majority_points, set_points
 from simulator.engine.new_cards import count_kind, kind_points, new_kind
-from simulator.engine.points import chest_card, herd_score
+from simulator.engine.points import chest_score, herd_score
+from simulator.engine.state import Array
 from simulator.game.position import Position, cards_in
 from simulator.native.bits import has
 from simulator.plugins.house_rule import in_force
@@ -39,7 +43,7 @@ def take_sum(shown: Position, scored: Position, seat: int) -> Sum:
         lines.append(
             (f"It cashes {strays}: {len(cashed)} × {rules.stray_card}", points[FROM_STRAYS])
         )
-    if values := sorted(filter(None, (_person_value(scored.rules, c) for c in cards_in(take)))):
+    if values := sorted(filter(None, (person_value(scored.rules, c) for c in cards_in(take)))):
         times = min(len(values), rules.person_multiplier or len(values))
         capped = ", capped" * (points[FROM_PERSONS] < sum(values) * times)
         added = f"({' + '.join(map(str, values))})" if values[1:] else values[0]
@@ -64,7 +68,7 @@ def take_sum(shown: Position, scored: Position, seat: int) -> Sum:
     return lines or [("Nothing", 0)]
 
 
-def _person_value(rules: Rules, card: int) -> int:
+def person_value(rules: Rules, card: int) -> int:
     return rules.kinds[new_kind(card)].person if card >= FIRST_NEW else int(PERSON_VALUE[card])
 
 
@@ -81,10 +85,7 @@ def _new_cards(scored: Position, seat: int) -> Iterator[tuple[str, int]]:
 
 def end_sum(before: Position, scored: Position, seat: int) -> Sum:
     table, points = scored.table, (scored.game["points"] - before.game["points"])[seat].tolist()
-    counts = enumerate(scored.game["chests"][seat].tolist())
-    cities = [f"{n} {CARD_NAMES[chest_card(slot)].replace('-city', '')}" for slot, n in counts if n]
-    chest = f"The best sets from {listing(cities)}" if cities else "An empty chest"
-    lines: Sum = [(chest, points[FROM_CITIES])]
+    lines: Sum = [*_chest(table.rules.cities, scored.game["chests"][seat])] or [("No cities", 0)]
     for number, kind in enumerate(scored.rules.kinds):
         if (kept := table.kept[seat, number]) and kind.sets:
             lines.append((f"{kind.name}: a set of {kept}", set_points(table, seat, number)))
@@ -98,6 +99,32 @@ def end_sum(before: Position, scored: Position, seat: int) -> Sum:
     if rest := points[FROM_HOUSE] - sum(each for _, each in majorities):
         majorities.append((_house_rules(scored.rules, at_end=True), rest))
     return lines + majorities
+
+
+def _chest(points: Array, chest: Array) -> Iterator[tuple[str, int]]:
+    for cities, count in Counter(_best_sets(points, chest)).items():
+        names = [
+            name for name, n in zip((*COLOUR_NAMES, "joker"), cities, strict=True) for _ in range(n)
+        ]
+        each, what = (
+            int(points[len(names)]),
+            f"Set of {len(names)} cities" if names[1:] else "Single city",
+        )
+        yield f"{what} ({', '.join(names)}): {count} × {each}", count * each
+
+
+def _best_sets(points: Array, chest: Array) -> Iterator[tuple[int, ...]]:
+    """Each set is one that leaves the rest of the chest worth the rest of the engine's score."""
+
+    def score(cities: Array) -> int:
+        return int(chest_score(points, cities, cities[COLOURS]))
+
+    shapes = sorted(product(*[(1, 0)] * COLOURS, range(COLOURS + 1)), key=sum, reverse=True)
+    while chest.any():
+        fitting = (each for each in shapes if sum(each) <= COLOURS and all(each <= chest))
+        found = next(s for s in fitting if points[sum(s)] + score(chest - s) == score(chest))
+        chest = chest - np.array(found)
+        yield found
 
 
 def _majority(scored: Position, seat: int, majority: int, words: str) -> tuple[str, int]:

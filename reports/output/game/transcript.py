@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from reports.output.game.scenes import Scene, scenes, titles
+from reports.output.game.scenes import Scene, card_words, scenes, titles
 from simulator.engine.cards import COLOUR_NAMES, NONE
 from simulator.engine.phases import DEAL
 from simulator.game.game import Game
@@ -27,7 +27,7 @@ def transcript(game: Game) -> str:
 
 def scene_lines(scene: Scene, names: Sequence[str], viewer: int = NONE) -> Iterator[str]:
     """As one seat would hear of it, or with nothing hidden."""
-    yield scene.secret if scene.secret and viewer in (NONE, scene.seat) else scene.says
+    yield scene.heard_by(viewer)
     rules = scene.position.rules
     for seat, (who, sums) in enumerate(zip(titles(names), scene.sums, strict=False)):
         takes = f" takes {_listed(rules, scene.takes[seat])}, and" if scene.takes else ""
@@ -36,4 +36,4 @@ def scene_lines(scene: Scene, names: Sequence[str], viewer: int = NONE) -> Itera
 
 
 def _listed(rules: Rules, cards: Iterable[int]) -> str:
-    return ", ".join(rules.names_of(cards)) or "nothing"
+    return ", ".join(card_words(rules, card) for card in cards) or "nothing"

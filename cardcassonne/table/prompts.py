@@ -1,0 +1,42 @@
+"""The choice at hand in words, with what each answer would score: for terminal and browser."""
+
+from reports.output.game.scenes import card_words
+from reports.output.game.worth import joker_gain, keeping_gain, kept_as, row_worth
+from reports.words import counted
+from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.phases import CASH, STRAY
+from simulator.game.position import KEEP, Position
+
+
+def scoring_question(position: Position) -> tuple[str, dict[int, str]]:
+    """About a stray or an animal joker. Each answer begins with the word that gives it."""
+    table = position.table
+    if position.phase == STRAY:
+        later = ", and it counts at the end" * bool(kept_as(position.rules, table.stray))
+        return f"Your {card_words(position.rules, table.stray)} is a stray. Cash it, or keep it?", {
+            CASH: f"cash it: {counted(table.rules.stray_card, 'point')}",
+            KEEP: f"keep it: {counted(keeping_gain(position), 'point')} now{later}",
+        }
+    return "Which herd does your animal joker join?", {
+        colour: f"{COLOUR_NAMES[colour]} herd of {table.herds[position.mover, colour]}: "
+        f"{counted(joker_gain(position, colour), 'point')} more"
+        for colour in position.choices()
+    }
+
+
+def row_prospect(position: Position, seat: int, row: int, card: int = NONE) -> str:
+    """What a row would score, perhaps with a card. Once the seat has claimed: for a rival."""
+    waiting = [
+        each for each in range(position.players) if position.table.follower_rows[each] == NONE
+    ]
+    if seat in waiting or not waiting:
+        return str(row_worth(position, seat, row, card)) + ", next round" * (not waiting)
+    worths = {each: row_worth(position, seat, row, card, each) for each in waiting}
+    richest = max(worths, key=lambda each: worths[each].points)
+    return f"{worths[richest]} for seat {richest + 1}"
+
+
+def move_prospect(position: Position, move: int) -> str:
+    card, row = divmod(move, ROWS)
+    verb = "Claim" if card == FOLLOWER else "Make it"
+    return f"{verb} {row_prospect(position, position.mover, row, card)}"
