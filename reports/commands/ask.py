@@ -64,7 +64,7 @@ def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
 def _with_game(study: Study, answer: Answer) -> Answer:
     from reports.commands.replay import sample_page
 
-    link = f"To watch the learned players, open `{GAME}`, beside this file: one game, move by move."
+    link = f"To watch computer players, open `{GAME}`, beside this file: one game, move by move."
     files = {**answer.files, GAME: sample_page(study)}
     return replace(answer, blocks=[link, *answer.blocks], files=files)
 
