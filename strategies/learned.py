@@ -13,7 +13,7 @@ def choose(view: View) -> int:
     listed = options(view)
     if len(listed) == 1:
         return choice_of(listed[0])
-    return choice_of(chosen(view, outputs_for(view, *features(view)), listed))
+    return chosen(view, outputs_for(view, *features(view)), listed)
 
 
 learned = replace(

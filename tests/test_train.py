@@ -117,6 +117,10 @@ def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):
     for name in ("balanced", "easy"):
         with pytest.raises(InputError, match=f"{name} is no network"):
             cardcassonne.train(name)
+    path = write_plugin("@end_rule\ndef last(view): return 1")
+    for change in ("cards.x.colourless=1", "end.most_cities=[5]", "scoring.house_rules=last"):
+        with pytest.raises(InputError, match="cannot teach the network new cards"):
+            cardcassonne.train(set=change, plugins=path)
     monkeypatch.setitem(sys.modules, "optax", None)
     with pytest.raises(InputError, match=r"^train needs JAX.*pip install '\.\[train\]'$"):
         cardcassonne.train()

@@ -17,6 +17,7 @@ from simulator.rules.rule_set import PRESETS, Rules, plain, written
 from strategies.easy import easy
 from strategies.learned import learned
 from strategies.medium import medium
+from strategies.network.scope import is_expansion
 from strategies.network.weights import NETWORKS
 from strategies.registry import hardly_trained, read_player, shipped_player, untrained
 from strategies.training.roster import TUNED, Role, Roster, identity
@@ -117,9 +118,17 @@ class StudyContext:
         )
 
     def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
-        changes = {key: value for key, value in rules.values.items() if value != self.rules[key]}
+        keys = {**rules.values, **self.rules.values}  # a card's key is left out at its default
+        changes = {key: rules[key] for key in keys if rules[key] not in (self.rules[key], None)}
         typed = self.learned if self.learned and player.weights == self.learned.weights else player
         start = [typed.typed] if ".toml" in typed.typed else []
+        if is_expansion(rules):
+            rivals = ["balanced"] * (usual_size(sizes) - 1)
+            command = self.command("run", *start or ["learned"], *rivals, changes=changes)
+            return (
+                f"`train` cannot teach it new cards or end scoring. `{command}` shows whether it "
+                "still beats the simpler players."
+            )
         players = [word for size in sizes for word in ("--players", size)]
         command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
         return (

@@ -1,34 +1,70 @@
 """Choosing among the options: the one that is rated highest, or one drawn at a temperature."""
 
+from simulator.engine.cards import FIRST_NEW
+from simulator.engine.phases import TURN
 from simulator.engine.state import Array
-from simulator.toolkit import FOLLOWER, View, move_card, random_fraction
-from strategies.network.options import merit
+from simulator.toolkit import (
+    BONUS_JOKER,
+    FOLLOWER,
+    NONE,
+    ROWS,
+    View,
+    colour_of,
+    move_card,
+    move_row,
+    random_fraction,
+)
+from strategies.network.new_cards import gain_in_row, most_like
+from strategies.network.options import choice_of, merit, nobody_waits
+from strategies.network.table import keeping_gains
 
 KEENNESS = 10  # the merit that a haste of 1 adds to claiming
+SURE = 1e6  # the merit of a card that is to be played at once
 LEAST_ODDS = 0.1  # of the best option's. Less likely ones are never drawn (min-p sampling)
 # Read by its place among the parameters, since a plug-in may use the name for one of its own.
 TEMPERATURE_SLOT = 9
 
 
 def chosen(view: View, outputs: Array, listed: Array) -> int:
-    best, most = listed[0], -1e9
-    for option in listed:
-        rated = rating(view, outputs, option)
-        if rated > most:
-            best, most = option, rated
-    temperature, total = view._params[TEMPERATURE_SLOT], 0.0
-    for option in listed[: len(listed) if temperature else 0]:
-        odds = _odds((most - rating(view, outputs, option)) / temperature)
-        if odds >= LEAST_ODDS:
-            total += odds
-            if random_fraction(view) * total < odds:  # a reservoir of one
-                best = option
-    return int(best)
+    """As the engine takes it."""
+    if view.stray >= FIRST_NEW:
+        return int(keeping_gains(view) <= 0)
+    best, most, total, temperature = listed[0], -1e9, 0.0, view._params[TEMPERATURE_SLOT]
+    for is_drawing in range(2 if temperature else 1):  # a loop, so that `_rating` compiles once
+        for option in listed:
+            rating = _rating(view, outputs, option)
+            if is_drawing:
+                odds = _odds((most - rating) / temperature)
+                total += odds
+                if random_fraction(view) * total < odds:  # a reservoir of one
+                    best = option
+            elif rating > most:
+                best, most = option, rating
+    return choice_of(best)
 
 
-def rating(view: View, outputs: Array, option: int) -> float:
-    keenness = KEENNESS * view.params.haste if move_card(option) == FOLLOWER else 0.0
-    return merit(outputs, option) + keenness
+def _rating(view: View, outputs: Array, option: int) -> float:
+    if move_card(option) == FOLLOWER:
+        return float(merit(outputs, option) + KEENNESS * view.params.haste)
+    if view.rules.cards.kinds and view._phase == TURN:
+        return _merit_in_an_expansion(view, outputs, choice_of(option))
+    return merit(outputs, option)
+
+
+def _merit_in_an_expansion(view: View, outputs: Array, move: int) -> float:
+    """A new card borrows the merit of a printed one. A harmful card goes where no dragon would."""
+    card, row = move_card(move), move_row(move)
+    # Training never rated this choice: in the boxed game such a card is simply played.
+    claims_last = view.follower_rows[view.seat] == NONE and nobody_waits(view)
+    cannot_wait = claims_last and colour_of(card) != NONE
+    if card < FIRST_NEW and not cannot_wait:
+        return merit(outputs, move)
+    if gain_in_row(view, card, row) >= 0:
+        return SURE if cannot_wait else merit(outputs, most_like(view, card) * ROWS + row)
+    mean = 0.0
+    for each in range(ROWS):
+        mean += merit(outputs, BONUS_JOKER * ROWS + each) / ROWS
+    return 2 * mean - merit(outputs, BONUS_JOKER * ROWS + row)
 
 
 def _odds(gap: float) -> float:
@@ -36,4 +72,4 @@ def _odds(gap: float) -> float:
     odds = max(1 - gap / 256, 0.0)
     for _ in range(8):
         odds *= odds
-    return odds
+    return odds if odds >= LEAST_ODDS else 0.0

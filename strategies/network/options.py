@@ -2,12 +2,12 @@
 
 Like a move, an option is `what * ROWS + row`. Besides a card or the follower, `what` may be
 cashing or keeping a stray of the row's colour, or joining a joker to its herd. Its merit is the
-sum of two outputs.
+sum of two outputs. An expansion's cards have no outputs, and their options come after all these.
 """
 
 import numpy as np
 
-from simulator.engine.cards import KINDS
+from simulator.engine.cards import FIRST_NEW, KINDS
 from simulator.engine.phases import STRAY, TURN
 from simulator.engine.state import Array
 from simulator.native.int16_layers import ONE
@@ -34,6 +34,7 @@ from strategies.network.table import turn_of
 
 CASH, KEEP, JOIN = range(FOLLOWER + 1, FOLLOWER + 4)
 OPTIONS = (JOIN + 1) * ROWS
+_NEW_OPTION = OPTIONS - FIRST_NEW * ROWS  # what a new card's option is above its move
 # A row's outputs. Three runs go by kind of card: one of its colour played there, one of its colour
 # laid elsewhere, and one of another colour laid there. Then all else, and the two values.
 _AT_HOME, _LEAVING, _ARRIVING, _OTHERS = range(0, 4 * KINDS, KINDS)
@@ -75,15 +76,22 @@ def expected_lead(view: View) -> float:
 
 def choice_of(option: int) -> int:
     """As the engine takes it."""
+    if option >= OPTIONS:
+        return option - _NEW_OPTION
     what = move_card(option)
     return option if what <= FOLLOWER else move_row(option) if what == JOIN else int(what == CASH)
+
+
+def _option_of(move: int) -> int:
+    return move + _NEW_OPTION * (move >= FIRST_NEW * ROWS)
 
 
 def options(view: View) -> Array:
     """Those that the rules and the player's own restrictions allow. One, if it hardly matters."""
     listed, count = view._moves, 0
     if view._phase == TURN and view.params.slips and random_fraction(view) < view.params.slips:
-        listed[0], count = legal_move(view, random_below(view, legal_move_count(view))), 1
+        move = legal_move(view, random_below(view, legal_move_count(view)))
+        listed[0], count = _option_of(move), 1
     elif view._phase == TURN:
         count = _list_moves(view)
     elif view._phase == STRAY:
@@ -104,10 +112,10 @@ def _list_moves(view: View) -> int:
         may_claim = False
     hides, card = plays_face_down(view) and view.params.bluff > 0, next_card(view, NONE)
     while card != FOLLOWER:
-        if hides or card >= ANIMAL_JOKER:
+        if hides or colour_of(card) == NONE:
             count = _list_anywhere(view, card, count)
         else:
-            view._moves[count], count = card * ROWS + colour_of(card), count + 1
+            view._moves[count], count = _option_of(card * ROWS + colour_of(card)), count + 1
             if count == 1 and _order_is_irrelevant(view):
                 return 1
         card = next_card(view, card)
@@ -116,12 +124,18 @@ def _list_moves(view: View) -> int:
 
 def _list_anywhere(view: View, card: int, count: int) -> int:
     for row in range(ROWS):
-        view._moves[count + row] = card * ROWS + row
+        view._moves[count + row] = _option_of(card * ROWS + row)
     return count + ROWS
 
 
 def _order_is_irrelevant(view: View) -> bool:
     """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
+    may_do_harm = view.rules.cards.kinds and view.follower_rows[view.seat] == NONE
+    return nobody_waits(view) and not may_do_harm
+
+
+def nobody_waits(view: View) -> bool:
+    """Whether all rivals have claimed, and nothing but a new card makes the order matter."""
     for seat in range(view.players):
         if seat != view.seat and view.follower_rows[seat] == NONE:
             return False

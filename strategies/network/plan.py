@@ -5,13 +5,20 @@ count a path as the player's weight on it says. They are in *units* of about one
 network's inputs have the same scale under any rules.
 """
 
-from simulator.engine.cards import MAX_PLAYERS
-from simulator.engine.points import chest_score, house_points, is_stray, person_score
+from simulator.engine.cards import COLOURLESS, FIRST_NEW, KINDS, MAX_NEW_KINDS, MAX_PLAYERS
+from simulator.engine.new_cards import (
+    clear_cards,
+    copy_cards,
+    count_kind,
+    new_card,
+    new_card_points,
+    new_kind,
+)
+from simulator.engine.points import chest_score, house_points, is_stray, person_points, person_score
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
     BONUS_JOKER,
-    CARDS,
     CITY,
     CITY_JOKER,
     COLOURS,
@@ -25,7 +32,7 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
-from strategies import cache
+from strategies import cache, end_worth
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
 
@@ -33,7 +40,11 @@ from strategies.counts import first_four, herds_with
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
 ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
 # A point in units; by colour, what one more city would add to my chest as it stands; the seats.
-PER_POINT, CITY_NOW, _SEATS = cache.allocate(1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS)
+# In an expansion: `share_to_come`, and by new kind the points that one more adds to my end.
+PER_POINT, CITY_NOW, _SEATS, SHARE, KEPT = cache.allocate(
+    1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, 1, MAX_NEW_KINDS
+)
+_MOST_ANIMALS = 12  # that one new card counts as, since a herd's points stop rising
 _UNVALUED = -1.0
 
 
@@ -48,10 +59,16 @@ def rounds_to_come(view: View) -> int:
 def plan(view: View) -> None:
     if cache.is_stale(view, cache.NETWORK):
         cache.mark_fresh(view, cache.NETWORK)
-        view.memory[PER_POINT] = 1 / unit(view)
+        scores_the_end, points = end_worth.has_end_table(view), unit(view)
+        if scores_the_end or view.rules.cards.kinds:
+            view.memory[SHARE] = end_worth.share_to_come(view)
+            points = max(points, _plan_new_cards(view))
+        view.memory[PER_POINT] = 1 / points
         for seat in range(view.players):
             _plan_animals(view, seat)
             _plan_cities(view, seat)
+            if scores_the_end:
+                _plan_end(view, seat)
             view.memory[part(seat) + TAKE] = 0
             view.memory[part(seat) + TAKE_HIDDEN] = _UNVALUED
     for seat in range(view.players):
@@ -117,9 +134,58 @@ def _plan_cities(view: View, seat: int) -> None:
     view.memory[part(seat) + SCORE] = (view.scores[seat] + standing) * view.memory[PER_POINT]
 
 
+def _plan_new_cards(view: View) -> float:
+    """Returns the points that the new cards of a usual take win or lose, which may be the unit."""
+    rules, take, stake = view.rules, view._take, 0.0
+    clear_cards(rules, take)
+    for kind in range(KINDS):
+        take[kind] = 1
+    persons = person_points(rules, take)
+    for kind in range(rules.cards.kinds):
+        kept = end_worth.kept_worth(view, view.seat, kind, 1, view.memory[SHARE])
+        view.memory[KEPT + kind], card = kept, new_card(kind, COLOURLESS)
+        take[card] = 1
+        points = view.params.persons * (person_points(rules, take) - persons)
+        points += new_card_points(view._table, take) + kept
+        stake, take[card] = stake + abs(points) * count_kind(rules.deck, kind), 0
+    return stake / (view.players * rules.rounds)
+
+
+def _plan_end(view: View, seat: int) -> None:
+    """Adds what `[end]` makes of animals and cities."""
+    slots, memory, share = part(seat), view.memory, view.memory[SHARE]
+    animal = end_worth.animal_worth(view, seat, 1, share) * (
+        view.params.animals * memory[PER_POINT]
+    )
+    city = end_worth.city_worth(view, seat, share) * view.params.cities * memory[PER_POINT]
+    for slot in (ANIMAL_FIRST, ANIMAL_FURTHER):
+        write_four(view, slots + slot, read_four(view, slots + slot) + animal)
+    for slot in (CITY_FIRST, CITY_FURTHER):
+        write_four(view, slots + slot, read_four(view, slots + slot) + city)
+    memory[slots + ANIMAL_WILD] += four.highest(four.where(first_four(view.herds[seat]), animal, 0))
+    memory[slots + CITY_WILD] += city
+
+
+def as_person(view: View, card: int) -> int:
+    """The value of a printed or a new person, and otherwise 0."""
+    return int(view.rules.cards.person[new_kind(card)]) if card >= FIRST_NEW else person_value(card)
+
+
+def as_animals(view: View, card: int) -> int:
+    """How many animals a new card adds to the herd of its colour."""
+    return min(int(view.rules.cards.animals[new_kind(card)]), _MOST_ANIMALS)
+
+
 def card_worth(view: View, seat: int, card: int) -> float:
-    """Of the first such card in a take. Persons count 0 here: theirs depends on their company."""
+    """Of the first such card in a take, without what depends on its company.
+
+    So a person counts 0 here, and a new card only as the animals that it is.
+    """
     colour = colour_of(card)
+    if card >= FIRST_NEW:
+        animals, first = as_animals(view, card), part(seat) + ANIMAL_FIRST + colour
+        further = (animals - 1) * view.memory[first + COLOURS]
+        return float(view.memory[first] + further) if animals else 0.0
     if card == BONUS_JOKER:
         return float(view.rules.bonus_joker * view.memory[PER_POINT])
     if card >= ANIMAL_JOKER:
@@ -133,8 +199,7 @@ def card_worth(view: View, seat: int, card: int) -> float:
 def _value_take(view: View, seat: int) -> None:
     """Notes the worth of the cards that I know in a claimed take, and how many I do not know."""
     take, hidden, memory = view._take, 0, view.memory
-    for card in range(CARDS):
-        take[card] = view.takes[seat, card]
+    copy_cards(view.rules, view.takes[seat], take)
     for owner in range(view.players):
         hidden += view.face_down_taken[owner, seat]
     for index in range(laid_count(view)):
@@ -142,18 +207,23 @@ def _value_take(view: View, seat: int) -> None:
         if claimant == seat:
             take[card], hidden = take[card] + 1, hidden - 1
     persons, values, worth = 0, 0, 0.0
-    for card in range(CARDS):
+    for card in range(len(take)):
         if not take[card]:
             continue
         if is_stray(view.rules, card, view.follower_rows[seat]):
             cash = view.rules.stray_card * memory[PER_POINT]
             worth += take[card] * max(cash, card_worth(view, seat, card))
-        elif person_value(card):
-            persons, values = persons + take[card], values + take[card] * person_value(card)
+        elif as_person(view, card):
+            persons, values = persons + take[card], values + take[card] * as_person(view, card)
         else:
             worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
     worth += person_score(view.rules, persons, values) * view.params.persons * memory[PER_POINT]
     if view.rules.house_rules:
         row, chests = view.follower_rows[seat], view._seat["chests"]
         worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
+    if view.rules.cards.kinds:
+        points = float(new_card_points(view._table, take))
+        for kind in range(view.rules.cards.kinds):
+            points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), memory[SHARE])
+        worth += points * memory[PER_POINT]
     memory[part(seat) + TAKE], memory[part(seat) + TAKE_HIDDEN] = worth, hidden

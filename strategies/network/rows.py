@@ -15,6 +15,12 @@ from simulator.toolkit.determinization import total
 from strategies.cache import read_four
 from strategies.counts import all_face_down, first_four
 from strategies.network import plan
+from strategies.network.new_cards import (
+    shown_for_the_end,
+    shown_points,
+    with_new_cards,
+    with_new_hand,
+)
 from strategies.network.plan import herd_scores, part
 from strategies.network.rivals import Waiting
 from strategies.network.worths import (
@@ -95,8 +101,13 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
     if view.rules.house_rules:
         house = house_worth(view, view.seat, NONE)
         worth, with_hand, gains = worth + house, with_hand + house, with_house(view, gains, house)
+    theirs, held = with_hidden(view, shown, all_hidden), hand
+    if view.rules.cards.kinds:
+        new, gains = with_new_cards(view, gains)
+        in_hand, held = with_new_hand(view, hand)
+        worth, with_hand = worth + new, with_hand + new + in_hand
+        theirs = theirs + shown_points(view)
     likely = worth - persons + with_hidden(view, known, all_hidden - own_hidden)
-    theirs = with_hidden(view, shown, all_hidden)
     first = _rival(view, shown, theirs, waiting.first)
     second = _rival(view, shown, theirs, waiting.second)
     third = _rival(view, shown, theirs, waiting.third)
@@ -128,7 +139,7 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
         pull=pull,
         left_to_me=likely / (1 + 2 * four.larger(risk, 0)),
         to_come=_to_come(view, colour),
-        hand=hand,
+        hand=held,
         gains=Kinds(
             gains.ones * 2, gains.twos * 2, gains.threes * 2, gains.animals * 2, gains.cities * 2
         ),
@@ -159,13 +170,15 @@ def _to_come(view: View, colour: Colour) -> Four:
     return unseen * float(held * CARD / (four.total(unseen) + 0.1))
 
 
-def _rival(view: View, shown: Cards, persons: Four, seat: int) -> Rival:
+def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
     if seat == NONE:
         nothing = four.same(0)
         return Rival(nothing, nothing, nothing, nothing, nothing)
-    worth = persons + other_worth(view, shown, seat)
+    worth = for_anyone + other_worth(view, shown, seat)
     if view.rules.house_rules:
         worth = worth + house_worth(view, seat, NONE)
+    if view.rules.cards.kinds:
+        worth = worth + shown_for_the_end(view, seat)
     return Rival(
         worth,
         worth - four.highest_other(worth),

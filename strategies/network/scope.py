@@ -8,6 +8,7 @@ import numpy as np
 
 from simulator.engine.cards import MIN_PLAYERS
 from simulator.engine.state import Array
+from simulator.plugins.house_rule import scores_the_end
 from simulator.plugins.weights import Weights
 from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import HEAD_STARTS, key_of
@@ -38,10 +39,17 @@ def _padded(table: list[int], length: int) -> list[int]:
     return table + table[-1:] * (length - len(table))
 
 
+def is_expansion(rules: Rules) -> bool:
+    """Whether there are new cards or end scoring, for which no network can be trained."""
+    return bool(rules.kinds) or scores_the_end(rules)
+
+
 def outside(weights: Weights, rules: Rules, size: int) -> list[str]:
-    """The keys whose values the network was not trained on, and the table size if it is new."""
+    """The keys whose values the network was not trained on, and any new cards and table size."""
     centre, sizes = _trained_around(weights)
     keys = [key for key, value in rules.values.items() if not _was_trained(centre, key, value)]
+    keys = [key for key in keys if key_of(key).section != "cards"]
+    keys += [f"the new card {kind.name}" for kind in rules.kinds]
     return keys + [f"{size} players"] * (size not in sizes)
 
 

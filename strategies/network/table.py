@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from simulator.engine.cards import HIGHEST_SCORE, LAST_FOLLOWER, LOWEST_SCORE
+from simulator.engine.new_cards import copy_cards
 from simulator.engine.phases import JOKER, STRAY
-from simulator.engine.points import person_points, person_score
+from simulator.engine.points import person_score
 from simulator.toolkit import (
     ANIMAL_JOKER,
     BONUS_JOKER,
@@ -12,11 +13,11 @@ from simulator.toolkit import (
     COLOURS,
     NONE,
     View,
-    person_value,
     plays_face_down,
 )
 from simulator.toolkit.determinization import total
 from strategies.network import plan
+from strategies.network.new_cards import gain_in_take
 from strategies.network.plan import PER_POINT, card_worth, part, rounds_to_come
 from strategies.network.rivals import Waiting
 
@@ -115,7 +116,7 @@ def _moment(view: View, waiting: Waiting) -> Moment:
     left, after_dealer = view.cards_left[view.seat], view.seat - view.dealer
     next_left = view.cards_left[waiting.first] if waiting.number else 0
     place = after_dealer if after_dealer > 0 else after_dealer + view.players
-    keeping_gains = _keeping_gains(view) if view._phase == STRAY else 0.0
+    keeping = keeping_gains(view) if view._phase == STRAY else 0.0
     return Moment(
         players=(view.players - 3.5) / 1.5,
         two_players=view.players == 2,
@@ -134,20 +135,16 @@ def _moment(view: View, waiting: Waiting) -> Moment:
         last_rounds=1 / (1 + rounds_to_come(view)),
         cashing=view._phase == STRAY,
         placing=view._phase == JOKER,
-        keeping_gains=4 * keeping_gains,
+        keeping_gains=4 * keeping,
     )
 
 
-def _keeping_gains(view: View) -> float:
-    kept = card_worth(view, view.seat, view.stray)
-    if person_value(view.stray):
-        take = view._take
-        for card in range(ANIMAL_JOKER):
-            take[card] = view.takes[view.seat, card]
-        points = person_points(view.rules, take)
-        take[view.stray] -= 1
-        points -= person_points(view.rules, take)
-        kept = points * view.params.persons * view.memory[PER_POINT]
+def keeping_gains(view: View) -> float:
+    """What keeping the stray in question brings, over cashing it."""
+    take = view._take
+    copy_cards(view.rules, view.takes[view.seat], take)
+    take[view.stray] -= 1
+    kept = gain_in_take(view, view.stray, take)
     return float(kept - view.rules.stray_card * view.memory[PER_POINT])
 
 

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
+from simulator.engine.cards import FIRST_NEW
+from simulator.engine.new_cards import copy_cards, new_card_range
 from simulator.engine.points import house_points
 from simulator.engine.state import Array
+from simulator.engine.turns import is_astray
 from simulator.native.four import Four
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
     BONUS_JOKER,
-    CARDS,
     CITY,
     CITY_JOKER,
     COLOURS,
@@ -21,12 +23,11 @@ from simulator.toolkit import (
     four,
     laid_card,
     laid_count,
-    person_value,
 )
 from strategies.cache import read_four
 from strategies.counts import at_home, in_rows
 from strategies.network import plan
-from strategies.network.plan import PER_POINT, card_worth, part
+from strategies.network.plan import PER_POINT, as_animals, as_person, card_worth, part
 
 
 class Kinds(NamedTuple):
@@ -80,6 +81,10 @@ def face_up(view: View) -> Cards:
         for row in range(ROWS):
             for _ in range(view.rows[row, card] if row != colour_of(card) else 0):
                 cards = _plus(view, cards, card, row)
+    for card in new_card_range(view.rules):
+        for row in range(ROWS):
+            for _ in range(view.rows[row, card]):
+                cards = _plus(view, cards, card, row)
     return cards
 
 
@@ -92,16 +97,18 @@ def with_my_hidden(view: View, cards: Cards) -> Cards:
 
 
 def _plus(view: View, cards: Cards, card: int, row: int) -> Cards:
-    here, value = four.only(row), person_value(card)
-    is_astray, astray = colour_of(card) != row and card < ANIMAL_JOKER, 0.0
-    if is_astray:
+    here, value = four.only(row), as_person(view, card)
+    animals, astray = int(card == card_of(row, ANIMAL)), 0.0
+    if is_astray(card, row):
         astray = card_worth(view, view.seat, card)
         if view.rules.stray_card:  # then a person is taken to be cashed
             astray, value = max(astray, view.rules.stray_card * view.memory[PER_POINT]), 0
+    elif card >= FIRST_NEW:
+        animals = as_animals(view, card)
     return Cards(
         cards.persons + here * min(value, 1),
         cards.values + here * value,
-        cards.animals + here * (card == card_of(row, ANIMAL)),
+        cards.animals + here * animals,
         cards.cities + here * (card == card_of(row, CITY)),
         cards.animal_jokers + here * (card == ANIMAL_JOKER),
         cards.city_jokers + here * (card == CITY_JOKER),
@@ -177,15 +184,21 @@ def one_more(view: View, count: Four, slot: int) -> Four:
     return four.where(count, read_four(view, slot + COLOURS), read_four(view, slot))
 
 
+def known_take(view: View, seat: int, row: int) -> Array:
+    """A row's face-up cards, in a scratch array. For my own seat, with my face-down ones."""
+    take = view._take
+    copy_cards(view.rules, view.rows[row], take)
+    for index in range(laid_count(view) if seat == view.seat else 0):
+        card, lies_in, claimant = laid_card(view, index)
+        take[card] += lies_in == row and claimant == NONE
+    return take
+
+
 def house_worth(view: View, seat: int, kind: int) -> Four:
     """What plug-in rules give a seat for each row, with one more card of a kind if not NONE."""
-    worth, take = four.same(0), view._take
+    worth = four.same(0)
     for row in range(ROWS):
-        for card in range(CARDS):
-            take[card] = view.rows[row, card]
-        for index in range(laid_count(view) if seat == view.seat else 0):
-            card, lies_in, claimant = laid_card(view, index)
-            take[card] += lies_in == row and claimant == NONE
+        take = known_take(view, seat, row)
         if kind != NONE:
             take[card_of(row, kind)] += 1
         points = house_points(view._table, seat, row, take, view._seat["chests"])
