@@ -11,6 +11,8 @@ from benchmarks.playtests import EVERYTHING, TOTALS, agreeing, disagreeing, draw
 from reports.experiments.study import Study
 from reports.playtests.comparison import compared
 from reports.playtests.leads import find_leads
+from reports.playtests.plays import Play, Reading
+from reports.playtests.selection import odd_games, select
 from reports.playtests.simulation import simulate
 from strategies.registry import strategies_with
 from tests.support import BASIC, EXAMPLES, runner, typed
@@ -74,6 +76,15 @@ def test_the_lead_is_the_planted_rule_unless_that_is_confirmed(medium, rich_citi
     assert find_leads(sheet, BASIC.changed({k: BASIC[k] for k in keys}), {"": medium}, None) == []
 
 
+def test_slips_and_games_that_come_twice_are_warned_of(medium):
+    games = [[170, 180, 160, 175], [150, 190, 171, 165], [1700, 180, 160, 175]]
+    plays = [Play(f"a.csv, line {line}", scores) for line, scores in enumerate(games)]
+    reading = Reading(plays=[*plays, Play("b.json, play 1", games[0][::-1])])
+    (slips,) = odd_games(select(reading, BASIC, [4]), medium)
+    assert slips.endswith(": a.csv, line 2.")
+    assert reading.warnings[0].startswith("b.json repeats the scores of 1 game in a.csv.")
+
+
 def test_the_command_keeps_names_out_of_what_it_writes():
     Path("s.csv").write_text(SHEET)
     found = json.loads(typed("playtests s.csv --games 20 --jobs 1 --out run --json"))
@@ -107,7 +118,7 @@ def test_an_export_under_other_rules_gets_a_lead():
 
 
 def test_saved_games_bring_their_rules_and_are_not_compared_with_others():
-    rules, small = EXAMPLES / "catch_up.toml", {"games": 4, "jobs": 1, "level": "easy"}
+    rules, small = EXAMPLES / "monasteries.toml", {"games": 4, "jobs": 1, "level": "easy"}
     (record,) = cardcassonne.replay(["random"] * 2, rules=rules, jobs=1)
     unfinished = cardcassonne.Game(players=2).record()
     for name, each in {"a": record | {"you": 0}, "b": unfinished}.items():
@@ -118,6 +129,6 @@ def test_saved_games_bring_their_rules_and_are_not_compared_with_others():
     assert found["rules"]["values"] == cardcassonne.load_rules(rules).values
     observed = {each["measure"]: each["observed"] for each in found["sizes"][0]["measures"]}
     assert observed["score"] == np.mean(record["totals"])
-    assert "house" in observed
+    assert "new_cards" in observed
     with pytest.raises(cardcassonne.InputError, match="other rules than basic"):
         cardcassonne.playtests("evening", rules="basic", **small)

@@ -104,9 +104,9 @@ def playtests_answer(
         remarks = [_lead_in_words(study, leads)]
     headline, sentences = _headline(sizes), {each.size: _in_words(each) for each in sizes}
     front: list[Block] = [" ".join([headline, *remarks])]
-    front += [
-        Sized(each.size, [sentences[each.size], _chart(each), _table(each)]) for each in sizes
-    ]
+    for each in sizes:  # apart, so that the page gives the words and the table its whole width
+        parts: list[Block] = [sentences[each.size], _chart(each), _table(each)]
+        front += [Sized(each.size, [part]) for part in parts]
     front += [_skipped_box(reading.skipped)] * bool(reading.skipped)
     blocks: list[Block] = [METHOD, *(Sized(each.size, _details(each)) for each in sizes)]
     if leads:
@@ -152,14 +152,14 @@ def _in_words(found: AtSize) -> str:
     parts = [text]
     if names := found.with_verdict(DISAGREES):
         gaps = (f"{WORDS[name]} ({_against(found, name, nearest)})" for name in names)
-        parts.append(f"The real games disagree with {nearest} in {listing(gaps)}")
+        parts.append(f"The games disagree with {nearest} in {listing(gaps)}")
     if names := found.with_verdict(AGREES):
-        parts.append(f"They agree with {nearest} in {listing(WORDS[name] for name in names)}")
+        parts.append(f"The games agree with {nearest} in {listing(WORDS[name] for name in names)}")
     more = {name: found.levels[nearest][name].more_plays for name in found.with_verdict(TOO_FEW)}
     if needs := [f"{count:,} for {WORDS[name]}" for name, count in more.items() if count]:
         needs[0] = needs[0].replace(" ", " more ", 1)
         rest = " the rest" * (len(parts) > 1)
-        parts.append(f"The games are too few to tell{rest}: that takes about {listing(needs)}")
+        parts.append(f"There are too few games to tell{rest}: that takes about {listing(needs)}")
     if names := [WORDS[name] for name, count in more.items() if not count]:
         parts.append(f"For {listing(names)}, the simulated side is too unsure: raise --effort")
     return ". ".join(parts) + "."

@@ -11,7 +11,7 @@ from reports.words import counted, listing
 from simulator.errors import InputError
 from simulator.rules.rule_set import Rules
 
-ODD = 4  # standard deviations from the usual score: more likely a slip than a game
+ODD = (-4, 6)  # standard deviations from the usual score, which is skewed upwards
 
 
 def recorded_rules(reading: Reading) -> Rules | None:
@@ -76,11 +76,11 @@ def odd_games(plays: Mapping[int, Sequence[Play]], pools: Mapping[int, Pool]) ->
     games = [(play, simulated[size]) for size in plays for play in plays[size] if not play.rules]
     if not games or min(each.mean() for each in simulated.values()) <= 0:
         return []
-    scale = median(fmean(play.scores) / scores.mean() for play, scores in games)
+    scale = median(fmean(play.scores) / scores.mean() for play, scores in games) or 1
     odd = [
         play.where
         for play, scores in games
-        if abs(fmean(play.scores) - scale * scores.mean()) > ODD * scale * scores.std()
+        if not ODD[0] <= (fmean(play.scores) / scale - scores.mean()) / (scores.std() + 1) <= ODD[1]
     ]
     places = "; ".join(odd[:5]) + f"; and {len(odd) - 5:,} more" * (len(odd) > 5)
     text = (
