@@ -40,13 +40,13 @@ def brief_analyses(monkeypatch):
 
 
 @contextmanager
-def table_of(rules, humans=1, folder=".", seed=SEED, host="127.0.0.1"):
-    """With one `greedy` rival. Whatever `host` it is told, it listens on loopback."""
+def table_of(rules, humans=1, folder=".", seed=SEED):
+    """Served on loopback, with one `greedy` rival."""
     match = match_of(*["random"] * humans, "greedy", rules=rules, seed=seed)
     session, study = Session(match, 0, range(humans), Path(folder, "game.json")), study_of(rules)
     with (
         links.listening("127.0.0.1", 0) as listener,
-        server.serving(session, study, listener, host) as table,
+        server.serving(session, study, listener) as table,
     ):
         base = f"http://127.0.0.1:{listener.getsockname()[1]}"
         yield SimpleNamespace(
@@ -132,7 +132,8 @@ def test_strangers_and_bad_requests_are_refused(monkeypatch):
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: {k: interface(v) for k, v in found.items()})
     monkeypatch.setattr(psutil, "net_if_stats", dict)
     assert links.addresses("0.0.0.0") == ["10.1.2.3", "172.17.0.1"]
-    with table_of(load_rules(), host="0.0.0.0") as table:
+    monkeypatch.setattr(server, "addresses", lambda _: links.addresses("0.0.0.0"))
+    with table_of(load_rules()) as table:
         (link,), before = table.links, saved()
         answer, wrong = first_answer(state_of(link)), link[:-1] + "x"
         assert fetch(link, Host="10.1.2.3:8130")[0] == fetch(f"{link}/", Host="localhost")[0] == 200

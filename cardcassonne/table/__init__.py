@@ -1,1 +1,1 @@
-"""The commands about one game: `replay`, `advise` and `play`."""
+"""The commands about one game: `replay`, `advise`, and `play` in the terminal or the browser."""

@@ -141,9 +141,9 @@ def play(
         raise InputError(
             "--host, --port and --no-browser are for the table in a browser. Add --web."
         )
+    address = host or HOST, PORT if port is None else port
     with ExitStack() as cleanup:
-        host = host or HOST
-        listener = web and cleanup.enter_context(listening(host, PORT if port is None else port))
+        listener = web and cleanup.enter_context(listening(*address))
         words, size = ["play", *texts, str(game)], len(match.lineup)
         study, folder = cleanup.enter_context(job.studying(words, [size]))
         session = Session(match, int(game), humans, folder / SAVED)
@@ -154,8 +154,8 @@ def play(
             return _ending(job, study, session, play_in_terminal(session, study))[0]
         from cardcassonne.table.server import invite, serving, wait_for_ctrl_c
 
-        with serving(session, study, listener, host) as table:
-            invite(table, session.you, host, listener.getsockname()[1], browser)
+        with serving(session, study, listener) as table:
+            invite(table, session.you, listener, browser)
             result, table.reviewed = _ending(job, study, session, table.wait_for_the_end())
             if table.reviewed:
                 print("The review is in the browser. Ctrl-C closes the table.", flush=True)

@@ -25,7 +25,7 @@ _VIRTUAL = re.compile("docker|br-|veth|virbr|vmnet|vbox|virtualbox|vmware|bridge
 def listening(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host.strip("[]"), port), family=family)
     except (OSError, UnicodeError, TypeError) as error:
         if (number := getattr(error, "errno", None)) in (errno.EADDRINUSE, errno.EACCES):
             state = "in use" if number == errno.EADDRINUSE else "not open to you"

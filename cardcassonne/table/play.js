@@ -3,9 +3,11 @@ const LINK = location.pathname.replace(/\/$/, "");
 const POLL_MILLISECONDS = 700;
 const GONE = "The table does not answer. Your game is saved, and goes on here once the same command runs again.";
 let state = null, held = null, hint = null; // `held` is the place in the hand of the card that is picked
-let sending = false, sent = 0;
+let sending = false, sent = 0, unreachable = false;
+let read = {}; // the rules and the scoring that this tab has been through
+try { read = sessionStorage; } catch {} // a browser may forbid it
 
-const isScoring = () => state.scoring && sessionStorage[LINK] !== JSON.stringify(state.scoring);
+const isScoring = () => state.scoring && read[LINK] !== JSON.stringify(state.scoring);
 const frameNow = () => (isScoring() ? state.scoring : state.now);
 const isAsked = () => Boolean(frameNow().cards || frameNow().answers);
 const isOver = () => state.over && !isScoring();
@@ -42,7 +44,7 @@ function handButtons(frame) {
 // The prompt, a line that explains it, and the buttons below them.
 function asking(frame) {
   if (isScoring()) {
-    const next = () => { sessionStorage[LINK] = JSON.stringify(frame); show(); };
+    const next = () => { read[LINK] = JSON.stringify(frame); show(); };
     const gained = frame.sums[state.seat].reduce((sum, [, points]) => sum + points, 0);
     const prompt = `The round is over. You score ${gained}, and have ${frame.seats[state.seat].score} in all.`;
     return [prompt, "", [button({ class: "primary" }, next, state.over ? "Open the chests" : "Next round")]];
@@ -111,19 +113,21 @@ function focusNext(place = 0) {
 }
 
 // Another table than before, rather than another card in hand.
-function show() {
+function show(before) {
   held = hint = null;
-  fill("news", frameNow().news.map(([seat, words]) => html("li", { class: `seat-${seat}` }, words)));
   draw();
-  document.querySelector("main").scrollTop = 0;
   focusNext();
+  if (JSON.stringify(frameNow()) === JSON.stringify(before)) return;
+  fill("news", frameNow().news.map(([seat, words]) => html("li", { class: `seat-${seat}` }, words)));
+  document.querySelector("main").scrollTop = 0;
 }
 
 function receive(next) {
   if (JSON.stringify(next) === JSON.stringify(state)) return;
-  if (!state && next.is_new && !sessionStorage.explained) byId("rules").showModal();
+  if (!state && next.is_new && !read.rules) byId("rules").showModal();
+  const before = state && frameNow();
   state = next;
-  show();
+  show(before);
 }
 
 function trouble(words) {
@@ -168,11 +172,11 @@ async function poll() {
   const before = sent, wasSending = sending;
   try {
     const next = await ask("state");
-    if (!wasSending && before === sent) {
-      trouble("");
-      receive(next);
-    }
+    if (unreachable || byId("trouble").textContent === GONE) trouble("");
+    if (!wasSending && before === sent) receive(next);
+    unreachable = false;
   } catch (error) {
+    unreachable = true;
     trouble(error.message);
   }
   setTimeout(poll, POLL_MILLISECONDS);
@@ -187,7 +191,7 @@ byId("hint").onclick = () => {
 };
 byId("undo").onclick = once(() => send("undo"));
 byId("help").onclick = () => byId("rules").showModal();
-byId("rules").onclose = () => { sessionStorage.explained = true; focusNext(); };
+byId("rules").onclose = () => { read.rules = true; focusNext(); };
 onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || byId("rules").open || !state) return;
   if (event.repeat && /^(Enter| |u)$/i.test(event.key)) return event.preventDefault();

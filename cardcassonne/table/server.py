@@ -145,11 +145,11 @@ class Table:
 
 
 @contextmanager
-def serving(session: Session, study: Study, listener: socket.socket, host: str) -> Iterator[Table]:
+def serving(session: Session, study: Study, listener: socket.socket) -> Iterator[Table]:
     """In a thread, so that Ctrl-C stays with this one, and a notebook keeps its event loop."""
     table = Table(session, study, tokens_for(session.file.parent, session.humans, session.resumed))
     config = uvicorn.Config(
-        table.app([*addresses(host), *LOOPBACK]),
+        table.app([*addresses(listener.getsockname()[0]), *LOOPBACK]),
         headers=[*HEADERS.items()],
         log_config=None,
         log_level="error",
@@ -166,7 +166,8 @@ def serving(session: Session, study: Study, listener: socket.socket, host: str) 
         thread.join(2)  # for the answers that are on their way
 
 
-def invite(table: Table, you: int, host: str, port: int, browser: bool) -> None:
+def invite(table: Table, you: int, listener: socket.socket, browser: bool) -> None:
+    host, port = listener.getsockname()[:2]
     first, *others = addresses(host)
     links = {seat: f"http://{first}:{port}/{token}" for seat, token in table.tokens.items()}
     for seat, link in links.items():
@@ -174,7 +175,9 @@ def invite(table: Table, you: int, host: str, port: int, browser: bool) -> None:
     if len(links) > 1:
         say("Give each player their own link: whoever has it sees that hand, and plays it.")
         if first in LOOPBACK:
-            say("These work on this machine only. For phones on its network, use --host 0.0.0.0.")
+            say(
+                "These work on this machine only. Phones need --host 0.0.0.0, and the same network."
+            )
     if others:
         say(f"If a phone cannot reach {first}, put one of these in its place: {', '.join(others)}.")
     print("Every move is saved. Ctrl-C closes the table.", flush=True)

@@ -24,7 +24,8 @@ HINTED = 5  # moves
 HELP = (
     "Type a card, and its row if it may go anywhere: `red 2`, `red 2 blue`, `follower green`. "
     "First letters will do: `r2 b`, `f g`. Also: hint, undo, rules, help, quit. In a row, ?2 is a "
-    "face-down card of seat 2, and brackets hold what a follower claims."
+    "face-down card of seat 2, and brackets hold what a follower claims. A forced move plays "
+    "itself."
 )
 _CLAIMS = ("follower", "claim")
 _FILLERS = {"play", "place", "put", "to", "in", "on", "the", "row", "herd", "face", "down", "up"}
@@ -176,7 +177,9 @@ def _typed_move(position: Position, words: list[str]) -> int:
     has_row = words[-1] in COLOUR_NAMES and card_in(words[:-1]) is not None
     what = " ".join(words[:-1] if has_row else words)
     if (card := card_in(what.split())) is None:
-        raise InputError(f"{' '.join(words)!r:.40} is no move. {HELP}")
+        raise InputError(
+            f"{' '.join(words)!r:.40} is no move. Try `red 2`, `follower green` or `help`."
+        )
     if has_row:
         return card * ROWS + COLOUR_NAMES.index(words[-1])
     moves = [move for move in position.choices() if move // ROWS == card]
