@@ -1,6 +1,7 @@
 """How often `learned` and its weaker forms win, over the three networks, on fresh deals."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 
@@ -64,6 +65,14 @@ def measure(_repeats: int) -> None:
     wins("learned among greedy", load_rules(), ["learned"] + ["greedy"] * 3, GAMES // 4)
     wins("balanced among learned", load_rules(), ["balanced"] + ["learned"] * 3, GAMES // 4)
     wins("search among learned", load_rules(), ["search"] + ["learned"] * 3, SEARCH_GAMES)
+    monasteries = load_rules(Path(__file__).parents[1] / "examples" / "monasteries.toml")
+    for among in ("balanced", "greedy"):
+        wins(
+            f"learned among {among}, monasteries",
+            monasteries,
+            ["learned"] + [among] * 3,
+            GAMES // 4,
+        )
     for player in ("medium", "easy", AS_WEAK_AS_EASY):
         for among in ("learned", "balanced", "greedy"):
             wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 4)

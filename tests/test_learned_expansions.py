@@ -31,7 +31,7 @@ def test_it_beats_balanced_whatever_the_new_cards_do(name):
 def test_robbers_go_to_rivals():
     records = records_of(match_of(*["learned"] * 4, rules=MONASTERIES), 40)
     own = Counter(giver == taker for each in records for giver, taker in fates(each, "robber"))
-    assert own[False] > max(40, 2 * own[True])
+    assert own[False] > max(40, 10 * own[True])
 
 
 def test_a_row_is_worth_what_its_new_cards_score_to_it_and_to_a_rival():

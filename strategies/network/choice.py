@@ -10,8 +10,10 @@ from simulator.toolkit import (
     ROWS,
     View,
     colour_of,
+    four,
     move_card,
     move_row,
+    plays_face_down,
     random_fraction,
 )
 from strategies.network.new_cards import gain_in_row, most_like
@@ -19,6 +21,8 @@ from strategies.network.options import choice_of, merit, nobody_waits
 from strategies.network.table import keeping_gains
 
 KEENNESS = 10  # the merit that a haste of 1 adds to claiming
+# For each unit of a card's harm: the merit of hiding it, and of sparing the row that I want.
+HIDING, SPARING = 100, 50
 SURE = 1e6  # the merit of a card that is to be played at once
 LEAST_ODDS = 0.1  # of the best option's. Less likely ones are never drawn (min-p sampling)
 # Read by its place among the parameters, since a plug-in may use the name for one of its own.
@@ -52,19 +56,35 @@ def _rating(view: View, outputs: Array, option: int) -> float:
 
 
 def _merit_in_an_expansion(view: View, outputs: Array, move: int) -> float:
-    """A new card borrows the merit of a printed one. A harmful card goes where no dragon would."""
+    """A new card that is worth having borrows the merit of the printed one that is most like it."""
     card, row = move_card(move), move_row(move)
     # Training never rated this choice: in the boxed game such a card is simply played.
     claims_last = view.follower_rows[view.seat] == NONE and nobody_waits(view)
     cannot_wait = claims_last and colour_of(card) != NONE
     if card < FIRST_NEW and not cannot_wait:
         return merit(outputs, move)
-    if gain_in_row(view, card, row) >= 0:
-        return SURE if cannot_wait else merit(outputs, most_like(view, card) * ROWS + row)
-    mean = 0.0
-    for each in range(ROWS):
-        mean += merit(outputs, BONUS_JOKER * ROWS + each) / ROWS
-    return 2 * mean - merit(outputs, BONUS_JOKER * ROWS + row)
+    gain = gain_in_row(view, card, row)
+    if gain < 0:
+        return _merit_of_harm(view, outputs, row, -gain)
+    return SURE if cannot_wait else merit(outputs, most_like(view, card) * ROWS + row)
+
+
+def _merit_of_harm(view: View, outputs: Array, row: int, harm: float) -> float:
+    """It goes where a dragon should not, best face down, and not into the row that I want."""
+    dragon, claim = _by_row(outputs, BONUS_JOKER), _by_row(outputs, FOLLOWER)
+    mirrored = 2 * four.total(dragon) / ROWS - dragon[row]
+    is_mine = view.follower_rows[view.seat] == NONE and row == four.best(claim)
+    return mirrored + harm * (HIDING * plays_face_down(view) - SPARING * is_mine)
+
+
+def _by_row(outputs: Array, card: int) -> four.Four:
+    first = card * ROWS
+    return four.of(
+        merit(outputs, first),
+        merit(outputs, first + 1),
+        merit(outputs, first + 2),
+        merit(outputs, first + 3),
+    )
 
 
 def _odds(gap: float) -> float:

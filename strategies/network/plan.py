@@ -32,6 +32,7 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
+from simulator.toolkit.determinization import total
 from strategies import cache, end_worth
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
@@ -40,9 +41,10 @@ from strategies.counts import first_four, herds_with
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
 ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
 # A point in units; by colour, what one more city would add to my chest as it stands; the seats.
-# In an expansion: `share_to_come`, and by new kind the points that one more adds to my end.
-PER_POINT, CITY_NOW, _SEATS, SHARE, KEPT = cache.allocate(
-    1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, 1, MAX_NEW_KINDS
+# In an expansion: `share_to_come`; by new kind the points that one more adds to my end; and the
+# points that a rival's face-down card is likely to cost.
+PER_POINT, CITY_NOW, _SEATS, SHARE, KEPT, HIDDEN_HARM = cache.allocate(
+    1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, 1, MAX_NEW_KINDS, 1
 )
 _MOST_ANIMALS = 12  # that one new card counts as, since a herd's points stop rising
 _UNVALUED = -1.0
@@ -136,7 +138,7 @@ def _plan_cities(view: View, seat: int) -> None:
 
 def _plan_new_cards(view: View) -> float:
     """Returns the points that the new cards of a usual take win or lose, which may be the unit."""
-    rules, take, stake = view.rules, view._take, 0.0
+    rules, take, stake, harm, harmful = view.rules, view._take, 0.0, 0.0, 0
     clear_cards(rules, take)
     for kind in range(KINDS):
         take[kind] = 1
@@ -147,7 +149,12 @@ def _plan_new_cards(view: View) -> float:
         take[card] = 1
         points = view.params.persons * (person_points(rules, take) - persons)
         points += new_card_points(view._table, take) + kept
-        stake, take[card] = stake + abs(points) * count_kind(rules.deck, kind), 0
+        count, take[card] = count_kind(rules.deck, kind), 0
+        stake += abs(points) * count
+        if points < 0:
+            harm, harmful = harm - points * count, harmful + count
+    # A rival who holds a harmful card is taken to hide it.
+    view.memory[HIDDEN_HARM] = harm / (harmful + total(rules.deck) / rules.hand)
     return stake / (view.players * rules.rounds)
 
 

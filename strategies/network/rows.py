@@ -102,12 +102,16 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
         house = house_worth(view, view.seat, NONE)
         worth, with_hand, gains = worth + house, with_hand + house, with_house(view, gains, house)
     theirs, held = with_hidden(view, shown, all_hidden), hand
+    unknown = with_hidden(view, known, all_hidden - own_hidden)
     if view.rules.cards.kinds:
         new, gains = with_new_cards(view, gains)
         in_hand, held = with_new_hand(view, hand)
         worth, with_hand = worth + new, with_hand + new + in_hand
-        theirs = theirs + shown_points(view)
-    likely = worth - persons + with_hidden(view, known, all_hidden - own_hidden)
+        harm = (
+            (all_hidden - own_hidden) * view.memory[plan.HIDDEN_HARM] * view.memory[plan.PER_POINT]
+        )
+        theirs, unknown = theirs + shown_points(view) - harm, unknown - harm
+    likely = worth - persons + unknown
     first = _rival(view, shown, theirs, waiting.first)
     second = _rival(view, shown, theirs, waiting.second)
     third = _rival(view, shown, theirs, waiting.third)
