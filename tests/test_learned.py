@@ -15,7 +15,7 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, load_rules
 from reports.questions.paths.trust import variants
-from simulator.engine.cards import ANIMAL_JOKER, CARDS, FOLLOWER, KINDS, NONE
+from simulator.engine.cards import ALL_CARDS, ANIMAL_JOKER, KINDS, NONE
 from simulator.matches.statistics import share
 from simulator.native.int16_layers import ONE
 from simulator.plugins import weights
@@ -94,11 +94,11 @@ def test_a_layer_is_exact_without_wide_vector_instructions():
 
 
 COLOUR = np.array([2, 1, 0, 3])  # yellow and green trade places
-CARD = np.r_[(COLOUR[:, None] * KINDS + np.arange(KINDS)).ravel(), ANIMAL_JOKER : FOLLOWER + 1]
+CARD = np.r_[(COLOUR[:, None] * KINDS + np.arange(KINDS)).ravel(), ANIMAL_JOKER:ALL_CARDS]
 
 
 def swap_colours(game):
-    table, cards = game["table"], CARD[:CARDS]
+    table, cards = game["table"], CARD
     table["rows"] = table["rows"][COLOUR][:, cards]
     table["takes"], table["_unshown"] = table["takes"][:, cards], table["_unshown"][cards]
     for name in ("face_down", "herds"):
