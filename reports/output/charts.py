@@ -119,7 +119,7 @@ def _figure(chart: Chart) -> Figure:
             legend.values(),
             names,
             loc="outside lower center",
-            ncols=5,
+            ncols=5 if len(names) <= 5 else min(-(-len(names) // 2), 5),
             columnspacing=1,
             handletextpad=0.4,
             handlelength=1.2,
