@@ -33,6 +33,8 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
     added, dropped = kinds_beyond(new, old), kinds_beyond(old, new)
     sentences = [f"Adds the card {kind.name}: {kind_in_words(kind)}" for kind in added]
     sentences += [f"Drops the card {kind.name}." for kind in dropped]
+    if (added or dropped) and sum(new.deck) != sum(old.deck):
+        sentences.append(f"The deck has {sum(new.deck)} cards, instead of {sum(old.deck)}.")
     told = {f"cards.{kind.name}" for kind in (*added, *dropped)}
     for key in (key for key in changed_keys(old, new) if key_of(key).table not in told):
         if key == PLUGIN_RULES:

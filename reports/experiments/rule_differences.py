@@ -133,16 +133,19 @@ def measures_table(
 ) -> Table:
     """A row for each measure that is not zero throughout, and a column for each rule set."""
     sets = list(measured.values())
-    rows: list[list[Cell]] = [
-        [size, label(key), *(_scaled(key, row[key]) if key in row else None for row in by_set)]
+    shown = dict.fromkeys(
+        (size, key)
         for size in sets[0]
-        for by_set in [[each[size] for each in sets]]
-        for key in dict.fromkeys(key for row in by_set for key in row)
-        if any(row[key].value for row in by_set if key in row)
+        for key in (key for each in sets for key in each[size])
+        if any(each[size][key].value for each in sets if key in each[size])
+    )
+    rows: list[list[Cell]] = [
+        [size, label(key), *(_scaled(key, s[size][key]) if key in s[size] else None for s in sets)]
+        for size, key in shown
     ]
     headings = distinct(["Players", "Measure", *measured])  # an edition may have any name
     columns = dict(zip(headings, ["count", "text", *[unit] * len(sets)], strict=True))
-    return Table(name, title, columns, rows, _meanings(list(MEANINGS)))
+    return Table(name, title, columns, rows, _meanings([key for _, key in shown]))
 
 
 def measures_csv(measured: Mapping[str, Measured], name: str = "measures") -> Table:

@@ -133,11 +133,10 @@ def _chart(experiment: Experiment) -> Chart:
 
 
 def _method(experiment: Experiment) -> str:
-    keys = untrained(experiment.usual[0], experiment.rules, experiment.size)
     doubt = (
-        f" The {PLAYERS[experiment.level]} were not trained for the new cards, and players who "
-        "know them may find them worth more or less."
-    ) * any(key.startswith("cards.") for key in keys)
+        f" The {PLAYERS[experiment.level]} were not trained for these rules, and players who were "
+        "may find the cards worth more or less."
+    ) * bool(untrained(experiment.usual[0], experiment.rules, experiment.size))
     return (
         "One more card means a card from outside the deck, of a random colour, that joins a "
         "player's take in a random round. Nobody sees it coming, so the figures leave out what a "
