@@ -156,7 +156,10 @@ def _in_words(found: AtSize) -> str:
     if names := found.with_verdict(AGREES):
         parts.append(f"The games agree with {nearest} in {listing(WORDS[name] for name in names)}")
     more = {name: found.levels[nearest][name].more_plays for name in found.with_verdict(TOO_FEW)}
-    if needs := [f"{count:,} for {WORDS[name]}" for name, count in more.items() if count]:
+    if counts := {WORDS[name]: count for name, count in more.items() if count}:
+        needs = [f"{count:,} for {words}" for words, count in counts.items()]
+        if len(needs) > 4:
+            needs[3:] = [f"up to {max(list(counts.values())[3:]):,} for the others"]
         needs[0] = needs[0].replace(" ", " more ", 1)
         rest = " the rest" * (len(parts) > 1)
         parts.append(f"There are too few games to tell{rest}: that takes about {listing(needs)}")

@@ -25,6 +25,7 @@ MEASURES = ("score", "spread", "margin", FIRST, *SOURCE_NAMES)
 FALSE_ALARMS = 0.04
 TOLERANCE = 0.5  # standard deviations of one simulated game's figure
 LEAST_TOLERANCE, SHARE_TOLERANCE = 1, 0.1  # in points, and in the first player's share of wins
+FEWEST = 15  # games that can agree, even in what hardly varies
 POWER = 0.8  # with which the games that are asked for would tell
 MORE_PLAYS = np.r_[1:10, 10:100:5, 100:1000:50, 1000:10_001:500]
 Figures = Mapping[str, Array]  # by measure, one for each game that has it
@@ -67,7 +68,7 @@ def mean_of(measure: str, values: Array) -> Estimate:
     if measure == FIRST:
         return proportion(float(values.sum()), count)
     half = student(count - 1) * values.std(ddof=1) / math.sqrt(count) if count > 1 else math.inf
-    floor = 0 if measure in ("spread", "margin") else -math.inf
+    floor = -math.inf if measure in ("score", "house", "new_cards") else 0
     return Estimate(mean, mean - half, mean + half).within(floor, math.inf)
 
 
@@ -124,17 +125,17 @@ def _compared(measure: str, real: Array, pool: Pool, tail: float) -> Comparison:
     half = student(freedom) * error if freedom else math.inf
     difference = Estimate(gap, gap - half, gap + half)
     z, chance = _permutation_test(real, simulated, between, step=float(measure == FIRST))
-    if abs(gap) + half <= tolerance:
+    if abs(gap) + half <= tolerance and plays >= FEWEST:
         return Comparison(AGREES, difference, tolerance, z, None)
     if chance < tail and plays > 1:
         return Comparison(DISAGREES, difference, tolerance, z, None)
-    totals = plays + MORE_PLAYS
+    totals = plays + MORE_PLAYS[plays + MORE_PLAYS >= FEWEST]
     errors = np.sqrt(deviation**2 / totals + usual**2 / games)
     agreeing = np.maximum(tolerance - stdtrit(np.minimum(totals, games) - 1, 0.975) * errors, 0)
     disagreeing = -ndtri(tail) * np.sqrt(usual**2 * (1 / totals + 1 / games) + between)
     drift = max(deviation, 1e-6) * np.sqrt(1 / plays - 1 / totals)
-    more = _more_plays(gap, drift, agreeing, disagreeing)
-    return Comparison(TOO_FEW, difference, tolerance, z, more)
+    enough = totals[_undecided(gap, drift, agreeing, disagreeing) <= 1 - POWER] - plays
+    return Comparison(TOO_FEW, difference, tolerance, z, int(enough[0]) if len(enough) else None)
 
 
 def _permutation_test(
@@ -163,16 +164,14 @@ def _permutation_test(
     return gap / error, float(chance)
 
 
-def _more_plays(gap: float, drift: Array, agreeing: Array, disagreeing: Array) -> int | None:
-    """The fewest of MORE_PLAYS that will probably give a verdict (predictive power).
+def _undecided(gap: float, drift: Array, agreeing: Array, disagreeing: Array) -> Array:
+    """The chance of no verdict after more games: 1 less the predictive power.
 
-    With them the gap drifts by so much, and gets none if its size is between those two limits.
+    With those games the gap drifts by so much, and gets none if its size is between the limits.
     """
-    undecided = sum(
-        np.maximum(ndtr((disagreeing - each) / drift) - ndtr((agreeing - each) / drift), 0)
-        for each in (gap, -gap)
-    )
-    return next(iter(MORE_PLAYS[undecided <= 1 - POWER].tolist()), None)
+    signed = np.array([[gap], [-gap]])
+    between = ndtr((disagreeing - signed) / drift) - ndtr((agreeing - signed) / drift)
+    return np.asarray(np.maximum(between, 0).sum(axis=0))
 
 
 def fits(comparisons: Iterable[Comparison]) -> bool:
