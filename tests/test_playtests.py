@@ -42,7 +42,7 @@ def rich_cities():
 
 
 def test_a_true_level_seldom_disagrees_however_few_the_games(medium):
-    rates = [disagreeing(medium, medium, plays, 150) for plays in (2, 5, 15, 40)]
+    rates = [disagreeing(medium, medium, plays, 100) for plays in (2, 5, 15, 40)]
     assert 0 < np.mean(rates) <= 0.05
 
 

@@ -77,6 +77,7 @@ def odd_games(plays: Mapping[int, Sequence[Play]], pools: Mapping[int, Pool]) ->
     if not games or min(each.mean() for each in simulated.values()) <= 0:
         return []
     scale = median(fmean(play.scores) / scores.mean() for play, scores in games) or 1
+    scale = scale if len(games) > 2 else 1  # too few to have a usual score of their own
     odd = [
         play.where
         for play, scores in games
@@ -84,6 +85,6 @@ def odd_games(plays: Mapping[int, Sequence[Play]], pools: Mapping[int, Pool]) ->
     ]
     places = "; ".join(odd[:5]) + f"; and {len(odd) - 5:,} more" * (len(odd) > 5)
     text = (
-        f"Check for a slip or a missing player, since the scores are far from the rest: {places}."
+        f"Check for a slip or a missing player, since the scores are far from the usual: {places}."
     )
     return [text] * (len(odd) > len(games) / 500)  # fewer come by chance
