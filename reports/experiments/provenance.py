@@ -42,6 +42,8 @@ def report_on(
         made["Players"] = f"{_level(study)} {made['Players']}"
         checked = any(each.levels for answer in answers.values() for each in answer.findings)
         note += f" {_who_plays(study.level, checked)}"
+    elif "plays" in summary:  # real games, set beside several levels
+        made["Players"] = _level(study)
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
