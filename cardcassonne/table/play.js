@@ -109,7 +109,7 @@ function draw() {
 function focusNext(place = 0) {
   const rows = [...document.querySelectorAll("#rows button")];
   const choices = byId("choices").querySelectorAll(":is(button, a):not(:disabled)");
-  if (!byId("rules").open) (rows[0] ?? choices[place])?.focus({ preventScroll: rows.length > 1 });
+  if (!byId("rules").open) (rows[0] ?? choices[place])?.focus();
 }
 
 // Another table than before, rather than another card in hand.

@@ -77,7 +77,7 @@ def _ask(position: Position, names: list[str]) -> None:
     pieces = [position.piece(move) for move in position.choices()]
     card = "a card" + " face down in any row" * any(piece.face_down for piece in pieces)
     kinds = dict.fromkeys("your follower" if each.card == FOLLOWER else card for each in pieces)
-    say(f"Play {listing(kinds, 'or')}.")
+    say(f"Play {', or '.join(kinds)}.")
 
 
 def _listen(session: Session, study: Study) -> bool:

@@ -129,9 +129,9 @@ def _best_sets(points: Array, chest: Array) -> Iterator[tuple[int, ...]]:
 
 def _majority(scored: Position, seat: int, majority: int, words: str) -> tuple[str, int]:
     held = [holding(scored.table, each, majority) for each in range(scored.players)]
-    place = ("First", "Second", "Third", "Fourth", "Fifth")[sum(n > held[seat] for n in held)]
-    tied = ", tied," * (held.count(held[seat]) > 1)
-    text = f"{place}{tied} for {words}, with {held[seat]}"
+    place = ("first", "second", "third", "fourth", "fifth")[sum(n > held[seat] for n in held)]
+    tied = "tied for " * (held.count(held[seat]) > 1)
+    text = f"{words[0].upper()}{words[1:]}: {tied}{place}, with {held[seat]}"
     return text, majority_points(scored.table, seat, majority)
 
 

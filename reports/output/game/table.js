@@ -34,7 +34,9 @@ function piece({ card, seat, down, fresh }) {
   const [first, second] = card.split("-");
   const [suit, kind] = COLOURS.includes(first) ? [first, second] : ["joker", first];
   let figure = +kind ? [icon("person", "figure"), html("b", {}, kind)] : icon(kind, "figure");
-  if (initials.has(kind) && second !== "joker") figure = html("em", {}, initials.get(kind));
+  if (initials.has(kind) && second !== "joker") {
+    figure = [html("em", {}, initials.get(kind)), html("span", { class: "name" }, kind)];
+  }
   const name = card === "bonus-joker" ? "dragon or fairy" : card;
   return picture(`card ${suit} ${state}`, name + lying, icon(suit, "suit"), figure, layer);
 }
@@ -61,8 +63,8 @@ function stock(name, counts, unknown = 0) {
 function player(frame, name, seat) {
   const { hand, follower, herds, kept, chest, cities, unknown, score } = frame.seats[seat];
   const cards = hand.map((card) => piece({ card: sees(seat) ? card : null }));
-  const keptChips = [...initials].map(([name, letters], kind) =>
-    kept[kind] > 0 && picture("chip joker", `${kept[kind]} ${name}`, `${letters} ${kept[kind]}`));
+  const keptChips = [...initials.keys()].map((name, kind) =>
+    kept[kind] > 0 && html("span", { class: "chip joker" }, `${kept[kind]} ${name}`));
   const roles = [frame.dealer === seat && "dealer", frame.turn === seat && "to move"];
   return html(
     "div", { class: `player seat-${seat}` },
