@@ -23,6 +23,7 @@ from cardcassonne.table import links, server
 from cardcassonne.table.session import Session
 from reports.commands import advise
 from reports.commands.replay import BUDGETS, reviewed
+from reports.playtests.files import read_plays
 from simulator.game.position import Position
 from strategies.lookahead.review import Budget
 from tests.support import EXAMPLES, match_of, records_of, study_of, typed, wait_until, write_plugin
@@ -233,23 +234,24 @@ def test_a_rival_that_fails_is_explained_in_the_terminal_alone(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def phone():
     if not CHROMIUM:
         pytest.skip("no browser")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        yield browser.new_context(viewport={"width": 320, "height": 568}, has_touch=True)
 
 
 @pytest.fixture
-def visit(browser):
+def visit(phone):
     """Opens an address on a phone of 320 pixels. No page may fail, or load from elsewhere."""
     trouble = []
     with ExitStack() as cleanup:
 
         def opened(address):
-            page = browser.new_page(viewport={"width": 320, "height": 568}, has_touch=True)
+            page = phone.new_page()
             cleanup.callback(page.close)
             page.set_default_timeout(120_000)
             page.on("request", lambda each: each.url.startswith(address) or trouble.append(each))
@@ -308,7 +310,8 @@ def test_one_human_finishes_a_game_by_keyboard(visit):
 
 def test_two_humans_finish_an_expansion_by_tapping(visit):
     rules = load_rules(
-        EXAMPLES / "monasteries.toml", SHORT | {"deal.rounds": 1, "deal.opening": 40}
+        EXAMPLES / "monasteries.toml",
+        SHORT | {"deal.rounds": 1, "deal.opening": 40, "deal.hands": [1] * 4},
     )
     with table_of(rules, humans=2) as table:
         pages, claims = [visit(link) for link in table.links], []
@@ -330,17 +333,19 @@ def test_two_humans_finish_an_expansion_by_tapping(visit):
         assert [int(each.split()[1]) for each in claims] == [
             sum(t["points"].values()) for t in takes
         ]
+        pages[0].reload()
         for page in pages:
-            page.reload()
             page.tap("text=Open the chests")
             assert page.locator(".player output").all_inner_texts() == [
                 *map(str, saved()["totals"])
             ]
         assert saved()["humans"] == [0, 1]
+    (play,) = read_plays([Path()], rules).plays
+    assert list(play.scores) == saved()["totals"]
 
 
 def test_the_game_page(visit):
-    rules = load_rules("full", SHORT)
+    rules = load_rules("full", SHORT | {"deal.hands": [2] * 4, "deal.opening": 30})
     (record,) = records_of(match_of(*["random"] * 5, rules=rules), 1)
     record["players"][0] = "</script><b>" + "long" * 12
     cardcassonne.replay(record=record, out="out", effort="quick", jobs=1)

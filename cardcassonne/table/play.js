@@ -61,7 +61,8 @@ function asking(frame) {
   if (!frame.cards) return [frame.question, "", handButtons(frame)];
   const card = frame.cards[handOf(frame)[held]];
   if (card) {
-    const rows = Object.keys(card.moves), where = rows.length > 1 ? "a row" : `the ${COLOURS[rows[0]]} row`;
+    const rows = Object.keys(card.moves), best = rows.find((row) => card.moves[row][0] === hint?.choice);
+    const where = rows.length > 1 && !best ? "a row" : `the ${COLOURS[best ?? rows[0]]} row`;
     return [`Tap ${where} for your ${card.words}${card.down ? ", face down" : ""}.`, aboutTopic(card.topic), handButtons(frame)];
   }
   const { follower, ...cards } = frame.cards, down = Object.values(cards).some((each) => each.down);

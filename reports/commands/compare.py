@@ -62,9 +62,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
 
     def box(name: str, size: int) -> Box:
         rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
-        effects = (
-            f"{provisional(name, size)}This {each}." for each in changes[name].phrases(size)
-        )
+        effects = (f"{provisional(name, size)}This {each}." for each in changes[name].phrases(size))
         return Box(f"What {name} changes", [*rules, *effects, *worths(name, size)])
 
     front: list[Block] = [
