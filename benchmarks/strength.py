@@ -1,6 +1,7 @@
 """How often `learned` and its weaker forms win, over the three networks, on fresh deals."""
 
 import io
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from simulator.matches.workers import Cores
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, Rules
-from simulator.toolkit import FOLLOWER, ROWS, move_card, move_row, take_points
+from strategies.lookahead.move_values import Analysis, seat_learned
 from strategies.network.weights import NETWORKS
 from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster
@@ -76,8 +77,8 @@ def measure(_repeats: int) -> None:
     for player in ("medium", "easy", AS_WEAK_AS_EASY):
         for among in ("learned", "balanced", "greedy"):
             wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 4)
-    for player in ("learned", "medium", "easy", AS_WEAK_AS_EASY):
-        _show_claims(player)
+    for player in ("easy", AS_WEAK_AS_EASY):
+        _show_mistakes(player)
     roster = Roster(runner, 0, TUNING)
     for name, changes in OTHER_RULES.items():
         rules = load_rules("basic", changes)
@@ -87,18 +88,22 @@ def measure(_repeats: int) -> None:
         )
 
 
-def _show_claims(text: str, games: int = 200) -> None:
-    """Blunders, without a network to judge them: claims that score far below the richest row."""
+def _show_mistakes(text: str, count: int = 600, deals: int = 64) -> None:
+    """What a player's moves lose where `learned` would move otherwise, by rollouts of both."""
     lineup = [read_player(each, strategies_with(), BASIC, 4) for each in [text] + ["learned"] * 3]
-    context, missed = MatchContext(Match(BASIC, lineup, seed=1)), []
-    for number in range(games):
+    context, losses, turns = MatchContext(Match(BASIC, lineup, seed=1)), [], 0
+    for number in itertools.takewhile(lambda _: len(losses) < count, itertools.count()):
         (position := context.position(number)).play()
         seat = context.match.heading(number)["lineup"].index(0)
         while position.phase != OVER:
-            choice = position.decided()
-            if position.phase == TURN and position.mover == seat and move_card(choice) == FOLLOWER:
-                points = [take_points(position.view(), row) for row in range(ROWS)]
-                missed.append(max(points) - points[move_row(choice)])
-            position.play(choice)
-    blunders = 100 * np.mean(np.array(missed) >= 20)
-    show(f"{text}: claims 20 points or more below the richest row", blunders, f"% of {len(missed)}")
+            move = position.decided()
+            if position.phase == TURN and position.mover == seat:
+                seat_learned((careful := position.copy()).game, lineup[1])
+                turns += 1
+                if (best := careful.decided()) != move:
+                    analysis = Analysis(position.view(), turns, lineup[1])
+                    losses.append(analysis.gains(best, move, deals)[seat].value)
+            position.play(move)
+    show(f"{text}: moves that differ", 100 * len(losses) / turns, f"% of {turns}")
+    show("  points that each loses", np.mean(losses), f"± {2 * np.std(losses) / count**0.5:.2f}")
+    show("  those that lose over 15", 100 * np.mean(np.array(losses) > 15), "%")
