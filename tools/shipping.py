@@ -44,7 +44,10 @@ def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
     scaled = [Variant("", BASIC.scaled(KEY, step)) for step in SHIPPED_STEPS]
     for _, rules, recall in variants(BASIC) + scaled:
         for names in (["balanced"], list(RIVALS)):
-            yield [Role(name, rules, MAIN_SIZE, recall) for name in names], VARIANT
+            yield (
+                [Role(name, rules, MAIN_SIZE, 1 if recall is None else recall) for name in names],
+                VARIANT,
+            )
 
 
 def ship(runner: Runner) -> None:
