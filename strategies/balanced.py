@@ -68,12 +68,14 @@ def balanced(view: View) -> int:
     if not left or view.params.claim_on == view.rules.hand - left + 1:
         return claim
     move, hoped, does_harm = _best_card(view, rows, waiting)
-    if not waiting:  # nobody can take a row from me, but my own cards may spoil it
-        return claim if does_harm and not view.params.claim_on else move
+    if view.params.claim_on:
+        return move
+    if not waiting:  # nobody can take a row from me, but in an expansion my own cards may spoil it
+        return claim if view.rules._expanded and view.params.new_cards and does_harm else move
     # Beyond the next turn's promise, each further turn is worth less than the one before it.
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
     is_time = four.highest(prizes) >= hoped + later * notes.unit(view)
-    return claim if is_time and not view.params.claim_on else move
+    return claim if is_time else move
 
 
 def _rivals_waiting(view: View) -> int:
@@ -106,7 +108,7 @@ def _least_harmful(view: View, rows: Rows, waiting: int) -> int:
 def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float, bool]:
     """The card that does most for me and least for the rivals, and what I then hope to claim.
 
-    The last answer is whether even that card, in an expansion, does more harm than good.
+    The last answer is whether even that card does more harm than good.
     """
     outlook, harm = look_ahead(view, rows), view.params.spite * rivals_get(view, rows, waiting)
     before = promise(view, outlook, four.same(0), four.same(0)).offer
@@ -128,8 +130,7 @@ def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float, bool]:
     # I hope for the row that I add to, or else for the best of the others as it stands.
     hoped = four.larger(outlook.fallback + offers, four.highest_other(outlook.fallback + before))
     row = four.best(most)
-    does_harm = notes.is_expanded(view) and most[row] < 0 and not _hides(view)
-    return move_of(best, row), hoped[row], does_harm
+    return move_of(best, row), hoped[row], most[row] < 0 and not _hides(view)
 
 
 def _merits(view: View, card: int, face_up: Four, face_down: Four) -> Four:

@@ -1,6 +1,6 @@
 """What sets and majorities should score at the end of the game, and what more cards add to that.
 
-Worths are in final points. Each function takes `share_to_come(view)`, which is the same all round.
+Worths are in final points. `share` is `share_to_come(view)`, which is the same all round.
 Only + - * / and roots are used, so that every processor gives the same numbers.
 """
 
@@ -14,11 +14,13 @@ from simulator.engine.ending import (
     prizes,
 )
 from simulator.engine.new_cards import count_kind, new_card
+from simulator.native.bits import has
 from simulator.native.four import Four
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, four
 from simulator.toolkit.determinization import total
 from strategies.counts import first_four
 
+Holdings = tuple[int, int, int, int, int]
 NEGLIGIBLE = 0.02  # of a probability
 
 
@@ -47,27 +49,23 @@ def share_to_come(view: View) -> float:
 
 def kept_worth(view: View, seat: int, kind: int, more: int, share: float) -> float:
     """What more cards of a new kind add to a seat's sets and majority."""
-    if not view.rules.cards.stays[kind]:
-        return 0.0
-    now, then = _sets(view, seat, kind, more, share)
-    return then - now + _majority_worth(view, seat, MOST_KEPT + kind, more, share)
+    return kept_worths(view, seat, kind, more, share)[0]
 
 
 def city_worth(view: View, seat: int, share: float) -> float:
     """What one more card in a seat's chest adds towards `[end]`."""
-    return _majority_worth(view, seat, MOST_CITIES, 1, share)
+    return majority_worths(view, seat, MOST_CITIES, 1, share)[0]
 
 
 def animal_worth(view: View, seat: int, more: int, share: float) -> Four:
     """By colour: what more animals in a seat's herd add towards `[end]`."""
-    worth = four.same(_majority_worth(view, seat, MOST_ANIMALS, more, share))
-    if has_prizes(view, LARGEST_HERD):
-        largest = _majority_worth(view, seat, LARGEST_HERD, more, share)
-        herds, coming = first_four(view.herds[seat]), share * _left(view, LARGEST_HERD)
-        # They count only in the herd that ends up as the seat's largest.
-        lead = herds - four.highest_other(herds)
-        contenders = max(four.total(_ends_ahead(lead, coming)), 1.0)
-        worth = worth + _ends_ahead(lead + (more - 0.5), coming) * (largest / contenders)
+    worth = four.same(0)
+    for majority in (MOST_ANIMALS, LARGEST_HERD):
+        if has_prizes(view, majority):
+            counts = four.same(1)
+            if majority == LARGEST_HERD:
+                counts = ends_largest(view, seat, more, to_come(view, majority, share))
+            worth = worth + counts * majority_worths(view, seat, majority, more, share)[0]
     return worth
 
 
@@ -75,22 +73,59 @@ def expected_end(view: View, seat: int, share: float) -> float:
     """What a seat should score by sets and majorities. Chests and end rules are left out."""
     points = 0.0
     for kind in range(view.rules.cards.kinds):
-        points += _sets(view, seat, kind, 0, share)[0]
+        points += _sets(view, seat, kind, 0, share)[0][0]
     for majority in range(MOST_KEPT + view.rules.cards.kinds):
         if has_prizes(view, majority):
-            points += _prize(view, seat, majority, 0, share)[0]
+            points += _prizes(view, seat, majority, 0, share)[0][0]
     return points
 
 
-def _sets(view: View, seat: int, kind: int, more: int, share: float) -> tuple[float, float]:
+def ends_largest(view: View, seat: int, more: int, coming: float) -> Four:
+    """By colour: the probability that a seat's herd, with more animals, ends as its largest."""
+    herds = first_four(view.herds[seat])
+    lead = herds - four.highest_other(herds)
+    contenders = max(four.total(_ends_ahead(lead, coming)), 1.0)
+    return _ends_ahead(lead + (more - 0.5), coming) / contenders
+
+
+def to_come(view: View, majority: int, share: float) -> float:
+    """How much more a seat can expect of what a majority is about."""
+    return share * _left(view, majority)
+
+
+def seat_after(view: View, seat: int, places: int) -> int:
+    """`places` is below the number of players."""
+    return seat + places - view.players * (seat + places >= view.players)
+
+
+# The functions below value four seats at once: `seat`, and those after it.
+
+
+def kept_worths(view: View, seat: int, kind: int, more: int, share: float) -> Four:
+    worths = majority_worths(view, seat, MOST_KEPT + kind, more, share)
+    if has(view.rules.cards._with_sets, kind):
+        now, then = _sets(view, seat, kind, more, share)
+        worths = worths + (then - now)
+    return worths
+
+
+def majority_worths(view: View, seat: int, majority: int, more: int, share: float) -> Four:
+    """What a seat gains with more, its rivals lose between them, and that counts too."""
+    if not has_prizes(view, majority):
+        return four.same(0)
+    now, then = _prizes(view, seat, majority, more, share)
+    return (then - now) * (view.players / (view.players - 1))
+
+
+def _sets(view: View, seat: int, kind: int, more: int, share: float) -> tuple[Four, Four]:
     """The expected points without and with `more`. The number still to come is binomial."""
-    sets, kept = view.rules.cards.sets[kind], view.kept[seat, kind]
+    kept = _holdings(view, seat, MOST_KEPT + kind)
     left = max(_left(view, MOST_KEPT + kind) - more, 0)
-    now = then = weights = 0.0
-    weight, odds = 1.0, share / (1 - share)
+    now = then = four.same(0)
+    weight, weights, odds = 1.0, 0.0, share / (1 - share)
     for coming in range(left + 1):
-        now += weight * sets[min(kept + coming, MAX_TABLE)]
-        then += weight * sets[min(kept + coming + more, MAX_TABLE)]
+        now = now + _set_points(view, kind, kept, coming) * weight
+        then = then + _set_points(view, kind, kept, coming + more) * weight
         weights += weight
         weight *= odds * (left - coming) / (coming + 1)
         if weight < NEGLIGIBLE * weights:
@@ -98,31 +133,43 @@ def _sets(view: View, seat: int, kind: int, more: int, share: float) -> tuple[fl
     return now / weights, then / weights
 
 
-def _majority_worth(view: View, seat: int, majority: int, more: int, share: float) -> float:
-    """What a seat gains, its rivals lose between them, and that counts too."""
-    if not has_prizes(view, majority):
-        return 0.0
-    prize = _prize(view, seat, majority, more, share)
-    return (prize[1] - prize[0]) * view.players / (view.players - 1)
+def _set_points(view: View, kind: int, kept: Holdings, more: int) -> Four:
+    sets, most = view.rules.cards.sets[kind], MAX_TABLE
+    first, second = sets[min(kept[0] + more, most)], sets[min(kept[1] + more, most)]
+    return four.of(first, second, sets[min(kept[2] + more, most)], sets[min(kept[3] + more, most)])
 
 
-def _prize(view: View, seat: int, majority: int, more: int, share: float) -> Four:
-    """The expected points from a majority: in place 0 as things stand, in place 1 with `more`."""
-    held, coming = (
-        four.only(1) * more + holding(view, seat, majority),
-        share * _left(view, majority),
-    )
+def _prizes(view: View, seat: int, majority: int, more: int, share: float) -> tuple[Four, Four]:
+    """The expected points from a majority, without and with `more`."""
+    held, coming = _holdings(view, seat, majority), to_come(view, majority, share)
+    now = four.of(held[0], held[1], held[2], held[3])
+    then = _prize(view, majority, held, now + more, coming)
+    return _prize(view, majority, held, now, coming), then
+
+
+def _prize(view: View, majority: int, others: Holdings, held: Four, coming: float) -> Four:
     # A seat that has none is ranked only if it gets one. The series stands for exp(coming).
     stays_out = four.where(held, 0, 1 / (1 + coming + coming * coming / 2))
     table = prizes(view, majority)
     first, second = four.same(table[0]), four.same(table[1])
     third, fourth = four.same(table[2]), four.same(table[3])
-    for rival in range(view.players):
-        if rival != seat:  # each one that ends ahead moves the seat down a place
-            down = _ends_ahead(holding(view, rival, majority) - (held + stays_out), coming)
-            first, second = first + (second - first) * down, second + (third - second) * down
-            third, fourth = third + (fourth - third) * down, fourth + (table[4] - fourth) * down
+    for other in range(view.players):  # each one that ends ahead moves a seat down a place
+        down = _ends_ahead(others[other] - (held + stays_out), coming) * (1 - four.only(other))
+        first, second = first + (second - first) * down, second + (third - second) * down
+        third, fourth = third + (fourth - third) * down, fourth + (table[4] - fourth) * down
     return first * (1 - stays_out)
+
+
+def _holdings(view: View, seat: int, majority: int) -> Holdings:
+    """Those of `seat` and the four after it. At a smaller table, the last seat's is repeated."""
+    last = view.players - 1
+    return (
+        holding(view, seat, majority),
+        holding(view, seat_after(view, seat, 1), majority),
+        holding(view, seat_after(view, seat, min(2, last)), majority),
+        holding(view, seat_after(view, seat, min(3, last)), majority),
+        holding(view, seat_after(view, seat, last), majority),
+    )
 
 
 def _ends_ahead(lead: Four, coming: float) -> Four:

@@ -21,6 +21,7 @@ from simulator.engine.cards import (
     SLOTS,
 )
 from simulator.engine.state import Array, RuleValues, Table
+from simulator.native.bits import has
 from simulator.native.jit import compiled, inlined
 
 
@@ -111,7 +112,7 @@ def kind_points(rules: RuleValues, take: Array, kind: int) -> int:
     if not count:
         return 0
     each = rules.cards.points[kind]
-    for word in range(PER_KIND + rules.cards.kinds):
+    for word in range(PER_KIND + rules.cards.kinds if has(rules.cards._with_per, kind) else 0):
         rate = rules.cards.per[kind, word]
         if rate:
             each += rate * (count_word(rules, take, word) - fits_word(rules, kind, word))

@@ -71,10 +71,12 @@ def join_herds(rules: RuleValues, take: Array, herds: Array) -> int:
     scoring = always_scoring(rules)
     for colour in range(COLOURS):
         animals = take[colour * KINDS + ANIMAL]
-        for kind in range(rules.cards.kinds):
-            animals += take[new_card(kind, colour)] * rules.cards.animals[kind]
         herds[colour] += animals
         scoring |= just(colour, when=animals > 0)
+    for kind in range(rules.cards.kinds):
+        for colour in range(COLOURS if rules.cards.animals[kind] else 0):
+            herds[colour] += take[new_card(kind, colour)] * rules.cards.animals[kind]
+            scoring |= just(colour, when=take[new_card(kind, colour)] > 0)
     return scoring
 
 

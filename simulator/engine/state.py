@@ -41,6 +41,8 @@ class NewCards:
     stays: Annotated[Array, int, MAX_NEW_KINDS]  # whether its owner keeps it to the end
     sets: Annotated[Array, int, MAX_NEW_KINDS, MAX_TABLE + 1]  # by how many are kept, from 0
     majority: Annotated[Array, int, MAX_NEW_KINDS, MAX_PLAYERS]  # by place
+    _with_per: int  # a bit for each kind that has this key
+    _with_sets: int
     _names: Annotated[Array, int, MAX_NEW_KINDS]  # hashed
 
 
@@ -56,6 +58,7 @@ class RuleValues:
     bonus_joker: int
     lone_animal_joker: int
     stray_card: int
+    _expanded: int  # whether there are new cards, or anything under `[end]`
     _width: int  # how much of an array by card is in use: CARDS, or up to the last new kind
     deck: Annotated[Array, int, ALL_CARDS]
     animals: Annotated[Array, int, MAX_TABLE + 1]  # by herd size, from 0
@@ -123,7 +126,7 @@ class Seat:
     hand: Annotated[Array, int, ALL_CARDS]
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]  # as remembered
     memory: Annotated[Array, float, MEMORY]
-    _held: int  # a bit for each printed card in hand, and one for the follower
+    _held: int  # a bit for each card in hand, and one for the follower. Card 63 has the sign bit
     _laid: Annotated[Array, np.int8, MAX_DECK // 2, 3]  # own cards that lie face down
     _laid_count: int
     _cleared: Annotated[Array, int, ALL_CARDS]  # own cards that were cleared away face down
@@ -135,6 +138,7 @@ class Seat:
     _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
     _take: Annotated[Array, int, ALL_CARDS]
     _herds: Annotated[Array, int, COLOURS]
+    _by_word: Annotated[Array, np.float32, 2, PER_KIND + MAX_NEW_KINDS, ROWS]
     _network_outputs: Annotated[Array, np.int16, 128]
 
 

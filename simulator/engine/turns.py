@@ -1,6 +1,7 @@
 """Set-up, dealing and the turns of a round."""
 
 from simulator.engine.cards import (
+    ALL_CARDS,
     COLOUR_OF,
     COLOURS,
     FOLLOWER,
@@ -109,7 +110,7 @@ def deal(game: GameState) -> None:
 @inlined
 def pick_up(player: Seat, card: int) -> None:
     player.hand[card] += 1
-    player._held |= just(card, when=card < FOLLOWER)
+    player._held |= just(card)
 
 
 @inlined
@@ -128,7 +129,7 @@ def make_move(game: GameState, move: int) -> None:
     table = game.table
     player = game.seats[table._mover]
     card, row = move // ROWS, move % ROWS
-    if not holds(table, player, card):
+    if not 0 <= card < ALL_CARDS or not has(player._held, card):
         raise IllegalChoice
     if card == FOLLOWER:
         place_follower(table, player, row)
@@ -136,13 +137,6 @@ def make_move(game: GameState, move: int) -> None:
         play_card(table, player, card, row)
     table._mover = next_seat(table, table._mover)
     table._turns_left -= 1
-
-
-@inlined
-def holds(table: Table, player: Seat, card: int) -> bool:
-    if card > FOLLOWER:
-        return bool(card < table.rules._width and player.hand[card])
-    return card >= 0 and has(player._held, card)
 
 
 @inlined
@@ -156,7 +150,7 @@ def play_card(table: Table, player: Seat, card: int, row: int) -> None:
         show(table, card, row)
     table.cards_left[player.seat] -= 1
     player.hand[card] -= 1
-    player._held ^= just(card, when=both(card < FOLLOWER, player.hand[card] == 0))
+    player._held ^= just(card, when=player.hand[card] == 0)
 
 
 @inlined

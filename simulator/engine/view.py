@@ -6,7 +6,9 @@ from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import RULE_CONTEXT, SEAT, TABLE, RuleContext, Seat, Table
 from simulator.native.record_view import RecordView, ViewLayout
 
-_WRITABLE = frozenset({"memory", "_stream", "_moves", "_take", "_herds", "_network_outputs"})
+_WRITABLE = frozenset(
+    {"memory", "_stream", "_moves", "_take", "_herds", "_by_word", "_network_outputs"}
+)
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
     {"takes", "face_down", "face_down_taken", "follower_rows", "cards_left"}
     | {"herds", "chests", "chest_sizes", "kept", "scores"}
@@ -23,6 +25,10 @@ class View(Table, Seat, RecordView):
     layout = ViewLayout("View", (TABLE, SEAT), _WRITABLE, _BY_SEAT, _BY_CARD, _SIZES)
     _table: Any  # the records themselves
     _seat: Any
+
+
+# For code that runs only without new cards and `[end]`: their branches are not even compiled.
+BOXED_VIEW = View.layout._replace(name="BoxedView", known_false=frozenset({"_expanded"}))
 
 
 class RuleView(Table, RuleContext, RecordView):

@@ -106,9 +106,8 @@ def _fill_table(observation: Observation, position: Position) -> None:
     game["seats"][observation.seat]["hand"][: len(unshown)] = counts_of(
         observation.rules, observation.hand
     )
-    game["seats"][observation.seat]["_held"] |= sum(
-        just(c) for c in set(observation.hand) if c < FOLLOWER
-    )
+    for card in observation.hand:
+        game["seats"][observation.seat]["_held"] |= np.int64(1) << card
 
 
 def _next_dealer(observation: Observation) -> int:

@@ -161,7 +161,8 @@ def _gather(builder: Any, *numbers: Any) -> Any:
     if isinstance(numbers[0].type, ir.IntType):
         narrow = [builder.trunc(each, cgutils.int32_t) for each in numbers]
         return builder.sitofp(_packed(builder, narrow), _VECTOR)
-    return builder.fptrunc(_packed(builder, numbers), _VECTOR)
+    packed = _packed(builder, numbers)
+    return packed if packed.type == _VECTOR else builder.fptrunc(packed, _VECTOR)
 
 
 def _item(builder: Any, vector: Any, place: Any) -> Any:
@@ -192,7 +193,7 @@ _PLACES = ir.VectorType(cgutils.int32_t, 4)
 _ONE_ON = _PLACES([1, 2, 3, 0])
 _lower(only, [_FOUR(types.int64)], _only)
 _lower(_first_not_below, [types.int64(_FOUR, _FOUR)], _first)
-_lower(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.int64)], _gather)
+_lower(of, [_FOUR(*[kind] * 4) for kind in (types.float64, types.float32, types.int64)], _gather)
 _lower(root, [_FOUR(_FOUR)], _root)
 _lower(_rotated, [_FOUR(_FOUR)], lambda builder, four: builder.shuffle_vector(four, four, _ONE_ON))
 _lower(operator.getitem, [types.float64(_FOUR, types.int64)], _item)

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numba
 import numpy as np
-from numba.core import cgutils, types
+from numba.core import cgutils, ir, rewrites, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -32,6 +32,7 @@ class ViewLayout(NamedTuple):
     by_seat: frozenset[str]  # arrays that are cut to the length in the field `players`
     by_card: frozenset[str]  # arrays whose last axis is cut to the field `rules._width`
     players: range  # the values that this field can have
+    known_false: frozenset[str] = frozenset()  # private fields that the compiler takes to be 0
 
 
 class _Fields:
@@ -192,6 +193,30 @@ def _width(context: Any, builder: Any, view: _ViewType, value: Any) -> Any:
     if rules := view.find("rules")[1]:
         view, value = rules, _read(context, builder, view, value, "rules")
     return _read(context, builder, view, value, "_width")
+
+
+@rewrites.register_rewrite("before-inference")
+class _FoldKnownFields(rewrites.Rewrite):
+    """Makes constants of a view's `known_false` fields. numba then drops the dead branches."""
+
+    def __init__(self, state: Any) -> None:
+        views = (each for each in state.args if isinstance(each, _ViewType))
+        self.names = {name for view in views for name in view.layout.known_false}
+
+    def match(self, function: Any, block: Any, *_: Any) -> bool:
+        self.function, self.block = function, block
+        self.found = [
+            each
+            for each in block.find_insts(ir.Assign)
+            if getattr(each.value, "op", "") == "getattr" and each.value.attr in self.names
+        ]
+        return bool(self.found)
+
+    def apply(self) -> Any:
+        for each in self.found:
+            each.value = ir.Const(0, each.loc)
+            self.function._definitions[each.target.name] = [each.value]
+        return self.block
 
 
 @intrinsic

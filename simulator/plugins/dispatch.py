@@ -17,10 +17,10 @@ import numpy as np
 
 from simulator.engine.cards import MAX_POINTS
 from simulator.engine.state import Choices, dtype_of
-from simulator.engine.view import RuleView, View
+from simulator.engine.view import BOXED_VIEW, RuleView, View
 from simulator.errors import PluginError
 from simulator.native.checks import REFUSAL, Divergence
-from simulator.native.record_view import Parameters, RecordView
+from simulator.native.record_view import Parameters, RecordView, ViewLayout
 from simulator.native.user_code import MachineCode, NotWhole, machine_code
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import HouseRule, in_force
@@ -112,7 +112,10 @@ class Dispatch:
         if isinstance(routine, HouseRule) and not routine.at_end:
             function = _with_its_take(function)
         if not (getattr(routine, "interpreted", False) or (self._interpret_all and routine.plugin)):
-            code = _compile(routine, role, function, kind, tuple(params))
+            # `balanced` and its like compile far sooner without their code for expansions.
+            is_boxed = kind is View and "new_cards" in params and not self.rules.expanded
+            layout = BOXED_VIEW if is_boxed else kind.layout
+            code = _compile(routine, role, function, layout, tuple(params))
             if isinstance(code, MachineCode):
                 self._has_compiled_plugin |= bool(routine.plugin)
                 self.uses_random |= code.uses_random
@@ -162,16 +165,16 @@ def _whole_number(answer: Any, role: str) -> int:
 
 
 def _compile(
-    routine: Routine, role: str, function: Any, kind: type[RecordView], parameters: tuple[str, ...]
+    routine: Routine, role: str, function: Any, layout: ViewLayout, parameters: tuple[str, ...]
 ) -> MachineCode | str:
     digest = fingerprint(function)
     source = routine.plugin.source if routine.plugin else ""  # a notice quotes its lines
-    if (key := (digest or function, role, parameters, source)) not in _compiled:
+    if (key := (digest or function, role, layout, parameters, source)) not in _compiled:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
                 code: MachineCode | str = machine_code(
-                    function, kind.layout, parameters, role == "cash_stray", digest
+                    function, layout, parameters, role == "cash_stray", digest
                 )
             except Exception as error:
                 if is_ours(getattr(getattr(routine, role), "__module__", None)):

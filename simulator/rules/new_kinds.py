@@ -115,6 +115,8 @@ def _most_points(kind: NewKind, deck_size: int) -> int:
 def write_kinds(record: Any, kinds: Sequence[NewKind]) -> None:
     """Fills the engine's `NewCards`. A key goes to the field of its name, unless listed."""
     words, record["kinds"] = [*PER_WORDS, *(kind.name for kind in kinds)], len(kinds)
+    record["_with_per"] = sum(bool(kind.per) << number for number, kind in enumerate(kinds))
+    record["_with_sets"] = sum(bool(kind.sets) << number for number, kind in enumerate(kinds))
     for number, kind in enumerate(kinds):
         converted = {
             "per": padded([kind.per.get(word, 0) for word in words], record["per"].shape[1]),

@@ -139,6 +139,11 @@ class Rules:
         return {key: self[key] for key in KEYS if key.startswith("end.") and self[key]}
 
     @property
+    def expanded(self) -> bool:
+        """Whether there are new cards, or anything under `[end]`."""
+        return bool(self.kinds or self.majorities)
+
+    @property
     def deck(self) -> list[int]:
         """How many there are of each card. The follower's place, before the new cards, has 0."""
         colour = [*self["deck.persons"], self["deck.animals"], self["deck.cities"]]
@@ -167,6 +172,7 @@ class Rules:
             "house_rules": ("house_rules", len(self["scoring.house_rules"])),
         }
         record["_width"], record["deck"] = len(self.deck), padded(self.deck, ALL_CARDS)
+        record["_expanded"] = self.expanded
         write_kinds(record["cards"], self.kinds)
         for key in map(key_of, self.values):
             if key.section == "end":

@@ -7,6 +7,7 @@ from simulator.engine.cards import (
     ANIMAL_JOKER,
     CARDS,
     COLOUR_OF,
+    COLOURLESS,
     COLOURS,
     FIRST_NEW,
     FOLLOWER,
@@ -14,6 +15,7 @@ from simulator.engine.cards import (
     NONE,
     PERSON_VALUE,
     ROWS,
+    SLOTS,
 )
 from simulator.engine.new_cards import (
     clear_cards,
@@ -45,7 +47,9 @@ from simulator.native import bits
 from simulator.native.jit import inlined
 from simulator.toolkit.determinization import unseen_count
 
-_COLOURED, _PRINTED = (1 << ANIMAL_JOKER) - 1, (1 << CARDS) - 1  # sets of cards
+_COLOURED = (1 << ANIMAL_JOKER) - 1  # sets of cards
+_NEW_COLOURLESS = sum(1 << bit for bit in range(COLOURLESS, ALL_CARDS - FIRST_NEW, SLOTS))
+_BEFORE_NEW, _ALL_NEW = (1 << FIRST_NEW) - 1, (1 << ALL_CARDS - FIRST_NEW) - 1
 
 
 @inlined
@@ -145,15 +149,21 @@ def _bound_to_a_row(view: View) -> int:
 def _printed_move_count(view: View) -> int:
     """With the follower's."""
     bound = _bound_to_a_row(view)
-    return bits.count(bound) + ROWS * bits.count(view._held ^ bound)
+    return bits.count(bound) + ROWS * bits.count(view._held & _BEFORE_NEW ^ bound)
 
 
 @inlined
 def _printed_move(view: View, index: int) -> int:
     past = index - bits.count(_bound_to_a_row(view))  # how far into the moves with a free row
-    card = bits.nth(view._held, index - max(past, 0) + max(past, 0) // ROWS)
+    card = bits.nth(view._held & _BEFORE_NEW, index - max(past, 0) + max(past, 0) // ROWS)
     own_row = card // KINDS
     return card * ROWS + (own_row if past < 0 else past % ROWS)
+
+
+@inlined
+def _new_in_hand(view: View) -> int:
+    """A set in which FIRST_NEW is the lowest bit."""
+    return view._held >> FIRST_NEW & _ALL_NEW
 
 
 @inlined
@@ -164,11 +174,9 @@ def _may_play(view: View, card: int, row: int) -> bool:
 @inlined
 def legal_move_count(view: View) -> int:
     """How many different moves you have."""
-    count = _printed_move_count(view)
-    for card in new_card_range(view.rules):
-        if view.hand[card]:
-            count += ROWS if plays_face_down(view) or COLOUR_OF[card] == NONE else 1
-    return count
+    new = _new_in_hand(view)
+    free = new if plays_face_down(view) else new & _NEW_COLOURLESS
+    return _printed_move_count(view) + bits.count(new) + (ROWS - 1) * bits.count(free)
 
 
 @inlined
@@ -199,13 +207,8 @@ def next_card(view: View, after: int) -> int:
     """The lowest card in your hand above `after` (NONE to begin), or FOLLOWER if there is none."""
     if after != NONE and not _is_card(view, after):
         raise IndexError("next_card needs a card or NONE")
-    printed = (view._held & _PRINTED) >> min(after + 1, CARDS)
-    if printed:
-        return after + 1 + bits.lowest(printed)
-    for card in range(max(after + 1, FIRST_NEW), view.rules._width):
-        if view.hand[card]:
-            return card
-    return FOLLOWER
+    above = (view._held & ~(1 << FOLLOWER)) >> after + 1 if after < ALL_CARDS - 1 else 0
+    return after + 1 + bits.lowest(above) if above else FOLLOWER
 
 
 @inlined

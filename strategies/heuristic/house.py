@@ -4,7 +4,6 @@ A rival is taken to get what I would. The rules are asked first and their answer
 call in the middle of the sums would slow them even in games without such rules.
 """
 
-from simulator.engine.cards import FIRST_NEW
 from simulator.native import bits
 from simulator.toolkit import FOLLOWER, NONE, ROWS, View, house_bonus, next_card
 from strategies.heuristic import notes
@@ -27,7 +26,5 @@ def with_house(view: View, gain: Four, card: int) -> Four:
     """A card's gain in each row, with what the plug-ins' rules add to it."""
     if not view.rules.house_rules:
         return gain
-    line = AS_IT_STANDS + bits.count(view._held & bits.just(min(card + 1, FOLLOWER)) - 1)
-    for other in range(FIRST_NEW, card + 1):
-        line += view.hand[other] > 0
-    return gain + notes.bonuses(view, line)
+    before = view._held & ~(-1 << int(card) | bits.just(FOLLOWER))
+    return gain + notes.bonuses(view, AS_IT_STANDS + 1 + bits.count(before))

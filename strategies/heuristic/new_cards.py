@@ -1,150 +1,148 @@
-"""What new cards add to the rows, and what any card earns by `per` in each row.
+"""What new cards add to the rows, and what any card would earn by `per` in each row.
 
-This much depends on a card's company, and so on the turn. The rest is noted once a round.
+This much depends on a card's company, so it is worked out on every turn, in `view._by_word`.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from simulator.engine.cards import (
     COLOURLESS,
-    FIRST_NEW,
-    KINDS,
+    MAX_NEW_KINDS,
     PER_ANIMAL,
     PER_CARD,
     PER_CITY,
     PER_KIND,
     PER_PERSON,
+    SLOTS,
 )
-from simulator.engine.new_cards import fits_word, new_card, new_kind
-from simulator.engine.points import is_stray
-from simulator.native.bits import has, just
+from simulator.engine.new_cards import fits_word, new_card
+from simulator.native.bits import has
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
-    CARDS,
+    BONUS_JOKER,
     CITY,
     CITY_JOKER,
     COLOURS,
-    NONE,
+    ROWS,
     View,
     four,
-    laid_card,
-    laid_count,
 )
-from strategies.counts import all_face_down, at_home, in_rows
+from strategies.counts import all_face_down, at_home, first_four, in_rows
 from strategies.heuristic import notes
-from strategies.heuristic.notes import FIRST, FURTHER, MINE, THEIRS, Four
-from strategies.heuristic.persons import Persons, persons_worth
+from strategies.heuristic.notes import MINE, THEIRS, Four
+from strategies.heuristic.persons import Persons
 
-# By printed card, the word of `per` that counts it besides "card".
-_WORD_OF = np.array(
+# For each word of `per`, by row: how many cards fit it, and what one more such card would bring.
+COUNT, GAIN = 0, 1
+_WORD_OF = np.array(  # by card: the narrowest word that fits it
     [PER_PERSON, PER_PERSON, PER_PERSON, PER_ANIMAL, PER_CITY] * COLOURS
-    + [PER_ANIMAL, PER_CITY, PER_CARD]
+    + [PER_ANIMAL, PER_CITY, PER_CARD, PER_CARD]
+    + [PER_KIND + kind for kind in range(MAX_NEW_KINDS) for _ in range(SLOTS)]
 )
 
 
-def added_to_rows(view: View, printed: Persons) -> tuple[Persons, Four, Four]:
-    """The rows' persons with the new ones, and what the new cards add for me and for a rival."""
-    cards, persons, animals = view.rules.cards, printed, four.same(0)
+class Shown(NamedTuple):
+    """The new cards that lie face up in each row, and are at home there."""
+
+    persons: Persons
+    animals: Four  # cards, each of which counts as a printed animal, besides its kind's worth
+    mine: Four  # their kinds' worths
+    theirs: Four
+
+
+def nothing_shown() -> Shown:
+    none = four.same(0)
+    return Shown(Persons(none, none), none, none, none)
+
+
+def shown(view: View) -> Shown:
+    """Also starts the turn's counts."""
+    cards, rows = view.rules.cards, view.rows
+    number = values = animals = mine = theirs = all_cards = four.same(0)
+    for word in range(PER_KIND + MAX_NEW_KINDS):
+        _write(view, GAIN, word, four.same(0))
     for kind in range(cards.kinds):
-        if cards.person[kind] or cards.animals[kind]:
-            known = _known(view, kind)
-            number = persons.number + known * min(cards.person[kind], 1)
-            persons = Persons(number, persons.values + known * cards.person[kind])
-            animals = animals + known * min(cards.animals[kind], 1)
-    as_persons = persons_worth(view, persons) - persons_worth(view, printed)
-    mine = as_persons + _as_animals(view, MINE, animals)
-    theirs = as_persons + _as_animals(view, THEIRS, animals)
-    for kind in range(cards.kinds):
-        shown = _shown(view, kind)
-        known = shown + _laid(view, PER_KIND + kind)
-        if four.highest(known):
-            each = earns(view, persons, kind, 1)
-            mine = mine + known * (each + notes.kind_worth(view, MINE, kind))
-            theirs = theirs + shown * (each + notes.kind_worth(view, THEIRS, kind))
-    return persons, mine, theirs
+        card = new_card(kind, 0)
+        count = four.of(rows[0, card], rows[1, card + 1], rows[2, card + 2], rows[3, card + 3])
+        count = count + in_rows(view, card + COLOURLESS)
+        _write(view, COUNT, PER_KIND + kind, count)
+        all_cards = all_cards + count
+        mine = mine + count * notes.kind_worth(view, MINE, kind)
+        theirs = theirs + count * notes.kind_worth(view, THEIRS, kind)
+        if cards.person[kind]:
+            number, values = number + count, values + count * cards.person[kind]
+        if cards.animals[kind]:
+            animals = animals + count
+    _write(view, COUNT, PER_CARD, all_cards)
+    _write(view, COUNT, PER_ANIMAL, animals)
+    return Shown(Persons(number, values), animals, mine, theirs)
 
 
-def earns(view: View, persons: Persons, kind: int, itself: int) -> Four:
-    """A new card's `points` and `per` in each row. `itself` is 1 if it lies there already."""
-    cards = view.rules.cards
-    points = four.same(cards.points[kind])
-    for word in range(PER_KIND + cards.kinds):
-        if cards.per[kind, word]:
-            others = _count(view, persons, word) - itself * fits_word(view.rules, kind, word)
-            points = points + others * cards.per[kind, word]
-    return points
+def count_also(view: View, card: int, count: Four, face_up: bool) -> None:
+    """Counts cards that lie face down or away from home."""
+    word = _WORD_OF[card]
+    _add(view, COUNT, word, count * int(word != PER_CARD))
+    if face_up:
+        _add(view, COUNT, PER_CARD, count)
+    if word >= PER_KIND and view.rules.cards.animals[word - PER_KIND]:
+        _add(view, COUNT, PER_ANIMAL, count)
 
 
-def gives(view: View, card: int) -> Four:
-    """What the new cards in each row would earn by `per` from one more card."""
-    cards, words, points = view.rules.cards, _words(view, card), four.same(0)
-    for kind in range(cards.kinds):
-        rate = cards.per[kind, PER_KIND + new_kind(card)] if card >= FIRST_NEW else 0
-        for word in range(PER_KIND):
-            rate += cards.per[kind, word] * has(words, word)
-        if rate:
-            points = points + _known(view, kind) * rate
-    return points
+def count_printed(view: View) -> None:
+    """A face-down card that I do not know counts only as a card, and partly as a person."""
+    animals = at_home(view, ANIMAL) + in_rows(view, ANIMAL_JOKER)
+    cities = at_home(view, CITY) + in_rows(view, CITY_JOKER)
+    others = at_home(view, 0) + at_home(view, 1) + at_home(view, 2) + in_rows(view, BONUS_JOKER)
+    _add(view, COUNT, PER_CARD, animals + cities + others + all_face_down(view))
+    _add(view, COUNT, PER_ANIMAL, animals)
+    _write(view, COUNT, PER_CITY, cities)
 
 
-def _as_animals(view: View, side: int, new: Four) -> Four:
-    """Each counts as a printed animal. What it adds beyond that is in its kind's worth."""
-    first = four.where(at_home(view, ANIMAL), 0, four.smaller(new, 1))
-    further = notes.worth_by_colour(view, side, ANIMAL, FURTHER)
-    return first * notes.worth_by_colour(view, side, ANIMAL, FIRST) + (new - first) * further
-
-
-def _count(view: View, persons: Persons, word: int) -> Four:
-    """How many cards `per` counts under a word, in each row and as far as I know."""
-    if word == PER_PERSON:
-        return persons.number
-    count = all_face_down(view) if word == PER_CARD else _laid(view, word)
-    if word == PER_CARD:
-        for printed in range(KINDS):
-            count = count + at_home(view, printed)
-        for joker in range(ANIMAL_JOKER, CARDS):
-            count = count + in_rows(view, joker)
-    elif word < PER_KIND:
-        printed, joker = (CITY, CITY_JOKER) if word == PER_CITY else (ANIMAL, ANIMAL_JOKER)
-        count = count + at_home(view, printed) + in_rows(view, joker)
+def per_points(view: View, persons: Persons) -> Four:
+    """Once all is counted: what `per` scores in each row."""
+    points = four.same(0)
+    _write(view, COUNT, PER_PERSON, persons.number)
     for kind in range(view.rules.cards.kinds):
-        if fits_word(view.rules, kind, word):
-            count = count + _shown(view, kind)
-    return count
+        if has(view.rules.cards._with_per, kind):
+            points = points + _note_per(view, kind)
+    return points
 
 
-def _known(view: View, kind: int) -> Four:
-    return _shown(view, kind) + _laid(view, PER_KIND + kind)
+def per_gain(view: View, card: int) -> Four:
+    """After `per_points`: what a card would earn by `per` in each row, and let others earn."""
+    word = _WORD_OF[card]
+    gain = _read(view, GAIN, PER_CARD) + _read(view, GAIN, word) * int(word != PER_CARD)
+    if word >= PER_KIND:
+        cards, kind = view.rules.cards, word - PER_KIND
+        gain = gain + _read(view, GAIN, PER_PERSON) * min(cards.person[kind], 1)
+        gain = gain + _read(view, GAIN, PER_ANIMAL) * min(cards.animals[kind], 1)
+    return gain
 
 
-def _shown(view: View, kind: int) -> Four:
-    """How many of a new kind lie face up in each row."""
-    rows, card = view.rows, new_card(kind, 0)
-    count = in_rows(view, card + COLOURLESS)
-    if view.rules.reveal_leftovers:  # then cards lie face up in other colours' rows too
-        for colour in range(COLOURS):
-            count = count + in_rows(view, card + colour)
-        return count
-    return count + four.of(rows[0, card], rows[1, card + 1], rows[2, card + 2], rows[3, card + 3])
+def _note_per(view: View, kind: int) -> Four:
+    """Notes the gains that a kind's `per` makes. Returns what it earns in the rows as they are."""
+    known, one_more, itself = _read(view, COUNT, PER_KIND + kind), four.same(0), 0
+    for word in range(PER_KIND + view.rules.cards.kinds):
+        rate = view.rules.cards.per[kind, word]
+        if rate:
+            one_more = one_more + _read(view, COUNT, word) * rate
+            itself += rate * fits_word(view.rules, kind, word)
+            _add(view, GAIN, word, known * rate)
+    _add(view, GAIN, PER_KIND + kind, one_more)
+    return known * (one_more - itself)
 
 
-def _laid(view: View, word: int) -> Four:
-    """My own face-down cards that fit a word, in each row. Strays are taken to be cashed."""
-    count = four.same(0)
-    for index in range(laid_count(view)):
-        card, row, claimant = laid_card(view, index)
-        if has(_words(view, card), word) and not is_stray(view.rules, card, row):
-            count = count + four.only(row if claimant == NONE else NONE)
-    return count
+def _read(view: View, what: int, word: int) -> Four:
+    return first_four(view._by_word[what, word])
 
 
-def _words(view: View, card: int) -> int:
-    """The set of words under which `per` counts a card."""
-    if card < FIRST_NEW:
-        return just(PER_CARD) | just(int(_WORD_OF[card]))
-    kind, cards = new_kind(card), view.rules.cards
-    person, animal = cards.person[kind] > 0, cards.animals[kind] > 0
-    return (
-        just(PER_CARD) | just(PER_PERSON, person) | just(PER_ANIMAL, animal) | just(PER_KIND + kind)
-    )
+def _write(view: View, what: int, word: int, values: Four) -> None:
+    for row in range(ROWS):
+        view._by_word[what, word, row] = values[row]
+
+
+def _add(view: View, what: int, word: int, values: Four) -> None:
+    _write(view, what, word, _read(view, what, word) + values)

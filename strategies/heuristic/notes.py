@@ -33,14 +33,9 @@ _PLACES = len(_FILED) + 1
 _PLACE_OF = np.zeros(ALL_CARDS, np.uint8)
 _PLACE_OF[_FILED] = range(1, _PLACES)
 # The worths are of both sides, first and further. The bonuses have a line for each card in hand.
-_EXPANDED, _UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _BONUSES, _KINDS = cache.allocate(
-    1, 1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS, 2 * MAX_NEW_KINDS
+_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _BONUSES, _KINDS = cache.allocate(
+    1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS, 2 * MAX_NEW_KINDS
 )
-
-
-def is_expanded(view: View) -> bool:
-    """Whether there are new cards or `[end]`, and I play for them."""
-    return bool(view.memory[_EXPANDED])
 
 
 def unit(view: View) -> float:
@@ -63,17 +58,13 @@ def worth_by_colour(view: View, side: int, kind: int, nth: int) -> Four:
 
 
 def kind_worth(view: View, side: int, kind: int) -> float:
-    """What a new card is worth by sets, by its majority, and by its animals after the first."""
+    """Of a new card: its points, sets and majority, and its animals after the first."""
     return float(view.memory[_KINDS + side * MAX_NEW_KINDS + kind])
 
 
 def bonuses(view: View, line: int) -> Four:
     """A line of answers from plug-ins' rules, by row. These alone are noted on every turn."""
     return cache.read_four(view, _BONUSES + line * ROWS)
-
-
-def write_expanded(view: View, expanded: bool) -> None:
-    view.memory[_EXPANDED] = expanded
 
 
 def write_averages(view: View, unit: float, hidden_persons: float, hidden_values: float) -> None:

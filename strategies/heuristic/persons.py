@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from simulator.toolkit import View, four, person_value
+from simulator.toolkit import View, four
 from strategies.heuristic.notes import Four
 
 NO_LIMIT = 1e9
@@ -13,11 +13,6 @@ class Persons(NamedTuple):
 
     number: Four
     values: Four  # summed
-
-
-def is_person(card: int) -> int:
-    """1 for a printed person, and else 0."""
-    return min(person_value(card), 1)
 
 
 def limits(view: View) -> tuple[float, float]:

@@ -18,7 +18,7 @@ from simulator.toolkit import (
 )
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, MINE
-from strategies.heuristic.persons import Persons, is_person, persons_worth
+from strategies.heuristic.persons import Persons, persons_worth
 from strategies.heuristic.worth import plan
 
 
@@ -26,7 +26,7 @@ def take_worth(view: View) -> float:
     """What your take is worth to `balanced` in final points, once the takes are shown."""
     plan(view)
     bonus = house_bonus(view, NONE)[0] if view.rules.house_rules else 0
-    if notes.is_expanded(view):
+    if view.rules._expanded and view.params.new_cards:
         return bonus + _expanded_worth(view)
     take, row = view.takes[view.seat], view.follower_rows[view.seat]
     number = values = 0
@@ -38,7 +38,7 @@ def take_worth(view: View) -> float:
         if is_stray(view.rules, card, row) and _cashes(view, card):
             worth += count * view.rules.stray_card
             continue
-        number += count * is_person(card)
+        number += count * min(person_value(card), 1)
         values += count * person_value(card)
         worth += notes.worth(view, MINE, card, FIRST)
         worth += (count - 1) * notes.worth(view, MINE, card, FURTHER)
@@ -47,7 +47,7 @@ def take_worth(view: View) -> float:
 
 def cash_unless_worth_more(view: View) -> int:
     plan(view)
-    if notes.is_expanded(view):
+    if view.rules._expanded and view.params.new_cards:
         copy_cards(view.rules, view.takes[view.seat], view._take)
         return int(_loss(view, view._take, view.stray) <= view.rules.stray_card)
     return int(_cashes(view, view.stray))
@@ -60,7 +60,7 @@ def _cashes(view: View, stray: int) -> bool:
     if person_value(stray):
         number = values = 0
         for card in range(ANIMAL_JOKER):
-            number += take[card] * is_person(card)
+            number += take[card] * min(person_value(card), 1)
             values += take[card] * person_value(card)
         without = _persons_in_a_take(view, number - 1, values - person_value(stray))
         loss = _persons_in_a_take(view, number, values) - without
@@ -107,8 +107,9 @@ def _kept(view: View, take: Array) -> float:
     for joker in range(ANIMAL_JOKER, CARDS):
         worth += _so_many(view, joker, take[joker])
     for kind in range(rules.cards.kinds):
-        worth += count_kind(take, kind) * notes.kind_worth(view, MINE, kind)
         worth += kind_points(rules, take, kind)
+        beyond_points = notes.kind_worth(view, MINE, kind) - rules.cards.points[kind]
+        worth += count_kind(take, kind) * beyond_points
     return float(worth)
 
 

@@ -5,7 +5,6 @@ Herds and chests change only between rounds, so this is worked out once a round,
 
 from typing import NamedTuple
 
-from simulator.engine.new_cards import count_kind, kind_points, new_card
 from simulator.engine.state import CHEST_JOKERS
 from simulator.toolkit import (
     ANIMAL,
@@ -20,9 +19,10 @@ from simulator.toolkit import (
     four,
 )
 from simulator.toolkit.determinization import total
-from strategies import cache, end_worth
+from strategies import cache
 from strategies.counts import first_four, herds_with
 from strategies.heuristic import notes
+from strategies.heuristic.expansion import NewInDeck, plan_expansion
 from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import between_0_and_1, limits
 
@@ -41,11 +41,10 @@ def plan(view: View) -> None:
     to_come = _part_to_come(view)
     _plan_side(view, MINE, view.seat, 1, to_come)
     _plan_side(view, THEIRS, view.seat + 1, view.players - 1, to_come)
-    expanded = bool(view.rules.cards.kinds) | end_worth.has_end_table(view)
-    notes.write_expanded(view, expanded & bool(view.params.new_cards))
-    if notes.is_expanded(view):
-        _plan_expansion(view, to_come)
-    _plan_averages(view)
+    new = NewInDeck(0, 0, (0.0, 0.0), 0.0)
+    if view.rules._expanded and view.params.new_cards:
+        new = plan_expansion(view, _later_scorings(view, to_come))
+    _plan_averages(view, new)
     cache.mark_fresh(view, cache.HEURISTIC)
 
 
@@ -59,38 +58,6 @@ def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: floa
     _write(view, side, ANIMAL, ANIMAL_JOKER, animals, view.params.animals / seats)
     _write(view, side, CITY, CITY_JOKER, cities, view.params.cities / seats)
     notes.write_worth(view, side, BONUS_JOKER, view.rules.bonus_joker, view.rules.bonus_joker)
-
-
-def _plan_expansion(view: View, to_come: float) -> None:
-    """Notes the worth of each new kind, and adds `[end]` to that of animals and cities."""
-    share, kinds = end_worth.share_to_come(view), view.rules.cards.kinds
-    for kind in range(kinds):
-        notes.write_kind_worth(view, MINE, kind, 0.0)
-        notes.write_kind_worth(view, THEIRS, kind, 0.0)
-    for seat in range(view.players):
-        side, part = (MINE, 1.0) if seat == view.seat else (THEIRS, 1 / (view.players - 1))
-        one_animal = four.same(0)
-        if end_worth.has_end_table(view):
-            one_animal = end_worth.animal_worth(view, seat, 1, share)
-            city = four.same(end_worth.city_worth(view, seat, share))
-            _add(view, side, ANIMAL, ANIMAL_JOKER, one_animal * float(view.params.animals * part))
-            _add(view, side, CITY, CITY_JOKER, city * float(view.params.cities * part))
-        for kind in range(kinds):
-            worth = end_worth.kept_worth(view, seat, kind, 1, share)
-            animals = view.rules.cards.animals[kind]
-            if animals > 1:
-                longer = herds_with(view, seat, animals) - herds_with(view, seat, 1)
-                at_the_end = end_worth.animal_worth(view, seat, animals, share) - one_animal
-                beyond_one = longer * (1 + _later_scorings(view, to_come)) + at_the_end
-                worth += view.params.animals * four.total(beyond_one) / COLOURS
-            worth = notes.kind_worth(view, side, kind) + worth * part
-            notes.write_kind_worth(view, side, kind, worth)
-
-
-def _add(view: View, side: int, kind: int, joker: int, more: Four) -> None:
-    for colour in range(COLOURS):
-        notes.add_worth(view, side, card_of(colour, kind), more[colour])
-    notes.add_worth(view, side, joker, four.highest(more))
 
 
 def _sum(one: Worths, other: Worths) -> Worths:
@@ -182,29 +149,23 @@ def _set_points(view: View) -> tuple[int, int, int, int, int]:
     return 0, table[1], two, three, max(table[4], three + table[1], 2 * two)
 
 
-def _plan_averages(view: View) -> None:
+def _plan_averages(view: View, new: NewInDeck) -> None:
     """A face-down card counts as `hidden` average cards. The unit is a take of average cards."""
     rules, deck = view.rules, view.rules.deck
-    persons = COLOURS * (deck[0] + deck[1] + deck[2])
-    values = COLOURS * (deck[0] + 2 * deck[1] + 3 * deck[2])
-    kinds = rules.cards.kinds if notes.is_expanded(view) else 0
-    for kind in range(kinds):
-        persons += count_kind(deck, kind) * min(rules.cards.person[kind], 1)
-        values += count_kind(deck, kind) * rules.cards.person[kind]
+    persons = COLOURS * (deck[0] + deck[1] + deck[2]) + new.persons
+    values = COLOURS * (deck[0] + 2 * deck[1] + 3 * deck[2]) + new.values
     # A take, and a face-down card, as parts of the whole deck:
     one_card = 1 / total(rules.deck)
     take, hidden = rules.hand * one_card, view.params.hidden * one_card
     most_times, cap = limits(view)
     person_points = min(min(persons * take, most_times) * values * take, cap)
-    unit = 1 + person_points * view.params.weight_on_persons
+    unit = 1 + person_points * view.params.weight_on_persons + new.stake * take
     for side in (MINE, THEIRS):
         whole_deck = _deck_without_persons(view, side)
         unit += abs(whole_deck) * take / 2
         # About every other face-down card is a stray, which can be cashed.
         worth = max(whole_deck * hidden, rules.stray_card * view.params.hidden / 2)
-        for kind in range(kinds):
-            whole_kind = _kind_without_persons(view, side, kind, take)
-            unit, worth = unit + abs(whole_kind) * take / 2, worth + whole_kind * hidden
+        worth += new.worths[side] * hidden
         notes.write_worth(view, side, HIDDEN, worth, worth)
     notes.write_averages(view, unit, persons * hidden, values * hidden)
 
@@ -218,14 +179,3 @@ def _deck_without_persons(view: View, side: int) -> float:
     for joker in range(ANIMAL_JOKER, CARDS):
         worth += deck[joker] * notes.worth(view, side, joker, FIRST)
     return worth
-
-
-def _kind_without_persons(view: View, side: int, kind: int, take: float) -> float:
-    """All the cards of a new kind, each in a take that is this part of the deck."""
-    rules, count = view.rules, count_kind(view.rules.deck, kind)
-    points = count * rules.cards.points[kind]
-    worth = points + (kind_points(rules, rules.deck, kind) - points) * take
-    if rules.cards.animals[kind]:
-        first = notes.worth_by_colour(view, side, ANIMAL, FIRST)
-        worth += four.total(first) * rules.deck[new_card(kind, 0)]
-    return float(worth + count * notes.kind_worth(view, side, kind))
