@@ -9,11 +9,16 @@ import pytest
 from simulator.engine.cards import FOLLOWER, ROWS
 from simulator.engine.ending import MOST_KEPT, majority_points, set_points
 from simulator.matches.statistics import share
+from simulator.plugins.strategy import default_player
 from simulator.rules.loading import load_rules
-from simulator.toolkit.helpers import card_effect, legal_moves, take_points
+from simulator.toolkit.helpers import card_effect, legal_moves, take_points, unseen
+from simulator.toolkit.rollout import FORECAST
 from strategies import end_worth
 from strategies.heuristic.takes import cash_unless_worth_more
 from strategies.heuristic.valuation import gains, survey
+from strategies.learned import learned
+from strategies.lookahead.move_values import Analysis, leads
+from strategies.lookahead.sampling import BeliefSampler
 from strategies.training.roster import identity
 from tests.support import EXAMPLES, match_of, records_of, tally_of, turns_of
 
@@ -153,3 +158,27 @@ def test_the_switch_enters_seeds_only_when_it_is_off():
     usual, blind = match_of("balanced", BLIND).lineup
     assert "new_cards" not in identity(usual)[1]
     assert identity(blind)[1]["new_cards"] == 0
+
+
+@pytest.mark.parametrize("rules", [MONASTERIES, EXTREME], ids=["monasteries", "extreme"])
+def test_every_deal_holds_the_unseen_new_cards(rules):
+    view = next(islice(turns_of(match_of(*["random"] * 3, rules=rules)), 7, None)).view()
+    sampler, new = BeliefSampler(view, view.seat), range(FOLLOWER + 1, len(view.hand))
+    deals = sampler.sample(50, np.random.default_rng(0))
+    for deal in deals:
+        assert [(deal == card).sum() for card in new] == [unseen(view, card) for card in new]
+    assert (deals[:, : sampler.hidden] > FOLLOWER).any()
+
+
+def test_a_forecast_counts_a_majority_that_is_certain():
+    def lead(prize, whole):
+        rules = expansion(crown={"colourless": 0, "majority": [prize]})
+        position = next(turns_of(match_of("random", "random", rules=rules)))
+        position.game["table"]["kept"][0, 0] = 3
+        analysis = Analysis(position.view(), 0, default_player(learned))
+        return leads(analysis._rollouts([-1], analysis._deals(20), whole)[0, :, FORECAST].mean(0))[
+            0
+        ]
+
+    for whole in (False, True):
+        assert lead(101, whole) - lead(1, whole) == pytest.approx(100, abs=15)

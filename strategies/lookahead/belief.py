@@ -3,6 +3,7 @@
 A player lays a card that it wants in the row that it means to claim, and holds back what would feed
 others. So a hidden card is not uniform among the unseen ones. Its odds are log-linear in the
 features below, with weights that `tools/belief.py` fits to games of `learned`.
+Those are boxed games, so a new card is taken to be as likely as the average printed one.
 """
 
 import json
@@ -40,8 +41,10 @@ def claimant_of(view: View, place: Place) -> int:
 def odds(view: View, place: Place) -> Array:
     """By card: how much likelier it is to be there than by a uniform draw, up to a factor."""
     if not (case := case_of(view, place)):
-        return np.ones(CARDS)
-    return np.asarray(np.exp(features(view, place) @ WEIGHTS[case]))
+        return np.ones(len(view.hand))
+    printed = np.exp(features(view, place) @ WEIGHTS[case])
+    average = np.average(printed, weights=view.rules.deck[:CARDS] + 1)  # the deck may have none
+    return np.append(printed, [average] * (len(view.hand) - CARDS))
 
 
 def case_of(view: View, place: Place) -> str:
@@ -58,11 +61,12 @@ def case_of(view: View, place: Place) -> str:
 
 
 def features(view: View, place: Place) -> Array:
-    """By card and feature. A card's *company* is where it lies, or else its colour's row."""
+    """By printed card and feature. Its *company* is where it lies, or else its colour's row."""
     (seat, row, _), claimant = place, claimant_of(view, place)
-    company = view.rows[_COLOUR] * (_COLOUR != NONE)[:, None]
+    company = view.rows[_COLOUR, :CARDS] * (_COLOUR != NONE)[:, None]
     if row != NONE:
-        company = np.tile(view.rows[row] if claimant == NONE else view.takes[claimant], (CARDS, 1))
+        lying = view.rows[row] if claimant == NONE else view.takes[claimant]
+        company = np.tile(lying[:CARDS], (CARDS, 1))
     herds = np.minimum(view.herds, LONGEST)
     own = herds[seat]
     others = (

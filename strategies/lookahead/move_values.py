@@ -26,6 +26,7 @@ from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import BASIC
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
+from strategies.end_worth import expected_end, share_to_come
 from strategies.learned import learned
 from strategies.lookahead.sampling import BeliefSampler
 from strategies.network.options import expected_lead
@@ -69,7 +70,9 @@ class Analysis:
         self._sampler = BeliefSampler(view, self._observer, accounted)
         self.last_round = view.round == view.rules.rounds - 1
         # The network forecasts only when it has a choice, which a first card face down ensures.
-        self._can_forecast = not self.last_round and view.rules.face_down > 0
+        # What a plug-in's end rule gives shows only in a whole game.
+        rules = view.rules
+        self._can_forecast = not self.last_round and rules.face_down > 0 and not rules.end_rules
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
         self._judge = _addresses()[1]
@@ -259,7 +262,13 @@ def _mean(values: Array) -> Estimate:
 
 
 def _judge(view: View) -> int:
-    return int(expected_lead(view) * FORECAST_UNITS)
+    """The network's forecast of the lead, and that in sets and majorities, which it leaves out."""
+    lead, share = expected_lead(view), share_to_come(view)
+    for seat in range(view.players):
+        lead += expected_end(view, seat, share) * (
+            1 if seat == view.seat else 1 / (1 - view.players)
+        )
+    return int(lead * FORECAST_UNITS)
 
 
 @cache

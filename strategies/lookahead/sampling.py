@@ -5,7 +5,6 @@ from itertools import islice
 
 import numpy as np
 
-from simulator.engine.cards import CARDS
 from simulator.engine.state import Array
 from simulator.engine.view import View
 from simulator.toolkit.determinization import cards_dealt, hidden_places, unseen_count
@@ -16,7 +15,7 @@ MOST_ENUMERATED = 20_000  # ways
 
 def unseen_in(view: View, observer: int) -> Array:
     """By card. The observer is the view's seat, or NONE for an onlooker."""
-    return np.array([unseen_count(view, view, observer, card) for card in range(CARDS)])
+    return np.array([unseen_count(view, view, observer, card) for card in range(len(view.hand))])
 
 
 class BeliefSampler:
@@ -32,13 +31,13 @@ class BeliefSampler:
         self._odds = [by_place[place] for place in reversed(places)]
         self.hidden = len(places)
         self.size = self.hidden + int(view.rules.deck.sum()) - cards_dealt(view)
-        self._certain = np.where(np.isin(np.arange(CARDS), accounted), unseen, 0)
+        self._certain = np.where(np.isin(np.arange(len(unseen)), accounted), unseen, 0)
         self._uncertain = unseen - self._certain
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """The hidden cards are drawn by their odds, the least uniform place first."""
         left = np.tile([self._certain, self._uncertain], (count, 1, 1))
-        gone = int(left[0].sum()) - self.size
+        gone, cards = int(left[0].sum()) - self.size, len(self._certain)
         deals, every = np.empty((count, self.size), np.int8), np.arange(count)
         for place in sorted(range(self.hidden), key=lambda place: -np.log(self._odds[place]).std()):
             weights = left * self._odds[place]
@@ -46,14 +45,14 @@ class BeliefSampler:
                 weights[:, 1] *= 1 - gone / left[:, 1].sum(axis=1, keepdims=True)
             reach = weights.reshape(count, -1).cumsum(axis=1)
             found = (reach > rng.random((count, 1)) * reach[:, -1:]).argmax(axis=1)
-            deals[:, place] = found % CARDS
-            left[every, found // CARDS, found % CARDS] -= 1
-        rest = np.repeat(np.tile(np.arange(2 * CARDS, dtype=np.int8), count), left.ravel())
+            deals[:, place] = found % cards
+            left[every, found // cards, found % cards] -= 1
+        rest = np.repeat(np.tile(np.arange(2 * cards, dtype=np.int8), count), left.ravel())
         piles = rest.reshape(count, self.size - self.hidden + gone)
         if gone:  # certain cards sort last, so only uncertain ones are cut off
-            order = (rng.random(piles.shape) + (piles < CARDS)).argsort(axis=1)
+            order = (rng.random(piles.shape) + (piles < cards)).argsort(axis=1)
             piles = np.take_along_axis(piles, order[:, gone:], axis=1)
-        deals[:, self.hidden :] = rng.permuted(piles % CARDS, axis=1)
+        deals[:, self.hidden :] = rng.permuted(piles % cards, axis=1)
         return deals
 
     def enumerated(self) -> tuple[Array, Array] | None:
