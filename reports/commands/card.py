@@ -30,8 +30,6 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     if any(was + now):
         blocks.append(table("Head starts, in points", "Seat", was, now, MEANINGS["seat_1"]))
     always = [key for key in new.values if key_of(key).on_card]
-    if (expansion := expansion_table(new, f"card-new-{size}")).rows:
-        blocks.append(expansion)
     untold = [key for key in new.changes if key_of(key).section not in ("cards", "end")]
     keys = dict.fromkeys([*always, *untold, *changed_keys(old, new)])
     rows: list[list[Cell]] = [
@@ -42,4 +40,6 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     rows.append(["Rounds", str(old.rounds(size)), str(new.rounds(size))])
     columns = dict.fromkeys(["Rule", "Old", "New"], "text")
     blocks.append(Table(f"card-rest-{size}", "Other rules", columns, rows, PERSONS))
+    if (expansion := expansion_table(new, f"card-new-{size}")).rows:
+        blocks.append(expansion)
     return Sized(size, blocks, sheet=True)

@@ -118,6 +118,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         for size in study.sizes
         for name in Change(measured[first], each).moved(size)
     }
+    charted |= {f"{key_of(axis.key).table.removeprefix('cards.')}_card"}  # if it is a card's key
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}
     short = key_of(axis.key).in_table

@@ -191,12 +191,13 @@ class StudyContext:
     def warn_of_untrained(self, match: Match) -> None:
         """Warns once for each key of a rule set that a learned player was not trained for."""
         rules, size = match.rules, len(match.lineup)
+        name = "" if is_expansion(rules) else rules.name  # its variants would repeat the warning
         for player in match.lineup:
             outside = untrained(player, rules, size)
             found = outside or hardly_trained(player, rules, size)
-            if new := [key for key in found if (rules.name, key) not in self._untrained]:
+            if new := [key for key in found if (name, key) not in self._untrained]:
                 keys = new if outside else found
-                self._untrained |= {(rules.name, key) for key in keys}
+                self._untrained |= {(name, key) for key in keys}
                 news = [f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys]
                 gap = f"not trained for {listing(news)}"
                 if not outside:

@@ -165,7 +165,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
                 axes.bar_label(
                     handles[name], labels, padding=3, weight="bold", size=10, bbox=BACKING
                 )
-                axes.margins(**{"x" if sideways else "y": 0.2 if in_turn else 0.12})
+                axes.margins(**{"x" if sideways else "y": 0.3 if in_turn else 0.12})
     if chart.kind == "bars" and len(places) == 1:
         axes.set_xlim(places[0] - 1, places[0] + 1)  # or a lone bar would fill the chart
     measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
@@ -174,7 +174,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     if chart.unit == "share":
         measured.set_major_formatter("{x:g}%")
     if named:
-        wrap = 22 if sideways else max(6, 56 // len(places))
+        wrap = 22 + 2 * in_turn if sideways else max(6, 56 // len(places))
         labelled.set_ticks(places, [textwrap.fill(str(x), wrap) for x in chart.x[: len(places)]])
     elif np.all(places % 1 == 0):
         labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))

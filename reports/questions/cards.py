@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping
+from math import ceil, isfinite
 from typing import Any
 
 from reports.answer import Answer, Block, Cell, Chart, Finding, Sized, Table
@@ -73,28 +74,30 @@ def _by_origin(experiment: Experiment) -> tuple[dict[str, Worth], dict[str, Wort
 
 def _headline(experiment: Experiment) -> str:
     printed, new = _by_origin(experiment)
+    widest = max(each.points.half_width for each in _worths(experiment).values())
+    if not isfinite(widest):
+        return "There were too few games to tell."
     (first, most), *others = printed.items()
     added = [f"{first} adds {points(most.points.value)} to a final score"]
     added += [f"{name} {figure(each.points.value, 'count')}" for name, each in others]
-    if new:
-        sentences = (_in_words(*each) for each in new.items())
-        return f"{' '.join(sentences)} Of the printed cards, one more {listing(added)}."
     wins = [each.share.value for each in printed.values()]
-    return (
-        f"One more {listing(added)}. Its owner wins from {hundred(min(wins))} to "
-        f"{hundred(max(wins))} more of 100 games."
-    )
+    sentences = [
+        f"One more {listing(added)}.",
+        f"Its owner wins from {hundred(min(wins))} to {hundred(max(wins))} more of 100 games.",
+    ]
+    if new:
+        sentences = [_in_words(name, each) for name, each in new.items() if each.points.sign]
+        if unclear := [name for name, each in new.items() if not each.points.sign]:
+            sentences.append(f"One more {listing(unclear, 'or')} does not clearly change a score.")
+        sentences.append(f"Of the printed cards, one more {listing(added)}.")
+    return f"{' '.join(sentences)} The margin of error is at most {points(ceil(widest))}."
 
 
 def _in_words(name: str, worth: Worth) -> str:
-    if not worth.points.sign and not worth.share.sign:
-        return f"One more {name} makes no clear difference."
     verb = "costs" if worth.points.value < 0 else "adds"
     wins = f"{hundred(abs(worth.share.value))} {'fewer' if worth.share.value < 0 else 'more'}"
-    return (
-        f"One more {name} {verb} {points(abs(worth.points.value))}, and its owner wins {wins} of "
-        "100 games."
-    )
+    effect = f", and its owner wins {wins} of 100 games" * bool(worth.share.sign)
+    return f"One more {name} {verb} {points(abs(worth.points.value))}{effect}."
 
 
 def _second_opinion(experiment: Experiment) -> str:
