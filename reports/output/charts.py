@@ -137,6 +137,8 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     in_turn = own_axis and np.isfinite([each[0] for each in numbers.values()]).sum(0).max() == 1
     width = 0.76 if in_turn else 0.76 / len(series)
     decimals = int(any((abs(each[0]) < SMALL).any() for each in numbers.values()))
+    if in_turn:  # its labels have little room
+        decimals = int(not any((abs(each[0]) >= 10).any() for each in numbers.values()))
     for index, (name, (value, low, high)) in enumerate(numbers.items()):
         errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
         colour = COLOURS.get(name, OTHER_COLOURS[index % len(OTHER_COLOURS)])
