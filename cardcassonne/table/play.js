@@ -97,7 +97,8 @@ function draw() {
   const review = isOver() && state.review ? [html("h2", {}, "Luck and skill"), html("p", {}, withCode(state.review))] : [];
   const heading = html("h2", {}, isOver() ? "The end's scoring" : "The takes");
   fill("sums", frame.sums.length ? [heading, ...sumTables(frame.sums, names), ...review] : []);
-  byId("advice").textContent = hint?.verdict ?? "";
+  const follow = hint?.options && button({ class: "primary" }, () => send("move", hint.choice), "Play it");
+  byId("advice").replaceChildren(...(hint ? [hint.verdict, follow ?? ""] : []));
   fill("options", hint?.options ? moveTable(hint, viewer) : []);
   byId("told").hidden = !frame.news.length || isOver();
   byId("prompt").textContent = prompt;
@@ -160,7 +161,7 @@ async function send(action, choice) {
   document.body.ariaBusy = sending = false;
 }
 
-// The best card is picked already, so that one tap follows the hint.
+// The best card is picked, and its row marked, so that Enter follows the hint.
 function takeHint(answer) {
   const frame = frameNow(), best = answer.options[0].card;
   [hint, held] = [answer, best ? handOf(frame).indexOf(best) : null];
