@@ -66,7 +66,8 @@ def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():
     )
     ended = command(line)
     assert ended.json["games"] == 130
-    (notice,) = [each for each in ended.errors.splitlines() if "Compiling" not in each]
+    progress = ("Compiling", "Playing")  # a slow machine shows more of it
+    (notice,) = [each for each in ended.errors.splitlines() if not each.startswith(progress)]
     assert "fussy runs interpreted" in notice
     assert "fussy.py, line 1" in notice
 

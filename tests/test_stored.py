@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pandas as pd
@@ -38,7 +39,7 @@ def test_a_rules_file_opens(file):
 def test_a_player_file_opens(file, name):
     player = match_of(str(path := STORED / f"{file}.toml"), "random").lineup[0]
     assert player.strategy.name == name
-    assert all(f"{key} = {value!r}" in path.read_text() for key, value in player.params.items())
+    assert tomllib.loads(path.read_text())["params"].items() <= player.params.items()
 
 
 @pytest.mark.parametrize("file", ["replay/record.json", "play/game.json"])

@@ -15,7 +15,7 @@ import psutil
 from simulator.errors import InputError
 from simulator.files import replacing
 
-TOKENS = ".tokens.json"
+TOKENS, FORMAT = ".tokens.json", 1
 TOKEN_BYTES = 16
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _EVERYWHERE = {"0.0.0.0": socket.AF_INET, "::": socket.AF_INET6}
@@ -64,5 +64,5 @@ def tokens_for(folder: Path, seats: Sequence[int], resumed: bool) -> dict[int, s
     tokens = {seat: secrets.token_hex(TOKEN_BYTES) for seat in seats}
     with replacing(folder / TOKENS) as scratch:
         scratch.touch(0o600)
-        scratch.write_text(json.dumps(tokens))
+        scratch.write_text(json.dumps({"format": FORMAT} | tokens))
     return tokens
