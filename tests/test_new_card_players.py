@@ -19,6 +19,7 @@ from strategies.heuristic.valuation import gains, survey
 from strategies.learned import learned
 from strategies.lookahead.move_values import Analysis, leads
 from strategies.lookahead.sampling import BeliefSampler
+from strategies.search import search
 from strategies.training.roster import identity
 from tests.support import EXAMPLES, match_of, records_of, tally_of, turns_of
 
@@ -141,7 +142,7 @@ def test_with_nothing_to_come_the_expected_end_is_the_real_one():
     assert end_worth.kept_worth(view, 0, 0, 1, 0) == pytest.approx(15 + 3 * 4 / 3, abs=0.2)
 
 
-@pytest.mark.parametrize("player", ["greedy", "balanced", "advised", "search:budget=8"])
+@pytest.mark.parametrize("player", ["greedy", "balanced", "advised"])
 def test_the_players_play_legally_at_the_limits(player):
     assert tally_of(*[player] * 5, games=2, rules=EXTREME)["points"].any()
 
@@ -152,6 +153,14 @@ def test_at_the_limits_balanced_moves_alike_interpreted_where_indices_are_checke
     for position in islice(turns_of(match), 0, None, 5):
         interpreted = player.strategy(position.copy().view(params=player.params))
         assert position.copy().decided() == interpreted
+
+
+def test_search_plays_legally_at_the_limits():
+    """Interpreted, on a round's last turns: compiling it for expansions takes over a minute."""
+    match = match_of("random", "random", rules=EXTREME)
+    params = default_player(search).but(budget=1).params
+    for position in islice(turns_of(match, rounds=1), 22, None):
+        assert search(position.copy().view(params=params)) in position.choices()
 
 
 def test_the_switch_enters_seeds_only_when_it_is_off():
