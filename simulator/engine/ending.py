@@ -65,7 +65,7 @@ def prizes(table: Table, majority: int) -> Array:
         return rules.most_animals[:]
     if majority == MOST_CITIES:
         return rules.most_cities[:]
-    return rules.cards.majority[majority - MOST_KEPT, :]  # type: ignore[no-any-return]
+    return rules.cards.majority[majority - MOST_KEPT, :]
 
 
 @inlined
