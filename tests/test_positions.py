@@ -93,8 +93,8 @@ def assert_plays_out(position):
     rules, game, table = position.table.rules, position.game, position.table
     dealt = rules.opening + (table.round + 1) * table.players * rules.hand
     lying = [piece.card for row in position.rows for piece in row if piece.card != FOLLOWER]
-    cards = counts_of(rules, [*lying, *game["pile"][dealt : rules.deck.sum()]])
-    assert (cards + game["seats"]["hand"].sum(axis=0) <= rules.deck).all()
+    cards = counts_of(position.rules, [*lying, *game["pile"][dealt : rules.deck.sum()]])
+    assert (cards + game["seats"]["hand"].sum(axis=0)[: len(cards)] <= rules.deck).all()
     assert table._unshown.min() >= 0
     while position.phase != OVER:
         position.play(position.choices()[-1])
