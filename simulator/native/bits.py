@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba.core import types
+from llvmlite import ir
+from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
 
 from simulator.native.jit import inlined
@@ -40,6 +41,25 @@ def has(bits: int, member: int) -> bool:
 def both(one: bool, other: bool) -> bool:
     """`and`, for conditions that the processor could not predict."""
     return one & other
+
+
+def rarely(condition: int) -> bool:
+    """`bool`, which tells the compiler to favour the path on which it is false."""
+    return bool(condition)
+
+
+@intrinsic
+def _expect_false(_: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = ir.FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
+        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+        is_true = context.is_true(builder, condition, values[0])
+        return builder.call(expect, [is_true, cgutils.false_bit])
+
+    return types.boolean(condition), emit
+
+
+overload(rarely, inline="always")(lambda condition: lambda condition: _expect_false(condition))
 
 
 @inlined

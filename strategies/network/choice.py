@@ -3,6 +3,7 @@
 from simulator.engine.cards import FIRST_NEW
 from simulator.engine.phases import TURN
 from simulator.engine.state import Array
+from simulator.native.bits import rarely
 from simulator.toolkit import (
     BONUS_JOKER,
     FOLLOWER,
@@ -31,9 +32,16 @@ TEMPERATURE_SLOT = 9
 
 def chosen(view: View, outputs: Array, listed: Array) -> int:
     """As the engine takes it."""
+    best, most, temperature = listed[0], -1e9, view._params[TEMPERATURE_SLOT]
+    if not rarely(temperature > 0 or view.rules.cards.kinds > 0):  # most games: a faster loop
+        for option in listed:
+            rating = merit(outputs, option) + _keenness(view, option)
+            if rating > most:
+                best, most = option, rating
+        return choice_of(best)
     if view.stray >= FIRST_NEW:
         return int(keeping_gains(view) <= 0)
-    best, most, total, temperature = listed[0], -1e9, 0.0, view._params[TEMPERATURE_SLOT]
+    total = 0.0
     for is_drawing in range(2 if temperature else 1):  # a loop, so that `_rating` compiles once
         for option in listed:
             rating = _rating(view, outputs, option)
@@ -47,12 +55,14 @@ def chosen(view: View, outputs: Array, listed: Array) -> int:
     return choice_of(best)
 
 
+def _keenness(view: View, option: int) -> float:
+    return float(KEENNESS * view.params.haste) if move_card(option) == FOLLOWER else 0.0
+
+
 def _rating(view: View, outputs: Array, option: int) -> float:
-    if move_card(option) == FOLLOWER:
-        return float(merit(outputs, option) + KEENNESS * view.params.haste)
-    if view.rules.cards.kinds and view._phase == TURN:
+    if view.rules.cards.kinds and view._phase == TURN and move_card(option) != FOLLOWER:
         return _merit_in_an_expansion(view, outputs, choice_of(option))
-    return merit(outputs, option)
+    return merit(outputs, option) + _keenness(view, option)
 
 
 def _merit_in_an_expansion(view: View, outputs: Array, move: int) -> float:

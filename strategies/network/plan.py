@@ -15,6 +15,7 @@ from simulator.engine.new_cards import (
     new_kind,
 )
 from simulator.engine.points import chest_score, house_points, is_stray, person_points, person_score
+from simulator.native.bits import rarely
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -225,10 +226,10 @@ def _value_take(view: View, seat: int) -> None:
         else:
             worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
     worth += person_score(view.rules, persons, values) * view.params.persons * memory[PER_POINT]
-    if view.rules.house_rules:
+    if rarely(view.rules.house_rules):
         row, chests = view.follower_rows[seat], view._seat["chests"]
         worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
-    if view.rules.cards.kinds:
+    if rarely(view.rules.cards.kinds):
         points = float(new_card_points(view._table, take))
         for kind in range(view.rules.cards.kinds):
             points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), memory[SHARE])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from simulator.engine.phases import JOKER
+from simulator.native.bits import rarely
 from simulator.native.four import Four
 from simulator.toolkit import (
     NONE,
@@ -98,12 +99,12 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
     worth = persons + other_worth(view, known, view.seat)
     with_hand = worth_with_hand(view, known, hand)
     gains = card_gains(view, known, persons)
-    if view.rules.house_rules:
+    if rarely(view.rules.house_rules):
         house = house_worth(view, view.seat, NONE)
         worth, with_hand, gains = worth + house, with_hand + house, with_house(view, gains, house)
     theirs, held = with_hidden(view, shown, all_hidden), hand
     unknown = with_hidden(view, known, all_hidden - own_hidden)
-    if view.rules.cards.kinds:
+    if rarely(view.rules.cards.kinds):
         new, gains = with_new_cards(view, gains)
         in_hand, held = with_new_hand(view, hand)
         worth, with_hand = worth + new, with_hand + new + in_hand
@@ -179,9 +180,9 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
         nothing = four.same(0)
         return Rival(nothing, nothing, nothing, nothing, nothing)
     worth = for_anyone + other_worth(view, shown, seat)
-    if view.rules.house_rules:
+    if rarely(view.rules.house_rules):
         worth = worth + house_worth(view, seat, NONE)
-    if view.rules.cards.kinds:
+    if rarely(view.rules.cards.kinds):
         worth = worth + shown_for_the_end(view, seat)
     return Rival(
         worth,
