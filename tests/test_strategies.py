@@ -23,14 +23,14 @@ def shuffle_hidden(game, rng):
     table, rules = game["table"], game["table"]["rules"]
     rivals = [game["seats"][seat] for seat in range(table["players"]) if seat != table["_mover"]]
     dealt = rules["opening"] + (table["round"] + 1) * table["players"] * rules["hand"]
-    hands = [np.repeat(np.arange(CARDS), each["hand"]) for each in rivals]
+    hands = [np.repeat(np.arange(len(each["hand"])), each["hand"]) for each in rivals]
     laid = [each["_laid"][: each["_laid_count"], 0] for each in rivals]
     places = [*hands, *laid, game["pile"][dealt : rules["deck"].sum()]]
     cards = iter(rng.permutation(np.concatenate(places)))
     for place in places:
         place[:] = [next(cards) for _ in place]
     for rival, hand in zip(rivals, hands, strict=True):
-        rival["hand"] = np.bincount(hand, minlength=CARDS)
+        rival["hand"] = np.bincount(hand, minlength=len(rival["hand"]))
         rival["_held"] = rival["_held"] & 1 << FOLLOWER | sum(1 << int(card) for card in set(hand))
 
 
