@@ -92,7 +92,7 @@ WORTH = "worth:"  # and a kind of card
 def _kind_of(name: str) -> Kind:
     card = name.removeprefix(WORTH)
     subject = f"the worth wanted for {card}"
-    return KINDS.get(name) or _of_measure(f"{card}_card", subject, 15, 0.5, "5..8")
+    return KINDS.get(name) or _of_measure(f"{card}_card", subject, 15, 1, "5..8")
 
 
 class Goal(NamedTuple):
