@@ -200,7 +200,8 @@ class _FoldKnownFields(rewrites.Rewrite):
     """Makes constants of a view's `known_false` fields. numba then drops the dead branches."""
 
     def __init__(self, state: Any) -> None:
-        views = (each for each in state.args if isinstance(each, _ViewType))
+        arguments = state.get("args") or ()  # a comprehension has none
+        views = (each for each in arguments if isinstance(each, _ViewType))
         self.names = {name for view in views for name in view.layout.known_false}
 
     def match(self, function: Any, block: Any, *_: Any) -> bool:
