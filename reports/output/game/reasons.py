@@ -14,7 +14,7 @@ from simulator.matches.statistics import Estimate
 from strategies.lookahead.move_values import NOTHING, MoveValue
 from strategies.lookahead.review import Annotation, LeadBreakdown
 
-SAME = "about the same"
+SAME = "no clear gap"
 
 
 class Ranked(NamedTuple):
