@@ -69,6 +69,7 @@ class Job:
     report: bool = False
     _command: str = ""
     _progress: Callable[[int, int], None] = field(default=lambda asked, done: None)
+    _announce: Callable[[str], None] = field(default=lambda text: None)
 
     def __post_init__(self) -> None:
         vars(self).update({name: plain(value) for name, value in vars(self).items()})
@@ -204,6 +205,7 @@ class Job:
             learned=self._learned(sizes[0]),
             carried=carried,
             settings=settings,
+            announce=(lambda text: None) if self.dry_run else self._announce,
         )
         for sentence in self.warnings:
             study.warn(sentence)

@@ -108,18 +108,44 @@ class Sized:
 
     players: int
     blocks: Sequence["Block"]
-    sheet: bool = False  # whether it is printed on a page of its own
+    sheet: str = ""  # a file, like "card.html", which also holds it alone, to print on one page
 
 
-Block = str | Heading | Table | Chart | Box | Sized
+@dataclass(frozen=True)
+class Fold:
+    """Method and detail, which a page shows when asked to, and does not print."""
+
+    title: str
+    blocks: Sequence["Block"]
 
 
-def figures_in(blocks: Iterable[Block]) -> Iterator[Table | Chart]:
+Block = str | Heading | Table | Chart | Box | Sized | Fold
+
+
+def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, each followed by those inside it."""
     for block in blocks:
-        if isinstance(block, Sized):
-            yield from figures_in(block.blocks)
-        elif isinstance(block, Table | Chart):
-            yield block
+        yield block
+        if isinstance(block, Sized | Fold):
+            yield from walk(block.blocks)
+
+
+def figures_in(blocks: Iterable[Block]) -> list[Table | Chart]:
+    """The tables and charts. One that is shown in several places comes once."""
+    return [*{repr(it): it for it in walk(blocks) if isinstance(it, Table | Chart)}.values()]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A change of rules that is worth making, in plain sentences for a publisher."""
+
+    what: str
+    does: str  # as measured
+    gain: float  # ranks changes: the imbalance in win share that it removes, like 0.15
+    command: str = ""  # which tries it
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.what, self.does, self.command and f"`{self.command}`"]))
 
 
 @dataclass(frozen=True)
@@ -133,10 +159,12 @@ class Finding:
     headline: str = ""  # the answer for this table size
     levels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # verdict and effect
     shares: Mapping[str, Estimate] = field(default_factory=dict)  # for the table by size
-    suggestions: Sequence[str] = ()  # for the box "What to change"
+    suggestions: Sequence[str] = ()  # changes in words alone, which rank after the measured ones
+    changes: Sequence[Change] = ()  # for "What to change"
 
     def __post_init__(self) -> None:
         _require(isinstance(self.effect, Estimate), "A finding's effect is an Estimate")
+        _require(_is_list(self.suggestions, str), "A finding's suggestions are a list of texts")
 
 
 @dataclass(frozen=True)
@@ -150,17 +178,22 @@ class Answer:
     summary: Mapping[str, Any] = field(default_factory=dict)  # more keys for the JSON
     files: Mapping[str, str | bytes] = field(default_factory=dict)  # for the run folder, by name
     front: Sequence[Block] = ()  # goes with the text: on the first screen, and in the terminal
+    brief: Sequence[Block] = ()  # for brief.html
 
     def __post_init__(self) -> None:
         _require(
             isinstance(self.text, str)
             and _is_list(self.findings, Finding)
-            and _is_list(self.blocks, Block),
+            and all(_is_list(each, Block) for each in (self.blocks, self.front, self.brief)),
             "An Answer takes a text, a list of Findings, and a list of texts, Tables and Charts",
         )
-        names = [slug(each.name).lower() for each in figures_in([*self.front, *self.blocks])]
+        names = [slug(each.name).lower() for each in figures_in(self.all_blocks)]
         _require(len(set(names)) == len(names), "Each table and chart needs a name of its own")
         json.dumps(plain([self.findings, self.summary]))  # fails here, rather than when saving
+
+    @property
+    def all_blocks(self) -> list[Block]:
+        return [*self.front, *self.blocks, *self.brief]
 
 
 def slug(name: str) -> str:
@@ -172,7 +205,8 @@ def plain(value: Any) -> Any:
     """Ready for JSON. An estimate under the key `x` becomes `x` and `x_ci`."""
     if isinstance(value, Finding):
         head = {"players": value.players, "verdict": value.verdict, "effect": value.effect}
-        more = {key: getattr(value, key) for key in ("headline", "levels", "suggestions")}
+        suggestions = [*map(str, value.changes), *value.suggestions]
+        more = {"headline": value.headline, "levels": value.levels, "suggestions": suggestions}
         return plain({**head, **{key: each for key, each in more.items() if each}, **value.details})
     if isinstance(value, Mapping):
         pairs: dict[str, Any] = {}

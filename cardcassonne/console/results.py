@@ -24,7 +24,7 @@ from simulator.matches.match import command_line
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
     options["report"] = not options.get("report")  # the flag is --no-report
     with showing_progress() as progress, redirect_stdout(sys.stderr):
-        extras = {"_command": command_line(sys.argv[1:]), "_progress": progress}
+        extras = {"_command": command_line(sys.argv[1:]), "_progress": progress, "_announce": say}
         result = getattr(api, name)(*arguments, **options, **extras)
     _show(result, as_json, with_table=name != "ask")
     if failed := result.summary.get("failed"):

@@ -72,8 +72,9 @@ def _with_game(study: Study, answer: Answer) -> Answer:
 def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:
     boxes: list[Block] = []
     for size in study.sizes if answers.keys() & {"animals-vs-cities", "seats"} else ():
-        findings = (f for answer in answers.values() for f in answer.findings if f.players == size)
-        items = [text for finding in findings for text in finding.suggestions]
+        findings = [f for answer in answers.values() for f in answer.findings if f.players == size]
+        changes = sorted((c for f in findings for c in f.changes), key=lambda each: -each.gain)
+        items = [*map(str, changes), *(text for each in findings for text in each.suggestions)]
         items = items or ["These answers gave no clear reason to change a rule."]
         if study.rules.assumed:
             items.insert(0, f"Our scoring tables are mostly assumed. {study.how_to_enter_tables()}")

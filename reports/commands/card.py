@@ -42,4 +42,4 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     blocks.append(Table(f"card-rest-{size}", "Other rules", columns, rows, PERSONS))
     if (expansion := expansion_table(new, f"card-new-{size}")).rows:
         blocks.append(expansion)
-    return Sized(size, blocks, sheet=True)
+    return Sized(size, blocks, sheet="scoring-card.html")

@@ -1,7 +1,7 @@
 """A run's rules, table sizes, tuned players and budget of games."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +60,7 @@ class StudyContext:
     learned: Player | None = None  # in place of the shipped networks
     carried: Sequence[tuple[str, str]] = ()  # the options to repeat in a suggested command
     settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
+    announce: Callable[[str], None] = lambda text: None  # puts a headline on the screen at once
 
     def __post_init__(self) -> None:
         self._rosters: dict[tuple[str, str], Roster] = {}

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from reports.answer import Chart
 from reports.output.charts import png
 from reports.output.sheets import as_table
-from reports.output.stored import PAGE, Report, stem
+from reports.output.stored import Report, stem
 from reports.words import cell_text, interval, usual_size
 from simulator.files import replacing, write_text
 from simulator.matches.statistics import Estimate
@@ -35,8 +35,9 @@ def draw(report: Report, folder: Path) -> None:
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     sizes = {"sizes": report.sizes, "usual": usual_size(report.sizes)}
     template = environment.get_template("page.html")
-    page = template.render(report=report, pictures=pictures, stem=stem, **sizes)
-    write_text(folder / PAGE, page)
+    for file in report.pages:
+        page = template.render(report=report, file=file, pictures=pictures, stem=stem, **sizes)
+        write_text(folder / file, page)
 
 
 def prose(text: str) -> Markup:

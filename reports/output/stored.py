@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from reports.answer import Answer, Block, Chart, Sized, Table, figures_in, plain, slug
+from reports.answer import Answer, Block, Chart, Fold, Sized, Table, figures_in, plain, slug, walk
 from reports.output.artifacts import write_artifacts
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
@@ -17,8 +17,9 @@ from simulator.files import check_format, is_file, write_text
 from simulator.matches.match import command_line
 from simulator.matches.statistics import Estimate
 
-FORMAT = 2
-STORED, PAGE = "answers.json", "report.html"
+FORMAT = 3
+STORED, PAGE, BRIEF = "answers.json", "report.html", "brief.html"
+_PARTS = ("blocks", "front", "brief")  # of an answer
 _DRAWN_BY = {  # the page of one game or position is not stored, but worked out from its file
     "record.json": ["replay", "--record"],
     "game.json": ["replay", "--record"],
@@ -39,7 +40,7 @@ class Report:
     def figures(self) -> Iterator[tuple[str, Table | Chart]]:
         """Every table and chart, with the stem of its file names."""
         for name, answer in self.answers.items():
-            for block in figures_in([*answer.front, *answer.blocks]):
+            for block in figures_in(answer.all_blocks):
                 yield stem(name, block), block
         if self.overview:
             yield self.overview.name, self.overview
@@ -47,8 +48,25 @@ class Report:
     @property
     def sizes(self) -> list[int]:
         """The table sizes that a reader can pick."""
-        blocks = (block for each in self.answers.values() for block in (*each.front, *each.blocks))
+        blocks = (block for each in self.answers.values() for block in walk(each.all_blocks))
         return sorted({block.players for block in blocks if isinstance(block, Sized)})
+
+    @property
+    def sheets(self) -> dict[str, list[tuple[str, Sized]]]:
+        """What each sheet's file holds, with the name of the answer that it comes from."""
+        files: dict[str, list[tuple[str, Sized]]] = {}
+        for name, answer in self.answers.items():
+            for block in walk([*answer.front, *answer.blocks]):
+                if isinstance(block, Sized) and block.sheet:
+                    file = f"{slug(block.sheet.removesuffix('.html'))}.html"
+                    files.setdefault(file, []).append((name, block))
+        return files
+
+    @property
+    def pages(self) -> list[str]:
+        """The files that drawing writes."""
+        has_brief = any(each.brief for each in self.answers.values())
+        return [*self.sheets, *[BRIEF] * has_brief, PAGE]
 
 
 def stem(answer_name: str, block: Table | Chart) -> str:
@@ -59,7 +77,9 @@ def stem(answer_name: str, block: Table | Chart) -> str:
 def save(report: Report, folder: Path) -> None:
     """Replaces the folder's last report. Files that it did not write are left alone."""
     with suppress(InputError):
-        for name, _ in load(folder).figures():
+        for name in (last := load(folder)).pages:
+            (folder / name).unlink(missing_ok=True)
+        for name, _ in last.figures():
             (folder / "charts" / f"{name}.png").unlink(missing_ok=True)
             (folder / "tables" / f"{name}.csv").unlink(missing_ok=True)
     (folder / PAGE).unlink(missing_ok=True)
@@ -75,8 +95,7 @@ def save(report: Report, folder: Path) -> None:
                 name: {
                     "title": each.title,
                     "text": each.text,
-                    "blocks": list(map(_dumped, each.blocks)),
-                    "front": list(map(_dumped, each.front)),
+                    **{part: list(map(_dumped, getattr(each, part))) for part in _PARTS},
                 }
                 for name, each in report.answers.items()
             },
@@ -102,15 +121,7 @@ def load(folder: Path) -> Report:
         content = stored["report"]
         if stored["checksum"] != _checksum(content):
             raise ValueError
-        answers = {
-            name: Answer(
-                each["text"],
-                title=each["title"],
-                blocks=list(map(_loaded, each["blocks"])),
-                front=list(map(_loaded, each.get("front", ()))),
-            )
-            for name, each in content["answers"].items()
-        }
+        answers = {name: _loaded_answer(each) for name, each in content["answers"].items()}
         tables = {key: _loaded(content.get(key)) for key in ("card", "overview")}
         return Report(**{**content, "answers": answers, **tables})
     except InputError:
@@ -134,8 +145,13 @@ def _checksum(content: Any) -> int:
 def _dumped(block: Block | None) -> Any:
     if block is None or isinstance(block, str):
         return block
-    inner = {"blocks": list(map(_dumped, block.blocks))} if isinstance(block, Sized) else {}
+    inner = {"blocks": list(map(_dumped, block.blocks))} if isinstance(block, Sized | Fold) else {}
     return {"type": type(block).__name__, **vars(block), **inner}
+
+
+def _loaded_answer(answer: Any) -> Answer:
+    parts: Any = {part: list(map(_loaded, answer.get(part, ()))) for part in _PARTS}
+    return Answer(answer["text"], title=answer["title"], **parts)
 
 
 def _loaded(block: Any) -> Any:
@@ -143,7 +159,9 @@ def _loaded(block: Any) -> Any:
         return block
     values = dict(block)
     kind: Any = {each.__name__: each for each in get_args(Block)}[values.pop("type")]
-    if kind is Sized:
+    if isinstance(sheet := values.get("sheet"), bool):  # until format 3, a sheet had no file
+        values["sheet"] = "sheet.html" * sheet
+    if kind in (Sized, Fold):
         values["blocks"] = list(map(_loaded, values["blocks"]))
     if kind is Table:
         values["rows"] = list(map(_cells, values["rows"]))

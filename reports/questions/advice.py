@@ -42,7 +42,7 @@ def advice(study: Study) -> Answer:
             *_what_to_lay(experiment),
             *_what_cards_are_worth(experiment),
         ]
-        blocks.append(Sized(size, sheet, sheet=True))
+        blocks.append(Sized(size, sheet, sheet="strategy-card.html"))
         front.append(Sized(size, [_summary(experiment, player, results)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
