@@ -14,7 +14,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from reports.questions.paths.trust import variants
+from reports.experiments.readings import variants
 from simulator.engine.cards import ALL_CARDS, ANIMAL_JOKER, KINDS, NONE
 from simulator.matches.statistics import share
 from simulator.native.int16_layers import ONE

@@ -13,6 +13,7 @@ from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import Effect
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import path_balance
+from reports.experiments.readings import variants
 from reports.experiments.seating import seats_verdict
 from reports.questions import (
     animals_vs_cities,
@@ -26,7 +27,6 @@ from reports.questions import (
     timing,
 )
 from reports.questions.paths.crowding import gains_alone
-from reports.questions.paths.trust import variants
 from tests.support import EXAMPLES, match_of, small_budgets, study_of, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)

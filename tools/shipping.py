@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from reports.experiments.line_search import STEPS
+from reports.experiments.readings import Variant, variants
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY
-from reports.questions.paths.trust import Variant, variants
 from simulator.files import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
