@@ -83,8 +83,9 @@ def ask(questions: str | Question | Sequence[str | Question] = (), **options: An
         if name not in known:
             raise unknown("question", name, known)
     asked = {name: known[name] for name in names or known}
-    drawn = job.report and not job.dry_run
-    return job.do(["ask", *names], job.sizes(), lambda study: ask_answers(study, asked, drawn))
+    return job.do(
+        ["ask", *names], job.sizes(), lambda study: ask_answers(study, asked, job.preview)
+    )
 
 
 def tournament(entrants: Players = (), **options: Any) -> Result:
@@ -237,11 +238,11 @@ def playtests(
 
 def report(folder: str | Path) -> Result:
     """Draws a run folder's report again, without playing."""
-    from reports.output.page import draw
+    from reports.output.page import Pages
 
     saved = stored.load(path := Path(folder))
     with ExitStack() as cleanup:
         open_folder(path, cleanup)
         stored.write_results(saved, path)
-        draw(saved, path)
+        Pages(path).draw(saved)
     return Result.of(saved, path, 0)

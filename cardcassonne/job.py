@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from reports.answer import Answer
 from reports.experiments.context import EFFORTS, LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
-from reports.output.stored import save
+from reports.output.stored import PAGE, save
 from reports.question import Question
 from reports.words import counted, duration
 from simulator.errors import InputError, RunError, unknown
@@ -74,6 +75,8 @@ class Job:
     def __post_init__(self) -> None:
         vars(self).update({name: plain(value) for name, value in vars(self).items()})
         self.warnings: list[str] = []  # about the inputs, for the result
+        # Draws the answers so far, and names those to come. It is there once pages are being made.
+        self.preview: Callable[[Outcome, Sequence[str]], None] | None = None
         self.game_count = None if self.games is None else count_of(self.games, "--games")
         check_whole(self.seed, "--seed", 0, 2**63 - 1)
         if self.jobs is not None:
@@ -161,14 +164,23 @@ class Job:
                 work(study := self._study(runner, sizes))
                 return _estimate(runner, study.warnings)
         with self.studying(words, sizes) as (study, folder):
-            answers, summary = work(study)
             command = self._command or f"cardcassonne.{words[0]}(...), from Python"
-            report = report_on(study, TITLES[words[0]], command, answers, summary)
-            save(report, folder)
+            report_of = partial(report_on, study, TITLES[words[0]], command)
             if self.report:
-                from reports.output.page import draw
+                from reports.output.page import Pages
 
-                draw(report, folder)
+                pages = Pages(folder)
+
+                def preview(outcome: Outcome, pending: Sequence[str]) -> None:
+                    is_first = not pages.written
+                    pages.draw_unfinished(replace(report_of(*outcome), pending=pending))
+                    if is_first:
+                        self._announce(f"The report fills in as the games go on: {folder / PAGE}")
+
+                self.preview = preview
+            save(report := report_of(*work(study)), folder)
+            if self.report:
+                pages.draw(report)
         return Result.of(report, folder, study.runner.played)
 
     @contextmanager

@@ -95,11 +95,24 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Change:
+    """A change of rules that is worth making, in plain sentences for a publisher."""
+
+    what: str
+    does: str  # as measured
+    gain: float  # ranks changes: the imbalance in win share that it removes, like 0.15
+    command: str = ""  # which tries it
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.what, self.does, self.command and f"`{self.command}`"]))
+
+
+@dataclass(frozen=True)
 class Box:
-    """A short list that stands out."""
+    """A short list that stands out. Changes in it are numbered, and come first."""
 
     title: str
-    items: Sequence[str]
+    items: Sequence[str | Change]
 
 
 @dataclass(frozen=True)
@@ -130,22 +143,18 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from walk(block.blocks)
 
 
+def shown_at(blocks: Iterable[Block], size: int) -> Iterator[Block]:
+    """What is in sight for one table size: without the other sizes, and the folds."""
+    for block in blocks:
+        if isinstance(block, Sized):
+            yield from shown_at(block.blocks, size) if block.players == size else ()
+        elif not isinstance(block, Fold):
+            yield block
+
+
 def figures_in(blocks: Iterable[Block]) -> list[Table | Chart]:
     """The tables and charts. One that is shown in several places comes once."""
     return [*{repr(it): it for it in walk(blocks) if isinstance(it, Table | Chart)}.values()]
-
-
-@dataclass(frozen=True)
-class Change:
-    """A change of rules that is worth making, in plain sentences for a publisher."""
-
-    what: str
-    does: str  # as measured
-    gain: float  # ranks changes: the imbalance in win share that it removes, like 0.15
-    command: str = ""  # which tries it
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, [self.what, self.does, self.command and f"`{self.command}`"]))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The report, in a real browser."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -10,10 +11,18 @@ from markupsafe import escape
 
 import cardcassonne
 from cardcassonne.console.results import _show
+from cardcassonne.job import Job
+from cardcassonne.printing import print_table
+from reports.answer import Answer, Change, Chart, Finding, Fold, Table
+from reports.commands.brief import with_brief
 from reports.experiments.context import EFFORTS
+from reports.output.charts import _figure
+from reports.output.sheets import csv_text
+from reports.words import hundred, hundreds
+from simulator.matches.statistics import Estimate
 from strategies.registry import player_toml
 from strategies.training.tuning import Budget
-from tests.support import BASIC, ROOT, lost_names, match_of, typed
+from tests.support import BASIC, ROOT, lost_names, match_of, typed, write_plugin
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
@@ -43,8 +52,7 @@ def test_the_folder_holds_what_it_promises(asked):
             assert finding["effect_ci"][0] <= finding["effect"] <= finding["effect_ci"][1]
             assert list(finding["levels"]) == ["learned", "heuristic"]
             assert str(escape(finding["headline"])) in page
-    assert "<script" not in page
-    assert '<a href="game.html">' in page
+    assert "<code>game.html</code>" in page
     assert (asked.folder / "game.html").exists()
     assert not re.search("win share|percentage point", page)
 
@@ -74,38 +82,178 @@ def test_the_advice_comes_as_a_player(asked):
     assert asked.tables["advice-claim-4"]["1 rival"][4] == player.params["turn_5"]
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="no browser")
-def test_the_page_works_offline_on_a_phone_and_sums_up_in_one_screen(asked):
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("no browser")
     from playwright.sync_api import sync_playwright
 
-    address = Path(shutil.copy(asked.folder / "report.html", "alone.html")).resolve().as_uri()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-        page, requests = browser.new_page(viewport={"width": 390, "height": 800}, offline=True), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        assert [url for url in requests if not url.startswith("data:")] == [address]
-        assert page.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        page.set_viewport_size({"width": 1280, "height": 800})
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
-        assert (
-            page.evaluate("document.querySelector('.front').getBoundingClientRect().height") < 680
-        )
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
-        def fair_shares():
-            return set(re.findall(r"(\d+) is a fair share", page.inner_text(".front")))
 
-        assert fair_shares() == {"25"}
-        page.check("#size-2")
-        assert fair_shares() == {"50"}
-        page.emulate_media(media="print")
-        assert fair_shares() == {"25", "50"}
-        page.set_viewport_size({"width": 700, "height": 1000})  # the inside of an A4 or Letter page
-        sheets = [each.bounding_box()["height"] for each in page.locator(".sheet").all()]
-        assert len(sheets) == 2
-        assert max(sheets) < 940
+def opened(browser, file, query="", **options):
+    """The file as it is when mailed alone."""
+    page = browser.new_page(offline=True, **options)
+    page.goto(Path(shutil.copy(file, "alone.html")).resolve().as_uri() + query)
+    return page
+
+
+def printed_pages(page):
+    """On A4 or on Letter, whichever takes more."""
+    return max(len(re.findall(rb"/Type /Page\b", page.pdf(format=f))) for f in ("A4", "Letter"))
+
+
+def test_the_page_works_alone_on_a_phone_in_the_dark(asked, browser):
+    phone = {"viewport": {"width": 320, "height": 600}, "color_scheme": "dark"}
+    page = opened(browser, asked.folder / "report.html", **phone)
+    assert page.locator("details[open]").count() == 0
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
+    assert page.locator("[href]:not([href^='#'], [href^='data:']), [src]:not(img)").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 20, 20)"
+    assert "invert" in page.evaluate("getComputedStyle(document.images[0]).filter")
+
+
+def test_the_picker_is_in_the_address_keeps_the_place_and_shows_in_forced_colours(asked, browser):
+    page = opened(browser, asked.folder / "report.html", "?players=2", forced_colors="active")
+
+    def fair_shares():
+        return set(re.findall(r"(\d+) is a fair share", page.inner_text(".front")))
+
+    assert fair_shares() == {"50"}
+    fills = "all => new Set(all.map(each => getComputedStyle(each).backgroundColor)).size"
+    assert page.locator(".picker label").evaluate_all(fills) == 2
+    page.click("[href='#answer-5']")
+    page.focus("#size-2")
+    place = (heading := page.locator("#answer-5 h2")).bounding_box()["y"]
+    page.keyboard.press("ArrowRight")
+    assert heading.bounding_box()["y"] == pytest.approx(place, abs=2)
+    assert page.evaluate("location.search") == "?players=4"
+    page.emulate_media(media="print")
+    assert fair_shares() == {"25"}
+    assert not page.locator("summary:visible").count()
+
+
+def test_the_brief_prints_on_two_pages_and_the_card_on_one(asked, browser):
+    page = opened(browser, asked.folder / "brief.html")
+    assert page.locator("img:visible").count() == 1
+    text = page.inner_text("main")
+    assert all(each in text for each in ("What to change", "What is only assumed", "2, 6, 15"))
+    assert printed_pages(page) <= 2
+    assert printed_pages(opened(browser, asked.folder / "strategy-card.html")) == 1
+
+
+def test_a_brief_of_many_long_answers_stays_on_two_pages(browser):
+    source = "".join(
+        f"@question\ndef long_{number}(study):\n"
+        "    study.warn(f'{len(study.warnings)} is odd. ' * 12)\n"
+        "    found = Finding(4, 'yes', Estimate(0, 0, 0), suggestions=['Change much. ' * 20])\n"
+        "    chart = Chart('c', 'C', list('abcdefghijklmnopqrstuvwxyz'), {'': {'s': [0.1] * 26}},\n"
+        "        kind='rows')\n"
+        f"    return Answer('Many words, ' * 300, [found], [chart] * {number == 0})\n"
+        for number in range(15)
+    )
+    names = [f"long_{number}" for number in range(15)]
+    cardcassonne.ask(names, plugins=write_plugin(source), players=4, report=True, out="out")
+    page = opened(browser, "out/brief.html")
+    assert re.search(r"The report has \d+ more answers", page.inner_text("main"))
+    assert printed_pages(page) <= 2
+
+
+def test_answers_show_as_they_come_and_an_interrupted_page_says_so():
+    plugin = write_plugin(
+        """
+        @question
+        def first(study):
+            study.announce("Early word.")
+            study.announce(f"On the page: {'Early word.' in open('out/report.html').read()}.")
+            return Answer("Early word. Late word.")
+
+        @question
+        def second(study):
+            raise KeyboardInterrupt
+        """
+    )
+    told, options = [], {"plugins": plugin, "players": 4, "report": True, "out": "out"}
+    with pytest.raises(KeyboardInterrupt):
+        cardcassonne.ask(["first", "second"], _announce=told.append, **options)
+    assert told[0] == "first\n  Early word."
+    assert told[2:] == ["  On the page: True.", "  Late word."]
+    for file in ("report.html", "brief.html"):
+        page = Path("out", file).read_text("utf-8")
+        assert all(each in page for each in ("Late word.", "Unfinished", "Still to come: second."))
+    assert not list(Path("out").glob("[as]*.json"))
+    assert json.loads(typed(f"ask first --plugin {plugin} --players 4 --out out --json"))["answers"]
+    assert "Unfinished" not in Path("out/brief.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("count", "words"), [(0, "no clear reason"), (2, "Only these"), (4, "")])
+def test_the_brief_has_the_three_best_changes_and_is_drawn_again(count, words):
+    changes = [Change(f"Do {gain}.", "It helps.", gain, "cardcassonne x") for gain in range(count)]
+    seats = Answer("Yes.", [Finding(4, "yes", Estimate(0, 0, 0), changes=changes)])
+    job = Job(players=4, out="out")
+    job.do(["ask"], [4], lambda study: (with_brief(study, {"seats": seats}, []), {}))
+    cardcassonne.report("out")
+    page = Path("out/brief.html").read_text("utf-8")
+    assert re.findall(r"Do (\d)", page) == [str(gain) for gain in reversed(range(count))][:3]
+    assert words in page
+    assert ("Only these" in page) == (count == 2)
+
+
+def test_verdicts_are_explained_where_they_first_stand():
+    folded = Fold("More", ["It is undecided."])
+    table = Table("t", "T", {"Verdict": "text"}, [["even"], ["undecided"]])
+    answer = Answer("Not even close.", blocks=[folded, table, "The seats are even."])
+    Job(out="out", report=True).do(["ask"], [4], lambda study: ({"": answer}, {}))
+    page = Path("out/report.html").read_text("utf-8")
+    assert re.findall("“(Even|Undecided)”", page) == ["Undecided", "Even", "Undecided"]
+
+
+@pytest.mark.parametrize(
+    ("shares", "shown"),
+    [
+        ([0.985, 0.015], "98.5 1.5"),
+        ([0.601, 0.399], "60 40"),
+        ([0.266, 0.1237, 0.30515, 0.30515], "26.6 12.4 30.5 30.5"),
+        ([0.3334, 0.3333, 0.3333], "33.4 33.3 33.3"),
+    ],
+)
+def test_shares_add_up_as_shown(shares, shown):
+    assert " ".join(hundreds(shares)) == shown
+    assert (hundred(0.985), hundred(0.015)) == ("98.5", "1.5")
+
+
+@pytest.mark.parametrize("kind", ["rows", "bars"])
+def test_a_value_stands_at_its_bar_and_not_at_the_whisker(kind):
+    values = [Estimate(0.4, 0.3, 0.5), Estimate(0.05, -0.1, 0.2), Estimate(-0.3, -0.35, -0.25)]
+    (axes,) = _figure(Chart("c", "C", list("abc"), {"": {"s": values}}, kind=kind)).axes
+    places = {each.get_text(): each.xy[kind == "bars"] for each in axes.texts}
+    assert places == pytest.approx({"40": 15, "5": 5, "-30": -12.5})
+
+
+@pytest.mark.parametrize("width", [80, 60, 40, 24])
+def test_a_narrow_terminal_keeps_names_and_numbers_whole(width, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", str(width))
+    columns = {"Player": "text", "Win share": "share"} | dict.fromkeys("ABCDEF", "number")
+    names = ["balanced:animals=1.5", "Second edition"]
+    rows = [[name, Estimate(0.25, 0.241, 0.259), *[1234.5] * 6] for name in names]
+    print_table(Table("t", "T", columns, rows))
+    printed = re.sub(r"\x1b\[\d+m", "", capsys.readouterr().out)
+    assert max(map(len, printed.splitlines())) <= width
+    assert all(name in printed for name in names)
+    assert [printed.count(each) for each in ("25.0%", "25.9%)", "1,234.5")] == [2, 2, 12]
+
+
+def test_backticks_in_a_name_stay_text_and_a_signed_number_stays_a_number():
+    name = "The `game.html` & `co"
+    result = cardcassonne.run(["random"] * 2, set={"name": name}, games=1, report=True)
+    assert "The &#96;game.html&#96; &amp; &#96;co" in (result.folder / "report.html").read_text(
+        "utf-8"
+    )
+    assert csv_text(Table("t", "T", {"A": "text"}, [["+13"], ["+1+1"]])) == "A\n+13\n'+1+1\n"
 
 
 def test_a_format_2_report_opens_whole():

@@ -1,6 +1,7 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -12,9 +13,9 @@ from cardcassonne.console.progress import showing_progress
 from cardcassonne.printing import harmless, print_picture, print_table, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
-from reports.answer import Block, Box, Sized, Table
+from reports.answer import Block, Box, Sized, Table, shown_at
 from reports.output.game.transcript import transcript
-from reports.output.stored import PAGE, Report
+from reports.output.stored import BRIEF, PAGE, Report
 from reports.words import usual_size
 from simulator.errors import InputError, RunError
 from simulator.game.verification import verified
@@ -23,10 +24,24 @@ from simulator.matches.match import command_line
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
     options["report"] = not options.get("report")  # the flag is --no-report
+    told: list[str] = []
+
+    def announce(text: str) -> None:
+        for line in text.splitlines():
+            say(line.strip(), "  " * line.startswith(" "))
+            told.append(line.strip())
+
     with showing_progress() as progress, redirect_stdout(sys.stderr):
-        extras = {"_command": command_line(sys.argv[1:]), "_progress": progress, "_announce": say}
+        extras = {
+            "_command": command_line(sys.argv[1:]),
+            "_progress": progress,
+            "_announce": announce,
+        }
         result = getattr(api, name)(*arguments, **options, **extras)
-    _show(result, as_json, with_table=name != "ask")
+    one_screen = sys.stdout.isatty() and sys.stderr.isatty()
+    if told and not as_json:
+        print(file=sys.stderr)
+    _show(result, as_json, with_table=name != "ask", told=" ".join(told) * one_screen)
     if failed := result.summary.get("failed"):
         raise InputError(f"{len(failed)} rule set(s) could not be used; the others were compared.")
 
@@ -35,14 +50,15 @@ def redraw(folder: str, as_json: bool = False) -> None:
     _show(api.report(folder), as_json, with_table=False)
 
 
-def _show(result: Result, as_json: bool, with_table: bool) -> None:
+def _show(result: Result, as_json: bool, with_table: bool, told: str = "") -> None:
+    """`told` is on the screen already."""
     if as_json:
         print(json.dumps(result.summary, indent=1))
     elif not result._report or not result.folder:
         say(result.text)
         _warn(result)
     else:
-        _print_answers(result._report, with_table)
+        _print_answers(result._report, with_table, told)
         _warn(result)
         say(result._report.note)
         if 0 <= result.played < result.summary["games"] and with_table:
@@ -51,19 +67,25 @@ def _show(result: Result, as_json: bool, with_table: bool) -> None:
             for name in answer.files:
                 print(harmless(f"Wrote {result.folder / name}"))
         page = result.folder / PAGE
+        for name in result._report.pages[:-1] if page.exists() else ():
+            print(harmless(f"{'Brief:' if name == BRIEF else 'Wrote'} {result.folder / name}"))
         print(harmless(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
 
 
-def _print_answers(report: Report, with_table: bool) -> None:
+def _print_answers(report: Report, with_table: bool, told: str) -> None:
     """Where a table gives every size, the words are for the usual size alone."""
     sizes = [usual_size(report.sizes)] if report.overview else report.sizes
     if len(sizes) < len(report.sizes):
         say(f"With {sizes[0]} players. The report has these answers for every table size.")
         print()
     for answer in report.answers.values():
-        say(answer.title)
         tables = [each for each in answer.blocks if isinstance(each, Table) and with_table]
-        _print_blocks(answer.front or [answer.text, *tables[:1]], sizes)
+        blocks = answer.front or [answer.text, *tables[:1]]
+        seen = (each for size in sizes or [0] for each in shown_at(blocks, size))
+        if told and all(isinstance(each, str) and each in told for each in seen):
+            continue
+        say(answer.title)
+        _print_blocks(blocks, sizes)
         print()
     if report.overview and len(report.sizes) > 1:
         say(report.overview.title)
@@ -81,10 +103,10 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
             print()
             say(block.title + label, "  ")
             for item in block.items:
-                words, _, command = item.removesuffix("`").partition(" `")
+                words, *command = re.split(" `(cardcassonne .*)`$", str(item), maxsplit=1)
                 say(f"- {words}", "  ")
                 if command:
-                    print(f"      {harmless(command)}")  # unwrapped, so that it can be copied
+                    print(f"      {harmless(command[0])}")  # unwrapped, so that it can be copied
         elif isinstance(block, Table):
             print()
             say(block.title + label, "  ")

@@ -1,10 +1,11 @@
-"""`ask`: the questions' answers, with what goes on the first screen."""
+"""`ask`: the questions' answers, shown as they come, and what goes on the first screen."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Sized
+from reports.answer import Answer, Block, Box, Change, Sized
+from reports.commands.brief import NO_MORE, TRYING_CHANGES, changes_at, headline, with_brief
 from reports.experiments.experiment import experiments_of
 from reports.experiments.findings import text_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
@@ -12,32 +13,81 @@ from reports.experiments.study import Study
 from reports.question import FOR_PLAYERS, Question
 
 GAME = "game.html"
+Outcome = tuple[dict[str, Answer], dict[str, Any]]  # the answers by name, and the JSON summary
+Preview = Callable[[Outcome, Sequence[str]], None]  # draws it, with what is still to come
 
 
 def ask_answers(
-    study: Study, questions: Mapping[str, Question], with_game: bool
-) -> tuple[dict[str, Answer], dict[str, Any]]:
-    """The answers by name, and the JSON summary."""
-    answers = {name: each.ask(study) for name, each in questions.items()}
-    built_in = [name for name, each in questions.items() if not each.plugin]
-    uses_level = bool(built_in) or study.uses_level  # a plug-in may pick its own players instead
-    unfit = unfit_sizes(experiments_of(study)) if uses_level else []
-    first = next(iter(answers))
-    answers |= {name: _with_headlines(answers[name], unfit, name == first) for name in built_in}
-    if boxes := _what_to_change(study, answers):
-        front = answers[first].front or [answers[first].text]
-        answers[first] = replace(answers[first], front=[*front, *boxes])
-    pages = [name for name in built_in if name in FOR_PLAYERS]
-    if with_game and "advice" in pages:
-        answers["advice"] = _with_game(study, answers["advice"])
-    entries = [
-        {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
-        for name, each in answers.items()
-        if name not in pages
-    ]
-    level = {"level": study.level} if uses_level else {}
-    summary = {"effort": study.effort, **level, "answers": entries}
-    return answers, summary | {name: answers[name].summary[name] for name in pages}
+    study: Study, questions: Mapping[str, Question], preview: Preview | None
+) -> Outcome:
+    """Without a `preview`, no page is wanted."""
+    asking = _Asking(study, questions, study.announce, preview)
+    for name in questions:
+        asking.ask(name)
+    if preview and "advice" in questions and not questions["advice"].plugin:
+        asking.answers["advice"] = _with_game(study, asking.answers["advice"])
+    return asking.outcome()
+
+
+@dataclass
+class _Asking:
+    """The answers so far. Each goes to the screen and the pages as soon as it is known."""
+
+    study: Study
+    questions: Mapping[str, Question]
+    announce: Callable[[str], None]
+    preview: Preview | None
+    answers: dict[str, Answer] = field(default_factory=dict)
+    unfit: list[int] | None = None  # until a question uses the level, not players of its own
+
+    def ask(self, name: str) -> None:
+        study, question = self.study, self.questions[name]
+        names, told = list(self.questions), list[str]()
+
+        def tell(text: str) -> None:
+            self.announce(f"{question.title}\n" * (not told) + f"  {text}")
+            told.append(text)
+
+        def tell_early(text: str) -> None:
+            tell(text)
+            self.answers[name] = Answer(" ".join(told), title=question.title)
+            self._show(names[names.index(name) :])
+
+        study.announce = tell_early
+        answer = question.ask(study)
+        if self.unfit is None and (not question.plugin or study.uses_level):
+            self.unfit = unfit_sizes(experiments_of(study))
+        if not question.plugin:
+            answer = _with_headlines(answer, self.unfit or [], name == names[0])
+        self.answers[name] = answer
+        if pending := names[names.index(name) + 1 :]:
+            text = headline(answer, study.main_size)
+            size = f"With {study.main_size} players: " * (text != answer.text and not told)
+            for each in told:
+                text = text.replace(each, "")
+            if text.strip():
+                tell(size + text.strip())
+            self._show(pending)
+
+    def _show(self, pending: Sequence[str]) -> None:
+        if self.preview:
+            self.preview(self.outcome(), pending)
+
+    def outcome(self) -> Outcome:
+        study = self.study
+        answers = with_brief(study, self.answers, self.unfit or [])
+        if boxes := _what_to_change(study, answers):
+            name, first = next(iter(answers.items()))
+            answers[name] = replace(first, front=[*(first.front or [first.text]), *boxes])
+        pages = [n for n in answers if n in FOR_PLAYERS and not self.questions[n].plugin]
+        entries = [
+            {"question": name, "answer": each.text, "findings": each.findings, **each.summary}
+            for name, each in answers.items()
+            if name not in pages
+        ]
+        level = {} if self.unfit is None else {"level": study.level}
+        summary = {"effort": study.effort, **level, "answers": entries}
+        return answers, summary | {name: answers[name].summary.get(name) for name in pages}
 
 
 def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
@@ -64,20 +114,20 @@ def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
 def _with_game(study: Study, answer: Answer) -> Answer:
     from reports.commands.replay import sample_page
 
-    link = f"To watch computer players, open `{GAME}`, beside this file: one game, move by move."
+    pointer = f"In the run folder, `{GAME}` shows one game between computer players, move by move."
     files = {**answer.files, GAME: sample_page(study)}
-    return replace(answer, blocks=[link, *answer.blocks], files=files)
+    return replace(answer, blocks=[pointer, *answer.blocks], files=files)
 
 
 def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:
     boxes: list[Block] = []
-    for size in study.sizes if answers.keys() & {"animals-vs-cities", "seats"} else ():
-        findings = [f for answer in answers.values() for f in answer.findings if f.players == size]
-        changes = sorted((c for f in findings for c in f.changes), key=lambda each: -each.gain)
-        items = [*map(str, changes), *(text for each in findings for text in each.suggestions)]
-        items = items or ["These answers gave no clear reason to change a rule."]
+    for size in study.sizes:
+        items: list[str | Change] = [*changes_at(answers, size)]
+        if not items and not answers.keys() & TRYING_CHANGES:
+            continue
+        items = items or [NO_MORE[0]]
         if study.rules.assumed:
-            items.insert(0, f"Our scoring tables are mostly assumed. {study.how_to_enter_tables()}")
+            items.append(f"Our scoring tables are mostly assumed. {study.how_to_enter_tables()}")
         balance = study.command("balance", "--players", size)
         items.append(f"To search for one edition that meets several goals at once: `{balance}`")
         boxes.append(Sized(size, [Box("What to change", items)]))

@@ -10,15 +10,16 @@ import numpy as np
 
 from reports.answer import Chart
 from reports.output.chart_labels import any_backend, with_drawable_labels
-from reports.words import SCALES
+from reports.words import SCALES, hundreds
 from simulator.matches.statistics import Estimate
 
 with any_backend():
     import matplotlib
+    from matplotlib.colors import to_rgb
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-WIDTH, DPI = 6.4, 150  # inches: narrow enough for the type to stay legible on a phone
+WIDTH, NARROW, DPI = 6.4, 5.4, 150  # inches: one panel is narrow, to stay legible on a phone
 INK, GREY = "#222222", "#6b7280"
 # Okabe and Ito's colours, safe for colour-blind readers. A series keeps its colour in every chart.
 ORANGE, BLUE, GREEN, PINK, SKY, RED = (
@@ -49,7 +50,6 @@ COLOURS = {
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
-BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # keeps lines off a label
 MOST_LABELS = 12  # bars in a chart that each get their figure
 SMALL = 3  # one figure below this gives all of a chart's figures a decimal
 MARKERS = "osD^vP"
@@ -82,9 +82,11 @@ def _figure(chart: Chart) -> Figure:
     across = min(len(chart.panels), 2) if len(chart.panels) != 3 else 3
     down, sideways = -(-len(chart.panels) // across), chart.kind in ("rows", "stack")
     most_series = max(map(len, chart.panels.values()))
-    row_height = 0.45 if chart.kind == "stack" else max(0.45, 0.15 * most_series + 0.1)
+    bar = 0.28 if most_series * len(chart.x) <= MOST_LABELS else 0.15
+    row_height = 0.45 if chart.kind == "stack" else max(0.45, bar * most_series + 0.1)
     height = 1.7 + (row_height * len(chart.x) if sideways else 2.1 if down == 1 else 1.7) * down
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    width = NARROW if len(chart.panels) == 1 else WIDTH
+    figure = Figure(figsize=(width, height), layout="constrained")
     grid = figure.subplots(
         down,
         across,
@@ -98,7 +100,8 @@ def _figure(chart: Chart) -> Figure:
         axes.set_title(title)
     for unused in grid[len(chart.panels) :]:
         unused.set_visible(False)
-    figure.suptitle(textwrap.fill(chart.title, 62), x=0.015, ha="left", weight="bold", size=12)
+    title = textwrap.fill(chart.title, int(9.5 * width))
+    figure.suptitle(title, x=0.015, ha="left", weight="bold", size=12)
     x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
     if legend.keys() > {"fair share"} and len(legend) == 2 and not legend.keys() & COLOURS.keys():
         legend = {"fair share": legend["fair share"]}  # the axis names a lone series
@@ -106,7 +109,7 @@ def _figure(chart: Chart) -> Figure:
     needs_legend = len(legend) > 1 or names_a_thing
     bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
     for axes in grid[-across:] if not bottom else ():
-        axes.set_xlabel(x_label)
+        axes.set_xlabel(textwrap.fill(x_label, 46))
     if bottom:
         bottom(x_label, size=11)
     if y_label:
@@ -115,11 +118,14 @@ def _figure(chart: Chart) -> Figure:
         )
     if needs_legend:
         names = list(legend)
+        lengths, room = [len(name) + 5 for name in names], int(12 * width)  # in letters
+        lines = 1 if sum(lengths) <= room else -(-len(names) // (room // max(lengths) or 1))
+        figure.set_figheight(height + 0.22 * (lines - 1))
         figure.legend(
             legend.values(),
             names,
             loc="outside lower center",
-            ncols=5 if len(names) <= 5 else min(-(-len(names) // 2), 5),
+            ncols=-(-len(names) // lines),
             columnspacing=1,
             handletextpad=0.4,
             handlelength=1.2,
@@ -136,9 +142,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     numbers = {name: _numbers(cells, len(places)) * scale for name, cells in series.items()}
     in_turn = own_axis and np.isfinite([each[0] for each in numbers.values()]).sum(0).max() == 1
     width = 0.76 if in_turn else 0.76 / len(series)
-    decimals = int(any((abs(each[0]) < SMALL).any() for each in numbers.values()))
-    if in_turn:  # its labels have little room
-        decimals = int(not any((abs(each[0]) >= 10).any() for each in numbers.values()))
+    labelled_bars: list[tuple[Any, float, float, float]] = []
     for index, (name, (value, low, high)) in enumerate(numbers.items()):
         errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
         colour = COLOURS.get(name, OTHER_COLOURS[index % len(OTHER_COLOURS)])
@@ -163,11 +167,12 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
             handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
             if (len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS) or in_turn:
-                labels = ["" if np.isnan(each) else f"{each:z.{decimals}f}" for each in value]
-                axes.bar_label(
-                    handles[name], labels, padding=3, weight="bold", size=10, bbox=BACKING
-                )
-                axes.margins(**{"x" if sideways else "y": 0.3 if in_turn else 0.12})
+                labelled_bars += zip(handles[name], value, low, high, strict=True)
+    if labelled_bars := [each for each in labelled_bars if np.isfinite(each[1])]:
+        axes.margins(**{"x" if sideways else "y": 0.3 if in_turn else 0.12})
+        texts = _figures([each[1] for each in labelled_bars], chart.unit, in_turn)
+        for bar, text in zip(labelled_bars, texts, strict=True):
+            _label(axes, *bar, text, sideways, len(chart.panels))
     if chart.kind == "bars" and len(places) == 1:
         axes.set_xlim(places[0] - 1, places[0] + 1)  # or a lone bar would fill the chart
     measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
@@ -176,7 +181,7 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
     if chart.unit == "share":
         measured.set_major_formatter("{x:g}%")
     if named:
-        wrap = 22 + 2 * in_turn if sideways else max(6, 56 // len(places))
+        wrap = 22 + 2 * in_turn if sideways else max(6, 48 // len(places))
         labelled.set_ticks(places, [textwrap.fill(str(x), wrap) for x in chart.x[: len(places)]])
     elif np.all(places % 1 == 0):
         labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
@@ -187,6 +192,43 @@ def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str,
             line.set_linestyle("--")
             handles["fair share"] = line
     return handles
+
+
+def _figures(values: Sequence[float], unit: str, has_little_room: bool) -> list[str]:
+    if unit == "share" and abs(sum(values) - 100) < 1e-6:
+        return hundreds([each / 100 for each in values])
+    sizes = np.abs(values)
+    decimals = int(sizes.max() < 10 if has_little_room else sizes.min() < SMALL)
+    return [f"{each:z.{decimals}f}" for each in values]
+
+
+def _label(
+    axes: Any,
+    bar: Any,
+    value: float,
+    low: float,
+    high: float,
+    text: str,
+    sideways: bool,
+    panels: int,
+) -> None:
+    """Inside the bar, or else at its end beside the whisker: never at the whisker's tip."""
+    clear = np.nan_to_num(max(low, 0) if value > 0 else min(high, 0))  # of the whisker, from 0
+    span = np.ptp(axes.get_xlim() if sideways else axes.get_ylim())
+    x, y = bar.get_center()
+    style: dict[str, Any] = {"weight": "bold", "size": 10, "textcoords": "offset points"}
+    if abs(clear) > span * (0.035 * (len(text) + 1) * panels if sideways else 0.11):
+        colour = bar.get_facecolor()
+        is_dark = np.dot(to_rgb(colour), [0.3, 0.59, 0.11]) < 0.48
+        style |= {"color": "white" if is_dark else INK, "ha": "center", "va": "center_baseline"}
+        style["bbox"] = {"facecolor": colour, "edgecolor": "none", "pad": 0.5}  # keeps lines off
+        axes.annotate(text, (clear / 2, y) if sideways else (x, clear / 2), (0, 0), **style)
+    elif sideways:
+        style |= {"ha": "left" if value >= 0 else "right", "va": "baseline"}
+        axes.annotate(text, (value, y), (2 if value >= 0 else -2, 3), **style)
+    else:
+        style |= {"ha": "right", "va": "bottom" if value >= 0 else "top"}
+        axes.annotate(text, (x, value), (-3, 1 if value >= 0 else -2), **style)
 
 
 def _numbers(cells: Sequence[Estimate | float | None], length: int) -> Any:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from reports.answer import Cell, Chart, Table, figures_in
 from reports.output.charts import png
-from reports.output.page import prose
+from reports.output.page import names_in, prose
 from reports.output.stored import Report
 from reports.words import cell_text, shown
 from simulator.matches.statistics import Estimate
@@ -29,8 +29,9 @@ def cell_html(
 
 
 def _answers(report: Report) -> Iterator[Markup]:
+    names = names_in(report.summary)
     for answer in report.answers.values():
-        yield Markup("<h4>{}</h4><p>{}</p>").format(answer.title, prose(answer.text))
+        yield Markup("<h4>{}</h4><p>{}</p>").format(answer.title, prose(answer.text, names))
         for block in figures_in([*answer.front, *answer.blocks]):
             if isinstance(block, Chart):
                 yield _PICTURE.format(base64.b64encode(png(block)).decode(), block.title)

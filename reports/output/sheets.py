@@ -48,8 +48,8 @@ def flat(table: Table) -> dict[str, list[str | float | None]]:
 
 
 def as_text(name: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula. A negative number is none."""
-    if re.fullmatch("-[0-9]+", name):
+    """Keeps a spreadsheet from running a name as a formula. A signed number is none."""
+    if re.fullmatch(r"[+-][0-9]+(\.[0-9]+)?", name):
         return name
     return f"'{name}" if name.lstrip(" ").startswith(tuple("=+-@\t\r")) else name
 

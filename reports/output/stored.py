@@ -3,13 +3,26 @@
 import json
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from reports.answer import Answer, Block, Chart, Fold, Sized, Table, figures_in, plain, slug, walk
+from reports.answer import (
+    Answer,
+    Block,
+    Box,
+    Change,
+    Chart,
+    Fold,
+    Sized,
+    Table,
+    figures_in,
+    plain,
+    slug,
+    walk,
+)
 from reports.output.artifacts import write_artifacts
 from reports.output.sheets import as_table, csv_text
 from simulator.errors import InputError, blaming
@@ -36,6 +49,7 @@ class Report:
     card: Table  # the rules
     summary: Mapping[str, Any]
     overview: Table | None = None  # the answers' main figures, by table size
+    pending: Sequence[str] = ()  # the answers that an unfinished report still lacks
 
     def figures(self) -> Iterator[tuple[str, Table | Chart]]:
         """Every table and chart, with the stem of its file names."""
@@ -77,12 +91,13 @@ def stem(answer_name: str, block: Table | Chart) -> str:
 def save(report: Report, folder: Path) -> None:
     """Replaces the folder's last report. Files that it did not write are left alone."""
     with suppress(InputError):
-        for name in (last := load(folder)).pages:
+        for name in (last := load(folder)).sheets:
             (folder / name).unlink(missing_ok=True)
         for name, _ in last.figures():
             (folder / "charts" / f"{name}.png").unlink(missing_ok=True)
             (folder / "tables" / f"{name}.csv").unlink(missing_ok=True)
-    (folder / PAGE).unlink(missing_ok=True)
+    for name in (PAGE, BRIEF):  # perhaps of an unfinished report, which is not stored
+        (folder / name).unlink(missing_ok=True)
     for answer in report.answers.values():
         if answer.files:
             write_artifacts(folder, answer.files)
@@ -142,10 +157,11 @@ def _checksum(content: Any) -> int:
     return zlib.crc32(json.dumps(content).encode())
 
 
-def _dumped(block: Block | None) -> Any:
+def _dumped(block: Block | Change | None) -> Any:
     if block is None or isinstance(block, str):
         return block
     inner = {"blocks": list(map(_dumped, block.blocks))} if isinstance(block, Sized | Fold) else {}
+    inner |= {"items": list(map(_dumped, block.items))} if isinstance(block, Box) else {}
     return {"type": type(block).__name__, **vars(block), **inner}
 
 
@@ -158,11 +174,13 @@ def _loaded(block: Any) -> Any:
     if block is None or isinstance(block, str):
         return block
     values = dict(block)
-    kind: Any = {each.__name__: each for each in get_args(Block)}[values.pop("type")]
+    kind: Any = {each.__name__: each for each in get_args(Block | Change)}[values.pop("type")]
     if isinstance(sheet := values.get("sheet"), bool):  # until format 3, a sheet had no file
         values["sheet"] = "sheet.html" * sheet
     if kind in (Sized, Fold):
         values["blocks"] = list(map(_loaded, values["blocks"]))
+    if kind is Box:
+        values["items"] = list(map(_loaded, values["items"]))
     if kind is Table:
         values["rows"] = list(map(_cells, values["rows"]))
     if kind is Chart:
