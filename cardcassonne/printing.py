@@ -56,7 +56,9 @@ def print_table(table: "Table") -> None:
         return
     while figures:
         count = max(n for n in range(len(figures) + 1) if _width([*names, *figures[:n]]) <= room)
-        _print_grid([*names, *figures[:count]], room)
+        rows = [row for row in range(len(table.rows)) if any(f.cells[row] for f in figures[:count])]
+        part = [*names, *figures[:count]]
+        _print_grid([each._replace(cells=[each.cells[row] for row in rows]) for each in part], room)
         figures = figures[count:]
 
 
