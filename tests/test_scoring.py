@@ -58,7 +58,9 @@ def test_a_take_from_the_red_row(cards, herds, changes, points, herds_after):
     table["herds"][0] = [herds.get(name, 0) for name in COLOUR_NAMES]
     table["takes"][0, :23] = [cards.split().count(name) for name in CARD_NAMES[:-1]]
     score_first_seat(context.game)
-    assert context.game["points"][0].tolist() == [points.get(name, 0) for name in SOURCE_NAMES]
+    assert context.game["table"]["_points"][0].tolist() == [
+        points.get(name, 0) for name in SOURCE_NAMES
+    ]
     assert table["herds"][0].tolist() == [herds_after.get(name, 0) for name in COLOUR_NAMES]
     player.herds |= herds
     expected = reference.score_take(rules, player, "red", cards.split())["points"]

@@ -110,7 +110,7 @@ def _recorded(where: str, record: Record, rules: Rules) -> Play | Skipped:
         game = verified(record, rules)
     except (InputError, PluginError) as error:
         return Skipped(where, f"It cannot be played again. {error}")
-    points = game.position.game["points"][: game.players].mean(axis=0).tolist()
+    points = game.position.game["table"]["_points"][: game.players].mean(axis=0).tolist()
     humans = record.get("humans")  # where there is only `you`, the others are computers
     computers = not isinstance(humans, list) or len(humans) < game.players
     sources = dict(zip(game.rules.sources, points, strict=False))

@@ -31,7 +31,7 @@ from simulator.native.jit import compiled, inlined
 
 @inlined
 def award(game: GameState, seat: int, source: int, points: int) -> None:
-    game.points[seat, source] += points
+    game.table._points[seat, source] += points
     game.table.scores[seat] += points
 
 

@@ -26,6 +26,7 @@ Array = NDArray[Any]
 MAX_PARAMETERS = 37
 MAX_RULE_PARAMETERS = 16
 MEMORY = 160
+MAX_MOVES = (MAX_HAND + 1) * ROWS  # on one turn
 CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
 LAID_CARD, LAID_ROW, LAID_BEHIND = range(3)  # "behind" is how many followers were in the row
 
@@ -108,6 +109,7 @@ class Table:
     chest_sizes: Annotated[Array, int, MAX_PLAYERS]
     kept: Annotated[Array, int, MAX_PLAYERS, MAX_NEW_KINDS]  # new cards that stay, by kind
     scores: Annotated[Array, int, MAX_PLAYERS]
+    _points: Annotated[Array, int, MAX_PLAYERS, SOURCES]  # the scores, by source
     _followers_in: Annotated[Array, int, ROWS]
     _unshown: Annotated[Array, int, ALL_CARDS]
     _phase: int
@@ -135,11 +137,13 @@ class Seat:
     _weights: int  # the address of the player's weights, if it has any
     _stream: Annotated[Array, np.uint64, 1]
     # Scratch arrays, so that the helpers need not allocate:
-    _moves: Annotated[Array, int, (MAX_HAND + 1) * ROWS]
+    _moves: Annotated[Array, int, MAX_MOVES]
     _take: Annotated[Array, int, ALL_CARDS]
     _herds: Annotated[Array, int, COLOURS]
     _by_word: Annotated[Array, np.float32, 2, PER_KIND + MAX_NEW_KINDS, ROWS]
     _network_outputs: Annotated[Array, np.int16, 128]
+    _effects: Annotated[Array, np.int16, MAX_MOVES, 4]
+    _ratings: Annotated[Array, float, MAX_MOVES]
 
 
 class Choices:
@@ -157,7 +161,6 @@ class GameState:
     pile: Annotated[Array, np.int8, MAX_DECK]
     opening_rows: Annotated[Array, np.int8, MAX_DECK]
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
-    points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
     stream: Annotated[Array, np.uint64, 1]
     # For rules from plug-ins, how things stood before the takes, or the end, were scored:
     unscored: Table

@@ -59,7 +59,7 @@ def _reset_seat(game: GameState, seat: int) -> None:
     for colour in range(COLOURS):
         table.herds[seat, colour] = table.face_down[seat, colour] = 0
     for source in range(SOURCES):
-        game.points[seat, source] = 0
+        game.table._points[seat, source] = 0
     for slot in range(COLOURS + 1):
         game.chests[seat, slot] = 0
         for owner in range(MAX_PLAYERS):

@@ -36,7 +36,7 @@ def write_record(position: Position, choices: Iterable[int], heading: Mapping[st
     record: Record = deepcopy({"format": FORMAT, **heading, "rules": rules.changes})
     record |= {"edition": rules.name} if rules.named else {}
     record |= {"opening": opening, "rounds": rounds}
-    points = position.game["points"][: position.players]
+    points = position.game["table"]["_points"][: position.players]
     counted, stray = points * (position.table.round > 0), position.table.stray
     for phase, seat, choice in position.walk(choices):
         if phase == TURN:

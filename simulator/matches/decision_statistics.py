@@ -172,7 +172,7 @@ def watch_ending(decisions: DecisionCounts, game: GameState) -> None:
     for seat in seats(table):
         best = max(best, table.scores[seat])
         for source in range(TOTAL + 1):
-            points = table.scores[seat] if source == TOTAL else game.points[seat, source]
+            points = table.scores[seat] if source == TOTAL else game.table._points[seat, source]
             decisions.final_points[source, _score_bin(points)] += 1
         for colour in range(COLOURS):
             size, rank = table.herds[seat, colour], 0

@@ -98,6 +98,6 @@ def _list_game(chunk: Chunk, results: Array) -> None:
         result[0], result[1] = seat, chunk.notes.wins[seat]
         result[2] = chunk.game.table.scores[seat]
         for source in range(SOURCES):
-            result[3 + source] = chunk.game.points[seat, source]
+            result[3 + source] = chunk.game.table._points[seat, source]
         for kind in range(MAX_NEW_KINDS):
             result[3 + SOURCES + kind] = chunk.notes.new_cards[seat, kind]

@@ -81,7 +81,7 @@ def _note_cards(take: Take, game: GameState, seat: int) -> None:
 @inlined
 def _note_gains(take: Take, game: GameState, seat: int) -> None:
     for source in range(SOURCES):
-        take.points[source] = game.points[seat, source]
+        take.points[source] = game.table._points[seat, source]
     for colour in range(COLOURS):
         take.herds[colour] = game.table.herds[seat, colour]
     for slot in range(COLOURS + 1):

@@ -107,8 +107,8 @@ def count_game(counts: Counts, game: GameState, notes: Notes) -> None:
     for source in range(SOURCES):
         values[source] = 0
         for seat in seats(table):
-            values[source] += game.points[seat, source]
-            counts.points[notes.lineup[seat], source] += game.points[seat, source]
+            values[source] += game.table._points[seat, source]
+            counts.points[notes.lineup[seat], source] += game.table._points[seat, source]
     add_moments(counts.sources, values, range(SOURCES))
 
 
@@ -130,7 +130,7 @@ def _watch_round(game: GameState, notes: Notes, played: int) -> None:
     table = game.table
     for seat in seats(table):
         for source in range(SOURCES):
-            notes.history[played, seat, source] = game.points[seat, source]
+            notes.history[played, seat, source] = game.table._points[seat, source]
         herds = notes.herds_without_jokers[seat]
         if played == 0:
             notes.joker_points[_ANIMAL_JOKERS, seat] = 0
@@ -152,9 +152,9 @@ def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
     counts.chests_decided += _decided(game, notes, notes.values)
     for seat in seats(table):
         without = chest_score(table.rules.cities, game.chests[seat], _NO_JOKERS)
-        notes.joker_points[_ANIMAL_JOKERS, seat] += game.points[seat, FROM_ANIMALS]
-        notes.joker_points[_CITY_JOKERS, seat] = game.points[seat, FROM_CITIES] - without
-        notes.joker_points[_BONUS_JOKERS, seat] = game.points[seat, FROM_BONUS]
+        notes.joker_points[_ANIMAL_JOKERS, seat] += game.table._points[seat, FROM_ANIMALS]
+        notes.joker_points[_CITY_JOKERS, seat] = game.table._points[seat, FROM_CITIES] - without
+        notes.joker_points[_BONUS_JOKERS, seat] = game.table._points[seat, FROM_BONUS]
     for kind in range(_JOKER_KINDS):
         counts.jokers_decided[kind] += _decided(game, notes, notes.joker_points[kind])
     for kind in range(_JOKER_KINDS):

@@ -132,7 +132,7 @@ def _note_leads(game: GameState, buffer: RolloutBuffer) -> None:
             points = chest * buffer.weights[seat, FROM_CITIES]
             points -= table.rules.head_starts[owner]
             for source in range(SOURCES):
-                points += game.points[owner, source] * buffer.weights[seat, source]
+                points += game.table._points[owner, source] * buffer.weights[seat, source]
             part = 1.0 if owner == seat else -1 / (table.players - 1)
             buffer.leads[seat] += points * part * buffer.per_point[seat]
 

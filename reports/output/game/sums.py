@@ -36,7 +36,10 @@ Sum = list[tuple[str, int]]  # what scored, and how much
 
 def take_sum(shown: Position, scored: Position, seat: int) -> Sum:
     table, rules = scored.table, scored.table.rules
-    take, points = table.takes[seat], (scored.game["points"] - shown.game["points"])[seat].tolist()
+    take, points = (
+        table.takes[seat],
+        (scored.game["table"]["_points"] - shown.game["table"]["_points"])[seat].tolist(),
+    )
     lines: Sum = []
     if cashed := cards_in(shown.table.takes[seat] - take):
         strays = ", ".join(scored.rules.names_of(cashed))
@@ -84,7 +87,10 @@ def _new_cards(scored: Position, seat: int) -> Iterator[tuple[str, int]]:
 
 
 def end_sum(before: Position, scored: Position, seat: int) -> Sum:
-    table, points = scored.table, (scored.game["points"] - before.game["points"])[seat].tolist()
+    table, points = (
+        scored.table,
+        (scored.game["table"]["_points"] - before.game["table"]["_points"])[seat].tolist(),
+    )
     lines: Sum = [*_chest(table.rules.cities, scored.game["chests"][seat])] or [("No cities", 0)]
     for number, kind in enumerate(scored.rules.kinds):
         if (kept := table.kept[seat, number]) and kind.sets:
