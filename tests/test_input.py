@@ -109,7 +109,9 @@ def test_scaling_rounds_half_up():
     assert load_rules("basic", ["scoring.cities=x0.75"])["scoring.cities"] == [2, 5, 11, 23]
 
 
-@pytest.mark.parametrize("changes", [{}, {"scoring.animals": [1], "scoring.stray_card": 3}])
+@pytest.mark.parametrize(
+    "changes", [{}, {"scoring.animals": [1], "scoring.stray_card": 3}, {"scoring.cities": "x2"}]
+)
 def test_the_starting_file_gives_the_same_rules_and_assumptions(changes):
     rules = load_rules("basic", changes)
     again = rules_from(rules_toml(rules))

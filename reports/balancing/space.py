@@ -43,7 +43,7 @@ class Space:
             if place != dimension.home:
                 whole = changes.get(dimension.key, today[dimension.key])
                 changes[dimension.key] = dimension.put(whole, dimension.values[place])
-        changed = {key for key in changes if changes[key] != today[key]}
+        changed = {key for key in changes if changes[key] != today[key]} - {*today.assumed}
         unchecked = replace(today, values={**today.values, **changes}, own=today.own | changed)
         return unchecked.changed({})  # which puts the keys in order
 

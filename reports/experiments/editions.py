@@ -96,7 +96,7 @@ def expansion_table(rules: Rules, name: str) -> Table:
 
 def standing(rules: Rules, key: str) -> str:
     if key in rules.assumed:
-        return "scaled from assumed values" if key in rules.changes else key_of(key).assumed
+        return "derived from assumed values" if key in rules.changes else key_of(key).assumed
     if key_of(key).house:
         return "house rule" * (key in rules.changes)
     return "chosen" * (key in rules.changes or (key in rules.own and bool(key_of(key).assumed)))

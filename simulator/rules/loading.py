@@ -129,18 +129,22 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
     with blaming(path):
         settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
-        parent, confirmed = settings.pop("extends", "basic"), settings.pop("confirmed", [])
-        name = settings.pop("name", None)
+        parent, name = settings.pop("extends", "basic"), settings.pop("name", None)
         if not isinstance(parent, str):
             raise InputError('extends must name one preset or file, such as extends = "full".')
-        confirmed = [confirmed] if isinstance(confirmed, str) else confirmed
-        if not isinstance(confirmed, list):
-            raise InputError('confirmed must list keys, such as confirmed = ["scoring.cities"].')
+        confirmed, assumed = (_keys_in(settings, each) for each in ("confirmed", "assumed"))
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
         rules = rules.changed(_rule_settings(settings, rules))
-        own = rules.own | {key_of(str(key)).name for key in confirmed}
+        own = (rules.own - assumed) | confirmed
         rules = replace(rules, name=source) if name is None else with_name(rules, name)
     return replace(rules, own=own, warnings=(*rules.warnings, *_file_warnings(path, text, rules)))
+
+
+def _keys_in(settings: dict[str, Any], setting: str) -> set[str]:
+    keys = settings.pop(setting, [])
+    if not isinstance(keys, str | list):
+        raise InputError(f'{setting} must list keys, such as {setting} = ["scoring.cities"].')
+    return {key_of(str(key)).name for key in ([keys] if isinstance(keys, str) else keys)}
 
 
 def _file_warnings(path: Path, text: str, rules: Rules) -> Iterator[str]:
@@ -171,14 +175,14 @@ def _rule_settings(settings: dict[str, Any], parent: Rules) -> dict[str, Any]:
                     check_kinds([NewKind(name)], parent.deck)
             case ["cards", _, "per"] if value == {}:
                 changes |= {each: 0 for each in parent.values if each.startswith(f"{key}.")}
-            case [*_, "extends" | "confirmed" | "format" | "name" as last]:
+            case [*_, "extends" | "confirmed" | "assumed" | "format" | "name" as last]:
                 raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
             case [section] if section in SECTIONS and value == {}:
                 pass
             case ["cards", *_]:
                 key_of(key)  # which explains what is wrong
             case _:
-                raise unknown("key", key, [*KEYS, "extends", "confirmed", "name"])
+                raise unknown("key", key, [*KEYS, "extends", "confirmed", "assumed", "name"])
     return changes
 
 
@@ -194,6 +198,8 @@ def rules_toml(rules: Rules) -> str:
         'extends = "basic"  # a preset, or a file relative to this one',
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
+    if derived := [key for key in rules.assumed if key in rules.changes]:
+        lines.append(f"assumed = {written(derived)}  # derived from a guess, until confirmed")
     for key in by_section(rules.values):
         if (heading := f"\n[{quoted_key(key.table)}]") not in lines:
             lines.append(heading)
