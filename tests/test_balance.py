@@ -13,6 +13,7 @@ import pytest
 import cardcassonne
 from cardcassonne import Estimate, InputError, load_rules
 from reports.balancing import balancer, goals
+from reports.balancing.checks import worst_copy
 from reports.balancing.dimensions import printable
 from reports.balancing.goals import Goal, Measurement
 from reports.balancing.space import Space
@@ -21,6 +22,7 @@ from reports.commands.balance import _second_opinion
 from reports.commands.sweep import Axis
 from reports.experiments.editions import changes_in_words
 from reports.experiments.seating import _whole_points
+from simulator.matches.statistics import across
 from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
 from tests.support import BASIC, EXAMPLES, small_budgets, study_of, typed
@@ -40,7 +42,7 @@ def short_search(monkeypatch):
 
 def strength(rules, key):
     """The table's factor on that of `basic`, as the mean over its entries."""
-    return math.exp(np.log(np.divide(rules[key], BASIC[key])).mean())
+    return math.exp(np.log(np.divide(rules[key], BASIC[key]).clip(0.1)).mean())
 
 
 def lead(rules, size):
@@ -130,6 +132,32 @@ def test_editions_take_different_routes_and_are_files_that_load(formulas):
         assert rules.name == each["name"]
         assert each["changes"].items() <= rules.values.items()
         assert each["goals"][0]["after"] == pytest.approx(lead(rules, 4), abs=0.01)
+
+
+def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas):
+    result = answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1], report=True)
+    (size,), edition = result.summary["sizes"], load_rules(result.folder / "proposed.toml")
+    checks = {each["name"]: each["goals"][0] for each in size["checks"]}
+    assert {"easy players", "learned players", "all herds scoring"} < checks.keys()
+    high = edition.changed({"scoring.cities": [5, 12, 20, 30]})
+    assert checks["low animals and high cities"]["after"] == pytest.approx(lead(high, 4), abs=0.03)
+    assert size["recommendation"].endswith("once the assumed rules have been checked")
+    assert edition.assumed == TABLES
+    brief = (result.folder / "brief.html").read_text("utf-8")
+    assert "or high animals and low cities, the edition misses even paths" in brief
+    assert "Without it, animals lead cities by 15 games in 100" in brief
+    assert brief.count("<img") == 1
+    lead_twice = (result.summary["proposals"][0][key][0] for key in ("goals", "measures"))
+    assert next(lead_twice)["after_ci"] == next(lead_twice)["path_balance_ci"]
+
+
+def test_the_worst_network_is_picked_and_its_interval_allows_for_that():
+    copies = [Estimate(x, x - 0.01, x + 0.01) for x in (0.03, -0.06, 0.03)]
+    pooled = [Measurement(Goal("paths", 4, -0.02, 0.02), [across(copies)])]
+    ((name, _, (worst,), _),) = worst_copy("learned", pooled, pooled)
+    assert (name, pooled[0].verdict, worst.verdict) == ("the worst of 3 networks", "met", "missed")
+    assert worst.figure == pytest.approx(copies[1].among(3))
+    assert pooled[0].measures == {"path_balance": pooled[0].figure}
 
 
 def test_rules_that_meet_the_goals_are_left_alone(formulas):
@@ -223,7 +251,7 @@ def test_a_miss_at_the_other_level_is_told_unless_it_is_no_news(lead, says):
 
 def test_each_level_stays_near_its_own_score(formulas, monkeypatch):
     def score(experiment):
-        return [Estimate(*[{"learned": 444, "heuristic": 380}[experiment.level]] * 3)]
+        return [Estimate(*[{"learned": 444, "heuristic": 380, "easy": 300}[experiment.level]] * 3)]
 
     monkeypatch.setitem(goals.KINDS, "score", goals.KINDS["score"]._replace(parts=score))
     (theirs,) = balanced({}, ["score"], ["scoring.bonus_joker"]).today.other_level

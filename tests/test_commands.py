@@ -43,10 +43,10 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
         'name = "Short"\n[deck]\nbonus_jokers = 1\n[scoring]\ncatch_up = 10'
     )
     printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
-    assert "What Short changes" in printed
-    assert "Dragons and fairies: 1, instead of 2." in printed
-    assert "This shortens the game from 6 to 5 rounds." in printed
-    assert "This lowers the final score from" in printed
+    assert "What Short does" in printed
+    assert "Dragons and fairies: 1, instead of 2." in Path("out/answers.json").read_text()
+    assert "It shortens the game from 6 to 5 rounds" in printed
+    assert "the deals cannot be the same" in " ".join(printed.split())
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
     assert "strays" not in Path("out/tables/every-measure.csv").read_text()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reports.balancing.checks import Check, played_checks, worst_copy
 from reports.balancing.goals import (
     MET,
     MISSED,
@@ -17,17 +18,19 @@ from reports.balancing.goals import (
     goals_with,
     measure_goals,
     squared_miss,
+    with_goals,
 )
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Setting, Space
 from reports.balancing.specification import Specification
-from reports.experiments.context import EFFORTS
+from reports.experiments.context import EFFORTS, OTHER_LEVEL
 from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import Measured, measure
 from reports.experiments.seating import head_starts, starts_in, with_head_starts
 from reports.experiments.study import Study
+from reports.words import PLAYERS
 from simulator.errors import InputError
 from simulator.matches.statistics import Estimate
 from simulator.rules.loading import with_name
@@ -94,6 +97,11 @@ class Outcome:
     out_of_reach: list[Measurement] = field(default_factory=list)  # missed even as the only goal
     conflict: Conflict | None = None
     without: dict[str, list[Measurement]] = field(default_factory=dict)  # by change taken back
+    checks: list[Check] = field(default_factory=list)  # of the best
+
+    @property
+    def best(self) -> Edition:
+        return self.editions[0] if self.editions else self.today
 
 
 def _other_level(experiments: Mapping[int, Experiment]) -> dict[int, Experiment]:
@@ -133,8 +141,8 @@ class Balancer:
         told, self._test_games = len(self.study.warnings), self.study.runner.games
         if not all_met(outcome.today.measurements):
             self._improve(outcome)
-        best, *_ = *outcome.editions, outcome.today
-        outcome.unfit = bool(unfit_sizes(experiments_of(self.study, best.rules)))
+        outcome.checks = self._checks(outcome.today, outcome.best)
+        outcome.unfit = bool(unfit_sizes(experiments_of(self.study, outcome.best.rules)))
         # Warnings about an edition rest on the games that found it, which a dry run lacks.
         self.study.game_warnings += self.study.warnings[told:]
         del self.study.warnings[told:]
@@ -153,7 +161,7 @@ class Balancer:
             self.study.seed,
         )
         outcome.editions = self._editions(self._finalists(search, outcome), today)
-        best, *_ = *outcome.editions, today
+        best = outcome.best
         missed = [r for r in best.measurements if r.goal in search.goals and r.verdict == MISSED]
         if missed:
             self._explain(max(missed, key=lambda each: each.miss).goal, search, outcome)
@@ -225,10 +233,19 @@ class Balancer:
                 else each.goal.measure(experiments[each.goal.size].longer(CLOSE_CALL))
                 for each in measurements
             ]
-        for each in measurements:
-            measured[each.goal.size] |= each.measures
         second_opinion = measure_goals(self._other_goals, _other_level(experiments))
-        return Edition(rules, route, measurements, second_opinion, measured)
+        return Edition(
+            rules, route, measurements, second_opinion, with_goals(measured, measurements)
+        )
+
+    def _checks(self, today: Edition, best: Edition) -> list[Check]:
+        experiments = self._experiments(today.rules, "checks", SHORT_RUN, self._trial_study)
+        checks = [
+            *played_checks(experiments, self.spec.goals, best.rules),
+            Check(PLAYERS[OTHER_LEVEL[self.study.level]], today.other_level, best.other_level),
+            *worst_copy(self.study.level, today.measurements, best.measurements),
+        ]
+        return sorted(checks, key=lambda each: each.is_reading)
 
     def _explain(self, goal: Goal, search: Search, outcome: Outcome) -> None:
         """Finds whether a missed goal is out of reach even alone, or conflicts with another."""

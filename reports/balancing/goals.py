@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from reports.experiments.experiment import ALL_PATHS, Experiment
-from reports.experiments.measures import MEASURES, measure_of, path_balance
+from reports.experiments.measures import MEASURES, Measured, measure_of, path_balance
 from reports.experiments.seating import seat_edges
 from reports.words import with_players
 from simulator.errors import InputError, unknown
@@ -150,31 +150,34 @@ class Measurement(NamedTuple):
         return [weighted(each, [1 / len(each)] * len(each)) for each in copies]
 
     @property
-    def _worst(self) -> int:
+    def worst(self) -> int:
+        """The part whose interval reaches furthest out."""
         reach = [max(map(self.goal.outside, each[1:])) for each in self.estimates]
         return reach.index(max(reach))
 
     @property
     def figure(self) -> Estimate:
-        """The part whose interval reaches furthest out."""
-        return self.estimates[self._worst]
+        return self.estimates[self.worst]
 
     @property
-    def by_copy(self) -> list[float]:
-        """That figure for each network, or each tuning."""
-        part = self.parts[self._worst]
-        return [each.value for each in getattr(part, "copies", [part])]
+    def by_copy(self) -> list["Measurement"]:
+        """For each network, or each tuning."""
+        copies = (getattr(part, "copies", [part]) for part in self.parts)
+        return [Measurement(self.goal, parts) for parts in zip(*copies, strict=True)]
+
+    def picked_from(self, count: int) -> "Measurement":
+        return Measurement(self.goal, [each.picked_from(count) for each in self.parts])
 
     @property
     def measures(self) -> dict[str, Estimate]:
-        """The measures that these games give, with narrower intervals than usual."""
+        """The measures that these games give, with the intervals by which the goal is judged."""
         if self.goal.name == "seats":
             fair = 1 / self.goal.size
-            return {f"seat_{n}": edge.plus(fair) for n, edge in enumerate(self.parts, 1)}
+            return {f"seat_{n}": edge.plus(fair) for n, edge in enumerate(self.estimates, 1)}
         if self.goal.name.startswith(WORTH):
-            return {f"{self.goal.name.removeprefix(WORTH)}_card": self.parts[0]}
+            return {f"{self.goal.name.removeprefix(WORTH)}_card": self.figure}
         name = "path_balance" if self.goal.name == "paths" else self.goal.name
-        return {name: self.parts[0]} if name in MEASURES else {}
+        return {name: self.figure} if name in MEASURES else {}
 
     @property
     def gaps(self) -> list[Estimate]:
@@ -204,6 +207,14 @@ def measure_goals(
     goals: Iterable[Goal], experiments: Mapping[int, Experiment]
 ) -> list[Measurement]:
     return [goal.measure(experiments[goal.size]) for goal in goals]
+
+
+def with_goals(measured: Measured, measurements: Sequence[Measurement]) -> Measured:
+    """A measure that is a goal's figure becomes that, so that a report gives it one way."""
+    merged = {size: dict(row) for size, row in measured.items()}
+    for each in measurements:
+        merged[each.goal.size] |= each.measures
+    return merged
 
 
 def goals_with(verdict: str, measurements: Iterable[Measurement]) -> list[Goal]:

@@ -7,43 +7,60 @@ from typing import Any
 from reports.answer import Cell, Table
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, goals_with
 from reports.experiments.measures import MEANINGS
-from reports.experiments.rule_differences import UNIT_WORDS
-from reports.words import SCALES, clauses, listing, with_players
+from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
+from reports.words import SCALES, clauses, games, listing, percent, points, wins, with_players
 from simulator.matches.statistics import Estimate
 
-NOTE = (
-    "A goal is met when the whole 95% interval lies within what is wanted. The intervals cover the "
-    "luck of the deal, for these very players."
-)
+NOTE = "A goal is undecided while its 95% interval lies partly within what is wanted."
 GOAL_MEANINGS = {
-    "paths": MEANINGS["path_balance"],
-    "seats": "A seat's edge is how many more games it wins than a fair share.",
+    "paths": f"Even paths: {MEANINGS['path_balance']}",
+    "seats": "Fair seats: A seat's edge is how many more games it wins than a fair share.",
     "comebacks": MEANINGS["comebacks"],
     "skill": MEANINGS["skill"],
 }
 
 
-def goals_in_words(goals: Iterable[Goal]) -> str:
+def goals_in_words(goals: Iterable[Goal], with_sizes: bool = True) -> str:
     """Such as "even paths and fair seats with 3 or 4 players"."""
     sizes: dict[str, list[int]] = {}
     for goal in goals:
         sizes.setdefault(goal.kind.subject, []).append(goal.size)
+    if not with_sizes:
+        return listing(sizes)
     subjects: dict[str, list[str]] = {}
     for subject, each in sizes.items():
         subjects.setdefault(with_players(each), []).append(subject)
     return clauses(f"{listing(each)} {players}" for players, each in subjects.items())
 
 
-def verdict_in_words(subject: str, measurements: Sequence[Measurement]) -> str:
+def verdict_in_words(
+    subject: str, measurements: Sequence[Measurement], with_sizes: bool = True
+) -> str:
     met, undecided, missed = (goals_with(each, measurements) for each in (MET, UNDECIDED, MISSED))
     if not undecided and not missed:
-        return f"{subject} meets every goal: {goals_in_words(met)}."
+        return f"{subject} meets every goal: {goals_in_words(met, with_sizes)}."
     phrases = (("gives", met), ("misses", missed))
-    claims = [f"{verb} {goals_in_words(goals)}" for verb, goals in phrases if goals]
+    claims = [f"{verb} {goals_in_words(goals, with_sizes)}" for verb, goals in phrases if goals]
     sentences = [f"{subject} {', but '.join(claims)}."] if claims else []
     if undecided:
-        sentences.append(f"Too close to call: {goals_in_words(undecided)}.")
+        sentences.append(f"Too close to call: {goals_in_words(undecided, with_sizes)}.")
     return " ".join(sentences)
+
+
+def figure_in_words(measurement: Measurement) -> str:
+    goal, estimate = measurement.goal, measurement.figure
+    if goal.name == "paths":
+        return lead_in_words(estimate)
+    if goal.name == "seats" and measurement.verdict == MET:
+        return "the seats are fair"
+    if goal.name == "seats":
+        return (
+            f"seat {measurement.worst + 1} wins {wins(estimate.value + 1 / goal.size, goal.size)}"
+        )
+    title = goal.kind.title.lower()
+    amount = {"number": points, "count": "{:.0f}".format}.get(goal.kind.unit, games)
+    said = percent(estimate.value) if goal.name == "cards" else amount(estimate.value)
+    return f"{'the ' * (not title.startswith('an '))}{title} is {said}"
 
 
 def label(goal: Goal) -> str:

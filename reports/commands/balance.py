@@ -4,18 +4,18 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
-from reports.balancing.balancer import NAMES, Balancer, Conflict, Edition, Outcome
+from reports.answer import Answer, Block, Box, Cell, Fold, Heading, Sized, Table
+from reports.balancing.balancer import NAMES, Balancer, Edition, Outcome
+from reports.balancing.changes import changes_at, is_needed, needed_table
 from reports.balancing.goals import (
-    MET,
     MISSED,
-    UNDECIDED,
     Goal,
     Measurement,
     all_met,
-    gains,
     goals_with,
 )
+from reports.balancing.judgement import Judgement
+from reports.balancing.obstacles import obstacles, trade_off
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
     goal_summary,
@@ -24,103 +24,138 @@ from reports.balancing.verdicts import (
     label,
     scaled,
     verdict_in_words,
-    wanted,
 )
 from reports.commands.card import scoring_card
 from reports.experiments.context import OTHER_LEVEL
-from reports.experiments.editions import changed_keys, changes_in_words
+from reports.experiments.editions import changed_keys, changes_in_words, standing, value_in_words
+from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL
 from reports.experiments.provenance import KINDS
-from reports.experiments.rule_differences import Change, before_and_after, by_size, measures_table
+from reports.experiments.rule_differences import Change, before_and_after, measures_table
 from reports.experiments.study import Study
-from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence, shown
+from reports.experiments.winners import winner_changes, winners_table
+from reports.output.sheets import without_column
+from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence
+from simulator.rules.keys import key_of
 from simulator.rules.loading import rules_toml
 
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
+IN_BRIEF = 3  # changes
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
     outcome = Balancer(study, spec).balance()
-    today = outcome.today
-    editions = outcome.editions or [today]
-    best, changes = editions[0], changes_in_words(today.rules, editions[0].rules)
-    verdict = f"{PROVISIONAL} " * outcome.unfit + _verdict(outcome, best)
-    verdict += " A higher `--effort` may settle that." * bool(
-        goals_with(UNDECIDED, best.measurements)
-    )
-    obstacles = [*_obstacles(outcome, spec, best)]
-    if not obstacles and any(map(spec.is_searched, goals_with(MISSED, best.measurements))):
-        obstacles = ["Rules that miss less may exist: try a higher `--effort`, or `--vary` more."]
-    remarks = [*obstacles, _second_opinion(study, best)]
+    today, best, editions = outcome.today, outcome.best, outcome.editions or [outcome.today]
+    effects = [
+        Change(today.measured, each.measured, winner_changes(experiments_of(study), each.rules))
+        for each in editions
+    ]
+    judged = {size: Judgement(outcome, size) for size in study.sizes}
+    main, changes = judged[study.main_size], changes_in_words(today.rules, best.rules)
+    overall, remarks = _overall(outcome), [*obstacles(outcome, spec)]
+    other_sizes = [overall] * (len(judged) > 1)
     front: list[Block] = [
-        verdict,
+        *(Sized(size, [each.verdict]) for size, each in judged.items()),
+        *other_sizes,
         *remarks,
         *([Box("What to change", changes)] if changes else ()),
         goals_table("goals", "The goals, on fresh deals", today.measurements, best.measurements),
-        *(scoring_card(today.rules, best.rules, size) for size in study.sizes if changes),
+        *(Sized(size, [each.trust, each.table]) for size, each in judged.items()),
     ]
-    by_name = {"Today": today} | {each.rules.name: each for each in editions if changes}
-    blocks: list[Block] = [
-        *(_trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
-        *(_side_effects(today, best) if changes else ()),
-        *(_needed(outcome, best) if changes else ()),
-        *(_alternatives(study, today, editions) if editions[1:] else ()),
-        Heading("Every figure"),
+    by_name = {"Today": today} | {each.rules.name: each for each in outcome.editions}
+    every_figure: list[Block] = [
+        *before_and_after({"": effects[0]}, "What clearly moves, asked for or not"),
+        winners_table({e.rules.name: it.winners for e, it in zip(editions, effects, strict=True)}),
         _levels(study, by_name),
         measures_table({name: each.measured for name, each in by_name.items()}),
-        _method(study, spec, outcome, best),
+    ]
+    blocks: list[Block] = [
+        *(Sized(size, [each.chart]) for size, each in judged.items()),
+        *(trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
+        *(Sized(size, [_side_effects(effects[0], size)]) for size in judged if changes),
+        *([needed_table(outcome)] if changes else ()),
+        *(scoring_card(today.rules, best.rules, size) for size in judged if changes),
+        *([Fold("Other editions", [*_alternatives(study, outcome)])] if editions[1:] else ()),
+        Fold("Every figure, and the method", [*every_figure, _method(study, spec, outcome)]),
     ]
     summary = {
         "level": study.level,
         "varied": spec.keys,
         "trials": outcome.trials,
-        "proposals": [_summary(study, today, *each) for each in zip(editions, FILES, strict=False)],
-        "needed": {key: _is_needed(best, each) for key, each in outcome.without.items()},
+        "proposals": [
+            _summary(study, today, edition, file) | effect.summary
+            for edition, effect, file in zip(editions, effects, FILES, strict=False)
+        ],
+        "sizes": [each.summary for each in judged.values()],
+        "needed": {key: is_needed(best, each) for key, each in outcome.without.items()},
         "unmoved": _named(outcome.unmoved),
         "out_of_reach": _named(each.goal for each in outcome.out_of_reach),
         "conflict": _named(outcome.conflict.goals if outcome.conflict else ()),
     }
+    trust = f"Checked with {main.size} players: " * bool(other_sizes) + main.trust
+    told = [_side_effects(effects[0], main.size)] * bool(changes)
     return Answer(
-        " ".join([verdict, *changes, *remarks]),
+        " ".join([overall, *changes, *remarks, trust, *told]),
         blocks=blocks,
         title=NAMES[0] if changes else "No change is proposed",
         summary=summary,
         files={file: _file(today, each) for each, file in zip(editions, FILES, strict=False)},
         front=front,
+        brief=[*_brief(main, other_sizes, told)],
     )
 
 
-def _verdict(outcome: Outcome, best: Edition) -> str:
+def _brief(
+    judged: Judgement, other_sizes: Sequence[str], effects: Sequence[str]
+) -> Iterator[Block]:
+    yield Heading("The verdict")
+    yield " ".join([judged.verdict, *other_sizes])
+    old, new = ([pair[side] for pair in judged.pairs] for side in (0, 1))
+    table = goals_table("brief-goals", "The goals", old, new if judged.changed else old)
+    yield without_column(table, "Players")
+    if changes := changes_at(judged.outcome, judged.size):
+        items = list(map(str, changes[:IN_BRIEF]))
+        if more := len(changes[IN_BRIEF:]):
+            items.append(f"The figures need {counted(more, 'more change')}, given in {FILES[0]}.")
+        yield Box("What to change", items)
+        yield from effects
+    yield Heading("How far to trust it")
+    yield judged.trust
+    yield judged.chart
+    yield judged.tests
+    yield Heading("What is only assumed")
+    yield _assumed(judged.outcome)
+
+
+def _assumed(outcome: Outcome) -> str:
+    today, best = outcome.today.rules, outcome.best.rules
+    sentences = [
+        f"Today's points for {key_of(key).in_table} are {standing(today, key)}"
+        + ", and the new ones start from that guess" * (best[key] != today[key])
+        for key in today.assumed
+    ]
+    doubted = (key for key in best.values if key_of(key).uncertain and key not in best.own)
+    if readings := [f"{key_of(key).words} ({value_in_words(best, key)})" for key in doubted]:
+        sentences.append(f"Not confirmed against the box: {listing(readings)}")
+    return " ".join(map(sentence, sentences)) or "You have set or confirmed every rule in doubt."
+
+
+def _overall(outcome: Outcome) -> str:
+    measurements = outcome.best.measurements
     if outcome.editions:
-        count = counted(len(changed_keys(outcome.today.rules, best.rules)), "rule")
+        count = counted(len(changed_keys(outcome.today.rules, outcome.best.rules)), "rule")
         opening, subject = f"This edition changes {count}.", "On fresh deals it"
-    elif all_met(best.measurements):
+    elif all_met(measurements):
         opening, subject = "Nothing needs to change.", "The game already"
     else:
         opening, subject = "No clearly better rules were found.", "Today the game"
-    return f"{opening} {verdict_in_words(subject, best.measurements)}"
+    provisional = f"{PROVISIONAL} " * outcome.unfit
+    return f"{provisional}{opening} {verdict_in_words(subject, measurements)}"
 
 
-def _obstacles(outcome: Outcome, spec: Specification, best: Edition) -> Iterator[str]:
-    if not spec.dimensions and any(
-        goal.name != "seats" for goal in goals_with(MISSED, best.measurements)
-    ):
-        yield "Head starts serve the seats alone. Name another rule with `--vary`."
-    if outcome.unmoved:
-        keys = listing([dimension.name for dimension in spec.dimensions], "or")
-        yield (
-            f"No value tried for {keys} made a clear difference to "
-            f"{goals_in_words(outcome.unmoved)}. Name another rule with `--vary`."
-        )
-    for each in outcome.out_of_reach:
-        yield (
-            f"No values were found that give {each.goal}, even with no other goal to heed: the "
-            f"best come to {shown(scaled(each))}, where {wanted(each.goal)} is wanted. Widen a "
-            "range, or name another rule with `--vary`."
-        )
-    if outcome.conflict:
-        one, other = outcome.conflict.goals
-        yield f"Two goals conflict: {one}, and {other}. No rules were found that give both."
+def _side_effects(change: Change, size: int) -> str:
+    winners = sentence(change.winners[size].in_words)
+    return f"With {size} players, the edition {change.in_words(size)}. {winners}"
 
 
 def _second_opinion(study: Study, best: Edition) -> str:
@@ -134,89 +169,10 @@ def _second_opinion(study: Study, best: Edition) -> str:
     return f"{among} no {further}goal is clearly missed."
 
 
-def _trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Block]:
-    """One chart, or two where the goals have different figures."""
-    first, second = (f"Best for {goal}" for goal in conflict.goals)
-    sides = {"Today": today.measurements, first: conflict.measurements[0]}
-    sides |= {"Proposed": best.measurements} if best is not today else {}
-    sides |= {second: conflict.measurements[1]}
-    yield Heading("The trade-off")
-    for name in dict.fromkeys(goal.name for goal in conflict.goals):
-        goals = sorted(goal for goal in conflict.goals if goal.name == name)
-        series = {
-            f"{goal.size} players": [
-                scaled(r) for side in sides.values() for r in side if r.goal == goal
-            ]
-            for goal in goals
-        }
-        ranges = listing(dict.fromkeys(map(wanted, goals)))
-        yield Chart(
-            f"trade-off-{name}",
-            f"{goals[0].kind.title}, where {ranges} is wanted",
-            list(sides),
-            {"": series},
-            "number",
-            y_label=label(goals[0]),
-            kind="rows",
-            reference=0 if goals[0].low < 0 else None,
-        )
-    for side, rules in zip((first, second), conflict.rules, strict=True):
-        yield Box(side, changes_in_words(today.rules, rules) or ["Today's rules."])
-
-
-def _side_effects(today: Edition, best: Edition) -> Iterator[Block]:
-    change = Change(today.measured, best.measured)
-    moved = before_and_after({"": change}, "What clearly moves, asked for or not")
-    tables = {each.players: each.blocks for each in moved}
-    yield Heading("What it does to the game")
-    for size in best.measured:
-        yield Sized(size, [f"It {change.in_words(size)}.", *tables.get(size, ())])
-
-
-def _is_needed(best: Edition, without: Sequence[Measurement]) -> bool | None:
-    """None where the games cannot tell."""
-    if _lost(best, without):
-        return True
-    met = set(goals_with(MET, best.measurements))
-    return False if all_met(best.measurements) and met <= set(goals_with(MET, without)) else None
-
-
-def _lost(best: Edition, without: Sequence[Measurement]) -> list[Measurement]:
-    """The goals that are clearly missed without a change, and clearly less so with it."""
-    kept = {each.goal: each for each in best.measurements}
-    return [
-        each
-        for each in without
-        if each.verdict == MISSED and (each.goal not in kept or gains(kept[each.goal], each))
-    ]
-
-
-def _needed(outcome: Outcome, best: Edition) -> Iterator[Block]:
-    verdicts = {True: "needed", False: "can be dropped", None: "too close to call"}
-    rows: list[list[Cell]] = [
-        [key, verdicts[_is_needed(best, without)], _losses(_lost(best, without))]
-        for key, without in outcome.without.items()
-    ]
-    columns = dict.fromkeys(["Change", "Verdict", "Without it"], "text")
-    yield Heading("Which changes matter")
-    yield Table("needed", "Each change taken back, with the others kept", columns, rows)
-
-
-def _losses(lost: Sequence[Measurement]) -> str:
-    losses = (
-        f"{label(each.goal)} with {each.goal.size} players: {figure(scaled(each).value)}, where "
-        f"{wanted(each.goal)} is wanted."
-        for each in lost
-    )
-    return " ".join(losses) or "No goal clearly suffers."
-
-
-def _alternatives(study: Study, today: Edition, editions: Sequence[Edition]) -> Iterator[Block]:
-    yield Heading("Other ways")
-    yield f"The proposal was found as {editions[0].route}. These were tested too."
-    for each, file in list(zip(editions, FILES, strict=False))[1:]:
+def _alternatives(study: Study, outcome: Outcome) -> Iterator[Box]:
+    for each, file in list(zip(outcome.editions, FILES, strict=False))[1:]:
         verdict = f"{verdict_in_words('It', each.measurements)} {_second_opinion(study, each)}"
-        items = [*changes_in_words(today.rules, each.rules), verdict]
+        items = [*changes_in_words(outcome.today.rules, each.rules), verdict]
         yield Box(f"{each.rules.name}: {each.route} ({file})", items)
 
 
@@ -244,10 +200,12 @@ def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
 
 def _spread(measurement: Measurement) -> str:
     scale = SCALES.get(measurement.goal.kind.unit, 1)
-    return ", ".join(figure(each * scale) for each in measurement.by_copy)
+    parts = (each.parts[measurement.worst] for each in measurement.by_copy)
+    return ", ".join(figure(each.value * scale) for each in parts)
 
 
-def _method(study: Study, spec: Specification, outcome: Outcome, best: Edition) -> str:
+def _method(study: Study, spec: Specification, outcome: Outcome) -> str:
+    best = outcome.best
     changes = {key: best.rules[key] for key in changed_keys(study.rules, best.rules)}
     sizes = [word for size in study.sizes for word in ("--players", size)]
     command = study.command("ask", *sizes, changes=changes)
@@ -287,8 +245,6 @@ def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[
         "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
         "met": all_met(edition.measurements),
         "goals": goals,
-        "measures": by_size(edition.measured),
-        "differences": Change(today.measured, edition.measured).differences(),
     }
 
 

@@ -2,27 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 
-from reports.answer import Answer, Block, Box, Cell, Chart, Sized, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, Fold, Sized, Table
 from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
 from reports.experiments.measures import (
-    NEGLIGIBLE,
     Measured,
     measure,
     measures_under,
-    paths_part,
     worst_imbalance,
 )
 from reports.experiments.rule_differences import (
     Change,
     before_and_after,
-    by_size,
+    distortion,
+    lead_in_words,
     measures_csv,
     measures_table,
 )
 from reports.experiments.study import Study
-from reports.words import figure, games, hundred, listing
+from reports.experiments.winners import winner_changes, winners_table
+from reports.words import figure, listing, sentence
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of
@@ -39,68 +39,78 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         for name, rules in named.items()
     }
     unfit = {name: unfit_sizes(experiments_of(study, rules)) for name, rules in named.items()}
-    changes = {name: Change(measured[baseline], measured[name]) for name in others}
+    at_baseline = experiments_of(study, named[baseline])
+    changes = {
+        name: Change(measured[baseline], measured[name], winner_changes(at_baseline, rules))
+        for name, rules in named.items()
+    }
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
-    ranked = sorted(named, key=lambda name: worst[name].value)
-    finding, remarks = _balance(study, named, {name: worst[name] for name in ranked})
-    if any(unfit.values()):
-        remarks = f"{PROVISIONAL} {remarks}"
-    if idle := [name for name in named if paths_part(measured[name]) < NEGLIGIBLE]:
-        remarks += f" Under {listing(idle)} neither path matters: they hardly score."
-    if failed:
-        remarks += f" Could not be used: {listing(failed)}."
+    distorted = {name: any(map(distortion, each.values())) for name, each in measured.items()}
+    ranked = sorted(named, key=lambda name: (distorted[name], worst[name].value))
+    conclusions = {
+        size: f"{PROVISIONAL} " * any(size in each for each in unfit.values())
+        + _conclusion(study, named, {name: each[size] for name, each in measured.items()}, size)
+        for size in study.sizes
+    }
+    unused = [f"Could not be used: {listing(failed)}."] if failed else []
 
-    def provisional(name: str, size: int) -> str:
-        return f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
-
-    def worths(name: str, size: int) -> list[str]:
-        added = [
+    def effects(name: str, size: int, subject: str) -> list[str]:
+        provisional = f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
+        worths = [
             f"{kind.name} {figure(measured[name][size][f'{kind.name}_card'].value, 'count')}"
             for kind in kinds_beyond(named[name], named[baseline])
         ]
-        return [f"One more card is worth, in final points: {listing(added)}."] if added else []
+        return [
+            f"{provisional}{subject} {changes[name].in_words(size)}.",
+            sentence(changes[name].winners[size].in_words),
+            *([f"One more card is worth, in final points: {listing(worths)}."] if worths else ()),
+        ]
 
     def box(name: str, size: int) -> Box:
-        rules = changes_in_words(named[baseline], named[name]) or ["It changes no rule."]
-        effects = (f"{provisional(name, size)}This {each}." for each in changes[name].phrases(size))
-        return Box(f"What {name} changes", [*rules, *effects, *worths(name, size)])
+        return Box(f"What {name} does", effects(name, size, "It"))
 
+    compared = {name: changes[name] for name in others}
+    differences = {name: each.all_differences for name, each in compared.items()}
     front: list[Block] = [
-        *before_and_after(changes, f"What clearly moves, against {baseline}"),
-        *(Sized(size, [box(name, size) for name in others]) for size in study.sizes),
-        remarks,
+        *(Sized(n, [*(box(name, n) for name in others), conclusions[n]]) for n in study.sizes),
+        *unused,
+        *before_and_after(compared, f"What clearly moves, against {baseline}"),
     ]
-    differences = {name: each.all_differences for name, each in changes.items()}
     blocks: list[Block] = [
-        _ranking(named, {name: worst[name] for name in ranked}, failed),
-        _chart(finding, {name: measured[name] for name in ranked}, study.sizes),
-        measures_table(measured),
-        measures_table(differences, "every-change", f"Every change from {baseline}", "change"),
+        *(
+            Box(f"What {name} changes", changes_in_words(named[baseline], rules) or ["No rule."])
+            for name, rules in list(named.items())[1:]
+        ),
+        _chart({name: measured[name] for name in ranked}, study.sizes),
+        Fold(
+            "Every figure",
+            [
+                _ranking(named, {name: worst[name] for name in ranked}, failed),
+                winners_table({name: each.winners for name, each in compared.items()}),
+                measures_table(measured),
+                measures_table(
+                    differences, "every-change", f"Every change from {baseline}", "change"
+                ),
+            ],
+        ),
         measures_csv(measured),
         measures_csv(differences, "differences"),
     ]
     results = [
-        {
-            "name": name,
-            "rank": ranked.index(name) + 1,
-            "worst_imbalance": worst[name],
-            "measures": by_size(measured[name]),
-            "differences": changes[name].differences() if name in changes else [],
-        }
+        {"name": name, "rank": ranked.index(name) + 1, "worst_imbalance": worst[name]}
+        | changes[name].summary
         for name in named
     ]
+    results[0]["differences"] = []
     faults = [{"name": name, "error": error} for name, error in failed.items()]
     size = study.main_size
     text = [
-        sentence
+        each
         for name in others[:NAMED_IN_TEXT]
-        for sentence in (
-            f"{provisional(name, size)}With {size} players, {name} {changes[name].in_words(size)}.",
-            *worths(name, size),
-        )
+        for each in effects(name, size, f"With {size} players, {name}")
     ]
     return Answer(
-        " ".join([*text, remarks]),
+        " ".join([*text, conclusions[size], *unused]),
         blocks=blocks,
         title="What do the rule changes do?",
         summary={"level": study.level, "rule_sets": results, "failed": faults},
@@ -108,20 +118,24 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     )
 
 
-def _balance(
-    study: Study, named: Mapping[str, Rules], worst: Mapping[str, Estimate]
-) -> tuple[str, str]:
-    """A chart title and a sentence on the best rule set, which is the first in `worst`."""
-    best, second, *_ = worst
-    fresh = experiments_of(study, named[best], deals="again", tunings="again")
-    retest = worst_imbalance(measure(fresh, ["path_balance"]))
-    if retest.high >= worst[second].low:
-        finding = "No rule set clearly balances animals and cities best"
-    else:
-        finding = f"{best} balances animals and cities best"
-    return finding, (
-        f"{finding}. The largest gap between them is {games(retest.value)} under {best}, tested "
-        f"afresh, and {hundred(worst[second].value)} under {second}."
+def _conclusion(
+    study: Study, named: Mapping[str, Rules], rows: Mapping[str, dict[str, Estimate]], size: int
+) -> str:
+    """Which rule set balances the paths best at one table size. Fresh deals must confirm it."""
+    gaps = {name: worst_imbalance({size: row}) for name, row in rows.items() if not distortion(row)}
+    remarks = [f"Under {name}, {distortion(rows[name])}." for name in rows if name not in gaps]
+    if len(gaps) < 2:
+        return " ".join(remarks)
+    best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)
+    fresh = experiments_of(study, named[best], deals="again", tunings="again")[size]
+    is_clear = worst_imbalance(measure({size: fresh}, ["path_balance"])).high < gaps[second].low
+    ours, theirs = (lead_in_words(rows[name]["path_balance"]) for name in (best, second))
+    leads = f"Under {best}, {ours}; under {second}, {theirs}."
+    if ours == theirs:
+        leads = f"Under {best} and {second}, {ours}."
+    who = best if is_clear else "no rule set clearly"
+    return " ".join(
+        [f"With {size} players, {who} balances animals and cities best.", leads, *remarks]
     )
 
 
@@ -136,7 +150,7 @@ def _ranking(
     rows += [[None, name, None, f"Not played. {error}"] for name, error in failed.items()]
     return Table(
         "ranking",
-        "Rule sets, the best balanced first",
+        "Rule sets, the best balanced over all table sizes first",
         {"Rank": "count", "Rules": "text", "Worst imbalance": "gap", "Changed rules": "text"},
         rows,
         "The worst imbalance is the largest gap between animals and cities at any table size, in "
@@ -144,14 +158,14 @@ def _ranking(
     )
 
 
-def _chart(finding: str, measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
+def _chart(measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
     leads = {
         f"{size} players": [each[size]["path_balance"] for each in measured.values()]
         for size in sizes
     }
     return Chart(
         "balance",
-        finding,
+        "Animals' lead over cities, under each rule set",
         list(measured),
         {"": leads},
         "difference",

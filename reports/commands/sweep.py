@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Sized, Table
+from reports.answer import Answer, Block, Chart, Fold, Sized, Table
 from reports.balancing.balancer import BUDGETS, TRIAL
-from reports.balancing.goals import Goal, Measurement, all_met, is_better, measure_goals
+from reports.balancing.goals import Goal, Measurement, all_met, is_better, measure_goals, with_goals
 from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL, unfit_sizes
@@ -18,13 +18,15 @@ from reports.experiments.rule_differences import (
     Change,
     before_and_after,
     by_size,
+    distortion,
     label,
     measures_csv,
     measures_table,
 )
 from reports.experiments.study import Study
+from reports.experiments.winners import winner_changes, winners_table
 from reports.output.sheets import as_table
-from reports.words import crossing_text, listing, with_players
+from reports.words import crossing_text
 from simulator.errors import InputError, blaming
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of
@@ -85,49 +87,74 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     crossed = experiments_of(study) if axis.places and on_paths else {}
     evens = {size: even_place(each, axis.key, curves[size]) for size, each in crossed.items()}
     best = _best(study, axis, goals, sorted({x for curve in curves.values() for x in curve}))
-    today = measure(experiments_of(study, deals="again"))
     weight = BUDGETS[study.effort].weight(study)
-    old, new = (
-        measure_goals(goals, experiments_of(study, each, deals="again", weight=weight))
-        for each in (study.rules, best)
-    )
+
+    def tested(rules: Rules) -> tuple[Measured, list[Measurement]]:
+        measures = measure(experiments_of(study, rules, deals="again"))
+        found = measure_goals(goals, experiments_of(study, rules, deals="again", weight=weight))
+        return with_goals(measures, found), found
+
+    today, old = tested(study.rules)
+    new = measure_goals(goals, experiments_of(study, best, deals="again", weight=weight))
     improved = not all_met(old) and is_better(new, old)
+    after = tested(best)[0] if improved else today
+    flaws = [distortion(after[size]) for size in today if on_paths and not distortion(today[size])]
+    if flaw := next(filter(None, flaws), ""):
+        improved, after = False, today
     proposal, kept = (best, new) if improved else (study.rules, old)
-    outcome = Change(today, measure(experiments_of(study, proposal, deals="again")))
+    outcome = Change(today, after, winner_changes(experiments_of(study), proposal))
+    winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
     provisional = f"{PROVISIONAL} "
-    moves = {
-        size: f"{provisional * (size in unfit)}With {size} players, going from {first} to {last} "
-        f"{along.in_words(size)}."
-        for size in (study.sizes if first != last else ())
-    }
-    advice = (
-        provisional * bool(unfit)
-        + _crossings(axis, evens)
-        + _advice(axis, best, old, new, improved)
-    )
+    advice = provisional * bool(unfit) + _advice(axis, best, old, new, improved, flaw)
+
+    def at_size(size: int) -> str:
+        moves = f"With {size} players, going from {first} to {last} {along.in_words(size)}."
+        flawed = [f"At {v}, {why}." for v, m in measured.items() if (why := distortion(m[size]))]
+        furthest = max(winners, key=lambda value: winners[value][size].winner_changes.value)
+        name, changes = (
+            ("the proposal", outcome.winners) if improved else (furthest, winners[furthest])
+        )
+        sentences = [
+            (provisional * (size in unfit) + moves) * (first != last),
+            flawed[0] if flawed else _crossing(axis, evens.get(size)),
+            f"From today's rules to {name}, {changes[size].in_words}.",
+        ]
+        return " ".join(filter(None, sentences))
+
+    by_players = {size: at_size(size) for size in study.sizes}
     front: list[Block] = [
-        *(Sized(size, [text]) for size, text in moves.items()),
         advice,
-        *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
+        *(Sized(size, [text]) for size, text in by_players.items()),
         goals_table("goals", "The goals, on fresh deals", old, kept),
-        *before_and_after({"": outcome}, "What the proposal clearly moves", "proposal"),
     ]
-    charted = {name for each in old for name in each.measures} | {
+    moved = {
         name
         for each in measured.values()
         for size in study.sizes
         for name in Change(measured[first], each).moved(size)
     }
-    charted |= {f"{key_of(axis.key).table.removeprefix('cards.')}_card"}  # if it is a card's key
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}
     short = key_of(axis.key).in_table
+    shown = {name for each in old for name in each.measures} | {
+        f"{key_of(axis.key).table.removeprefix('cards.')}_card"
+    }
     blocks: list[Block] = [
-        *(
-            chart if name in charted else replace(as_table(chart), on_page=False)
-            for name, chart in charts.items()
+        *(chart for name, chart in charts.items() if name in shown),
+        *before_and_after({"": along}, f"What clearly moves from {axis.key} = {first} to {last}"),
+        Fold(
+            "Every figure",
+            [
+                *before_and_after({"": outcome}, "What the proposal clearly moves", "proposal"),
+                *(
+                    chart if name in moved else replace(as_table(chart), on_page=False)
+                    for name, chart in charts.items()
+                    if name not in shown
+                ),
+                winners_table({f"{short} = {v}": each for v, each in winners.items()}),
+                measures_table({f"{short} = {v}": each for v, each in measured.items()}),
+            ],
         ),
-        measures_table({f"{short} = {v}": each for v, each in measured.items()}),
         measures_csv(measured),
         measures_csv({written(proposal[axis.key]): outcome.all_differences}, "differences"),
         _card(axis, proposal),
@@ -136,7 +163,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         "level": study.level,
         "key": axis.key,
         "values": [
-            {"given": v, "value": axis.rules[v][axis.key], "measures": by_size(m)}
+            {"given": v, "value": axis.rules[v][axis.key], "measures": by_size(m, winners[v])}
             for v, m in measured.items()
         ],
         "crossings": [{"players": size, "value": evens.get(size)} for size in study.sizes],
@@ -147,12 +174,11 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
             "goals": list(map(goal_summary, old, kept)),
             "file": FILE,
             "worst_imbalance": worst_imbalance(outcome.new),
-            "measures": by_size(outcome.new),
-            "differences": outcome.differences(),
+            **outcome.summary,
         },
     }
     return Answer(
-        " ".join([*moves.values(), advice]),
+        " ".join([*by_players.values(), advice]),
         blocks=blocks,
         title=f"What does {axis.key} do?",
         summary=summary,
@@ -191,7 +217,12 @@ def _best(study: Study, axis: Axis, goals: Sequence[Goal], places: Sequence[floa
 
 
 def _advice(
-    axis: Axis, best: Rules, old: Sequence[Measurement], new: Sequence[Measurement], improved: bool
+    axis: Axis,
+    best: Rules,
+    old: Sequence[Measurement],
+    new: Sequence[Measurement],
+    improved: bool,
+    flaw: str,
 ) -> str:
     rule, today = (f"{axis.key} = {written(rules[axis.key])}" for rules in (best, axis.base))
     on_paths = {each.goal.name for each in old} == {"paths"}
@@ -200,24 +231,19 @@ def _advice(
         verdict = verdict_in_words("On fresh deals it", new)
         return f"Proposed: {rule}, which {serves} better. {verdict} {FILE} holds these rules."
     reason = f"No value tried {serves} clearly better than today's."
-    if all_met(old):
+    if flaw:
+        reason = f"At the best value tried, {flaw}."
+    elif all_met(old):
         reason = verdict_in_words("The game already", old)
     elif is_better(old, new):
         reason = f"Even the best value tried {serves} worse than today's."
     return f"{reason} Nothing is proposed, and {FILE} keeps {today}."
 
 
-def _crossings(axis: Axis, evens: Mapping[int, Estimate | None]) -> str:
-    found = [
-        f"{'x' * axis.scales}{crossing_text(even)} {with_players([size])}"
-        for size, even in evens.items()
-        if even
-    ]
-    missing = [size for size, even in evens.items() if not even]
-    text = f"Animals and cities are even at {listing(found)}. " if found else ""
-    return text + (
-        f"No value tried evens them {with_players(missing)}. " if found and missing else ""
-    )
+def _crossing(axis: Axis, even: Estimate | None) -> str:
+    if not even:
+        return ""
+    return f"Animals and cities are even at {'x' * axis.scales}{crossing_text(even)}."
 
 
 def _chart(

@@ -162,6 +162,7 @@ class StudyContext:
         lineup: Sequence[Player | Strategy | str],
         rules: Rules | None = None,
         deals: str = "",
+        other_rules: Rules | None = None,
         **options: Any,
     ) -> Match:
         """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
@@ -172,7 +173,8 @@ class StudyContext:
         players = [p if isinstance(p, Player) else self.player(p, size, rules) for p in lineup]
         named = [identity(player) for player in players]
         purpose = repr((rules.identity, named, deals, sorted(options.items())))
-        return Match(rules, players, derived_seed(self.seed, purpose), **options)
+        seed = derived_seed(self.seed, purpose)
+        return Match(rules, players, seed, other_rules=other_rules, **options)
 
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""

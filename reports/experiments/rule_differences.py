@@ -1,10 +1,12 @@
 """What a change of rules does to the measures, in figures, words and tables."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from reports.answer import Cell, Sized, Table
-from reports.experiments.measures import MEANINGS, Measured, measure_of
+from reports.experiments.measures import MEANINGS, NEGLIGIBLE, Measured, measure_of, paths_part
+from reports.experiments.winners import Winners
 from reports.output.sheets import without_column
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
@@ -13,6 +15,7 @@ from simulator.matches.statistics import MARGIN, Estimate
 
 UNIT_WORDS = {"count": "", "number": " (points)"} | dict.fromkeys(SCALES, " (games in 100)")
 IN_WORDS = 3  # measures; more are left to the table
+DECISIVE = 0.9  # a seat that wins this share of the games drowns out every other measure
 CSV_HEADINGS = {  # programs read these, so they stay as they are when a title is reworded
     "path_balance": "Path balance",
     "seat_fairness": "Seat fairness",
@@ -27,6 +30,7 @@ class Change(NamedTuple):
 
     old: Measured
     new: Measured
+    winners: Winners = MappingProxyType({})
 
     def differences_at(self, size: int) -> dict[str, Estimate]:
         """New less old. Equal rules play the same games, so their difference is exactly 0."""
@@ -36,32 +40,69 @@ class Change(NamedTuple):
         return {name: each.minus(old[name]) for name, each in new.items() if name in old}
 
     def moved(self, size: int) -> dict[str, Estimate]:
-        """The differences that are large enough to matter, and that luck cannot explain."""
+        """The differences that matter and that luck cannot explain, the largest first."""
         differences = self.differences_at(size)
-        return {
-            name: each
+        moved = [
+            name
             for name, each in differences.items()
             if each.picked_from(len(differences) * len(self.new)).sign
             and abs(each.value) > _notable(name, self.old[size][name].value)
-        }
+        ]
+        moved.sort(key=lambda name: -abs(differences[name].value) / self._whole(name, size))
+        return {name: differences[name] for name in moved}
+
+    def _whole(self, name: str, size: int) -> float:
+        """What a measure is a part of: all games, the final score or the rounds."""
+        whole = {"number": "score", "count": "rounds"}.get(measure_of(name).unit, "")
+        rows = (self.old[size], self.new[size])
+        return max([1, *(abs(row[whole].value) for row in rows if whole in row)])
 
     @property
     def all_differences(self) -> Measured:
         return {size: self.differences_at(size) for size in self.new}
 
-    def differences(self) -> list[dict[str, Any]]:
-        return by_size(self.all_differences)
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The JSON keys of the new rules."""
+        differences = by_size(self.all_differences)
+        for row in differences:
+            row["winner_changes"] = self.winners[row["players"]].winner_changes
+        return {"measures": by_size(self.new, self.winners), "differences": differences}
 
     def phrases(self, size: int) -> list[str]:
-        """What the new rules do, such as "raises the final score from 176 to 215 points"."""
+        """The largest effects, such as "raises the final score from 176 to 215 points"."""
         old, new = self.old[size], self.new[size]
-        moves = [_move(name, old[name].value, new[name].value) for name in self.moved(size)]
-        if (more := len(moves) - IN_WORDS) > 1:
-            moves[IN_WORDS:] = [f"moves {more} more measures"]
+        largest: dict[str, str] = {}  # of the seats, of the sources of points, and so on
+        for name in self.moved(size):
+            largest.setdefault("source" if name in SOURCE_NAMES else name.partition("_")[0], name)
+        names = list(largest.values())[:IN_WORDS]
+        if "seat" in largest and (_decisive_seat(old) or _decisive_seat(new)):
+            names = [largest["seat"]]
+        moves = [_move(name, old[name], new[name]) for name in names]
         return moves or ["makes no clear difference to anything measured"]
 
     def in_words(self, size: int) -> str:
         return clauses(self.phrases(size))
+
+
+def _decisive_seat(row: Mapping[str, Estimate]) -> str:
+    seats = (name for name in row if name.removeprefix("seat_").isdigit())
+    return next((name for name in seats if row[name].value > DECISIVE), "")
+
+
+def distortion(row: Mapping[str, Estimate]) -> str:
+    """Why animals and cities would look even under these rules, whatever they are worth."""
+    if seat := _decisive_seat(row):
+        return f"{seat.replace('_', ' ')} wins {games(row[seat].value)}, so little else matters"
+    idle = "animals" in row and paths_part({0: dict(row)}) < NEGLIGIBLE
+    return "animals and cities hardly score, so neither matters" * idle
+
+
+def lead_in_words(lead: Estimate) -> str:
+    if not lead.sign:
+        return "neither animals nor cities clearly lead"
+    ahead, behind = ("animals", "cities")[:: lead.sign]
+    return f"{ahead} lead {behind} by {games(abs(lead.value))}"
 
 
 def _notable(name: str, old: float) -> float:
@@ -70,19 +111,31 @@ def _notable(name: str, old: float) -> float:
     return {"count": 0, "number": max(1, 0.02 * abs(old))}.get(unit, MARGIN / 2)
 
 
-def _move(name: str, old: float, new: float) -> str:
-    title, unit = measure_of(name)[:2]
+def _move(name: str, before: Estimate, after: Estimate) -> str:
+    (title, unit), old, new = measure_of(name)[:2], before.value, after.value
     if name == "rounds":
         way = "lengthens" if new > old else "shortens"
         return f"{way} the game from {old:.0f} to {counted(int(new), 'round')}"
+    if name == "path_balance" and before.sign != after.sign:
+        return f"turns {_lead(before)} into {_lead(after)}"
+    if name == "path_balance" and before.sign < 0:
+        title, old, new = "Cities' lead over animals", -old, -new
     start = f"{'raises' if new > old else 'lowers'} the {title.lower()}"
     if unit in SCALES:
         return f"{start} from {hundred(old)} to {games(new)}"
     return f"{start} from {figure(old, 'count')} to {points(new)}"
 
 
-def by_size(measured: Measured) -> list[dict[str, Any]]:
-    return [{"players": size, **each} for size, each in measured.items()]
+def _lead(lead: Estimate) -> str:
+    path = "animals" if lead.value > 0 else "cities"
+    return f"the {path}' lead of {games(abs(lead.value))}" if lead.sign else "no clear lead"
+
+
+def by_size(measured: Measured, winners: Winners | None = None) -> list[dict[str, Any]]:
+    return [
+        {"players": size, **each, **(winners[size]._asdict() if winners else {})}
+        for size, each in measured.items()
+    ]
 
 
 def label(name: str) -> str:
@@ -106,7 +159,7 @@ def before_and_after(changes: Mapping[str, Change], title: str, name: str = "mov
             [
                 rules,
                 label(key),
-                *(_scaled(key, side[size][key]).value for side in change),
+                *(_scaled(key, side[size][key]).value for side in (change.old, change.new)),
                 _scaled(key, difference),
             ]
             for rules, change, (key, difference) in moves

@@ -9,8 +9,9 @@ from simulator.engine.state import Array
 from simulator.errors import OtherVersion, PluginError
 from simulator.game.game import Game
 from simulator.game.records import Record
-from simulator.matches.context import MatchContext
+from simulator.matches.context import NO_RESULTS, MatchContext
 from simulator.matches.game_loop import RESULT_COLUMNS
+from simulator.matches.pairs import count_pairs
 from simulator.matches.takes import TAKE, list_takes
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.serialization import loads
@@ -26,9 +27,22 @@ class Block(NamedTuple):
 
 def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     """With `rows` of "games" or "takes", it also returns a row of results for each."""
-    context = unpack(pickled)
-    match, games, began = context.match, stop - start, time.perf_counter()
-    players = len(match.lineup)
+    contexts = [first := unpack(pickled), *map(MatchContext, first.match.sides[1:])]
+    paired, began = len(contexts) > 1, time.perf_counter()
+    results = [_play(each, start, stop, "games" if paired else rows) for each in contexts]
+    packed = first.chunk["counts"].tobytes()
+    packed += count_pairs(*results).tobytes() if paired else b""
+    return Block(
+        np.trim_zeros(np.frombuffer(packed, np.int64), "b").tolist(),
+        results[0] if rows else NO_RESULTS,
+        [notice for each in contexts for notice in each.notices],
+        time.perf_counter() - began,
+        any(each.dispatch.interpreted for each in contexts),
+    )
+
+
+def _play(context: MatchContext, start: int, stop: int, rows: str) -> Array:
+    match, games, players = context.match, stop - start, len(context.match.lineup)
     try:
         if rows == "takes":
             results = np.zeros((games, match.rules.rounds(players), players), TAKE)
@@ -41,11 +55,7 @@ def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     except PluginError as error:
         command = match.replay_command(int(context.chunk["number"]))
         raise PluginError(f"{error}\nSee the game up to that point with: {command}") from None
-    seconds = time.perf_counter() - began
-    counts = np.trim_zeros(np.frombuffer(context.chunk["counts"].tobytes(), np.int64), "b")
-    return Block(
-        counts.tolist(), results, context.notices, seconds, bool(context.dispatch.interpreted)
-    )
+    return results
 
 
 def record_games(pickled: bytes, start: int, stop: int) -> tuple[list[Record], list[str]]:

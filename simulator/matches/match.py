@@ -20,6 +20,7 @@ import numpy as np
 from simulator.engine.state import TABLE
 from simulator.errors import InputError
 from simulator.matches.game_loop import SEATINGS
+from simulator.matches.pairs import PAIR_COUNTS
 from simulator.matches.tallies import COUNTS
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import in_force
@@ -30,10 +31,10 @@ from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules, plain
 
 _COUNTS: Any = COUNTS.fields
-_DECISIONS, _START = _COUNTS["decisions"]
+_INNER: Any = [_COUNTS["decisions"], (PAIR_COUNTS, COUNTS.itemsize)]  # each with its offset
 _FIELDS = {
     **_COUNTS,
-    **{name: (kind, _START + at) for name, (kind, at) in _DECISIONS.fields.items()},
+    **{n: (kind, start + at) for part, start in _INNER for n, (kind, at) in part.fields.items()},
 }
 
 
@@ -45,14 +46,24 @@ class Match:
     gifts: bool = False  # whether it is the experiment that prices cards
     head_starts: Sequence[int] = ()  # added to `deal.head_starts`; users' questions may pass them
     watched: bool = False  # whether to tally the course of each game too
+    other_rules: Rules | None = None  # to play each game again under, and tally who wins then
 
     def __post_init__(self) -> None:
         self.rules.check(len(self.lineup))
         in_force(self.rules)
 
+    @property
+    def sides(self) -> list["Match"]:
+        """What is played: this match, or one for each of its two rule sets."""
+        if not self.other_rules:
+            return [self]
+        return [replace(self, rules=r, other_rules=None) for r in (self.rules, self.other_rules)]
+
     @cached_property
     def key(self) -> str:
         """Stands for all that decides the games, but for our code and what a plug-in reads."""
+        if self.other_rules:
+            return " ".join(each.key for each in self.sides)
         players = [
             (each.strategy.name, each.params, each.weights.digest if each.weights else "")
             for each in self.lineup
@@ -71,8 +82,8 @@ class Match:
     @cached_property
     def _packed(self) -> tuple[bytes, str | None]:
         """For a worker, and the fingerprint of the user's code in that, if it has one."""
-        loaded = {rule.name.lower(): rule for rule, _ in in_force(self.rules)}
-        match = replace(self, rules=replace(self.rules, loaded=loaded))
+        other_rules = self.other_rules and _without_unused(self.other_rules)
+        match = replace(self, rules=_without_unused(self.rules), other_rules=other_rules)
         digest = fingerprint(self.routines) if self.plugins else None
         with suppress(Exception):  # a user's object may raise anything
             return dumps(match, digest), digest
@@ -98,7 +109,8 @@ class Match:
     def routines(self) -> list[Routine]:
         """The strategies and the house rules."""
         strategies = [each.strategy for each in self.lineup]
-        return [*strategies, *(each.rule for each in in_force(self.rules))]
+        rule_sets = filter(None, [self.rules, self.other_rules])
+        return [*strategies, *(each.rule for rules in rule_sets for each in in_force(rules))]
 
     @property
     def plugins(self) -> list[Plugin]:
@@ -120,6 +132,10 @@ class Match:
         for path in sorted({plugin.path for plugin in self.plugins}):
             words += ["--plugin", path]
         return command_line([*words, "--seed", str(self.seed), "--game", str(game)])
+
+
+def _without_unused(rules: Rules) -> Rules:
+    return replace(rules, loaded={rule.name.lower(): rule for rule, _ in in_force(rules)})
 
 
 @cache
@@ -145,11 +161,11 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 class Tally:
-    """The fields of `Counts`, summed over blocks as Python integers, which cannot overflow."""
+    """The fields of `Counts` and `PAIR_COUNTS`, summed as Python integers: none can overflow."""
 
     def __init__(self, players: int) -> None:
         self.players = players
-        self._sums = np.zeros(COUNTS.itemsize // 8, object)
+        self._sums = np.zeros((COUNTS.itemsize + PAIR_COUNTS.itemsize) // 8, object)
 
     def add(self, counts: Sequence[int]) -> None:
         self._sums[: len(counts)] += np.array(counts, object)

@@ -230,7 +230,8 @@ class DryRunner(Runner):
         return tallies
 
     def _sample(self, match: Match) -> tuple[Tally, float]:
-        kind = (*(player.strategy for player in match.lineup), repr(match.rules.values))
+        rules = repr([each.rules.values for each in match.sides])
+        kind = (*(player.strategy for player in match.lineup), rules)
         if kind not in self._samples:
             began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25

@@ -1,0 +1,156 @@
+"""The one judgement of an edition at a table size, from which all that is said of it follows."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from reports.answer import Cell, Chart, Table
+from reports.balancing.balancer import Outcome
+from reports.balancing.checks import Check
+from reports.balancing.goals import MET, MISSED, Measurement, all_met, gains, is_better
+from reports.balancing.verdicts import (
+    figure_in_words,
+    goal_summary,
+    goals_in_words,
+    label,
+    scaled,
+    verdict_in_words,
+    wanted,
+)
+from reports.experiments.fitness import PROVISIONAL
+from reports.experiments.rule_differences import distortion
+from reports.words import clauses, counted, listing
+
+Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
+
+
+class Judgement:
+    def __init__(self, outcome: Outcome, size: int) -> None:
+        self.outcome, self.size = outcome, size
+        self.changed = bool(outcome.editions)
+        self._subject = "the edition" if self.changed else "the game"
+        self.pairs = self._pairs(outcome.today.measurements, outcome.best.measurements)
+        self.checks = [(each, self._pairs(each.today, each.edition)) for each in outcome.checks]
+
+    def _pairs(self, old: Iterable[Measurement], new: Iterable[Measurement]) -> Pairs:
+        return [pair for pair in zip(old, new, strict=True) if pair[0].goal.size == self.size]
+
+    def _failing(self, fails: Callable[[Measurement, Measurement], bool]) -> dict[str, list[Check]]:
+        """Checks, by the goals that fail in them and not in the main test."""
+        found: dict[str, list[Check]] = {}
+        for check, pairs in self.checks:
+            both = zip(pairs, self.pairs, strict=True)
+            goals = [pair[0].goal for pair, main in both if fails(*pair) and not fails(*main)]
+            if goals:
+                found.setdefault(goals_in_words(goals, with_sizes=False), []).append(check)
+        return found
+
+    @property
+    def upsets(self) -> dict[str, list[Check]]:
+        return self._failing(lambda _, new: new.verdict == MISSED)
+
+    @property
+    def recommendation(self) -> str:
+        if not self.changed:
+            is_fine = all_met(old for old, _ in self.pairs)
+            return "nothing needs to change" if is_fine else "no clearly better rules were found"
+        if not any(gains(new, old) for old, new in self.pairs):
+            return "this edition is no clear gain"
+        if any(_is_worse(*pair) for pair in self.pairs):
+            return "this edition gains on one goal and loses on another"
+        if any(check.is_reading for checks in self.upsets.values() for check in checks):
+            return "this edition is worth a play-test, once the assumed rules have been checked"
+        return "this edition is worth a play-test"
+
+    @property
+    def verdict(self) -> str:
+        today, best = self.outcome.today, self.outcome.best
+        faults = [figure_in_words(old) for old, _ in self.pairs if old.verdict == MISSED]
+        before, after = (distortion(each.measured[self.size]) for each in (today, best))
+        sentences = [
+            PROVISIONAL * self.outcome.unfit,
+            f"With {self.size} players, {self.recommendation}.",
+            f"Today {before or clauses(faults)}." if before or faults else "",
+            verdict_in_words(
+                self._subject.capitalize(), [new for _, new in self.pairs], with_sizes=False
+            ),
+            f"But in it {after}." if after and self.changed else "",
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def trust(self) -> str:
+        def told(what: str, found: dict[str, list[Check]]) -> list[str]:
+            return [
+                f"With {listing((each.name for each in checks), 'or')}, {what} {goals}."
+                for goals, checks in found.items()
+            ]
+
+        worse = self._failing(lambda old, new: new.goal.name != "score" and _is_worse(old, new))
+        sentences = told(f"{self._subject} misses", self.upsets)
+        sentences += told("today's rules come nearer to", worse)
+        if held := len(self.checks) - sum(map(len, self.upsets.values())):
+            further = "further " * any(new.verdict == MISSED for _, new in self.pairs)
+            sentences.append(
+                f"In {counted(held, 'other test')}, no {further}goal is clearly missed."
+            )
+        return " ".join(sentences)
+
+    @property
+    def tests(self) -> str:
+        """What the checks are."""
+        told = ["Easy players are a model of casual play, and simpler ones follow rules of thumb."]
+        if any("networks" in check.name for check, _ in self.checks):
+            told.append("Each network is one learned player.")
+        if self.outcome.today.rules.assumed:
+            told.append("“Low” and “high” are other scoring tables that fit what is known.")
+        return " ".join(told)
+
+    @property
+    def table(self) -> Table:
+        def missed(pairs: Pairs) -> str:
+            return ", ".join(new.goal.name for _, new in pairs if new.verdict == MISSED) or "none"
+
+        rows: list[list[Cell]] = [
+            [check.name, *(scaled(new) for _, new in pairs), missed(pairs)]
+            for check, pairs in self.checks
+        ]
+        columns = {"With": "text"} | {label(new.goal): "number" for _, new in self.pairs}
+        title, note = f"{self._subject.capitalize()} in other tests", self.tests
+        goals = {new.goal for _, new in self.pairs}
+        if any(new.goal not in goals for _, pairs in self.checks for _, new in pairs):
+            note += " The score wanted follows today's in each test."
+        return Table(f"checks-{self.size}", title, columns | {"Clearly missed": "text"}, rows, note)
+
+    @property
+    def chart(self) -> Chart:
+        """Of the goal that today's rules miss most, in the main test and in every other."""
+        misses = [(old.verdict != MET, old.miss) for old, _ in self.pairs]
+        place = misses.index(max(misses)) if self.changed else 0
+        tests = {"main test": self.pairs} | {check.name: pairs for check, pairs in self.checks}
+        series = {
+            side: [scaled(pairs[place][index]) for pairs in tests.values()]
+            for index, side in enumerate(["today", "this edition"][: 1 + self.changed])
+        }
+        goal = self.pairs[place][0].goal
+        return Chart(
+            f"checked-{self.size}",
+            f"{goal.kind.title}, where {wanted(goal)} is wanted",
+            list(tests),
+            {"": series},
+            "number",
+            y_label=label(goal),
+            kind="rows",
+            reference=0 if goal.low < 0 else None,
+        )
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        checks = [
+            {"name": check.name, "goals": [goal_summary(*pair) for pair in pairs]}
+            for check, pairs in self.checks
+        ]
+        return {"players": self.size, "recommendation": self.recommendation, "checks": checks}
+
+
+def _is_worse(old: Measurement, new: Measurement) -> bool:
+    return new.verdict == MISSED and is_better([old], [new])
