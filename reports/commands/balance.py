@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from reports.answer import Answer, Block, Box, Cell, Fold, Heading, Sized, Table
@@ -25,9 +26,10 @@ from reports.balancing.verdicts import (
     scaled,
     verdict_in_words,
 )
+from reports.commands.brief import MOST_CHANGES, assumptions
 from reports.commands.card import scoring_card
 from reports.experiments.context import OTHER_LEVEL
-from reports.experiments.editions import changed_keys, changes_in_words, standing, value_in_words
+from reports.experiments.editions import changed_keys, changes_in_words
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL
 from reports.experiments.provenance import KINDS
@@ -36,11 +38,9 @@ from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.sheets import without_column
 from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence
-from simulator.rules.keys import key_of
 from simulator.rules.loading import rules_toml
 
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
-IN_BRIEF = 3  # changes
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -101,43 +101,39 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         summary=summary,
         files={file: _file(today, each) for each, file in zip(editions, FILES, strict=False)},
         front=front,
-        brief=[*_brief(main, other_sizes, told)],
+        brief=[
+            Sized(n, _brief(study, each, other_sizes, effects[0])) for n, each in judged.items()
+        ],
     )
 
 
-def _brief(
-    judged: Judgement, other_sizes: Sequence[str], effects: Sequence[str]
-) -> Iterator[Block]:
-    yield Heading("The verdict")
-    yield " ".join([judged.verdict, *other_sizes])
+def _brief(study: Study, judged: Judgement, overall: Sequence[str], effect: Change) -> list[Block]:
+    outcome, size = judged.outcome, judged.size
     old, new = ([pair[side] for pair in judged.pairs] for side in (0, 1))
-    table = goals_table("brief-goals", "The goals", old, new if judged.changed else old)
-    yield without_column(table, "Players")
-    if changes := changes_at(judged.outcome, judged.size):
-        items = list(map(str, changes[:IN_BRIEF]))
-        if more := len(changes[IN_BRIEF:]):
-            items.append(f"The figures need {counted(more, 'more change')}, given in {FILES[0]}.")
-        yield Box("What to change", items)
-        yield from effects
-    yield Heading("How far to trust it")
-    yield judged.trust
-    yield judged.chart
-    yield judged.tests
-    yield Heading("What is only assumed")
-    yield _assumed(judged.outcome)
-
-
-def _assumed(outcome: Outcome) -> str:
-    today, best = outcome.today.rules, outcome.best.rules
-    sentences = [
-        f"Today's points for {key_of(key).in_table} are {standing(today, key)}"
-        + ", and the new ones start from that guess" * (best[key] != today[key])
-        for key in today.assumed
+    goals = goals_table(f"goals-{size}", "The goals", old, new if judged.changed else old)
+    blocks: list[Block] = [judged.verdict, *overall, without_column(goals, "Players")]
+    if changes := changes_at(outcome, size):
+        more = len(changes[MOST_CHANGES:])
+        rest = [f"The figures need {counted(more, 'more change')}, given in {FILES[0]}."] * bool(
+            more
+        )
+        blocks += [
+            Box("What to change", [*changes[:MOST_CHANGES], *rest]),
+            _side_effects(effect, size),
+        ]
+    assumed = assumptions(study)
+    if any(outcome.best.rules[key] != study.rules[key] for key in study.rules.assumed):
+        assumed = replace(
+            assumed, items=[*assumed.items, "The new points start from these guesses."]
+        )
+    return [
+        *blocks,
+        Heading("How far to trust it"),
+        judged.trust,
+        judged.chart,
+        judged.tests,
+        assumed,
     ]
-    doubted = (key for key in best.values if key_of(key).uncertain and key not in best.own)
-    if readings := [f"{key_of(key).words} ({value_in_words(best, key)})" for key in doubted]:
-        sentences.append(f"Not confirmed against the box: {listing(readings)}")
-    return " ".join(map(sentence, sentences)) or "You have set or confirmed every rule in doubt."
 
 
 def _overall(outcome: Outcome) -> str:
