@@ -11,9 +11,11 @@ from reports.answer import Box, Sized
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.rule_differences import Change
 from reports.experiments.winners import winner_changes
+from simulator.matches.blocks import play_block
+from simulator.matches.match import Tally
 from simulator.matches.statistics import share
 from simulator.matches.tallies import WIN
-from tests.support import BASIC, match_of, runner, small_budgets, study_of
+from tests.support import BASIC, match_of, runner, small_budgets, study_of, write_plugin
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "untuned_players")
 SMALL = {"effort": "quick", "level": "heuristic", "jobs": 1}
@@ -59,6 +61,22 @@ def test_games_that_all_tie_never_differ():
     nothing |= {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.cities": [0]}
     found = changed_winners({"deck.cities": 6}, load_rules("basic", nothing))
     assert (found.winner_changes.value, found.winner_changes_unrelated) == (0, pytest.approx(0))
+
+
+def test_an_interpreted_house_rule_plays_on_one_side_alone():
+    source = """
+        import json
+
+        @house_rule
+        def gift(view):
+            return 5000 * json.loads(str(int(view.seat == 0)))
+    """
+    match = match_of("random", "random", plugins=[write_plugin(source)])
+    rules = match.rules.changed({"scoring.house_rules": ["gift"]})
+    block = play_block(replace(match, other_rules=rules).pickled, 0, 20)
+    (tally := Tally(2)).add(block.counts)
+    assert block.interpreted
+    assert tally["wins_moved"] == tally["seat_wins"][0, 1] > 0
 
 
 def test_the_largest_effect_leads_and_each_kind_is_told_once():

@@ -64,16 +64,18 @@ class Judgement:
     @property
     def verdict(self) -> str:
         today, best = self.outcome.today, self.outcome.best
-        faults = [figure_in_words(old) for old, _ in self.pairs if old.verdict == MISSED]
+        missed = [pair for pair in self.pairs if pair[0].verdict == MISSED]
+        was, now = ([figure_in_words(pair[side]) for pair in missed] for side in (0, 1))
         before, after = (distortion(each.measured[self.size]) for each in (today, best))
         sentences = [
             PROVISIONAL * self.outcome.unfit,
             f"With {self.size} players, {self.recommendation}.",
-            f"Today {before or clauses(faults)}." if before or faults else "",
+            f"Today {before or clauses(was)}." if before or was else "",
+            f"With the changes, {clauses(now)}." if now and self.changed and not after else "",
             verdict_in_words(
                 self._subject.capitalize(), [new for _, new in self.pairs], with_sizes=False
             ),
-            f"But in it {after}." if after and self.changed else "",
+            f"With the changes, {after}." if after and self.changed else "",
         ]
         return " ".join(filter(None, sentences))
 

@@ -11,7 +11,7 @@ from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
 from reports.words import SCALES, clauses, games, listing, percent, points, wins, with_players
 from simulator.matches.statistics import Estimate
 
-NOTE = "A goal is undecided while its 95% interval lies partly within what is wanted."
+NOTE = "A goal is met when its whole 95% interval is as wanted."
 GOAL_MEANINGS = {
     "paths": f"Even paths: {MEANINGS['path_balance']}",
     "seats": "Fair seats: A seat's edge is how many more games it wins than a fair share.",

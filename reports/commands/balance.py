@@ -123,17 +123,11 @@ def _brief(study: Study, judged: Judgement, overall: Sequence[str], effect: Chan
         ]
     assumed = assumptions(study)
     if any(outcome.best.rules[key] != study.rules[key] for key in study.rules.assumed):
-        assumed = replace(
-            assumed, items=[*assumed.items, "The new points start from these guesses."]
-        )
-    return [
-        *blocks,
-        Heading("How far to trust it"),
-        judged.trust,
-        judged.chart,
-        judged.tests,
-        assumed,
-    ]
+        derived = "The edition's points were derived from these, so they rest on a guess too."
+        at = len(study.rules.assumed)
+        assumed = replace(assumed, items=[*assumed.items[:at], derived, *assumed.items[at:]])
+    trust = [judged.trust, judged.tests]
+    return [*blocks, Heading("How far to trust it"), judged.chart, *trust, assumed]
 
 
 def _overall(outcome: Outcome) -> str:
