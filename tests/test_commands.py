@@ -45,7 +45,7 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
     printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
     assert "What Short does" in printed
     assert "Dragons and fairies: 1, instead of 2." in Path("out/answers.json").read_text()
-    assert "It shortens the game from 6 to 5 rounds" in printed
+    assert "shortens the game from 6 to 5 rounds" in " ".join(printed.split())
     assert "the deals cannot be the same" in " ".join(printed.split())
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50

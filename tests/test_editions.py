@@ -68,7 +68,7 @@ def test_an_interpreted_house_rule_plays_on_one_side_alone():
         import json
 
         @house_rule
-        def gift(view):
+        def gift(view, take):
             return 5000 * json.loads(str(int(view.seat == 0)))
     """
     match = match_of("random", "random", plugins=[write_plugin(source)])
