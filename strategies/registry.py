@@ -19,9 +19,9 @@ from strategies.network.weights import file_of, read_weights
 
 BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
-    *("learned", "medium", "easy", "analyst", "advised"),
+    *("learned", "medium", "easy", "analyst", "strategy_card", "advised"),
 )
-COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "advised")  # as `ask` needs them
+COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "strategy_card")  # for `ask`
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 FORMAT = 1  # of a tuned-player file

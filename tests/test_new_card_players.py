@@ -86,7 +86,7 @@ def fates(record, card):
                 lying.setdefault(move["row"], []).append(move["seat"])
 
 
-@pytest.mark.parametrize(("player", "most"), [("balanced", 0.2), ("advised", 0.2)])
+@pytest.mark.parametrize(("player", "most"), [("balanced", 0.2), ("strategy_card", 0.2)])
 def test_robbers_go_to_rivals(player, most):
     records = records_of(match_of(*[player] * 3, rules=MONASTERIES), 40)
     own = Counter(giver == taker for each in records for giver, taker in fates(each, "robber"))
@@ -142,7 +142,7 @@ def test_with_nothing_to_come_the_expected_end_is_the_real_one():
     assert end_worth.kept_worth(view, 0, 0, 1, 0) == pytest.approx(15 + 3 * 4 / 3, abs=0.2)
 
 
-@pytest.mark.parametrize("player", ["greedy", "balanced", "advised"])
+@pytest.mark.parametrize("player", ["greedy", "balanced", "advised", "strategy_card"])
 def test_the_players_play_legally_at_the_limits(player):
     assert tally_of(*[player] * 5, games=2, rules=EXTREME)["points"].any()
 

@@ -72,14 +72,17 @@ def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, c
 
 def test_the_text_has_the_figures_of_the_pages_for_players(asked):
     assert re.search(r"With 2 players: (Provisional.*?: )?A typical player ends on \d+", asked.text)
-    assert "if nobody has claimed yet" in asked.text
+    assert "the strategy card wins" in asked.text
 
 
 def test_the_advice_comes_as_a_player(asked):
     advice = asked.summary["advice"][1]
     player = match_of(str(asked.folder / advice["file"]), "random").lineup[0]
-    assert player.params == advice["params"]
-    assert asked.tables["advice-claim-4"]["1 rival"][4] == player.params["turn_5"]
+    assert player.params.items() <= advice["params"].items()
+    assert "turn_1" in advice["params"]
+    assert list(advice["among"])[::2] == ["heuristic", "easy", "learned", "greedy"]
+    card = (asked.folder / "strategy-card.html").read_text("utf-8")
+    assert f"counts at least {player.params['enough']:.0f}" in card
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from reports.experiments.equilibrium import equilibrium
 from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
-from simulator.matches.decision_statistics import score_edges
 from simulator.matches.match import Tally
+from simulator.matches.score_histograms import score_edges
 from simulator.matches.statistics import (
     Estimate,
     across,

@@ -1,24 +1,31 @@
-"""Regenerates the shipped tunings from the declared defaults. Run it with `make tune`."""
+"""Regenerates the shipped tunings from the declared defaults. Run it with `make tune`.
+
+`python -m tools.shipping cards` renews only the strategy cards.
+"""
 
 import json
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 from reports.experiments.line_search import STEPS
 from reports.experiments.readings import Variant, variants
+from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY
 from simulator.files import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
+from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, PRESETS
-from strategies.registry import CLEARED, SHIPPED, shipped
+from strategies.registry import CLEARED, SHIPPED, setting, shipped
+from strategies.strategy_card import strategy_card
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget
 
@@ -28,6 +35,7 @@ MAIN_SIZE = 4
 BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
 SPECIALIST = [Budget(20, 720, 0.07), Budget(28, 1_440, 0.04)]
 VARIANT = [Budget(24, 960, 0.05)]
+CARD = [Budget(14, 480, 0.04), Budget(15, 960, 0.015)]
 SHIPPED_STEPS = STEPS[:3]
 
 
@@ -60,6 +68,19 @@ def ship(runner: Runner) -> None:
         for seed, budget in enumerate(passes):
             roster = Roster(runner, seed, budget)
             shipped()[where] |= {role.key[1]: _tunings(roster, role) for role in roles}
+
+
+def ship_cards(runner: Runner) -> None:
+    for rules, size in product(map(load_rules, PRESETS), TABLE_SIZES):
+        card = default_player(strategy_card)
+        rivals = [Role("balanced", rules, size).start(tuning) for tuning in range(TUNINGS)]
+        for seed, budget in enumerate(CARD):
+            card = tuned_card(runner, rules, card, rivals, size, budget, seed)
+        numbers = {name: card.params[name] for name in strategy_card.parameters if name != "recall"}
+        shipped()[setting(rules, size)][strategy_card.name] = [numbers]
+
+
+def save() -> None:
     text = json.dumps({"format": FORMAT, "tunings": shipped()}, indent=1)
     write_text(SHIPPED, re.sub(r"\n {5}|\n {4}(?=\})", " ", text) + "\n")  # a player to a line
 
@@ -72,4 +93,8 @@ def _tunings(roster: Roster, role: Role) -> list[dict[str, float]]:
 
 if __name__ == "__main__":
     with ExitStack() as cleanup:
-        ship(Runner(Cores(), open_folder(Path("runs", "shipping"), cleanup)))
+        runner = Runner(Cores(), open_folder(Path("runs", "shipping"), cleanup))
+        if sys.argv[1:] != ["cards"]:
+            ship(runner)
+        ship_cards(runner)
+        save()

@@ -1,29 +1,42 @@
-"""A page of advice, fitted to the players' decisions. The strategy `advised` follows it."""
+"""The strategy card: a few numbers, tuned to win. The strategy `strategy_card` follows it."""
 
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import replace
 
-from reports.answer import Answer, Block, Cell, Heading, Sized, Table
+from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
+from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import PLAYERS, clauses, counted, figure, hundred, listing, percent, points
-from simulator.engine.cards import COLOURS
-from simulator.engine.state import Array
-from simulator.matches.decision_statistics import ROW_BINS, ROW_STEPS, TURNS, bin_start
+from reports.words import PLAYERS, hundred, listing
+from simulator.engine.cards import COLOUR_NAMES
 from simulator.matches.gifts import BEST_COLOUR, KIND_NAMES
-from simulator.matches.statistics import Estimate, quantile
+from simulator.matches.runner import Runner
+from simulator.matches.statistics import Estimate
 from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND
 from simulator.plugins.strategy import Player, default_player
-from strategies.advised import NEVER, SORT_NAMES, advised
-from strategies.registry import player_toml
+from simulator.rules.new_kinds import NewKind
+from simulator.rules.rule_set import Rules
+from strategies.advised import advised
+from strategies.greedy import greedy
+from strategies.registry import player_toml, setting, shipped, shipped_player
+from strategies.strategy_card import strategy_card
+from strategies.training.tuning import Budget, derived_seed, tune
 
+SHEET = "strategy-card.html"
 CARDS = ("person 1", "person 2", "person 3", "animal", "city", "joker")
-ROWS = ("richest", "2nd richest", "2nd poorest", "poorest")
-HARMFUL = (
-    " Hold back a card that costs points until you have claimed, and then lay it in the richest "
-    "row; if you must play it sooner, choose the poorest."
+ROWS = ("richest", "second richest", "second poorest", "poorest")
+FALLBACKS = {  # by table size
+    2: "",
+    3: " if one rival has yet to claim, and of the third richest if both have",
+    4: " if one rival has yet to claim, of the third richest if two have, and else of the poorest",
+}
+RIVALS = PLAYERS | {"greedy": "players who just grab points"}
+METHOD = (
+    "The card's numbers were tuned to win among the simpler players, under these rules. A program "
+    "that follows the card and nothing else then played on fresh deals: it is the PLAYER `{}`, "
+    "beside this file. No person's play has been measured."
 )
-EDGES = [bin_start(index, ROW_STEPS) for index in range(ROW_BINS + 1)]
 
 
 @question
@@ -33,195 +46,170 @@ def advice(study: Study) -> Answer:
     blocks: list[Block] = []
     summary, files = [], {}
     for size, experiment in experiments_of(study).items():
-        player = default_player(advised).but(**_claiming(experiment), **_hiding(experiment))
-        results = _results(experiment.again, player)
-        files[name := f"advised-{size}.toml"] = player_toml(player, f"Advice for {size} players.")
-        sheet = [
-            f"Read from the games of the {PLAYERS[study.level]}. {_verdict(experiment, results)}",
-            *_when_to_claim(experiment, player),
-            *_what_to_lay(experiment),
-            *_what_cards_are_worth(experiment),
-        ]
-        blocks.append(Sized(size, sheet, sheet="strategy-card.html"))
-        front.append(Sized(size, [_summary(experiment, player, results)]))
-        summary.append({"players": size, "file": name, "params": player.params, "among": results})
+        card = _card_for(replace(experiment, level="heuristic"))
+        results, name = _results(experiment.again, card), f"advised-{size}.toml"
+        files[name] = player_toml(card, f"The strategy card for {size} players.")
+        record = (
+            f"Followed exactly, the strategy card wins {hundred(results['heuristic'].value)} games "
+            f"in 100 among the simpler computer players, and {hundred(results['easy'].value)} "
+            f"among the easy ones. A fair share is {hundred(experiment.fair)}."
+        )
+        front.append(Sized(size, [record]))
+        limits = " The learned players beat it." * (results["learned"].high < experiment.fair)
+        limits += " It rests on scoring tables that are partly assumed." * bool(study.rules.assumed)
+        words = [*card_in_words(study.rules, card, size), Heading("How it does"), record + limits]
+        blocks.append(Sized(size, words, sheet=SHEET))
+        detail = [METHOD.format(name), *_tables(experiment, card, results)]
+        blocks.append(Sized(size, [Fold("How the card was made and tested", detail)]))
+        params = dict.fromkeys(advised.parameters) | {**card.params}  # released keys stay, as null
+        summary.append({"players": size, "file": name, "params": params, "among": results})
     return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
 
 
-def _summary(experiment: Experiment, player: Player, results: dict[str, Estimate]) -> str:
-    turn = (experiment.rules.hand(experiment.size) + 1) // 2
-    enough = _enough(player, min(turn, TURNS), experiment.size - 1)
-    claim = "wait" if isinstance(enough, str) else f"claim a row that counts {points(enough)}"
-    hiding = "".join(
-        f" Face down, prefer {_a(CARDS[sort])}." for sort in _hiding_order(experiment)[:1]
-    )
-    outcomes = {1: "beats", -1: "loses to", 0: "is not clearly better or worse than"}
-    rivals: dict[str, list[str]] = {}
-    for name in ("greedy", *experiment.study.levels):
-        who = PLAYERS.get(name, "players who just grab points")
-        rivals.setdefault(outcomes[results[name].plus(-experiment.fair).sign], []).append(who)
-    record = clauses(f"{outcome} {listing(who)}" for outcome, who in rivals.items())
-    return (
-        f"On turn {turn}, if nobody has claimed yet, {claim}.{hiding} The rest is on one page to "
-        f"print. Followed blindly, it {record}."
-    )
+def _card_for(simpler: Experiment) -> Player:
+    """The shipped card. Under other rules it is tuned again, unless that wins less."""
+    study, rules, size = simpler.study, simpler.rules, simpler.size
+    start = shipped_player(strategy_card, rules, size)
+    if strategy_card.name in shipped().get(setting(rules, size), {}):
+        return start
+    budget, seed = EFFORTS[study.effort].retuning, derived_seed(study.seed, f"card {size}")
+    found = tuned_card(study.runner, rules, start, simpler.usual, size, budget, seed)
+    return max(start, found, key=lambda each: simpler.wins([each], 1 / 8).value)
 
 
-def _a(card: str) -> str:
-    return f"a{'n' * (card == 'animal')} {card.replace('person', 'person worth')}"
-
-
-def _results(experiment: Experiment, player: Player) -> dict[str, Estimate]:
-    greedy = [default_player(experiment.study.strategies["greedy"])]
-    results = {each.level: each.wins([player], 1 / 4) for each in (experiment, experiment.other)}
-    return results | {"greedy": experiment.wins([player], 1 / 4, among=greedy)}
-
-
-def _verdict(experiment: Experiment, results: dict[str, Estimate]) -> str:
-    won = {name: hundred(each.value) for name, each in results.items()}
-    _, weaker = experiment.study.levels
-    return (
-        f"Of 100 games, a program that follows only this page wins {won['greedy']} among players "
-        f"who just grab points, {won[weaker]} among the {PLAYERS[weaker]} and {won['learned']} "
-        f"among the learned ones. A fair share is {hundred(experiment.fair)}."
-    )
-
-
-def _threshold(choices: Array) -> int:
-    """The threshold that is reached as often as the players claim, from their choices by bin."""
-    waits = choices[:, 0].sum()
-    return quantile(choices.sum(axis=1), EDGES, waits / choices.sum()) + 1 if waits else 0
-
-
-def _claiming(experiment: Experiment) -> dict[str, int]:
-    """A figure for each turn plus one for the rivals yet to claim, fitted to the thresholds."""
-    choices = experiment.mirror.total("claims")
-    claims = choices[..., 1].sum(axis=2).astype(float)
-    turns, rivals = cases = np.nonzero(claims)
-    terms = np.c_[np.eye(TURNS)[turns], np.eye(claims.shape[1])[rivals, 1:]]
-    weights, thresholds = np.sqrt(claims[cases]), [_threshold(each) for each in choices[cases]]
-    fit = np.linalg.lstsq(terms * weights[:, None], thresholds * weights)[0]
-    figures = {f"turn_{n + 1}": fit[n] if claims[n].any() else NEVER for n in range(TURNS)}
-    figures |= {f"rivals_{n}": each for n, each in enumerate([0, *fit[TURNS:]], 1)}
-    figures["stake"] = _threshold(experiment.mirror.total("stakes")) if claims.any() else NEVER
-    return {name: int(advised.parameters[name].nearest(each)) for name, each in figures.items()}
-
-
-def _hidden_when_held(experiment: Experiment) -> list[float]:
-    hidden, held = (experiment.mirror.total(name) for name in ("hidden", "held"))
-    return [laid.sum() / max(count, 1) for laid, count in zip(hidden, held, strict=True)]
-
-
-def _hiding_order(experiment: Experiment) -> list[int]:
-    """The sorts of card that are ever laid face down, the likeliest first."""
-    rates = _hidden_when_held(experiment)
-    return sorted(filter(rates.__getitem__, range(len(CARDS))), key=lambda sort: -rates[sort])
-
-
-def _hiding(experiment: Experiment) -> dict[str, int]:
-    liked = _hiding_order(experiment)
-    order = [liked.index(sort) if sort in liked else len(liked) for sort in range(len(CARDS))]
-    rows = experiment.mirror.total("hidden").argmax(axis=1)
-    return {
-        f"{name}_{sort}": int(figures[index]) + 1
-        for name, figures in (("order", order), ("row", rows))
-        for index, sort in enumerate(SORT_NAMES)
+def tuned_card(
+    runner: Runner,
+    rules: Rules,
+    start: Player,
+    rivals: Sequence[Player],
+    size: int,
+    budget: Budget,
+    seed: int,
+) -> Player:
+    """Tuned among each of the rivals in turn. Numbers that the rules have no use for are left."""
+    unused = {
+        "kept": not any(map(_at_the_end, rules.kinds)),
+        "unknown": not rules["scoring.stray_card"],
     }
+    start = replace(start, given=frozenset(filter(unused.get, unused)))
+    return tune(
+        runner,
+        rules,
+        start,
+        lambda _, champions: [rivals[len(champions) % len(rivals)]] * (size - 1),
+        budget,
+        seed,
+    )
 
 
-def _enough(player: Player, turn: int, rivals: int) -> float | str:
-    base = player.params[f"turn_{turn}"]
-    return "wait" if base == NEVER else max(base + player.params[f"rivals_{rivals}"], 0)
+def _results(experiment: Experiment, card: Player) -> dict[str, Estimate]:
+    """Its win share at a table of each level, and of `greedy`."""
+    levels = dict.fromkeys(("heuristic", "easy", *experiment.study.levels, "learned"))
+    results = {level: replace(experiment, level=level).wins([card], 1 / 3) for level in levels}
+    return results | {"greedy": experiment.wins([card], 1 / 8, among=default_player(greedy))}
 
 
-def _when_to_claim(experiment: Experiment, player: Player) -> list[Block]:
-    hand, waiting = experiment.rules.hand(experiment.size), range(1, experiment.size)
-    stake = player.params["stake"]
-    cities = experiment.rules["scoring.cities"][-1] // COLOURS
-    kept = "".join(
-        f"each {kind.name}, "
-        for kind in experiment.rules.kinds
-        if sum([*kind.sets[:1], *kind.majority[:1]]) > 0
+def card_in_words(rules: Rules, card: Player, size: int) -> list[Block]:
+    p = {name: int(value) for name, value in card.params.items()}
+    enough = str(p["enough"]) + f" + {p['per_card']} for each card you hold" * bool(p["per_card"])
+    decoy = (
+        f"Face down: lay a decoy in the {ROWS[p['decoy_row'] - 1]} row. Use the card that adds "
+        "least to its count."
+    )
+    harmful = (
+        "Except as a decoy, hold back a card that lowers its row's count. Once you have claimed, "
+        "play it first, in the richest row you can; if you must play it sooner, in the poorest."
     )
     return [
-        Heading("When to claim"),
-        f"Count what each row would score you this round. Add {cities} for each city, each animal "
-        f"for your largest herd, each joker for either, {kept}and each face-down card that you "
-        "don't know. Claim the richest row once it reaches the figure below.",
-        Table(
-            f"claim-{experiment.size}",
-            "Points that the row must count, by how many rivals have yet to claim",
-            {"Your turn": "text"} | {counted(rivals, "rival"): "count" for rivals in waiting},
-            [
-                [
-                    f"{turn}{' or later' * (turn == TURNS < hand)}",
-                    *(_enough(player, turn, n) for n in waiting),
-                ]
-                for turn in range(1, min(hand, TURNS) + 1)
-            ],
-        ),
-        f"Also claim it if it counts {stake:.0f} more than the best row that would be left if each "
-        "of those rivals took one first. "
-        * (stake < NEVER)
-        + "Once all rivals have claimed, build up the richest row, and claim on your last turn.",
+        Heading("Count each row"),
+        "Start with what claiming it now would add to your score this round, from the cards you "
+        "know" + ", cashing every stray" * bool(rules["scoring.stray_card"]) + ".",
+        *_extras(rules, p),
+        Heading("Claim, or wait?"),
+        f"Your fallback is the count of the second richest row{FALLBACKS[min(size, 4)]}.",
+        f"Claim the richest row if it counts at least {enough} + half your fallback.",
+        "If only you have yet to claim, wait, and play the card that leaves its row richest.",
+        "With no card left, claim the richest row.",
+        Heading("Otherwise, play a card"),
+        *[decoy] * bool(rules["play.face_down"]),
+        "Face up: play the card that leaves its row poorest.",
+        *[harmful] * bool(rules.kinds),
+        Heading("Small print"),
+        "Put an animal joker in the herd where it adds most now; on a tie, the larger. Other "
+        f"ties go by colour ({', '.join(COLOUR_NAMES)}, jokers), and then to the lowest person, "
+        "an animal, a city, the dragon or fairy." + _new_cards_last(rules),
     ]
 
 
-def _what_to_lay(experiment: Experiment) -> list[Block]:
-    hidden, rates = experiment.mirror.total("hidden"), _hidden_when_held(experiment)
-    rows: list[list[Cell]] = [
-        [
-            CARDS[sort].capitalize(),
-            percent(rates[sort]),
-            f"{ROWS[hidden[sort].argmax()]} ({percent(hidden[sort].max() / hidden[sort].sum())})",
-        ]
-        for sort in _hiding_order(experiment)
-    ]
-    columns = {"Card": "text", "Chosen if held": "plain", "Usual row": "text"}
-    title = "Face down, lay the first of these that you hold"
-    note = "New cards come last, in the poorest row." * bool(experiment.rules.kinds)
-    return [
-        Heading("What to lay"),
-        *([Table(f"face-down-{experiment.size}", title, columns, rows, note)] if rows else []),
-        "Otherwise, while a rival may claim, play the card that leaves its row poorest. This rule "
-        "of thumb was not read from the games." + HARMFUL * bool(experiment.rules.kinds),
-    ]
+def _extras(rules: Rules, p: dict[str, int]) -> list[str]:
+    unknown = [f"count it among the persons, as one worth {p['unknown_person']}"] * bool(
+        p["unknown_person"]
+    )
+    unknown += [f"add {p['unknown']}"] * bool(p["unknown"])
+    lines = [f"A rival's face-down card: {listing(unknown or ['ignore it'])}."]
+    lines *= bool(rules["play.face_down"])
+    lines += [f"A city or city joker: add {p['city']}."] * bool(p["city"])
+    animal = f"An animal or animal joker: add {p['animal']} for each round after this one."
+    lines += [animal] * bool(p["animal"])
+    return lines + _new_cards(rules, p)
 
 
-def _what_cards_are_worth(experiment: Experiment) -> list[Block]:
+def _new_cards(rules: Rules, p: dict[str, int]) -> list[str]:
+    """Kinds that count alike share a line, which keeps the numbers few."""
+    names: dict[str, list[str]] = {}
+    for kind in rules.kinds:
+        parts = ["add as for one animal"] * bool(kind.animals and p["animal"])
+        way = "add" if _at_the_end(kind) > 0 else "subtract"
+        parts += [f"{way} {p['kept']}"] * bool(_at_the_end(kind) and p["kept"])
+        names.setdefault(listing(parts or ["only what it scores now"]), []).append(kind.name)
+    return [f"Each {listing(kinds, 'or')}: {words}." for words, kinds in names.items()]
+
+
+def _at_the_end(kind: NewKind) -> int:
+    """Above 0 if keeping such cards pays, and below if it costs."""
+    return sum([*kind.sets[-1:], *kind.majority[:1]])
+
+
+def _new_cards_last(rules: Rules) -> str:
+    names = ", ".join(kind.name for kind in rules.kinds)
+    return f" New cards come last: {names}." * bool(names)
+
+
+def _tables(experiment: Experiment, card: Player, results: dict[str, Estimate]) -> list[Block]:
+    size, p, hand = experiment.size, card.params, experiment.rules.hand(experiment.size)
     rounds = {"First round": FIRST_ROUND, "Last round": LAST_ROUND}
     cards = dict(zip(KIND_NAMES, CARDS, strict=False))
+    cards |= {BEST_COLOUR["animal"]: "animal for your largest herd"}
     cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
-    rows: list[list[Cell]] = [
+    worths: list[list[Cell]] = [
         [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
         for name, words in cards.items()
     ]
-    columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
     return [
-        Heading("What cards are worth"),
         Table(
-            f"cards-{experiment.size}",
-            "Final points from one more card, at once and later",
-            columns,
-            rows,
+            f"wins-{size}",
+            "Games that the card wins",
+            {"Among": "text", "Wins": "share"},
+            [[RIVALS[name].capitalize(), wins] for name, wins in results.items()],
         ),
-        Heading("One herd or several"),
-        _herds(experiment),
+        Table(
+            f"cards-{size}",
+            "Final points from one more card",
+            {"Card": "text"} | dict.fromkeys(rounds, "number"),
+            worths,
+        ),
+        Table(
+            f"claim-{size}",
+            "What a row must count to be claimed, besides half the fallback",
+            {"Your turn": "count", "Count": "count"},
+            [[turn + 1, p["enough"] + p["per_card"] * (hand - turn)] for turn in range(hand)],
+            on_page=False,
+        ),
+        Table(
+            f"face-down-{size}",
+            "What to lay face down",
+            {"Card": "text", "Usual row": "text"},
+            [["The one that adds least", ROWS[int(p["decoy_row"]) - 1]]],
+            on_page=False,
+        ),
     ]
-
-
-def _herds(experiment: Experiment) -> str:
-    largest, anywhere = (
-        experiment.worth(name).points for name in (BEST_COLOUR["animal"], "animal")
-    )
-    verdict = {1: "Favour your largest herd", -1: "Spread your animals over several herds"}.get(
-        largest.minus(anywhere).sign, "Neither is clearly better"
-    )
-    sizes = experiment.mirror.total("herd_sizes") / (
-        experiment.mirror.total("games") * experiment.size
-    )
-    return (
-        f"{verdict}: an animal that joins the largest is worth {points(largest.value)}, and one of "
-        f"any colour {figure(anywhere.value, 'count')}. These players end with herds of "
-        f"{listing(map(figure, sizes))} animals on average."
-    )

@@ -4,7 +4,7 @@ from reports.experiments.study import Study
 from reports.question import question
 from reports.words import SOURCE_WORDS, figure, points
 from simulator.engine.cards import SOURCE_NAMES
-from simulator.matches.decision_statistics import SCORE_BINS, TOTAL, WINNER, score_edges
+from simulator.matches.score_histograms import SCORE_BINS, TOTAL, WINNER, score_edges
 from simulator.matches.statistics import quantile
 
 RANGE = {"low": 0.05, "typical": 0.5, "high": 0.95}

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from simulator.engine.cards import MAX_NEW_KINDS, MAX_PLAYERS, SOURCES
 from simulator.engine.new_cards import count_kind
-from simulator.engine.phases import OVER, SHOW, TAKE, TURN, begin, decide, step
+from simulator.engine.phases import OVER, SHOW, TAKE, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
-from simulator.matches.decision_statistics import watch_choice
 from simulator.matches.gifts import Gifts, count_gifts, draw_gifts, give_cards
 from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
 from simulator.native.jit import compiled, inlined
@@ -73,8 +72,6 @@ def _play_game(chunk: Chunk, is_listed: bool) -> None:
         phase, seat, choice = table._phase, table._mover, decide(game)
         if phase == TAKE and chunk.gifts.kinds:
             give_cards(chunk.gifts, game)
-        if chunk.watched and phase == TURN:
-            watch_choice(chunk.counts.decisions, game, choice)
         step(game, choice)
         if chunk.watched:
             watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)

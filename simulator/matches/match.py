@@ -30,11 +30,9 @@ from simulator.plugins.serialization import dumps
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules, plain
 
-_COUNTS: Any = COUNTS.fields
-_INNER: Any = [_COUNTS["decisions"], (PAIR_COUNTS, COUNTS.itemsize)]  # each with its offset
+_PARTS: Any = [(COUNTS, 0), (PAIR_COUNTS, COUNTS.itemsize)]  # each with its offset
 _FIELDS = {
-    **_COUNTS,
-    **{n: (kind, start + at) for part, start in _INNER for n, (kind, at) in part.fields.items()},
+    name: (kind, start + at) for part, start in _PARTS for name, (kind, at) in part.fields.items()
 }
 
 

@@ -21,7 +21,7 @@ from simulator.engine.phases import ROUND_END, TURN
 from simulator.engine.points import chest_score, herds_points, join_herds
 from simulator.engine.state import Array, GameState, Table, dtype_of
 from simulator.engine.turns import seats
-from simulator.matches.decision_statistics import DecisionCounts, watch_ending
+from simulator.matches.score_histograms import SCORE_BINS, WINNER, count_final_points
 from simulator.native.jit import compiled, inlined
 
 WIN = 60  # units in a win, so that any tie divides it
@@ -51,7 +51,7 @@ class Counts:
     jokers: Moments  # the whole table's points from each kind
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
     chests_decided: int  # with any other scoring at the end
-    decisions: DecisionCounts
+    final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
     # Only in matches with gifts, moments by kind and by when it was given:
     gifts: Annotated[Array, int, MAX_GIFTS, _TIMES, GIFT_FIGURES + 1, GIFT_FIGURES]
 
@@ -143,7 +143,7 @@ def _watch_round(game: GameState, notes: Notes, played: int) -> None:
 @inlined
 def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
     _watch_race(counts, game, notes)
-    watch_ending(counts.decisions, game)
+    count_final_points(counts.final_points, game)
     table = game.table
     for seat in seats(table):
         notes.values[seat] = table.scores[seat]
