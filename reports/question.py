@@ -13,7 +13,7 @@ from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
 
 BUILT_IN = (
     *("animals_vs_cities", "persons", "seats", "timing", "luck"),
-    *("bluffing", "memory", "comebacks", "jokers", "cards"),
+    *("bluffing", "memory", "comebacks", "jokers", "cards", "decisions"),
 )
 FOR_PLAYERS = ("scores", "advice")  # pages that follow the questions, and are asked for like them
 

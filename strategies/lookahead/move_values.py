@@ -127,6 +127,11 @@ class Analysis:
         (results,) = self._rollouts([NONE], self._deals(deals), whole=residuals is None)
         return list(_wins(results, residuals).mean(axis=0).tolist())
 
+    def final_scores(self, moves: Sequence[int], deals: int, whole: bool = False) -> Array:
+        """By move, fresh deal and seat. Where it may, it gives forecasts, up to a constant."""
+        whole = whole or not self._can_forecast
+        return self._rollouts(moves, self._deals(deals), whole)[:, :, FORECAST]
+
     def _fresh_seed(self) -> int:
         return int(self._rng.integers(2**62))
 
