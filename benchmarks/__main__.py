@@ -9,6 +9,7 @@ PARTS = {
     "core": one_core.measure,
     "network": network.measure,
     "release": release.measure,
+    "ask": release.main_job,
     "strength": strength.measure,
     "waits": commands.waits,
     "scaling": commands.scaling,

@@ -1,12 +1,15 @@
-"""The boxed game against release 0a66564 from git's history, and an expansion against that game."""
+"""Today against release 0a66564, from git's history: the boxed game, and the main job."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks import medians, show
 
@@ -28,25 +31,30 @@ for line in sys.stdin:
 """
 
 
+@contextmanager
+def _versions() -> Iterator[dict[str, Path]]:
+    with tempfile.TemporaryDirectory() as old:
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=old, check=True)
+        yield {"old": Path(old), "new": ROOT}
+
+
+def _python(folder: Path, *words: str, **streams: Any) -> subprocess.Popen[str]:
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return subprocess.Popen(
+        [sys.executable, *words], cwd=folder, env=environment, text=True, **streams
+    )
+
+
 def measure(repeats: int) -> None:
     def rate(timer: subprocess.Popen[str], name: str, rules: str = "basic") -> float:
         print(name, GAMES[name], rules, file=timer.stdin, flush=True)
         return float(timer.stdout.readline())
 
     with ExitStack() as cleanup:
-        old = cleanup.enter_context(tempfile.TemporaryDirectory())
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=old, check=True)
         measures = {}
-        for version, folder in (("old", old), ("new", ROOT)):
-            timer = subprocess.Popen(
-                [sys.executable, "-c", TIMER],
-                cwd=folder,
-                env=os.environ | {"PYTHONPATH": str(folder)},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-            )
+        for version, folder in cleanup.enter_context(_versions()).items():
+            timer = _python(folder, "-c", TIMER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             cleanup.enter_context(timer)
             measures |= {f"{version} {name}": partial(rate, timer, name) for name in GAMES}
         measures["expansion"] = partial(rate, timer, "balanced", EXPANSION)
@@ -58,3 +66,34 @@ def measure(repeats: int) -> None:
         rates["expansion"] / rates["new balanced"],
         "times",
     )
+
+
+def main_job(repeats: int) -> None:
+    """Once, whatever `repeats` is: the versions run side by side, and so meet the same load."""
+    with _versions() as folders:
+        _ask(folders, "--games", "1")  # compiles
+        (old_time, old), (new_time, new) = _ask(folders)
+    show(f"ask --players 4: processor time, today / at {RELEASE}", new_time / old_time, "times")
+    show("  games", new["games"] / old["games"], "times")
+    findings = {each["question"]: each["findings"][0] for each in new["answers"]}
+    for answer in old["answers"]:
+        name, (was,) = answer["question"], answer["findings"]
+        for key in sorted(was.keys() & {"effect_ci", "break_even_factor_ci"}, reverse=True):
+            (low, high), (old_low, old_high) = findings[name][key], was[key]
+            show(f"  width of {name} {key}", (high - low) / (old_high - old_low), "times")
+
+
+def _ask(folders: dict[str, Path], *options: str) -> list[tuple[float, Any]]:
+    """Each version's processor seconds and summary. With one job, a process plays its own games."""
+    words = ["-m", "cardcassonne", "ask", "--players", "4", "--jobs", "1", *options, "--out"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with tempfile.TemporaryDirectory() as runs:
+        started = {
+            Path(runs, name): _python(folder, *words, str(Path(runs, name)), **quiet)
+            for name, folder in folders.items()
+        }
+        usages = {out: os.wait4(process.pid, 0)[2] for out, process in started.items()}
+        return [
+            (usage.ru_utime + usage.ru_stime, json.loads((out / "summary.json").read_text("utf-8")))
+            for out, usage in usages.items()
+        ]
