@@ -5,16 +5,17 @@ import re
 import shlex
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.experiments.experiment import Experiment, experiments_of
-from reports.experiments.findings import Effect
+from reports.experiments.experiment import Experiment, PooledTallies, experiments_of
+from reports.experiments.findings import NO_SIDE, Effect, disagreement
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import path_balance
 from reports.experiments.readings import variants
-from reports.experiments.seating import seats_verdict
+from reports.experiments.seating import seats_verdict, starts_in
 from reports.questions import (
     animals_vs_cities,
     bluffing,
@@ -27,7 +28,10 @@ from reports.questions import (
     timing,
 )
 from reports.questions.paths.crowding import gains_alone
+from simulator.matches.statistics import across
+from strategies.network.weights import NETWORKS
 from tests.support import EXAMPLES, match_of, small_budgets, study_of, typed
+from tests.test_statistics import tally_with
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 SMALL = {"effort": "quick", "players": 4}
@@ -36,6 +40,9 @@ NO_PATHS = {"scoring.animals": [0], "scoring.cities": [0]}
 NO_POINTS = NO_JOKERS | NO_PATHS | {"deck.persons": [0, 0, 0], "deal.rounds": 2}
 ONLY_FULL_SETS = NO_JOKERS | NO_PATHS | {"scoring.cities": [0, 0, 0, 30], "scoring.person_cap": 1}
 ONE_JOKER = NO_JOKERS | {"deck.bonus_jokers": 1}
+EFFECTS = {"animals-vs-cities": animals_vs_cities.LEAD, "persons": persons.COST}
+EFFECTS |= {"seats": seats.LEAD, "timing": timing.COST, "luck": luck.EDGE, "memory": memory.WORTH}
+EFFECTS |= {"bluffing": bluffing.WORTH, "comebacks": comebacks.EDGE, "jokers": jokers.DECIDED}
 
 
 def answer(question, **options):
@@ -115,7 +122,8 @@ def test_a_richer_table_wins_at_both_levels(path, factor):
     assert f"{path.capitalize()} pay more:" in text
     assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "heuristic", True)
     assert finding["effect_ci"] == finding["levels"]["heuristic"]["effect_ci"]
-    for level in finding["levels"].values():
+    assert list(finding["levels"]) == ["learned", "heuristic", "easy"]
+    for level in (finding["levels"][name] for name in ("learned", "heuristic")):
         assert level["verdict"] == path
         assert (level["break_even_factor"] > 1) == (path == "animals")
     assert (finding["animal_card_points"] > finding["city_card_points"]) == (path == "animals")
@@ -125,7 +133,7 @@ def test_a_richer_table_wins_at_both_levels(path, factor):
 
 
 def test_with_both_tables_at_zero_neither_matters():
-    assert "Neither matters" in answer("animals-vs-cities", set=NO_PATHS, games=12)[0]
+    assert "neither matters" in answer("animals-vs-cities", set=NO_PATHS, games=12)[0]
 
 
 def test_weaker_rivals_are_not_taken_for_an_empty_path():
@@ -149,7 +157,9 @@ def test_a_fresh_test_has_fresh_tunings():
 
 
 def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
-    assert [each.params["network"] for each in experiment_of(level="learned").usual] == [0, 1, 2]
+    assert [each.params["network"] for each in experiment_of(level="learned").usual] == [
+        *range(NETWORKS)
+    ]
     _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
     assert (summary["level"], finding["provisional"]) == ("learned", True)
     assert "one of the simpler players wins" in summary["warnings"][0]
@@ -158,26 +168,76 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
 
 
 @pytest.mark.parametrize(
-    ("learned", "says"),
+    ("easy", "says"),
     [
-        (0.09, "Simpler computer players agree."),
-        (
-            0.03,
-            "The stronger, learned players shrink the lead to 3 games in 100: among simpler",
-        ),
-        (-0.04, "reverse this: among simpler computer players, the lead is 9 games in 100."),
+        (0.09, ""),
+        (0.03, " The lead is 9 games in 100 here, but 3 among easy players."),
+        (0.01, " The answer differs among easy players, where the lead is 1 game in 100."),
+        (-0.04, " The answer differs among easy players, where the lag is 4 games in 100."),
     ],
 )
-def test_a_headline_says_whether_the_levels_agree(learned, says):
+def test_a_headline_says_when_another_level_differs(easy, says):
     def of(experiment):
-        value = learned if experiment.level == "learned" else 0.09
+        value = easy if experiment.level == "easy" else 0.09
         return Estimate(value, value - 0.005, value + 0.005)
 
-    effect = Effect("", of, ("up", "down"), ("the lead", "the lag"))
-    experiment = experiment_of(
-        level="learned", games=240, learned=match_of(*["learned"] * 4).lineup[0]
-    )
-    assert says in effect.finding(experiment, "So.").headline
+    effect = Effect("", of, ("up", "down"), {"up": "Up"}, ("the lead", "the lag"))
+    experiment = experiment_of(level="learned")
+    finding = effect.finding(experiment, "so", checks=[experiment.other, experiment.easy])
+    assert finding.headline == f"Up: so.{says}"
+    assert list(finding.levels) == ["learned", "heuristic", "easy"]
+
+
+@pytest.mark.parametrize(
+    ("truths", "least", "most"),
+    [([0] * 6, 0, 0.06), ([0.2, 0.3, 0.4], 0, 0), ([-0.14, 0.24, -0.06], 1, 1)],
+)
+def test_networks_are_said_to_disagree_only_when_they_do(truths, least, most):
+    experiment = experiment_of(level="learned")
+    said = [
+        disagreement(experiment, across([Estimate(x, x - 0.039, x + 0.039) for x in row]), "it")
+        for row in np.random.default_rng(0).normal(truths, 0.02, (300, len(truths))).tolist()
+    ]
+    assert least <= np.mean(["The networks disagree" in each for each in said]) <= most
+
+
+class PlantedSeats(Experiment):
+    """Each seat's wins follow its points: the planted ones, and its head start."""
+
+    planted = ()
+
+    def play_equals(self, weight, head_starts=(), **_):
+        points = np.add(self.planted, starts_in(self.rules, self.size), dtype=float)
+        points[: len(head_starts)] += head_starts
+        odds, games = np.exp((points - points.max()) / 20), int(self.study.games * weight)
+        tally = tally_with(np.round(games * odds / odds.sum()).astype(int).tolist())
+        tally["seat_wins"][:], tally["scores"][0, 0] = tally["wins"], 180 * self.size * tally.games
+        return PooledTallies([tally])
+
+
+@pytest.mark.parametrize(
+    ("points", "games", "verdict", "opening", "change"),
+    [
+        ([0, 0, 0, 0], 50_000, "even", "No:", None),
+        ([0, 0, 0, 1.5], 5000, "dealer", "Yes, the dealer", None),
+        ([0, 0, 0, 3], 300, "undecided", "Undecided:", None),
+        ([0, 0, 0, 9], 5000, "dealer", "Yes, the dealer", "9, 9, 9 and 0"),
+        ([9, 0, 9, 9], 5000, "uneven", "Yes:", "0, 9, 0 and 0"),
+        ([6, 0], 5000, "first player", "Yes, the first", "0 and 6"),
+        ([999, 0], 5000, "first player", "Yes, the first", "one game from each seat"),
+    ],
+)
+def test_the_seats_headline_verdict_and_change_agree(
+    points, games, verdict, opening, change, monkeypatch
+):
+    monkeypatch.setattr(PlantedSeats, "planted", points)
+    study = study_of(sizes=[len(points)], games=games)
+    experiment = PlantedSeats(study, len(points), study.rules, "learned")
+    finding = seats._finding(experiment, seats._seats(experiment))
+    assert (finding.verdict, finding.headline[: len(opening)]) == (verdict, opening)
+    assert finding.details["seats_verdict"] == (verdict if verdict in NO_SIDE else "uneven")
+    assert [change in each.what for each in finding.changes] == [True] * bool(change)
+    assert ("too little" in finding.headline) == (verdict not in NO_SIDE and not change)
 
 
 def test_unfit_players_are_found_out_and_fit_ones_are_not():
@@ -212,11 +272,17 @@ def test_a_plug_ins_question_claims_no_level():
     assert "learned" not in result._report.note
 
 
-def test_one_table_size_gets_both_levels_in_a_sentence():
-    result = cardcassonne.ask("jokers", games=12, **SMALL)
-    *_, table, words = result._report.answers["jokers"].blocks
-    assert (table.on_page, len(result.tables["jokers-findings"])) == (False, 1)
-    assert re.search(r"\) among learned players, and .*\) among simpler players", words)
+def test_a_head_start_that_decides_every_game_is_dropped_and_the_words_stay_sensible():
+    options = {"players": 2, "games": 60, "learned": "learned"}
+    changes = head_starts(10_000, 0) | {"deal.rounds": 1}
+    names = ["seats", "animals-vs-cities", "scores"]
+    result = cardcassonne.ask(names, set=changes, **SMALL | options)
+    by_seat, by_path = (each["findings"][0] for each in result.summary["answers"])
+    assert (by_seat["verdict"], len(by_seat["suggestions"])) == ("first player", 1)
+    assert max(by_seat["head_starts"]) < 10
+    assert "little else matters" in by_path["headline"]
+    assert "suggestions" not in by_path
+    assert "winner has about 10,000" in result.text
 
 
 def test_questions_say_when_their_subject_is_missing():
@@ -283,6 +349,11 @@ def test_seats_are_not_called_level_on_thin_evidence():
 def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
     assert [len(each["findings"]) for each in summary["answers"]] == [1] * 10
+    found = {each["question"]: each["findings"][0] for each in summary["answers"]}
+    for name, effect in EFFECTS.items():
+        if (verdict := found[name]["verdict"]) != "none":
+            assert f"{effect.answers.get(verdict, 'Undecided')}: " in found[name]["headline"]
+        assert verdict not in NO_SIDE or "suggestions" not in found[name]
     json.dumps(summary, allow_nan=False)
 
 

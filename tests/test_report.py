@@ -50,7 +50,7 @@ def test_the_folder_holds_what_it_promises(asked):
         assert [each["players"] for each in answer["findings"]] == [2, 4]
         for finding in answer["findings"]:
             assert finding["effect_ci"][0] <= finding["effect"] <= finding["effect_ci"][1]
-            assert list(finding["levels"]) == ["learned", "heuristic"]
+            assert list(finding["levels"])[:2] == ["learned", "heuristic"]
             assert str(escape(finding["headline"])) in page
     assert "<code>game.html</code>" in page
     assert (asked.folder / "game.html").exists()

@@ -1,11 +1,14 @@
 import math
+from functools import partial
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 import pytest
 
 from reports.commands.tournament import _gap, cycles
 from reports.experiments.equilibrium import equilibrium
+from reports.experiments.experiment import sequential
 from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
@@ -87,6 +90,20 @@ def test_luck_alone_makes_none_of_many_figures_stand_out():
     families = [[pooled(chance, 3, 0, truth=0) for _ in range(12)] for _ in range(300)]
     assert np.mean([any(each.picked_from(12).sign for each in row) for row in families]) < 0.05
     assert np.mean([any(each.sign for each in row) for row in families]) > 0.08
+
+
+@pytest.mark.parametrize(("truth", "early"), [(0, 0), (0.02, 0.04), (0.04, 0.21), (0.1, 0.99)])
+def test_a_sequential_figure_covers_the_truth_and_stops_when_it_is_clear(truth, early):
+    """All the games have an error of 0.01, and include those of the first look."""
+
+    def after(quarters, part):
+        value, half = fmean(quarters[: int(4 * part)]), 0.0196 / math.sqrt(part)
+        return Estimate(value, value - half, value + half)
+
+    runs = np.random.default_rng(0).normal(truth, 0.02, (4000, 4)).tolist()
+    found = [sequential(partial(after, quarters)) for quarters in runs]
+    assert coverage(found, truth) > 0.94
+    assert np.mean([each.half_width > 0.02 for each in found]) == pytest.approx(early, abs=0.02)
 
 
 def test_a_difference_is_taken_copy_by_copy():

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from reports.questions.paths.trust import in_words
+from reports.questions.paths.trust import outcomes, upset
 from reports.words import costs, crossing_text, fares, interval, wins
 from simulator.matches.statistics import Estimate
 
@@ -32,15 +32,17 @@ def test_wins_stand_beside_a_fair_share():
 
 
 @pytest.mark.parametrize(
-    ("other", "says"),
+    ("other", "says", "upsets"),
     [
-        ("animals", "The verdict holds under every other reading that was tried."),
-        ("undecided", "No other reading overturns the verdict, but it is undecided with B."),
-        ("cities", "The verdict depends on how the rules are read: cities lead with B."),
+        (0.2, "animals also lead by 9 A and by 20 B", False),
+        (0.025, "animals also lead by 9 A, and it is undecided B", False),
+        (-0.05, "animals also lead by 9 A, and cities lead by 5 B", True),
     ],
 )
-def test_only_another_verdict_upsets_ours(other, says):
-    assert in_words("animals", {"A": "animals", "B": other}) == says
+def test_only_another_verdict_upsets_ours(other, says, upsets):
+    leads = {name: Estimate(x, x - 0.03, x + 0.03) for name, x in (("A", 0.09), ("B", other))}
+    assert outcomes("animals", leads) == says
+    assert upset("animals", leads).endswith("read: cities lead by 5 with B.") == upsets
 
 
 def test_an_open_ended_crossing():

@@ -19,6 +19,9 @@ from strategies.training.roster import RIVALS, Role
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
+EASY = 0.4  # of the games, for the easy players where they only check another level
+FIRST_LOOK = 1 / 4  # of the games of a sequential figure
+STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
 GIFTED = 1.5  # of the effort's games have a gift of any one kind, in the games that price cards
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
@@ -77,6 +80,11 @@ class Experiment:
     def other(self) -> "Experiment":
         """The other level of play."""
         return replace(self, level=OTHER_LEVEL[self.level])
+
+    @cached_property
+    def easy(self) -> "Experiment":
+        """The level that stands for casual play."""
+        return self if self.level == "easy" else replace(self, level="easy").longer(EASY)
 
     @cached_property
     def usual(self) -> Copies:
@@ -163,6 +171,12 @@ class Experiment:
         by_copy = (gift_worth(tally, kind, when) for tally in self.gifted.by_copy)
         points, wins = map(across, zip(*by_copy, strict=True))
         return Worth(points, wins.within(-self.fair, 1 - self.fair))
+
+
+def sequential(of: Callable[[float], Estimate], count: int = 1) -> Estimate:
+    """One of `count` figures: from a part of its games if its sign is then clear, else from all."""
+    first = of(FIRST_LOOK).picked_from(count * STRICTNESS)
+    return first if first.sign else of(1).picked_from(count)
 
 
 def experiments_of(

@@ -1,14 +1,16 @@
-"""What the built-in questions share: a headline effect, measured at both levels of play."""
+"""What the built-in questions share: an effect, one judgement of it, and the words that follow."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import comb
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Cell, Finding, Heading, Table
-from reports.experiments.context import StudyContext
+from reports.answer import Answer, Block, Cell, Finding, Fold, Sized, Table
+from reports.experiments.context import LEVELS, StudyContext
 from reports.experiments.experiment import Experiment
-from reports.experiments.fitness import other_level_wins
-from reports.words import PLAYERS, clauses, games, hundred, sentence, shown
-from simulator.matches.statistics import MARGIN, Estimate
+from reports.words import PLAYERS, games, hundred, listing, sentence, shown
+from simulator.matches.statistics import MARGIN, Estimate, Pooled
+
+NO_SIDE = ("even", "undecided")  # the verdicts that call for no change
 
 
 class Effect(NamedTuple):
@@ -17,95 +19,113 @@ class Effect(NamedTuple):
     title: str
     of: Callable[[Experiment], Estimate]
     verdicts: tuple[str, str]
-    subjects: tuple[str, str]  # as it reads in a sentence
+    answers: Mapping[str, str]  # the words that a headline opens with, by verdict
+    subjects: tuple[str, str] = ("", "")  # as it reads in a sentence; or else:
     above_fair: int = 0  # 1 or -1, if it is how far one player wins above or below a fair share
+    judge: Callable[[Experiment], str] | None = None  # where the effect alone cannot tell
+
+    def verdict(self, experiment: Experiment) -> str:
+        """The one judgement, from which headline, verdict and changes follow."""
+        return self.judge(experiment) if self.judge else self.of(experiment).verdict(*self.verdicts)
+
+    def opening(self, experiment: Experiment, evidence: str) -> str:
+        return f"{self.answers.get(self.verdict(experiment), 'Undecided')}: {evidence}."
 
     def finding(
         self,
         experiment: Experiment,
-        headline: str,
+        evidence: str,
+        more: Sequence[str] = (),
+        checks: Sequence[Experiment] = (),
         by_level: Mapping[str, Any] | None = None,
-        **more: Any,
+        **fields: Any,
     ) -> Finding:
-        """The headline gains a few words on the other level.
+        """The headline is the answer and its `evidence`, where `checks` differ, and `more`.
 
-        `by_level` holds further figures for each level, and `more` are fields of `Finding`.
+        `checks` are the other levels, `by_level` has further figures for each level, and `fields`
+        are those of `Finding`.
         """
-        effects = {each.level: self.of(each) for each in (experiment, experiment.other)}
-        verdicts = {level: effect.verdict(*self.verdicts) for level, effect in effects.items()}
+        played = {each.level: each for each in (*(checks or [experiment.other]), experiment)}
         levels = {
-            n: {"verdict": verdicts[n], "effect": effects[n], **(by_level[n] if by_level else {})}
-            for n in experiment.study.levels
+            level: {"verdict": self.verdict(played[level]), "effect": self.of(played[level])}
+            | (by_level or {}).get(level, {})
+            for level in LEVELS
+            if level in played
         }
-        more |= {"headline": f"{headline} {self._second_opinion(experiment, effects)}"}
-        verdict, effect = verdicts[experiment.level], effects[experiment.level]
-        return Finding(experiment.size, verdict, effect, levels=levels, **more)
+        own = levels[experiment.level]
+        sentences = [
+            self.opening(experiment, evidence),
+            disagreement(experiment, own["effect"], self.title.lower()),
+            *self._other_levels(experiment, levels),
+            *more,
+        ]
+        fields |= {"headline": " ".join(filter(None, sentences)), "levels": levels}
+        return Finding(experiment.size, own["verdict"], own["effect"], **fields)
 
-    def _second_opinion(self, experiment: Experiment, effects: Mapping[str, Estimate]) -> str:
-        learned, weaker = (effects[each] for each in experiment.study.levels)
-        ours, theirs = effects[experiment.level], effects[experiment.other.level]
-        others = PLAYERS[experiment.other.level].replace(" ", " computer ")
-        subject = self.subjects[theirs.value < 0]
-        opinion = f"among {others}, {subject} is {games(abs(theirs.value))}"
+    def _other_levels(self, experiment: Experiment, levels: Mapping[str, Any]) -> list[str]:
+        """Where the answer differs, or only its size. Levels that agree go unmentioned."""
+        own, sentences, sizes = levels[experiment.level], [], []
+        for level, other in levels.items():
+            gap, verdicts = other["effect"].minus(own["effect"]), {own["verdict"], other["verdict"]}
+            apart = level != experiment.level and gap.sign and abs(gap.value) >= MARGIN / 2
+            subject, amount = self._phrase(other["effect"], experiment.fair)
+            if len(verdicts) > 1 and (apart or verdicts & {*NO_SIDE} == {"even"}):
+                there = f"{subject} {games(amount)}"
+                sentences.append(f"The answer differs among {PLAYERS[level]}, where {there}.")
+            elif apart and subject == self._phrase(own["effect"], experiment.fair)[0]:
+                sizes.append(f"{hundred(amount)} among {PLAYERS[level]}")
+        if sizes:
+            subject, amount = self._phrase(own["effect"], experiment.fair)
+            here = f"{games(amount)} here, but " * (not self.above_fair)
+            sentences.insert(0, sentence(f"{subject} {here}{listing(sizes)}"))
+        return sentences
+
+    def _phrase(self, effect: Estimate, fair: float) -> tuple[str, float]:
         if self.above_fair:
-            won = hundred(experiment.fair + self.above_fair * theirs.value)
-            opinion = f"the same test with {others} gives {won} wins"
-        if (gap := learned.minus(weaker)).sign and abs(gap.value) >= MARGIN / 2:
-            change = self._change(weaker, learned)
-            if subject in change:
-                opinion = opinion.replace(subject, "it")
-            return f"{_learned_players(experiment)} {change}: {opinion}."
-        verdict = theirs.verdict(*self.verdicts)
-        if verdict == ours.verdict(*self.verdicts) != "undecided":
-            return f"{others.capitalize()} agree."
-        if verdict in self.verdicts:
-            return sentence(opinion)
-        return f"{others.capitalize()} do not clearly differ."
-
-    def _change(self, old: Estimate, new: Estimate) -> str:
-        if old.sign * new.sign < 0:
-            return "reverse this"
-        way, larger = ("increase", new) if abs(new.value) > abs(old.value) else ("shrink", old)
-        to = f" to {games(abs(new.value))}" * (not self.above_fair and old.value * new.value > 0)
-        return f"{way} {self.subjects[larger.value < 0]}{to}"
+            return "such a player wins", fair + self.above_fair * effect.value
+        return f"{self.subjects[effect.value < 0]} is", abs(effect.value)
 
     def answer(
-        self, findings: Sequence[Finding], blocks: Sequence[Block], front: Sequence[Block] = ()
+        self,
+        findings: Sequence[Finding],
+        blocks: Sequence[Block],
+        method: Sequence[Block],
+        **fields: Any,
     ) -> Answer:
-        columns, levels = {"Players": "count"}, findings[0].levels
-        for level in levels:
-            columns |= {
-                PLAYERS[level].capitalize(): "difference",
-                f"Verdict, {PLAYERS[level]}": "text",
-            }
-        rows: list[list[Cell]] = [
-            [each.players, *(each.levels[n][key] for n in levels for key in ("effect", "verdict"))]
-            for each in findings
-        ]
-        if any(isinstance(each, Heading) for each in blocks):
-            blocks = [*blocks, Heading("Both levels of play")]
-        title, several = f"{self.title}, in games in 100", len(findings) > 1
-        blocks = [
-            *blocks,
-            Table("findings", f"{title}, at both levels", columns, rows, "", several),
-        ]
-        if not several:
-            figures = (
+        """`method` goes behind a fold, with each level's figure. `fields` are those of `Answer`."""
+        title, levels = f"{self.title}, in games in 100", findings[0].levels
+        columns = {"Players": "count"}
+        for who in map(PLAYERS.get, levels):
+            columns |= {f"{who}".capitalize(): "difference", f"Verdict, {who}": "text"}
+        rows: list[list[Cell]] = []
+        for each in findings:
+            figures = [each.levels[n][key] for n in levels for key in ("effect", "verdict")]
+            rows.append([each.players, *figures])
+            among = (
                 f"{shown(level['effect'], 'difference')} among {PLAYERS[name]}"
-                for name, level in levels.items()
+                for name, level in each.levels.items()
             )
-            blocks.append(f"{title}: {clauses(figures)}.")
+            method = [*method, Sized(each.players, [f"{title}: {listing(among)}."])]
+        table = Table("findings", title, columns, rows, on_page=False)
         text = text_of({each.players: each.headline for each in findings})
-        return Answer(text, findings, blocks, front=front)
+        return Answer(text, findings, [*blocks, Fold("Method", [*method, table])], **fields)
 
 
-def _learned_players(experiment: Experiment) -> str:
-    """They are called stronger only where this run saw them beat the other level."""
-    edge = other_level_wins(experiment).plus(-experiment.fair).sign
+def copies_name(experiment: Experiment) -> str:
+    return "tunings" if experiment.level == "heuristic" else "networks"
+
+
+def disagreement(experiment: Experiment, effect: Estimate, subject: str) -> str:
+    """A sentence if the players' copies are clearly apart, and on both sides of zero."""
+    if not isinstance(effect, Pooled):
+        return ""
+    low, high = min(effect.copies), max(effect.copies)
+    gap = high.minus(low).among(comb(len(effect.copies), 2))
+    if low.value * high.value > 0 or not gap.sign or gap.value < 2 * MARGIN:
+        return ""
     return (
-        "The stronger, learned players"
-        if edge == (-1 if experiment.level == "learned" else 1)
-        else "The learned players"
+        f"The {copies_name(experiment)} disagree: {subject} runs from {hundred(low.value)} to "
+        f"{games(high.value)}."
     )
 
 

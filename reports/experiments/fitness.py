@@ -8,32 +8,43 @@ from reports.words import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
 
-NUDGE = 0.15  # added to or taken from `haste`, to claim a little sooner or later
+# Added to or taken from `haste`, to claim sooner or later. A network hardly moves for less.
+NUDGE, NETWORK_NUDGE = 0.15, 0.6
+SCREENING, PROBING = 0.1, 0.3  # weights: only a probe that does well in its first games plays on
 PROVISIONAL = "Provisional, as the players are unfit:"
 
 
-def other_level_wins(experiment: Experiment) -> Estimate:
-    """The win share of one player of the other level. Heuristics come with shipped tunings."""
-    visitor: Copies = experiment.study.networks
-    if experiment.level == "learned":
-        visitor = [
-            Role("balanced", experiment.rules, experiment.size).start(each)
-            for each in range(TUNINGS)
-        ]
-    return experiment.wins(visitor, 1 / 4)
+def mistimed(experiment: Experiment) -> list[Copies]:
+    """The all-rounder, claiming a little sooner and a little later."""
+    step = NETWORK_NUDGE if experiment.usual[0].weights else NUDGE
+    return [experiment.nudged("haste", each) for each in (step, -step)]
+
+
+def _visitor(experiment: Experiment) -> Copies:
+    """A player of the other level. Heuristics come with shipped tunings."""
+    if experiment.level != "learned":
+        return experiment.study.networks
+    role = Role("balanced", experiment.rules, experiment.size)
+    return [role.start(each) for each in range(TUNINGS)]
 
 
 def _winning_probes(experiment: Experiment) -> dict[str, Estimate]:
+    sooner, later = mistimed(experiment)
+    players = {
+        "one who claims a little sooner": sooner,
+        "one who claims a little later": later,
+        "one who forgets the chests": experiment.but(recall=0),
+        f"one of the {PLAYERS[experiment.other.level]}": _visitor(experiment),
+    }
     probes = {
-        "one who claims a little sooner": experiment.wins(experiment.nudged("haste", NUDGE)),
-        "one who claims a little later": experiment.wins(experiment.nudged("haste", -NUDGE)),
-        "one who forgets the chests": experiment.wins(experiment.but(recall=0)),
-        f"one of the {PLAYERS[experiment.other.level]}": other_level_wins(experiment),
+        name: experiment.wins(player, PROBING)
+        for name, player in players.items()
+        if experiment.wins(player, SCREENING).value > experiment.fair + MARGIN / 2
     }
     return {
         name: each
         for name, each in probes.items()
-        if each.picked_from(len(probes)).low > experiment.fair
+        if each.picked_from(len(players)).low > experiment.fair
         and each.value > experiment.fair + MARGIN
     }
 
@@ -65,6 +76,6 @@ def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
 
 
 def _remedy(experiment: Experiment, sizes: list[int]) -> str:
-    if experiment.level == "heuristic" and other_level_wins(experiment).low > experiment.fair:
+    if experiment.level == "heuristic" and experiment.cost(_visitor(experiment)).sign < 0:
         return "Run the command again with `--level learned`."
     return experiment.study.how_to_train(experiment.rules, sizes, experiment.study.networks[0])

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.words import SOURCE_WORDS
 from simulator.engine.cards import MAX_PLAYERS, SOURCE_NAMES
-from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
-from simulator.matches.tallies import WIN
+from simulator.matches.statistics import Estimate, Worth, per_player, per_player_score, proportion
+from simulator.matches.tallies import ANY_ROUND, WIN
 from simulator.rules.rule_set import Rules
 
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
+GIFTS = 1 / 2  # of the games that price cards, for the questions, which all share them
 CLOSE = 10  # points between the winner and the runner-up
 Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
 
@@ -57,6 +58,20 @@ def points_from(experiment: Experiment, source: str) -> Estimate:
 
 def cost_of_ignoring(experiment: Experiment, path: str) -> Estimate:
     return experiment.cost(experiment.ignoring(path), 0.6)
+
+
+def loss_by_ignoring(experiment: Experiment, path: str) -> Estimate:
+    """The cost of ignoring a path, as the questions share it. That of persons is a headline."""
+    return cost_of_ignoring(experiment.longer(2 if path == "persons" else 1 / 2), path)
+
+
+def careful(experiment: Experiment) -> Estimate:
+    """`skill`, as the questions share it."""
+    return skill(experiment.longer(2))
+
+
+def worth_of(experiment: Experiment, card: str, when: int = ANY_ROUND) -> Worth:
+    return experiment.longer(GIFTS).worth(card, when)
 
 
 def card_points(experiment: Experiment, card: str) -> Estimate:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Cell, Table, plain
-from reports.experiments.context import OTHER_LEVEL, WEAKER
+from reports.experiments.context import WEAKER
 from reports.experiments.editions import rules_table
 from reports.experiments.study import Study
 from reports.output.stored import Report
@@ -40,8 +40,9 @@ def report_on(
     note = f"From {counted(games, 'game')} between computer players."
     if "level" in summary:
         made["Players"] = f"{_level(study)} {made['Players']}"
-        checked = any(each.levels for answer in answers.values() for each in answer.findings)
-        note += f" {_who_plays(study.level, checked)}"
+        levels = (n for answer in answers.values() for f in answer.findings for n in f.levels)
+        checks = [each for each in dict.fromkeys(levels) if each != study.level]
+        note += f" {_who_plays(study.level, checks)}"
     elif "plays" in summary:  # real games, set beside several levels
         made["Players"] = _level(study)
     if open_points := _undecided(answers):
@@ -59,9 +60,9 @@ def report_on(
     )
 
 
-def _who_plays(level: str, checked: bool) -> str:
-    other = OTHER_LEVEL[level]
-    check = f"; {PLAYERS[other]}, {KINDS[other]}, serve as a check" * checked
+def _who_plays(level: str, checks: Sequence[str]) -> str:
+    others = ", and ".join(f"{PLAYERS[each]}, {KINDS[each]}" for each in checks)
+    check = f"; {others}, serve as a check" * bool(checks)
     source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
     model = f" The {PLAYERS[level]} are only a model of weaker play." * (level in WEAKER)
     return f"{source}{model} No human play was measured."

@@ -23,10 +23,9 @@ def variants(rules: Rules) -> list[Variant]:
             if f"scoring.{key[1]}" in rules.assumed
         ]
         if assumed:
-            changed = rules.changed(
-                {f"scoring.{key[1]}": _other_table(rules, *key) for key in assumed}
-            )
-            found.append(Variant(" and ".join(" ".join(key) for key in assumed), changed))
+            keys = {f"scoring.{path}": level for level, path in assumed}
+            changed = rules.changed({key: other_table(rules, keys[key], key) for key in keys})
+            found.append(Variant(" and ".join(map(" ".join, assumed)), changed))
     readings = {
         "the stray-card rule": PRESETS["full"],
         "all herds scoring": {"scoring.herds": "all"},
@@ -37,8 +36,7 @@ def variants(rules: Rules) -> list[Variant]:
     return [*found, Variant("no memory of the chests", rules, recall=0)]
 
 
-def _other_table(rules: Rules, level: str, path: str) -> list[int]:
+def other_table(rules: Rules, level: str, key: str) -> list[int]:
     """Another table that fits the evidence, scaled as the user has scaled the default."""
-    key = f"scoring.{path}"
     scale = sum(rules[key]) / sum(BASIC[key])
     return [min(round(each * scale), MAX_POINTS) for each in key_of(key).other_tables[level]]

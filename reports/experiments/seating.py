@@ -55,7 +55,7 @@ def head_starts(experiment: Experiment, tolerance: float) -> list[int]:
 
     probe = max(1, round(PROBE * abs(experiment.mirror.figure(per_player_score).value)))
     # Given by the match and not by the rules, so that no warning names a value that nobody chose.
-    probed = seat_edges(experiment.play_equals(1 / 2, head_starts=(probe,)))
+    probed = seat_edges(experiment.play_equals(1 / 4, head_starts=(probe,)))
     if probed[0].value - edges[0].value < MARGIN / 2:
         return starts
     # A seat's log odds are linear in its points, which its win share is not.
@@ -68,11 +68,12 @@ def head_starts(experiment: Experiment, tolerance: float) -> list[int]:
             )
         ideal = np.array(starts) - _log_odds(edges) / per_point
         ideals.append(ideal - ideal.mean())
-        furthest = max(abs(each.value) for each in edges)
-        weights.append(
-            1 / (fmean(each.half_width for each in edges) ** 2 + (RELATIVE_ERROR * furthest) ** 2)
-        )
+        sampling = fmean(each.half_width for each in edges)
+        misfit = RELATIVE_ERROR * max(abs(each.value) for each in edges)
+        weights.append(1 / (sampling**2 + misfit**2))
         starts = _whole_points(np.average(ideals, axis=0, weights=weights))
+        if misfit < sampling:  # so small a correction needs no second
+            break
     return starts
 
 

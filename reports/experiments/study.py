@@ -1,5 +1,6 @@
 """What a question is given: a study, which hands out experiments and plays single matches."""
 
+from functools import cached_property
 from typing import Any
 
 from reports.experiments.context import StudyContext
@@ -7,6 +8,8 @@ from reports.experiments.experiment import Experiment
 from simulator.matches.match import Match, Tally
 from simulator.matches.statistics import Estimate, share
 from simulator.plugins.strategy import Player
+
+QUESTION_WEIGHT = 1 / 3  # of the games that a measure gets where rule sets are compared
 
 
 class Study(StudyContext):
@@ -16,7 +19,12 @@ class Study(StudyContext):
         """The players of the study's level at a table of this size, over all their copies."""
         self.rules.check(size)
         self.uses_level = True
-        return Experiment(self, size, self.rules, self.level)
+        return Experiment(self, size, self.rules, self.level, weight=QUESTION_WEIGHT)
+
+    @cached_property
+    def experiments(self) -> dict[int, Experiment]:
+        """One for each table size. The questions share them, and so their games."""
+        return {size: self.experiment(size) for size in self.sizes}
 
     def among(self, player: Player | str, others: Player | str, size: int, **options: Any) -> Match:
         """One player, first in the line-up, at a table of another."""

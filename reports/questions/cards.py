@@ -2,29 +2,37 @@ from collections.abc import Callable, Mapping
 from math import ceil, isfinite
 from typing import Any
 
-from reports.answer import Answer, Block, Cell, Chart, Finding, Sized, Table
+from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, Sized, Table
 from reports.experiments.editions import expansion_table
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import Experiment
 from reports.experiments.findings import text_of
+from reports.experiments.measures import worth_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import PLAYERS, figure, hundred, listing, points
-from simulator.matches.gifts import card_kinds, games_per_gift
+from simulator.matches.gifts import card_kinds
 from simulator.matches.statistics import Estimate, Worth
 from simulator.rules.rule_set import Rules
 from strategies.registry import untrained
 
 NOTABLE = 1  # points: a smaller difference between the levels goes unmentioned
+NAMES = {f"person-{value}": f"person worth {value}" for value in (1, 2, 3)}
+NAMES |= {"animal-joker": "animal joker", "city-joker": "city joker"}
+NAMES |= {"bonus-joker": "dragon or fairy"}
+METHOD = (
+    "A card from outside the deck, of a random colour, joins a player's take in a random round. "
+    "So the figures leave out what a player gains by choosing when and where to play it."
+)
 
 
 @question
 def cards(study: Study) -> Answer:
     """What is each card worth?"""
-    experiments = experiments_of(study)
+    experiments = study.experiments
     findings = [_finding(each) for each in experiments.values()]
     blocks: list[Block] = [
-        *(Sized(size, [_chart(each), _method(each)]) for size, each in experiments.items()),
-        _table(experiments),
+        *(Sized(size, [_chart(each), *_doubt(each)]) for size, each in experiments.items()),
+        Fold("Method", [METHOD, _table(experiments)]),
     ]
     if study.rules.kinds:
         blocks.append(expansion_table(study.rules, "new-cards"))
@@ -32,7 +40,7 @@ def cards(study: Study) -> Answer:
 
 
 def _worths(experiment: Experiment) -> dict[str, Worth]:
-    return {name: experiment.worth(name) for name in card_kinds(experiment.rules)}
+    return {name: worth_of(experiment, name) for name in card_kinds(experiment.rules)}
 
 
 def _ranked(experiment: Experiment) -> dict[str, Worth]:
@@ -51,7 +59,7 @@ def _finding(experiment: Experiment) -> Finding:
         ours["verdict"],
         ours["effect"],
         {"cards": ours["cards"]},
-        f"{_headline(experiment)} {_second_opinion(experiment)}",
+        f"{_headline(experiment)} {_second_opinion(experiment)}".strip(),
         {level: levels[level] for level in experiment.study.levels},
     )
 
@@ -73,24 +81,26 @@ def _by_origin(experiment: Experiment) -> tuple[dict[str, Worth], dict[str, Wort
 
 
 def _headline(experiment: Experiment) -> str:
+    """A worth that is not clear is left unsaid."""
     printed, new = _by_origin(experiment)
     widest = max(each.points.half_width for each in _worths(experiment).values())
     if not isfinite(widest):
         return "There were too few games to tell."
-    (first, most), *others = printed.items()
-    added = [f"{first} adds {points(most.points.value)} to a final score"]
-    added += [f"{name} {figure(each.points.value, 'count')}" for name, each in others]
-    wins = [each.share.value for each in printed.values()]
-    sentences = [
-        f"One more {listing(added)}.",
-        f"Its owner wins from {hundred(min(wins))} to {hundred(max(wins))} more of 100 games.",
-    ]
-    if new:
-        sentences = [_in_words(name, each) for name, each in new.items() if each.points.sign]
-        if unclear := [name for name, each in new.items() if not each.points.sign]:
-            sentences.append(f"One more {listing(unclear, 'or')} does not clearly change a score.")
-        sentences.append(f"Of the printed cards, one more {listing(added)}.")
+    sentences = [_in_words(name, each) for name, each in new.items() if each.points.sign]
+    if gains := [(name, it.points.value) for name, it in printed.items() if it.points.sign > 0]:
+        (first, most), *others = gains
+        added = [f"{points(most)} from one more {NAMES.get(first, first)}"]
+        added += [f"{figure(gain, 'count')} from {_a(name)}" for name, gain in others]
+        sentences.append(f"A final score gains {listing(added)}.")
+    unclear = [name for name, each in new.items() if not each.points.sign]
+    unclear += [NAMES.get(name, name) for name, each in printed.items() if each.points.sign <= 0]
+    if unclear:
+        sentences.append(f"One more {listing(unclear, 'or')} does not clearly add to a score.")
     return f"{' '.join(sentences)} The margin of error is at most {points(ceil(widest))}."
+
+
+def _a(card: str) -> str:
+    return f"a{'n' * card.startswith('animal')} {NAMES.get(card, card)}"
 
 
 def _in_words(name: str, worth: Worth) -> str:
@@ -103,15 +113,12 @@ def _in_words(name: str, worth: Worth) -> str:
 def _second_opinion(experiment: Experiment) -> str:
     ours, theirs = _worths(experiment), _worths(experiment.other)
     gaps = {name: each.points.minus(ours[name].points) for name, each in theirs.items()}
-    others = PLAYERS[experiment.other.level].replace(" ", " computer ")
     differing = [
-        f"{name} adds {figure(theirs[name].points.value, 'count')}"
+        f"one more {NAMES.get(name, name)} adds {figure(theirs[name].points.value, 'count')}"
         for name, gap in gaps.items()
         if gap.picked_from(len(gaps)).sign and abs(gap.value) > NOTABLE
     ]
-    if not differing:
-        return f"{others.capitalize()} do not clearly differ."
-    return f"Among {others}, {listing(differing)}."
+    return f"Among {PLAYERS[experiment.other.level]}, {listing(differing)}." if differing else ""
 
 
 def _chart(experiment: Experiment) -> Chart:
@@ -135,24 +142,15 @@ def _chart(experiment: Experiment) -> Chart:
     )
 
 
-def _method(experiment: Experiment) -> str:
-    doubt = (
-        f" The {PLAYERS[experiment.level]} were not trained for these rules, and players who were "
-        "may find the cards worth more or less."
-    ) * bool(untrained(experiment.usual[0], experiment.rules, experiment.size))
-    return (
-        "One more card means a card from outside the deck, of a random colour, that joins a "
-        "player's take in a random round. Nobody sees it coming, so the figures leave out what a "
-        "player gains by choosing when and where to play it. All kinds are measured in the same "
-        f"games: each goes to a random player in one game in "
-        f"{games_per_gift(experiment.rules, experiment.size)}, and to nobody in the others."
-        f"{doubt}"
-    )
+def _doubt(experiment: Experiment) -> list[str]:
+    who = PLAYERS[experiment.level]
+    doubt = f"The {who} were not trained for these rules; trained ones may value cards otherwise."
+    return [doubt] if untrained(experiment.usual[0], experiment.rules, experiment.size) else []
 
 
 def _table(experiments: Mapping[int, Experiment]) -> Table:
     rows: list[list[Cell]] = [
-        [size, card, _count(each.rules, card), *worth, *each.other.worth(card)]
+        [size, card, _count(each.rules, card), *worth, *worth_of(each.other, card)]
         for size, each in experiments.items()
         for card, worth in _worths(each).items()
     ]
@@ -161,4 +159,5 @@ def _table(experiments: Mapping[int, Experiment]) -> Table:
     columns = {"Players": "count", "Card": "text", "In the deck": "count"}
     columns |= {"Final points": "change", "Games in 100": "difference"}
     columns |= {f"{other}: points": "change", f"{other}: games in 100": "difference"}
-    return Table("worth", f"What one more card adds, among {PLAYERS[first.level]}", columns, rows)
+    title = f"What one more card adds, among {PLAYERS[first.level]}"
+    return Table("worth", title, columns, rows, on_page=False)

@@ -1,10 +1,10 @@
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
 from reports.experiments.measures import CLOSE, close_games, leader_wins
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import hundred, points, size_labels, wins
+from reports.words import games, points, size_labels, wins
 from simulator.matches.statistics import Estimate, across, median, proportion
 from simulator.matches.tallies import MAX_MARGIN
 from simulator.plugins.house_rule import scores_the_end
@@ -13,23 +13,20 @@ EDGE = Effect(
     "The half-way leader's wins above a fair share",
     lambda each: leader_wins(each).plus(-each.fair),
     ("leader", "chasers"),
-    ("the half-way leader's edge", "the chasers' edge"),
+    {"leader": "Leading helps", "chasers": "Chasing helps", "even": "Leading hardly helps"},
+    above_fair=1,
 )
 
 
 @question
 def comebacks(study: Study) -> Answer:
     """Can a player come back from behind?"""
-    experiments = experiments_of(study)
+    experiments = study.experiments
     leaders = [
         [leader_wins(each, played + 1) for played in range(study.rules.rounds(size))]
         for size, each in experiments.items()
     ]
     blocks: list[Block] = [
-        "All the players are alike. The leader is whoever has most points on the track, which "
-        "leaves out the cities until the chests are opened."
-        + " All other scoring at the end counts with the chests."
-        * scores_the_end(study.rules),
         Chart(
             "leaders",
             "How often the leader goes on to win",
@@ -39,6 +36,10 @@ def comebacks(study: Study) -> Answer:
             y_label="Games won",
             kind="lines",
         ),
+    ]
+    method: list[Block] = [
+        "All the players are alike. The leader has most points on the track, which leaves out the "
+        f"chests{' and all other scoring at the end' * scores_the_end(study.rules)}.",
         Table(
             "finishes",
             "How games end",
@@ -61,7 +62,7 @@ def comebacks(study: Study) -> Answer:
             ],
         ),
     ]
-    return EDGE.answer(list(map(_finding, experiments.values())), blocks)
+    return EDGE.answer(list(map(_finding, experiments.values())), blocks, method)
 
 
 def _overturned(experiment: Experiment) -> Estimate:
@@ -79,18 +80,18 @@ def _margin(experiment: Experiment) -> Estimate:
 
 
 def _finding(experiment: Experiment) -> Finding:
-    leader, overturned, margin = (
-        leader_wins(experiment),
-        _overturned(experiment),
-        _margin(experiment),
+    leader, overturned = leader_wins(experiment), _overturned(experiment)
+    margin, end = _margin(experiment), " and the end scoring" * scores_the_end(experiment.rules)
+    more = [
+        f"The chests{end} overturn the last leader in {games(overturned.value)}.",
+        f"A typical winner is {points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} "
+        "ahead.",
+        "With one round, half-way is its end." * (experiment.rules.rounds(experiment.size) == 1),
+    ]
+    return EDGE.finding(
+        experiment,
+        f"the half-way leader wins {wins(leader.value, experiment.size)}",
+        more,
+        details={"chests_overturn": overturned, "median_margin": margin},
+        shares={"Leading half-way": leader},
     )
-    end = " and the end scoring" * scores_the_end(experiment.rules)
-    headline = (
-        f"The half-way leader wins {wins(leader.value, experiment.size)}, and the chests{end} "
-        f"overturn the last round's leader in {hundred(overturned.value)}. A typical winner "
-        f"is {points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} ahead."
-    )
-    if experiment.rules.rounds(experiment.size) == 1:
-        headline = f"These rules make one round, so half-way is its end. {headline}"
-    details = {"chests_overturn": overturned, "median_margin": margin}
-    return EDGE.finding(experiment, headline, details=details, shares={"Leading half-way": leader})

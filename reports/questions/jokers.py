@@ -1,11 +1,11 @@
 from typing import NamedTuple
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import figure, games, hundred, listing, points, sentence, size_labels
+from reports.words import figure, games, hundred, listing, size_labels
 from simulator.matches.statistics import Estimate, per_player, proportion
 from simulator.matches.tallies import JOKER_NAMES
 
@@ -41,7 +41,8 @@ DECIDED = Effect(
     "Games that the top kind of joker decides",
     _most_decisive,
     ("decisive", "decisive"),
-    ("how often the top kind decides",) * 2,
+    {"decisive": "They decide games", "even": "Next to nothing"},
+    ("the largest of these figures",) * 2,
 )
 
 
@@ -51,12 +52,12 @@ def jokers(study: Study) -> Answer:
     if not any(study.rules[f"deck.{name}_jokers"] for name in JOKER_NAMES):
         text = "There are no jokers in this deck, so they add nothing."
         return nothing_to_measure(study, text)
-    experiments = experiments_of(study)
+    experiments = study.experiments
     rows = {size: _kinds(each) for size, each in experiments.items()}
     by_kind = zip(*rows.values(), strict=True)
-    blocks: list[Block] = [
-        "Each game is scored again without one kind of joker, with the same moves. A kind decides "
-        "the game if someone else would then have won."
+    method: list[Block] = [
+        "Each game is scored again without one kind of joker, with the same moves. The kind "
+        "decides the game if the winner changes."
         + LEFT_OUT
         * bool(study.rules.kinds or study.rules.majorities),
         Chart(
@@ -72,24 +73,23 @@ def jokers(study: Study) -> Answer:
             {"Players": "count", "Kind": "text"}
             | {"Points per player": "number", "Games decided": "share"},
             [[size, *row] for size in rows for row in rows[size]],
+            on_page=False,
         ),
     ]
-    return DECIDED.answer([_finding(experiments[size], rows[size]) for size in rows], blocks)
+    return DECIDED.answer([_finding(experiments[size], rows[size]) for size in rows], [], method)
 
 
 def _finding(experiment: Experiment, kinds: list[Kind]) -> Finding:
     first, *others = kinds
-    parts = [
-        f"{first.kind} add {points(first.points.value)} per player and decide "
-        f"{games(first.decides.value)}",
-        *(
-            f"{name} add {figure(added.value, 'count')} and decide {hundred(decides.value)}"
-            for name, added, decides in others
-        ),
-    ]
-    headline = sentence("; ".join(parts))
-    if absent := [name for name in NAMES.values() if name not in {each.kind for each in kinds}]:
-        headline += f" The deck has no {listing(absent, 'or')}."
-    return DECIDED.finding(
-        experiment, headline, details={"kinds": [each._asdict() for each in kinds]}
+    decided = listing(
+        [
+            f"{first.kind} change the winner of {games(first.decides.value)}",
+            *(f"{each.kind} of {hundred(each.decides.value)}" for each in others),
+        ]
     )
+    added = listing(figure(each.points.value, "count") for each in kinds)
+    more = [f"They add {added} points per player."]
+    if absent := [name for name in NAMES.values() if name not in {each.kind for each in kinds}]:
+        more.append(f"The deck has no {listing(absent, 'or')}.")
+    details = {"kinds": [each._asdict() for each in kinds]}
+    return DECIDED.finding(experiment, decided, more, details=details)

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
-from reports.experiments.measures import SLIPS, skill
+from reports.experiments.measures import SLIPS, careful
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import counted, percent, wins
@@ -16,9 +16,9 @@ CERTAINTY = 0.95
 MOST_GAMES = 2000
 EDGE = Effect(
     "The careful player's wins above a fair share",
-    lambda each: skill(each).plus(-each.fair),
+    lambda each: careful(each).plus(-each.fair),
     ("skill", "carelessness"),
-    ("the reward for care", "the reward for carelessness"),
+    {"skill": "Skill tells", "carelessness": "Carelessness pays", "even": "Care hardly helps"},
     above_fair=1,
 )
 
@@ -26,23 +26,22 @@ EDGE = Effect(
 @question
 def luck(study: Study) -> Answer:
     """How much is luck: how often does the better player win?"""
-    experiments = experiments_of(study)
+    experiments = study.experiments
     ladders = {size: _ladder(each) for size, each in experiments.items()}
     steps = list(ladders[study.main_size])
-    blocks: list[Block] = [
-        "One player sits at a table of another kind. Random players move at random, greedy ones "
-        "go for this round's points, and careless ones are the careful all-rounders with one move "
-        "in five made at random."
+    chart = Chart(
+        "ladder",
+        "What one player wins at a table of another kind",
+        steps,
+        {"": {f"{size} players": list(each.values()) for size, each in ladders.items()}},
+        y_label="Games won",
+        kind="rows",
+    )
+    method: list[Block] = [
+        "Random players move at random, greedy ones go for this round's points, and careless ones "
+        "are all-rounders with one move in five made at random."
         + " Search is a simpler player that looks ahead."
         * (study.effort == "deep"),
-        Chart(
-            "ladder",
-            "What one player wins at a table of another kind",
-            steps,
-            {"": {f"{size} players": list(each.values()) for size, each in ladders.items()}},
-            y_label="Games won",
-            kind="rows",
-        ),
         Table(
             "games-to-tell",
             "How many games it takes to tell",
@@ -52,11 +51,11 @@ def luck(study: Study) -> Answer:
                 for size, ladder in ladders.items()
                 for step in steps
             ],
-            "After that many games, the first-named player has more wins than a given rival "
-            f"{percent(CERTAINTY)} of the time. Any question mark stands for over {MOST_GAMES:,}.",
+            "After that many games, the better player is ahead of a given rival "
+            f"{percent(CERTAINTY)} of the time. A question mark means over {MOST_GAMES:,}.",
         ),
     ]
-    return EDGE.answer(list(map(_finding, experiments.values())), blocks)
+    return EDGE.answer(list(map(_finding, experiments.values())), [chart], method)
 
 
 def _ladder(experiment: Experiment) -> dict[str, Estimate]:
@@ -64,26 +63,28 @@ def _ladder(experiment: Experiment) -> dict[str, Estimate]:
     learned, simpler = (replace(experiment, level=level) for level in ("learned", "heuristic"))
     random, greedy = (study.player(name, experiment.size) for name in ("random", "greedy"))
     steps = {
-        "greedy among random": experiment.wins(greedy, 1 / 10, random),
-        "careless among greedy": experiment.wins(experiment.but(slips=SLIPS), 1 / 10, greedy),
-        "careful among careless": skill(experiment),
-        "learned among simpler": simpler.wins(learned.usual, 1 / 10),
+        "greedy among random": experiment.wins(greedy, 1 / 5, random),
+        "careless among greedy": experiment.wins(experiment.but(slips=SLIPS), 1 / 5, greedy),
+        "careful among careless": careful(experiment),
+        "learned among simpler": simpler.wins(learned.usual, 1 / 5),
     }
     if study.effort == "deep":
-        steps["search among simpler"] = simpler.wins(study.player("search", experiment.size), 1 / 5)
+        steps["search among simpler"] = simpler.wins(study.player("search", experiment.size), 0.6)
     return steps
 
 
 def _finding(experiment: Experiment) -> Finding:
-    careful = skill(experiment)
-    needed = games_to_tell(careful.value, experiment.size)
+    won = careful(experiment)
+    needed = games_to_tell(won.value, experiment.size)
     telling = counted(int(needed), "game") if needed < math.inf else f"over {MOST_GAMES:,} games"
-    headline = (
-        "Against rivals who make one move in five at random, a careful player wins "
-        f"{wins(careful.value, experiment.size)}. It takes {telling} to tell them apart."
+    return EDGE.finding(
+        experiment,
+        "among rivals who make one move in five at random, a careful player wins "
+        + wins(won.value, experiment.size),
+        [f"It takes {telling} to tell them apart."],
+        details={"games_to_tell": needed},
+        shares={"Careful among careless": won},
     )
-    shares = {"Careful among careless": careful}
-    return EDGE.finding(experiment, headline, details={"games_to_tell": needed}, shares=shares)
 
 
 def _games_needed(won: Estimate, size: int) -> Estimate:

@@ -1,19 +1,19 @@
 from reports.answer import Answer, Block, Finding, Table
-from reports.experiments.experiment import ALL_PATHS, Experiment, experiments_of
+from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
-from reports.experiments.measures import cost_of_ignoring
+from reports.experiments.measures import loss_by_ignoring, worth_of
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import fares, figure, hundred, listing
+from reports.words import hundred, wins
 from simulator.matches.statistics import Estimate, Worth
 
 VALUES = (1, 2, 3)
 COST = Effect(
     "The cost of ignoring persons",
-    lambda each: cost_of_ignoring(each, "persons"),
+    lambda each: loss_by_ignoring(each, "persons"),
     ("pays", "costs"),
-    ("the cost of ignoring persons", "the gain from ignoring persons"),
+    {"pays": "They matter", "costs": "They are best ignored", "even": "Hardly at all"},
     above_fair=-1,
 )
 
@@ -24,16 +24,16 @@ def persons(study: Study) -> Answer:
     new = [kind for kind in study.rules.kinds if kind.person and any(kind.deck)]
     if not any(study.rules["deck.persons"]) and not new:
         return nothing_to_measure(study, "There are no persons in this deck.")
-    experiments = experiments_of(study)
+    experiments = study.experiments
     losses = {
-        n: {p: cost_of_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()
+        n: {p: loss_by_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()
     }
     worths = {
-        n: [each.worth(f"person-{value}") for value in VALUES] for n, each in experiments.items()
+        n: [worth_of(each, f"person-{value}") for value in VALUES]
+        for n, each in experiments.items()
     }
-    blocks: list[Block] = [
-        "One player sees no worth in one kind of card, at a table of all-rounders. Nobody can lose "
-        "more than a fair share, so large costs lie close together.",
+    method: list[Block] = [
+        "One player sees no worth in one kind of card, at a table of all-rounders.",
         losses_chart(
             "ignoring",
             "What a player loses by ignoring each kind of card",
@@ -46,11 +46,11 @@ def persons(study: Study) -> Answer:
             {"Players": "count", "Person worth": "count"}
             | {"Final points": "number", "Games in 100": "difference"},
             [[n, value, *worths[n][value - 1]] for n in experiments for value in VALUES],
-            "An all-rounder gets the card from outside the deck, with the cards that they claim.",
+            on_page=False,
         ),
     ]
     return COST.answer(
-        [_finding(experiments[n], losses[n], worths[n]) for n in experiments], blocks
+        [_finding(experiments[n], losses[n], worths[n]) for n in experiments], [], method
     )
 
 
@@ -58,17 +58,12 @@ def _finding(experiment: Experiment, losses: dict[str, Estimate], worths: list[W
     animals, cities = (
         hundred(experiment.fair - losses[path].value) for path in ("animals", "cities")
     )
-    headline = (
-        f"Alone among all-rounders, a player who ignores them "
-        f"{fares(losses['persons'], experiment.size)}. Ignoring animals wins "
-        f"{animals}, and ignoring cities {cities}. One more person worth "
-        f"{listing(VALUES, 'or')} adds "
-        f"{listing((figure(each.points.value, 'count') for each in worths), 'or')} points."
-    )
     cards = [{"value": value, **each._asdict()} for value, each in zip(VALUES, worths, strict=True)]
     return COST.finding(
         experiment,
-        headline,
+        "a player who ignores them wins "
+        + wins(experiment.fair - losses["persons"].value, experiment.size),
+        [f"Ignoring animals wins {animals}, and ignoring cities {cities}."],
         details={f"cost_of_ignoring_{path}": each for path, each in losses.items()}
         | {"cards": cards},
         shares={

@@ -2,19 +2,19 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Answer, Block, Chart, Finding, Table
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
-from reports.experiments.fitness import NUDGE
+from reports.experiments.fitness import mistimed
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import costs, fares, hundred, size_labels
+from reports.words import costs, hundred, size_labels, wins
 from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, proportion
 
 
 def _fixed_turns(experiment: Experiment) -> list[Estimate]:
     turns = range(1, experiment.rules.hand(experiment.size) + 2)
-    return [experiment.wins(experiment.but(claim_on=turn), 0.15) for turn in turns]
+    return [experiment.wins(experiment.but(claim_on=turn), 0.1) for turn in turns]
 
 
 def _top_turn(shares: list[Estimate]) -> int:
@@ -22,18 +22,22 @@ def _top_turn(shares: list[Estimate]) -> int:
 
 
 def _loss(experiment: Experiment) -> Estimate:
-    return experiment.again.cost(experiment.but(claim_on=_top_turn(_fixed_turns(experiment))), 0.4)
+    return experiment.again.cost(experiment.but(claim_on=_top_turn(_fixed_turns(experiment))))
 
 
 def _nudges(experiment: Experiment) -> list[Estimate]:
-    return [experiment.cost(experiment.nudged("haste", step)) for step in (NUDGE, -NUDGE)]
+    return [experiment.cost(player, 0.3) for player in mistimed(experiment)]
 
 
 COST = Effect(
     "The cost of the best fixed turn",
     _loss,
     ("judgement", "fixed turn"),
-    ("the cost of a fixed turn", "the gain from a fixed turn"),
+    {
+        "judgement": "Watch the rows, not the clock",
+        "fixed turn": "On a fixed turn",
+        "even": "A fixed turn does as well as judging",
+    },
     above_fair=-1,
 )
 
@@ -41,12 +45,10 @@ COST = Effect(
 @question
 def timing(study: Study) -> Answer:
     """When should the follower go down?"""
-    experiments = experiments_of(study)
+    experiments = study.experiments
     fixed = {size: _fixed_turns(each) for size, each in experiments.items()}
-    blocks: list[Block] = [
-        "One player always places the follower on the same turn of the round, in the best row at "
-        "that moment. The others judge the moment for themselves.",
-        _by_turn("fixed-turns", "What a player wins by always claiming on one turn", fixed),
+    method: list[Block] = [
+        "One player always claims the best row on the same turn. The others judge the moment.",
         Table(
             "costs",
             "Games in 100 lost by claiming on a fixed turn, or by misjudging the moment",
@@ -61,8 +63,7 @@ def timing(study: Study) -> Answer:
                 ]
                 for size, experiment in experiments.items()
             ],
-            "The best fixed turn was measured again on fresh deals. The eager player judges like "
-            "the others, but settles for a little less; the late one holds out for a little more.",
+            "The best fixed turn was measured again on fresh deals.",
         ),
         _by_turn(
             "claims",
@@ -71,26 +72,22 @@ def timing(study: Study) -> Answer:
             "Followers placed",
         ),
     ]
-    return COST.answer([*map(_finding, experiments.values(), fixed.values())], blocks)
+    chart = _by_turn("fixed-turns", "What a player wins by always claiming on one turn", fixed)
+    return COST.answer([*map(_finding, experiments.values(), fixed.values())], [chart], method)
 
 
 def _finding(experiment: Experiment, fixed: list[Estimate]) -> Finding:
-    loss, (early, late), claims = (
-        _loss(experiment),
-        _nudges(experiment),
-        _claims_by_turn(experiment),
-    )
-    headline = (
-        f"{'Watch the rows, not the clock. ' * (loss.sign > 0)}A player who always claims on the "
-        f"best fixed turn {fares(loss, experiment.size)}. Of 100 followers, "
-        f"{hundred(1 - claims[-1].value)} go down before the last turn."
-    )
+    loss, (early, late) = _loss(experiment), _nudges(experiment)
+    waiting = _claims_by_turn(experiment)[-1].value
+    more = [f"Of 100 followers, {hundred(1 - waiting)} go down before the last turn."]
     for nudge, way in ((early, "sooner"), (late, "later")):
-        if nudge.verdict("costs", "gains") == "gains":
-            headline += f" These players misjudge it: claiming a little {way} {costs(nudge)}."
+        if nudge.picked_from(2).verdict("costs", "gains") == "gains":
+            more.append(f"These players misjudge it: claiming a little {way} {costs(nudge)}.")
     return COST.finding(
         experiment,
-        headline,
+        "a player who always claims on the best fixed turn wins "
+        + wins(experiment.fair - loss.value, experiment.size),
+        more,
         details={"best_fixed_turn": _top_turn(fixed), "too_early": early, "too_late": late},
         shares={"Claiming on the best fixed turn": loss.short_of(experiment.fair)},
     )

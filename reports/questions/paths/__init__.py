@@ -9,10 +9,8 @@ PATHS = ("animals", "cities")
 
 
 class Part(NamedTuple):
-    """Its blocks, and what it adds to the findings, by table size."""
+    """What it adds to the answer. The mappings are by table size."""
 
-    blocks: Sequence[Block]
+    sentences: Mapping[int, str]
+    method: Sequence[Block]
     details: Mapping[int, Mapping[str, Any]] = {}
-    levels: Mapping[int, Mapping[str, Mapping[str, Any]]] = {}  # details for each level of play
-    cautions: Mapping[int, str] = {}  # for the headline
-    suggestions: Mapping[int, str] = {}

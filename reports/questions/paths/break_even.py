@@ -1,94 +1,120 @@
 """By what factor the city table must change for the paths to be even."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from reports.answer import Block, Cell, Chart, Heading, Table
+from reports.answer import Block, Cell, Change, Chart, Fold, Sized, Table
 from reports.experiments.experiment import Experiment
+from reports.experiments.findings import disagreement
 from reports.experiments.line_search import Curve, bracket, even_place
 from reports.experiments.measures import path_balance
-from reports.questions.paths import PATHS, Part
-from reports.words import PLAYERS, listing
+from reports.words import PLAYERS, games, hundred, listing, shown
 from simulator.matches.statistics import Estimate
-from simulator.rules.rule_set import Rules
 
 KEY = "scoring.cities"
+# Of the usual games, at each factor. The curve is steep, so few place it; tunings differ most.
+WEIGHT, HEURISTIC_WEIGHT = 0.2, 0.6
 
 
-def break_even(experiments: Mapping[int, Experiment]) -> Part:
-    heading, first = Heading("The break-even"), next(iter(experiments.values()))
-    if not any(first.rules[KEY]):
-        return Part([heading, "The city table is all zeros, so no factor changes it."])
-    curves: dict[int, dict[str, Curve]] = {size: {} for size in experiments}
-    evens: dict[int, dict[str, Estimate | None]] = {size: {} for size in experiments}
-    for size, experiment in experiments.items():
-        for each in (experiment, experiment.other):
-            shorter = each.longer(0.6)
-            curve = curves[size][each.level] = bracket(shorter, KEY, path_balance(each))
-            evens[size][each.level] = even_place(shorter, KEY, curve)
-    main = {size: evens[size][each.level] for size, each in experiments.items()}
-    cards = {size: _card(first.rules, even) for size, even in main.items() if even}
+class BreakEven(NamedTuple):
+    """At one table size. The curves and the factors are by level of play."""
+
+    experiment: Experiment
+    curves: Mapping[str, Curve]
+    factors: Mapping[str, Estimate | None]
+
+    def table(self, level: str) -> list[int]:
+        even, rules = self.factors[level], self.experiment.rules
+        return list(rules.scaled(KEY, round(even.value, 2))[KEY]) if even else []
+
+    def change(self) -> Change:
+        """The table that evens the duel, tried on fresh deals."""
+        experiment, level = self.experiment, self.experiment.level
+        rules, size, command = experiment.rules, experiment.size, experiment.study.command
+        before = after = self.curves[level][1]
+        if (table := self.table(level)) and table != rules[KEY]:
+            after = path_balance(experiment.again.under(rules.changed({KEY: table})).longer(WEIGHT))
+        if (gain := abs(before.value) - abs(after.value)) <= 0:
+            return Change(
+                "Rework the scoring of both animals and cities.",
+                "Scaling the points for cities alone did not even them.",
+                0,
+                command("balance", "--players", size),
+            )
+        ahead, left = ("animals" if each.value > 0 else "cities" for each in (before, after))
+        outcome = f"{left} led by {hundred(abs(after.value))}" * bool(after.sign)
+        does = [
+            f"Today {ahead} lead by {games(abs(before.value))}; with this table, on fresh deals, "
+            f"{outcome or 'neither clearly led'} (give or take {hundred(after.half_width)}).",
+            disagreement(experiment, after, "the animals' lead"),
+            *(
+                f"{PLAYERS[other].capitalize()} need {listing(self.table(other))}."
+                for other, even in self.factors.items()
+                if even and other != level and even.minus(self.factors[level] or even).sign
+            ),
+        ]
+        return Change(
+            f"Let sets of cities score {listing(table)} points, instead of {listing(rules[KEY])}.",
+            " ".join(filter(None, does)),
+            gain,
+            command("ask", "animals-vs-cities", "--players", size, changes={KEY: table}),
+        )
+
+
+def break_even(experiment: Experiment, duels: Sequence[Experiment]) -> BreakEven:
+    """`duels` give today's lead, at each level."""
+    curves, factors = {}, {}
+    for duel in duels:
+        weight = HEURISTIC_WEIGHT if duel.level == "heuristic" else WEIGHT
+        shorter, today = replace(experiment, level=duel.level).longer(weight), path_balance(duel)
+        curve = bracket(shorter, KEY, today) if any(duel.rules[KEY]) else {1.0: today}
+        curves[duel.level], factors[duel.level] = curve, even_place(shorter, KEY, curve)
+    return BreakEven(experiment, curves, factors)
+
+
+def break_even_blocks(evens: Mapping[int, BreakEven]) -> list[Block]:
+    if not evens:
+        return []
+    first = next(iter(evens.values()))
+    level = first.experiment.level
+    columns = {"Players": "count"} | {PLAYERS[n].capitalize(): "factor" for n in first.factors}
+    columns[f"City table for the {PLAYERS[level]}"] = "text"
     rows: list[list[Cell]] = [
         [
-            n,
-            *(evens[n][level] or "none found" for level in first.study.levels),
-            ", ".join(map(str, cards.get(n, ()))),
+            size,
+            *(factor or "none found" for factor in each.factors.values()),
+            ", ".join(map(str, each.table(level))),
         ]
-        for n in experiments
+        for size, each in evens.items()
     ]
-    blocks: list[Block] = [
-        heading,
-        "The duel was played again with every value of the city table multiplied by one factor, "
-        "until the other path led.",
-        Table(
-            "break-even-factors",
-            "The factor on the city table that evens the duel",
-            {"Players": "count"}
-            | {PLAYERS[level].capitalize(): "factor" for level in first.study.levels}
-            | {f"City table for the {PLAYERS[first.level]}": "text"},
-            rows,
-        ),
-        _chart(curves, first.study.levels),
+    method: list[Block] = [
+        "The duel was played again with the city table scaled, until the other path led.",
+        _chart(evens),
+        Table("break-even-factors", "The factor that evens the duel", columns, rows, "", False),
     ]
-    return Part(
-        blocks,
-        {size: {"break_even_factor": even} for size, even in main.items()},
-        {
-            n: {level: {"break_even_factor": e} for level, e in evens[n].items()}
-            for n in experiments
-        },
-        suggestions={
-            size: _suggestion(experiments[size], card, evens[size])
-            for size, card in cards.items()
-            if path_balance(experiments[size]).verdict(*PATHS) in PATHS and card != first.rules[KEY]
-        },
-    )
+    sentences = (Sized(size, [_in_words(each)]) for size, each in evens.items())
+    return [*sentences, Fold("The break-even", method)]
 
 
-def _card(rules: Rules, even: Estimate) -> list[int]:
-    return list(rules.scaled(KEY, round(even.value, 2))[KEY])
+def _in_words(even: BreakEven) -> str:
+    found = [
+        f"{shown(factor, 'factor')} among {PLAYERS[level]}"
+        for level, factor in even.factors.items()
+        if factor
+    ]
+    if not found:
+        return "No factor on the points for cities was found to even the paths."
+    return f"The paths are even if the points for cities are multiplied by {listing(found)}."
 
 
-def _suggestion(
-    experiment: Experiment, card: list[int], evens: Mapping[str, Estimate | None]
-) -> str:
-    command = experiment.study.command(
-        "ask", "animals-vs-cities", "--players", experiment.size, changes={KEY: card}
-    )
-    ours, theirs, aside = evens[experiment.level], evens[experiment.other.level], ""
-    if ours and theirs and ours.minus(theirs).sign:
-        needed = listing(_card(experiment.rules, theirs))
-        aside = f" (The {PLAYERS[experiment.other.level]} need {needed}.)"
-    return (
-        f"To even animals and cities, let sets of cities score {listing(card)} points, instead of "
-        f"{listing(experiment.rules[KEY])}.{aside} `{command}`"
-    )
-
-
-def _chart(curves: Mapping[int, Mapping[str, Curve]], order: list[str]) -> Chart:
-    factors = sorted({x for levels in curves.values() for curve in levels.values() for x in curve})
+def _chart(evens: Mapping[int, BreakEven]) -> Chart:
+    factors = sorted({x for each in evens.values() for line in each.curves.values() for x in line})
     panels = {
-        f"{size} players": {PLAYERS[n]: [levels[n].get(x) for x in factors] for n in order}
-        for size, levels in curves.items()
+        f"{size} players": {
+            PLAYERS[level]: list(map(curve.get, factors)) for level, curve in each.curves.items()
+        }
+        for size, each in evens.items()
     }
     labels = ("Factor on the city table", "Animals' lead (games in 100)")
     title = "The paths are even where a line crosses zero"

@@ -2,32 +2,27 @@
 
 from collections.abc import Mapping
 
-from reports.answer import Block, Cell, Heading, Sized, Table
+from reports.answer import Block, Cell, Table
 from reports.experiments.experiment import Experiment
-from reports.questions.paths import PATHS, Part
+from reports.experiments.measures import worth_of
+from reports.questions.paths import Part
 from reports.words import figure
-from simulator.engine.cards import COLOURS
 from simulator.matches.gifts import BEST_COLOUR
 from simulator.matches.statistics import Worth
 
 
 def card_worth(experiments: Mapping[int, Experiment]) -> Part:
     worths = {
-        size: {name: each.worth(name) for name in BEST_COLOUR} for size, each in experiments.items()
+        size: {name: worth_of(each, name) for name in BEST_COLOUR}
+        for size, each in experiments.items()
     }
-    rules = next(iter(experiments.values())).rules
-    animals, cities = (COLOURS * rules[f"deck.{path}"] for path in PATHS)
     rows: list[list[Cell]] = [
-        [size, name, *worths[size][name], *experiment.worth(best)]
+        [size, name, *worths[size][name], *worth_of(experiment, best)]
         for size, experiment in experiments.items()
         for name, best in BEST_COLOUR.items()
     ]
-    blocks: list[Block] = [
-        Heading("What one more card is worth"),
-        f"The duel weighs whole paths, of {animals} animals and {cities} cities, so it does not "
-        "say which card to prefer. Here an all-rounder gets an extra card from outside the "
-        "deck, with the cards that they claim.",
-        *(Sized(size, [_comparison(**each)]) for size, each in worths.items()),
+    method: list[Block] = [
+        "The duel weighs whole paths, not single cards. Here an all-rounder gets one more card.",
         Table(
             "card-worth",
             "The worth of one more card, given in a random round",
@@ -35,7 +30,7 @@ def card_worth(experiments: Mapping[int, Experiment]) -> Part:
             | {"Any colour: final points": "number", "Any colour: games in 100": "difference"}
             | {"Best colour: final points": "number", "Best colour: games in 100": "difference"},
             rows,
-            "The best colour is that of the largest herd, or the one that the chest has least of.",
+            "The best colour is the largest herd's, or the chest's rarest.",
         ),
     ]
     details = {
@@ -46,14 +41,14 @@ def card_worth(experiments: Mapping[int, Experiment]) -> Part:
         }
         for size, each in worths.items()
     }
-    return Part(blocks, details)
+    return Part({size: _comparison(**each) for size, each in worths.items()}, method, details)
 
 
 def _comparison(animal: Worth, city: Worth) -> str:
-    verdict = {1: "an animal is worth more", -1: "a city is worth more"}.get(
-        animal.points.minus(city.points).sign, "neither is clearly worth more"
-    )
+    if not (animal.points.sign or city.points.sign):
+        return ""
+    gap = animal.points.minus(city.points)
     return (
-        f"Card for card, {verdict}: one more animal adds {figure(animal.points.value)} points to "
-        f"a final score, and one more city {figure(city.points.value)}."
+        f"One more animal adds {figure(animal.points.value)} points to a final score, and one more "
+        f"city {figure(city.points.value)}{': no clear difference' * (not gap.sign)}."
     )

@@ -7,7 +7,7 @@ what counts is how the ratio of the two specialists' wins moves.
 from collections.abc import Mapping
 from functools import partial
 
-from reports.answer import Block, Chart, Heading, Sized
+from reports.answer import Block, Chart
 from reports.experiments.experiment import Copies, Experiment, PooledTallies
 from reports.questions.paths import PATHS, Part
 from reports.words import costs
@@ -16,24 +16,17 @@ from simulator.matches.statistics import Estimate, share
 
 
 def crowding(experiments: Mapping[int, Experiment]) -> Part:
-    heading = Heading("Crowding")
     if not (roomy := {size: each for size, each in experiments.items() if size > 2}):
-        return Part([heading, "With two players no path can be crowded."])
+        return Part({}, [])
     gains = {
         size: gains_alone(each, each.ignoring("cities"), each.ignoring("animals"))
         for size, each in roomy.items()
     }
-    signs = {each.sign for both in gains.values() for each in both}
-    titles = {1: "A path pays more when fewer follow it", -1: "A path pays more in company"}
-    title = titles.get(signs.pop(), "Crowding has no clear effect") if len(signs) == 1 else ""
-    blocks: list[Block] = [
-        heading,
-        "Is a path better when nobody else follows it? Here every player is a specialist, and "
-        "the gain is counted after allowing for one path being the stronger anyway.",
-        *(Sized(size, [_in_words(both)]) for size, both in gains.items()),
+    method: list[Block] = [
+        "Every player is a specialist. The gain allows for one path being the stronger anyway.",
         Chart(
             "crowding",
-            title or "What being alone on a path gains",
+            "What being alone on a path gains",
             [f"{size} players" for size in gains],
             {"": {path: [both[i] for both in gains.values()] for i, path in enumerate(PATHS)}},
             "difference",
@@ -42,13 +35,14 @@ def crowding(experiments: Mapping[int, Experiment]) -> Part:
         ),
     ]
     keys = [f"alone_in_{path}" for path in PATHS]
-    return Part(blocks, {size: dict(zip(keys, both, strict=True)) for size, both in gains.items()})
+    details = {size: dict(zip(keys, both, strict=True)) for size, both in gains.items()}
+    return Part({size: _in_words(both) for size, both in gains.items()}, method, details)
 
 
 def gains_alone(experiment: Experiment, one: Copies, other: Copies) -> list[Estimate]:
     """Each player's wins alone among the other kind, less those expected without crowding."""
     alone: list[PooledTallies] = [
-        experiment.play([lone, *[crowd] * (experiment.size - 1)], 0.5)
+        experiment.play([lone, *[crowd] * (experiment.size - 1)], 0.2)
         for lone, crowd in ((one, other), (other, one))
     ]
     expected = [
@@ -64,7 +58,7 @@ def _if_roles_swapped(tally: Tally, size: int) -> Estimate:
 
 
 def _in_words(gains: list[Estimate]) -> str:
-    return " ".join(
-        f"Being the only one to go for {path} {costs(gain.times(-1))}."
-        for path, gain in zip(PATHS, gains, strict=True)
-    )
+    animals, cities = (costs(gain.times(-1)) for gain in gains)
+    if animals == cities:
+        return f"Among specialists, being alone on either path {animals}."
+    return f"Among specialists, being alone on animals {animals}, and on cities {cities}."

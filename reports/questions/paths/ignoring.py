@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from reports.answer import Block, Chart, Heading, Sized, Table
+from reports.answer import Block, Chart, Table
 from reports.experiments.experiment import Experiment
-from reports.experiments.measures import cost_of_ignoring, measure
+from reports.experiments.measures import loss_by_ignoring, measure
 from reports.output.standard_charts import losses_chart
 from reports.questions.paths import PATHS, Part
 from reports.words import SOURCE_WORDS, costs, listing, percent, size_labels
@@ -17,17 +17,15 @@ RETIMINGS = (-0.15, -0.1, -0.05, 0, 0.05)
 
 def ignoring(experiments: Mapping[int, Experiment]) -> Part:
     losses = {
-        n: [cost_of_ignoring(each, path) for path in PATHS] for n, each in experiments.items()
+        n: [loss_by_ignoring(each, path) for path in PATHS] for n, each in experiments.items()
     }
-    tried = len(PATHS) * len(experiments)
     leans = {
-        n: [_lean(c, path).picked_from(tried) for path in PATHS] for n, c in experiments.items()
+        size: [_lean(each, path).picked_from(len(PATHS)) for path in PATHS]
+        for size, each in experiments.items()
     }
     series = {f"ignoring {p}": [row[i] for row in losses.values()] for i, p in enumerate(PATHS)}
-    blocks: list[Block] = [
-        Heading("What ignoring a path costs"),
-        *(Sized(size, [_in_words(losses[size], leans[size])]) for size in experiments),
-        losses_chart("ignoring", _costlier(list(losses.values())), experiments, series),
+    method: list[Block] = [
+        losses_chart("ignoring", "What a player loses by ignoring a path", experiments, series),
         Table(
             "leaning",
             f"Games in 100 gained by valuing a path {LEAN:g} times as much",
@@ -37,7 +35,8 @@ def ignoring(experiments: Mapping[int, Experiment]) -> Part:
         _sources(experiments),
     ]
     keys = [f"cost_of_ignoring_{path}" for path in PATHS]
-    return Part(blocks, {size: dict(zip(keys, row, strict=True)) for size, row in losses.items()})
+    details = {size: dict(zip(keys, row, strict=True)) for size, row in losses.items()}
+    return Part({n: _in_words(losses[n], leans[n]) for n in experiments}, method, details)
 
 
 def _lean(experiment: Experiment, path: str) -> Estimate:
@@ -45,26 +44,17 @@ def _lean(experiment: Experiment, path: str) -> Estimate:
     leaning = [each.nudged(path, each.params[path] * (LEAN - 1)) for each in experiment.usual]
     if experiment.level == "heuristic":
         timed = ([each.nudged("haste", step) for each in leaning] for step in RETIMINGS)
-        leaning = max(timed, key=lambda player: experiment.wins(player, 1 / 12).value)
-    return experiment.again.cost(leaning, 1 / 4).times(-1)
+        leaning = max(timed, key=lambda player: experiment.wins(player, 1 / 4).value)
+    return experiment.again.cost(leaning, 0.2).times(-1)
 
 
 def _in_words(losses: list[Estimate], leans: list[Estimate]) -> str:
     paying = [path for path, gain in zip(PATHS, leans, strict=True) if gain.sign > 0]
-    leaning = "Leaning towards either path was not seen to beat them."
-    if paying:
-        leaning = f"Leaning towards {listing(paying, 'or')} beats them."
-    return (
-        f"At a table of all-rounders, ignoring animals {costs(losses[0])}, and ignoring cities "
-        f"{costs(losses[1])}. {leaning}"
+    text = (
+        f"Among all-rounders, ignoring animals {costs(losses[0])}, and ignoring cities "
+        f"{costs(losses[1])}."
     )
-
-
-def _costlier(losses: list[list[Estimate]]) -> str:
-    signs = {animals.minus(cities).sign for animals, cities in losses}
-    if signs in ({1}, {-1}):
-        return "Ignoring {} costs more than ignoring {}".format(*PATHS[:: signs.pop()])
-    return "What a player loses by ignoring a path"
+    return f"{text} Leaning towards {listing(paying, 'or')} beats them." if paying else text
 
 
 def _sources(experiments: Mapping[int, Experiment]) -> Block:
