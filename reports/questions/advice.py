@@ -6,6 +6,7 @@ from dataclasses import replace
 from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
 from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.measures import worth_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import PLAYERS, hundred, listing
@@ -181,8 +182,9 @@ def _tables(experiment: Experiment, card: Player, results: dict[str, Estimate]) 
     cards = dict(zip(KIND_NAMES, CARDS, strict=False))
     cards |= {BEST_COLOUR["animal"]: "animal for your largest herd"}
     cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
+    shared = experiment.study.experiments[size]  # the games of the question `cards`
     worths: list[list[Cell]] = [
-        [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
+        [words.capitalize(), *(worth_of(shared, name, when).points for when in rounds.values())]
         for name, words in cards.items()
     ]
     return [
