@@ -3,7 +3,7 @@ import platform
 
 import joblib
 
-from benchmarks import balancing, commands, network, one_core, playtests, release, strength
+from benchmarks import balancing, commands, network, one_core, playtests, release, scope, strength
 
 PARTS = {
     "core": one_core.measure,
@@ -11,6 +11,7 @@ PARTS = {
     "release": release.measure,
     "ask": release.main_job,
     "strength": strength.measure,
+    "scope": scope.measure,
     "waits": commands.waits,
     "scaling": commands.scaling,
     "balance": balancing.measure,

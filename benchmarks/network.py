@@ -13,7 +13,7 @@ from simulator.native.four import of
 from simulator.native.int16_layers import ONE, WIDTH, quantized, store
 from simulator.native.jit import compiled, inlined
 from simulator.toolkit import ROWS
-from strategies.network.forward import OUTPUTS, forward
+from strategies.network.layers import OUTPUTS, forward
 from strategies.network.weights import shipped_weights, unpacked
 
 BATCH, BATCHES = 1024, 100

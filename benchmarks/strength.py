@@ -1,8 +1,8 @@
-"""How often `learned` and its weaker forms win, over the three networks, on fresh deals."""
+"""How often `learned` and its weaker forms win, over all networks, on fresh deals."""
 
 import io
 import itertools
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,16 +14,19 @@ from simulator.matches.match import Match
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import across, share
 from simulator.matches.workers import Cores
+from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, Rules
+from strategies.learned import learned
 from strategies.lookahead.move_values import Analysis, seat_learned
-from strategies.network.weights import NETWORKS
+from strategies.network.weights import NETWORKS, read_weights
 from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster
 from strategies.training.tuning import Budget
+from tests.support import RELEASED_NETWORKS
 
-GAMES, SEARCH_GAMES = 24_000, 480  # for each network
+GAMES, SEARCH_GAMES = 6_000, 120  # for each network
 AS_WEAK_AS_EASY = "learned:slips=0.27"
 TUNING = Budget(30, 1_200, 0.07)
 # Training draws its numbers at random, and none of its tables has any of these sets of changes.
@@ -66,17 +69,13 @@ def measure(_repeats: int) -> None:
     wins("learned among greedy", load_rules(), ["learned"] + ["greedy"] * 3, GAMES // 4)
     wins("balanced among learned", load_rules(), ["balanced"] + ["learned"] * 3, GAMES // 4)
     wins("search among learned", load_rules(), ["search"] + ["learned"] * 3, SEARCH_GAMES)
-    monasteries = load_rules(Path(__file__).parents[1] / "examples" / "monasteries.toml")
-    for among in ("balanced", "greedy"):
-        wins(
-            f"learned among {among}, monasteries",
-            monasteries,
-            ["learned"] + [among] * 3,
-            GAMES // 4,
-        )
+    released = replace(default_player(learned), weights=read_weights(*RELEASED_NETWORKS))
+    for size in TABLE_SIZES:
+        lineup = ["learned"] + [released] * (size - 1)
+        wins(f"learned among its released networks, {size} players", BASIC, lineup)
     for player in ("medium", "easy", AS_WEAK_AS_EASY):
         for among in ("learned", "balanced", "greedy"):
-            wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 4)
+            wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 2)
     for player in ("easy", AS_WEAK_AS_EASY):
         _show_mistakes(player)
     roster = Roster(runner, 0, TUNING)

@@ -26,7 +26,6 @@ from simulator.plugins.strategy import Strategy
 from simulator.rules.keys import TABLE_SIZES, key_of
 from simulator.rules.loading import factor_in, falling_tables
 from simulator.rules.rule_set import Rules
-from strategies.network.scope import is_expansion
 
 DEFAULT_GAMES = 100_000
 Player = str | Path | Strategy
@@ -198,11 +197,6 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
         raise InputError(
             f"{player} is no network to train. Name learned or a trained.toml, or use "
             "`cardcassonne tune`."
-        )
-    if is_expansion(job.loaded_rules):
-        raise InputError(
-            "train cannot teach the network new cards, [end] or end rules: leave them out of the "
-            "rules to train for, or let `learned` play them untrained."
         )
     others = {size: job.lineup(rivals, size) for size in sizes}
     words = ["train", player, *(["against", *rivals] if rivals else [])]

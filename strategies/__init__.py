@@ -1,1 +1,1 @@
-"""The built-in strategies, one to a file, written with nothing that a plug-in cannot use."""
+"""The built-in players, and what tunes and trains them."""

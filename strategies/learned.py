@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from simulator.plugins.strategy import TEMPERATURE
 from simulator.toolkit import Parameter, View, strategy
-from strategies.network.choice import chosen
+from strategies.network.choice import TEMPERATURE_SLOT, chosen
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import choice_of, options
 from strategies.network.weights import NETWORKS, shipped_weights
@@ -13,7 +13,7 @@ def choose(view: View) -> int:
     listed = options(view)
     if len(listed) == 1:
         return choice_of(listed[0])
-    return chosen(view, outputs_for(view, *features(view)), listed)
+    return chosen(view, outputs_for(view, *features(view, listed)), listed)
 
 
 learned = replace(
@@ -38,3 +38,4 @@ learned = replace(
     about="A small neural network that learned the game by playing against itself.",
     weights=shipped_weights,
 )
+assert list(learned.parameters).index("temperature") == TEMPERATURE_SLOT

@@ -33,6 +33,7 @@ EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "cardcassonne"]
 BASIC = load_rules()
 RELEASED_NAMES = json.loads((ROOT / "tests/stored/format-1/names.json").read_text())
+RELEASED_NETWORKS = sorted((ROOT / "tests/stored/networks-1").glob("*.weights"))
 HEADER = "from cardcassonne import *\n"
 
 

@@ -14,6 +14,8 @@ def test_a_key_accepts_its_own_default_choices_and_ranges(key):
         values += key.searched
     if type(key.trained) is Span and key.name != HEAD_STARTS:
         values += key.trained
+    if key.section == "end":  # their range is that of each entry
+        values = [key.default, list(key.trained)]
     assert [BASIC.changed({key.name: each})[key.name] for each in values] == values
-    assert key.trained or key.limits.choices or key.name == PLUGIN_RULES or key.section == "end"
+    assert key.trained or key.limits.choices or key.name == PLUGIN_RULES
     assert isinstance(key.trained, Factors) == bool(key.other_tables)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,12 +23,13 @@ from simulator.plugins import weights
 from strategies.network import choice
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
-from strategies.network.weights import SHIPPED, shipped_weights, unpacked
+from strategies.network.weights import SHIPPED, file_of, read_weights, shipped_weights, unpacked
 from strategies.registry import hardly_trained, player_files, untrained
 from strategies.training import mix
 from strategies.training.roster import identity
 from tests.support import (
     BASIC,
+    RELEASED_NETWORKS,
     ROOT,
     match_of,
     records_of,
@@ -36,6 +38,7 @@ from tests.support import (
     turns_of,
     write_plugin,
 )
+from tools import tables
 
 (LEARNED, _) = match_of("learned", "random").lineup
 
@@ -60,7 +63,7 @@ def test_the_compiled_forward_pass_is_the_trainers_and_exactly_the_interpreters(
     match = match_of(*["learned:network=2"] * 4, rules=load_rules("full"))
     inputs, outputs = [], []
     for position, view in choices_in(match):
-        inputs.append(features(view))
+        inputs.append(features(view, options(view)))
         outputs.append(compiled_outputs(position))
         assert (outputs_for(view, *inputs[-1]) == outputs[-1]).all()
     rows, tables = (np.array(each) / ONE for each in zip(*inputs, strict=True))
@@ -164,6 +167,22 @@ def test_a_specialist_is_blind_to_the_path_that_it_ignores(path, changes):
     assert moves_of("learned") != moves_of("learned", other)
 
 
+@pytest.mark.parametrize(
+    ("path", "changes"),
+    [
+        ("persons", {"deck.persons": [0, 0, 0]}),
+        ("animals", {"scoring.animals": [0], "scoring.lone_animal_joker": 0}),
+        ("animals", {"deck.animals": 0, "deck.animal_jokers": 0}),
+        ("cities", {"scoring.cities": [0]}),
+        ("cities", {"deck.cities": 0, "deck.city_jokers": 0}),
+    ],
+)
+def test_a_taste_for_what_scores_nothing_changes_no_move(path, changes):
+    placebo = load_rules("basic", changes)
+    for taste in (0, 2):
+        assert moves_of(f"learned:{path}={taste}", placebo) == moves_of("learned", placebo)
+
+
 def test_it_keeps_to_its_restrictions():
     for moves in moves_of("learned:claim_on=2,bluff=0"):
         assert ["follower" in move for move in moves] == [False] * 3 + [True] * 3 + [False] * 12
@@ -184,7 +203,8 @@ def test_it_makes_the_scoring_choices_itself():
 
 def test_all_that_training_draws_and_the_questions_try_is_within_its_scope():
     rng = np.random.default_rng(0)
-    drawn = [mix.drawn_rules(BASIC, 4, 1, rng) for _ in range(150)]
+    drawn = [mix.drawn_rules(BASIC, 1, 4, rng) for _ in range(150)]
+    drawn += [BASIC.changed(tables.expansion(rng)) for _ in range(60)]
     scaled = [
         BASIC.scaled(f"scoring.{path}", x) for path in ("animals", "cities") for x in (0.5, 3)
     ]
@@ -193,7 +213,14 @@ def test_all_that_training_draws_and_the_questions_try_is_within_its_scope():
 
 
 @pytest.mark.parametrize(
-    "change", ["scoring.cities=x5", "scoring.cities=[5,4,20,30]", "deal.hands=[12,12,12,12]"]
+    "change",
+    [
+        "scoring.cities=x5",
+        "scoring.cities=[5,4,20,30]",
+        "deal.hands=[12,12,12,12]",
+        "cards.x.colourless=30",
+        "end.most_cities=[900]",
+    ],
 )
 def test_rules_outside_its_training_get_a_warning_and_the_command(change):
     *_, warning = cardcassonne.run(["learned", "random"], set=change, games=2).summary["warnings"]
@@ -275,7 +302,7 @@ def edited(data, **changes):
         (lambda data: b"PK\x03\x04" + bytes(999), "no file of cardcassonne's weights"),
         (lambda data: b"", "no file of cardcassonne's weights"),
         (lambda data: edited(data, layout="0" * 16), "other features"),
-        (lambda data: edited(data, format=2), "Upgrade"),
+        (lambda data: edited(data, format=3), "Upgrade"),
         (lambda data: None, "Cannot read the weights"),
     ],
 )
@@ -316,7 +343,27 @@ def test_weights_count_in_the_key_and_stay_with_their_player_file():
     assert match.lineup[0].weights.data.endswith(SHIPPED[-1].read_bytes()[-999:])
 
 
-def test_a_stored_trained_player_opens_and_still_beats_the_shipped_one_at_its_rules():
+def checksum(*lineup, **options):
+    records = records_of(match_of(*lineup, **options), 12)
+    return zlib.crc32(
+        json.dumps([[r["moves"] for r in each["rounds"]] for each in records]).encode()
+    )
+
+
+@pytest.mark.parametrize(
+    ("values", "changes", "released"),
+    [
+        ("", {}, 2745645559),
+        (":persons=0", {}, 3680877367),
+        (":animals=2", {"deck.cities": 0, "deck.city_jokers": 0}, 1307987114),
+    ],
+)
+def test_a_users_released_weights_play_their_released_moves(values, changes, released):
     stored, upkeep = ROOT / "tests/stored/weights-1/trained.toml", ROOT / "examples/upkeep.py"
-    options = {"rules": load_rules(upkeep.with_suffix(".toml")), "plugins": [upkeep]}
-    assert share(tally_of(str(stored), *["learned"] * 3, games=240, **options), 0).low > 0.35
+    rules = load_rules(upkeep.with_suffix(".toml"), changes)
+    assert checksum(*[f"{stored}{values}"] * 3, rules=rules, plugins=[upkeep]) == released
+
+
+def test_released_weights_stay_the_same_when_they_are_saved_again():
+    Path("again.weights").write_bytes(file_of(old := read_weights(RELEASED_NETWORKS[0])))
+    assert read_weights(Path("again.weights")) == old

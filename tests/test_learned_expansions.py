@@ -1,4 +1,4 @@
-"""`learned` under new cards and end scoring, for which it was never trained."""
+"""`learned` under new cards and end scoring, and under plug-ins' house rules."""
 
 from collections import Counter
 
@@ -9,10 +9,11 @@ import cardcassonne
 from simulator.engine.phases import STRAY
 from simulator.matches.statistics import share
 from simulator.toolkit import ROWS, take_points
+from strategies.network.options import options
 from strategies.network.plan import PER_POINT, plan
 from strategies.network.rivals import waiting_rivals
 from strategies.network.rows import row_features
-from tests.support import EXAMPLES, match_of, records_of, tally_of, turns_of
+from tests.support import EXAMPLES, ROOT, match_of, records_of, tally_of, turns_of, write_plugin
 from tests.test_new_card_players import EXPANSIONS, EXTREME, MONASTERIES, expansion, fates, views
 
 HUGE = expansion(
@@ -34,6 +35,14 @@ def test_robbers_go_to_rivals():
     assert own[False] > max(40, 10 * own[True])
 
 
+def test_dragons_that_a_house_rule_makes_costly_go_to_rivals():
+    path = write_plugin("@house_rule\ndef curse(view, take): return -25 * take[BONUS_JOKER]")
+    rules = expansion({"scoring.house_rules": "curse"})
+    records = records_of(match_of(*["learned"] * 4, rules=rules, plugins=[path]), 60)
+    own = Counter(giver == taker for each in records for giver, taker in fates(each, "bonus-joker"))
+    assert own[False] > max(30, 4 * own[True])
+
+
 def test_a_row_is_worth_what_its_new_cards_score_to_it_and_to_a_rival():
     rules = expansion(
         {"play.face_down": 0},
@@ -42,13 +51,13 @@ def test_a_row_is_worth_what_its_new_cards_score_to_it_and_to_a_rival():
     ).changed({"deck.animals": 0, "deck.animal_jokers": 0})
     for view in views("learned:cities=0", rules, rounds=1):
         plan(view)
-        rows = row_features(view, waiting := waiting_rivals(view))
+        rows = row_features(view, waiting := waiting_rivals(view), options(view))
         points = np.array([take_points(view, row) for row in range(ROWS)]) * view.memory[PER_POINT]
         for worth in [rows.worth, rows.next_rival.worth][: 1 + waiting.number]:
             assert worth.values == pytest.approx(points, abs=1e-4)
 
 
-@pytest.mark.parametrize(("points", "cashes"), [(-5, 1), (4, 1), (25, 0)])
+@pytest.mark.parametrize(("points", "cashes"), [(-5, 1), (2, 1), (25, 0)])
 def test_a_new_stray_is_cashed_unless_it_is_worth_more(points, cashes):
     rules = expansion({}, "full", x={"per_colour": 1, "points": points})
     position = next(turns_of(match_of("learned", "learned", rules=rules)))
@@ -68,8 +77,10 @@ def test_at_the_limits_it_plays_legally_and_within_its_arrays(rules):
         assert player.strategy(position.copy().view(params=player.params)) == position.decided()
 
 
-def test_it_warns_without_advising_a_training_that_would_be_refused():
-    result = cardcassonne.run(["learned"] * 2, rules=EXAMPLES / "monasteries.toml", games=1, jobs=1)
-    (warning,) = result.summary["warnings"]
-    assert "not trained for end.largest_herd = [15, 5], the new card knight," in warning
-    assert "`cardcassonne run learned balanced --rules" in warning
+def test_only_a_network_that_never_met_new_cards_gets_a_warning():
+    options = {"rules": EXAMPLES / "monasteries.toml", "games": 1, "jobs": 1}
+    assert cardcassonne.run(["learned"] * 2, **options).summary["warnings"] == []
+    old = ROOT / "tests/stored/release-2/train/trained.toml"
+    (warning,) = cardcassonne.run([old, "learned"], **options).summary["warnings"]
+    assert "not trained for end.largest_herd = [15, 5], cards.knight" in warning
+    assert "`cardcassonne train " in warning

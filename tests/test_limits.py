@@ -44,6 +44,7 @@ def test_two_built_ins_can_take_turns_with_one_seats_cache():
     match = match_of("balanced", "learned")
     position = next(turns_of(match))
     heuristic, network = (position.view(params=each.params) for each in match.lineup)
+    position.game["seats"]["_weights"] = match.lineup[1].weights.address
     heuristic.memory[:32] = 7
     plan_heuristic(heuristic)
     alone = notes.unit(heuristic)

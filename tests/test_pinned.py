@@ -11,6 +11,7 @@ from cardcassonne import load_rules
 from tests.support import match_of, records_of, study_of
 
 PINNED = json.loads((Path(__file__).parent / "pinned.json").read_text())
+pytestmark = pytest.mark.usefixtures("released_networks")
 RELEASED_SOURCES = ("persons", "animals", "bonus", "strays")
 
 

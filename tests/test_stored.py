@@ -53,7 +53,7 @@ def test_a_position_opens():
     assert read_observation(STORED / "advise/understood.toml", BASIC).scores == [61, 48, 55]
 
 
-def test_records_and_exports_are_written_as_they_were():
+def test_records_and_exports_are_written_as_they_were(released_networks):
     lineup = ("learned", "learned:network=1", "advised", "learned:cities=0")
     records = records_of(match_of(*lineup, rules=cardcassonne.load_rules("full")), 3)
     assert records == [*map(json.loads, (STORED / "records.jsonl").read_text().splitlines())]

@@ -3,6 +3,7 @@
 import ctypes
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,12 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, RunError
-from strategies.network.weights import packed, shipped_weights, unpacked, weights_of
+from strategies.network.weights import network_in, packed, shipped_weights, unpacked, weights_of
 from strategies.registry import player_files
 from strategies.training import ppo, trainer
+from strategies.training.selfplay import RolloutCollector
 from tests.support import BASIC, command, match_of, runner, write_plugin
+from tests.test_new_card_players import MONASTERIES
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +28,13 @@ def small_batches(monkeypatch):
 @pytest.fixture
 def novice():
     """A network that has never played."""
-    network = packed(ppo.first_layers(np.random.default_rng(0)))
+    rng = np.random.default_rng(0)
+
+    def layer(outputs, spread):
+        own, shared = rng.normal(0, spread, (2, 64, outputs)).astype(np.float32)
+        return {"bias": np.zeros(outputs, np.float32), "own": own, "shared": shared / 2}
+
+    network = packed([layer(64, 1.1 / 8) for _ in range(3)] + [layer(32, 0.002)])
     weights = weights_of([network], {"rules": {}, "players": [3]})
     player = replace(match_of("learned", "random").lineup[0], weights=weights)
     for name, data in player_files(player, "", "novice").items():
@@ -89,6 +98,18 @@ def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch
     assert "still counts as untrained" in result.text
 
 
+def test_the_trainer_gives_each_choice_the_probability_with_which_it_was_drawn():
+    """Under new cards, so with the effects' part of the logits."""
+    (start, *_) = match_of("learned", "learned").lineup
+    config = trainer.TrainingConfig(start, lambda *_: MONASTERIES, [3], 24, [])
+    collector = RolloutCollector(list(islice(config.matches(), 2)))
+    samples = collector.play(np.frombuffer(network_in(start.weights, 0), np.uint8), [0, 1])
+    _, logs = ppo.policy(unpacked(start.weights), samples)
+    drawn = np.exp(logs)[samples["option"], np.arange(len(samples))]
+    assert samples["effects"].any(axis=(0, 1, 2)).all()
+    assert np.abs(drawn - samples["probability"]).max() < 0.02
+
+
 def test_a_fault_in_a_house_rule_stops_training_with_its_line():
     path = write_plugin("@house_rule\ndef broken(view, take): return object().points")
     with pytest.raises(RunError, match=r"house rule broken failed.*line 3"):
@@ -107,7 +128,7 @@ def test_no_checkpoint_outlasts_training_against_an_interpreted_plugin():
     """)
     start, mine = match_of("learned", "mine", plugins=[path]).lineup
     config = trainer.TrainingConfig(
-        start, BASIC, [2], 24, [ppo.Hyperparameters(0, 0, 0)] * 2, against={2: [mine]}
+        start, lambda *_: BASIC, [2], 24, [ppo.Hyperparameters(0, 0, 0)] * 2, against={2: [mine]}
     )
     trainer.train(runner(), config, unpacked(start.weights), Path("training.npz"))
     assert not Path("training.npz").exists()
@@ -117,10 +138,6 @@ def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):
     for name in ("balanced", "easy"):
         with pytest.raises(InputError, match=f"{name} is no network"):
             cardcassonne.train(name)
-    path = write_plugin("@end_rule\ndef last(view): return 1")
-    for change in ("cards.x.colourless=1", "end.most_cities=[5]", "scoring.house_rules=last"):
-        with pytest.raises(InputError, match="cannot teach the network new cards"):
-            cardcassonne.train(set=change, plugins=path)
     monkeypatch.setitem(sys.modules, "optax", None)
     with pytest.raises(InputError, match=r"^train needs JAX.*pip install '\.\[train\]'$"):
         cardcassonne.train()

@@ -1,13 +1,13 @@
-"""Trains the shipped networks from nothing. Run it with `make train`; it resumes.
+"""Trains the shipped networks further. Run it with `make train`; it resumes.
 
-One network learns the game, and then goes three ways, each with deals and tables of its own.
+It starts from the mean of their weights. That one network trains, and then goes six ways, each
+with deals and tables of its own.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
+import jax
 from rich.progress import Progress
 
 from simulator.files import write_bytes
@@ -18,35 +18,44 @@ from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
 from strategies.learned import learned
 from strategies.network.scope import about_training
-from strategies.network.weights import SHIPPED, Layers, file_of, packed, weights_of
-from strategies.training.ppo import Hyperparameters, first_layers
+from strategies.network.weights import (
+    NETWORKS,
+    SHIPPED,
+    Layers,
+    file_of,
+    packed,
+    shipped_weights,
+    unpacked,
+    weights_of,
+)
+from strategies.training.ppo import Hyperparameters
 from strategies.training.trainer import TrainingConfig, train
+from tools.tables import table_rules
 
 FOLDER = Path("runs", "networks")
-SIZES = (2, 3, 3, 4, 4, 4, 5, 5, 5)  # the larger tables are the harder ones to learn
-VARIED = 0.45
-TOGETHER = (
-    4_200_000,
-    (
-        Hyperparameters(0.005, 0.07, 0),
-        Hyperparameters(0.0025, 0.045, 1),
-        Hyperparameters(0.0014, 0.035, 2),
-    ),
-)
-APART = 2_100_000, (Hyperparameters(0.0014, 0.035, 2), Hyperparameters(0, 0.008, 2))
+SIZES = (2, 2, 3, 4, 4, 5)
+FIRST = Hyperparameters(0.002, 0.03, 2, duel_entropy=0.01, magnet=0.1, averaging=0.01)
+BRANCHING = Hyperparameters(0.0012, 0.015, 2, duel_entropy=0.01, magnet=0.2, averaging=0.004)
+LAST = Hyperparameters(0.0004, 0.008, 2, duel_entropy=0.01, magnet=0.2, averaging=0.008)
+TOGETHER, APART = (1_600_000, (FIRST, BRANCHING)), (100_000, (BRANCHING, LAST))
 
 
 def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], seed: int) -> Layers:
-    player = default_player(replace(learned, weights=None))  # there may be none yet
-    config = TrainingConfig(player, BASIC, SIZES, games, schedule, VARIED, seed=seed)
+    config = TrainingConfig(default_player(learned), table_rules, SIZES, games, schedule, seed=seed)
     with Progress() as bar:
-        task = bar.add_task(f"Stage {seed + 1} of {len(SHIPPED) + 1}", total=games)
+        task = bar.add_task(f"Stage {seed + 1} of {NETWORKS + 1}", total=games)
         runner = Runner(Cores(), progress=lambda _, done: bar.advance(task, done))
-        return train(runner, config, layers, FOLDER / f"stage-{seed}.npz").layers
+        return train(runner, config, layers, FOLDER / f"stage-{seed}.npz").average
+
+
+def ship(networks: Sequence[Layers]) -> None:
+    about = about_training(BASIC, TABLE_SIZES, expansions=True)
+    for path, layers in zip(SHIPPED, networks, strict=True):
+        write_bytes(path, file_of(weights_of([packed(layers)], about)))
 
 
 if __name__ == "__main__":
-    common = trained(first_layers(np.random.default_rng(0)), *TOGETHER, seed=0)
-    for number, path in enumerate(SHIPPED, 1):
-        network = packed(trained(common, *APART, seed=number))
-        write_bytes(path, file_of(weights_of([network], about_training(BASIC, TABLE_SIZES))))
+    shipped = (unpacked(shipped_weights(), number) for number in range(NETWORKS))
+    mean = jax.tree.map(lambda *each: sum(each) / NETWORKS, *shipped)
+    common = trained(mean, *TOGETHER, seed=0)
+    ship([trained(common, *APART, seed=1 + number) for number in range(NETWORKS)])

@@ -59,6 +59,7 @@ def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
 
 
 def ship(runner: Runner) -> None:
+    """Changes the registry's cached tunings in place, so that later passes see earlier ones."""
     shipped().clear()
     for roles, passes in schedule():
         where, who = roles[0].key

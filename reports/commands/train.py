@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,12 @@ from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, share, weighted
 from simulator.plugins.strategy import Player
 from strategies.network.scope import about_training
-from strategies.network.weights import unpacked, weights_of
+from strategies.network.weights import network_in, unpacked, weights_of
 from strategies.registry import hardly_trained, player_files, untrained
+from strategies.training.mix import drawn_rules
 from strategies.training.ppo import Diagnostics, Hyperparameters
-from strategies.training.trainer import BATCH, TrainingConfig, at_a_table, train
+from strategies.training.trainer import BATCH, TrainingConfig, train
+from strategies.training.tuning import at_a_table
 
 GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
 TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
@@ -35,31 +38,31 @@ def trained_answer(
     assert start.weights
     games = study.games or GAMES[study.effort]
     names = dict.fromkeys(each.name for each in against[study.sizes[0]])
-    varied = 0 if names else VARIED
-    config = TrainingConfig(
-        start, study.rules, study.sizes, games, SCHEDULE, varied, against, study.seed
-    )
+    rules = partial(drawn_rules, study.rules, 0 if names else VARIED)
+    config = TrainingConfig(start, rules, study.sizes, games, SCHEDULE, against, study.seed)
     layers = unpacked(start.weights, int(start.params["network"]))
     progress = train(study.runner, config, layers, folder and folder / CHECKPOINT)
     trained_games, about = config.batches * BATCH, json.loads(start.weights.about)
 
-    def player(network: Array, about: Mapping[str, Any]) -> Player:
+    def player(network: Array | bytes, about: Mapping[str, Any]) -> Player:
         return replace(start.but(network=0), weights=weights_of([bytes(network)], about))
 
-    first, *stages = (player(each, about) for each in progress.snapshots)
+    stages = [player(each, about) for each in progress.snapshots]
     tables = {size: each or [start] for size, each in against.items()}
     tests = min(TEST_GAMES[study.effort], trained_games)
-    before = _shares(study, first, tables, "before", tests)
+    before = _shares(study, start, tables, "before", tests)
     after = _shares(study, stages[-1], tables, "after", tests)
-    curve = [_mean(_shares(study, each, tables, "curve", tests / 8)) for each in (first, *stages)]
+    curve = [_mean(_shares(study, each, tables, "curve", tests / 8)) for each in (start, *stages)]
     gain = _mean(after).minus(_mean(before)).within(-1, 1)
     is_better = gain.value > 0
     note = f"Training {with_players(study.sizes)}, under the rules {study.rules.name}, "
     if gain.sign > 0:  # only a clear gain shows that it has learned these rules
-        about, note = about_training(study.rules, study.sizes), note + "gave this network."
+        about = about_training(study.rules, study.sizes, about.get("expansions", False))
+        note += "gave this network."
     else:
         note += "found no clear gain."
-    kept = player(progress.snapshots[-1 if is_better else 0], about)
+    unchanged = network_in(start.weights, int(start.params["network"]))
+    kept = player(progress.snapshots[-1] if is_better else unchanged, about)
     finding = "Training helped" if gain.sign > 0 else "Training found no clear gain"
     rivals = listing(names) if names else "its old self"
     text = (

@@ -17,7 +17,6 @@ from simulator.rules.rule_set import PRESETS, Rules, plain, written
 from strategies.easy import easy
 from strategies.learned import learned
 from strategies.medium import medium
-from strategies.network.scope import is_expansion
 from strategies.network.weights import NETWORKS
 from strategies.registry import hardly_trained, read_player, shipped_player, untrained
 from strategies.training.roster import TUNED, Role, Roster, identity
@@ -123,13 +122,6 @@ class StudyContext:
         changes = {key: rules[key] for key in keys if rules[key] not in (self.rules[key], None)}
         typed = self.learned if self.learned and player.weights == self.learned.weights else player
         start = [typed.typed] if ".toml" in typed.typed else []
-        if is_expansion(rules):
-            rivals = ["balanced"] * (usual_size(sizes) - 1)
-            command = self.command("run", *start or ["learned"], *rivals, changes=changes)
-            return (
-                f"`train` cannot teach it new cards or end scoring. `{command}` shows whether it "
-                "still beats the simpler players."
-            )
         players = [word for size in sizes for word in ("--players", size)]
         command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
         return (
@@ -194,7 +186,7 @@ class StudyContext:
     def warn_of_untrained(self, match: Match) -> None:
         """Warns once for each key of a rule set that a learned player was not trained for."""
         rules, size = match.rules, len(match.lineup)
-        name = "" if is_expansion(rules) else rules.name  # its variants would repeat the warning
+        name = "" if rules.expanded else rules.name  # its variants would repeat the warning
         for player in match.lineup:
             outside = untrained(player, rules, size)
             found = outside or hardly_trained(player, rules, size)

@@ -34,6 +34,7 @@ from simulator.rules.declaration import (
 
 TABLE_SIZES = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
 SECTIONS = ("deck", "deal", "play", "scoring", "end", "cards")
+EXPANSION_SECTIONS = ("end", "cards")
 HEAD_STARTS, PLUGIN_RULES = "deal.head_starts", "scoring.house_rules"
 MAX_CARD_NAME = 24
 RESERVED_NAMES = (*COLOUR_NAMES, *PER_WORDS, "joker", "dragon", "fairy", "follower")
@@ -201,16 +202,30 @@ _HOUSE = (
             f"points at the end for the {name.replace('_', ' ')}, by place",
             example=[15, 5],
             searched=Factors(1 / 3, 3),
+            trained=Span(-30, 60),
         )
         for name in ("largest_herd", "most_animals", "most_cities")
     ),
 )
 # Under [cards.NAME]. In their words, {card} is that name, and {word} what `per` counts.
 _OF_A_CARD = (
-    Key("per_colour", None, COUNT, "{card} cards per colour", example=1),
-    Key("colourless", None, COUNT, "{card} cards, which have no colour", example=4),
+    Key("per_colour", None, COUNT, "{card} cards per colour", example=1, trained=Span(0, 3)),
     Key(
-        "points", 0, SIGNED_POINTS, "points for each {card}", example=-8, searched=Offsets(-10, 10)
+        "colourless",
+        None,
+        COUNT,
+        "{card} cards, which have no colour",
+        example=4,
+        trained=Span(0, 12),
+    ),
+    Key(
+        "points",
+        0,
+        SIGNED_POINTS,
+        "points for each {card}",
+        example=-8,
+        searched=Offsets(-10, 10),
+        trained=Span(-25, 25),
     ),
     Key(
         "per",
@@ -219,14 +234,23 @@ _OF_A_CARD = (
         "points for each {card}, for every other {word} in its take",
         example=1,
         searched=Offsets(-3, 3),
+        trained=Span(-5, 8),
     ),
-    Key("person", 0, whole_number(0, 100), "the value of each {card} as a person", example=2),
+    Key(
+        "person",
+        0,
+        whole_number(0, 100),
+        "the value of each {card} as a person",
+        example=2,
+        trained=Span(0, 6),
+    ),
     Key(
         "animals",
         0,
         whole_number(0, MAX_TABLE),
         "animals that each {card} adds to its herd",
         example=2,
+        trained=Span(0, 3),
     ),
     Key(
         "sets",
@@ -235,6 +259,7 @@ _OF_A_CARD = (
         "points at the end for 1, 2, 3 and so on {card} cards",
         example=[2, 6, 12],
         searched=Factors(1 / 3, 3),
+        trained=Span(-50, 100),
     ),
     Key(
         "majority",
@@ -243,6 +268,7 @@ _OF_A_CARD = (
         "points at the end for the most {card} cards, by place",
         example=[20, 8],
         searched=Factors(1 / 3, 3),
+        trained=Span(-30, 60),
     ),
 )
 CARD_KEYS = {key.name: key for key in _OF_A_CARD}

@@ -28,17 +28,17 @@ from simulator.toolkit import (
     random_below,
     random_fraction,
 )
-from strategies.network.forward import OUTPUTS
-from strategies.network.plan import PER_POINT, SCORE, part
-from strategies.network.table import turn_of
+from strategies.network.layers import OUTPUTS
+from strategies.network.plan import PER_POINT, SCORE, part, turn_of
 
 CASH, KEEP, JOIN = range(FOLLOWER + 1, FOLLOWER + 4)
 OPTIONS = (JOIN + 1) * ROWS
 _NEW_OPTION = OPTIONS - FIRST_NEW * ROWS  # what a new card's option is above its move
 # A row's outputs. Three runs go by kind of card: one of its colour played there, one of its colour
-# laid elsewhere, and one of another colour laid there. Then all else, and the two values.
+# laid elsewhere, and one of another colour laid there. Then all else; the effects of a card
+# that is played there, and of one of its colour that is laid elsewhere; and the two values.
 _AT_HOME, _LEAVING, _ARRIVING, _OTHERS = range(0, 4 * KINDS, KINDS)
-LEAD, WIN = OUTPUTS - 2, OUTPUTS - 1
+EFFECTS_ARRIVING, EFFECTS_LEAVING, LEAD, WIN = OUTPUTS - 10, OUTPUTS - 6, OUTPUTS - 2, OUTPUTS - 1
 
 
 def _terms(what: int, row: int) -> tuple[int, int]:
@@ -53,7 +53,7 @@ TERMS = np.array([_terms(*divmod(option, ROWS)) for option in range(OPTIONS)], n
 
 
 def merit(outputs: Array, option: int) -> float:
-    """The option's logit: training samples from the softmax of these."""
+    """Of a printed card's option, or one that is no card."""
     return (int(outputs[TERMS[option, 0]]) + int(outputs[TERMS[option, 1]])) / ONE
 
 
@@ -130,14 +130,9 @@ def _list_anywhere(view: View, card: int, count: int) -> int:
 
 def _order_is_irrelevant(view: View) -> bool:
     """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
-    may_do_harm = view.rules.cards.kinds and view.follower_rows[view.seat] == NONE
-    return nobody_waits(view) and not may_do_harm
-
-
-def nobody_waits(view: View) -> bool:
-    """Whether all rivals have claimed, and nothing but a new card makes the order matter."""
     for seat in range(view.players):
         if seat != view.seat and view.follower_rows[seat] == NONE:
             return False
-    may_do_harm = view.rules.house_rules or view.params.claim_on or plays_face_down(view)
-    return bool(view.follower_rows[view.seat] != NONE or not may_do_harm)
+    rules, has_claimed = view.rules, view.follower_rows[view.seat] != NONE
+    may_do_harm = rules.cards.kinds or rules.house_rules or view.params.claim_on
+    return bool(has_claimed or not (may_do_harm or plays_face_down(view)))

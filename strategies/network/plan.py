@@ -5,7 +5,18 @@ count a path as the player's weight on it says. They are in *units* of about one
 network's inputs have the same scale under any rules.
 """
 
-from simulator.engine.cards import COLOURLESS, FIRST_NEW, KINDS, MAX_NEW_KINDS, MAX_PLAYERS
+from typing import Any
+
+from simulator.engine.cards import (
+    COLOURLESS,
+    FIRST_NEW,
+    FROM_ANIMALS,
+    FROM_CITIES,
+    FROM_PERSONS,
+    KINDS,
+    MAX_NEW_KINDS,
+    MAX_PLAYERS,
+)
 from simulator.engine.new_cards import (
     clear_cards,
     copy_cards,
@@ -15,7 +26,9 @@ from simulator.engine.new_cards import (
     new_kind,
 )
 from simulator.engine.points import chest_score, house_points, is_stray, person_points, person_score
+from simulator.engine.state import Array
 from simulator.native.bits import rarely
+from simulator.native.jit import inlined
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -37,15 +50,16 @@ from simulator.toolkit.determinization import total
 from strategies import cache, end_worth
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
+from strategies.network.layers import has_format_1
 
 # For each seat, from `part(seat)` on. The first four are by colour.
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
 ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
-# A point in units; by colour, what one more city would add to my chest as it stands; the seats.
-# In an expansion: `share_to_come`; by new kind the points that one more adds to my end; and the
+# My path weights; a point in units; by colour, what one more city would add to my chest as it
+# stands; the seats. In an expansion: by new kind the points that one more adds to my end; and the
 # points that a rival's face-down card is likely to cost.
-PER_POINT, CITY_NOW, _SEATS, SHARE, KEPT, HIDDEN_HARM = cache.allocate(
-    1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, 1, MAX_NEW_KINDS, 1
+PERSONS, ANIMALS, CITIES, PER_POINT, CITY_NOW, _SEATS, KEPT, HIDDEN_HARM = cache.allocate(
+    1, 1, 1, 1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, MAX_NEW_KINDS, 1
 )
 _MOST_ANIMALS = 12  # that one new card counts as, since a herd's points stop rising
 _UNVALUED = -1.0
@@ -59,18 +73,23 @@ def rounds_to_come(view: View) -> int:
     return view.rules.rounds - view.round - 1
 
 
+def turn_of(view: View) -> int:
+    """Counted from 1, for a player who has yet to claim."""
+    return int(view.rules.hand - view.cards_left[view.seat] + 1)
+
+
 def plan(view: View) -> None:
     if cache.is_stale(view, cache.NETWORK):
         cache.mark_fresh(view, cache.NETWORK)
-        scores_the_end, points = end_worth.has_end_table(view), unit(view)
-        if scores_the_end or view.rules.cards.kinds:
-            view.memory[SHARE] = end_worth.share_to_come(view)
+        _plan_path_weights(view)
+        points, view.memory[HIDDEN_HARM] = unit(view), 0
+        if rarely(view.rules._expanded):
             points = max(points, _plan_new_cards(view))
         view.memory[PER_POINT] = 1 / points
         for seat in range(view.players):
             _plan_animals(view, seat)
             _plan_cities(view, seat)
-            if scores_the_end:
+            if rarely(view.rules._expanded):
                 _plan_end(view, seat)
             view.memory[part(seat) + TAKE] = 0
             view.memory[part(seat) + TAKE_HIDDEN] = _UNVALUED
@@ -79,12 +98,38 @@ def plan(view: View) -> None:
             _value_take(view, seat)
 
 
+def _plan_path_weights(view: View) -> None:
+    """A path of which the deck has no card counts for nothing, whatever its weight."""
+    deck, memory, always = view.rules.deck, view.memory, has_format_1(view)
+    persons = deck[0] + deck[1] + deck[2]
+    animals = deck[ANIMAL] + deck[ANIMAL_JOKER]
+    for kind in range(view.rules.cards.kinds):
+        persons += view.rules.cards.person[kind]
+        animals += view.rules.cards.animals[kind]
+    memory[PERSONS] = view.params.persons if always or persons else 0.0
+    memory[ANIMALS] = view.params.animals if always or animals else 0.0
+    memory[CITIES] = view.params.cities if always or deck[CITY] or deck[CITY_JOKER] else 0.0
+
+
+@inlined
+def counted_score(table: Any, seat: int, chest: int, path_weights: Array) -> float:
+    """A seat's score and chest, with persons, animals and cities counted at these weights."""
+    points = table["_points"][seat]
+    score = table["scores"][seat] + (path_weights[FROM_PERSONS] - 1) * points[FROM_PERSONS]
+    score += (path_weights[FROM_ANIMALS] - 1) * points[FROM_ANIMALS]
+    return float(
+        score
+        + (path_weights[FROM_CITIES] - 1) * points[FROM_CITIES]
+        + path_weights[FROM_CITIES] * chest
+    )
+
+
 def unit(view: View) -> float:
     """The points of a usual take: three persons, one or two animals, a city, and a little more."""
     rules = view.rules
     animals = herd_points(view, 3) * (4.0 if rules.all_herds_score else 1.5)
-    paths = view.params.persons * person_score(rules, 3, 5) + view.params.animals * animals
-    paths += view.params.cities * _best_per_city(view)
+    paths = view.memory[PERSONS] * person_score(rules, 3, 5) + view.memory[ANIMALS] * animals
+    paths += view.memory[CITIES] * _best_per_city(view)
     return float(paths + rules.bonus_joker / 10 + rules.stray_card / 2 + 1)
 
 
@@ -95,7 +140,7 @@ def _best_per_city(view: View) -> float:
 
 def herd_scores(view: View, seat: int, more: int) -> four.Four:
     """What each herd would score with more animals, in units."""
-    return float(view.params.animals * view.memory[PER_POINT]) * herds_with(view, seat, more)
+    return float(view.memory[ANIMALS] * view.memory[PER_POINT]) * herds_with(view, seat, more)
 
 
 def _plan_animals(view: View, seat: int) -> None:
@@ -109,14 +154,14 @@ def _plan_animals(view: View, seat: int) -> None:
     write_four(view, part(seat) + ANIMAL_FIRST, first)
     write_four(view, part(seat) + ANIMAL_FURTHER, herd_scores(view, seat, 2) - one_more + later)
     has_herd = first_four(view.herds[seat])
-    alone = rules.lone_animal_joker * view.params.animals * view.memory[PER_POINT]
+    alone = rules.lone_animal_joker * view.memory[ANIMALS] * view.memory[PER_POINT]
     view.memory[part(seat) + ANIMAL_WILD] = four.highest(four.where(has_herd, first, alone))
 
 
 def _plan_cities(view: View, seat: int) -> None:
     """Late, a city is worth what it adds now. Early, it is worth its part of the best set."""
     chest, table, trial = view.chests[seat], view.rules.cities, view._herds
-    scale = view.params.cities * view.memory[PER_POINT]
+    scale = view.memory[CITIES] * view.memory[PER_POINT]
     for colour in range(COLOURS):
         trial[colour] = chest[colour]
     standing, first = chest_score(table, trial, chest[COLOURS]), part(seat) + CITY_FIRST
@@ -134,7 +179,10 @@ def _plan_cities(view: View, seat: int) -> None:
     write_four(view, first, worth)
     write_four(view, part(seat) + CITY_FURTHER, further)
     view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
-    view.memory[part(seat) + SCORE] = (view.scores[seat] + standing) * view.memory[PER_POINT]
+    score = counted_score(view._table, seat, standing, view.memory[PERSONS:])
+    if rarely(has_format_1(view)):
+        score = view.scores[seat] + standing
+    view.memory[part(seat) + SCORE] = score * view.memory[PER_POINT]
 
 
 def _plan_new_cards(view: View) -> float:
@@ -145,10 +193,10 @@ def _plan_new_cards(view: View) -> float:
         take[kind] = 1
     persons = person_points(rules, take)
     for kind in range(rules.cards.kinds):
-        kept = end_worth.kept_worth(view, view.seat, kind, 1, view.memory[SHARE])
+        kept = end_worth.kept_worth(view, view.seat, kind, 1, end_worth.share_to_come(view))
         view.memory[KEPT + kind], card = kept, new_card(kind, COLOURLESS)
         take[card] = 1
-        points = view.params.persons * (person_points(rules, take) - persons)
+        points = view.memory[PERSONS] * (person_points(rules, take) - persons)
         points += new_card_points(view._table, take) + kept
         count, take[card] = count_kind(rules.deck, kind), 0
         stake += abs(points) * count
@@ -160,12 +208,13 @@ def _plan_new_cards(view: View) -> float:
 
 
 def _plan_end(view: View, seat: int) -> None:
-    """Adds what `[end]` makes of animals and cities."""
-    slots, memory, share = part(seat), view.memory, view.memory[SHARE]
+    """Adds what the seat can expect at the end, and what `[end]` makes of animals and cities."""
+    slots, memory, share = part(seat), view.memory, end_worth.share_to_come(view)
+    memory[slots + SCORE] += end_worth.expected_end(view, seat, share) * memory[PER_POINT]
     animal = end_worth.animal_worth(view, seat, 1, share) * (
-        view.params.animals * memory[PER_POINT]
+        view.memory[ANIMALS] * memory[PER_POINT]
     )
-    city = end_worth.city_worth(view, seat, share) * view.params.cities * memory[PER_POINT]
+    city = end_worth.city_worth(view, seat, share) * view.memory[CITIES] * memory[PER_POINT]
     for slot in (ANIMAL_FIRST, ANIMAL_FURTHER):
         write_four(view, slots + slot, read_four(view, slots + slot) + animal)
     for slot in (CITY_FIRST, CITY_FURTHER):
@@ -225,13 +274,13 @@ def _value_take(view: View, seat: int) -> None:
             persons, values = persons + take[card], values + take[card] * as_person(view, card)
         else:
             worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
-    worth += person_score(view.rules, persons, values) * view.params.persons * memory[PER_POINT]
+    worth += person_score(view.rules, persons, values) * view.memory[PERSONS] * memory[PER_POINT]
     if rarely(view.rules.house_rules):
         row, chests = view.follower_rows[seat], view._seat["chests"]
         worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
     if rarely(view.rules.cards.kinds):
-        points = float(new_card_points(view._table, take))
+        points, share = float(new_card_points(view._table, take)), end_worth.share_to_come(view)
         for kind in range(view.rules.cards.kinds):
-            points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), memory[SHARE])
+            points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), share)
         worth += points * memory[PER_POINT]
     memory[part(seat) + TAKE], memory[part(seat) + TAKE_HIDDEN] = worth, hidden

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from simulator.engine.phases import JOKER
+from simulator.engine.state import Array
 from simulator.native.bits import rarely
 from simulator.native.four import Four
 from simulator.toolkit import (
@@ -16,11 +17,11 @@ from simulator.toolkit.determinization import total
 from strategies.cache import read_four
 from strategies.counts import all_face_down, first_four
 from strategies.network import plan
+from strategies.network.effects import Held, as_printed, has_effects, note_effects
 from strategies.network.new_cards import (
     shown_for_the_end,
     shown_points,
     with_new_cards,
-    with_new_hand,
 )
 from strategies.network.plan import herd_scores, part
 from strategies.network.rivals import Waiting
@@ -89,25 +90,34 @@ class RowFeatures(NamedTuple):
     second_rival: Rival
     third_rival: Rival
     in_question: Four  # the stray's colour; or, for a joker, the herds that score anyway
+    unprinted: Four  # the part of its worth that comes from new cards and plug-ins' rules
+    effects: Held
 
 
-def row_features(view: View, waiting: Waiting) -> RowFeatures:
+def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
     shown = face_up(view)
     known, hand = with_my_hidden(view, shown), of_each_kind(view.hand)
     all_hidden = all_face_down(view)
     own_hidden, persons = first_four(view.face_down[view.seat]), person_worth(view, known, 0, 0)
     worth = persons + other_worth(view, known, view.seat)
-    with_hand = worth_with_hand(view, known, hand)
-    gains = card_gains(view, known, persons)
+    held, gains = as_printed(view, hand), card_gains(view, known, persons)
+    unprinted = nothing = four.same(0)
+    with_hand, effects = (
+        worth_with_hand(view, known, held),
+        Held(nothing, nothing, nothing, nothing),
+    )
+    if rarely(has_effects(view)):
+        effects = note_effects(view, listed, known, waiting.first)
     if rarely(view.rules.house_rules):
-        house = house_worth(view, view.seat, NONE)
-        worth, with_hand, gains = worth + house, with_hand + house, with_house(view, gains, house)
-    theirs, held = with_hidden(view, shown, all_hidden), hand
+        unprinted = house_worth(view, view.seat, NONE)
+        worth, with_hand = worth + unprinted, with_hand + unprinted
+        gains = with_house(view, gains, unprinted)
+    theirs = with_hidden(view, shown, all_hidden)
     unknown = with_hidden(view, known, all_hidden - own_hidden)
     if rarely(view.rules.cards.kinds):
         new, gains = with_new_cards(view, gains)
-        in_hand, held = with_new_hand(view, hand)
-        worth, with_hand = worth + new, with_hand + new + in_hand
+        worth, unprinted = worth + new, unprinted + new
+        with_hand = with_hand + new + effects.gain - effects.harm
         harm = (
             (all_hidden - own_hidden) * view.memory[plan.HIDDEN_HARM] * view.memory[plan.PER_POINT]
         )
@@ -153,6 +163,13 @@ def row_features(view: View, waiting: Waiting) -> RowFeatures:
         second_rival=second,
         third_rival=third,
         in_question=_in_question(view),
+        unprinted=unprinted * 2,
+        effects=Held(
+            effects.gain * 2,
+            effects.harm * 3,
+            effects.colourless_gain * 2,
+            effects.colourless_harm * 3,
+        ),
     )
 
 

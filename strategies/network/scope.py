@@ -8,10 +8,10 @@ import numpy as np
 
 from simulator.engine.cards import MIN_PLAYERS
 from simulator.engine.state import Array
-from simulator.plugins.house_rule import scores_the_end
 from simulator.plugins.weights import Weights
 from simulator.rules.declaration import Factors, Span
-from simulator.rules.keys import HEAD_STARTS, key_of
+from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, key_of
+from simulator.rules.new_kinds import by_size
 from simulator.rules.rule_set import BASIC, Rules
 
 NEAR_THE_END = 0.75  # of the way from the centre to an end of a key's range
@@ -19,8 +19,9 @@ MANY_KEYS = 5  # near their ends at once. docs/learned.md has the measurement
 HANDS, FACE_DOWN = "deal.hands", "play.face_down"
 
 
-def about_training(centre: Rules, sizes: Sequence[int]) -> dict[str, Any]:
-    return {"rules": centre.changes, "players": list(sizes)}
+def about_training(centre: Rules, sizes: Sequence[int], expansions: bool) -> dict[str, Any]:
+    """`expansions` says whether it has met generated ones, besides any in the centre."""
+    return {"rules": centre.changes, "players": list(sizes), "expansions": expansions}
 
 
 def stretched_to(span: Span, centre: Any) -> tuple[Array, Array]:
@@ -32,30 +33,19 @@ def shapes_of(centre: Mapping[str, Any], key: str, length: int = 0) -> Array:
     """The centre's scoring table, and the others that training blends with it, at one length."""
     tables = [centre[key], *key_of(key).other_tables.values()]
     length = max(length, *map(len, tables))
-    return np.array([_padded(table, length) for table in tables])
-
-
-def _padded(table: list[int], length: int) -> list[int]:
-    return table + table[-1:] * (length - len(table))
-
-
-def is_expansion(rules: Rules) -> bool:
-    """Whether there are new cards or end scoring, for which no network can be trained."""
-    return bool(rules.kinds) or scores_the_end(rules)
+    return np.array([by_size(table, length)[1:] for table in tables])
 
 
 def outside(weights: Weights, rules: Rules, size: int) -> list[str]:
-    """The keys whose values the network was not trained on, and any new cards and table size."""
-    centre, sizes = _trained_around(weights)
-    keys = [key for key, value in rules.values.items() if not _was_trained(centre, key, value)]
-    keys = [key for key in keys if key_of(key).section != "cards"]
-    keys += [f"the new card {kind.name}" for kind in rules.kinds]
-    return keys + [f"{size} players"] * (size not in sizes)
+    """The keys whose values the network was not trained on, and any such table size."""
+    about = json.loads(weights.about)
+    keys = [key for key, value in rules.values.items() if not _was_trained(about, key, value)]
+    return keys + [f"{size} players"] * (size not in about["players"])
 
 
 def at_a_corner(weights: Weights, rules: Rules, size: int) -> list[str]:
     """Keys whose values are each within the training, but seldom came up together."""
-    centre, _ = _trained_around(weights)
+    centre = _centre(json.loads(weights.about))
     own, usual = (
         {**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (rules.values, centre)
     )
@@ -66,14 +56,15 @@ def at_a_corner(weights: Weights, rules: Rules, size: int) -> list[str]:
     return [HANDS, FACE_DOWN] if hides_all and not is_used_to_it else []
 
 
-def _trained_around(weights: Weights) -> tuple[dict[str, Any], list[int]]:
-    about = json.loads(weights.about)
-    return {**BASIC.values, **about["rules"]}, about["players"]
+def _centre(about: Mapping[str, Any]) -> dict[str, Any]:
+    return {**BASIC.values, **about["rules"]}
 
 
 def _reach(key: str, centre: Any, value: Any, size: int) -> float:
     """How far a value lies from the centre towards an end of its range: 1 at the end."""
     if value == centre or key == HEAD_STARTS or not (span := key_of(key).trained):
+        return 0
+    if key_of(key).section in EXPANSION_SECTIONS:
         return 0
     if isinstance(span, Factors):
         factor = np.log((np.mean(value) + 1e-9) / (np.mean(centre) + 1e-9))
@@ -85,16 +76,20 @@ def _reach(key: str, centre: Any, value: Any, size: int) -> float:
     return float(np.max(abs(step) / np.maximum(np.where(step > 0, high - centre, centre - low), 1)))
 
 
-def _was_trained(centre: Mapping[str, Any], key: str, value: Any) -> bool:
+def _was_trained(about: Mapping[str, Any], key: str, value: Any) -> bool:
+    centre = _centre(about)
     if value == centre.get(key) or key_of(key).limits.choices:
         return True
     if not (span := key_of(key).trained):
         return False
+    if key_of(key).section in EXPANSION_SECTIONS:
+        is_within = all(span.low <= each <= span.high for each in np.ravel(value))
+        return is_within and bool(about.get("expansions"))
     if key == HEAD_STARTS:
         return all(points <= span.high for seats in value for points in seats)
     if isinstance(span, Factors):
         shapes = shapes_of(centre, key, len(value))
-        table = np.array(_padded(value, shapes.shape[1]))
+        table = np.array(by_size(value, shapes.shape[1])[1:])
         low, high = span.low * shapes.min(axis=0), span.high * shapes.max(axis=0)
         rises = np.all(np.diff(table) >= 0) or np.any(np.diff(shapes[0]) < 0)
         return bool(rises and np.all((low - 1 < table) & (table < high + 1)))

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from simulator.engine.cards import HIGHEST_SCORE, LAST_FOLLOWER, LOWEST_SCORE
-from simulator.engine.new_cards import copy_cards
+from simulator.engine.cards import COLOURLESS, HIGHEST_SCORE, LAST_FOLLOWER, LOWEST_SCORE
+from simulator.engine.new_cards import copy_cards, new_card
 from simulator.engine.phases import JOKER, STRAY
 from simulator.engine.points import person_score
 from simulator.toolkit import (
@@ -17,8 +17,18 @@ from simulator.toolkit import (
 )
 from simulator.toolkit.determinization import total
 from strategies.network import plan
+from strategies.network.layers import has_format_1
 from strategies.network.new_cards import gain_in_take
-from strategies.network.plan import PER_POINT, card_worth, part, rounds_to_come
+from strategies.network.plan import (
+    CITIES,
+    HIDDEN_HARM,
+    PER_POINT,
+    PERSONS,
+    card_worth,
+    part,
+    rounds_to_come,
+    turn_of,
+)
 from strategies.network.rivals import Waiting
 
 
@@ -57,7 +67,7 @@ class Jokers(NamedTuple):
 
 
 class Race(NamedTuple):
-    """A player who is blind to a path cannot read the scores, and plays for points alone."""
+    """In the points that the player counts."""
 
     plays_to_win: bool
     over_best: float  # my score with chest and take, less the best rival's
@@ -72,7 +82,7 @@ class Race(NamedTuple):
     forgotten: float  # cards in my chest
 
 
-class Rules(NamedTuple):
+class RuleFeatures(NamedTuple):
     stray_card: float
     clear_rows: int
     reveal_leftovers: int
@@ -96,20 +106,24 @@ class TableFeatures(NamedTuple):
     moment: Moment
     jokers: Jokers
     race: Race
-    rules: Rules
+    rules: RuleFeatures
+    hidden_harm: float  # that a rival's face-down card is likely to do
 
 
 def table_features(view: View, waiting: Waiting) -> TableFeatures:
-    return TableFeatures(_moment(view, waiting), _jokers(view), _race(view, waiting), _rules(view))
+    return TableFeatures(
+        _moment(view, waiting),
+        _jokers(view),
+        _race(view, waiting),
+        _rules(view),
+        hidden_harm=8 * view.memory[HIDDEN_HARM] * view.memory[PER_POINT],
+    )
 
 
-def turn_of(view: View) -> int:
-    """Counted from 1, for a player who has yet to claim."""
-    return int(view.rules.hand - view.cards_left[view.seat] + 1)
-
-
-def plays_to_win(view: View) -> bool:
-    return bool(min(view.params.persons, view.params.animals, view.params.cities) > 0)
+def _plays_to_win(view: View) -> bool:
+    """A network of format 1 that ignores a path cannot read the scores, and plays for points."""
+    least = min(view.params.persons, view.params.animals, view.params.cities)
+    return bool(least > 0 or not has_format_1(view))
 
 
 def _moment(view: View, waiting: Waiting) -> Moment:
@@ -149,11 +163,13 @@ def keeping_gains(view: View) -> float:
 
 
 def _jokers(view: View) -> Jokers:
-    hand, unshown = view.hand, view._unshown
+    hand, unshown, like_dragons = view.hand, view._unshown, view.hand[BONUS_JOKER]
+    for kind in range(view.rules.cards.kinds):
+        like_dragons += hand[new_card(kind, COLOURLESS)]
     return Jokers(
         animal_held=hand[ANIMAL_JOKER],
         city_held=hand[CITY_JOKER],
-        bonus_held=hand[BONUS_JOKER],
+        bonus_held=like_dragons,
         animal_worth=2 * card_worth(view, view.seat, ANIMAL_JOKER),
         city_worth=2 * card_worth(view, view.seat, CITY_JOKER),
         bonus_worth=2 * card_worth(view, view.seat, BONUS_JOKER),
@@ -181,10 +197,10 @@ def _race(view: View, waiting: Waiting) -> Race:
             takes += memory[part(seat) + plan.TAKE]
             hidden += max(memory[part(seat) + plan.TAKE_HIDDEN], 0.0)
             lowest = min(lowest, view.scores[seat])
-    sees = 0.5 if plays_to_win(view) else 0.0
+    sees = 0.5 if _plays_to_win(view) else 0.0
     track = sees * memory[PER_POINT] if rules.catch_up or rules.dealer == LOWEST_SCORE else 0.0
     return Race(
-        plays_to_win=plays_to_win(view),
+        plays_to_win=_plays_to_win(view),
         over_best=sees * (mine - best),
         over_mean=sees * (mine - summed / rivals),
         over_next=sees * (mine - _prospect(view, waiting.first)) if waiting.number else 0.0,
@@ -198,14 +214,14 @@ def _race(view: View, waiting: Waiting) -> Race:
     )
 
 
-def _rules(view: View) -> Rules:
+def _rules(view: View) -> RuleFeatures:
     rules, point = view.rules, view.memory[PER_POINT]
-    person, city = view.params.persons * point, view.params.cities * point
+    person, city = view.memory[PERSONS] * point, view.memory[CITIES] * point
     claim_on = view.params.claim_on
     is_fixed = claim_on > 0 and view.follower_rows[view.seat] == NONE
     turns_to_wait = min(claim_on, rules.hand + 1) - turn_of(view) if is_fixed else 0.0
     bluffs = view.params.bluff if rules.face_down else 0.0
-    return Rules(
+    return RuleFeatures(
         stray_card=3 * rules.stray_card * point,
         clear_rows=rules.clear_rows,
         reveal_leftovers=rules.reveal_leftovers,

@@ -14,15 +14,17 @@ from simulator.errors import InputError, blaming
 from simulator.files import check_format
 from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, tiled
 from simulator.plugins.weights import Weights
-from strategies.network.forward import NETWORK
-from strategies.network.options import TERMS
+from strategies.network.layers import LAYERS, NETWORK
+from strategies.network.options import EFFECTS_ARRIVING, LEAD, TERMS
 from strategies.network.rows import RowFeatures
 from strategies.network.table import TableFeatures
 
-FORMAT, KIND = 1, "cardcassonne weights"
-NETWORKS = 3  # trained apart
+FORMAT, KIND = 2, "cardcassonne weights"
+NETWORKS = 6  # each ended its training on its own
 SHIPPED = [Path(__file__).parents[1] / "shipped" / f"learned-{n}.weights" for n in range(NETWORKS)]
 MAX_BYTES = 500_000
+# Format 1: the hash of its layout, and how many inputs it has for each row and for the table.
+_LAYOUT_1, _INPUTS_1 = "8030cfc2fb6fa7e2", {"own": 58, "shared": 56}
 Layers = list[dict[str, Array]]  # in floats: each layer's `bias`, and its `shared` and `own` matrix
 _SCALES = {"bias": ONE << WEIGHT_BITS, "shared": 1 << WEIGHT_BITS, "own": 1 << WEIGHT_BITS}
 
@@ -43,8 +45,9 @@ def layout_hash() -> str:
     return hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:16]
 
 
-def packed(layers: Layers) -> bytes:
+def packed(layers: Layers, made_in: int = FORMAT) -> bytes:
     (network,) = np.zeros(1, NETWORK)
+    network["format"] = made_in
     for record, layer in zip([*network["hidden"], network["last"]], layers, strict=True):
         record["bias"] = np.rint(layer["bias"] * _SCALES["bias"]).clip(-(2**30), 2**30)
         for name in ("shared", "own"):
@@ -53,12 +56,19 @@ def packed(layers: Layers) -> bytes:
     return bytes(network.tobytes())
 
 
-def unpacked(weights: Weights, number: int = 0) -> Layers:
-    network = np.frombuffer(weights.data, NETWORK)[number]
+def network_in(weights: Weights, number: int) -> bytes:
+    return weights.data[number * NETWORK.itemsize :][: NETWORK.itemsize]
 
+
+def unpacked(weights: Weights, number: int = 0) -> Layers:
+    layers = _layers(np.frombuffer(network_in(weights, number), NETWORK)[0])
+    return [{name: each.astype(np.float32) for name, each in layer.items()} for layer in layers]
+
+
+def _layers(network: Any) -> Layers:
     def floats(whole: Array, scale: int) -> Array:
         matrix = whole if whole.ndim == 1 else as_matrix(whole)
-        return (matrix / scale).astype(np.float32)
+        return matrix / scale
 
     records = [*network["hidden"], network["last"]]
     return [
@@ -66,14 +76,24 @@ def unpacked(weights: Weights, number: int = 0) -> Layers:
     ]
 
 
+def _from_format_1(data: bytes) -> bytes:
+    """Later inputs and outputs get weights of zero, so that it plays the same moves."""
+    first, *_, last = layers = _layers(np.frombuffer(data, LAYERS)[0])
+    for name, inputs in _INPUTS_1.items():
+        first[name][inputs:] = 0
+    for each in last.values():
+        each[..., EFFECTS_ARRIVING:LEAD] = 0
+    return packed(layers, made_in=1)
+
+
 def weights_of(networks: Sequence[bytes], about: Mapping[str, Any]) -> Weights:
-    """A lone network stands for all three."""
+    """A lone network stands for all of them."""
     return Weights(b"".join((list(networks) * NETWORKS)[:NETWORKS]), json.dumps(about))
 
 
 def file_of(weights: Weights) -> bytes:
     """Holds the first network."""
-    network, about = weights.data[: NETWORK.itemsize], json.loads(weights.about)
+    network, about = network_in(weights, 0), json.loads(weights.about)
     head = {"kind": KIND, "format": FORMAT, "layout": layout_hash(), "about": about}
     return json.dumps(head | {"checksum": _checksum(network, about)}).encode() + b"\n" + network
 
@@ -101,15 +121,15 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
         try:
             head = json.loads(line)
             check_format(head["format"], FORMAT)
-            if head["layout"] != layout_hash():
+            is_old = head["format"] == 1
+            if head["layout"] != (_LAYOUT_1 if is_old else layout_hash()):
                 raise InputError(
                     "These weights are for a network with other features, from another version. "
                     "Make them again with `cardcassonne train`."
                 )
-            if len(network) == NETWORK.itemsize and head["checksum"] == _checksum(
-                network, head["about"]
-            ):
-                return network, head["about"]
+            is_whole = len(network) == (LAYERS if is_old else NETWORK).itemsize
+            if is_whole and head["checksum"] == _checksum(network, head["about"]):
+                return _from_format_1(network) if is_old else network, head["about"]
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, RecursionError):

@@ -27,7 +27,7 @@ from simulator.toolkit import (
 from strategies.cache import read_four
 from strategies.counts import at_home, in_rows
 from strategies.network import plan
-from strategies.network.plan import PER_POINT, as_animals, as_person, card_worth, part
+from strategies.network.plan import PER_POINT, PERSONS, as_animals, as_person, card_worth, part
 
 
 class Kinds(NamedTuple):
@@ -125,7 +125,7 @@ def person_worth(view: View, cards: Cards, more: Four | float, value: Four | flo
     points = times * (cards.values + value)
     if rules.person_cap:
         points = four.smaller(points, rules.person_cap)
-    worth: Four = points * (view.params.persons * view.memory[PER_POINT])
+    worth: Four = points * (view.memory[PERSONS] * view.memory[PER_POINT])
     return worth
 
 

@@ -10,14 +10,17 @@ from numpy.random import Generator
 from simulator.engine.cards import MAX_DECK, MAX_POINTS
 from simulator.plugins.strategy import Player
 from simulator.rules.declaration import Factors
-from simulator.rules.keys import HEAD_STARTS, TABLE_SIZES, by_section
+from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, TABLE_SIZES, by_section
 from simulator.rules.rule_set import PRESETS, Rules
 from strategies.network.scope import shapes_of, stretched_to
 
 KEY_CHANGES = 0.08  # the probability for each key, in varied rules
+CORNERS, CORNER_CHANGES = 0.2, 0.45  # the part of those where many keys go to an end of their range
 TABLE_CHANGES = 0.6
 STRAYS_COUNT = 0.22  # of all tables, where the centre has no stray rule
-PLAIN_TABLES = 0.5  # at the others, each seat gets a role half the time
+# By size, the share of tables without roles. At the others each seat has one half the time, which
+# with two players teaches the network to count on mistakes that a strong rival does not make.
+PLAIN_TABLES = {2: 0.75, 3: 0.5, 4: 0.5, 5: 0.5}
 ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and its values
     (0.25, {"cities": [0]}),
     (0.25, {"animals": [0]}),
@@ -32,7 +35,7 @@ ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and 
 )
 
 
-def drawn_rules(centre: Rules, size: int, varied: float, rng: Generator) -> Rules:
+def drawn_rules(centre: Rules, varied: float, size: int, rng: Generator) -> Rules:
     """The centre, or with the probability `varied` other rules around it that make a game."""
     if not centre["scoring.stray_card"] and rng.random() < STRAYS_COUNT * min(2 * varied, 1):
         centre = centre.changed(PRESETS["full"])
@@ -41,17 +44,19 @@ def drawn_rules(centre: Rules, size: int, varied: float, rng: Generator) -> Rule
 
 
 def _changes(centre: Rules, rng: Generator) -> dict[str, Any]:
-    """Numbers, then choices, head starts and scoring tables: seeded runs rest on this order."""
     changes: dict[str, Any] = {}
-    keys = by_section(centre.values)
+    is_corner = rng.random() < CORNERS
+    often = CORNER_CHANGES if is_corner else KEY_CHANGES
+    keys = [key for key in by_section(centre.values) if key.section not in EXPANSION_SECTIONS]
     spans = {key.name: key.trained for key in keys if key.trained}
     tables = {name: span for name, span in spans.items() if isinstance(span, Factors)}
     for key in (key for key in keys if key.name in spans.keys() - {HEAD_STARTS, *tables}):
-        if rng.random() < KEY_CHANGES * (2 if key.trained_often else 1):
+        if rng.random() < often + KEY_CHANGES * key.trained_often:
             ends = stretched_to(spans[key.name], centre[key.name])
-            changes[key.name] = rng.integers(*ends, endpoint=True)
+            anywhere = rng.integers(*ends, endpoint=True)
+            changes[key.name] = ends[rng.integers(2)] if is_corner else anywhere
     for key in keys:
-        if (choices := key.limits.choices) and rng.random() < 2 * KEY_CHANGES:
+        if (choices := key.limits.choices) and rng.random() < often + KEY_CHANGES:
             changes[key.name] = choices[rng.integers(len(choices))]
     if rng.random() < KEY_CHANGES:
         ends = spans[HEAD_STARTS]
@@ -70,5 +75,5 @@ def drawn_lineup(player: Player, size: int, rng: Generator) -> list[Player]:
         _, values = ROLES[rng.choice(len(ROLES), p=[often for often, _ in ROLES])]
         return {name: float(rng.choice(each)) for name, each in values.items()}
 
-    plain = rng.random() < PLAIN_TABLES
+    plain = rng.random() < PLAIN_TABLES[size]
     return [player if plain or rng.random() < 0.5 else player.but(**role()) for _ in range(size)]

@@ -7,17 +7,19 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from simulator.engine.cards import ROWS
+from simulator.engine.cards import ANIMAL_JOKER, KINDS, ROWS
 from simulator.engine.state import Array
 from simulator.native.int16_layers import ONE, WIDTH
-from strategies.network.forward import DEPTH, OUTPUTS
-from strategies.network.options import LEAD, OPTIONS, TERMS, WIN
+from strategies.network.effects import EFFECTS
+from strategies.network.layers import OUTPUTS
+from strategies.network.options import EFFECTS_ARRIVING, EFFECTS_LEAVING, LEAD, OPTIONS, TERMS, WIN
 from strategies.network.weights import Layers
 
 CLIP = 0.25  # how far one batch may change the probability of an option, as a part of itself
 MINIBATCHES, MINIBATCH_SIZE = 4, 2048  # updates from each batch of games, and the samples in each
 DECAY = 0.01  # of the weights, for each unit of the learning rate
 _SLICE = 512  # samples at a time, which stay in the processor's cache
+_AS_SAMPLED = ("rows", "table", "what", "allowed", "effects", "option", "probability", "players")
 _LOGITS = np.zeros((ROWS * OUTPUTS, OPTIONS), np.float32)  # from outputs to options
 np.add.at(_LOGITS, (TERMS, np.arange(OPTIONS)[:, None]), 1)
 
@@ -26,6 +28,9 @@ class Hyperparameters(NamedTuple):
     rate: float
     entropy: float  # the entropy bonus
     winning: float  # what a win counts beside the lead, in units
+    duel_entropy: float = 0  # a further bonus with two players, where a rival reads one best
+    magnet: float = 0  # the penalty for diverging from the policy of the averaged weights
+    averaging: float = 1  # how far each batch moves that average towards the weights
 
 
 class Diagnostics(NamedTuple):
@@ -37,16 +42,8 @@ class Diagnostics(NamedTuple):
     explained_variance: float  # of the returns, by the forecast of the lead
 
 
-def first_layers(rng: np.random.Generator) -> Layers:
-    def layer(outputs: int, spread: float) -> dict[str, Array]:
-        own, shared = rng.normal(0, spread, (2, WIDTH, outputs)).astype(np.float32)
-        return {"bias": np.zeros(outputs, np.float32), "own": own, "shared": shared / 2}
-
-    return [layer(WIDTH, 1.1 / WIDTH**0.5) for _ in range(DEPTH)] + [layer(OUTPUTS, 0.002)]
-
-
 def forward(layers: Layers, rows: Any, shared: Any) -> Any:
-    """`network.forward` in floats. Rows come first: inputs and outputs are [row, sample, place]."""
+    """`layers.forward` in floats. Rows come first: inputs and outputs are [row, sample, place]."""
     for layer in layers:
         own = (rows.reshape(-1, WIDTH) @ layer["own"]).reshape(ROWS, len(shared), -1)
         sums = own + (shared @ layer["shared"] + layer["bias"])
@@ -57,21 +54,51 @@ def forward(layers: Layers, rows: Any, shared: Any) -> Any:
     return sums
 
 
-def _loss(layers: Layers, batch: dict[str, Any], settings: Hyperparameters) -> tuple[Any, Any]:
-    """The loss, and the first three `Diagnostics`."""
+def _logits(outputs: Any, batch: dict[str, Any]) -> Any:
+    """`network.choice.logit`, by slot, row and sample. Samples come last, which is fastest."""
+    outputs, what = outputs.transpose(0, 2, 1), batch["what"].T
+    merits = (_LOGITS.T @ outputs.reshape(ROWS * OUTPUTS, -1)).reshape(-1, ROWS, what.shape[1])
+    printed = jnp.take_along_axis(
+        merits, what[:, None].astype(int), axis=0, mode="promise_in_bounds"
+    )
+    effects = batch["effects"].transpose(1, 2, 3, 0) * np.float32(1 / ONE)
+    arriving: Any
+    leaving: Any
+    arriving, leaving = (
+        sum(effects[:, :, each] * outputs[:, first + each] for each in range(EFFECTS))
+        for first in (EFFECTS_ARRIVING, EFFECTS_LEAVING)
+    )
+    colour = jnp.where(what < ANIMAL_JOKER, what // KINDS, ROWS)
+    at_home = colour[:, None] == jnp.arange(ROWS)[:, None]
+    left = sum(jnp.where(at_home[:, row], leaving[:, row], 0) for row in range(ROWS))
+    return printed + arriving + jnp.where(at_home, 0, left[:, None])
+
+
+def policy(layers: Layers, batch: dict[str, Any]) -> tuple[Any, Any]:
+    """The outputs, and the log of each option's probability."""
     rows = batch["rows"].transpose(1, 0, 2) * np.float32(1 / ONE)
     outputs = forward(layers, rows, batch["table"] * np.float32(1 / ONE))
-    logits = outputs.transpose(1, 0, 2).reshape(-1, ROWS * OUTPUTS) @ _LOGITS
-    logs = jax.nn.log_softmax(jnp.where(batch["allowed"], logits, -1e4))
-    picked = jnp.sum(logs * jax.nn.one_hot(batch["option"], OPTIONS), axis=1)
+    allowed = jnp.where(batch["allowed"].transpose(1, 2, 0), _logits(outputs, batch), -1e4)
+    return outputs, jax.nn.log_softmax(allowed.reshape(-1, allowed.shape[-1]), axis=0)
+
+
+def _loss(
+    layers: Layers, average: Layers | None, batch: dict[str, Any], settings: Hyperparameters
+) -> tuple[Any, Any]:
+    """The loss, and the first three `Diagnostics`."""
+    outputs, logs = policy(layers, batch)
+    picked = jnp.sum(logs * jax.nn.one_hot(batch["option"], len(logs), axis=0), axis=0)
     ratio, advantage = jnp.exp(picked) / batch["probability"], batch["advantage"]
     gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
-    entropy = -jnp.sum(jnp.exp(logs) * logs, axis=1)
+    entropy = -jnp.sum(jnp.exp(logs) * logs, axis=0)
+    gain += (settings.entropy + settings.duel_entropy * (batch["players"] == 2)) * entropy
+    if average:
+        gain -= settings.magnet * jnp.sum(jnp.exp(logs) * (logs - policy(average, batch)[1]), 0)
     lead, win = (outputs[..., which].mean(axis=0) for which in (LEAD, WIN))
     value_loss = optax.huber_loss(lead, batch["lead"], delta=2.0)
-    value_loss += batch["plays_to_win"] * optax.sigmoid_binary_cross_entropy(win, batch["win"])
+    value_loss += optax.sigmoid_binary_cross_entropy(win, batch["win"])
     output_penalty = 1e-4 * jnp.square(outputs).mean(axis=(0, 2))  # keeps them within int16
-    losses = value_loss + output_penalty - gain - settings.entropy * entropy
+    losses = value_loss + output_penalty - gain
     approx_kl = ratio - 1 - (picked - jnp.log(batch["probability"]))
     logged = jnp.stack([entropy, approx_kl, jnp.abs(ratio - 1) > CLIP])
     return jnp.mean(batch["weight"] * losses), jnp.average(logged, 1, batch["weight"])
@@ -101,10 +128,14 @@ def like(tree: Any, arrays: list[Array]) -> Any:
 
 @jax.jit
 def _update(
-    layers: Layers, state: Any, batch: dict[str, Any], settings: Hyperparameters
+    layers: Layers,
+    average: Layers | None,
+    state: Any,
+    batch: dict[str, Any],
+    settings: Hyperparameters,
 ) -> tuple[Layers, Any, Any]:
     def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, Any]:
-        gradient, logged = jax.grad(_loss, has_aux=True)(layers, part, settings)
+        gradient, logged = jax.grad(_loss, has_aux=True)(layers, average, part, settings)
         return jax.tree.map(jnp.add, total, gradient), logged
 
     slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
@@ -116,8 +147,13 @@ def _update(
 
 
 def learn(
-    layers: Layers, state: Any, samples: Array, settings: Hyperparameters, rng: np.random.Generator
-) -> tuple[Layers, Any, Diagnostics]:
+    layers: Layers,
+    average: Layers,
+    state: Any,
+    samples: Array,
+    settings: Hyperparameters,
+    rng: np.random.Generator,
+) -> tuple[Layers, Layers, Any, Diagnostics]:
     """Playing is cheaper than learning, so samples are drawn by priority.
 
     That is high for a large advantage, above all after a choice of low probability.
@@ -130,17 +166,18 @@ def learn(
     evenly, log = (rng.random() + np.arange(count)) * (ends[-1] / count), []
     for picked in rng.permutation(np.searchsorted(ends, evenly)).reshape(MINIBATCHES, -1):
         part = samples.take(picked)
-        batch = {
-            name: part[name] for name in ("rows", "table", "allowed", "option", "probability")
-        } | {
+        batch = {name: part[name] for name in _AS_SAMPLED} | {
             "advantage": advantage[picked],
             "weight": priority.mean() / priority[picked],  # undoes the bias of the picking
             "lead": returns[picked],
             "win": part["win"] + part["win_advantage"],
-            "plays_to_win": part["win"] > 0,
         }
-        layers, state, logged = _update(layers, state, batch, settings)
+        layers, state, logged = _update(
+            layers, average if settings.magnet else None, state, batch, settings
+        )
         log.append(logged)
     entropy, approx_kl, clipfrac = np.mean(log, axis=0)
     explained = 1 - samples["lead_advantage"].var() / (returns.var() + 1e-12)
-    return jax.device_get(layers), state, Diagnostics(entropy, approx_kl, clipfrac, explained)
+    layers = jax.device_get(layers)
+    average = optax.incremental_update(layers, average, np.float32(settings.averaging))
+    return layers, average, state, Diagnostics(entropy, approx_kl, clipfrac, explained)

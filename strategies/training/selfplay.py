@@ -7,17 +7,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from simulator.engine.cards import (
-    COLOURS,
-    FROM_ANIMALS,
-    FROM_CITIES,
-    FROM_PERSONS,
-    MAX_PLAYERS,
-    ROWS,
-    SOURCES,
-)
-from simulator.engine.phases import OVER, ROUND_END, begin, decide, step
-from simulator.engine.points import chest_score
+from simulator.engine.cards import MAX_HAND, MAX_PLAYERS, ROWS
+from simulator.engine.phases import OVER, begin, decide, step
 from simulator.engine.state import GAME, Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.engine.view import View
@@ -29,14 +20,20 @@ from simulator.native.int16_layers import WIDTH, record_at, store
 from simulator.native.jit import compiled, inlined
 from simulator.plugins.strategy import Player
 from simulator.plugins.weights import aligned
-from simulator.toolkit.helpers import random_fraction
-from strategies.network.forward import NETWORK_BYTES, features, outputs_for
-from strategies.network.options import LEAD, OPTIONS, WIN, choice_of, merit, options, value
-from strategies.network.plan import PER_POINT
-from strategies.network.table import plays_to_win
+from simulator.toolkit.helpers import move_card, move_row, random_fraction
+from strategies.network.choice import logit, printed_option
+from strategies.network.effects import EFFECTS, has_effects
+from strategies.network.forward import features, outputs_for
+from strategies.network.layers import NETWORK_BYTES
+from strategies.network.options import LEAD, WIN, choice_of, expected_lead, options, value
+from strategies.network.plan import PER_POINT, PERSONS, counted_score
 
 GAE_LAMBDA = 0.8  # of generalised advantage estimation
 USUAL_CHOICES, MOST_CHOICES = 140, GAME["log"].shape[0]  # in one game
+OPTION_SLOTS = (
+    MAX_HAND + 1
+)  # the different things that a player can choose from, each in up to four rows
+RUN = 4  # games in a row of one match, which then stays in the processor's cache
 
 
 class Sample:
@@ -44,107 +41,105 @@ class Sample:
 
     rows: Annotated[Array, np.int16, ROWS, WIDTH]
     table: Annotated[Array, np.int16, WIDTH]
-    allowed: Annotated[Array, np.uint8, OPTIONS]
-    option: np.int32
+    what: Annotated[
+        Array, np.uint8, OPTION_SLOTS
+    ]  # the printed card, or whatever else, that rates each
+    allowed: Annotated[Array, np.uint8, OPTION_SLOTS, ROWS]
+    effects: Annotated[Array, np.int16, OPTION_SLOTS, ROWS, EFFECTS]
+    option: np.int32  # slot * ROWS + row
     probability: np.float32  # with which it was picked
     lead: np.float32  # expected to be gained from the start of this round on
-    win: np.float32  # the expected share of the win, or 0 if the player plays for points
+    win: np.float32  # the expected share of the win
     # Once the game is over, the λ-return less the estimate above:
     lead_advantage: np.float32
     win_advantage: np.float32
     seat: np.int32
-    lead_so_far: np.float32  # the lead at the start of this round
+    players: np.int32
+    final_lead: np.float32  # expected, in points
+    per_point: np.float32
 
 
 class RolloutBuffer:
-    """A sampling player's weights point here: at the network, with room for its last choice."""
+    """A sampling player's weights point here: at the network, and where to write its choices."""
 
     network: Annotated[Array, np.uint8, NETWORK_BYTES]
-    latest: Sample
-    is_new: int
-    per_point: Annotated[Array, float, MAX_PLAYERS]  # by seat
-    weights: Annotated[Array, float, MAX_PLAYERS, SOURCES]
-    leads: Annotated[Array, float, MAX_PLAYERS]
+    samples: int  # an address
+    count: int
+    path_weights: Annotated[Array, float, MAX_PLAYERS, 3]  # by seat
 
 
 SAMPLE, BUFFER = dtype_of(Sample), dtype_of(RolloutBuffer)
-_buffer_at = record_at(BUFFER)
+_buffer_at, _sample_at, _SAMPLE_BYTES = record_at(BUFFER), record_at(SAMPLE), SAMPLE.itemsize
 
 
 def sample_choice(view: View) -> int:
-    """Picks an option with odds that follow its merit, and writes the choice in the buffer."""
+    """Picks an option with odds that follow its logit, and writes the choice in the buffer."""
     listed = options(view)
     if len(listed) == 1:
         return choice_of(listed[0])
-    buffer, (rows, table) = _buffer_at(view._weights), features(view)
-    sample, outputs = buffer.latest, outputs_for(view, rows, table)
+    buffer, (rows, table) = _buffer_at(view._weights), features(view, listed)
+    sample = _sample_at(buffer.samples + buffer.count * _SAMPLE_BYTES)
+    outputs, buffer.count = outputs_for(view, rows, table), buffer.count + 1
     store(rows, sample.rows)
     store(table, sample.table)
-    for option in range(OPTIONS):
-        sample.allowed[option] = False
-    total = odds = 0.0
-    for option in listed:
-        sample.allowed[option], these = True, math.exp(merit(outputs, option))
+    _clear_options(sample)
+    total, odds, slot, picked, most = 0.0, 0.0, -1, listed[0], -1e9
+    for place in range(len(listed)):
+        view._ratings[place] = logit(view, outputs, listed[place], place)
+        most = max(most, view._ratings[place])
+    for place in range(len(listed)):
+        option, row = listed[place], move_row(listed[place])
+        slot += place == 0 or move_card(option) != move_card(listed[place - 1])
+        sample.what[slot] = move_card(printed_option(view, option) if has_effects(view) else option)
+        sample.allowed[slot, row], these = True, math.exp(view._ratings[place] - most)
+        for effect in range(EFFECTS if has_effects(view) else 0):
+            sample.effects[slot, row, effect] = view._effects[place, effect]
         total += these
         if random_fraction(view) * total < these:  # a reservoir of one
-            sample.option, odds = option, these
+            picked, sample.option, odds = option, slot * ROWS + row, these
     sample.probability, sample.lead = odds / total, value(outputs, LEAD)
-    sample.win = 1 / (1 + math.exp(-value(outputs, WIN))) if plays_to_win(view) else 0.0
-    sample.seat, sample.lead_so_far = view.seat, buffer.leads[view.seat]
-    buffer.is_new, buffer.per_point[view.seat] = 1, view.memory[PER_POINT]
-    weights = buffer.weights[view.seat]
-    weights[FROM_PERSONS], weights[FROM_ANIMALS] = view.params.persons, view.params.animals
-    weights[FROM_CITIES] = view.params.cities
-    return choice_of(sample.option)
+    sample.win = 1 / (1 + math.exp(-value(outputs, WIN)))
+    sample.seat, sample.players = view.seat, view.players
+    sample.final_lead, sample.per_point = expected_lead(view), view.memory[PER_POINT]
+    for path in range(3):
+        buffer.path_weights[view.seat, path] = view.memory[PERSONS + path]
+    return choice_of(picked)
+
+
+def _clear_options(sample: Sample) -> None:
+    for slot in range(OPTION_SLOTS):
+        sample.what[slot] = 0
+        for row in range(ROWS):
+            sample.allowed[slot, row] = False
+            for effect in range(EFFECTS):
+                sample.effects[slot, row, effect] = 0
 
 
 @compiled
-def _play(chunks: Array, number: int, buffers: Array, samples: Array) -> int:
-    """Plays one game, and returns how many samples it gave."""
-    chunk, buffer, count = chunks[0], buffers[0], 0
-    game, chunk.number = chunk.game, number
-    take_seats(chunk)
-    begin(game, chunk.seed, number)
-    buffer.is_new = 0  # a game that went to the interpreter may have left it set
-    for seat in range(MAX_PLAYERS):
-        buffer.leads[seat] = 0
-    while game.table._phase != OVER:
-        phase = game.table._phase
-        step(game, decide(game))
-        if buffer.is_new:
-            samples[count], buffer.is_new, count = buffer.latest, 0, count + 1
-        if phase == ROUND_END:
-            _note_leads(game, buffer)
-    for seat in seats(game.table):
-        _fill_advantages(samples[:count], seat, buffer.leads[seat], _win_share(game, seat))
-    return count
+def _play(chunks: Array, start: int, stop: int, buffers: Array, samples: Array) -> None:
+    chunk, buffer = chunks[0], buffers[0]
+    game = chunk.game
+    for number in range(start, stop):
+        chunk.number, first = number, buffer.count
+        take_seats(chunk)
+        begin(game, chunk.seed, number)
+        while game.table._phase != OVER:
+            step(game, decide(game))
+        for seat in seats(game.table):
+            lead, win = _result(game, seat, buffer.path_weights[seat])
+            _fill_advantages(samples[first : buffer.count], seat, lead, win)
 
 
 @inlined
-def _note_leads(game: GameState, buffer: RolloutBuffer) -> None:
-    """Each seat's lead over the others' mean, with the chests as they stand."""
-    table = game.table
-    for seat in seats(table):
-        buffer.leads[seat] = 0
-    for owner in seats(table):
-        chest = chest_score(table.rules.cities, game.chests[owner], game.chests[owner, COLOURS])
-        for seat in seats(table):
-            points = chest * buffer.weights[seat, FROM_CITIES]
-            points -= table.rules.head_starts[owner]
-            for source in range(SOURCES):
-                points += game.table._points[owner, source] * buffer.weights[seat, source]
-            part = 1.0 if owner == seat else -1 / (table.players - 1)
-            buffer.leads[seat] += points * part * buffer.per_point[seat]
-
-
-@inlined
-def _win_share(game: GameState, seat: int) -> float:
-    scores, winners = game.table.scores, 0
-    for other in seats(game.table):
-        if scores[other] > scores[seat]:
-            return 0.0
-        winners += scores[other] == scores[seat]
-    return 1 / winners
+def _result(game: GameState, seat: int, path_weights: Array) -> tuple[float, float]:
+    """A seat's lead over the others' mean and its share of the win, by the points it counts."""
+    table, lead, winners, is_beaten = game.table, 0.0, 0, False
+    for other in seats(table):
+        ahead = counted_score(table, seat, 0, path_weights) - counted_score(
+            table, other, 0, path_weights
+        )
+        lead, winners, is_beaten = lead + ahead, winners + (ahead == 0), is_beaten or ahead < 0
+    return lead / (table.players - 1), 0.0 if is_beaten else 1 / winners
 
 
 @inlined
@@ -153,9 +148,9 @@ def _fill_advantages(samples: Array, seat: int, lead: float, win: float) -> None
     for index in range(len(samples) - 1, -1, -1):
         sample = samples[index]
         if sample.seat == seat:
-            sample.lead_advantage = lead - sample.lead_so_far - sample.lead
-            sample.win_advantage = win - sample.win if sample.win else 0.0
-            lead -= (1 - GAE_LAMBDA) * sample.lead_advantage
+            sample.lead_advantage = (lead - sample.final_lead) * sample.per_point
+            sample.win_advantage = win - sample.win
+            lead -= (1 - GAE_LAMBDA) * (lead - sample.final_lead)
             win -= (1 - GAE_LAMBDA) * sample.win_advantage
 
 
@@ -169,12 +164,16 @@ class _TrainingMatch(MatchContext):
 
     buffers: Array
     samples: Array
-    count = 0  # of the last game's samples
 
     def _run(self, start: int, stop: int, results: Array) -> None:
         learners = sum(player.strategy.move is sample_choice for player in self.match.lineup)
         self.chunk["weights"][:learners] = self.buffers.ctypes.data
-        self.count = _play(self.chunks, start, self.buffers, self.samples)
+        count = self.buffers["count"].copy()
+        try:
+            _play(self.chunks, start, stop, self.buffers, self.samples)
+        except Exception:  # these games may be played again, interpreted
+            self.buffers["count"] = count
+            raise
 
 
 class RolloutCollector:
@@ -191,21 +190,21 @@ class RolloutCollector:
     def has_interpreted_plugin(self) -> bool:
         return any(context.dispatch.interpreted for context in self.contexts)
 
-    def play(self, network: Array, games: Sequence[int]) -> Array:
-        """Game k is played in match k modulo the number of matches."""
+    def play(self, network: Array, runs: Sequence[int]) -> Array:
+        """Run k is played in match k modulo the number of matches."""
         buffers = aligned(np.zeros(1, BUFFER).tobytes()).view(BUFFER)
-        buffers["network"], buffers["weights"] = network, 1
-        samples, count = np.empty(USUAL_CHOICES * len(games) + MOST_CHOICES, SAMPLE), 0
-        for game in games:
-            if count + MOST_CHOICES > len(samples):
+        buffers["network"] = network
+        samples = np.empty(RUN * (USUAL_CHOICES * len(runs) + MOST_CHOICES), SAMPLE)
+        for run in runs:
+            if buffers["count"][0] + RUN * MOST_CHOICES > len(samples):
                 samples = np.resize(samples, 2 * len(samples))
-            turn, place = divmod(game, len(self.contexts))
-            context, number = self.contexts[place], turn + place  # seatings go by the number
-            context.buffers, context.samples = buffers, samples[count:]
+            turn, place = divmod(run, len(self.contexts))
+            context, start = self.contexts[place], (turn + place) * RUN  # seatings go by the number
+            context.buffers, context.samples = buffers, samples
+            buffers["samples"] = samples.ctypes.data
             try:
-                context.play(number, number + 1)
+                context.play(start, start + RUN)
             except PluginError as error:
                 raise PluginError(f"Training stopped. {error}") from None
-            count += context.count
             del context.samples  # or each match would keep a batch alive
-        return samples[:count]
+        return samples[: buffers["count"][0]]

@@ -4,7 +4,7 @@ import hashlib
 import io
 import time
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,11 +22,12 @@ from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from strategies.network.weights import Layers, packed
 from strategies.training import mix, ppo
-from strategies.training.selfplay import RolloutCollector, sampling_player
-from strategies.training.tuning import derived_seed
+from strategies.training.selfplay import RUN, RolloutCollector, sampling_player
+from strategies.training.tuning import at_a_table, derived_seed
 
-FORMAT = 2  # of a checkpoint
+FORMAT = 3  # of a checkpoint
 BATCH = 240  # games
+MATCHES = 240, 4000  # the least and the most
 WARM_UP = 10  # batches
 SNAPSHOTS = 8  # for the learning curve
 SAVE_EVERY = 10  # seconds
@@ -36,11 +37,10 @@ LIBRARIES = [*map(version, ("jax", "optax"))]
 @dataclass(frozen=True)
 class TrainingConfig:
     player: Player  # gives the parameters, and the code that plays
-    rules: Rules
+    rules: Callable[[int, np.random.Generator], Rules]  # draws those of a table of this size
     sizes: Sequence[int]
     games: int
     schedule: Sequence[ppo.Hyperparameters]  # evenly spaced from start to end
-    varied: float = 0  # the part of the tables that have other rules, around these
     against: Mapping[int, Sequence[Player]] = field(default_factory=dict)  # by table size
     seed: int = 0
 
@@ -58,26 +58,24 @@ class TrainingConfig:
     def matches(self) -> Iterator[Match]:
         """More of them for longer training, so that the network cannot learn them by heart."""
         rng, learner = np.random.default_rng(self.seed), sampling_player(self.player)
-        for number in range(np.clip(self.batches, BATCH, 4000)):
+        for number in range(np.clip(self.batches, *MATCHES)):
             size = self.sizes[number % len(self.sizes)]
             if others := self.against.get(size):
                 lineup = at_a_table(learner, others, size, number // len(self.sizes))
             else:
                 lineup = mix.drawn_lineup(learner, size, rng)
-            rules = mix.drawn_rules(self.rules, size, self.varied, rng)
-            yield Match(rules, lineup, derived_seed(self.seed, f"training {number}"))
-
-
-def at_a_table(player: Player, others: Sequence[Player], size: int, turn: int) -> list[Player]:
-    return [player, *(others[(turn + seat) % len(others)] for seat in range(size - 1))]
+            yield Match(
+                self.rules(size, rng), lineup, derived_seed(self.seed, f"training {number}")
+            )
 
 
 class Checkpoint(NamedTuple):
     done: int  # batches
     layers: Layers
+    average: Layers  # over the latest batches. This is the result
     optimiser: Any
     playing: Array  # the network that plays the next batch, which is one batch behind
-    snapshots: Array  # the network at the start, and at even steps from there to the end
+    snapshots: Array  # the average at even steps, up to the end
     log: Array  # by batch, the `ppo.Diagnostics`
 
 
@@ -88,8 +86,9 @@ def train(
     matches, first = list(config.matches()), _numbers(packed(layers))
     stages = min(SNAPSHOTS, config.batches)
     log = np.zeros((config.batches, len(ppo.Diagnostics._fields)), np.float32)
-    state = Checkpoint(0, layers, ppo.start(layers), first, np.tile(first, (1 + stages, 1)), log)
-    collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH)
+    snapshots = np.tile(first, (stages, 1))
+    state = Checkpoint(0, layers, layers, ppo.start(layers), first, snapshots, log)
+    collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH // RUN)
     keys = [runner.place(each, collector.has_interpreted_plugin)[1] for each in matches]
     recipe = (FORMAT, LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
@@ -101,8 +100,10 @@ def train(
     runner.played -= state.done * BATCH
 
     def play(batch: int, network: Array) -> list[Future[Array]]:
-        shares = np.array_split(np.arange(BATCH) + batch * BATCH, threads)
-        return [pool.submit(collector.play, network, games.tolist()) for games in shares]
+        shares = np.array_split(
+            np.arange(batch * BATCH // RUN, (batch + 1) * BATCH // RUN), threads
+        )
+        return [pool.submit(collector.play, network, runs.tolist()) for runs in shares]
 
     with ThreadPoolExecutor(threads) as pool:
         playing = None
@@ -115,11 +116,13 @@ def train(
             network = _numbers(packed(state.layers))
             playing = play(batch + 1, network)
             rng = np.random.default_rng([config.seed, batch])
-            layers, optimiser, state.log[batch] = ppo.learn(
-                state.layers, state.optimiser, samples, config.settings(batch), rng
+            layers, average, optimiser, state.log[batch] = ppo.learn(
+                state.layers, state.average, state.optimiser, samples, config.settings(batch), rng
             )
-            state = Checkpoint(batch + 1, layers, optimiser, network, state.snapshots, state.log)
-            state.snapshots[1 + batch * stages // config.batches] = _numbers(packed(layers))
+            state = Checkpoint(
+                batch + 1, layers, average, optimiser, network, state.snapshots, state.log
+            )
+            state.snapshots[batch * stages // config.batches] = _numbers(packed(average))
             is_due = time.monotonic() > saved_at + SAVE_EVERY or state.done == config.batches
             if checkpoint and is_due:
                 _save(state, checkpoint, key)

@@ -27,6 +27,11 @@ class Budget(NamedTuple):
     step: float = 0.1  # the first step size, as a part of each parameter's range
 
 
+def at_a_table(player: Player, others: Sequence[Player], size: int, turn: int) -> list[Player]:
+    """A line-up, in which the others take the remaining seats in turn."""
+    return [player, *(others[(turn + seat) % len(others)] for seat in range(size - 1))]
+
+
 def derived_seed(seed: int, purpose: str) -> int:
     """Deals that no other purpose shares."""
     sequence = np.random.SeedSequence([seed, zlib.crc32(purpose.encode())])
