@@ -183,7 +183,7 @@ def test_a_headline_says_when_another_level_differs(easy, says):
 
     effect = Effect("", of, ("up", "down"), {"up": "Up"}, ("the lead", "the lag"))
     experiment = experiment_of(level="learned")
-    finding = effect.finding(experiment, "so", checks=[experiment.other, experiment.easy])
+    finding = effect.finding(experiment, "so", checks=[experiment.check, experiment.easy])
     assert finding.headline == f"Up: so.{says}"
     assert list(finding.levels) == ["learned", "heuristic", "easy"]
 

@@ -32,7 +32,7 @@ def _persons(experiment: Experiment) -> list[Estimate]:
 
 
 def _cards(experiment: Experiment) -> list[Estimate]:
-    longer = experiment.longer(7)
+    longer = experiment.longer(14)
     animal, city = longer.worth("animal").points, longer.worth("city").points
     return [animal.minus(city).times(1 / max(1, (animal.value + city.value) / 2))]
 

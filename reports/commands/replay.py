@@ -20,6 +20,7 @@ from strategies.lookahead.review import Budget, Review, review
 from strategies.medium import medium
 
 BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
+BUDGETS["sample"] = Budget(200, 120)  # for the game beside a report
 
 
 class Reviewed(NamedTuple):
@@ -74,4 +75,4 @@ def sample_page(study: Study) -> str:
     kinds = (learned, easy, medium, learned, learned)[: study.main_size]
     lineup = [replace(default_player(each), weights=weights, label=each.name) for each in kinds]
     (record,) = study.runner.records(Match(study.rules, lineup, study.seed), 0, 1)
-    return reviewed(study, verified(record, study.rules, named=True), "quick").page
+    return reviewed(study, verified(record, study.rules, named=True), "sample").page

@@ -19,10 +19,10 @@ from strategies.training.roster import RIVALS, Role
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
-EASY = 0.4  # of the games, for the easy players where they only check another level
+CHECK, EASY = 1 / 2, 0.3  # of the games, where another level only checks a question's answer
 FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
-GIFTED = 1.5  # of the effort's games have a gift of any one kind, in the games that price cards
+GIFTED = 0.75  # of the effort's games have a gift of any one kind, in the games that price cards
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
 
@@ -80,6 +80,11 @@ class Experiment:
     def other(self) -> "Experiment":
         """The other level of play."""
         return replace(self, level=OTHER_LEVEL[self.level])
+
+    @cached_property
+    def check(self) -> "Experiment":
+        """The other level, more briefly."""
+        return self.other.longer(CHECK)
 
     @cached_property
     def easy(self) -> "Experiment":

@@ -45,7 +45,7 @@ class Effect(NamedTuple):
         `checks` are the other levels, `by_level` has further figures for each level, and `fields`
         are those of `Finding`.
         """
-        played = {each.level: each for each in (*(checks or [experiment.other]), experiment)}
+        played = {each.level: each for each in (*(checks or [experiment.check]), experiment)}
         levels = {
             level: {"verdict": self.verdict(played[level]), "effect": self.of(played[level])}
             | (by_level or {}).get(level, {})

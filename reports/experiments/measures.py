@@ -8,13 +8,12 @@ from typing import NamedTuple
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.words import SOURCE_WORDS
 from simulator.engine.cards import MAX_PLAYERS, SOURCE_NAMES
-from simulator.matches.statistics import Estimate, Worth, per_player, per_player_score, proportion
-from simulator.matches.tallies import ANY_ROUND, WIN
+from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
+from simulator.matches.tallies import WIN
 from simulator.rules.rule_set import Rules
 
 NEGLIGIBLE = 0.03  # of all points: below this, neither path matters
 SLIPS = 0.2  # of a careless player's moves
-GIFTS = 1 / 2  # of the games that price cards, for the questions, which all share them
 CLOSE = 10  # points between the winner and the runner-up
 Measured = dict[int, dict[str, Estimate]]  # by table size, then by measure
 
@@ -62,7 +61,7 @@ def cost_of_ignoring(experiment: Experiment, path: str) -> Estimate:
 
 def loss_by_ignoring(experiment: Experiment, path: str) -> Estimate:
     """The cost of ignoring a path, as the questions share it. That of persons is a headline."""
-    return cost_of_ignoring(experiment.longer(2 if path == "persons" else 1 / 2), path)
+    return cost_of_ignoring(experiment.longer(1.5 if path == "persons" else 1 / 2), path)
 
 
 def careful(experiment: Experiment) -> Estimate:
@@ -70,12 +69,8 @@ def careful(experiment: Experiment) -> Estimate:
     return skill(experiment.longer(2))
 
 
-def worth_of(experiment: Experiment, card: str, when: int = ANY_ROUND) -> Worth:
-    return experiment.longer(GIFTS).worth(card, when)
-
-
 def card_points(experiment: Experiment, card: str) -> Estimate:
-    return experiment.longer(1 / 3).worth(card).points
+    return experiment.longer(2 / 3).worth(card).points
 
 
 class Measure(NamedTuple):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
 from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
-from reports.experiments.measures import worth_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import PLAYERS, hundred, listing
@@ -106,7 +105,10 @@ def tuned_card(
 def _results(experiment: Experiment, card: Player) -> dict[str, Estimate]:
     """Its win share at a table of each level, and of `greedy`."""
     levels = dict.fromkeys(("heuristic", "easy", *experiment.study.levels, "learned"))
-    results = {level: replace(experiment, level=level).wins([card], 1 / 3) for level in levels}
+    results = {
+        level: replace(experiment, level=level).wins([card], 1 / (3 if level == "heuristic" else 8))
+        for level in levels
+    }
     return results | {"greedy": experiment.wins([card], 1 / 8, among=default_player(greedy))}
 
 
@@ -184,7 +186,7 @@ def _tables(experiment: Experiment, card: Player, results: dict[str, Estimate]) 
     cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
     shared = experiment.study.experiments[size]  # the games of the question `cards`
     worths: list[list[Cell]] = [
-        [words.capitalize(), *(worth_of(shared, name, when).points for when in rounds.values())]
+        [words.capitalize(), *(shared.worth(name, when).points for when in rounds.values())]
         for name, words in cards.items()
     ]
     return [

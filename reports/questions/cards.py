@@ -6,7 +6,6 @@ from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, Sized, Tab
 from reports.experiments.editions import expansion_table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import text_of
-from reports.experiments.measures import worth_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import PLAYERS, figure, hundred, listing, points
@@ -40,7 +39,7 @@ def cards(study: Study) -> Answer:
 
 
 def _worths(experiment: Experiment) -> dict[str, Worth]:
-    return {name: worth_of(experiment, name) for name in card_kinds(experiment.rules)}
+    return {name: experiment.worth(name) for name in card_kinds(experiment.rules)}
 
 
 def _ranked(experiment: Experiment) -> dict[str, Worth]:
@@ -52,7 +51,7 @@ def _count(rules: Rules, name: str) -> int:
 
 
 def _finding(experiment: Experiment) -> Finding:
-    levels = {each.level: _figures(each) for each in (experiment, experiment.other)}
+    levels = {each.level: _figures(each) for each in (experiment, experiment.check)}
     ours = levels[experiment.level]
     return Finding(
         experiment.size,
@@ -111,14 +110,14 @@ def _in_words(name: str, worth: Worth) -> str:
 
 
 def _second_opinion(experiment: Experiment) -> str:
-    ours, theirs = _worths(experiment), _worths(experiment.other)
+    ours, theirs = _worths(experiment), _worths(experiment.check)
     gaps = {name: each.points.minus(ours[name].points) for name, each in theirs.items()}
     differing = [
         f"one more {NAMES.get(name, name)} adds {figure(theirs[name].points.value, 'count')}"
         for name, gap in gaps.items()
         if gap.picked_from(len(gaps)).sign and abs(gap.value) > NOTABLE
     ]
-    return f"Among {PLAYERS[experiment.other.level]}, {listing(differing)}." if differing else ""
+    return f"Among {PLAYERS[experiment.check.level]}, {listing(differing)}." if differing else ""
 
 
 def _chart(experiment: Experiment) -> Chart:
@@ -150,12 +149,12 @@ def _doubt(experiment: Experiment) -> list[str]:
 
 def _table(experiments: Mapping[int, Experiment]) -> Table:
     rows: list[list[Cell]] = [
-        [size, card, _count(each.rules, card), *worth, *worth_of(each.other, card)]
+        [size, card, _count(each.rules, card), *worth, *each.check.worth(card)]
         for size, each in experiments.items()
         for card, worth in _worths(each).items()
     ]
     first = next(iter(experiments.values()))
-    other = PLAYERS[first.other.level].capitalize()
+    other = PLAYERS[first.check.level].capitalize()
     columns = {"Players": "count", "Card": "text", "In the deck": "count"}
     columns |= {"Final points": "change", "Games in 100": "difference"}
     columns |= {f"{other}: points": "change", f"{other}: games in 100": "difference"}

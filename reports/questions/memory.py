@@ -11,7 +11,7 @@ from simulator.matches.statistics import Estimate
 
 
 def _loss(experiment: Experiment) -> Estimate:
-    return experiment.cost(experiment.but(recall=0), 1)
+    return experiment.cost(experiment.but(recall=0), 0.7)
 
 
 WORTH = Effect(

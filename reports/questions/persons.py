@@ -1,7 +1,7 @@
 from reports.answer import Answer, Block, Finding, Table
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
-from reports.experiments.measures import loss_by_ignoring, worth_of
+from reports.experiments.measures import loss_by_ignoring
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
@@ -29,8 +29,7 @@ def persons(study: Study) -> Answer:
         n: {p: loss_by_ignoring(each, p) for p in ALL_PATHS} for n, each in experiments.items()
     }
     worths = {
-        n: [worth_of(each, f"person-{value}") for value in VALUES]
-        for n, each in experiments.items()
+        n: [each.worth(f"person-{value}") for value in VALUES] for n, each in experiments.items()
     }
     method: list[Block] = [
         "One player sees no worth in one kind of card, at a table of all-rounders.",

@@ -74,7 +74,7 @@ def _seats(experiment: Experiment) -> Seats:
         bare = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
         starts = head_starts(bare, MARGIN / 2)
     fresh = experiment.again.under(with_head_starts(rules, starts))
-    return Seats(edges, needs_change, starts, fresh.play_equals(1.5) if starts != given else None)
+    return Seats(edges, needs_change, starts, fresh.play_equals(1.25) if starts != given else None)
 
 
 @question
@@ -173,7 +173,7 @@ def _finding(experiment: Experiment, found: Seats) -> Finding:
         experiment,
         f"from the first player to the dealer, the seats win {_wins(found.edges)}",
         more,
-        [experiment.other, experiment.easy],
+        [experiment.check, experiment.easy],
         details=details,
         shares={"The best seat": shares[best], "The worst seat": shares[worst]},
         changes=[_change(experiment, found)] if found.needs_change else [],

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from reports.answer import Block, Cell, Table
 from reports.experiments.experiment import Experiment
-from reports.experiments.measures import worth_of
 from reports.questions.paths import Part
 from reports.words import figure
 from simulator.matches.gifts import BEST_COLOUR
@@ -13,11 +12,10 @@ from simulator.matches.statistics import Worth
 
 def card_worth(experiments: Mapping[int, Experiment]) -> Part:
     worths = {
-        size: {name: worth_of(each, name) for name in BEST_COLOUR}
-        for size, each in experiments.items()
+        size: {name: each.worth(name) for name in BEST_COLOUR} for size, each in experiments.items()
     }
     rows: list[list[Cell]] = [
-        [size, name, *worths[size][name], *worth_of(experiment, best)]
+        [size, name, *worths[size][name], *experiment.worth(best)]
         for size, experiment in experiments.items()
         for name, best in BEST_COLOUR.items()
     ]
