@@ -9,7 +9,7 @@ import cardcassonne
 from cardcassonne import Estimate, load_rules
 from reports.answer import Box, Sized
 from reports.experiments.experiment import Experiment, experiments_of
-from reports.experiments.rule_differences import Change
+from reports.experiments.rule_differences import Differences
 from reports.experiments.winners import winner_changes
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Tally
@@ -84,7 +84,9 @@ def test_the_largest_effect_leads_and_each_kind_is_told_once():
         names = ("score", "comebacks", "seat_1", "seat_2", "path_balance")
         return {4: {n: Estimate(x, x, x) for n, x in zip(names, values, strict=True)}}
 
-    change = Change(measured(180, 0.5, 0.25, 0.25, 0.15), measured(190, 0.52, 0.35, 0.17, -0.2))
+    change = Differences(
+        measured(180, 0.5, 0.25, 0.25, 0.15), measured(190, 0.52, 0.35, 0.17, -0.2)
+    )
     assert change.phrases(4) == [
         "turns the animals' lead of 15 games in 100 into the cities' lead of 20 games in 100",
         "raises the wins from seat 1 from 25 to 35 games in 100",

@@ -33,7 +33,7 @@ from reports.experiments.editions import changed_keys, changes_in_words
 from reports.experiments.experiment import experiments_of
 from reports.experiments.fitness import PROVISIONAL
 from reports.experiments.provenance import KINDS
-from reports.experiments.rule_differences import Change, before_and_after, measures_table
+from reports.experiments.rule_differences import Differences, before_and_after, measures_table
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.sheets import without_column
@@ -47,7 +47,9 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     outcome = Balancer(study, spec).balance()
     today, best, editions = outcome.today, outcome.best, outcome.editions or [outcome.today]
     effects = [
-        Change(today.measured, each.measured, winner_changes(experiments_of(study), each.rules))
+        Differences(
+            today.measured, each.measured, winner_changes(experiments_of(study), each.rules)
+        )
         for each in editions
     ]
     judged = {size: Judgement(outcome, size) for size in study.sizes}
@@ -107,7 +109,9 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     )
 
 
-def _brief(study: Study, judged: Judgement, overall: Sequence[str], effect: Change) -> list[Block]:
+def _brief(
+    study: Study, judged: Judgement, overall: Sequence[str], effect: Differences
+) -> list[Block]:
     outcome, size = judged.outcome, judged.size
     old, new = ([pair[side] for pair in judged.pairs] for side in (0, 1))
     goals = goals_table(f"goals-{size}", "The goals", old, new if judged.changed else old)
@@ -143,7 +147,7 @@ def _overall(outcome: Outcome) -> str:
     return f"{provisional}{opening} {verdict_in_words(subject, measurements)}"
 
 
-def _side_effects(change: Change, size: int) -> str:
+def _side_effects(change: Differences, size: int) -> str:
     winners = sentence(change.winners[size].in_words)
     return f"With {size} players, the edition {change.in_words(size)}. {winners}"
 

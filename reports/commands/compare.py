@@ -13,7 +13,7 @@ from reports.experiments.measures import (
     worst_imbalance,
 )
 from reports.experiments.rule_differences import (
-    Change,
+    Differences,
     before_and_after,
     distortion,
     lead_in_words,
@@ -41,7 +41,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     unfit = {name: unfit_sizes(experiments_of(study, rules)) for name, rules in named.items()}
     at_baseline = experiments_of(study, named[baseline])
     changes = {
-        name: Change(measured[baseline], measured[name], winner_changes(at_baseline, rules))
+        name: Differences(measured[baseline], measured[name], winner_changes(at_baseline, rules))
         for name, rules in named.items()
     }
     worst = {name: worst_imbalance(each) for name, each in measured.items()}

@@ -15,7 +15,7 @@ from reports.experiments.fitness import PROVISIONAL, unfit_sizes
 from reports.experiments.line_search import Curve, even_place, rules_at
 from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
 from reports.experiments.rule_differences import (
-    Change,
+    Differences,
     before_and_after,
     by_size,
     distortion,
@@ -79,7 +79,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         for end in (first, last)
         for size in unfit_sizes(experiments_of(study, axis.rules[end]))
     }
-    along = Change(measured[first], measured[last])
+    along = Differences(measured[first], measured[last])
     curves = {
         size: {place: measured[v][size]["path_balance"] for v, place in axis.places.items()}
         for size in study.sizes
@@ -102,7 +102,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     if flaw := next(filter(None, flaws), ""):
         improved, after = False, today
     proposal, kept = (best, new) if improved else (study.rules, old)
-    outcome = Change(today, after, winner_changes(experiments_of(study), proposal))
+    outcome = Differences(today, after, winner_changes(experiments_of(study), proposal))
     winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
     provisional = f"{PROVISIONAL} "
     advice = provisional * bool(unfit) + _advice(axis, best, old, new, improved, flaw)
@@ -131,7 +131,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         name
         for each in measured.values()
         for size in study.sizes
-        for name in Change(measured[first], each).moved(size)
+        for name in Differences(measured[first], each).moved(size)
     }
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}

@@ -14,7 +14,7 @@ from simulator.matches.tallies import ANY_ROUND
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
-from strategies.training.roster import RIVALS, Role
+from strategies.training.roster import RIVALS, TUNINGS, Role
 
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
@@ -23,6 +23,7 @@ CHECK, EASY = 1 / 2, 0.3  # of the games, where another level only checks a ques
 FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
 GIFTED = 0.75  # of the effort's games have a gift of any one kind, in the games that price cards
+FEWEST_TO_TUNE = 1000  # games in a match
 Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
 Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
 
@@ -121,9 +122,17 @@ class Experiment:
         """Tuned without regard to changed head starts; briefly, for a variant's second opinion."""
         study = self.study
         rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
+        role = Role(name, rules, self.size, **self._traits, **traits)
+        if self.is_too_short_to_tune:
+            return [role.start(each) for each in range(TUNINGS)]
         light = self.level != study.level and rules.values != study.rules.values
         roster = study.roster_for("quick" if light else study.effort, self.tunings)
-        return roster.players(Role(name, rules, self.size, **self._traits, **traits))
+        return roster.players(role)
+
+    @property
+    def is_too_short_to_tune(self) -> bool:
+        """Tuning a second opinion would take most of a run with so small a `--games`."""
+        return self.level != self.study.level and 0 < (self.study.games or 0) < FEWEST_TO_TUNE
 
     def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
         """`weight` is for all copies together. An entrant with fewer copies repeats them."""

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from simulator.engine.cards import MAX_POINTS
+import numpy as np
+
+from simulator.engine.cards import MAX_POINTS, MAX_TABLE
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import BASIC, PRESETS, Rules
 
@@ -37,6 +39,8 @@ def variants(rules: Rules) -> list[Variant]:
 
 
 def other_table(rules: Rules, level: str, key: str) -> list[int]:
-    """Another table that fits the evidence, scaled as the user has scaled the default."""
-    scale = sum(rules[key]) / sum(BASIC[key])
-    return [min(round(each * scale), MAX_POINTS) for each in key_of(key).other_tables[level]]
+    """Another table that fits the evidence, with each entry scaled as the default's has been."""
+    tables = (rules[key], BASIC[key], key_of(key).other_tables[level])
+    ours, usual, other = (np.pad(each, (0, MAX_TABLE), "edge")[:MAX_TABLE] for each in tables)
+    scaled = np.maximum.accumulate(np.round(other * ours / usual).clip(0, MAX_POINTS))
+    return [int(each) for each in scaled[: max(map(len, tables))]]

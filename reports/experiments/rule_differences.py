@@ -25,7 +25,7 @@ CSV_HEADINGS = {  # programs read these, so they stay as they are when a title i
 }
 
 
-class Change(NamedTuple):
+class Differences(NamedTuple):
     """The measures under two rule sets."""
 
     old: Measured
@@ -146,7 +146,9 @@ def _scaled(name: str, estimate: Estimate) -> Estimate:
     return estimate.times(SCALES.get(measure_of(name).unit, 1))
 
 
-def before_and_after(changes: Mapping[str, Change], title: str, name: str = "moved") -> list[Sized]:
+def before_and_after(
+    changes: Mapping[str, Differences], title: str, name: str = "moved"
+) -> list[Sized]:
     """For each table size at which anything clearly moved, a table of that."""
     blocks = []
     columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}

@@ -8,7 +8,7 @@ from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import PLAYERS, hundred, listing
+from reports.words import PLAYERS, counted, hundred, listing
 from simulator.engine.cards import COLOUR_NAMES
 from simulator.matches.gifts import BEST_COLOUR, KIND_NAMES
 from simulator.matches.runner import Runner
@@ -17,7 +17,7 @@ from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.new_kinds import NewKind
 from simulator.rules.rule_set import Rules
-from strategies.advised import advised
+from strategies.advised import SORT_NAMES, TURNS, advised
 from strategies.greedy import greedy
 from strategies.registry import player_toml, setting, shipped, shipped_player
 from strategies.strategy_card import strategy_card
@@ -61,16 +61,30 @@ def advice(study: Study) -> Answer:
         blocks.append(Sized(size, words, sheet=SHEET))
         detail = [METHOD.format(name), *_tables(experiment, card, results)]
         blocks.append(Sized(size, [Fold("How the card was made and tested", detail)]))
-        params = dict.fromkeys(advised.parameters) | {**card.params}  # released keys stay, as null
+        params = _released_params(card, study.rules.hand(size)) | {**card.params}
         summary.append({"players": size, "file": name, "params": params, "among": results})
     return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
+
+
+def _enough(card: Player, hand: int, turn: int) -> int:
+    """What a row must count on a turn, besides half the fallback."""
+    return int(card.params["enough"] + card.params["per_card"] * max(hand + 1 - turn, 0))
+
+
+def _released_params(card: Player, hand: int) -> dict[str, float]:
+    """Programs read those of `advised`. They get the card's figure, or else their default."""
+    turns = {f"turn_{turn}": _enough(card, hand, turn) for turn in range(1, TURNS + 1)}
+    rows = {f"row_{sort}": card.params["decoy_row"] for sort in SORT_NAMES}
+    return {**default_player(advised).but(**turns, **rows).params}
 
 
 def _card_for(simpler: Experiment) -> Player:
     """The shipped card. Under other rules it is tuned again, unless that wins less."""
     study, rules, size = simpler.study, simpler.rules, simpler.size
     start = shipped_player(strategy_card, rules, size)
-    if strategy_card.name in shipped().get(setting(rules, size), {}):
+    if simpler.is_too_short_to_tune or strategy_card.name in shipped().get(
+        setting(rules, size), {}
+    ):
         return start
     budget, seed = EFFORTS[study.effort].retuning, derived_seed(study.seed, f"card {size}")
     found = tuned_card(study.runner, rules, start, simpler.usual, size, budget, seed)
@@ -205,15 +219,15 @@ def _tables(experiment: Experiment, card: Player, results: dict[str, Estimate]) 
         Table(
             f"claim-{size}",
             "What a row must count to be claimed, besides half the fallback",
-            {"Your turn": "count", "Count": "count"},
-            [[turn + 1, p["enough"] + p["per_card"] * (hand - turn)] for turn in range(hand)],
+            {"Your turn": "count"} | {counted(n, "rival"): "count" for n in range(1, size)},
+            [[turn, *[_enough(card, hand, turn)] * (size - 1)] for turn in range(1, hand + 1)],
             on_page=False,
         ),
         Table(
             f"face-down-{size}",
             "What to lay face down",
-            {"Card": "text", "Usual row": "text"},
-            [["The one that adds least", ROWS[int(p["decoy_row"]) - 1]]],
+            dict.fromkeys(["Card", "Chosen if held", "Usual row"], "text"),
+            [["The one that adds least", "100%", f"{ROWS[int(p['decoy_row']) - 1]} (100%)"]],
             on_page=False,
         ),
     ]

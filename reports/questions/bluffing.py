@@ -4,7 +4,7 @@ from reports.answer import Answer, Block, Sized
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.measures import Measured, careful, measure
-from reports.experiments.rule_differences import Change, before_and_after, measures_csv
+from reports.experiments.rule_differences import Differences, before_and_after, measures_csv
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
@@ -43,7 +43,7 @@ def bluffing(study: Study) -> Answer:
     losses = {size: _loss(each) for size, each in experiments.items()}
     rules = study.rules.changed(ALL_OPEN)
     opened = {size: each.under(rules).longer(1 / 5) for size, each in experiments.items()}
-    change = Change(_watched(experiments), _watched(opened))
+    change = Differences(_watched(experiments), _watched(opened))
     findings = [
         WORTH.finding(
             experiment,
