@@ -16,6 +16,7 @@ from reports.balancing import balancer, goals
 from reports.balancing.checks import worst_copy
 from reports.balancing.dimensions import printable
 from reports.balancing.goals import Goal, Measurement
+from reports.balancing.judgement import Judgement, changes_title
 from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
 from reports.commands.balance import _second_opinion
@@ -158,6 +159,27 @@ def test_the_worst_network_is_picked_and_its_interval_allows_for_that():
     assert (name, pooled[0].verdict, worst.verdict) == ("the worst of 3 networks", "met", "missed")
     assert worst.figure == pytest.approx(copies[1].among(3))
     assert pooled[0].measures == {"path_balance": pooled[0].figure}
+
+
+def test_luck_alone_seldom_makes_the_worst_network_miss():
+    def verdict(values):
+        copies = [Estimate(x, x - 0.0196, x + 0.0196) for x in values]
+        pooled = [Measurement(Goal("paths", 4, -0.02, 0.02), [across(copies)])]
+        return worst_copy("learned", pooled, pooled)[0].edition[0].verdict
+
+    at_the_edge = np.random.default_rng(0).normal(0.02, 0.01, (500, 6)).tolist()
+    assert list(map(verdict, at_the_edge)).count("missed") < 25
+
+
+@pytest.mark.parametrize(
+    ("after", "title"), [(0, "What to change"), (-0.15, "What the edition changes")]
+)
+def test_changes_are_urged_only_where_the_edition_is(after, title):
+    judged = Judgement(balancer.Outcome(edition_with(0.15), [edition_with(after)]), 4)
+    assert ("no clear gain" in judged.recommendation, changes_title([judged])) == (
+        bool(after),
+        title,
+    )
 
 
 def test_rules_that_meet_the_goals_are_left_alone(formulas):

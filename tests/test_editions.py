@@ -16,6 +16,7 @@ from simulator.matches.match import Tally
 from simulator.matches.statistics import share
 from simulator.matches.tallies import WIN
 from tests.support import BASIC, match_of, runner, small_budgets, study_of, write_plugin
+from tests.test_statistics import coverage
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "untuned_players")
 SMALL = {"effort": "quick", "level": "heuristic", "jobs": 1}
@@ -48,6 +49,19 @@ def test_a_decisive_head_start_takes_all_wins_but_those_of_its_seat():
     assert tally["wins_moved"] / WIN / 600 == pytest.approx(1 - own, abs=1e-12)
     (longer,), (whole,) = (each.play([match], 840) for each in (playing, runner()))
     assert (playing.played, longer["wins_moved"]) == (840, whole["wins_moved"])
+
+
+def test_the_interval_of_winner_changes_covers_the_truth():
+    """A head start that decides moves every win but those of its seat."""
+    rules = load_rules("basic", {"deal.rounds": 1})
+    random = match_of("random", "random").lineup[0]
+    (equals,) = runner().play([match_of(*["random"] * 4, rules=rules)], 36_000)
+    found = [
+        winner_changes(experiments_of(study), rules.changed(DECIDED))[4].winner_changes
+        for seed in range(200)
+        for study in [study_of(rules, learned=random, games=60, seed=seed)]
+    ]
+    assert 0.92 < coverage(found, 1 - share(equals, 1, field="seat_wins").value) < 0.99
 
 
 def test_other_deals_are_named_and_give_what_unrelated_games_do():
@@ -92,6 +106,13 @@ def test_the_largest_effect_leads_and_each_kind_is_told_once():
         "raises the wins from seat 1 from 25 to 35 games in 100",
         "raises the final score from 180 to 190 points",
     ]
+
+
+def test_a_lead_that_is_not_clear_comes_with_its_range():
+    old, new = (
+        {4: {"path_balance": it}} for it in (Estimate(0.9, 0.9, 0.9), Estimate(-0.2, -0.5, 0.1))
+    )
+    assert Differences(old, new).in_words(4).endswith("into no clear lead (-50 to 10)")
 
 
 def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanced():

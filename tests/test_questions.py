@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import path_balance
 from reports.experiments.readings import variants
 from reports.experiments.seating import seats_verdict, starts_in
+from reports.question import BUILT_IN
 from reports.questions import (
     animals_vs_cities,
     bluffing,
@@ -266,6 +268,23 @@ def test_a_scaled_guess_is_still_a_guess():
     assert load_rules(EXAMPLES / "box.toml", {"scoring.cities": "x2"}).assumed == []
 
 
+def test_the_other_tables_of_an_edition_keep_its_tilt():
+    doubled = [6, 10, 14, 10, 14, 19, 25, 32, 40]  # for small herds alone
+    Path("tilted.toml").write_text(f'assumed = ["scoring.animals"]\nscoring.animals = {doubled}')
+    low = variants(load_rules("tilted.toml"))[0].rules["scoring.animals"]
+    assert low == [2, 4, 10, 10, 14, 17, 20, 23, 26]  # from 1, 2, 5, 9, and never falling
+
+
+@pytest.mark.parametrize(
+    ("level", "games", "tuned"),
+    [("learned", 24, False), ("learned", 1000, True), ("heuristic", 24, True)],
+)
+def test_few_games_spare_the_tuning_of_a_second_opinion(level, games, tuned):
+    experiment = experiment_of({"deck.cities": 7}, level=level, games=games)
+    assert len(replace(experiment, level="heuristic").usual) == 4
+    assert experiment.study.retuned == tuned
+
+
 def test_a_plug_ins_question_claims_no_level():
     result = cardcassonne.ask("spite", plugins=EXAMPLES / "spite.py", games=12, **SMALL)
     assert "level" not in result.summary
@@ -348,7 +367,7 @@ def test_seats_are_not_called_level_on_thin_evidence():
 )
 def test_every_question_survives_the_smallest_job(options):
     summary = cardcassonne.ask(**SMALL | options).summary
-    assert [len(each["findings"]) for each in summary["answers"]] == [1] * 10
+    assert [len(each["findings"]) for each in summary["answers"]] == [1] * len(BUILT_IN)
     found = {each["question"]: each["findings"][0] for each in summary["answers"]}
     for name, effect in EFFECTS.items():
         if (verdict := found[name]["verdict"]) != "none":

@@ -20,6 +20,8 @@ from reports.output.charts import _figure
 from reports.output.sheets import csv_text
 from reports.words import hundred, hundreds
 from simulator.matches.statistics import Estimate
+from simulator.plugins.strategy import default_player
+from strategies.advised import advised
 from strategies.registry import player_toml
 from strategies.training.tuning import Budget
 from tests.support import BASIC, ROOT, lost_names, match_of, typed, write_plugin
@@ -59,6 +61,9 @@ def test_the_folder_holds_what_it_promises(asked):
 
 def test_ask_keeps_its_released_keys_and_tables(asked):
     assert lost_names("ask", asked.summary, asked.tables) == []
+    assert list(asked.tables["bluffing-differences"])[14] == "Reward for skill"
+    factors = [n for n in asked.tables["animals-vs-cities-break-even-factors"] if "(" not in n]
+    assert factors[3:] == ["City table for the learned players", "Easy players"]
 
 
 def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, capsys):
@@ -79,7 +84,12 @@ def test_the_advice_comes_as_a_player(asked):
     advice = asked.summary["advice"][1]
     player = match_of(str(asked.folder / advice["file"]), "random").lineup[0]
     assert player.params.items() <= advice["params"].items()
-    assert "turn_1" in advice["params"]
+    released = {name: advice["params"][name] for name in advised.parameters}
+    assert default_player(advised).but(**released).params == released
+    claims, hiding = (asked.tables[f"advice-{name}-4"] for name in ("claim", "face-down"))
+    assert list(claims) == ["Your turn", "1 rival", "2 rivals", "3 rivals"]
+    assert claims["1 rival"][0] == released["turn_1"] > released["turn_5"] > 0
+    assert list(hiding) == ["Card", "Chosen if held", "Usual row"]
     assert list(advice["among"])[::2] == ["heuristic", "easy", "learned", "greedy"]
     card = (asked.folder / "strategy-card.html").read_text("utf-8")
     assert f"counts at least {player.params['enough']:.0f}" in card
@@ -148,6 +158,25 @@ def test_the_brief_prints_on_two_pages_and_the_card_on_one(asked, browser):
     assert printed_pages(opened(browser, asked.folder / "strategy-card.html")) == 1
 
 
+def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
+    options = {"players": 4, "games": 60, "effort": "quick", "learned": "learned", "report": True}
+    result = cardcassonne.balance(
+        goals="score=205..235", vary="scoring.bonus_joker=0..99", **options
+    )
+    page = opened(browser, result.folder / "brief.html")
+    titles = page.locator(".box h3").all_inner_texts()
+    assert titles == ["How far to trust it", "What to change", "What is only assumed"]
+    assert printed_pages(page) <= 2
+    page = opened(
+        browser, result.folder / "scoring-card.html", viewport={"width": 680, "height": 900}
+    )
+    page.emulate_media(media="print")
+    assert page.locator(".scroll").evaluate_all(
+        "all => all.every(it => it.scrollWidth <= it.clientWidth)"
+    )
+    assert printed_pages(page) == 1
+
+
 def test_a_brief_of_many_long_answers_stays_on_two_pages(browser):
     source = "".join(
         f"@question\ndef long_{number}(study):\n"
@@ -208,7 +237,9 @@ def test_the_brief_has_the_three_best_changes_and_is_drawn_again(count, words):
 def test_verdicts_are_explained_where_they_first_stand():
     folded = Fold("More", ["It is undecided."])
     table = Table("t", "T", {"Verdict": "text"}, [["even"], ["undecided"]])
-    answer = Answer("Not even close.", blocks=[folded, table, "The seats are even."])
+    answer = Answer(
+        "Not even close, but they are even at x2.", blocks=[folded, table, "The seats are even."]
+    )
     Job(out="out", report=True).do(["ask"], [4], lambda study: ({"": answer}, {}))
     page = Path("out/report.html").read_text("utf-8")
     assert re.findall("“(Even|Undecided)”", page) == ["Undecided", "Even", "Undecided"]

@@ -21,6 +21,7 @@ from reports.experiments.rule_differences import distortion
 from reports.words import clauses, counted, listing
 
 Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
+WORTH_TESTING = "this edition is worth a play-test"
 
 
 class Judgement:
@@ -58,8 +59,8 @@ class Judgement:
         if any(_is_worse(*pair) for pair in self.pairs):
             return "this edition gains on one goal and loses on another"
         if any(check.is_reading for checks in self.upsets.values() for check in checks):
-            return "this edition is worth a play-test, once the assumed rules have been checked"
-        return "this edition is worth a play-test"
+            return f"{WORTH_TESTING}, once the assumed rules have been checked"
+        return WORTH_TESTING
 
     @property
     def verdict(self) -> str:
@@ -152,6 +153,12 @@ class Judgement:
             for check, pairs in self.checks
         ]
         return {"players": self.size, "recommendation": self.recommendation, "checks": checks}
+
+
+def changes_title(judgements: Iterable[Judgement]) -> str:
+    """Changes are urged only where the edition is."""
+    is_urged = all(each.recommendation.startswith(WORTH_TESTING) for each in judgements)
+    return "What to change" if is_urged else "What the edition changes"
 
 
 def _is_worse(old: Measurement, new: Measurement) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Cell, Fold, Heading, Sized, Table
+from reports.answer import Answer, Block, Box, Cell, Fold, Sized, Table
 from reports.balancing.balancer import NAMES, Balancer, Edition, Outcome
 from reports.balancing.changes import changes_at, is_needed, needed_table
 from reports.balancing.goals import (
@@ -15,7 +15,7 @@ from reports.balancing.goals import (
     all_met,
     goals_with,
 )
-from reports.balancing.judgement import Judgement
+from reports.balancing.judgement import Judgement, changes_title
 from reports.balancing.obstacles import obstacles, trade_off
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
@@ -60,7 +60,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         *(Sized(size, [each.verdict]) for size, each in judged.items()),
         *other_sizes,
         *remarks,
-        *([Box("What to change", changes)] if changes else ()),
+        *([Box(changes_title(judged.values()), changes)] if changes else ()),
         goals_table("goals", "The goals, on fresh deals", today.measurements, best.measurements),
         *(Sized(size, [each.trust, each.table]) for size, each in judged.items()),
     ]
@@ -115,14 +115,15 @@ def _brief(
     outcome, size = judged.outcome, judged.size
     old, new = ([pair[side] for pair in judged.pairs] for side in (0, 1))
     goals = goals_table(f"goals-{size}", "The goals", old, new if judged.changed else old)
-    blocks: list[Block] = [judged.verdict, *overall, without_column(goals, "Players")]
+    trust = Box("How far to trust it", [judged.trust, judged.tests])
+    blocks: list[Block] = [judged.verdict, *overall, judged.chart, trust]
     if changes := changes_at(outcome, size):
         more = len(changes[MOST_CHANGES:])
         rest = [f"The figures need {counted(more, 'more change')}, given in {FILES[0]}."] * bool(
             more
         )
         blocks += [
-            Box("What to change", [*changes[:MOST_CHANGES], *rest]),
+            Box(changes_title([judged]), [*changes[:MOST_CHANGES], *rest]),
             _side_effects(effect, size),
         ]
     assumed = assumptions(study)
@@ -130,8 +131,7 @@ def _brief(
         derived = "The edition's points were derived from these, so they rest on a guess too."
         at = len(study.rules.assumed)
         assumed = replace(assumed, items=[*assumed.items[:at], derived, *assumed.items[at:]])
-    trust = [judged.trust, judged.tests]
-    return [*blocks, Heading("How far to trust it"), judged.chart, *trust, assumed]
+    return [*blocks, without_column(goals, "Players"), assumed]
 
 
 def _overall(outcome: Outcome) -> str:

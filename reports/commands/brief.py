@@ -22,7 +22,8 @@ NO_MORE = {
 }
 READINGS = {
     "scoring.herds": "a herd scores only in a round in which it grows",
-    "scoring.stray_card": "the stray-card rule is left out",
+    "scoring.stray_card": "a card claimed from another colour's row cannot be cashed for points "
+    "(the stray-card rule)",
 }
 
 
@@ -99,7 +100,9 @@ def assumptions(study: Study) -> Box:
         items[-1] += " Check these against your own box before you act."
     chosen = {*rules.own, *rules.changes}
     if readings := [words for key, words in READINGS.items() if key not in chosen]:
-        items.append(f"Where the rulebook can be read in two ways: {clauses(readings)}.")
+        items.append(
+            f"Where the rulebook can be read in two ways, we take it that {clauses(readings)}."
+        )
     items.append("That people play like the computer players. No human play was measured.")
     return Box("What is only assumed", items)
 

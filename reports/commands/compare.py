@@ -67,7 +67,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         ]
 
     def box(name: str, size: int) -> Box:
-        return Box(f"What {name} does", effects(name, size, "It"))
+        return Box(f"What “{name}” does", effects(name, size, "It"))
 
     compared = {name: changes[name] for name in others}
     differences = {name: each.all_differences for name, each in compared.items()}
@@ -78,7 +78,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     ]
     blocks: list[Block] = [
         *(
-            Box(f"What {name} changes", changes_in_words(named[baseline], rules) or ["No rule."])
+            Box(f"What “{name}” changes", changes_in_words(named[baseline], rules) or ["No rule."])
             for name, rules in list(named.items())[1:]
         ),
         _chart({name: measured[name] for name in ranked}, study.sizes),

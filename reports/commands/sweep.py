@@ -229,7 +229,10 @@ def _advice(
     serves = "balances animals and cities" if on_paths else "meets the goals"
     if improved:
         verdict = verdict_in_words("On fresh deals it", new)
-        return f"Proposed: {rule}, which {serves} better. {verdict} {FILE} holds these rules."
+        where = " at the table size that fares worst" * (len({each.goal.size for each in old}) > 1)
+        return (
+            f"Proposed: {rule}, which {serves} better{where}. {verdict} {FILE} holds these rules."
+        )
     reason = f"No value tried {serves} clearly better than today's."
     if flaw:
         reason = f"At the best value tried, {flaw}."

@@ -19,7 +19,7 @@ from strategies.training.roster import RIVALS, TUNINGS, Role
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
-CHECK, EASY = 1 / 2, 0.3  # of the games, where another level only checks a question's answer
+CHECK, EASY = 1 / 2, 1 / 4  # of the games, where another level only checks a question's answer
 FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
 GIFTED = 0.75  # of the effort's games have a gift of any one kind, in the games that price cards

@@ -6,6 +6,7 @@ from typing import Any
 from reports.answer import Answer, Cell, Table, plain
 from reports.experiments.context import WEAKER
 from reports.experiments.editions import rules_table
+from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
 from reports.words import PLAYERS, counted, listing, size_labels, with_players
@@ -40,6 +41,8 @@ def report_on(
     note = f"From {counted(games, 'game')} between computer players."
     if "level" in summary:
         made["Players"] = f"{_level(study)} {made['Players']}"
+        if Experiment(study, study.main_size, rules, "heuristic").is_too_short_to_tune:
+            made["Players"] += " With so few games, they keep the nearest shipped tunings."
         levels = (n for answer in answers.values() for f in answer.findings for n in f.levels)
         checks = [each for each in dict.fromkeys(levels) if each != study.level]
         note += f" {_who_plays(study.level, checks)}"

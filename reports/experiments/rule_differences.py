@@ -127,8 +127,9 @@ def _move(name: str, before: Estimate, after: Estimate) -> str:
 
 
 def _lead(lead: Estimate) -> str:
-    path = "animals" if lead.value > 0 else "cities"
-    return f"the {path}' lead of {games(abs(lead.value))}" if lead.sign else "no clear lead"
+    if not lead.sign:
+        return f"no clear lead ({hundred(lead.low)} to {hundred(lead.high)})"
+    return f"the {'animals' if lead.sign > 0 else 'cities'}' lead of {games(abs(lead.value))}"
 
 
 def by_size(measured: Measured, winners: Winners | None = None) -> list[dict[str, Any]]:

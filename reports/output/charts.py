@@ -44,9 +44,8 @@ COLOURS = {
         "house": SKY,
     },
     "learned players": "#34495e",
-    **{"printed cards": "#7d93ad", "new cards": RED},
-    **dict.fromkeys(["simpler players", "easy players"], "#a9b7c6"),
-    **{"medium players": "#6f8399", "real games": RED},
+    **{"medium players": "#6f8399", "easy players": "#a9b7c6", "simpler players": "#44AA99"},
+    **dict.fromkeys(["new cards", "real games", "this edition", "with head starts"], RED),
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
 }
 OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)

@@ -20,7 +20,9 @@ from simulator.files import write_bytes, write_text
 from simulator.matches.statistics import MARGIN, Estimate
 
 MEANINGS = {  # of verdicts, by how they stand in a cell or a sentence
-    r"^even$|\b(is|are|as) even\b": f"“Even”: the difference is surely under {games(MARGIN)}.",
+    r"^even$|\b(is|are|as) even\b(?! at| if)": (
+        f"“Even”: the difference is surely under {games(MARGIN)}."
+    ),
     r"\b[uU]ndecided\b": "“Undecided”: these games are too few to tell.",
 }
 # The brief's type, in printer's points, and the room on two pages in the largest, in letters.

@@ -33,7 +33,7 @@ FALLBACKS = {  # by table size
 }
 RIVALS = PLAYERS | {"greedy": "players who just grab points"}
 METHOD = (
-    "The card's numbers were tuned to win among the simpler players, under these rules. A program "
+    "The card's numbers were tuned to win among the simpler players, under {}. A program "
     "that follows the card and nothing else then played on fresh deals: it is the PLAYER `{}`, "
     "beside this file. No person's play has been measured."
 )
@@ -46,7 +46,8 @@ def advice(study: Study) -> Answer:
     blocks: list[Block] = []
     summary, files = [], {}
     for size, experiment in experiments_of(study).items():
-        card = _card_for(replace(experiment, level="heuristic"))
+        simpler = replace(experiment, level="heuristic")
+        card = _card_for(simpler)
         results, name = _results(experiment.again, card), f"advised-{size}.toml"
         files[name] = player_toml(card, f"The strategy card for {size} players.")
         record = (
@@ -59,7 +60,8 @@ def advice(study: Study) -> Answer:
         limits += " It rests on scoring tables that are partly assumed." * bool(study.rules.assumed)
         words = [*card_in_words(study.rules, card, size), Heading("How it does"), record + limits]
         blocks.append(Sized(size, words, sheet=SHEET))
-        detail = [METHOD.format(name), *_tables(experiment, card, results)]
+        tuned = "the nearer preset" if simpler.is_too_short_to_tune else "these rules"
+        detail = [METHOD.format(tuned, name), *_tables(experiment, card, results)]
         blocks.append(Sized(size, [Fold("How the card was made and tested", detail)]))
         params = _released_params(card, study.rules.hand(size)) | {**card.params}
         summary.append({"players": size, "file": name, "params": params, "among": results})
@@ -128,7 +130,9 @@ def _results(experiment: Experiment, card: Player) -> dict[str, Estimate]:
 
 def card_in_words(rules: Rules, card: Player, size: int) -> list[Block]:
     p = {name: int(value) for name, value in card.params.items()}
-    enough = str(p["enough"]) + f" + {p['per_card']} for each card you hold" * bool(p["per_card"])
+    enough = str(p["enough"]) + f", plus {p['per_card']} for each card you hold" * bool(
+        p["per_card"]
+    )
     decoy = (
         f"Face down: lay a decoy in the {ROWS[p['decoy_row'] - 1]} row. Use the card that adds "
         "least to its count."
@@ -144,7 +148,7 @@ def card_in_words(rules: Rules, card: Player, size: int) -> list[Block]:
         *_extras(rules, p),
         Heading("Claim, or wait?"),
         f"Your fallback is the count of the second richest row{FALLBACKS[min(size, 4)]}.",
-        f"Claim the richest row if it counts at least {enough} + half your fallback.",
+        f"Claim the richest row if it counts at least {enough}, plus half your fallback.",
         "If only you have yet to claim, wait, and play the card that leaves its row richest.",
         "With no card left, claim the richest row.",
         Heading("Otherwise, play a card"),

@@ -126,11 +126,11 @@ def _all_rounders(experiment: Experiment, duel: Experiment) -> str:
     """Which specialists they clearly beat: in the duel, if it has room for any."""
     if duel.size == 2:
         losses = [loss_by_ignoring(experiment, path) for path in reversed(PATHS)]
-        who = "an all-rounder"
+        who = "an all-rounder, who ignores nothing"
     else:
         losses = [duel.duel.lead(range(2, duel.size), [position]) for position in (0, 1)]
-        who = f"the {duel.size - 2} all-rounders, who share"
-        who = "the all-rounder, who wins" if duel.size == 3 else who
+        who = f"the {duel.size - 2} all-rounders, who ignore nothing and share"
+        who = "the all-rounder, who ignores nothing and wins" if duel.size == 3 else who
         who += f" the other {_shares(duel)[2]}"
     losers = [kind for kind, loss in zip(("animal", "city"), losses, strict=True) if loss.sign > 0]
     if len(losers) == 1:
@@ -142,7 +142,7 @@ def _picture(duel: Experiment) -> Chart:
     bars = {"animal specialist": duel.duel.share(0), "city specialist": duel.duel.share(1)}
     if duel.size > 2:
         bars["all-rounder"] = duel.duel.share(*range(2, duel.size))
-    name, title = f"duel-{duel.size}", f"Who wins at a table of {duel.size}"
+    name, title = f"duel-{duel.size}", f"What each player wins at a table of {duel.size}"
     label = "Games won (whiskers show the margin of error)"
     return wins_chart(name, title, list(bars), {"games won": list(bars.values())}, duel.size, label)
 

@@ -29,8 +29,9 @@ WORTH = Effect(
 
 
 def _watched(experiments: Mapping[int, Experiment]) -> Measured:
-    measured = measure(experiments, (*WATCHED, *next(iter(experiments.values())).rules.sources))
-    return {size: row | {"skill": careful(experiments[size])} for size, row in measured.items()}
+    first = measure(experiments, WATCHED)
+    last = measure(experiments, next(iter(experiments.values())).rules.sources)
+    return {n: first[n] | {"skill": careful(each)} | last[n] for n, each in experiments.items()}
 
 
 @question

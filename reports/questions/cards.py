@@ -136,9 +136,8 @@ def _chart(experiment: Experiment) -> Chart:
         "Wins (games in 100)": series(lambda each: each.share.times(100)),
     }
     title = f"What one more card adds, with {experiment.size} players"
-    return Chart(
-        f"worth-{experiment.size}", title, list(ranked), panels, "change", "Card", "", "rows", 0
-    )
+    names = [NAMES.get(name, name) for name in ranked]
+    return Chart(f"worth-{experiment.size}", title, names, panels, "change", "Card", "", "rows", 0)
 
 
 def _doubt(experiment: Experiment) -> list[str]:

@@ -66,8 +66,8 @@ def _finding(experiment: Experiment) -> Finding:
     kingmaking = proportion(sum(each.has_kingmaker for each in games), len(games))
     headline = (
         f"Of 100 turns, about {hundred(real.value)} are real choices, with two best moves within "
-        f"{plural(format(margin, 'g'), 'point')}; {hundred(shares['obvious'].value)} "
-        f"are obvious, and {hundred(shares['forced'].value)} forced. "
+        f"{plural(format(margin, 'g'), 'point')}; {hundred(shares['forced'].value)} "
+        "are forced, and the rest are obvious. "
     )
     headline += (
         f"A player who cannot win decides who does in {hundred(kingmaking.low)} to "

@@ -88,7 +88,7 @@ def _finding(experiment: Experiment, kinds: list[Kind]) -> Finding:
         ]
     )
     added = listing(figure(each.points.value, "count") for each in kinds)
-    more = [f"They add {added} points per player."]
+    more = [f"These jokers add {added} points per player."]
     if absent := [name for name in NAMES.values() if name not in {each.kind for each in kinds}]:
         more.append(f"The deck has no {listing(absent, 'or')}.")
     details = {"kinds": [each._asdict() for each in kinds]}

@@ -81,7 +81,7 @@ def _finding(experiment: Experiment) -> Finding:
         experiment,
         "among rivals who make one move in five at random, a careful player wins "
         + wins(won.value, experiment.size),
-        [f"It takes {telling} to tell them apart."],
+        [f"It takes {telling} to tell that player from a careless one."],
         details={"games_to_tell": needed},
         shares={"Careful among careless": won},
     )

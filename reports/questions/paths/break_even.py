@@ -13,8 +13,7 @@ from reports.words import PLAYERS, games, hundred, listing, shown
 from simulator.matches.statistics import Estimate
 
 KEY = "scoring.cities"
-# Of the usual games, at each factor. The curve is steep, so few place it; tunings differ most.
-WEIGHT, HEURISTIC_WEIGHT = 0.2, 0.6
+WEIGHT, CHECKING_WEIGHT = 0.5, 0.2  # of the usual games, at each factor
 
 
 class BreakEven(NamedTuple):
@@ -34,7 +33,8 @@ class BreakEven(NamedTuple):
         rules, size, command = experiment.rules, experiment.size, experiment.study.command
         before = after = self.curves[level][1]
         if (table := self.table(level)) and table != rules[KEY]:
-            after = path_balance(experiment.again.under(rules.changed({KEY: table})).longer(WEIGHT))
+            fresh = experiment.again.under(rules.changed({KEY: table}))
+            after = path_balance(fresh.longer(CHECKING_WEIGHT))
         if (gain := abs(before.value) - abs(after.value)) <= 0:
             return Change(
                 "Rework the scoring of both animals and cities.",
@@ -66,7 +66,7 @@ def break_even(experiment: Experiment, duels: Sequence[Experiment]) -> BreakEven
     """`duels` give today's lead, at each level."""
     curves, factors = {}, {}
     for duel in duels:
-        weight = HEURISTIC_WEIGHT if duel.level == "heuristic" else WEIGHT
+        weight = WEIGHT if duel.level in (experiment.level, "heuristic") else CHECKING_WEIGHT
         shorter, today = replace(experiment, level=duel.level).longer(weight), path_balance(duel)
         curve = bracket(shorter, KEY, today) if any(duel.rules[KEY]) else {1.0: today}
         curves[duel.level], factors[duel.level] = curve, even_place(shorter, KEY, curve)
@@ -76,25 +76,27 @@ def break_even(experiment: Experiment, duels: Sequence[Experiment]) -> BreakEven
 def break_even_blocks(evens: Mapping[int, BreakEven]) -> list[Block]:
     if not evens:
         return []
-    first = next(iter(evens.values()))
-    level = first.experiment.level
-    columns = {"Players": "count"} | {PLAYERS[n].capitalize(): "factor" for n in first.factors}
-    columns[f"City table for the {PLAYERS[level]}"] = "text"
-    rows: list[list[Cell]] = [
-        [
-            size,
-            *(factor or "none found" for factor in each.factors.values()),
-            ", ".join(map(str, each.table(level))),
-        ]
-        for size, each in evens.items()
-    ]
     method: list[Block] = [
         "The duel was played again with the city table scaled, until the other path led.",
         _chart(evens),
-        Table("break-even-factors", "The factor that evens the duel", columns, rows, "", False),
+        _table(evens),
     ]
     sentences = (Sized(size, [_in_words(each)]) for size, each in evens.items())
     return [*sentences, Fold("The break-even", method)]
+
+
+def _table(evens: Mapping[int, BreakEven]) -> Table:
+    first = next(iter(evens.values()))
+    level = first.experiment.level
+    headings = [PLAYERS[each].capitalize() for each in first.factors]
+    columns = {"Players": "count"} | dict.fromkeys(headings[:2], "factor")
+    columns[f"City table for the {PLAYERS[level]}"] = "text"
+    columns |= dict.fromkeys(headings[2:], "factor")  # last, so that released columns stay put
+    rows: list[list[Cell]] = []
+    for size, each in evens.items():
+        factors: list[Cell] = [factor or "none found" for factor in each.factors.values()]
+        rows.append([size, *factors[:2], ", ".join(map(str, each.table(level))), *factors[2:]])
+    return Table("break-even-factors", "The factor that evens the duel", columns, rows, "", False)
 
 
 def _in_words(even: BreakEven) -> str:
