@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from cardcassonne.cli import app
+from cardcassonne.console.commands import app
 from reports.experiments.context import EFFORTS
 from reports.experiments.study import Study
 from simulator.engine.phases import OVER, TURN, default_choice

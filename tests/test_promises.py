@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cardcassonne
-from cardcassonne.cli import app
+from cardcassonne.console.commands import app
 from cardcassonne.options import OPTIONS
 from simulator.rules.keys import KEYS
 from tests.support import (

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import cardcassonne
 from cardcassonne import Estimate, InputError, RunError, load_rules, take_points
-from cardcassonne.cli import app
+from cardcassonne.console.commands import app
 from cardcassonne.table.session import Session
 from reports.commands.replay import BUDGETS, reviewed, rollout_player, sample_page
 from reports.output.game.reasons import advice, cost, lead_parts, mark, ranking, verdict_on

@@ -45,6 +45,8 @@ def guarded(command: Callable[[], None]) -> None:
     try:
         signal.signal(signal.SIGINT, _interrupt)
         signal.signal(signal.SIGTERM, _interrupt)
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         _warn_of_repeats(sys.argv[1:])
         _run_and_end(command)
     except Interrupted:
@@ -81,8 +83,9 @@ def _fix_order_of_sets() -> None:
     line, env = [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": HASH_SEED}
     with suppress(OSError):
         if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # while Python starts again
             os.execve(sys.executable, line, env)
-        signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too, and answers it
+        signal.signal(signal.SIGINT, _ignore)  # the child gets Ctrl-C too, and answers it
         _end(subprocess.call(line, env=env))
 
 
@@ -112,9 +115,13 @@ def _warn_of_repeats(arguments: list[str]) -> None:
 def _interrupt(*_: Any) -> None:
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, signal.SIG_IGN)
-    # The compiler can swallow an exception, and all that is saved survives a sudden end.
+    # A library may swallow the exception, or make another of it. What is saved survives any end.
+    sys.excepthook = sys.unraisablehook = threading.excepthook = _ignore
     threading.Timer(GRACE_SECONDS, _end_interrupted).start()
     raise Interrupted
+
+
+def _ignore(*_: Any) -> None: ...
 
 
 def _end_interrupted() -> NoReturn:

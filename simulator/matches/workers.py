@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import Any, Protocol, TypeVar
 
 import joblib
@@ -82,7 +83,7 @@ class Cores:
         unfinished: set[Any] = set()
 
         def submit(task: Task) -> Any:
-            future = processes.submit(_in_callers_environment, *caller, VERSION, function, *task)
+            future = _submit(processes, _in_callers_environment, *caller, VERSION, function, *task)
             unfinished.add(future)
             future.add_done_callback(unfinished.discard)
             return future
@@ -118,10 +119,20 @@ def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
             1, initializer=_start_worker, initargs=(os.getpid(),), env=_SETTINGS
         )
         cleanup.callback(helper.shutdown, kill_workers=True)
-        helper.submit(compile_more)
+        _submit(helper, compile_more)
 
     with ExitStack() as cleanup, on_first_compiling(start):
         yield
+
+
+def _submit(processes: Any, *task: Any) -> Any:
+    """A worker that this starts has Ctrl-C blocked, which would break into its imports."""
+    with ExitStack() as cleanup:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # now, since its start unblocks the signal
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        return processes.submit(*task)
 
 
 def in_order(

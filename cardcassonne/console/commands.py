@@ -1,0 +1,359 @@
+"""The commands. Anything heavy is imported only once a command runs, so that --help is quick."""
+
+import inspect
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
+
+JOBS = {
+    "Answer design questions": ("ask", "report"),
+    "Change and rebalance the rules": ("compare", "sweep", "balance"),
+    "Try and improve players": ("run", "tournament", "tune", "train"),
+    "Watch and play": ("replay", "advise", "play"),
+    "Check against real games": ("playtests",),
+    "See what there is": ("rules", "strategies", "questions"),
+}
+
+
+class _ByJob(typer.core.TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, names in JOBS.items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names
+            ]
+            with formatter.section(job):
+                formatter.write_dl(rows)
+
+
+class _WithNegativeValues(typer.core.TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A space in front keeps a negative number from being read as an option."""
+        return super().parse_args(ctx, [re.sub(r"^(?=-\.?\d)", " ", each) for each in args])
+
+
+app = typer.Typer(
+    cls=_ByJob,
+    help="Simulates the card game Cardcassonne, and answers design questions about it.\n\n"
+    "\b\nExamples:\n  cardcassonne ask animals-vs-cities --effort quick\n"
+    "  cardcassonne run animals cities balanced balanced\n  cardcassonne run --help",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+Command = Callable[..., None]
+PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
+GOALS = (
+    "paths, persons, cards or seats; or a range like score=160..260 for score, rounds, comebacks, "
+    "skill or worth:CARD. Repeatable."
+)
+VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5..x2. Repeatable."
+ONE_SIZE = "Table size, 2 to 5. Default: 4."
+
+
+def _words(metavar: str) -> Any:
+    return typer.Argument(metavar=metavar, hidden=True)  # the command's help explains it
+
+
+def _parameter(name: str, option: Option, about: str | None = None) -> inspect.Parameter:
+    flag = typer.Option(option.flag, metavar=option.metavar, help=about or option.help)
+    kind = Annotated[option.kind | None, flag]  # type: ignore[name-defined]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+
+
+def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
+    """Registers a command with its shared options. `helps` is for those that differ in it."""
+
+    def register(function: Command) -> Command:
+        name, signature = function.__name__, inspect.signature(function)
+        own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+        shared = [_parameter(key, OPTIONS[key], helps.get(key)) for key in OPTIONS_OF[name]]
+        shared.append(_parameter("as_json", JSON))
+
+        def call(**given: Any) -> None:
+            function(**{key: value for key, value in given.items() if value is not None})
+
+        call.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
+        call.__annotations__ = {each.name: each.annotation for each in own + shared}
+        lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
+        about = inspect.getdoc(function) or ""
+        if name in ("run", "tournament", "tune", "train", "replay", "play"):
+            about += f"\n\n{PLAYER}"
+        kind = _WithNegativeValues if name == "sweep" else None
+        app.command(name, cls=kind, help=about, epilog=f"\b\nExamples:{lines}")(call)
+        return function
+
+    return register
+
+
+def _results() -> Any:
+    return import_module("cardcassonne.console.results")
+
+
+def _listings() -> Any:
+    return import_module("cardcassonne.console.listings")
+
+
+@command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
+def ask(
+    questions: Annotated[list[str] | None, _words("QUESTION")] = None,
+    **options: Any,
+) -> None:
+    """Answer design questions, and write the report.
+
+    With no QUESTION, it answers all that `cardcassonne questions` lists.
+    """
+    _results().perform("ask", questions or (), **options)
+
+
+@command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
+def run(
+    lineup: Annotated[list[str], _words("PLAYER")],
+    export: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write every game to a .csv or .parquet.")
+    ] = None,
+    rows: Annotated[
+        str, typer.Option(metavar="KIND", help="What the export has rows for: games or takes.")
+    ] = "games",
+    **options: Any,
+) -> None:
+    """Play one line-up of 2 to 5 players: 100,000 games by default."""
+    _results().perform("run", lineup, export=export, rows=rows, **options)
+
+
+@command("", "balanced animals cities --players 2", players=f"{ONE_SIZE} Repeatable.")
+def tournament(
+    entrants: Annotated[list[str] | None, _words("PLAYER")] = None, **options: Any
+) -> None:
+    """Rank strategies against each other.
+
+    With no PLAYER, it ranks all that `cardcassonne strategies` lists, but the slow built-in ones
+    only with --effort deep.
+    """
+    _results().perform("tournament", entrants or (), **options)
+
+
+@command("basic full", "basic variants/*.toml --players 4")
+def compare(
+    rule_sets: Annotated[list[str], _words("RULES")],
+    **options: Any,
+) -> None:
+    """Show what rule changes do.
+
+    Give two or more presets or rules files, the baseline first.
+    """
+    _results().perform("compare", rule_sets, **options)
+
+
+@command(
+    "scoring.cities x1 x1.5 x2 x3",
+    "deal.opening 2 6 10 --goal seats --players 4",
+    "cards.robber.points 0 -4 -8 --rules examples/monasteries.toml",
+)
+def sweep(
+    key: Annotated[str, _words("KEY")],
+    values: Annotated[list[str], _words("VALUE")],
+    goal: Annotated[
+        list[str] | None, typer.Option(metavar="GOAL", help=f"{GOALS} Default: paths.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Measure along one rule, and look for a better value.
+
+    KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
+    """
+    _results().perform("sweep", key, [each.strip() for each in values], goals=goal or (), **options)
+
+
+@command(
+    "--players 4 --effort quick",
+    "--players 3 --players 4 --goal paths --goal score=160..260 --vary scoring.cities",
+    "--players 4 --goal comebacks=55..65 --vary scoring.catch_up=0..30",
+    "--rules examples/monasteries.toml --players 4 --goal worth:robber=-6..-4",
+)
+def balance(
+    goal: Annotated[list[str] | None, typer.Option(metavar="GOAL", help=GOALS)] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help=VARY),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Find rules that meet your goals, and write proposed.toml.
+
+    By default it evens the paths and the seats, and keeps the score within a tenth of today's, by
+    changing the two scoring tables and the head starts.
+    """
+    _results().perform("balance", goals=goal or (), vary=vary or (), **options)
+
+
+@command(
+    "balanced --rules box.toml",
+    "mine --plugin mine.py --against balanced --against greedy",
+    players=ONE_SIZE,
+)
+def tune(
+    player: Annotated[str, _words("PLAYER")],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="An opponent. Repeatable. Default: balanced."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Optimise a strategy's parameters, and write tuned.toml.
+
+    Parameters given after the colon stay fixed.
+    """
+    _results().perform("tune", player, against=against or (), **options)
+
+
+@command(
+    "--rules box.toml --players 4 --effort quick",
+    "--against learned --players 2",
+    games="Games of training, in place of --effort's: 250k, 1e6. Rounded up to batches of 240.",
+)
+def train(
+    player: Annotated[str, _words("PLAYER")] = "learned",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="A fixed opponent. Repeatable. Default: self-play."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Train the learned player for your rules, and write trained.toml.
+
+    It goes on from PLAYER, by default `learned`.
+    """
+    _results().perform("train", player, against=against or (), **options)
+
+
+@command(
+    "animals cities --game 7 --out runs/game",
+    "random random --count 100 --json",
+    "--record game.json --out runs/mine",
+    out="Also write the game's page, in this run folder.",
+    effort="For judging the page's moves: quick, normal (the default) or deep.",
+)
+def replay(
+    lineup: Annotated[list[str] | None, _words("PLAYER")] = None,
+    game: Annotated[
+        int | None, typer.Option(metavar="K", help="The game's number, from 0. Default: the first.")
+    ] = None,
+    count: Annotated[str, typer.Option(metavar="N", help="How many games to show.")] = "1",
+    record: Annotated[
+        str | None, typer.Option(metavar="FILE", help="What replay --json printed, or play saved.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Show a game, move by move.
+
+    It is one of the games that `run` plays with the same players, rules and seed, or a recorded
+    one. With --out, it also writes a page that draws the table, and judges each move.
+    """
+    _results().replay(lineup or [], game=game, count=count, record=record, **options)
+
+
+@command("--example > position.toml", "position.toml", "position.toml --rules full --effort deep")
+def advise(
+    position: Annotated[str | None, _words("POSITION.toml")] = None,
+    example: Annotated[
+        bool, typer.Option("--example", help="Print a position file to start from.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Rank your moves in a position from your own game.
+
+    POSITION.toml describes the table on your turn; --example shows how.
+    """
+    if example:
+        print(import_module("simulator.game.position_file").EXAMPLE, end="")
+    elif position is None:
+        raise typer.BadParameter("Name a position file. --example prints one to start from.")
+    else:
+        _results().at_the_table("advise", position, **options)
+
+
+@command(
+    "easy medium --web",
+    "human easy --web --host 0.0.0.0",
+    "learned learned --rules box.toml --game 2",
+    effort="For hints and the final review: quick, normal (the default) or deep.",
+)
+def play(
+    opponents: Annotated[list[str], _words("PLAYER")],
+    game: Annotated[
+        int, typer.Option(metavar="K", help="Picks the deal and your seat, from 0.")
+    ] = 0,
+    web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="0.0.0.0 lets your network in. Default: 127.0.0.1."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="0 takes any free one. Default: 8130.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the links.")] = False,
+    **options: Any,
+) -> None:
+    """Play against 1 to 4 opponents, in the terminal or the browser.
+
+    With --web, an opponent may be `human`, and gets a link. The game is saved after each move, and
+    the same command carries on.
+    """
+    options |= {"web": web, "host": host, "port": port, "browser": not no_browser}
+    _results().at_the_table("play", opponents, game=game, **options)
+
+
+@command(
+    "scores.csv",
+    "scores.xlsx BGStatsExport.json runs/evening --rules edition.toml",
+    players="Compare only this table size. Repeatable. Default: all that the files have.",
+    level="Compare with this level alone, which may be heuristic. Default: learned, medium, easy.",
+)
+def playtests(
+    files: Annotated[list[str], _words("FILE")],
+    game_name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which game it is, in a log of several.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Set real games beside simulated ones.
+
+    A FILE is a score sheet (.csv or .xlsx), an export from BoardGameGeek, BG Stats or `run`, a
+    record, or a folder that `play` saved.
+    """
+    _results().perform("playtests", files, game_name=game_name, **options)
+
+
+@command("runs/report")
+def report(folder: Annotated[str, _words("DIR")], **options: Any) -> None:
+    """Draw a run folder's report again, without playing."""
+    _results().redraw(folder, **options)
+
+
+@command("--rules full", "--toml > box.toml")
+def rules(
+    toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
+    **options: Any,
+) -> None:
+    """Show the rules and the scoring card in force."""
+    _listings().show_rules(toml, **options)
+
+
+@command("", "--plugin mine.py", players=ONE_SIZE)
+def strategies(**options: Any) -> None:
+    """List the strategies and their parameters."""
+    _listings().show_strategies(**options)
+
+
+@command("", "--plugin mine.py")
+def questions(**options: Any) -> None:
+    """List the questions."""
+    _listings().show_questions(**options)
