@@ -19,6 +19,7 @@ from reports.experiments.study import Study
 from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
+from simulator.files import thousands
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
@@ -59,7 +60,7 @@ def run(
         job.game_count = job.game_count or DEFAULT_GAMES
     rows = str(rows).strip().lower()
     if export is not None:
-        check_export(Path(export), rows)
+        check_export(Path(export), rows, job.folder_for(["run", *texts]))
     elif rows != "games":
         raise InputError("--rows says what an export holds. Add --export FILE.")
 
@@ -144,6 +145,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
     texts, goal_texts = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
+    job.warnings += thousands("sweep", " ".join([*texts, *goal_texts]))
     axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
     for text, rules in axis.rules.items():
         job.warnings += falling_tables(rules) if factor_in(text) is None else []
@@ -163,6 +165,7 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     from reports.commands.balance import balance_answer
 
     job, goal_texts, keys = job_for("balance", options), _texts(goals), _texts(vary)
+    job.warnings += thousands("balance", " ".join([*goal_texts, *keys]))
     spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
     words = ["balance", *goal_texts, *keys]
     return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))
@@ -174,6 +177,7 @@ def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
 
     job = job_for("tune", options)
     (player,), rivals = job.names([player]), job.names(against) or ["balanced"]
+    check_few(rivals, "tune", "opponents")
     size = job.one_size("tune")
     start, *others = job.lineup([player, *rivals], size)
     if not start.tunable:
@@ -192,6 +196,7 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
 
     job = job_for("train", options)
     (player,), rivals, sizes = job.names([player]), job.names(against), job.sizes()
+    check_few(rivals, "train", "opponents")
     (start,) = job.lineup([player], sizes[0])
     if not start.weights or start.strategy.plugin or start.strategy.fixed:
         raise InputError(

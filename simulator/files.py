@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
 import glob
-import math
+import json
 import os
 import re
 import socket
@@ -13,21 +13,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import chardet
 import psutil
-from charset_normalizer import CharsetMatch, from_bytes
 
 from simulator.errors import InputError
 
 MAX_SETTINGS_BYTES = 100_000
-MAX_NESTING = 8
-# In order of preference, since the library's own ranking takes some UTF-8, and French, for Czech.
-# cp850, of Windows' console, fits any bytes.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp850"]
-_UNMARKED = ["utf_16_le", "utf_16_be"]  # read byte by byte, these are full of NULs
+MAX_NESTING, MAX_DOTS = 8, 200  # brackets in a row, and dots in a line
+MAX_DAMAGED = 100  # lines of JSON
+# With more code pages to choose from, short Western texts are taken for others.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 # In "sub\base.toml" TOML would read a backspace.
 _PATH_LINE = re.compile(r'(?mi)^[ \t]*(extends|weights)[ \t]*=[ \t]*["\u201c\u201e].*')
 _LONE_BACKSLASH = re.compile(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")')
 _CONTROLS = re.compile(r"[\x01-\x08\x0b-\x1f\x7f]")  # TOML refuses them even in a comment
+_JSON_START = re.compile(r"(?:\s+|(?:```|//|#).*)*+(?=.)")  # past comments, and a chat's fences
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
 
 
@@ -35,25 +35,48 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113  (Path.is_file raises on an overlong name)
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
+        if is_folder(path):
+            raise InputError(f"Cannot read {path}: it is a folder. Name a file in it.") from None
+        cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read {path}: {cause}. Check the path.") from None
     if len(data) > limit:
         raise InputError(
             f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?"
         )
-    matches = from_bytes(
-        data, threshold=math.inf, cp_isolation=_ENCODINGS + _UNMARKED, preemptive_behaviour=False
-    )
-    return re.sub("\r+\n?", "\n", str(max(matches, key=_preference))).rstrip("\x1a")
+    found = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    return re.sub("\r+\n?", "\n", text).rstrip("\x1a")
 
 
-def _preference(match: CharsetMatch) -> list[bool]:
-    return ["\0" not in str(match), *(name in match.could_be_from_charset for name in _ENCODINGS)]
+def json_values(text: str) -> tuple[list[Any], list[int]]:
+    """The values in a row, or in one list, and the lines on which a damaged one starts."""
+    values, damaged, end = [], [], 0
+    while following := _JSON_START.match(text, end):
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start := following.end())
+            values += value if isinstance(value, list) else [value]
+        except (ValueError, RecursionError):
+            damaged.append(text.count("\n", 0, start) + 1)
+            end = text.find("\n{", start) + 1 or len(text)
+        if len(damaged) > MAX_DAMAGED:
+            raise InputError(f"It has over {MAX_DAMAGED} lines that are not valid JSON.")
+    return values, damaged
+
+
+def thousands(where: object, text: str) -> list[str]:
+    """A warning about "1.000", which is a thousand in much of Europe."""
+    if not (number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text)):
+        return []
+    return [f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."]
 
 
 def check_format(found: Any, newest: int) -> None:
@@ -72,7 +95,7 @@ def check_format(found: Any, newest: int) -> None:
 def parse_settings(text: str) -> dict[str, Any]:
     """TOML as a flat dictionary with dotted, lower-case keys."""
     # Checked before parsing, since tomllib takes quadratic time over a long dotted key.
-    too_deep = rf"(?m)^[^#=\n.]*(\.[^#=\n.]*){{{MAX_NESTING}}}|^[^#\n]*?(\[\s*){{{MAX_NESTING}}}"
+    too_deep = rf"(?m)^([^#\n.]*\.){{{MAX_DOTS}}}|^[^#\n]*?(\[\s*){{{MAX_NESTING}}}"
     try:
         if re.search(too_deep, text):
             raise RecursionError

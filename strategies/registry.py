@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from simulator.errors import InputError, blaming, unknown
+from simulator.file_kinds import PLAYER, read_as
 from simulator.files import check_format, is_file, parse_settings, read_text
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.loading import Plugin, with_plugins
@@ -97,7 +98,7 @@ def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players:
 
 def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
     text = read_text(path)
-    with blaming(path):
+    with read_as(path, text, PLAYER):
         settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
         if "strategy" not in settings:

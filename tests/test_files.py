@@ -139,9 +139,8 @@ def test_advice_leaves_its_own_input_alone():
         *((name, "utf-8") for name in ("δ≤β", "ÄÖÜäöüßÄÖÜ", "日本語", "\N{SHEEP}", "Města")),
         *(("Règles de Noël", each) for each in ("cp1252", "utf-8-sig", "utf-16-le", "utf-32")),
         ("Señor “Müller” 5 €", "cp1252"),
-        ("Příliš žluťoučký kůň", "cp1250"),
+        ("Søren på Città", "cp1252"),
         ("Města a zvířata", "utf-16-be"),
-        ("Grün", "cp850"),
     ],
 )
 def test_a_name_is_read_as_it_was_saved(name, encoding):

@@ -66,7 +66,7 @@ def replay_with_rules(
     if games > 1 and (record is not None or job.out is not None):
         raise InputError("--out and --record are for one game. Pick it with --game, not --count.")
     if record is not None:
-        played = _read(job, record, game)
+        played = _read(job, record, game, has_rules="rules" in options or bool(job.set))
     else:
         match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
         records = _records(job, match, int(game or 0), games)
@@ -89,12 +89,15 @@ def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]
         yield from runner.records(match, first, first + games)
 
 
-def _read(job: Job, given: str | Path | Record, game: int | None) -> Game:
+def _read(job: Job, given: str | Path | Record, game: int | None, has_rules: bool) -> Game:
     record = given if isinstance(given, dict) else read_record(Path(given), game)
     with blaming("The record" if isinstance(given, dict) else given):
         played = verified(record, job.loaded_rules)
-    if job.loaded_rules.changes and job.loaded_rules.values != played.rules.values:
-        raise InputError("The record names other rules of its own. Leave out --rules and --set.")
+    if has_rules and job.loaded_rules.values != played.rules.values:
+        raise InputError(
+            f"The record names other rules of its own ({played.rules.name}), which differ from "
+            f"{job.loaded_rules.name}. Leave out --rules and --set."
+        )
     job.rules = job.loaded_rules = played.rules
     return played
 
@@ -104,8 +107,8 @@ def advise(position: str | Path, **options: Any) -> Result:
     job = job_for("advise", options)
     observation = read_observation(Path(position), job.loaded_rules)
     with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
-        for gap in gaps_in(observation):
-            study.warn(gap)
+        for warning in (*observation.warnings, *gaps_in(observation)):
+            study.warn(warning)
         advice = advise_on(study, Game(position_of(observation)), observation.accounted)
         _write_copy(folder / POSITION, observation_toml(observation), position)
         (folder / PAGE).unlink(missing_ok=True)

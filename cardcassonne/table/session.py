@@ -146,9 +146,15 @@ class Session:
             raise PluginError(f"{error} Your game is saved.") from None
 
     def _resume(self) -> list[str]:
-        record, fresh = read_record(self.file), self.game.record()
-        record["humans"], pending = humans_in(record), record.get("pending", [])
         elsewhere = "Move the file away to start again, or choose another --out."
+        try:
+            record, fresh = read_record(self.file), self.game.record()
+        except InputError:
+            raise InputError(
+                f"The saved game {self.file} is cut short or damaged, and cannot be carried on. "
+                + elsewhere
+            ) from None
+        record["humans"], pending = humans_in(record), record.get("pending", [])
         if any(record.get(key) != fresh[key] for key in (*self.game.heading, "rules", "opening")):
             raise InputError(f"{self.file} is of other players, rules or deals. {elsewhere}")
         changed = False

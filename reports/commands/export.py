@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from reports.output.sheets import as_text
+from reports.output.stored import TABLES
 from simulator.engine.cards import COLOUR_NAMES, SOURCES
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
-from simulator.files import replacing
-from simulator.matches.folder import check_writable
+from simulator.files import is_file, is_folder, replacing
+from simulator.matches.folder import MARKER, check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
 from simulator.matches.takes import KIND_NAMES
@@ -20,14 +21,22 @@ from simulator.matches.tallies import WIN
 from simulator.rules.rule_set import Rules
 
 
-def check_export(path: Path, rows: str) -> None:
+def check_export(path: Path, rows: str, folder: Path) -> None:
+    """`folder` is the run folder."""
     if rows not in _COLUMNS:
         raise unknown("kind of --rows", rows, _COLUMNS)
-    if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
+    if path.suffix.lower() not in (".csv", ".parquet") or is_folder(path):
         raise InputError(f"--export takes a file name that ends in .csv or .parquet, not {path}.")
     if path.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
         raise InputError("Parquet needs pyarrow: install cardcassonne[parquet], or export a .csv.")
     check_writable(path.parent, "--export")
+    place, ours = path.parent.resolve(), folder.resolve()
+    in_a_run = place.parent == ours or is_file(place.parent / MARKER)
+    if ours.is_relative_to(place / path.name) or (in_a_run and place.name.lower() == TABLES):
+        raise InputError(
+            f"A run folder needs the place of {path}, and would overwrite it. Choose another "
+            f"--export, such as {folder / 'games'}{path.suffix}."
+        )
 
 
 def export_games(runner: Runner, match: Match, games: int, path: Path, rows: str) -> None:

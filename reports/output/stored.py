@@ -32,6 +32,7 @@ from simulator.matches.statistics import Estimate
 
 FORMAT = 3
 STORED, PAGE, BRIEF = "answers.json", "report.html", "brief.html"
+TABLES = "tables"  # the folder of the CSV files
 _PARTS = ("blocks", "front", "brief")  # of an answer
 _DRAWN_BY = {  # the page of one game or position is not stored, but worked out from its file
     "record.json": ["replay", "--record"],
@@ -95,7 +96,7 @@ def save(report: Report, folder: Path) -> None:
             (folder / name).unlink(missing_ok=True)
         for name, _ in last.figures():
             (folder / "charts" / f"{name}.png").unlink(missing_ok=True)
-            (folder / "tables" / f"{name}.csv").unlink(missing_ok=True)
+            (folder / TABLES / f"{name}.csv").unlink(missing_ok=True)
     for name in (PAGE, BRIEF):  # perhaps of an unfinished report, which is not stored
         (folder / name).unlink(missing_ok=True)
     for answer in report.answers.values():
@@ -124,7 +125,7 @@ def save(report: Report, folder: Path) -> None:
 def write_results(report: Report, folder: Path) -> None:
     write_text(folder / "summary.json", json.dumps(report.summary, indent=1) + "\n")
     for name, block in report.figures():
-        write_text(folder / "tables" / f"{name}.csv", csv_text(as_table(block)))
+        write_text(folder / TABLES / f"{name}.csv", csv_text(as_table(block)))
 
 
 def load(folder: Path) -> Report:

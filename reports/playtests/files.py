@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import clevercsv
 import openpyxl
@@ -18,8 +19,9 @@ from reports.playtests.cells import Row
 from reports.playtests.logs import read_json
 from reports.playtests.plays import Reading
 from reports.playtests.sheets import read_sheets
-from simulator.errors import InputError, blaming
-from simulator.files import is_file, read_text
+from simulator.errors import InputError
+from simulator.file_kinds import RECORD, SHEET, read_as
+from simulator.files import is_file, is_folder, read_text
 from simulator.rules.rule_set import Rules
 
 MAX_BYTES, MAX_UNPACKED = 10_000_000, 40_000_000
@@ -27,7 +29,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100_000, 500, 2_000_000
 MAX_FILES, MAX_FOLDERS = 1000, 5000
 SAMPLE = 10_000  # characters from which a CSV file's separator is found
 SAVED = ("game.json", "record.json")  # by `play`, and by `replay --out`
-UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".png", ".jpg", ".zip")
+UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".png", ".jpg", ".zip", ".toml")
 KINDS = "Give a .csv or .xlsx sheet, a BG Stats export, a record, or a folder that `play` saved."
 
 
@@ -42,10 +44,6 @@ def read_plays(paths: Sequence[Path], rules: Rules, game_name: str | None = None
         plain = names[file.name] == 1 and file.name not in SAVED
         _read(file, file.name if plain else str(file), rules, reading)
     return reading
-
-
-def is_folder(path: Path) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112  (Path.is_dir raises on an overlong name)
 
 
 def _saved_in(folder: Path) -> list[Path]:
@@ -67,7 +65,7 @@ def _read(path: Path, source: str, rules: Rules, reading: Reading) -> None:
     if is_file(path) and path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes. Split it up.")
     text = "" if packed and is_file(path) else read_text(path, MAX_BYTES)
-    with blaming(path):
+    with read_as(path, text, SHEET, RECORD):
         if text.startswith("PK\x03\x04"):
             raise InputError("It is packed, as a workbook is. If it is one, name it .xlsx.")
         if suffix in (".json", ".jsonl", ".bgsplay") or text.lstrip()[:2] in ('{"', "{\n"):
@@ -113,7 +111,7 @@ def _check_size(rows: int, columns: int) -> None:
 
 
 def _text(value: Any) -> str:
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(normalize("NFKC", str(value)).split())
 
 
 Grid = list[Sequence[Any]]

@@ -1,8 +1,5 @@
 """Real games in JSON: BG Stats' exports, and our own records."""
 
-import json
-import re
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -10,11 +7,10 @@ from pydantic.alias_generators import to_camel
 
 from reports.playtests.plays import OTHER_GAME, Play, Reading, Skipped, first_by, scores_in
 from simulator.errors import InputError, PluginError
+from simulator.files import json_values
 from simulator.game.records import Record
 from simulator.game.verification import verified
 from simulator.rules.rule_set import Rules
-
-_TOKEN = re.compile(r"\S")
 
 
 class _Shape(BaseModel):
@@ -40,28 +36,22 @@ class _Play(_Shape):
 
 
 def read_json(source: str, text: str, rules: Rules, reading: Reading) -> None:
-    values = list(_values(text))
-    if len(values) == 1 and isinstance(values[0], list):
-        (values,) = values
+    values, damaged = json_values(text)
+    for line in damaged:
+        reading.add(Skipped(f"{source}, line {line}", "It is cut short or damaged."))
     keys = [set(each) if isinstance(each, dict) else set() for each in values]
     if len(values) == 1 and keys[0] >= {"games", "plays"}:
         _read_bg_stats(source, values[0], reading)
     elif values and all("rounds" in each for each in keys):
         for count, record in enumerate(values, 1):
             reading.add(_recorded(source + f", record {count}" * (len(values) > 1), record, rules))
+    elif damaged:
+        raise InputError(
+            f"It is not valid JSON: from line {damaged[0]} on, it is cut short or damaged. Export "
+            "it again."
+        )
     else:
         raise InputError("It is neither a BG Stats export, with games and plays, nor records.")
-
-
-def _values(text: str) -> Iterator[Any]:
-    """One value, or several in a row, as `replay --json` prints them."""
-    end = 0
-    while following := _TOKEN.search(text, end):
-        try:
-            value, end = json.JSONDecoder().raw_decode(text, following.start())
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"It is not valid JSON ({error}). Export it again.") from None
-        yield value
 
 
 def _read_bg_stats(source: str, export: dict[str, Any], reading: Reading) -> None:

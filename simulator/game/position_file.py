@@ -16,7 +16,8 @@ from simulator.engine.cards import (
     NONE,
 )
 from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, parse_settings, quoted_key, read_text
+from simulator.file_kinds import POSITION, read_as
+from simulator.files import check_format, parse_settings, quoted_key, read_text, thousands
 from simulator.game.observation import Observation
 from simulator.game.position import Piece
 from simulator.game.reconstruction import position_of
@@ -84,7 +85,8 @@ def find_card(words: Sequence[str], rules: Rules) -> int | None:
 
 
 def _card_named(text: str, rules: Rules) -> int:
-    if "?" in text or (card := find_card(words_in(text, rules), rules)) is None:
+    words = words_in(text, rules)
+    if "?" in text or len(set(words)) < len(words) or (card := find_card(words, rules)) is None:
         known = (name for name in rules.card_names if name not in ("", "follower"))
         raise unknown("card", text[:40], known)
     return card
@@ -101,12 +103,12 @@ def _columns(section: str, rules: Rules) -> Sequence[str]:
 def read_observation(path: Path, rules: Rules) -> Observation:
     """The position in a file, checked."""
     text = read_text(path)
-    with blaming(path):
-        position_of(observation := parse_observation(text, rules))
+    with read_as(path, text, POSITION):
+        position_of(observation := parse_observation(text, rules, thousands(path, text)))
     return observation
 
 
-def parse_observation(text: str, rules: Rules) -> Observation:
+def parse_observation(text: str, rules: Rules, warnings: Sequence[str] = ()) -> Observation:
     settings = parse_settings(text)
     check_format(settings.get("format", FORMAT), FORMAT)
     _check_keys(settings)
@@ -132,6 +134,7 @@ def parse_observation(text: str, rules: Rules) -> Observation:
         chests=_by_seat(settings, "chests", players, rules),
         kept=_by_seat(settings, "kept", players, rules),
         gone=_cards(settings, "gone", rules),
+        warnings=warnings,
         **seats,
     )
 
@@ -170,14 +173,19 @@ def _list(settings: Mapping[str, Any], key: str) -> list[str]:
     return [text for each in entries if (text := str(each).strip())]
 
 
+def _card_texts(settings: Mapping[str, Any], key: str) -> list[str]:
+    """A comma parts two cards even within a list's quotes."""
+    return _list({key: ",".join(_list(settings, key))}, key)
+
+
 def _cards(settings: Mapping[str, Any], key: str, rules: Rules) -> list[int]:
     with blaming(key):
-        return sorted(_card_named(text, rules) for text in _list(settings, key))
+        return sorted(_card_named(text, rules) for text in _card_texts(settings, key))
 
 
 def _row(settings: Mapping[str, Any], key: str, players: int, me: int, rules: Rules) -> list[Piece]:
     with blaming(key):
-        return [_piece(text, players, me, rules) for text in _list(settings, key)]
+        return [_piece(text, players, me, rules) for text in _card_texts(settings, key)]
 
 
 def _piece(text: str, players: int, me: int, rules: Rules) -> Piece:

@@ -16,6 +16,7 @@ from simulator.engine.phases import CASH, CHESTS, DEAL, JOKER, ROUND_END, SHOW, 
 from simulator.game.position import Piece, Position
 from simulator.plugins.house_rule import scores_the_end
 from simulator.rules.rule_set import Rules
+from simulator.rules.stored import to_stored
 
 FORMAT = 1
 Record = dict[str, Any]
@@ -33,8 +34,9 @@ def write_record(position: Position, choices: Iterable[int], heading: Mapping[st
     """Plays these choices from a position before a deal. The record has the rounds from there."""
     rules, rounds, takes = position.rules, list[Record](), list[Record]()
     opening = [{"card": rules.card_names[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
-    record: Record = deepcopy({"format": FORMAT, **heading, "rules": rules.changes})
+    record: Record = deepcopy({"format": FORMAT, **heading, "rules": to_stored(rules)})
     record |= {"edition": rules.name} if rules.named else {}
+    record |= {"assumed": rules.derived} if rules.derived else {}
     record |= {"opening": opening, "rounds": rounds}
     points = position.game["table"]["_points"][: position.players]
     counted, stray = points * (position.table.round > 0), position.table.stray

@@ -1,7 +1,7 @@
 """Reading a record back: it is played again, and must come out as it is written."""
 
 import json
-import re
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import zip_longest
@@ -21,12 +21,14 @@ from simulator.engine.cards import (
 from simulator.engine.phases import CASH
 from simulator.engine.turns import is_astray
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, read_text
+from simulator.file_kinds import RECORD, read_as
+from simulator.files import check_format, json_values, read_text
 from simulator.game.game import Game
 from simulator.game.position import KEEP, Position
 from simulator.game.records import FORMAT, PLAYED, Record
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules
+from simulator.rules.stored import from_stored
 
 MAX_BYTES = 5_000_000
 _PARTS = {"rounds": "round", "moves": "move", "takes": "take of seat", "hands": "hand of seat"}
@@ -65,26 +67,30 @@ class _Record(_Shape):
     players: list[Annotated[str, Field(min_length=1)]] | None = None
     you: int | None = None
     rules: dict[str, Any] = {}
+    assumed: list[str] = []
     opening: list[_Opening]
     rounds: list[_Round] = Field(min_length=1)
 
 
 def read_record(path: Path, game: int | None = None) -> Record:
-    """The first record in a file, or that of a game. It is still to be verified."""
-    text, end = read_text(path, MAX_BYTES), 0
-    while following := re.compile(r"\S").search(text, end):
-        try:
-            record, end = json.JSONDecoder().raw_decode(text, following.start())
-        except (ValueError, RecursionError):
-            break
-        if not isinstance(record, dict):
-            break
-        if game in (None, record.get("game")):
-            return record
-    raise InputError(
-        f"{path} holds no record{'' if game is None else f' of game {game}'}. Give a file of what "
-        "`replay --json` prints, or the game.json that `play` saves."
-    )
+    """The first whole record in a file, or that of a game. It is still to be verified."""
+    text = read_text(path, MAX_BYTES)
+    with read_as(path, text, RECORD):
+        values, damaged = json_values(text)
+        lines = f"line{'s' * (len(damaged) > 1)} {', '.join(map(str, damaged))}"
+        fault = f"is cut short or damaged at {lines}" * bool(damaged)
+        for each in values:
+            if isinstance(each, dict) and game in (None, each.get("game")):
+                if fault:
+                    logging.getLogger("cardcassonne").warning(
+                        "%s %s. The rest is read.", path, fault
+                    )
+                return each
+        raise InputError(
+            f"It {f'{fault}, and ' * bool(fault)}holds no record"
+            f"{'' if game is None else f' of game {game}'}{' that is whole' * bool(fault)}. Give a "
+            "file of what `replay --json` prints, or the game.json that `play` saves."
+        )
 
 
 def verified(record: Record, rules: Rules, named: bool = False) -> Game:
@@ -99,8 +105,9 @@ def verified(record: Record, rules: Rules, named: bool = False) -> Game:
         return _replayed(record, rules)
     if "rules" in record:
         edition = {"name": record["edition"]} if "edition" in record else {}
-        own = load_rules("basic", record["rules"] | edition)
-        return _replayed(record, replace(own, loaded=rules.loaded))
+        own = load_rules("basic", from_stored(record["rules"]) | edition)
+        confirmed = own.own - set(record.get("assumed", ()))
+        return _replayed(record, replace(own, own=confirmed, loaded=rules.loaded))
     try:
         return _replayed(record, rules)
     except InputError as error:

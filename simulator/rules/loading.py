@@ -9,8 +9,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import InputError, blaming, unknown
-from simulator.files import check_format, flattened, is_file, parse_settings, quoted_key, read_text
+from simulator.errors import InputError, unknown
+from simulator.file_kinds import RULES, read_as
+from simulator.files import (
+    check_format,
+    flattened,
+    is_file,
+    parse_settings,
+    quoted_key,
+    read_text,
+    thousands,
+)
 from simulator.rules.declaration import Key
 from simulator.rules.keys import (
     KEYS,
@@ -82,7 +91,7 @@ def with_value(rules: Rules, key: str, value: Any) -> Rules:
     if isinstance(value, str):
         if (factor := factor_in(value)) is not None:
             return rules.scaled(key, factor)
-        rules = replace(rules, warnings=(*rules.warnings, *_thousands(key, value)))
+        rules = replace(rules, warnings=(*rules.warnings, *thousands(key, value)))
         with suppress(ValueError):  # a bare word, or something that the rule's check will explain
             (value,) = parse_settings(f"value = {value}").values()
     return rules.changed({key: value})
@@ -126,7 +135,7 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
             f"`extends` comes back to {path} in a loop, or runs through more than {MAX_EXTENDS} "
             "files. Let one of them extend a preset."
         )
-    with blaming(path):
+    with read_as(path, text, RULES):
         settings = parse_settings(text)
         check_format(settings.pop("format", FORMAT), FORMAT)
         parent, name = settings.pop("extends", "basic"), settings.pop("name", None)
@@ -151,16 +160,11 @@ def _file_warnings(path: Path, text: str, rules: Rules) -> Iterator[str]:
     """About likely mistakes: an empty file, "1.000", and a value that was edited behind a #."""
     if not parse_settings(text):
         yield f"{path} is empty, so it gives the basic rules."
-    yield from _thousands(path, text)
+    yield from thousands(path, text)
     for key in (key for key in by_section(rules.values) if _is_unconfirmed(key, rules)):
         line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(key.about)}", text)
         if line and line[1].replace(" ", "") != written(rules[key.name]).replace(" ", ""):
             yield f"{path}: your value for {key.name} is in a comment. Remove the # before it."
-
-
-def _thousands(where: object, text: str) -> Iterator[str]:
-    if number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text):
-        yield f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."
 
 
 def _rule_settings(settings: dict[str, Any], parent: Rules) -> dict[str, Any]:
@@ -198,8 +202,8 @@ def rules_toml(rules: Rules) -> str:
         'extends = "basic"  # a preset, or a file relative to this one',
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
-    if derived := [key for key in rules.assumed if key in rules.changes]:
-        lines.append(f"assumed = {written(derived)}  # derived from a guess, until confirmed")
+    if rules.derived:
+        lines.append(f"assumed = {written(rules.derived)}  # derived from a guess, until confirmed")
     for key in by_section(rules.values):
         if (heading := f"\n[{quoted_key(key.table)}]") not in lines:
             lines.append(heading)

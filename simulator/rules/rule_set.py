@@ -106,6 +106,11 @@ class Rules:
         return [key for key in self.values if key_of(key).assumed and key not in self.own]
 
     @property
+    def derived(self) -> list[str]:
+        """The keys that were changed, but from an assumed value, and so still rest on a guess."""
+        return [key for key in self.assumed if key in self.changes]
+
+    @property
     def changes(self) -> dict[str, Any]:
         """What differs from the preset `basic`."""
         return {key: value for key, value in self.values.items() if value != key_of(key).default}

@@ -13,6 +13,7 @@ from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, key_of
 from simulator.rules.new_kinds import by_size
 from simulator.rules.rule_set import BASIC, Rules
+from simulator.rules.stored import from_stored, to_stored
 
 NEAR_THE_END = 0.75  # of the way from the centre to an end of a key's range
 MANY_KEYS = 5  # near their ends at once. docs/learned.md has the measurement
@@ -21,7 +22,7 @@ HANDS, FACE_DOWN = "deal.hands", "play.face_down"
 
 def about_training(centre: Rules, sizes: Sequence[int], expansions: bool) -> dict[str, Any]:
     """`expansions` says whether it has met generated ones, besides any in the centre."""
-    return {"rules": centre.changes, "players": list(sizes), "expansions": expansions}
+    return {"rules": to_stored(centre), "players": list(sizes), "expansions": expansions}
 
 
 def stretched_to(span: Span, centre: Any) -> tuple[Array, Array]:
@@ -57,7 +58,7 @@ def at_a_corner(weights: Weights, rules: Rules, size: int) -> list[str]:
 
 
 def _centre(about: Mapping[str, Any]) -> dict[str, Any]:
-    return {**BASIC.values, **about["rules"]}
+    return {**BASIC.values, **from_stored(about["rules"])}
 
 
 def _reach(key: str, centre: Any, value: Any, size: int) -> float:
