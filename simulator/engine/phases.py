@@ -56,6 +56,7 @@ def default_choice(table: Table) -> int:
     return best_herd(table.rules, table.herds[table._mover], table._scoring_herds)
 
 
+@inlined
 @compiled
 def step(game: GameState, choice: int) -> None:
     """Plays the present phase. A choice is logged, and then checked."""

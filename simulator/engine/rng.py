@@ -23,6 +23,7 @@ def seed_stream(stream: Stream, seed: int, game: int, purpose: int) -> None:
     stream[0] = _mix(_mix(_mix(np.uint64(seed) + _STEP) + np.uint64(game)) + np.uint64(purpose))
 
 
+@inlined
 @compiled
 def next_bits(stream: Stream) -> Any:
     """32 random bits."""

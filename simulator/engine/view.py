@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
+from simulator.engine.cards import CARDS, MAX_PLAYERS, MIN_PLAYERS
 from simulator.engine.state import RULE_CONTEXT, SEAT, TABLE, RuleContext, Seat, Table
 from simulator.native.record_view import RecordView, ViewLayout
 
@@ -17,6 +17,7 @@ _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees 
 _BY_CARD = frozenset(  # cut to the cards of the rules, so that the boxed game shows its own alone
     {"deck", "rows", "takes", "hand", "_unshown", "_cleared", "_take"}
 )
+_BOXED = (("_expanded", 0), ("_width", CARDS), ("kinds", 0))
 _SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 
 
@@ -28,11 +29,13 @@ class View(Table, Seat, RecordView):
     _seat: Any
 
 
-# For code that runs only without new cards and `[end]`: their branches are not even compiled.
-BOXED_VIEW = View.layout._replace(name="BoxedView", known_false=frozenset({"_expanded"}))
-
-
 class RuleView(Table, RuleContext, RecordView):
     """What a house rule may know: the fields of `Table` and `RuleContext`, and its `params`."""
 
     layout = ViewLayout("RuleView", (TABLE, RULE_CONTEXT), frozenset(), _BY_SEAT, _BY_CARD, _SIZES)
+
+
+def layout_for(kind: type[RecordView], is_expanded: bool) -> ViewLayout:
+    """Without new cards and `[end]`, the code that deals with them is not even compiled."""
+    boxed = kind.layout._replace(name=f"Boxed{kind.layout.name}", known=_BOXED)
+    return kind.layout if is_expanded else boxed

@@ -1,8 +1,6 @@
 """What is counted of each game. All counts are whole numbers, so they add up in any order."""
 
-from typing import Annotated, Any
-
-import numpy as np
+from typing import Annotated
 
 from simulator.engine.cards import (
     COLOURS,
@@ -28,7 +26,6 @@ WIN = 60  # units in a win, so that any tie divides it
 MAX_MARGIN = 500
 JOKER_NAMES = ("animal", "city", "bonus")
 _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
-_NO_JOKERS: Any = np.int64(0)  # for a plain 0, numba would compile `chest_score` once more
 
 # Row 0 holds the sums of some quantities, and the rows below their cross-products.
 _QUANTITIES = max(MAX_PLAYERS, SOURCES)
@@ -151,7 +148,7 @@ def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
             notes.values[seat] -= notes.history[table.rules.rounds - 1, seat, source]
     counts.chests_decided += _decided(game, notes, notes.values)
     for seat in seats(table):
-        without = chest_score(table.rules.cities, game.chests[seat], _NO_JOKERS)
+        without = chest_score(table.rules.cities, game.chests[seat], 0)
         notes.joker_points[_ANIMAL_JOKERS, seat] += game.table._points[seat, FROM_ANIMALS]
         notes.joker_points[_CITY_JOKERS, seat] = game.table._points[seat, FROM_CITIES] - without
         notes.joker_points[_BONUS_JOKERS, seat] = game.table._points[seat, FROM_BONUS]

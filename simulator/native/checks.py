@@ -12,11 +12,13 @@ from types import CodeType
 from typing import Any
 
 import numpy as np
-from numba.core import analysis, compiler, compiler_machinery, errors, ir, ir_utils, types
+from numba.core import analysis, compiler_machinery, errors, ir, ir_utils, types
 from numba.core.typeconv import Conversion
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import overload, register_jitable
+
+from simulator.native.pipeline import FunctionCompiler
 
 REFUSAL = "numba would "  # begins the reason for which code is not compiled
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
@@ -251,9 +253,9 @@ def _stores(block: Any, kinds: Any) -> Iterator[tuple[Any, Any, Any]]:
             yield given.dtype, target.dtype, addition.loc
 
 
-class CheckingCompiler(compiler.CompilerBase):
+class CheckingCompiler(FunctionCompiler):
     def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        (passes,) = super().define_pipelines()
         passes.add_pass_after(_InsertChecks, InlineClosureLikes)
         passes.add_pass_after(_RefuseRounding, NopythonTypeInference)
         passes.finalize()

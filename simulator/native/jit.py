@@ -11,15 +11,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from llvmlite import ir
-from numba.core import caching, cgutils, codegen, compiler, event, runtime, serialize, types
-from numba.extending import intrinsic, register_jitable
+from numba.core import caching, cgutils, compiler, event, runtime, serialize, types
+from numba.core.dispatcher import Dispatcher
+from numba.extending import intrinsic, models, register_model, typeof_impl
 
 from simulator.files import replacing
+from simulator.native.pipeline import FunctionCompiler, HelperCompiler, reached
 from simulator.version import LIBRARIES, SOURCE_HASHES, VERSION, source_is_unchanged
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,39 +30,45 @@ UNUSED_DAYS = 30  # after which cached code is deleted
 _listeners: list[Callable[[], object]] = []
 
 
-class _PartLibrary(codegen.JITCodeLibrary):
-    """Code that is only ever linked into its callers, and is optimised and assembled there."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None: ...
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _PartCompiler(compiler.Compiler):
-    """numba would finish each helper too, and so a nested one again at every level."""
-
-    def define_pipelines(self) -> Any:
-        context = self.state.targetctx = self.state.targetctx.subtarget()
-        context.get_executable = lambda *_: [].copy  # any built-in function serves as its key
-        self.state.library = _PartLibrary(context.codegen(), "part")
-        return super().define_pipelines()
-
-
-INLINE: dict[str, Any] = {
-    "error_model": "numpy",
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+FUNCTION: dict[str, Any] = _OPTIONS | {"forceinline": False, "pipeline_class": FunctionCompiler}
+HELPER = _OPTIONS | {
     "forceinline": True,
-    "no_cfunc_wrapper": True,
-    "pipeline_class": _PartCompiler,
+    "no_cpython_wrapper": True,
+    "pipeline_class": HelperCompiler,
 }
+_inlined: set[Any] = set()
 
 
 def inlined(function: Function) -> Function:
-    """Compiled into whatever compiled code calls it, and plain Python when Python calls it."""
-    return cast(Function, register_jitable(**INLINE)(function))
+    """Compiled into whatever compiled code calls it. When Python calls it, it runs as it is."""
+    _inlined.add(function)
+    return function
+
+
+class Callee(types.Dispatcher):
+    """numba would compile a function again for every constant that it is called with."""
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        general = {name: types.unliteral(each) for name, each in keywords.items()}
+        return super().get_call_type(context, tuple(map(types.unliteral, arguments)), general)
+
+
+register_model(Callee)(models.OpaqueModel)
+
+
+@cache
+def helper(function: Any) -> Any:
+    """What compiles one of our own functions into its callers."""
+    return numba.njit(getattr(function, "py_func", function), **HELPER)
+
+
+@typeof_impl.register(FunctionType)
+@typeof_impl.register(Dispatcher)
+def type_of_function(function: Any, _: Any) -> Any:
+    if function in _inlined:
+        return Callee(helper(function))
+    return Callee(function) if isinstance(function, Dispatcher) else None
 
 
 class _CollectLater(event.Listener):
@@ -82,7 +91,7 @@ event.register("numba:compile", _CollectLater())
 
 def compiled(function: Function) -> Function:
     """Always runs as machine code, which is kept on disk."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    dispatcher = numba.njit(function, **FUNCTION)
     source = SOURCE_HASHES.get(function.__module__.partition(".")[0], VERSION)
     keep_on_disk(dispatcher, f"{source} {function.__module__} {function.__qualname__}")
     return cast(Function, dispatcher)
@@ -94,7 +103,10 @@ def keep_on_disk(dispatcher: Any, key: str) -> None:
 
 
 class _DiskCache(caching.NullCache):
-    """numba's own cache misses changes in other files, and runs or chokes on damaged code."""
+    """numba's own cache misses changes in other files, and runs or chokes on damaged code.
+
+    A file holds a function's code, after that of all the functions that it calls by name.
+    """
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -111,17 +123,27 @@ class _DiskCache(caching.NullCache):
                 with suppress(OSError):
                     path.touch()
                 runtime.rtsys.initialize(context)
-                return compiler.CompileResult._rebuild(context, *pickle.loads(saved[32:]))
+                codes = pickle.loads(saved[32:])
+                *_, result = (_loaded(context, code) for code in codes)
+                result.library.saved = codes
+                return result
         _begin_compiling()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals or not source_is_unchanged():
             return
-        code = serialize.dumps(result._reduce())
+        called = [code for each in reached(result.library) for code in getattr(each, "saved", ())]
+        result.library.saved = [*dict.fromkeys(called), serialize.dumps(result._reduce())]
+        code = pickle.dumps(result.library.saved)
         # A cache that cannot be written costs only time.
         with suppress(OSError), replacing(self._path(signature, result.target_context)) as scratch:
             scratch.write_bytes(hashlib.sha256(code).digest() + code)
+
+
+@cache
+def _loaded(context: Any, code: bytes) -> Any:
+    return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 
 
 def cache_folder() -> Path:

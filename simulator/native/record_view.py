@@ -10,11 +10,12 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numba
 import numpy as np
-from numba.core import cgutils, ir, rewrites, types
+from numba.core import cgutils, ir, ir_utils, rewrites, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
     intrinsic,
+    lower_cast,
     lower_getattr_generic,
     models,
     overload,
@@ -32,7 +33,7 @@ class ViewLayout(NamedTuple):
     by_seat: frozenset[str]  # arrays that are cut to the length in the field `players`
     by_card: frozenset[str]  # arrays whose last axis is cut to the field `rules._width`
     players: range  # the values that this field can have
-    known_false: frozenset[str] = frozenset()  # private fields that the compiler takes to be 0
+    known: tuple[tuple[str, int], ...] = ()  # fields that the compiler takes to have these values
 
 
 class _Fields:
@@ -126,9 +127,20 @@ def view_type(layout: ViewLayout, parameter_names: tuple[str, ...] = ()) -> Any:
     """Views differ in what `params` holds, but all are the same two pointers."""
     label = ",".join(parameter_names)
     named = numba.from_dtype(np.dtype([(name, float) for name in parameter_names]))
-    params = _ViewType(f"params({label})", layout, (named,))
+    params = _ViewType(f"params({label})", layout._replace(known=()), (named,))
     records = tuple(map(numba.from_dtype, layout.records))
     return _ViewType(f"{layout.name}({label})", layout, records, params)
+
+
+def narrowed(view: Any, parameter_names: tuple[str, ...]) -> Any:
+    """The type of a view with only its first parameters, if they are these. Otherwise None."""
+    if not (isinstance(view, _ViewType) and view.params):
+        return None
+    first = view.params.records[0].dtype.names[: len(parameter_names)]
+    return view_type(view.layout, parameter_names) if first == parameter_names else None
+
+
+lower_cast(_ViewType, _ViewType)(lambda context, builder, source, target, pointers: pointers)
 
 
 @register_model(_ViewType)
@@ -169,6 +181,8 @@ def _read(context: Any, builder: Any, view: _ViewType, value: Any, name: str) ->
     if isinstance(result, _ViewType):
         inner = start(context.get_data_type(result.records[0]))
         return cgutils.make_anonymous_struct(builder, [inner])
+    if name in dict(view.layout.known):
+        return context.get_constant(result, dict(view.layout.known)[name])
     if not isinstance(result, types.Array):
         number = builder.load(start(context.get_data_type(result)))
         if name == "players" and view.params:  # loops over the seats are short
@@ -197,26 +211,26 @@ def _width(context: Any, builder: Any, view: _ViewType, value: Any) -> Any:
 
 @rewrites.register_rewrite("before-inference")
 class _FoldKnownFields(rewrites.Rewrite):
-    """Makes constants of a view's `known_false` fields. numba then drops the dead branches."""
+    """Makes constants of a view's private `known` fields. numba then drops the dead branches."""
 
     def __init__(self, state: Any) -> None:
         arguments = state.get("args") or ()  # a comprehension has none
         views = (each for each in arguments if isinstance(each, _ViewType))
-        self.names = {name for view in views for name in view.layout.known_false}
+        self.known = {k: value for view in views for k, value in view.layout.known if k[0] == "_"}
 
     def match(self, function: Any, block: Any, *_: Any) -> bool:
         self.function, self.block = function, block
         self.found = [
             each
             for each in block.find_insts(ir.Assign)
-            if getattr(each.value, "op", "") == "getattr" and each.value.attr in self.names
+            if getattr(each.value, "op", "") == "getattr" and each.value.attr in self.known
         ]
         return bool(self.found)
 
     def apply(self) -> Any:
         for each in self.found:
-            each.value = ir.Const(0, each.loc)
-            self.function._definitions[each.target.name] = [each.value]
+            each.value = ir.Const(self.known[each.value.attr], each.loc)
+        self.function._definitions = ir_utils.build_definitions(self.function.blocks)
         return self.block
 
 

@@ -1,7 +1,8 @@
 """Compiling a plain Python function, with the plain functions that it calls."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -12,13 +13,20 @@ from numba.core.dispatcher import Dispatcher
 from numba.extending import models, register_model, typeof_impl
 
 from simulator.native.checks import CheckingCompiler
-from simulator.native.jit import INLINE, keep_on_disk
-from simulator.native.record_view import ViewLayout, view_type
+from simulator.native.jit import (
+    FUNCTION,
+    HELPER,
+    Callee,
+    compiled,
+    helper,
+    keep_on_disk,
+    type_of_function,
+)
+from simulator.native.record_view import ViewLayout, narrowed, view_type
 from simulator.version import VERSION
 
 _KNOWN_TO_NUMBA = {"simulator", "numpy", "numba", "random", "math"}
 _kept: list[Any] = []  # machine code lives only as long as its dispatcher
-_built_in_helpers: dict[Any, Any] = {}  # numba's types, by function
 _users_helpers: list[dict[Any, Any]] = []  # only while compiling, since their globals may change
 
 
@@ -32,13 +40,19 @@ class MachineCode(NamedTuple):
 
 
 def machine_code(
-    function: Any, layout: ViewLayout, parameters: tuple[str, ...], yes_or_no: bool, key: str | None
+    function: Any,
+    layout: ViewLayout,
+    parameters: tuple[str, ...],
+    yes_or_no: bool = False,
+    key: str | None = None,
 ) -> MachineCode:
     """A function from a view to a whole number. It raises whatever stops the compiler.
 
-    With a `key`, which stands for the function and all that it names, the code is kept on disk.
+    A user's code is kept on disk only with a `key`, which stands for it and all that it names.
     """
     view = view_type(layout, parameters)
+    if _is_built_in(function):
+        return MachineCode(_address(_built_in(function, view).overloads[view,]), False)
     if function.__code__.co_argcount > 1:
         function = _with_its_defaults(function)
     result = _compile(function, (view,), key)
@@ -47,10 +61,12 @@ def machine_code(
         if not isinstance(plain, types.Integer | types.Boolean if yes_or_no else types.Integer):
             raise NotWhole(f"may return {returned}")
         result = _compile(function, types.int64(view), key)
-    library = result.library
-    code = "" if _is_built_in(function) else str(library._get_module_for_linking())
-    address = int(library.get_pointer_to_function(result.fndesc.llvm_func_name))
-    return MachineCode(address, "_random_state" in code)
+    uses_random = "_random_state" in str(result.library._get_module_for_linking())
+    return MachineCode(_address(result), uses_random)
+
+
+def _address(result: Any) -> int:
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def _with_its_defaults(function: Any) -> Any:
@@ -61,8 +77,15 @@ def _is_built_in(function: Any) -> bool:
     return str(function.__module__).startswith("strategies.")
 
 
+@cache
+def _built_in(function: Any, view: Any) -> Any:
+    dispatcher: Any = compiled(function)
+    dispatcher.compile(types.int64(view))
+    return dispatcher
+
+
 def _compile(function: Any, signature: Any, key: str | None) -> Any:
-    dispatcher = _dispatcher(function, inline=False)
+    dispatcher = _dispatcher(function, FUNCTION)
     if key:
         keep_on_disk(dispatcher, f"{VERSION} {key}")
     with global_compiler_lock:
@@ -74,16 +97,13 @@ def _compile(function: Any, signature: Any, key: str | None) -> Any:
     return next(iter(dispatcher.overloads.values()))
 
 
-def _dispatcher(function: Any, inline: bool) -> Any:
+def _dispatcher(function: Any, options: dict[str, Any]) -> Any:
     """A user's code gets Python's checks."""
-    options: dict[str, Any] = {**INLINE} if inline else {"error_model": "numpy"}
-    if not _is_built_in(function):
-        options = {"error_model": "python", "boundscheck": True, "pipeline_class": CheckingCompiler}
-        parts = (function.__globals__, None, function.__defaults__, function.__closure__)
-        original, function = function, _uniquely_named(FunctionType(function.__code__, *parts))
-        function.__kwdefaults__ = original.__kwdefaults__
-    options |= {"forceinline": inline, "no_cpython_wrapper": inline, "no_cfunc_wrapper": True}
-    _kept.append(numba.njit(function, nogil=True, **options))
+    checks = {"error_model": "python", "boundscheck": True, "pipeline_class": CheckingCompiler}
+    parts = (function.__globals__, None, function.__defaults__, function.__closure__)
+    copy = _uniquely_named(FunctionType(function.__code__, *parts))
+    copy.__kwdefaults__ = function.__kwdefaults__
+    _kept.append(numba.njit(copy, **options | checks))
     return _kept[-1]
 
 
@@ -119,30 +139,45 @@ def _rebuilt(kind: Any, state: dict[str, Any]) -> Any:
 class Wrapper:
     """Compiled code that calls one of these, or hands it on, gets its `function`."""
 
+    parameters: Mapping[str, Any]
+
     @property
     def function(self) -> Callable[..., Any]:
         raise NotImplementedError
 
 
-class _Helper(types.Dispatcher):
-    """numba would compile a helper again for every constant that it is called with."""
+class _BuiltIn(Callee):
+    """A built-in strategy. Code whose parameters begin with its own shares its machine code."""
+
+    def __init__(self, function: Any, parameters: tuple[str, ...]) -> None:
+        self.function, self.parameters = function, parameters
+        super().__init__(helper(function))
 
     def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
-        general = {name: types.unliteral(each) for name, each in keywords.items()}
-        return super().get_call_type(context, tuple(map(types.unliteral, arguments)), general)
+        view = narrowed(arguments[0], self.parameters) if len(arguments) == 1 else None
+        if not view or keywords:
+            return super().get_call_type(context, arguments, keywords)
+        return types.Dispatcher(_built_in(self.function, view)).get_call_type(context, (view,), {})
+
+    def get_overload(self, signature: Any) -> Any:
+        if signature.args in self.dispatcher.overloads:
+            return super().get_overload(signature)
+        return _built_in(self.function, *signature.args).get_overload(signature.args)
 
 
-register_model(_Helper)(models.OpaqueModel)
+register_model(_BuiltIn)(models.OpaqueModel)
 
 
 @typeof_impl.register(FunctionType)
 @typeof_impl.register(Wrapper)
-def _helper_type(value: Any, _: Any) -> Any:
-    """Lets the code that `_compile` is working on call plain functions."""
+def _type_of_plain(value: Any, context: Any) -> Any:
+    """Lets a strategy or a house rule call plain functions."""
     function = value.function if isinstance(value, Wrapper) else value
+    if _is_built_in(function):
+        is_strategy = isinstance(value, Wrapper)
+        return _BuiltIn(function, (*value.parameters,)) if is_strategy else Callee(helper(function))
     if not _users_helpers or str(function.__module__).split(".")[0] in _KNOWN_TO_NUMBA:
-        return None
-    known = _built_in_helpers if _is_built_in(function) else _users_helpers[-1]
-    if function not in known:
-        known[function] = _Helper(_dispatcher(function, inline=True))
-    return known[function]
+        return type_of_function(function, context)
+    if function not in _users_helpers[-1]:
+        _users_helpers[-1][function] = Callee(_dispatcher(function, HELPER))
+    return _users_helpers[-1][function]

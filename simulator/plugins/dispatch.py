@@ -17,7 +17,7 @@ import numpy as np
 
 from simulator.engine.cards import MAX_POINTS
 from simulator.engine.state import Choices, dtype_of
-from simulator.engine.view import BOXED_VIEW, RuleView, View
+from simulator.engine.view import RuleView, View, layout_for
 from simulator.errors import PluginError
 from simulator.native.checks import REFUSAL, Divergence
 from simulator.native.record_view import Parameters, RecordView, ViewLayout
@@ -112,9 +112,7 @@ class Dispatch:
         if isinstance(routine, HouseRule) and not routine.at_end:
             function = _with_its_take(function)
         if not (getattr(routine, "interpreted", False) or (self._interpret_all and routine.plugin)):
-            # `balanced` and its like compile far sooner without their code for expansions.
-            is_boxed = kind is View and "new_cards" in params and not self.rules.expanded
-            layout = BOXED_VIEW if is_boxed else kind.layout
+            layout = layout_for(kind, self.rules.expanded)
             code = _compile(routine, role, function, layout, tuple(params))
             if isinstance(code, MachineCode):
                 self._has_compiled_plugin |= bool(routine.plugin)

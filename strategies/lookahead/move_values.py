@@ -11,20 +11,17 @@ A *lead* is a score less the mean of the rivals'.
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from simulator.engine.cards import NONE
 from simulator.engine.state import GAME, Array
-from simulator.engine.view import View
+from simulator.engine.view import View, layout_for
 from simulator.game.position import choices_in
 from simulator.matches.statistics import Estimate, proportion, student
 from simulator.native.user_code import machine_code
-from simulator.plugins.dispatch import Dispatch
-from simulator.plugins.strategy import Player, default_player
-from simulator.rules.rule_set import BASIC
+from simulator.plugins.strategy import Choice, Player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
 from strategies.end_worth import expected_end, share_to_come
 from strategies.learned import learned
@@ -75,7 +72,7 @@ class Analysis:
         self._can_forecast = not self.last_round and rules.face_down > 0 and not rules.end_rules
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
-        self._judge = _addresses()[1]
+        self._judge = _address(_judge, bool(rules._expanded))
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
         # For a choice in mid-scoring: house rules should see the table from before, which is gone.
         self._games["unscored"][1], self._games["unscored_chests"][1] = (
@@ -231,7 +228,8 @@ class Analysis:
 
 def seat_learned(games: Array, player: Player | None) -> None:
     """Seats `learned` everywhere, with perfect recall. Without a player, the weights stay."""
-    games["choices"], seats = _addresses()[0], games["seats"]
+    is_expanded, seats = bool(games["table"]["rules"]["_expanded"].any()), games["seats"]
+    games["choices"] = _address(learned.move, is_expanded)  # which makes the scoring choices too
     seats["_recall"], seats["memory"] = 1, 0
     if player and player.weights:
         seats["_params"][..., : len(player.params)] = list(player.params.values())
@@ -276,9 +274,5 @@ def _judge(view: View) -> int:
     return int(lead * FORECAST_UNITS)
 
 
-@cache
-def _addresses() -> tuple[Array, int]:
-    """The machine code of `learned`'s choices, and of the judge."""
-    dispatch = Dispatch(BASIC, [player := default_player(learned)])
-    code = machine_code(_judge, View.layout, tuple(player.params), False, f"{__name__} judge")
-    return dispatch.choices, code.address
+def _address(function: Choice, is_expanded: bool) -> int:
+    return machine_code(function, layout_for(View, is_expanded), (*learned.parameters,)).address
