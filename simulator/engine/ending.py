@@ -7,6 +7,7 @@ from simulator.engine.cards import (
     FROM_NEW_CARDS,
     MAX_TABLE,
 )
+from simulator.engine.new_cards import copy_cards
 from simulator.engine.points import call_rules, chest_score, set_rule_context
 from simulator.engine.scoring import award, note_unscored
 from simulator.engine.state import CHEST_JOKERS, Array, GameState, Table
@@ -28,10 +29,11 @@ def score_end(game: GameState) -> None:
         for kind in range(rules.cards.kinds):
             points = set_points(table, seat, kind) + majority_points(table, seat, MOST_KEPT + kind)
             award(game, seat, FROM_NEW_CARDS, points)
-        for majority in range(MOST_KEPT):
+        for majority in range(MOST_KEPT if rules._expanded else 0):
             award(game, seat, FROM_HOUSE, majority_points(table, seat, majority))
         if rules.end_rules:
-            set_rule_context(game.unscored, seat, table.takes[seat], game.unscored_chests)
+            take = set_rule_context(game.unscored, seat, game.unscored_chests)
+            copy_cards(rules, table.takes[seat], take)
             first, stop = rules.house_rules, rules.house_rules + rules.end_rules
             award(game, seat, FROM_HOUSE, call_rules(game.unscored, first, stop))
 

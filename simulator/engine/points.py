@@ -8,13 +8,14 @@ from simulator.engine.cards import (
     CITY_JOKER,
     COLOURS,
     KINDS,
+    MAX_PLAYERS,
     MAX_POINTS,
     MAX_TABLE,
     NONE,
 )
 from simulator.engine.new_cards import copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
-from simulator.engine.turns import is_astray, seats
+from simulator.engine.turns import is_astray
 from simulator.native.bits import has, just
 from simulator.native.jit import call, compiled, inlined
 
@@ -130,24 +131,25 @@ def chest_card(slot: int) -> int:
     return CITY_JOKER if slot == CHEST_JOKERS else slot * KINDS + CITY
 
 
-@inlined
+@compiled
 def house_points(table: Table, owner: int, row: int, take: Array, chests: Array) -> int:
     """What the rules from plug-ins give for a take, if `owner` has it from this row."""
-    set_rule_context(table, owner, take, chests)
+    copy_cards(table.rules, take, set_rule_context(table, owner, chests))
     return call_house_rules(table, row)
 
 
-@compiled
-def set_rule_context(table: Table, owner: int, take: Array, chests: Array) -> None:
+@inlined
+def set_rule_context(table: Table, owner: int, chests: Array) -> Array:
+    """Returns the take that the rules will see, for the caller to fill."""
     context = table._rule_context
     context.seat = owner
-    copy_cards(table.rules, take, context._take)
-    for seat in seats(table):
+    for seat in range(MAX_PLAYERS):
         for slot in range(COLOURS + 1):
             context.chests[seat, slot] = chests[seat, slot]
+    return context._take
 
 
-@compiled
+@inlined
 def call_house_rules(table: Table, row: int) -> int:
     owner = table._rule_context.seat
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
@@ -161,8 +163,10 @@ def call_rules(table: Table, first: int, stop: int) -> int:
     """What some of the rules from plug-ins give, in the context that was set."""
     rules, context, points = table.rules, table._rule_context, 0
     for rule in range(first, stop):
-        for index in range(MAX_RULE_PARAMETERS):
-            context._params[index] = rules._house_params[rule, index]
+        if context._params_of != rule + 1:
+            context._params_of = rule + 1
+            for index in range(MAX_RULE_PARAMETERS):
+                context._params[index] = rules._house_params[rule, index]
         answer = call(rules._house_addresses[rule], table, context)
         if not -MAX_POINTS <= answer <= MAX_POINTS:
             raise IllegalPoints

@@ -88,6 +88,7 @@ class RuleContext:
     chests: Annotated[Array, int, MAX_PLAYERS, COLOURS + 1]
     _take: Annotated[Array, int, ALL_CARDS]
     _params: Annotated[Array, float, MAX_RULE_PARAMETERS]
+    _params_of: int  # which rule's they are, counting from 1
 
 
 class Table:

@@ -8,7 +8,7 @@ that has its own machine code is called by name.
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, types
 
 
 def reached(library: Any, found: dict[Any, None] | None = None) -> list[Any]:
@@ -71,16 +71,47 @@ class _Helper(_Library):
         return module
 
 
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class _IndexFromTheFront(compiler_machinery.AnalysisPass):
+    """In `simulator`, a variable index is never negative. Allowing for one would cost a tenth."""
+
+    _name = "cardcassonne_indexes"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step, call in state.calltypes.items():
+            is_indexing = isinstance(step, ir.SetItem) or getattr(step, "op", "") == "getitem"
+            if is_indexing and isinstance(call.args[0], types.Array):
+                array, index, *value = call.args
+                state.calltypes[step] = call.replace(args=(array, _unsigned(index), *value))
+        return False
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([_unsigned(each) for each in index])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
 class FunctionCompiler(compiler.Compiler):
+    library: type[_Library] = _Function
+
     def define_pipelines(self) -> Any:
-        self.state.library = _Function(self.state.targetctx.codegen(), self.state.func_id.func_name)
-        self.state.library.enable_object_caching()
-        return super().define_pipelines()
+        state, (passes,) = self.state, super().define_pipelines()
+        state.library = self.library(state.targetctx.codegen(), state.func_id.func_name)
+        state.library.enable_object_caching()
+        if state.func_id.modname.startswith("simulator.") and not state.flags.boundscheck:
+            passes.add_pass_after(_IndexFromTheFront, typed_passes.AnnotateTypes)
+            passes.finalize()
+        return [passes]
 
 
-class HelperCompiler(compiler.Compiler):
+class HelperCompiler(FunctionCompiler):
+    library = _Helper
+
     def define_pipelines(self) -> Any:
         context = self.state.targetctx = self.state.targetctx.subtarget()
         context.get_executable = lambda *_: [].copy  # any built-in function serves as its key
-        self.state.library = _Helper(context.codegen(), self.state.func_id.func_name)
         return super().define_pipelines()

@@ -35,7 +35,6 @@ from simulator.engine.points import (
     herd_score,
     herds_points,
     house_points,
-    is_stray,
     person_points,
     set_rule_context,
 )
@@ -50,6 +49,9 @@ from simulator.toolkit.determinization import unseen_count
 _COLOURED = (1 << ANIMAL_JOKER) - 1  # sets of cards
 _NEW_COLOURLESS = sum(1 << bit for bit in range(COLOURLESS, ALL_CARDS - FIRST_NEW, SLOTS))
 _BEFORE_NEW, _ALL_NEW = (1 << FIRST_NEW) - 1, (1 << ALL_CARDS - FIRST_NEW) - 1
+_AT_HOME = np.array(  # by row
+    [~sum(1 << card for card in range(ALL_CARDS) if is_astray(card, row)) for row in range(ROWS)]
+)
 
 
 @inlined
@@ -156,7 +158,7 @@ def _printed_move_count(view: View) -> int:
 def _printed_move(view: View, index: int) -> int:
     past = index - bits.count(_bound_to_a_row(view))  # how far into the moves with a free row
     card = bits.nth(view._held & _BEFORE_NEW, index - max(past, 0) + max(past, 0) // ROWS)
-    own_row = card // KINDS
+    own_row = int(COLOUR_OF[card])
     return card * ROWS + (own_row if past < 0 else past % ROWS)
 
 
@@ -207,7 +209,12 @@ def next_card(view: View, after: int) -> int:
     """The lowest card in your hand above `after` (NONE to begin), or FOLLOWER if there is none."""
     if after != NONE and not _is_card(view, after):
         raise IndexError("next_card needs a card or NONE")
-    above = (view._held & ~(1 << FOLLOWER)) >> after + 1 if after < ALL_CARDS - 1 else 0
+    return _next_of(view._held, after)
+
+
+@inlined
+def _next_of(cards: int, after: int) -> int:
+    above = (cards & ~(1 << FOLLOWER)) >> after + 1 if after < ALL_CARDS - 1 else 0
     return after + 1 + bits.lowest(above) if above else FOLLOWER
 
 
@@ -253,7 +260,7 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
     `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
     """
     rules, take, herds = view.rules, view._take, view._herds
-    points = _gather_take(view, row, extra) * rules.stray_card
+    points = _gather_take(view, row, extra, take) * rules.stray_card
     for colour in range(COLOURS):
         herds[colour] = view.herds[view.seat, colour]
     points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
@@ -272,22 +279,23 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     The latter is only for the cards that you may play to the row; each call refills its array.
     NONE for the row asks about the take that you have claimed.
     """
-    table, take, is_claimed = view._table, view._take, row == NONE
-    if is_claimed:
+    table, effects, playable = view._table, view._take, 0
+    take = set_rule_context(table, view.seat, view._seat["chests"])
+    if row == NONE:
         row = view.follower_rows[view.seat]
         copy_cards(view.rules, view.takes[view.seat], take)
     else:
-        _gather_take(view, row, NONE)
-    set_rule_context(table, view.seat, take, view._seat["chests"])
-    points, effects, asked = call_house_rules(table, row), take, table["_rule_context"]["_take"]
+        _gather_take(view, row, NONE, take)
+        goes_anywhere = plays_face_down(view) and not view.rules.stray_card
+        playable = view._held if goes_anywhere else view._held & int(_AT_HOME[row])
+    points = call_house_rules(table, row)
     clear_cards(view.rules, effects)
-    card = FOLLOWER if is_claimed else next_card(view, NONE)
+    card = _next_of(playable, NONE)
     while card != FOLLOWER:
-        if _may_play(view, card, row) and not is_stray(view.rules, card, row):
-            asked[card] += 1
-            effects[card] = call_house_rules(table, row) - points
-            asked[card] -= 1
-        card = next_card(view, card)
+        take[card] += 1
+        effects[card] = call_house_rules(table, row) - points
+        take[card] -= 1
+        card = _next_of(playable, card)
     return points, effects
 
 
@@ -300,7 +308,7 @@ def card_effect(view: View, card: int, row: int) -> int:
 @inlined
 def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     """What a row's cities would add to your chest, as you remember it, if the game ended now."""
-    _gather_take(view, row, extra)
+    _gather_take(view, row, extra, view._take)
     chest = view.chests[view.seat].copy()
     before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
     for slot in range(COLOURS + 1):
@@ -309,12 +317,12 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
-def _gather_take(view: View, row: int, extra: int) -> int:
-    """Puts the cards that you know in a row in `view._take`, less the strays, which it counts."""
+def _gather_take(view: View, row: int, extra: int, take: Array) -> int:
+    """Puts the cards that you know in a row in `take`, less the strays, which it counts."""
     _check_row(row)
     if extra != NONE and not _is_card(view, extra):
         raise IndexError("the extra card is a number from 0 to 22, one of new_cards(view), or NONE")
-    take, strays = view._take, 0
+    strays = 0
     for card in range(CARDS):
         take[card] = view.rows[row, card] + (card == extra)
     for card in new_card_range(view.rules):
