@@ -51,7 +51,7 @@ def test_where_python_has_an_answer_of_its_own_that_counts(number, reason):
     contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
     for context in contexts:
         context.play(0, 6)
-    assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
+    assert contexts[0].state["counts"].tobytes() == contexts[1].state["counts"].tobytes()
     (notice,) = contexts[0].notices
     assert reason in notice
 

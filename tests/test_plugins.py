@@ -57,7 +57,7 @@ def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
     for context in contexts:
         context.play(0, 3)
     assert not contexts[0].notices
-    assert contexts[0].chunk["counts"].tobytes() == contexts[1].chunk["counts"].tobytes()
+    assert contexts[0].state["counts"].tobytes() == contexts[1].state["counts"].tobytes()
 
 
 def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():

@@ -30,7 +30,7 @@ def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     contexts = [first := unpack(pickled), *map(MatchContext, first.match.sides[1:])]
     paired, began = len(contexts) > 1, time.perf_counter()
     results = [_play(each, start, stop, "games" if paired else rows) for each in contexts]
-    packed = first.chunk["counts"].tobytes()
+    packed = first.state["counts"].tobytes()
     packed += count_pairs(*results).tobytes() if paired else b""
     return Block(
         np.trim_zeros(np.frombuffer(packed, np.int64), "b").tolist(),
@@ -48,12 +48,12 @@ def _play(context: MatchContext, start: int, stop: int, rows: str) -> Array:
             results = np.zeros((games, match.rules.rounds(players), players), TAKE)
             for number, takes in enumerate(results, start):
                 context.play(number, number + 1)
-                list_takes(context.chunks, takes)
+                list_takes(context.states, takes)
         else:
             results = np.zeros((games if rows else 0, players, RESULT_COLUMNS), np.int64)
             context.play(start, stop, results)
     except PluginError as error:
-        command = match.replay_command(int(context.chunk["number"]))
+        command = match.replay_command(int(context.state["number"]))
         raise PluginError(f"{error}\nSee the game up to that point with: {command}") from None
     return results
 

@@ -11,7 +11,7 @@ from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.errors import PluginError
 from simulator.game.position import Position
-from simulator.matches.game_loop import CHUNK, play_games, take_seats
+from simulator.matches.game_loop import MATCH_STATE, play_games, take_seats
 from simulator.matches.gifts import write_gifts
 from simulator.matches.match import Match, seatings
 from simulator.native.jit import compiled
@@ -26,27 +26,27 @@ NO_RESULTS = np.zeros((0, 0, 0), np.int64)
 
 @cache
 def load_engine() -> None:
-    play_games(np.zeros(1, CHUNK), 0, 0, NO_RESULTS)
+    play_games(np.zeros(1, MATCH_STATE), 0, 0, NO_RESULTS)
 
 
 class MatchContext:
     def __init__(self, match: Match, interpreted: bool = False) -> None:
         load_engine()
         self.match, self.dispatch = match, Dispatch(match.rules, match.lineup, interpreted)
-        self.chunks = np.zeros(1, CHUNK)
-        self.chunk = chunk = self.chunks[0]
-        self.game, players = chunk["game"], len(match.lineup)
-        chunk["seed"], chunk["watched"] = match.seed, match.watched
+        self.states = np.zeros(1, MATCH_STATE)
+        self.state = state = self.states[0]
+        self.game, players = state["game"], len(match.lineup)
+        state["seed"], state["watched"] = match.seed, match.watched
         if match.gifts:
-            write_gifts(chunk["gifts"], match.rules, players)
-        chunk["seatings"][:, :players] = seatings(players)
+            write_gifts(state["gifts"], match.rules, players)
+        state["seatings"][:, :players] = seatings(players)
         self.game["table"]["players"] = players
         match.rules.write(rules := self.game["table"]["rules"], players)
         rules["head_starts"][: len(match.head_starts)] += np.array(match.head_starts, int)
         for position, player in enumerate(match.lineup):
-            chunk["recall"][position] = player.params["recall"]
-            chunk["weights"][position] = player.weights.address if player.weights else 0
-            chunk["params"][position, : len(player.params)] = list(player.params.values())
+            state["recall"][position] = player.params["recall"]
+            state["weights"][position] = player.weights.address if player.weights else 0
+            state["params"][position, : len(player.params)] = list(player.params.values())
 
     @property
     def notices(self) -> list[str]:
@@ -55,22 +55,22 @@ class MatchContext:
     def position(self, number: int) -> Position:
         """The beginning of a game, with the players in their seats, for Python to step."""
         self._connect(self.dispatch)
-        self.chunk["number"] = number
-        _take_seats(self.chunks)
-        games = self.chunks["game"].copy()
+        self.state["number"] = number
+        _take_seats(self.states)
+        games = self.states["game"].copy()
         return Position(self.match.rules, games, self.match.seed, number, self.dispatch)
 
     def play(self, start: int, stop: int, results: Array = NO_RESULTS) -> None:
         """Plays and counts these games. A plug-in's error names the game, and ends them."""
-        counts = self.chunk["counts"].copy()
+        counts = self.state["counts"].copy()
         if stop - start > 1 and not self.dispatch.uses_random:
             self._connect(self.dispatch)
             with suppress(Exception):  # then one at a time, to find the game that fails
                 return self._run(start, stop, results)
-            self.chunk["counts"] = counts
+            self.state["counts"] = counts
         for number in range(start, stop):
             work = partial(
-                self._play_one, number, self.chunk["counts"].copy(), results[number - start :]
+                self._play_one, number, self.state["counts"].copy(), results[number - start :]
             )
             try:
                 self.dispatch.run(work)
@@ -80,20 +80,20 @@ class MatchContext:
 
     def _play_one(self, number: int, counts: Any, results: Array, dispatch: Dispatch) -> None:
         self._connect(dispatch)
-        self.chunk["counts"] = counts
+        self.state["counts"] = counts
         with seeded_random(dispatch, f"{self.match.seed} {number}"):
             self._run(number, number + 1, results)
 
     def _run(self, start: int, stop: int, results: Array) -> None:
-        play_games(self.chunks, start, stop, results)
+        play_games(self.states, start, stop, results)
 
     def _connect(self, dispatch: Dispatch) -> None:
         dispatch.write_house_rules(self.game["table"]["rules"])
-        self.chunk["choices"][: len(dispatch.choices)] = dispatch.choices
+        self.state["choices"][: len(dispatch.choices)] = dispatch.choices
 
     def _explain(self, error: Exception) -> str:
         table = self.game["table"]
-        who = f"strategy {self.match.labels[self.chunk['notes']['lineup'][table['_mover']]]}"
+        who = f"strategy {self.match.labels[self.state['notes']['lineup'][table['_mover']]]}"
         cause = describe(error)
         if isinstance(error, IllegalChoice):
             cause = _illegal(
@@ -104,7 +104,7 @@ class MatchContext:
             who = (
                 f"house rule {error.routine.name}" if isinstance(error.routine, HouseRule) else who
             )
-        return f"The {who} failed in game {self.chunk['number']}: {cause}."
+        return f"The {who} failed in game {self.state['number']}: {cause}."
 
 
 def _illegal(rules: Rules, table: Any, choice: int) -> str:
@@ -119,5 +119,5 @@ def _illegal(rules: Rules, table: Any, choice: int) -> str:
 
 
 @compiled
-def _take_seats(chunks: Array) -> None:
-    take_seats(chunks[0])
+def _take_seats(states: Array) -> None:
+    take_seats(states[0])

@@ -1,4 +1,4 @@
-"""The game loop: plays a chunk of a match's games, and counts them."""
+"""The game loop: plays a block of a match's games, and counts them."""
 
 from typing import Annotated
 
@@ -15,7 +15,7 @@ SEATINGS = 120  # a whole number of rotations at every table size
 RESULT_COLUMNS = 3 + SOURCES + MAX_NEW_KINDS  # seat, win, score, points by source, new cards
 
 
-class Chunk:
+class MatchState:
     """A match as the engine takes it, with room to play it in."""
 
     seed: int
@@ -32,56 +32,56 @@ class Chunk:
     counts: Counts
 
 
-CHUNK = dtype_of(Chunk)
+MATCH_STATE = dtype_of(MatchState)
 
 
 @compiled
-def play_games(chunks: Array, start: int, stop: int, results: Array) -> None:
-    """Plays games `start` to `stop` - 1 in `chunks[0]`, listing them in `results` if any."""
-    chunk = chunks[0]
+def play_games(states: Array, start: int, stop: int, results: Array) -> None:
+    """Plays games `start` to `stop` - 1 in `states[0]`, listing them in `results` if any."""
+    state = states[0]
     for number in range(start, stop):
-        chunk.number = number
-        take_seats(chunk)
-        _play_game(chunk, len(results) > 0)
-        count_game(chunk.counts, chunk.game, chunk.notes)
-        if chunk.watched:
-            watch_game(chunk.counts, chunk.game, chunk.notes)
-        if chunk.gifts.kinds:
-            count_gifts(chunk.counts, chunk.gifts, chunk.game, chunk.notes)
+        state.number = number
+        take_seats(state)
+        _play_game(state, len(results) > 0)
+        count_game(state.counts, state.game, state.notes)
+        if state.watched:
+            watch_game(state.counts, state.game, state.notes)
+        if state.gifts.kinds:
+            count_gifts(state.counts, state.gifts, state.game, state.notes)
         if len(results):
-            _list_game(chunk, results[number - start])
+            _list_game(state, results[number - start])
 
 
 @inlined
-def take_seats(chunk: Chunk) -> None:
-    for seat in seats(chunk.game.table):
-        position = chunk.notes.lineup[seat] = chunk.seatings[chunk.number % SEATINGS, seat]
-        chunk.game.choices[seat] = chunk.choices[position]
-        player = chunk.game.seats[seat]
-        player._recall, player._weights = chunk.recall[position], chunk.weights[position]
+def take_seats(state: MatchState) -> None:
+    for seat in seats(state.game.table):
+        position = state.notes.lineup[seat] = state.seatings[state.number % SEATINGS, seat]
+        state.game.choices[seat] = state.choices[position]
+        player = state.game.seats[seat]
+        player._recall, player._weights = state.recall[position], state.weights[position]
         for index in range(MAX_PARAMETERS):
-            player._params[index] = chunk.params[position, index]
+            player._params[index] = state.params[position, index]
 
 
 @inlined
-def _play_game(chunk: Chunk, is_listed: bool) -> None:
-    game, table = chunk.game, chunk.game.table
-    begin(game, chunk.seed, chunk.number)
-    draw_gifts(chunk.gifts, game)
+def _play_game(state: MatchState, is_listed: bool) -> None:
+    game, table = state.game, state.game.table
+    begin(game, state.seed, state.number)
+    draw_gifts(state.gifts, game)
     while table._phase != OVER:
         phase, seat, choice = table._phase, table._mover, decide(game)
-        if phase == TAKE and chunk.gifts.kinds:
-            give_cards(chunk.gifts, game)
+        if phase == TAKE and state.gifts.kinds:
+            give_cards(state.gifts, game)
         step(game, choice)
-        if chunk.watched:
-            watch_step(chunk.counts, game, chunk.notes, phase, seat, choice)
+        if state.watched:
+            watch_step(state.counts, game, state.notes, phase, seat, choice)
         if is_listed and phase == SHOW:
-            _note_new_cards(chunk)
+            _note_new_cards(state)
 
 
 @inlined
-def _note_new_cards(chunk: Chunk) -> None:
-    table, taken = chunk.game.table, chunk.notes.new_cards
+def _note_new_cards(state: MatchState) -> None:
+    table, taken = state.game.table, state.notes.new_cards
     for seat in seats(table):
         for kind in range(table.rules.cards.kinds):
             earlier = taken[seat, kind] if table.round else 0
@@ -89,12 +89,12 @@ def _note_new_cards(chunk: Chunk) -> None:
 
 
 @inlined
-def _list_game(chunk: Chunk, results: Array) -> None:
-    for seat in seats(chunk.game.table):
-        result = results[chunk.notes.lineup[seat]]
-        result[0], result[1] = seat, chunk.notes.wins[seat]
-        result[2] = chunk.game.table.scores[seat]
+def _list_game(state: MatchState, results: Array) -> None:
+    for seat in seats(state.game.table):
+        result = results[state.notes.lineup[seat]]
+        result[0], result[1] = seat, state.notes.wins[seat]
+        result[2] = state.game.table.scores[seat]
         for source in range(SOURCES):
-            result[3 + source] = chunk.game.table._points[seat, source]
+            result[3 + source] = state.game.table._points[seat, source]
         for kind in range(MAX_NEW_KINDS):
-            result[3 + SOURCES + kind] = chunk.notes.new_cards[seat, kind]
+            result[3 + SOURCES + kind] = state.notes.new_cards[seat, kind]

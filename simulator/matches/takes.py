@@ -41,11 +41,11 @@ TAKE = dtype_of(Take)
 
 
 @compiled
-def list_takes(chunks: Array, takes: Array) -> None:
-    """Fills `takes`, by round and seat, for the game that `chunks[0]` has just played."""
-    chunk = chunks[0]
-    game, table = chunk.game, chunk.game.table
-    begin(game, chunk.seed, chunk.number)
+def list_takes(states: Array, takes: Array) -> None:
+    """Fills `takes`, by round and seat, for the game that `states[0]` has just played."""
+    state = states[0]
+    game, table = state.game, state.game.table
+    begin(game, state.seed, state.number)
     while table._phase != OVER:
         phase, mover, played, choice = (
             table._phase,
@@ -64,7 +64,7 @@ def list_takes(chunks: Array, takes: Array) -> None:
     for played in range(len(takes)):
         for seat in seats(table):
             take = takes[played, seat]
-            take.player, take.win = chunk.notes.lineup[seat], chunk.notes.wins[seat]
+            take.player, take.win = state.notes.lineup[seat], state.notes.wins[seat]
             take.final_score = table.scores[seat]
 
 

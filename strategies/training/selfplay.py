@@ -116,13 +116,13 @@ def _clear_options(sample: Sample) -> None:
 
 
 @compiled
-def _play(chunks: Array, start: int, stop: int, buffers: Array, samples: Array) -> None:
-    chunk, buffer = chunks[0], buffers[0]
-    game = chunk.game
+def _play(states: Array, start: int, stop: int, buffers: Array, samples: Array) -> None:
+    state, buffer = states[0], buffers[0]
+    game = state.game
     for number in range(start, stop):
-        chunk.number, first = number, buffer.count
-        take_seats(chunk)
-        begin(game, chunk.seed, number)
+        state.number, first = number, buffer.count
+        take_seats(state)
+        begin(game, state.seed, number)
         while game.table._phase != OVER:
             step(game, decide(game))
         for seat in seats(game.table):
@@ -167,10 +167,10 @@ class _TrainingMatch(MatchContext):
 
     def _run(self, start: int, stop: int, results: Array) -> None:
         learners = sum(player.strategy.move is sample_choice for player in self.match.lineup)
-        self.chunk["weights"][:learners] = self.buffers.ctypes.data
+        self.state["weights"][:learners] = self.buffers.ctypes.data
         count = self.buffers["count"].copy()
         try:
-            _play(self.chunks, start, stop, self.buffers, self.samples)
+            _play(self.states, start, stop, self.buffers, self.samples)
         except Exception:  # these games may be played again, interpreted
             self.buffers["count"] = count
             raise
