@@ -1,11 +1,23 @@
 import argparse
 import platform
+import time
 
 import joblib
 
-from benchmarks import balancing, commands, network, one_core, playtests, release, scope, strength
+from benchmarks import (
+    balancing,
+    commands,
+    network,
+    one_core,
+    playtests,
+    release,
+    scope,
+    show,
+    strength,
+)
 
 PARTS = {
+    "openspiel": one_core.against_openspiel,
     "core": one_core.measure,
     "network": network.measure,
     "release": release.measure,
@@ -25,5 +37,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     print(f"{joblib.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     for part in given.only or PARTS:
-        print()
+        print(f"\n{part}", flush=True)
+        began = time.perf_counter()
         PARTS[part](given.repeats)
+        show("this part took", time.perf_counter() - began, "s")

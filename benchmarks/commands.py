@@ -15,10 +15,16 @@ from tests.loopback import Dask
 
 RANDOM = "run random random random random --games"
 LEARNED = "run learned learned learned learned --no-report --games"
+QUICK = "ask --effort quick --players 4"
+FIRST_COMMANDS = (
+    "run greedy random --games 1000 --no-report",
+    "run learned balanced animals random --games 1000 --no-report",
+    "ask --players 4 --games 1 --no-report",
+)
 _peaks: dict[str, list[int]] = defaultdict(list)
 
 
-def _timed(line: str, cold: bool = False) -> Callable[[], float]:
+def timed(line: str, cold: bool = False) -> Callable[[], float]:
     def seconds() -> float:
         with tempfile.TemporaryDirectory() as folder:
             environment = os.environ | ({"CARDCASSONNE_CACHE": folder} if cold else {})
@@ -35,17 +41,16 @@ def _timed(line: str, cold: bool = False) -> Callable[[], float]:
 
 
 def waits(repeats: int) -> None:
-    short = "run learned balanced animals random --games 1000 --no-report"
-    _timed("ask luck --games 1 --no-report")()  # compiles
-    times = medians({"help": _timed("--help"), "warm": _timed(short)}, 3 * repeats)
-    times |= medians(
-        {"cold": _timed(short, cold=True), "quick": _timed("ask --effort quick --players 4")},
-        repeats,
-    )
-    show("--help", times["help"], "s")
-    show("a warm run of 1,000 games", times["warm"], "s")
-    show("the first run's compiling", times["cold"] - times["warm"], "s")
-    show("ask --effort quick --players 4", times["quick"], "s")
+    measures = {"--help": timed("--help"), QUICK: timed(QUICK)}
+    for line in FIRST_COMMANDS:
+        timed(line)()  # compiles
+        measures |= {line: timed(line), f"first {line}": timed(line, cold=True)}
+    times = medians(measures, repeats)
+    for line in ("--help", QUICK):
+        show(line, times[line], "s")
+    for line in FIRST_COMMANDS:
+        show(line.partition(" --")[0], times[line], "s")
+        show("  and its compiling, the first time", times[f"first {line}"] - times[line], "s")
 
 
 def scaling(repeats: int) -> None:
@@ -53,8 +58,8 @@ def scaling(repeats: int) -> None:
         for _ in range(2):
             dask.add_worker()
         cluster = f"--no-report --scheduler {dask.address}"
-        _timed(f"{RANDOM} 500k {cluster}")()  # lets both workers join and load the engine
-        _timed(f"{LEARNED} 1")()  # compiles
+        timed(f"{RANDOM} 500k {cluster}")()  # lets both workers join and load the engine
+        timed(f"{LEARNED} 1")()  # compiles
         lines = {
             "one": f"{RANDOM} 5M --no-report --jobs 1",
             "two": f"{RANDOM} 5M --no-report --jobs 2",
@@ -64,7 +69,7 @@ def scaling(repeats: int) -> None:
             "small": f"{RANDOM} 1M",
             "large": f"{RANDOM} 10M",
         }
-        times = medians({name: _timed(line) for name, line in lines.items()}, repeats)
+        times = medians({name: timed(line) for name, line in lines.items()}, repeats)
     small, large = (statistics.median(_peaks[lines[name]]) for name in ("small", "large"))
     show("two cores / one, learned", times["learned one"] / times["learned two"], "times")
     show("two cores / one, 5 million games", times["one"] / times["two"], "times")

@@ -11,7 +11,7 @@ from benchmarks import medians, show
 from simulator.engine.state import Array
 from simulator.native.four import of
 from simulator.native.int16_layers import ONE, WIDTH, quantized, store
-from simulator.native.jit import compiled, inlined
+from simulator.native.jit import compiled
 from simulator.toolkit import ROWS
 from strategies.network.layers import OUTPUTS, forward
 from strategies.network.weights import shipped_weights, unpacked
@@ -33,7 +33,6 @@ def _compare(repeats: int) -> None:
 
     from strategies.training import ppo
 
-    inlined(forward)  # only in this process, where no strategy has a claim on it
     weights, outputs = shipped_weights(), np.zeros(ROWS * OUTPUTS, np.int16)
     inputs = np.random.default_rng(0).random((ROWS + 1, BATCH, WIDTH), np.float32)
     arguments = jax.device_put((unpacked(weights), inputs[:ROWS], inputs[ROWS]))

@@ -1,15 +1,18 @@
 """Games and decisions per second on one core, at four players."""
 
 import random
+import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import pyspiel
 
 import strategies
 from benchmarks import medians, show
+from benchmarks.commands import timed
 from simulator.files import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
@@ -23,6 +26,7 @@ from tests import reference
 
 RULES, SIZE = load_rules(), 4
 DECISIONS = RULES.rounds(SIZE) * SIZE * (RULES.hand(SIZE) + 1)
+LONG_RUNS = {"random": 5_000_000, "balanced": 1_500_000}  # games
 
 
 def _pace(lineup: list[Player], games: int, rules: Rules = RULES) -> Callable[[], float]:
@@ -56,16 +60,38 @@ def _hearts() -> float:
     """Players' decisions per second; the deal's chance moves are not counted."""
     game = pyspiel.load_game("hearts")
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(SIZE)]
-    decisions, seconds = 0, 0.0
-    for seed in range(5000):
-        began = time.perf_counter()
+
+    def played(seed: int) -> Any:
         pyspiel.evaluate_bots(state := game.new_initial_state(), bots, seed)
-        seconds += time.perf_counter() - began
-        decisions += sum(step.player >= 0 for step in state.full_history())
-    return decisions / seconds
+        return state
+
+    histories = (played(seed).full_history() for seed in range(1000))
+    decisions = statistics.mean(sum(step.player >= 0 for step in each) for each in histories)
+    games, began = 50_000, time.perf_counter()
+    for seed in range(games):
+        played(seed)
+    return games * decisions / (time.perf_counter() - began)
+
+
+def against_openspiel(repeats: int) -> None:
+    """Whole commands, so with starting Python, loading the machine code and drawing the report."""
+
+    def run(name: str, games: int) -> Callable[[], float]:
+        return timed(f"run {' '.join([name] * SIZE)} --games {games} --jobs 1")
+
+    for name in LONG_RUNS:
+        run(name, 1)()  # compiles
+    runs = {name: run(name, games) for name, games in LONG_RUNS.items()}
+    found = medians({"hearts": _hearts, "one game": run("random", 1), **runs}, repeats)
+    show("OpenSpiel's Hearts, random (another game)", found["hearts"], "decisions/s")
+    show("a run of one game, with its report", found["one game"], "s")
+    for name, games in LONG_RUNS.items():
+        show(f"a run of {games:,} games, {name}", rate := games / found[name], "games/s")
+        show("  in decisions / OpenSpiel", rate * DECISIONS / found["hearts"], "times")
 
 
 def measure(repeats: int) -> None:
+    """Blocks of games, in a process that has started."""
     players = {name: shipped_player(each, RULES, SIZE) for name, each in strategies_with().items()}
     folder = TemporaryDirectory()
     games = {"random": 48_000, "balanced": 12_000}
@@ -75,7 +101,6 @@ def measure(repeats: int) -> None:
     )
     rates = medians(
         {
-            "hearts": _hearts,
             "reference": _reference,
             **{name: _pace([players[name]] * SIZE, games[name]) for name in games},
             **{
@@ -93,7 +118,6 @@ def measure(repeats: int) -> None:
         },
         3 * repeats,
     )
-    show("OpenSpiel's Hearts, random (another game)", rates["hearts"], "moves/s")
     show("reference implementation, random", rates["reference"], "games/s")
     for name in games:
         show(name, rates[name], "games/s")
@@ -102,10 +126,6 @@ def measure(repeats: int) -> None:
     show("search, against three balanced", rates["search"], "games/s")
     show("random / reference", rates["random"] / rates["reference"], "times")
     show("balanced / random", rates["balanced"] / rates["random"], "times")
-    for name in games:
-        show(
-            f"{name} / OpenSpiel, in decisions", rates[name] * DECISIONS / rates["hearts"], "times"
-        )
     for name in games:
         show(
             f"{name} as a plug-in / as a built-in", rates[f"{name} plug-in"] / rates[name], "times"

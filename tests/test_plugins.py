@@ -9,6 +9,7 @@ from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
 from reports.experiments.context import EFFORTS
 from simulator.matches.context import MatchContext
 from simulator.matches.runner import Runner
+from simulator.native.jit import helper
 from simulator.plugins.loading import Plugin, with_plugins
 from simulator.plugins.strategy import Strategy, default_player
 from strategies.balanced import balanced
@@ -30,6 +31,21 @@ from tests.support import (
 def test_examples_compile(name):
     block = played(name, EXAMPLES / f"{name}.py", rules=load_rules("full"))
     assert (block.counts[0], block.notices) == (4, [])
+
+
+def test_a_plugin_shares_the_machine_code_of_the_built_in_that_it_calls():
+    played("latecomer", EXAMPLES / "latecomer.py")
+    assert not helper(balanced.move).overloads
+
+
+def test_card_names_says_what_to_use_for_a_new_card():
+    path = write_plugin("""
+        @strategy
+        def mine(view):
+            return legal_move(view, len(CARD_NAMES[new_cards(view)[0]]) % legal_move_count(view))
+    """)
+    with pytest.raises(RunError, match=r"only the printed cards.*kind_named"):
+        played("mine", path, rules=load_rules(EXAMPLES / "monasteries.toml"))
 
 
 def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():

@@ -211,6 +211,18 @@ def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
     assert (len(rebuilt.stats.cache_hits), len(loaded.stats.cache_hits)) == (0, 1)
 
 
+def test_saved_machine_code_brings_the_functions_that_it_calls(monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+    Path("nested.py").write_text(
+        "from simulator.native.jit import compiled\n"
+        "@compiled\ndef inner(number): return 2 * number\n"
+        "@compiled\ndef outer(number): return inner(number) + 1\n"
+        "print(outer(3), len(inner.overloads))"
+    )
+    printed = [subprocess.check_output([sys.executable, "nested.py"]).split() for _ in range(2)]
+    assert printed == [[b"7", b"1"], [b"7", b"0"]]
+
+
 def test_another_process_starts_compiling_when_this_one_first_has_to(monkeypatch):
     monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
     jit._begin_compiling.cache_clear()

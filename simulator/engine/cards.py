@@ -1,5 +1,7 @@
 """Cards and moves as small whole numbers, and the limits that size the engine's arrays."""
 
+from typing import Any
+
 import numpy as np
 
 COLOUR_NAMES = ("yellow", "red", "green", "blue")
@@ -19,9 +21,20 @@ ALL_CARDS = FIRST_NEW + MAX_NEW_KINDS * SLOTS
 PER_WORDS = ("card", "person", "animal", "city")
 PER_CARD, PER_PERSON, PER_ANIMAL, PER_CITY, PER_KIND = range(5)
 
-CARD_NAMES = (
-    *(f"{colour}-{kind}" for colour in COLOUR_NAMES for kind in (1, 2, 3, "animal", "city")),
-    *("animal-joker", "city-joker", "bonus-joker", "follower"),
+
+class _PrintedNames(tuple[str, ...]):
+    def __getitem__(self, card: Any) -> Any:
+        if not isinstance(card, slice) and card >= FIRST_NEW:
+            raise IndexError(
+                "CARD_NAMES has only the printed cards. Tell a new card's kind with "
+                'kind_of(card) == kind_named(view, "NAME"), and its colour with colour_of(card)'
+            )
+        return super().__getitem__(card)
+
+
+CARD_NAMES = _PrintedNames(
+    [f"{colour}-{kind}" for colour in COLOUR_NAMES for kind in (1, 2, 3, "animal", "city")]
+    + ["animal-joker", "city-joker", "bonus-joker", "follower"]
 )
 COLOUR_OF = np.array(
     [card // KINDS for card in range(ANIMAL_JOKER)]

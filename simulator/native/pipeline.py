@@ -81,6 +81,7 @@ class _IndexFromTheFront(compiler_machinery.AnalysisPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        state.calltypes = dict(state.calltypes)
         for step, call in state.calltypes.items():
             is_indexing = isinstance(step, ir.SetItem) or getattr(step, "op", "") == "getitem"
             if is_indexing and isinstance(call.args[0], types.Array):

@@ -119,7 +119,7 @@ def _effects(view: View, known: Cards, card: int, row: int, points: int, rival: 
     if card == FOLLOWER:
         return four.same(0)
     per_point, kept, to_rival = view.memory[PER_POINT], 0.0, 0.0
-    if card >= FIRST_NEW and view.rules.cards.stays[new_kind(card)]:
+    if view.rules._expanded and card >= FIRST_NEW and view.rules.cards.stays[new_kind(card)]:
         kept = view.memory[KEPT + new_kind(card)]
         if rival != NONE:
             to_rival = kept_worth(view, rival, new_kind(card), 1, share_to_come(view)) - kept

@@ -83,13 +83,13 @@ def plan(view: View) -> None:
         cache.mark_fresh(view, cache.NETWORK)
         _plan_path_weights(view)
         points, view.memory[HIDDEN_HARM] = unit(view), 0
-        if rarely(view.rules._expanded):
+        if view.rules._expanded:
             points = max(points, _plan_new_cards(view))
         view.memory[PER_POINT] = 1 / points
         for seat in range(view.players):
             _plan_animals(view, seat)
             _plan_cities(view, seat)
-            if rarely(view.rules._expanded):
+            if view.rules._expanded:
                 _plan_end(view, seat)
             view.memory[part(seat) + TAKE] = 0
             view.memory[part(seat) + TAKE_HIDDEN] = _UNVALUED
@@ -278,7 +278,7 @@ def _value_take(view: View, seat: int) -> None:
     if rarely(view.rules.house_rules):
         row, chests = view.follower_rows[seat], view._seat["chests"]
         worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
-    if rarely(view.rules.cards.kinds):
+    if view.rules._expanded and view.rules.cards.kinds:
         points, share = float(new_card_points(view._table, take)), end_worth.share_to_come(view)
         for kind in range(view.rules.cards.kinds):
             points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), share)

@@ -114,7 +114,7 @@ def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
         gains = with_house(view, gains, unprinted)
     theirs = with_hidden(view, shown, all_hidden)
     unknown = with_hidden(view, known, all_hidden - own_hidden)
-    if rarely(view.rules.cards.kinds):
+    if view.rules._expanded and view.rules.cards.kinds:
         new, gains = with_new_cards(view, gains)
         worth, unprinted = worth + new, unprinted + new
         with_hand = with_hand + new + effects.gain - effects.harm
@@ -199,7 +199,7 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
     worth = for_anyone + other_worth(view, shown, seat)
     if rarely(view.rules.house_rules):
         worth = worth + house_worth(view, seat, NONE)
-    if rarely(view.rules.cards.kinds):
+    if view.rules._expanded and view.rules.cards.kinds:
         worth = worth + shown_for_the_end(view, seat)
     return Rival(
         worth,
