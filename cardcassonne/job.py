@@ -147,7 +147,8 @@ class Job:
     def workers(self, cleanup: ExitStack) -> Workers:
         if self.scheduler is None:
             if (cores := Cores(self.jobs)).count > 1:
-                cleanup.enter_context(compiling_ahead(compile_built_ins))
+                ahead = partial(compile_built_ins, is_expanded=self.loaded_rules.expanded)
+                cleanup.enter_context(compiling_ahead(ahead))
             return cores
         from simulator.matches.cluster import Cluster
 

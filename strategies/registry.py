@@ -7,10 +7,11 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from simulator.engine.view import View, layout_for
 from simulator.errors import InputError, blaming, unknown
 from simulator.file_kinds import PLAYER, read_as
 from simulator.files import check_format, is_file, parse_settings, read_text
-from simulator.plugins.dispatch import Dispatch
+from simulator.native.user_code import machine_code
 from simulator.plugins.loading import Plugin, with_plugins
 from simulator.plugins.routine import typed_values
 from simulator.plugins.strategy import Player, Strategy, default_player
@@ -36,9 +37,11 @@ def strategies_with(plugins: Iterable[Plugin] = ()) -> dict[str, Strategy]:
     return with_plugins(known, plugins, Strategy)
 
 
-def compile_built_ins(names: Iterable[str] = COMPILED_AHEAD) -> None:
+def compile_built_ins(names: Iterable[str] = COMPILED_AHEAD, is_expanded: bool = False) -> None:
     """Leaves their machine code in the cache, for another process to find."""
-    Dispatch(BASIC, [default_player(strategies_with()[name]) for name in names])
+    for each in (strategies_with()[name] for name in names):
+        for function in filter(None, (each.move, each.cash_stray, each.place_joker)):
+            machine_code(function, layout_for(View, is_expanded), (*each.parameters,))
 
 
 def setting(rules: Rules, players: int) -> str:
