@@ -50,11 +50,11 @@ def is_fine(share: float) -> bool:
     return abs(share) < 0.03 or 0.97 < share < 1
 
 
-def hundreds(shares: Sequence[float]) -> list[str]:
+def hundreds(shares: Sequence[float], whole: bool = True) -> list[str]:
     """All the shares of 100 games, so that they add up as shown: whole if they can be."""
     exact = [100 * each for each in shares]
     parts = [float(round(each)) for each in exact]
-    if sum(parts) != 100 or any(map(is_fine, shares)):
+    if not whole or sum(parts) != 100 or any(map(is_fine, shares)):
         parts = [round(each, 1) for each in exact]
         rest = round(100 - sum(parts), 1)
         single = [place for place, each in enumerate(exact) if exact.count(each) == 1]

@@ -340,6 +340,7 @@ def test_the_worst_seat_is_named_and_head_starts_mend_every_seat():
     assert "the second player least" in text
     assert (finding["worst_seat"], finding["seats_verdict"]) == (2, "uneven")
     assert max(finding["head_starts"]) < 8
+    assert "instead of 15, 0, 15 and 15." in finding["suggestions"][0]
     assert finding["head_starts_verdict"] != "uneven"
     value = summary["answers"][0]["deal.head_starts"]
     assert (

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -18,6 +19,7 @@ from reports.commands.brief import with_brief
 from reports.experiments.context import EFFORTS
 from reports.output.charts import _figure
 from reports.output.sheets import csv_text
+from reports.questions.animals_vs_cities import _shares
 from reports.words import hundred, hundreds
 from simulator.matches.statistics import Estimate
 from simulator.plugins.strategy import default_player
@@ -257,6 +259,12 @@ def test_verdicts_are_explained_where_they_first_stand():
 def test_shares_add_up_as_shown(shares, shown):
     assert " ".join(hundreds(shares)) == shown
     assert (hundred(0.985), hundred(0.015)) == ("98.5", "1.5")
+
+
+@pytest.mark.parametrize(("animals", "shown"), [(0.202, "20 6 74"), (0.2049, "20.5 5.9 73.6")])
+def test_the_duels_shares_give_its_lead_as_shown(animals, shown):
+    tallies = SimpleNamespace(share=lambda place: Estimate((animals, 0.059)[place], 0, 1))
+    assert " ".join(_shares(SimpleNamespace(duel=tallies, size=4))) == shown
 
 
 @pytest.mark.parametrize("kind", ["rows", "bars"])

@@ -61,7 +61,7 @@ def advice(study: Study) -> Answer:
         words = [*card_in_words(study.rules, card, size), Heading("How it does"), record + limits]
         blocks.append(Sized(size, words, sheet=SHEET))
         tuned = "the nearer preset" if simpler.is_too_short_to_tune else "these rules"
-        detail = [METHOD.format(tuned, name), *_tables(experiment, card, results)]
+        detail = [METHOD.format(tuned, name), *_tables(study.experiments[size], card, results)]
         blocks.append(Sized(size, [Fold("How the card was made and tested", detail)]))
         params = _released_params(card, study.rules.hand(size)) | {**card.params}
         summary.append({"players": size, "file": name, "params": params, "among": results})
@@ -202,9 +202,8 @@ def _tables(experiment: Experiment, card: Player, results: dict[str, Estimate]) 
     cards = dict(zip(KIND_NAMES, CARDS, strict=False))
     cards |= {BEST_COLOUR["animal"]: "animal for your largest herd"}
     cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
-    shared = experiment.study.experiments[size]  # the games of the question `cards`
     worths: list[list[Cell]] = [
-        [words.capitalize(), *(shared.worth(name, when).points for when in rounds.values())]
+        [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
         for name, words in cards.items()
     ]
     return [

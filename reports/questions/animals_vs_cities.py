@@ -108,9 +108,10 @@ def _idle(experiment: Experiment, duel: Experiment) -> str:
 
 
 def _shares(duel: Experiment) -> list[str]:
-    """The two specialists', and the all-rounders' together."""
+    """The two specialists', and the all-rounders' together. As shown, they give the lead."""
     animals, cities = (duel.duel.share(position).value for position in (0, 1))
-    return hundreds([animals, cities, *[1 - animals - cities] * (duel.size > 2)])
+    whole = round(100 * animals) - round(100 * cities) == round(100 * (animals - cities))
+    return hundreds([animals, cities, *[1 - animals - cities] * (duel.size > 2)], whole)
 
 
 def _evidence(experiment: Experiment, duel: Experiment) -> str:

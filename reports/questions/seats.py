@@ -136,7 +136,9 @@ def _change(experiment: Experiment, found: Seats) -> Change:
     if not found.tallies or (gain := _gap(found.edges) - _gap(found.edges_after)) <= 0:
         what = "Play one game from each seat, or change who starts."
         return Change(what, "No head starts were found that level the seats.", 0)
-    what = f"Give head starts of {listing(found.starts)} points, from first player to dealer."
+    given = starts_in(experiment.rules, experiment.size)
+    what = f"Give head starts of {listing(found.starts)} points, from first player to dealer"
+    what += f", instead of {listing(given)}." if any(given) else "."
     does = (
         f"On fresh deals that took the gap between the best seat and the worst from "
         f"{games(_gap(found.edges))} to {hundred(_gap(found.edges_after))}"
@@ -171,7 +173,7 @@ def _finding(experiment: Experiment, found: Seats) -> Finding:
     }
     return LEAD.finding(
         experiment,
-        f"from the first player to the dealer, the seats win {_wins(found.edges)}",
+        f"in the order of play, the seats win {_wins(found.edges)}",
         more,
         [experiment.check, experiment.easy],
         details=details,

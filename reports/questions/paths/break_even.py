@@ -49,7 +49,7 @@ class BreakEven(NamedTuple):
             f"{outcome or 'neither clearly led'} (give or take {hundred(after.half_width)}).",
             disagreement(experiment, after, "the animals' lead"),
             *(
-                f"{PLAYERS[other].capitalize()} need {listing(self.table(other))}."
+                f"{PLAYERS[other].capitalize()} would need {listing(self.table(other))}."
                 for other, even in self.factors.items()
                 if even and other != level and even.minus(self.factors[level] or even).sign
             ),

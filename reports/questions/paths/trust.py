@@ -72,7 +72,7 @@ def trust_blocks(duel: Experiment, levels: Sequence[Experiment], leads: Leads) -
     ]
     if guessed:
         items.append(
-            "The scoring below is mostly assumed; “low” and “high” also fit what is known. "
+            "The scoring is mostly assumed; “low” and “high” also fit what is known. "
             + sentence(outcomes(own, guessed))
         )
     return [Box("How far to trust it", items), *([_tables(rules)] if guessed else [])]
