@@ -61,7 +61,7 @@ def changes_at(outcome: Outcome, size: int) -> list[Change]:
             instead = listing(was) if any(was) else "none"
             what = f"Points at the start, from seat 1 on: {listing(now)}, instead of {instead}."
         lost = [each for each in _lost(best, without) if each.goal.size == size]
-        does = NO_LOSS
+        does = f"With {size} players, {NO_LOSS.lower()}"  # another size may need it
         if lost:
             mended = [figure_in_words(kept[each.goal]) for each in lost if each.goal in kept]
             does = sentence(
