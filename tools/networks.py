@@ -5,6 +5,7 @@ with deals and tables of its own.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import jax
@@ -24,6 +25,7 @@ from strategies.network.weights import (
     Layers,
     file_of,
     packed,
+    read_weights,
     shipped_weights,
     unpacked,
     weights_of,
@@ -33,19 +35,24 @@ from strategies.training.trainer import TrainingConfig, train
 from tools.tables import table_rules
 
 FOLDER = Path("runs", "networks")
-SIZES = (2, 2, 3, 4, 4, 5)
-FIRST = Hyperparameters(0.002, 0.03, 2, duel_entropy=0.01, magnet=0.1, averaging=0.01)
-BRANCHING = Hyperparameters(0.0012, 0.015, 2, duel_entropy=0.01, magnet=0.2, averaging=0.004)
-LAST = Hyperparameters(0.0004, 0.008, 2, duel_entropy=0.01, magnet=0.2, averaging=0.008)
-TOGETHER, APART = (1_600_000, (FIRST, BRANCHING)), (100_000, (BRANCHING, LAST))
+RELEASED = sorted(Path("tests", "stored", "networks-1").glob("*.weights"))
+SIZES = (2, 2, 2, 3, 3, 4, 4, 4, 5, 5)
+FIRST = Hyperparameters(0.0016, 0.018, 2, duel_entropy=0.012, magnet=0.1, averaging=0.005)
+BRANCHING = Hyperparameters(0.0007, 0.007, 2.5, duel_entropy=0.016, magnet=0.08, averaging=0.004)
+LAST = Hyperparameters(0.00008, 0.004, 2.5, duel_entropy=0.018, magnet=0.05, averaging=0.004)
+TOGETHER, APART = (1_800_000, (FIRST, BRANCHING)), (360_000, (BRANCHING, LAST))
 
 
 def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], seed: int) -> Layers:
-    config = TrainingConfig(default_player(learned), table_rules, SIZES, games, schedule, seed=seed)
+    player = default_player(learned)
+    past = [replace(player, weights=read_weights(path)) for path in RELEASED]
+    config = TrainingConfig(
+        player, table_rules, SIZES, games, schedule, seed=seed, past_selves=past
+    )
     with Progress() as bar:
-        task = bar.add_task(f"Stage {seed + 1} of {NETWORKS + 1}", total=games)
+        task = bar.add_task(f"Training with seed {seed}", total=games)
         runner = Runner(Cores(), progress=lambda _, done: bar.advance(task, done))
-        return train(runner, config, layers, FOLDER / f"stage-{seed}.npz").average
+        return train(runner, config, layers, FOLDER / f"seed-{seed}.npz").average
 
 
 def ship(networks: Sequence[Layers]) -> None:
@@ -57,5 +64,5 @@ def ship(networks: Sequence[Layers]) -> None:
 if __name__ == "__main__":
     shipped = (unpacked(shipped_weights(), number) for number in range(NETWORKS))
     mean = jax.tree.map(lambda *each: sum(each) / NETWORKS, *shipped)
-    common = trained(mean, *TOGETHER, seed=0)
-    ship([trained(common, *APART, seed=1 + number) for number in range(NETWORKS)])
+    common = trained(mean, *TOGETHER, seed=10)
+    ship([trained(common, *APART, seed=11 + number) for number in range(NETWORKS)])

@@ -43,6 +43,7 @@ class TrainingConfig:
     schedule: Sequence[ppo.Hyperparameters]  # evenly spaced from start to end
     against: Mapping[int, Sequence[Player]] = field(default_factory=dict)  # by table size
     seed: int = 0
+    past_selves: Sequence[Player] = ()  # who take some of the seats in self-play
 
     @property
     def batches(self) -> int:
@@ -63,7 +64,7 @@ class TrainingConfig:
             if others := self.against.get(size):
                 lineup = at_a_table(learner, others, size, number // len(self.sizes))
             else:
-                lineup = mix.drawn_lineup(learner, size, rng)
+                lineup = mix.drawn_lineup(learner, size, rng, self.past_selves)
             yield Match(
                 self.rules(size, rng), lineup, derived_seed(self.seed, f"training {number}")
             )
