@@ -75,6 +75,38 @@ def test_a_stopped_run_carries_on_to_the_same_results(name, status, unbroken):
 
 
 @posix
+@pytest.mark.parametrize("module", ["cardcassonne.console.process", "typer"])
+@pytest.mark.parametrize("swallowed", [False, True])
+def test_ctrl_c_during_an_import_gives_no_traceback(module, swallowed):
+    script = f"""if 1:
+        import signal, sys, time
+
+        class Key:
+            def __del__(self):  # Python prints what is raised here, and goes on
+                signal.raise_signal(signal.SIGINT)
+
+        def on_event(event, arguments):
+            if event == "import" and arguments[0] == {module!r}:
+                Key() if {swallowed} else signal.raise_signal(signal.SIGINT)
+                signal.raise_signal(signal.SIGINT)
+                time.sleep(60)
+
+        sys.addaudithook(on_event)
+        from cardcassonne.cli import main
+        main()
+    """
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, "Traceback" in ended.stderr) == (130, False)
+
+
+@posix
+def test_a_worker_starts_with_ctrl_c_blocked():
+    mask = (signal.SIG_BLOCK, [])
+    (blocked,) = Cores(1).map(signal.pthread_sigmask, [mask], isolated=True)
+    assert signal.SIGINT in blocked - signal.pthread_sigmask(*mask)
+
+
+@posix
 def test_a_signal_ends_a_command_whose_streams_are_closed_or_stalled():
     script = """if 1:
         import os, signal, sys

@@ -19,6 +19,7 @@ from cardcassonne.printing import harmless
 from cardcassonne.shadowing import check_not_shadowed
 
 GRACE_SECONDS, LAST_WORDS_SECONDS = 1.5, 1  # after a signal: to unwind, and then to print
+_ending = threading.Lock()
 
 
 class Interrupted(BaseException):
@@ -126,6 +127,7 @@ def _ignore(*_: Any) -> None: ...
 
 def _end_interrupted() -> NoReturn:
     threading.Timer(LAST_WORDS_SECONDS, os._exit, [130]).start()  # a full pipe blocks for ever
+    _ending.acquire()  # the timer and the main thread may both come here
     _end(130, "Interrupted. Finished games are saved; run the same command to carry on.")
 
 
