@@ -1,4 +1,4 @@
-"""All that the second release wrote still opens. The journals of its samples are cut short."""
+"""All that later releases wrote still opens. The journals of their samples are cut short."""
 
 import json
 import shutil
@@ -9,18 +9,22 @@ import pandas as pd
 import pytest
 
 import cardcassonne
+from cardcassonne.table.links import tokens_for
+from reports.playtests.files import read_plays
 from simulator.game.position_file import read_observation
-from tests.support import BASIC, ROOT, match_of, records_of, typed
+from tests.support import BASIC, ROOT, key_paths, match_of, records_of, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
+THIRD = STORED.with_name("release-3")
+FOLDERS = sorted(each.parent for each in STORED.parent.glob("release-*/*/answers.json"))
 
 
-@pytest.mark.parametrize("name", sorted(each.parent.name for each in STORED.glob("*/answers.json")))
-def test_a_run_folder_opens_whole(name, caplog, monkeypatch):
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda each: f"{each.parent.name}/{each.name}")
+def test_a_run_folder_opens_whole(folder, caplog, monkeypatch):
     monkeypatch.setattr("reports.output.page.png", lambda chart: b"")  # drawn in other tests
-    result = cardcassonne.report(shutil.copytree(STORED / name, name))
-    assert result.summary == json.loads((STORED / name / "summary.json").read_text())
-    assert len(list(Path(name, "tables").iterdir())) == len(result.tables) > 0
+    result = cardcassonne.report(shutil.copytree(folder, "out"))
+    assert result.summary == json.loads((folder / "summary.json").read_text())
+    assert len(list(Path("out/tables").iterdir())) == len(result.tables) > 0
     assert "damaged" not in caplog.text
 
 
@@ -60,3 +64,44 @@ def test_records_and_exports_are_written_as_they_were(released_networks):
     for rows, games in (("games", 12), ("takes", 2)):
         typed(f"run balanced greedy --games {games} --export {rows}.csv --rows {rows} --no-report")
         assert pd.read_csv(f"{rows}.csv").equals(pd.read_csv(STORED / f"{rows}.csv"))
+
+
+def test_an_expansion_opens_with_its_position_and_its_export():
+    rules = cardcassonne.load_rules(THIRD / "expansion.toml")
+    assert (rules.name, rules["cards.robber.points"]) == ("Monasteries", -8)
+    assert rules.derived == ["scoring.cities"]
+    assert read_observation(THIRD / "position.toml", rules).kept == {0: [1, 0, 0], 1: [0, 0, 0]}
+    plays = read_plays([THIRD / "games.csv"], rules).plays
+    assert [sum(each.scores) for each in plays] == list(
+        pd.read_csv(THIRD / "games.csv").groupby("game").score.sum()
+    )
+
+
+@pytest.mark.parametrize("file", ["record.json", "play/game.json"])
+def test_a_record_of_an_expansion_or_of_the_browsers_table_reads_back(file):
+    record = json.loads((THIRD / file).read_text())
+    assert list(cardcassonne.replay(record=THIRD / file)) == [record]
+
+
+def test_the_links_of_a_table_are_kept():
+    tokens = tokens_for(shutil.copytree(THIRD / "play", Path("out")), [0], resumed=True)
+    assert tokens == {0: "0" * 32}
+
+
+def test_a_strategy_cards_player_opens():
+    player = match_of(str(THIRD / "advised-2.toml"), "random").lineup[0]
+    assert (player.strategy.name, player.params["enough"]) == ("strategy_card", 35)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["run greedy random --games 12", "play random", "advise understood.toml --effort quick"],
+)
+def test_json_keeps_the_keys_of_the_second_release(line):
+    shutil.copy(STORED / "advise/understood.toml", ".")
+    typed(f"{line} --out out --no-report")
+    old, new = (
+        set(key_paths(json.loads((each / "summary.json").read_text())))
+        for each in (STORED / line.split()[0], Path("out"))
+    )
+    assert old - new == set()
