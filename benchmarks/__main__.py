@@ -5,6 +5,7 @@ import time
 import joblib
 
 from benchmarks import (
+    advice,
     balancing,
     commands,
     network,
@@ -24,6 +25,7 @@ PARTS = {
     "ask": release.main_job,
     "strength": strength.measure,
     "scope": scope.measure,
+    "advice": advice.measure,
     "waits": commands.waits,
     "scaling": commands.scaling,
     "balance": balancing.measure,

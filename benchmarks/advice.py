@@ -1,7 +1,5 @@
-"""Whether the advice deserves trust. Run with `python -m benchmarks.advice`."""
+"""Whether the advice deserves trust."""
 
-import argparse
-import io
 import time
 
 import numpy as np
@@ -9,10 +7,9 @@ import numpy as np
 from reports.commands.advise import ROUNDS
 from simulator.engine.phases import OVER, TURN, decide, step
 from simulator.matches.context import MatchContext
-from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
-from simulator.matches.statistics import Z
+from simulator.matches.statistics import Z, sample_mean
 from simulator.matches.tallies import WIN
 from simulator.matches.workers import Cores
 from simulator.native.jit import compiled
@@ -27,12 +24,12 @@ from strategies.lookahead.move_values import Analysis, leads, shares
 
 LEARNED = default_player(learned)
 ENDINGS = 30  # of each real position
-BINS = 10
+BINS, SEED = 10, 0
 
 
 def mean(values, scale=1):
-    half = Z * np.std(values, ddof=1) / np.sqrt(len(values))
-    return f"{np.mean(values) * scale:+.1f} ± {half * scale:.1f}"
+    found = sample_mean(np.array(values)).times(scale)
+    return f"{found.value:+.1f} ± {found.half_width:.1f}"
 
 
 def real_positions(count, seed):
@@ -95,14 +92,14 @@ def calibration(count, seed):
 
 def strength(deals, seed, size, budget):
     """Every deal is played with `analyst` in each seat."""
-    runner, wins, lead = Runner(Cores(1), Journal(io.BytesIO())), [], []
+    runner, wins, lead = Runner(Cores(1)), [], []
     for place in range(size):
         lineup = [LEARNED] * size
         lineup[place] = default_player(analyst).but(budget=budget)
         blocks = runner.results(Match(BASIC, lineup, seed), deals, "games")
         results = np.concatenate([block for _, block in blocks])
-        wins.append(results[:, place, 1] / WIN)
-        lead.append(leads(results[:, :, 2])[:, place])
+        wins.append(results["win"][:, place] / WIN)
+        lead.append(leads(results["score"])[:, place])
     print(
         f"analyst:budget={budget} among learned, {size} players, {deals * size} games: wins "
         f"{mean(np.mean(wins, axis=0), 100)[1:]}%, lead {mean(np.mean(lead, axis=0))} points"
@@ -143,24 +140,8 @@ def pace(count, seed):
     )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--positions", type=int, default=4000, help="for the calibration")
-    parser.add_argument("--gaps", type=int, default=200, help="positions, for the forecasts")
-    parser.add_argument("--timed", type=int, default=5, help="positions, for the time taken")
-    parser.add_argument("--deals", type=int, default=50, help="for the analyst's games")
-    parser.add_argument("--players", type=int, default=2, choices=TABLE_SIZES)
-    parser.add_argument("--budget", type=int, default=analyst.parameters["budget"].default)
-    parser.add_argument("--seed", type=int, default=0)
-    given = parser.parse_args()
-    print(f"Weights {LEARNED.weights.digest[:12]}")
-    for count, part, more in (
-        (given.positions, calibration, ()),
-        (given.gaps, forecasts, ()),
-        (given.timed, pace, ()),
-        (given.deals, strength, (given.players, given.budget)),
-    ):
-        if count:
-            began = time.process_time()
-            part(count, given.seed, *more)
-            print(f"({time.process_time() - began:.0f} CPU seconds)\n", flush=True)
+def measure(_repeats):
+    calibration(4000, SEED)
+    forecasts(200, SEED)
+    pace(5, SEED)
+    strength(50, SEED, 2, analyst.parameters["budget"].default)

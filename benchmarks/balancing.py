@@ -4,7 +4,6 @@ Both play real games of four, with the heuristics as they ship. Each method's pi
 for long, on deals of its own.
 """
 
-import io
 from statistics import median
 
 import numpy as np
@@ -12,12 +11,12 @@ import numpy as np
 from benchmarks import show
 from reports.balancing.balancer import BUDGETS, TRIAL
 from reports.balancing.dimensions import parse_dimensions
-from reports.balancing.goals import Goal, Measurement, all_met, parse_goals
+from reports.balancing.goals import Goal, Measurement, all_met
+from reports.balancing.parsing import parse_goals
 from reports.balancing.search import SMALLEST, Evaluator, Search
 from reports.balancing.space import Setting, Space
 from reports.experiments.experiment import Copies, Experiment
 from reports.experiments.study import Study
-from simulator.matches.folder import Journal
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.rule_set import BASIC, Rules
@@ -41,7 +40,7 @@ class Untuned(Experiment):
 
 
 def _evaluator(goals: list[Goal], seed: int, weight: float) -> Evaluator:
-    runner = Runner(Cores(), Journal(io.BytesIO()))
+    runner = Runner(Cores())
     study = Study(runner, BASIC, [SIZE], strategies_with(), seed, "quick", level="heuristic")
 
     def trial(rules: Rules, deals: str) -> list[Measurement]:

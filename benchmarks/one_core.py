@@ -8,12 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pyspiel
-
 import strategies
 from benchmarks import medians, show
 from benchmarks.commands import timed
-from simulator.files import write_text
+from simulator.atomic_write import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import with_house_rules
@@ -58,6 +56,8 @@ def _reference() -> float:
 
 def _hearts() -> float:
     """Players' decisions per second; the deal's chance moves are not counted."""
+    import pyspiel
+
     game = pyspiel.load_game("hearts")
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(SIZE)]
 

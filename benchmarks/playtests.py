@@ -16,7 +16,7 @@ from reports.playtests.comparison import (
     everywhere,
     fits,
 )
-from reports.playtests.leads import find_leads
+from reports.playtests.explanations import find_explanations
 from reports.playtests.simulation import GAMES, simulate
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
@@ -40,11 +40,12 @@ def drawn(figures, games, rng, measures):
     return {name: figures[name][picks] for name in measures}
 
 
-def trial(truth, level, plays, rng, measures=EVERYTHING, games=GAMES["normal"]):
+def trial(truth, level, plays, rng, measures=EVERYTHING):
     """A sheet from the pools `truth`, of so many games at each size, and a side from `level`."""
     sheet = {size: drawn(pool.figures, plays, rng, measures) for size, pool in truth.items()}
     side = {
-        size: Pool([drawn(each, games, rng, each) for each in level[size].copies]) for size in truth
+        size: Pool([drawn(each, GAMES["normal"], rng, each) for each in level[size].copies])
+        for size in truth
     }
     return sheet, side
 
@@ -56,10 +57,10 @@ def disagreeing(truth, level, plays, sheets, measures=EVERYTHING):
     return np.mean([not fits(everywhere(compared(*each))) for each in trials])
 
 
-def agreeing(truth, level, plays, sheets, measure="score"):
+def agreeing(truth, level, plays, sheets):
     rng = np.random.default_rng(plays)
     trials = (compared(*trial(truth, level, plays, rng, TOTALS)) for _ in range(sheets))
-    return np.mean([each[4][measure].verdict == AGREES for each in trials])
+    return np.mean([each[4]["score"].verdict == AGREES for each in trials])
 
 
 def telling(truth, level, plays, sheets):
@@ -125,5 +126,5 @@ def _leads(study, levels, planted, sheets):
             for _ in range(sheets):
                 sheet = {4: drawn(truth[4].figures, 40, rng, measures)}
                 if not any(fits(everywhere(compared(sheet, each))) for each in levels.values()):
-                    right.append(find_leads(sheet, BASIC, levels, other)[0].key == key)
+                    right.append(find_explanations(sheet, BASIC, levels, other)[0].key == key)
             print(f"{key} = {value}, {len(measures)} measures: {sum(right)} of {len(right)}")

@@ -1,6 +1,5 @@
 """`learned` far from the boxed game: on expansions that it never met, and at its range's ends."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +14,7 @@ from simulator.rules.declaration import Factors
 from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, KEYS, PLUGIN_RULES, TABLE_SIZES
 from simulator.rules.rule_set import BASIC, Rules
 from strategies.network.weights import NETWORKS
-from tests.support import match_of, records_of
-from tests.test_new_card_players import MONASTERIES, fates
+from tests.support import MONASTERIES, match_of, records_of, taken_by_their_player
 from tools.tables import expansion
 
 SEED = 2027  # training has others
@@ -63,7 +61,7 @@ def measure(_repeats: int) -> None:
     show("wins where dragons cost points", wins([(cursed, 4)] * NETWORKS, 1200).mean(), "%")
     for card, rules in {"robber": MONASTERIES, "bonus-joker": cursed}.items():
         records = records_of(replace(match_of(*["learned"] * 4), rules=rules), 300)
-        own = Counter(giver == taker for each in records for giver, taker in fates(each, card))
+        own = taken_by_their_player(records, card)
         show(f"harmful {card}s given to rivals", own[False], f"and {own[True]} taken itself")
     sizes = [TABLE_SIZES[number % len(TABLE_SIZES)] for number in range(CORNERS)]
     ratios = wins([(_corner(rng), size) for size in sizes], 600) * sizes / 100

@@ -1,6 +1,5 @@
 """How often `learned` and its weaker forms win, over all networks, on fresh deals."""
 
-import io
 import itertools
 from dataclasses import replace
 
@@ -9,7 +8,6 @@ import numpy as np
 from benchmarks import show
 from simulator.engine.phases import OVER, TURN
 from simulator.matches.context import MatchContext
-from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import across, share
@@ -45,7 +43,7 @@ OTHER_RULES = {
 
 
 def measure(_repeats: int) -> None:
-    runner = Runner(Cores(), Journal(io.BytesIO()))
+    runner = Runner(Cores())
 
     def wins(what: str, rules: Rules, lineup: list, games: int = GAMES) -> None:
         matches = []

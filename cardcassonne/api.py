@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from cardcassonne.job import DEFAULT_SIZE, Job, Outcome
+from cardcassonne.job import DEFAULT_SIZE, Job
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
 from cardcassonne.values import check_few, listed
-from reports.answer import Answer
+from reports.answer import Answer, Answers
 from reports.commands.ask import ask_answers
 from reports.commands.export import check_export, export_games
 from reports.commands.run import lineup_answer
@@ -34,18 +34,18 @@ Players = Player | Sequence[Player]
 Texts = str | Sequence[str]
 
 
-def job_for(command: str, options: dict[str, Any]) -> Job:
+def job_for(command: str, options: dict[str, Any], **fixed: Any) -> Job:
     for name in options:
         if name not in OPTIONS_OF[command] and not name.startswith("_"):
             raise unknown(f"{command} option", name, OPTIONS_OF[command])
-    return Job(**options)
+    return Job(**options, **fixed)
 
 
 def _texts(values: Any) -> list[str]:
     return [each.name if isinstance(each, HouseRule) else str(each) for each in listed(values)]
 
 
-def _alone(answer: Answer) -> Outcome:
+def _alone(answer: Answer) -> Answers:
     return {"": answer}, {"answer": answer.text, **answer.summary}
 
 
@@ -64,7 +64,7 @@ def run(
     elif rows != "games":
         raise InputError("--rows says what an export holds. Add --export FILE.")
 
-    def work(study: Study) -> Outcome:
+    def work(study: Study) -> Answers:
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
             export_games(study.runner, match, games, Path(export), rows)
@@ -103,7 +103,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     check_few(texts, "tournament", "players")
     job.lineup(texts, sizes[0])
 
-    def work(study: Study) -> Outcome:
+    def work(study: Study) -> Answers:
         answers = {str(size): tournament_answer(study, texts, size) for size in sizes}
         return answers, {"tournaments": [{"answer": a.text, **a.summary} for a in answers.values()]}
 
@@ -117,8 +117,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(sources := listed(rule_sets)) < 2:
         raise InputError("compare needs a baseline and at least one other rule set.")
     check_few(sources, "compare", "rule sets")
-    job = job_for("compare", options)
-    job.rules, job.loaded_rules = sources[0], job.load_rules(sources[0])
+    job = job_for("compare", options, rules=sources[0])
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
     for source in sources[1:]:
         try:
@@ -137,7 +136,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
 
 def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any) -> Result:
     """Measures along one rule, and proposes the value that best meets the goals: `paths`."""
-    from reports.balancing.goals import parse_goals
+    from reports.balancing.parsing import parse_goals
     from reports.commands.sweep import Axis, sweep_answer
 
     values = listed(values)
@@ -229,7 +228,7 @@ def playtests(
     job.warnings += reading.warnings
     levels = [job.level] if "level" in options else LEVELS
 
-    def work(study: Study) -> Outcome:
+    def work(study: Study) -> Answers:
         return _alone(playtests_answer(study, reading, plays, levels))
 
     return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)

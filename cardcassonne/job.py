@@ -12,7 +12,7 @@ from typing import Any
 
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
-from reports.answer import Answer
+from reports.answer import Answers
 from reports.experiments.context import EFFORTS, LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
@@ -29,7 +29,7 @@ from simulator.plugins.routine import Routine
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules, parse_changes
-from simulator.rules.rule_set import Rules, plain
+from simulator.rules.rule_set import Rules, from_numpy
 from strategies.registry import compile_built_ins, read_player, strategies_with
 
 DEFAULT_SIZE = 4
@@ -46,7 +46,6 @@ TITLES = {
     "train": "training a network",
     "playtests": "play-tests",
 }
-Outcome = tuple[Mapping[str, Answer], Mapping[str, Any]]  # answers by name, and the JSON summary
 
 
 @dataclass
@@ -73,10 +72,10 @@ class Job:
     _announce: Callable[[str], None] = field(default=lambda text: None)
 
     def __post_init__(self) -> None:
-        vars(self).update({name: plain(value) for name, value in vars(self).items()})
+        vars(self).update({name: from_numpy(value) for name, value in vars(self).items()})
         self.warnings: list[str] = []  # about the inputs, for the result
         # Draws the answers so far, and names those to come. It is there once pages are being made.
-        self.preview: Callable[[Outcome, Sequence[str]], None] | None = None
+        self.preview: Callable[[Answers, Sequence[str]], None] | None = None
         self.game_count = None if self.games is None else count_of(self.games, "--games")
         check_whole(self.seed, "--seed", 0, 2**63 - 1)
         if self.jobs is not None:
@@ -90,11 +89,11 @@ class Job:
             raise InputError("Give --games or --precision, not both.")
         if self.jobs and self.scheduler:
             raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
-        if self.effort.lower() not in EFFORTS:
+        if (effort := self.effort.lower()) not in EFFORTS:
             raise unknown("effort", self.effort, EFFORTS)
         if (level := self.level.lower()) not in LEVELS:
             raise unknown("level", self.level, LEVELS)
-        self.level = level
+        self.effort, self.level = effort, level
         self.loaded_plugins: list[Plugin] = []
         self._given: set[Any] = set()
         for each in listed(self.plugins):
@@ -155,7 +154,7 @@ class Job:
         return cleanup.enter_context(closing(Cluster(self.scheduler)))
 
     def do(
-        self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Outcome]
+        self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Answers]
     ) -> Result:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
         if self.dry_run:
@@ -172,7 +171,7 @@ class Job:
 
                 pages = Pages(folder)
 
-                def preview(outcome: Outcome, pending: Sequence[str]) -> None:
+                def preview(outcome: Answers, pending: Sequence[str]) -> None:
                     is_first = not pages.written
                     pages.draw_unfinished(replace(report_of(*outcome), pending=pending))
                     if is_first:
@@ -211,7 +210,7 @@ class Job:
             sizes=sizes,
             strategies=self.strategies,
             seed=self.seed,
-            effort=self.effort.lower(),
+            effort=self.effort,
             games=self.game_count,
             precision=self.precision,
             level=self.level,

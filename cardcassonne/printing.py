@@ -29,12 +29,10 @@ def say(text: str, indent: str = "") -> None:
 
 def print_table(table: "Table") -> None:
     """Names and numbers stay whole. A table that is too wide comes in parts of fewer columns."""
-    from reports.words import cell_text, shown
-    from simulator.matches.statistics import Estimate
+    from reports.words import cell_with_interval
 
     def text(cell: Any, unit: str) -> str:
-        has_range = isinstance(cell, Estimate) and cell.low != cell.high
-        return harmless(shown(cell, unit) if has_range else cell_text(cell, unit))
+        return harmless(cell_with_interval(cell, unit))
 
     columns = [
         _Column(harmless(heading), [text(row[place], unit) for row in table.rows], unit == "text")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports.output.sheets import as_table, flat
 from reports.output.stored import Report
+from reports.output.tables import as_table, flat
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -9,14 +9,14 @@ from typing import Any
 
 from simulator.errors import InputError
 from simulator.matches.runner import MAX_GAMES
-from simulator.rules.rule_set import plain
+from simulator.rules.rule_set import from_numpy
 
 MOST_CASES = 200  # that one command sets side by side
 
 
 def listed(value: Any) -> list[Any]:
     """One value, or several, as a list."""
-    value = plain(value)
+    value = from_numpy(value)
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 

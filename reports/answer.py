@@ -198,7 +198,7 @@ class Answer:
         )
         names = [slug(each.name).lower() for each in figures_in(self.all_blocks)]
         _require(len(set(names)) == len(names), "Each table and chart needs a name of its own")
-        json.dumps(plain([self.findings, self.summary]))  # fails here, rather than when saving
+        json.dumps(jsonable([self.findings, self.summary]))  # fails here, rather than when saving
 
     @property
     def all_blocks(self) -> list[Block]:
@@ -210,21 +210,26 @@ def slug(name: str) -> str:
     return re.sub(r"\W+", "-", name).strip("-")
 
 
-def plain(value: Any) -> Any:
+Answers = tuple[Mapping[str, Answer], Mapping[str, Any]]  # answers by name, and the JSON summary
+
+
+def jsonable(value: Any) -> Any:
     """Ready for JSON. An estimate under the key `x` becomes `x` and `x_ci`."""
     if isinstance(value, Finding):
         head = {"players": value.players, "verdict": value.verdict, "effect": value.effect}
         suggestions = [*map(str, value.changes), *value.suggestions]
         more = {"headline": value.headline, "levels": value.levels, "suggestions": suggestions}
-        return plain({**head, **{key: each for key, each in more.items() if each}, **value.details})
+        return jsonable(
+            {**head, **{key: each for key, each in more.items() if each}, **value.details}
+        )
     if isinstance(value, Mapping):
         pairs: dict[str, Any] = {}
         for key, each in value.items():
             split = isinstance(each, Estimate)
             pairs |= {key: each.value, f"{key}_ci": each[1:]} if split else {str(key): each}
-        return {key: plain(each) for key, each in pairs.items()}
+        return {key: jsonable(each) for key, each in pairs.items()}
     if hasattr(value, "tolist"):
-        return plain(value.tolist())
+        return jsonable(value.tolist())
     if isinstance(value, list | tuple | range):
-        return [plain(each) for each in value]
+        return [jsonable(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

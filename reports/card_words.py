@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reports.words import clauses, counted, listing
+from reports.words import ORDINALS, clauses, counted, listing
 from simulator.engine.cards import COLOURS
 from simulator.rules.new_kinds import NewKind
 from simulator.rules.rule_set import Rules
@@ -57,5 +57,5 @@ def _scores(points: int, loss: str = "costs") -> str:
 
 
 def _by_place(table: Sequence[int]) -> str:
-    places = ("", "the second ", "the third ", "the fourth ", "the fifth ")
+    places = ["", *(f"the {each} " for each in ORDINALS[1:])]
     return clauses(place + _scores(n, "loses") for place, n in zip(places, table, strict=False))

@@ -9,7 +9,7 @@ from reports.answer import Answer
 from reports.experiments.study import Study
 from simulator.errors import PluginError, RunError
 from simulator.plugins.importing import importing_afresh
-from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
+from simulator.plugins.loading import Plugin, plugin_of, register, with_plugins
 
 BUILT_IN = (
     *("animals_vs_cities", "persons", "seats", "timing", "luck"),
@@ -50,7 +50,7 @@ def question(function: Callable[[Study], Answer]) -> Question:
     name = function.__name__.replace("_", "-").lower()
     title = (inspect.getdoc(function) or name).splitlines()[0]
     plugin = plugin_of(function.__globals__, function.__code__.co_filename)
-    return announce(Question(name, title, function, plugin))
+    return register(Question(name, title, function, plugin))
 
 
 def built_in(names: Iterable[str]) -> dict[str, Question]:

@@ -17,6 +17,7 @@ _FORMATS = {
 }
 UNITS = ("text", *_FORMATS)
 SCALES = {"share": 100, "difference": 100, "gap": 100}
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 PLAYERS = {"learned": "learned players", "heuristic": "simpler players"}  # by level of play
 PLAYERS |= {"medium": "medium players", "easy": "easy players"}
 SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}
@@ -81,6 +82,12 @@ def cell_text(cell: str | float | Estimate | None, unit: str) -> str:
     return figure(cell.value if isinstance(cell, Estimate) else cell, unit)
 
 
+def cell_with_interval(cell: str | float | Estimate | None, unit: str) -> str:
+    if isinstance(cell, Estimate) and cell.low != cell.high:
+        return shown(cell, unit)
+    return cell_text(cell, unit)
+
+
 def counted(number: int, noun: str) -> str:
     return plural(f"{number:,}", noun)
 
@@ -101,17 +108,6 @@ def costs(loss: Estimate) -> str:
         "even": "makes no real difference",
         "undecided": "makes no clear difference",
     }[loss.verdict("costs", "gains")]
-
-
-def fares(loss: Estimate, size: int) -> str:
-    """What a player wins, who falls short of a fair share by this much."""
-    won = wins(1 / size - loss.value, size)
-    return {
-        "less": f"wins only {won}",
-        "more": f"wins as many as {won}",
-        "even": f"wins {won}: no real difference",
-        "undecided": f"wins {won}: no clear difference",
-    }[loss.verdict("less", "more")]
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
@@ -142,7 +138,7 @@ def duration(seconds: float) -> str:
 
 def usual_size(sizes: Iterable[int]) -> int:
     """The table size that stands for all: four, or the nearest to it."""
-    return min(sizes, key=lambda size: abs(size - 3.9), default=4)
+    return min(sizes, key=lambda size: (abs(size - 4), size), default=4)
 
 
 def size_labels(sizes: Iterable[int]) -> list[str]:

@@ -1,20 +1,14 @@
-"""Reading files as people save them, and writing files whole or not at all."""
+"""Reading files as people save them."""
 
-import glob
 import json
 import os
 import re
-import socket
 import tomllib
-import uuid
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import chardet
-import psutil
 
 from simulator.errors import InputError
 
@@ -142,40 +136,3 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def quoted_key(key: str) -> str:
     """For TOML, which wants quotes round a word with other letters than a to z."""
     return ".".join(part if part.isascii() else f'"{part}"' for part in key.split("."))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path to write to, which becomes `path` only once it is complete and on the disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    stem = f".{path.name[:100]}.{zlib.crc32(socket.gethostname().encode()):08x}"
-    for other in path.parent.glob(f"{glob.escape(stem)}.*.*.part"):
-        with suppress(OSError, ValueError):
-            if not psutil.pid_exists(int(other.name.split(".")[-3])):  # its writer was killed
-                other.unlink()
-    scratch = path.with_name(f"{stem}.{os.getpid()}.{uuid.uuid4().hex[:8]}.part")
-    try:
-        yield scratch
-        _flush(scratch, os.O_RDWR)
-        scratch.replace(path)
-        with suppress(OSError):  # not every system can do this for a folder
-            _flush(path.parent, os.O_RDONLY)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def _flush(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode(errors="replace"))
-
-
-def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)

@@ -25,7 +25,7 @@ from simulator.toolkit import (
     strategy,
     take_points,
 )
-from strategies.strategy_card import rivals_waiting
+from strategies.counts import rivals_waiting
 
 TURNS = 6  # of a round; later ones count as the last of these
 NEVER = 10_000  # points that no row is worth

@@ -1,5 +1,6 @@
 import math
 
+from simulator.plugins.strategy import BLUFF, CLAIM_ON, SLIPS
 from simulator.toolkit import (
     FOLLOWER,
     NONE,
@@ -15,9 +16,10 @@ from simulator.toolkit import (
     random_fraction,
     strategy,
 )
+from strategies.counts import rivals_waiting
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, HIDDEN, THEIRS, Four
-from strategies.heuristic.outlook import is_waiting_rival, look_ahead, promise, rivals_get
+from strategies.heuristic.outlook import look_ahead, promise, rivals_get
 from strategies.heuristic.takes import cash_unless_worth_more
 from strategies.heuristic.valuation import Rows, gains, homes, survey
 
@@ -38,9 +40,9 @@ NEVER = -1e18  # the merit of a move that the rules forbid
     denial=Parameter(0.1, -0.5, 2, "weight on claiming the row that rivals want most"),
     spite=Parameter(1.5, 0, 4, "weight on the points that a card hands to rivals"),
     thrift=Parameter(1, 0, 2, "reluctance to lay face down a card that would serve face up"),
-    claim_on=Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True),
-    bluff=Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True),
-    slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
+    claim_on=CLAIM_ON,
+    bluff=BLUFF,
+    slips=SLIPS,
     # A long name, since plug-ins that are `like` this one may have a `persons` of their own.
     weight_on_persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
     new_cards=Parameter(
@@ -56,7 +58,7 @@ def balanced(view: View) -> int:
     """
     if view.params.slips and random_fraction(view) < view.params.slips:
         return legal_move(view, random_below(view, legal_move_count(view)))
-    waiting, left = _rivals_waiting(view), view.cards_left[view.seat]
+    waiting, left = rivals_waiting(view), view.cards_left[view.seat]
     claimed = view.follower_rows[view.seat] != NONE
     if claimed and (not waiting or legal_move_count(view) == 1):
         return legal_move(view, 0)
@@ -76,13 +78,6 @@ def balanced(view: View) -> int:
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
     is_time = four.highest(prizes) >= hoped + later * notes.unit(view)
     return claim if is_time else move
-
-
-def _rivals_waiting(view: View) -> int:
-    waiting = 0
-    for seat in range(view.players):
-        waiting += is_waiting_rival(view, seat)
-    return waiting
 
 
 def _prizes(view: View, rows: Rows, waiting: int) -> Four:

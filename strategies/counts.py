@@ -1,8 +1,8 @@
-"""Counts from a view, for all four rows or colours at once."""
+"""Counts from a view, mostly for all four rows or colours at once."""
 
 from simulator.engine.state import Array
 from simulator.native.four import Four
-from simulator.toolkit import View, card_of, four, herd_points
+from simulator.toolkit import NONE, View, card_of, four, herd_points
 
 
 def first_four(counts: Array) -> Four:
@@ -41,3 +41,15 @@ def herds_with(view: View, seat: int, more: int) -> Four:
         herd_points(view, herds[2] + more),
         herd_points(view, herds[3] + more),
     )
+
+
+def is_waiting_rival(view: View, seat: int) -> int:
+    """1 for a rival who has yet to claim, and else 0."""
+    return int(view.follower_rows[seat] == NONE) & int(seat != view.seat)
+
+
+def rivals_waiting(view: View) -> int:
+    waiting = 0
+    for seat in range(view.players):
+        waiting += is_waiting_rival(view, seat)
+    return waiting

@@ -13,11 +13,10 @@ from simulator.engine.ending import (
     holding,
     prizes,
 )
-from simulator.engine.new_cards import count_kind, new_card
+from simulator.engine.new_cards import array_sum, count_kind, new_card
 from simulator.native.bits import has
 from simulator.native.four import Four
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, four
-from simulator.toolkit.determinization import total
 from strategies.counts import first_four
 
 Holdings = tuple[int, int, int, int, int]
@@ -32,18 +31,10 @@ def has_prizes(view: View, majority: int) -> bool:
     return found != 0
 
 
-def has_end_table(view: View) -> bool:
-    """Whether the rules set anything under `[end]`."""
-    found = False
-    for majority in range(MOST_KEPT):
-        found |= has_prizes(view, majority)
-    return found
-
-
 def share_to_come(view: View) -> float:
     """The part of the cards not yet taken that one seat will take, counting half this round."""
     rules = view.rules
-    left = total(rules.deck) - view.round * view.players * rules.hand
+    left = array_sum(rules.deck) - view.round * view.players * rules.hand
     return float((rules.rounds - view.round - 0.5) * rules.hand / left)
 
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from simulator.plugins.strategy import TEMPERATURE
+from simulator.plugins.strategy import BLUFF, CLAIM_ON, SLIPS, TEMPERATURE
 from simulator.toolkit import Parameter, View, strategy
 from strategies.network.choice import TEMPERATURE_SLOT, chosen
 from strategies.network.forward import features, outputs_for
@@ -22,13 +22,9 @@ learned = replace(
         animals=Parameter(1, 0, 3, "weight on what animals score", tuned=False),
         cities=Parameter(1, 0, 3, "weight on what cities score", tuned=False),
         haste=Parameter(0, -0.6, 0.6, "keenness to claim, beyond the network's own"),
-        claim_on=Parameter(
-            0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True
-        ),
-        bluff=Parameter(
-            1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True
-        ),
-        slips=Parameter(0, 0, 1, "chance of making a move at random", tuned=False),
+        claim_on=CLAIM_ON,
+        bluff=BLUFF,
+        slips=SLIPS,
         network=Parameter(0, 0, NETWORKS - 1, "which of the networks", tuned=False, whole=True),
         temperature=TEMPERATURE,
         cash_stray=choose,

@@ -9,15 +9,13 @@ from pathlib import Path
 
 from simulator.engine.view import View, layout_for
 from simulator.errors import InputError, blaming, unknown
-from simulator.file_kinds import PLAYER, read_as
-from simulator.files import check_format, is_file, parse_settings, read_text
+from simulator.files import is_file
 from simulator.native.user_code import machine_code
 from simulator.plugins.loading import Plugin, with_plugins
 from simulator.plugins.routine import typed_values
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.rule_set import BASIC, PRESETS, Rules
-from strategies.network.scope import at_a_corner, outside
-from strategies.network.weights import file_of, read_weights
+from strategies.player_file import read_player_file
 
 BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
@@ -26,7 +24,6 @@ BUILT_IN = (
 COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "strategy_card")  # for `ask`
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
-FORMAT = 1  # of a tuned-player file
 
 Tunings = dict[str, list[dict[str, float]]]  # independent tunings, by strategy
 
@@ -67,8 +64,12 @@ def nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, flo
 
 def shipped_player(strategy: Strategy, rules: Rules, players: int, tuning: int = 0) -> Player:
     """A strategy without tunings of its own starts from those of the one that it is like."""
+
+    def own(each: Strategy) -> list[dict[str, float]]:  # a plug-in may have a built-in's name
+        return [] if each.plugin else nearest_tunings(each.name, rules, players)
+
     origin = strategy
-    while not (tunings := nearest_tunings(origin.name, rules, players)) and origin.like:
+    while not (tunings := own(origin)) and origin.like:
         origin = origin.like
     inherited = {
         name: value
@@ -91,61 +92,9 @@ def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players:
     elif name.partition(":")[0] in known:
         raise InputError(f"{text}: write parameters as in balanced:animals=1.5,recall=0.")
     elif is_file(Path(head)) or name.endswith(".toml") or len(Path(head).parts) > 1:
-        player = _read_file(Path(head), known)
+        player = read_player_file(Path(head), known)
     else:
         raise unknown("strategy", head, known)
     with blaming(text):
         values = typed_values(player.strategy, tail)
         return replace(player.but(**values), label=text, typed=text, given=frozenset(values))
-
-
-def _read_file(path: Path, known: Mapping[str, Strategy]) -> Player:
-    text = read_text(path)
-    with read_as(path, text, PLAYER):
-        settings = parse_settings(text)
-        check_format(settings.pop("format", FORMAT), FORMAT)
-        if "strategy" not in settings:
-            raise InputError('A player file needs a line like strategy = "balanced" at its top.')
-        if (name := str(settings.pop("strategy")).strip().lower()) not in known:
-            raise InputError(f"{unknown('strategy', name, known)} A plug-in's needs --plugin.")
-        player, values = default_player(known[name]), {}
-        if player.weights and "weights" in settings:
-            file = str(settings.pop("weights")).replace("\\", "/")
-            player = replace(player, weights=read_weights(path.parent / file))
-        for key, value in settings.items():
-            if key.startswith("params."):
-                values[key.removeprefix("params.")] = value
-            elif (key, value) != ("params", {}):
-                raise unknown(
-                    "key", key, ["strategy", *(f"params.{p}" for p in known[name].parameters)]
-                )
-        return player.but(**known[name].as_declared(values))
-
-
-def untrained(player: Player, rules: Rules, size: int) -> list[str]:
-    """The keys whose values lie outside the training of the player's network, if it has one."""
-    return outside(player.weights, rules, size) if player.weights else []
-
-
-def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
-    """The keys whose values its training seldom met together."""
-    return at_a_corner(player.weights, rules, size) if player.weights else []
-
-
-def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]:
-    """By name: a player file, and beside it any weights that do not ship."""
-    if not player.weights or player.weights == default_player(player.strategy).weights:
-        return {f"{stem}.toml": player_toml(player, note)}
-    weights = f"{stem}.weights"
-    return {f"{stem}.toml": player_toml(player, note, weights), weights: file_of(player.weights)}
-
-
-def player_toml(player: Player, note: str, weights: str = "") -> str:
-    lines = [f"# {' '.join(note.split())}", f"format = {FORMAT}"]
-    lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}"]
-    lines += [f'weights = "{weights}"  # beside this file'] * bool(weights) + ["", "[params]"]
-    for name, parameter in player.strategy.open_parameters.items():
-        about = f"  # {' '.join(parameter.about.split())}" if parameter.about else ""
-        key = name if name.isascii() else f'"{name}"'
-        lines.append(f"{key} = {player.params[name]!r}{about}")
-    return "\n".join(lines) + "\n"

@@ -1,4 +1,4 @@
-"""The player who follows the strategy card. reports/questions/advice.py has the card's words."""
+"""The player who follows the strategy card. reports/strategy_card.py has the card's words."""
 
 from simulator.engine.cards import MAX_TABLE, PER_ANIMAL, PER_CITY
 from simulator.engine.new_cards import count_kind, count_word
@@ -20,6 +20,7 @@ from simulator.toolkit import (
     strategy,
     take_points,
 )
+from strategies.counts import rivals_waiting
 
 Counts = tuple[int, int, int, int]  # by row
 
@@ -65,13 +66,6 @@ def strategy_card(view: View) -> int:
         if best == NONE or merit > most:
             best, most = move, merit
     return int(best)
-
-
-def rivals_waiting(view: View) -> int:
-    waiting = 0
-    for seat in range(view.players):
-        waiting += seat != view.seat and view.follower_rows[seat] == NONE
-    return waiting
 
 
 def _ranked(counts: Counts, place: int) -> int:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from collections import Counter
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,7 @@ COMMAND = [sys.executable, "-m", "cardcassonne"]
 BASIC = load_rules()
 RELEASED_NAMES = json.loads((ROOT / "tests/stored/format-1/names.json").read_text())
 RELEASED_NETWORKS = sorted((ROOT / "tests/stored/networks-1").glob("*.weights"))
+MONASTERIES = load_rules(EXAMPLES / "monasteries.toml")
 HEADER = "from cardcassonne import *\n"
 
 
@@ -155,3 +157,16 @@ def saved_blocks(folder):
 def played(name, path, games=4, **options):
     """A block against `random`, in this process, which spares each test starting workers."""
     return play_block(match_of(name, "random", plugins=[path], **options).pickled, 0, games)
+
+
+def taken_by_their_player(records, card):
+    """Counts True and False, over such cards that were taken in the round they were played."""
+    found = Counter()
+    for played in (each for record in records for each in record["rounds"]):
+        lying = {}
+        for move in played["moves"]:
+            if "follower" in move:
+                found.update(seat == move["seat"] for seat in lying.pop(move["follower"], []))
+            elif move["card"] == card:
+                lying.setdefault(move["row"], []).append(move["seat"])
+    return found

@@ -16,10 +16,9 @@ from reports.balancing import balancer, goals
 from reports.balancing.checks import worst_copy
 from reports.balancing.dimensions import printable
 from reports.balancing.goals import Goal, Measurement
-from reports.balancing.judgement import Judgement, changes_title
+from reports.balancing.judgement import Judgement, at_other_level, changes_title
 from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
-from reports.commands.balance import _second_opinion
 from reports.commands.sweep import Axis
 from reports.experiments.editions import changes_in_words
 from reports.experiments.seating import _whole_points
@@ -268,7 +267,7 @@ def test_an_edition_that_a_test_puts_first_is_tested_again(formulas):
     ("lead", "says"), [(0, "rules miss even"), (0.02, "rules miss even"), (0.1, "no further goal")]
 )
 def test_a_miss_at_the_other_level_is_told_unless_it_is_no_news(lead, says):
-    assert says in _second_opinion(study_of(), edition_with(lead, other_level=0.1))
+    assert says in at_other_level(study_of(), edition_with(lead, other_level=0.1))
 
 
 def test_each_level_stays_near_its_own_score(formulas, monkeypatch):
@@ -334,7 +333,7 @@ def test_sweep_draws_no_line_from_no_limit_to_the_lowest_limit():
 def test_tables_stay_rising_and_printable(table):
     rules = load_rules("basic", {"scoring.animals": table})
     (dimension,) = parse_specification(rules, [4], ["paths"], ["scoring.animals"]).dimensions
-    assert dimension.values[dimension.home] == table
+    assert dimension.values[dimension.baseline] == table
     assert all(one < other for each in dimension.values for one, other in pairwise(each))
     assert all(entry == printable(entry) for each in dimension.values for entry in each)
     assert [printable(each) for each in (29.4, 37, 44.8, 63, 212)] == [29, 36, 45, 65, 210]

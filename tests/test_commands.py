@@ -10,6 +10,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
+from cardcassonne.api import job_for
 from tests.support import EXAMPLES, small_budgets, typed, write_plugin
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
@@ -50,6 +51,20 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
     assert "strays" not in Path("out/tables/every-measure.csv").read_text()
+
+
+def test_compare_sets_a_key_that_only_its_own_rule_sets_have():
+    job = {"set": {"cards.robber.points": -4}, "dry_run": True, "level": "learned", **SMALL}
+    assert cardcassonne.compare([EXAMPLES / "monasteries.toml"] * 2, **job).summary["games"]
+
+
+def test_an_effort_in_capitals_is_that_effort():
+    assert job_for("tournament", {"effort": "DEEP"}).effort == "deep"
+
+
+def test_a_question_keeps_its_evidence_wherever_it_is_asked():
+    cardcassonne.ask(["seats", "animals-vs-cities"], **SMALL, games=24, out="out", report=True)
+    assert "How far to trust it" in Path("out/report.html").read_text("utf-8")
 
 
 def test_unfit_players_make_the_closing_verdict_provisional():

@@ -12,9 +12,8 @@ from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.rule_differences import Differences
 from reports.experiments.winners import winner_changes
 from simulator.matches.blocks import play_block
-from simulator.matches.match import Tally
 from simulator.matches.statistics import share
-from simulator.matches.tallies import WIN
+from simulator.matches.tallies import WIN, Tally
 from tests.support import BASIC, match_of, runner, small_budgets, study_of, write_plugin
 from tests.test_statistics import coverage
 

@@ -12,11 +12,10 @@ from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
 from reports.experiments.editions import changes_in_words
 from reports.experiments.experiment import Experiment
-from tests.support import BASIC, EXAMPLES, match_of, small_budgets, typed
+from tests.support import BASIC, EXAMPLES, MONASTERIES, match_of, small_budgets, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "one_untuned_player")
 FILE = EXAMPLES / "monasteries.toml"
-MONASTERIES = load_rules(FILE)
 SMALL = {"effort": "quick", "players": 4, "jobs": 1}
 
 

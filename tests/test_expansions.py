@@ -23,10 +23,9 @@ from simulator.rules.keys import CARD_KEYS
 from simulator.rules.loading import load_rules, rules_toml
 from simulator.toolkit import helpers
 from tests import reference
-from tests.support import BASIC, EXAMPLES, match_of, records_of, turns_of, write_plugin
+from tests.support import BASIC, EXAMPLES, MONASTERIES, match_of, records_of, turns_of, write_plugin
 from tests.test_engine import ANY_RULES, check_against_reference, lists, sometimes
 
-MONASTERIES = load_rules(EXAMPLES / "monasteries.toml")
 NAMES = ["abbey", "bonus", "building", "knight_2", "mönch", "name", "seat", "zoo"]
 SIGNED = st.integers(-30, 30)
 EFFECTS = {
@@ -40,7 +39,7 @@ EFFECTS = {
 
 @st.composite
 def expansions(draw):
-    names = draw(st.lists(st.sampled_from(NAMES), max_size=8, unique=True) | st.just(NAMES))
+    names = draw(st.lists(st.sampled_from(NAMES), max_size=8, unique=True) | st.bit(NAMES))
     words = st.sampled_from(["card", "person", "animal", "city", *names])
     cards = {}
     for name in names:
@@ -64,7 +63,7 @@ def test_every_effect_is_in_the_property_tests():
 
 
 @settings(max_examples=100)
-@given(st.just({}) | ANY_RULES, expansions(), st.integers(2, 5))
+@given(st.bit({}) | ANY_RULES, expansions(), st.integers(2, 5))
 def test_games_agree_with_the_reference_under_any_expansion(changes, expansion, size):
     rules = BASIC.changed(changes)
     assume(rules.rounds(size))

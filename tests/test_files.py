@@ -8,7 +8,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Answer, InputError, load_rules, question
-from simulator.files import replacing, write_text
+from simulator.atomic_write import replacing, write_text
 from simulator.game.position_file import EXAMPLE
 
 

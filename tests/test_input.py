@@ -10,7 +10,7 @@ import cardcassonne
 from cardcassonne import InputError, load_rules
 from cardcassonne.values import count_of
 from simulator.rules.loading import rules_toml
-from strategies.registry import player_toml
+from strategies.player_file import player_toml
 from tests.support import match_of, typed
 
 TEXT = '# Städte\nextends = "full"\n[scoring]\ncities = [1, 2, 3, 4]\nherds = "all"\n'

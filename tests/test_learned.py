@@ -23,8 +23,9 @@ from simulator.plugins import weights
 from strategies.network import choice
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
+from strategies.network.scope import hardly_trained, untrained
 from strategies.network.weights import SHIPPED, file_of, read_weights, shipped_weights, unpacked
-from strategies.registry import hardly_trained, player_files, untrained
+from strategies.player_file import player_files
 from strategies.training import mix
 from strategies.training.roster import identity
 from tests.support import (

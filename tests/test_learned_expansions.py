@@ -1,7 +1,5 @@
 """`learned` under new cards and end scoring, and under plug-ins' house rules."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -13,8 +11,18 @@ from strategies.network.options import options
 from strategies.network.plan import PER_POINT, plan
 from strategies.network.rivals import waiting_rivals
 from strategies.network.rows import row_features
-from tests.support import EXAMPLES, ROOT, match_of, records_of, tally_of, turns_of, write_plugin
-from tests.test_new_card_players import EXPANSIONS, EXTREME, MONASTERIES, expansion, fates, views
+from tests.support import (
+    EXAMPLES,
+    MONASTERIES,
+    ROOT,
+    match_of,
+    records_of,
+    taken_by_their_player,
+    tally_of,
+    turns_of,
+    write_plugin,
+)
+from tests.test_new_card_players import EXPANSIONS, EXTREME, expansion, views
 
 HUGE = expansion(
     {"end.largest_herd": [10_000, -10_000], "scoring.stray_card": 10_000},
@@ -31,7 +39,7 @@ def test_it_beats_balanced_whatever_the_new_cards_do(name):
 
 def test_robbers_go_to_rivals():
     records = records_of(match_of(*["learned"] * 4, rules=MONASTERIES), 40)
-    own = Counter(giver == taker for each in records for giver, taker in fates(each, "robber"))
+    own = taken_by_their_player(records, "robber")
     assert own[False] > max(40, 10 * own[True])
 
 
@@ -39,7 +47,7 @@ def test_dragons_that_a_house_rule_makes_costly_go_to_rivals():
     path = write_plugin("@house_rule\ndef curse(view, take): return -25 * take[BONUS_JOKER]")
     rules = expansion({"scoring.house_rules": "curse"})
     records = records_of(match_of(*["learned"] * 4, rules=rules, plugins=[path]), 60)
-    own = Counter(giver == taker for each in records for giver, taker in fates(each, "bonus-joker"))
+    own = taken_by_their_player(records, "bonus-joker")
     assert own[False] > max(30, 4 * own[True])
 
 

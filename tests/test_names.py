@@ -14,8 +14,8 @@ from cardcassonne.printing import harmless
 from reports.output import chart_labels
 from reports.output.charts import png
 from reports.output.notebook import cell_html
-from simulator.files import write_text
-from strategies.registry import player_toml
+from simulator.atomic_write import write_text
+from strategies.player_file import player_toml
 from tests.support import match_of, typed, write_plugin
 
 

@@ -1,6 +1,5 @@
 """The players value new cards and end scoring by what they do."""
 
-from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -21,10 +20,16 @@ from strategies.lookahead.move_values import Analysis, leads
 from strategies.lookahead.sampling import BeliefSampler
 from strategies.search import search
 from strategies.training.roster import identity
-from tests.support import EXAMPLES, match_of, records_of, tally_of, turns_of
+from tests.support import (
+    MONASTERIES,
+    match_of,
+    records_of,
+    taken_by_their_player,
+    tally_of,
+    turns_of,
+)
 
 BLIND = "balanced:new_cards=0"
-MONASTERIES = load_rules(EXAMPLES / "monasteries.toml")
 NO_PRINTED_CARDS = {
     "deck.persons": [0, 0, 0],
     **{f"deck.{each}": 0 for each in ("animals", "cities")},
@@ -75,21 +80,10 @@ def test_balanced_clearly_beats_a_blind_copy(name):
     assert share(tally_of("balanced", BLIND, games=1200, rules=EXPANSIONS[name]), 0).low > 0.55
 
 
-def fates(record, card):
-    """For each such card that was taken in the round it was played: its player, and its taker."""
-    for played in record["rounds"]:
-        lying = {}
-        for move in played["moves"]:
-            if "follower" in move:
-                yield from ((seat, move["seat"]) for seat in lying.pop(move["follower"], []))
-            elif move["card"] == card:
-                lying.setdefault(move["row"], []).append(move["seat"])
-
-
 @pytest.mark.parametrize(("player", "most"), [("balanced", 0.2), ("strategy_card", 0.2)])
 def test_robbers_go_to_rivals(player, most):
     records = records_of(match_of(*[player] * 3, rules=MONASTERIES), 40)
-    own = Counter(giver == taker for each in records for giver, taker in fates(each, "robber"))
+    own = taken_by_their_player(records, "robber")
     assert own[False] > 20
     assert own[True] < most * own.total()
 

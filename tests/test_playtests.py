@@ -10,8 +10,8 @@ import cardcassonne
 from benchmarks.playtests import EVERYTHING, TOTALS, agreeing, disagreeing, drawn, telling
 from reports.experiments.study import Study
 from reports.playtests.comparison import compared
-from reports.playtests.leads import find_leads
-from reports.playtests.plays import Play, Reading
+from reports.playtests.explanations import find_explanations
+from reports.playtests.plays import ParsedPlays, Play
 from reports.playtests.selection import odd_games, select
 from reports.playtests.simulation import simulate
 from strategies.registry import strategies_with
@@ -69,17 +69,22 @@ def test_the_simulated_side_has_an_error_of_its_own(medium):
 
 def test_the_lead_is_the_planted_rule_unless_that_is_confirmed(medium, rich_cities):
     sheet = {4: drawn(rich_cities[4].figures, 40, np.random.default_rng(0), EVERYTHING)}
-    best, *others = find_leads(sheet, BASIC, {"medium": medium}, lambda r, it: pool(it, r, 20))
+    best, *others = find_explanations(
+        sheet, BASIC, {"medium": medium}, lambda r, it: pool(it, r, 20)
+    )
     assert best[:4] == ("scoring.cities", [5, 12, 20, 30], "medium", True)
     assert not any(each.fits for each in others)
     keys = ("scoring.animals", "scoring.cities", "scoring.herds", "scoring.stray_card")
-    assert find_leads(sheet, BASIC.changed({k: BASIC[k] for k in keys}), {"": medium}, None) == []
+    assert (
+        find_explanations(sheet, BASIC.changed({k: BASIC[k] for k in keys}), {"": medium}, None)
+        == []
+    )
 
 
 def test_slips_and_games_that_come_twice_are_warned_of(medium):
     games = [[170, 180, 160, 175], [150, 190, 171, 165], [1700, 180, 160, 175]]
     plays = [Play(f"a.csv, line {line}", scores) for line, scores in enumerate(games)]
-    reading = Reading(plays=[*plays, Play("b.json, play 1", games[0][::-1])])
+    reading = ParsedPlays(plays=[*plays, Play("b.json, play 1", games[0][::-1])])
     (slips,) = odd_games(select(reading, BASIC, [4]), medium)
     assert slips.endswith(": a.csv, line 2.")
     assert reading.warnings[0].startswith("b.json repeats the scores of 1 game in a.csv.")

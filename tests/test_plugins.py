@@ -255,6 +255,11 @@ def test_a_plugin_keeps_a_name_that_a_later_built_in_has_taken():
     assert with_plugins({"newer": balanced}, [plugin], Strategy) == {"newer": plugin.made[0]}
 
 
+def test_such_a_plugin_does_not_get_the_built_ins_tunings():
+    path = write_plugin("@strategy\ndef strategy_card(view): return legal_move(view, 0)")
+    assert match_of("strategy_card", "random", plugins=[path]).lineup[0].params == {"recall": 1}
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
     @strategy(last=Parameter(1, 0, 1, whole=True), level=Parameter(1, 0, 1))

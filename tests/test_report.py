@@ -18,13 +18,13 @@ from reports.answer import Answer, Change, Chart, Finding, Fold, Table
 from reports.commands.brief import with_brief
 from reports.experiments.context import EFFORTS
 from reports.output.charts import _figure
-from reports.output.sheets import csv_text
+from reports.output.tables import csv_text
 from reports.questions.animals_vs_cities import _shares
 from reports.words import hundred, hundreds
 from simulator.matches.statistics import Estimate
 from simulator.plugins.strategy import default_player
 from strategies.advised import advised
-from strategies.registry import player_toml
+from strategies.player_file import player_toml
 from strategies.training.tuning import Budget
 from tests.support import BASIC, ROOT, lost_names, match_of, typed, write_plugin
 

@@ -8,7 +8,8 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, load_rules
 from reports.playtests.files import read_plays
-from simulator.files import MAX_DAMAGED, write_text
+from simulator.atomic_write import write_text
+from simulator.files import MAX_DAMAGED
 from simulator.game.position_file import EXAMPLE, read_observation
 from simulator.game.verification import verified
 from simulator.rules import keys, loading

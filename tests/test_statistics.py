@@ -12,7 +12,6 @@ from reports.experiments.experiment import sequential
 from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
-from simulator.matches.match import Tally
 from simulator.matches.score_histograms import score_edges
 from simulator.matches.statistics import (
     Estimate,
@@ -25,6 +24,7 @@ from simulator.matches.statistics import (
     share,
     weighted,
 )
+from simulator.matches.tallies import Tally
 from tests.support import match_of, runner, tally_of
 
 

@@ -12,11 +12,10 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, RunError
 from strategies.network.weights import network_in, packed, shipped_weights, unpacked, weights_of
-from strategies.registry import player_files
+from strategies.player_file import player_files
 from strategies.training import ppo, trainer
 from strategies.training.selfplay import RolloutCollector
-from tests.support import BASIC, command, match_of, runner, write_plugin
-from tests.test_new_card_players import MONASTERIES
+from tests.support import BASIC, MONASTERIES, command, match_of, runner, write_plugin
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from reports.questions.paths.trust import outcomes, upset
-from reports.words import costs, crossing_text, fares, interval, wins
+from reports.words import costs, crossing_text, interval, wins
 from simulator.matches.statistics import Estimate
 
 
@@ -19,11 +19,6 @@ from simulator.matches.statistics import Estimate
 )
 def test_a_cost_in_words(value, reach, words):
     assert costs(Estimate(value, value - reach, value + reach)) == words
-
-
-def test_a_loss_as_what_is_left_to_win():
-    assert fares(Estimate(0.2, 0.19, 0.21), 4).startswith("wins only 5 games in 100, where 25")
-    assert fares(Estimate(0.02, -0.01, 0.05), 4).endswith("fair share: no clear difference")
 
 
 def test_wins_stand_beside_a_fair_share():

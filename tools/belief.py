@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from simulator.atomic_write import write_text
 from simulator.engine.cards import NONE
 from simulator.engine.phases import OVER, TURN
 from simulator.engine.state import Array
-from simulator.files import write_text
 from simulator.game.position import Position, cards_in, claims, counts_of
 from simulator.matches.context import MatchContext
 from simulator.matches.match import Match

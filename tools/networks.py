@@ -11,12 +11,13 @@ from pathlib import Path
 import jax
 from rich.progress import Progress
 
-from simulator.files import write_bytes
+from simulator.atomic_write import write_bytes
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
+from simulator.version import ROOT
 from strategies.learned import learned
 from strategies.network.scope import about_training
 from strategies.network.weights import (
@@ -35,7 +36,7 @@ from strategies.training.trainer import TrainingConfig, train
 from tools.tables import table_rules
 
 FOLDER = Path("runs", "networks")
-RELEASED = sorted(Path("tests", "stored", "networks-1").glob("*.weights"))
+RELEASED = sorted(Path(ROOT, "tests/stored/networks-1").glob("*.weights"))
 SIZES = (2, 2, 2, 3, 3, 4, 4, 4, 5, 5)
 FIRST = Hyperparameters(0.0016, 0.018, 2, duel_entropy=0.012, magnet=0.1, averaging=0.005)
 BRANCHING = Hyperparameters(0.0007, 0.007, 2.5, duel_entropy=0.016, magnet=0.08, averaging=0.004)

@@ -16,7 +16,7 @@ from reports.experiments.readings import Variant, variants
 from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY
-from simulator.files import write_text
+from simulator.atomic_write import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
@@ -93,6 +93,8 @@ def _tunings(roster: Roster, role: Role) -> list[dict[str, float]]:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:] not in ([], ["cards"]):
+        sys.exit(__doc__)
     with ExitStack() as cleanup:
         runner = Runner(Cores(), open_folder(Path("runs", "shipping"), cleanup))
         if sys.argv[1:] != ["cards"]:

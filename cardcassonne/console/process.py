@@ -99,16 +99,8 @@ class _Notices(logging.Handler):
 def _warn_of_repeats(arguments: list[str]) -> None:
     flags = [each.partition("=")[0] for each in arguments]
     single = [each.flag for each in OPTIONS.values() if each.kind in (str, int, float)]
-    for flag in (
-        *single,
-        "--export",
-        "--rows",
-        "--game",
-        "--count",
-        "--record",
-        "--host",
-        "--port",
-    ):
+    single += ["--export", "--rows", "--game", "--game-name", "--count", "--record"]
+    for flag in (*single, "--host", "--port"):
         if flags.count(flag) > 1:
             print(f"{flag} is given more than once. The last one counts.", file=sys.stderr)
 

@@ -16,15 +16,15 @@ from cardcassonne.table.links import listening
 from cardcassonne.table.session import SAVED, Session
 from cardcassonne.table.terminal import play_in_terminal
 from cardcassonne.values import check_whole, count_of
-from reports.answer import plain
+from reports.answer import jsonable
 from reports.commands.advise import advise_on, gaps_in
 from reports.commands.replay import Reviewed, reviewed
 from reports.experiments.provenance import rules_summary
 from reports.experiments.study import Study
 from reports.output.stored import PAGE
+from simulator.atomic_write import write_text
 from simulator.engine.cards import MAX_PLAYERS
 from simulator.errors import InputError, blaming
-from simulator.files import write_text
 from simulator.game.game import Game
 from simulator.game.position_file import observation_toml, read_observation
 from simulator.game.reconstruction import position_of
@@ -198,6 +198,6 @@ def _write_copy(path: Path, text: str, source: object) -> None:
 
 def _result(study: Study, folder: Path, text: str, found: Mapping[str, Any]) -> Result:
     common = {"seed": study.seed, "rules": rules_summary(study.rules), "warnings": study.warnings}
-    summary = plain({"answer": text, **found, **common})
+    summary = jsonable({"answer": text, **found, **common})
     write_text(folder / "summary.json", json.dumps(summary, indent=1) + "\n")
     return Result(text, summary, folder)

@@ -4,8 +4,8 @@ from reports.output.game.scenes import card_words
 from reports.output.game.worth import joker_gain, keeping_gain, kept_as, row_worth
 from reports.words import counted
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
-from simulator.engine.phases import CASH, STRAY
-from simulator.game.position import KEEP, Position
+from simulator.engine.phases import CASH, KEEP, STRAY
+from simulator.game.position import Position
 
 
 def scoring_question(position: Position) -> tuple[str, dict[int, str]]:

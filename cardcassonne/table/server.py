@@ -46,12 +46,12 @@ WRONG_LINK = "This link is for no seat at this table. Use the whole link that `p
 STOPPED = "The table has stopped. The terminal in which it runs says why."
 
 
-class Answer(BaseModel, strict=True):
+class Action(BaseModel, strict=True):
     number: int  # of the choice at hand, so that a request that comes twice counts once
     choice: int = -1
 
 
-class Table:
+class TableServer:
     """Requests read `_views`, which changes only once a move is saved."""
 
     def __init__(self, session: Session, study: Study, tokens: Mapping[int, str]) -> None:
@@ -109,12 +109,12 @@ class Table:
     async def _post(self, request: Request) -> Response:
         seat, action = self._seat(request), request.path_params["action"]
         try:
-            answer = Answer.model_validate_json(await request.body())
+            answer = Action.model_validate_json(await request.body())
         except (ValidationError, ClientDisconnect):
             raise HTTPException(400, 'Send JSON like {"number": 0, "choice": 92}.') from None
         return JSONResponse(await run_in_threadpool(self._act, seat, action, answer))
 
-    def _act(self, seat: int, action: str, answer: Answer) -> Data:
+    def _act(self, seat: int, action: str, answer: Action) -> Data:
         with self._lock:
             if self._failure:
                 raise HTTPException(503, STOPPED)
@@ -145,9 +145,11 @@ class Table:
 
 
 @contextmanager
-def serving(session: Session, study: Study, listener: socket.socket) -> Iterator[Table]:
+def serving(session: Session, study: Study, listener: socket.socket) -> Iterator[TableServer]:
     """In a thread, so that Ctrl-C stays with this one, and a notebook keeps its event loop."""
-    table = Table(session, study, tokens_for(session.file.parent, session.humans, session.resumed))
+    table = TableServer(
+        session, study, tokens_for(session.file.parent, session.humans, session.resumed)
+    )
     config = uvicorn.Config(
         table.app([*addresses(listener.getsockname()[0]), *LOOPBACK]),
         headers=[*HEADERS.items()],
@@ -166,7 +168,7 @@ def serving(session: Session, study: Study, listener: socket.socket) -> Iterator
         thread.join(2)  # for the answers that are on their way
 
 
-def invite(table: Table, you: int, listener: socket.socket, browser: bool) -> None:
+def invite(table: TableServer, you: int, listener: socket.socket, browser: bool) -> None:
     host, port = listener.getsockname()[:2]
     first, *others = addresses(host)
     links = {seat: f"http://{first}:{port}/{token}" for seat, token in table.tokens.items()}

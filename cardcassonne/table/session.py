@@ -9,15 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from reports.output.game.page import humans_in
 from reports.output.game.scenes import Scene, scenes
+from simulator.atomic_write import write_text
 from simulator.engine.cards import NONE
 from simulator.engine.phases import ROUND_END
 from simulator.errors import InputError, PluginError
-from simulator.files import write_text
 from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.game.records import Record
+from simulator.game.records import Record, humans_in
 from simulator.game.verification import read_record, verified
 from simulator.matches.match import Match
 from simulator.plugins.dispatch import Dispatch

@@ -13,10 +13,10 @@ from reports.output.game.how_to_play import how_to_play, scoring_tables
 from reports.output.game.transcript import scene_lines
 from reports.words import listing
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
-from simulator.engine.phases import CASH, JOKER, TURN
+from simulator.engine.phases import CASH, JOKER, KEEP, TURN
 from simulator.errors import InputError
 from simulator.game.game import Game
-from simulator.game.position import KEEP, Position
+from simulator.game.position import Position
 from simulator.game.position_file import find_card, words_in
 from simulator.rules.rule_set import Rules, written
 

@@ -38,7 +38,7 @@ from simulator.rules.rule_set import Rules
 
 NAMES = ("Second edition", "Alternative 1", "Alternative 2")
 ROUTES = ("the smallest change", "the closest fit", "another route")
-TRIAL, SHORT_RUN, SECOND_OPINION, SIDE_EFFECTS = 0.2, 0.25, 0.5, 2  # as parts of a test's games
+TRIAL, SHORT_RUN, SIDE_EFFECTS = 0.2, 0.25, 2  # as parts of a test's games
 CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
 SEAT_TOLERANCE = 0.004  # seats this near to a fair share need no head start, and pass a noisy test
 HOPELESS = 0.5  # another route is not tested if it looks this much worse than the first
@@ -105,7 +105,7 @@ class Outcome:
 
 
 def _other_level(experiments: Mapping[int, Experiment]) -> dict[int, Experiment]:
-    return {size: each.other.longer(SECOND_OPINION) for size, each in experiments.items()}
+    return {size: each.check for size, each in experiments.items()}
 
 
 class Balancer:
@@ -152,7 +152,7 @@ class Balancer:
         today = outcome.today
         self._expect(len(ROUTES) + 2)
         # Head starts add to the score, so the search begins with them in place.
-        start = self._levelled(today.rules, "today")
+        start = self._with_head_starts(today.rules, "today")
         searched = [goal for goal in self.goals if self.spec.is_searched(goal)]
         search = Search(
             Space(start, self.spec.dimensions, self.spec.lengths),
@@ -207,11 +207,11 @@ class Balancer:
         return [each._replace(rules=with_name(each.rules, name)) for each, name in named]
 
     def _finished(self, space: Space, setting: Setting) -> Rules:
-        if setting == space.home:
+        if setting == space.baseline:
             return space.today
-        return self._levelled(space.rules(setting), "head starts", 0.7)
+        return self._with_head_starts(space.rules(setting), "head starts", 0.7)
 
-    def _levelled(self, rules: Rules, deals: str, part: float = 1) -> Rules:
+    def _with_head_starts(self, rules: Rules, deals: str, part: float = 1) -> Rules:
         if not (largest := self.spec.largest_head_start):
             return rules
         for size, experiment in self._experiments(rules, deals, part, self._trial_study).items():

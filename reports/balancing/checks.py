@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reports.balancing.goals import Goal, Measurement, measure_goals
 from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import Experiment
+from reports.experiments.findings import copies_name
 from reports.experiments.readings import variants
 from reports.words import PLAYERS
 from simulator.rules.rule_set import Rules
@@ -21,6 +22,7 @@ class Check(NamedTuple):
     today: Sequence[Measurement]
     edition: Sequence[Measurement]
     is_reading: bool = False
+    is_network: bool = False
 
 
 def played_checks(
@@ -57,5 +59,11 @@ def worst_copy(
         worst = outside.index(max(outside))
         before.append(old.by_copy[worst].picked_from(len(outside)))
         after.append(new.by_copy[worst].picked_from(len(outside)))
-    copies = "tunings" if level == "heuristic" else "networks"
-    return [Check(f"the worst of {count} {copies}", before, after)]
+    return [
+        Check(
+            f"the worst of {count} {copies_name(level)}",
+            before,
+            after,
+            is_network=level != "heuristic",
+        )
+    ]

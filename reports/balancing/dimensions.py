@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reports.balancing.goals import parse_range
+from reports.balancing.parsing import parse_range
 from simulator.engine.cards import MAX_DECK, MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
@@ -32,7 +32,7 @@ class Dimension:
     key: str
     name: str
     values: Sequence[Any]
-    home: int  # where today's value is
+    baseline: int  # where today's value is
     places: Array  # by value: how far it lies from today's, in each of its numbers
     stride: int = 1  # between neighbours on the line, or from one scale to the next
     put: Callable[[Any, Any], Any] = lambda whole, value: value  # where it is part of a key
@@ -47,12 +47,12 @@ class Dimension:
 
     def rays(self) -> Iterator[list[int]]:
         """Along the line, or the scale, from each end towards today's value."""
-        line = range(self.home % self.stride, len(self.values), self.stride)
+        line = range(self.baseline % self.stride, len(self.values), self.stride)
         if isinstance(self.values[0], str):
-            yield from ([each] for each in line if each != self.home)
+            yield from ([each] for each in line if each != self.baseline)
         else:
-            yield [each for each in line if each < self.home]
-            yield [each for each in reversed(line) if each > self.home]
+            yield [each for each in line if each < self.baseline]
+            yield [each for each in reversed(line) if each > self.baseline]
 
 
 def printable(number: float) -> int:
@@ -209,11 +209,13 @@ def _table(key: str, today: list[int], ends: str) -> Dimension:
     if key_of(key).limits is BY_PLACE:  # nor put a lower place ahead of a higher one
         falls = np.diff(today) <= 0
         values = [today if (np.diff(each)[falls] > 0).any() else each for each in values]
-    home = scales.index(1) * len(TILTS) + len(TILTS) // 2
+    baseline = scales.index(1) * len(TILTS) + len(TILTS) // 2
     places = np.log((np.array(values) + 1) / (np.array(today) + 1)) / math.sqrt(len(today))
     kinks = (np.diff(values, 2) < 0) & (np.diff(today, 2) >= 0)
     values = (signs * values).tolist()
-    return Dimension(key, key, values, home, places, len(TILTS), penalties=KINK * kinks.sum(axis=1))
+    return Dimension(
+        key, key, values, baseline, places, len(TILTS), penalties=KINK * kinks.sum(axis=1)
+    )
 
 
 def _shaped(today: list[int], exact: Array, limit: int) -> list[int]:

@@ -1,7 +1,6 @@
 """A designer's goals: how each is parsed, measured, and judged met or missed."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,16 +8,13 @@ from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.measures import MEASURES, Measured, measure_of, path_balance
 from reports.experiments.seating import seat_edges
 from reports.words import with_players
-from simulator.errors import InputError, unknown
-from simulator.matches.gifts import card_kinds
-from simulator.matches.statistics import MARGIN, Estimate, weighted
-from simulator.rules.rule_set import BASIC, Rules
+from simulator.matches.statistics import MARGIN, Estimate, average
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # in tolerances: a smaller gain does not count as better
 NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
 SEAT_GAMES = 14  # times the usual games: an edge of 1 game in 100 takes many to measure
-LARGEST_END = 1e9  # of a range
+
 DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
 
 
@@ -89,7 +85,7 @@ USUAL = ("paths", "seats", "score")
 WORTH = "worth:"  # and a kind of card
 
 
-def _kind_of(name: str) -> Kind:
+def kind_of(name: str) -> Kind:
     card = name.removeprefix(WORTH)
     subject = f"the worth wanted for {card}"
     return KINDS.get(name) or _of_measure(f"{card}_card", subject, 15, 1, "5..8")
@@ -105,7 +101,7 @@ class Goal(NamedTuple):
 
     @property
     def kind(self) -> Kind:
-        return _kind_of(self.name)
+        return kind_of(self.name)
 
     @property
     def tolerance(self) -> float:
@@ -147,7 +143,7 @@ class Measurement(NamedTuple):
         An interval that stood for all other networks too would not narrow with more games.
         """
         copies = (getattr(part, "copies", [part]) for part in self.parts)
-        return [weighted(each, [1 / len(each)] * len(each)) for each in copies]
+        return list(map(average, copies))
 
     @property
     def worst(self) -> int:
@@ -239,54 +235,3 @@ def is_better(one: Iterable[Measurement], other: Iterable[Measurement]) -> bool:
 def gains(new: Measurement, old: Measurement) -> bool:
     """Whether a goal that was not met is met now, or clearly nearer."""
     return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
-
-
-def parse_goals(texts: Iterable[str], sizes: Sequence[int], rules: Rules = BASIC) -> list[Goal]:
-    """From `paths` or `score=160..260`, a goal for each table size."""
-    ranges: dict[str, tuple[float, float]] = {}
-    worths = [WORTH + card for card in card_kinds(rules)]
-    for text in texts:
-        name, _, ends = (part.strip() for part in text.lower().partition("="))
-        if name.startswith(WORTH) and name not in worths:
-            raise unknown("card", name.removeprefix(WORTH), card_kinds(rules))
-        if name not in (*KINDS, *worths):
-            raise unknown("goal", name, [*KINDS, f"{WORTH}CARD"])
-        if name in ranges:
-            raise InputError(f"--goal gives {name} twice. Keep one.")
-        ranges[name] = _range(name, ends)
-    return [Goal(name, size, *ends) for name, ends in ranges.items() for size in sizes]
-
-
-def _range(name: str, text: str) -> tuple[float, float]:
-    kind = _kind_of(name)
-    if not isinstance(kind.ends, str):
-        if text:
-            raise InputError(f"The goal {name} takes no range. Write --goal {name}.")
-        return kind.ends
-    if name == "score" and not text:
-        return math.nan, math.nan
-    example = f"--goal {name}={kind.ends}"
-    low, high = parse_range(text.replace("%", ""), f"The goal {name}", example)
-    if low == high and name != "rounds":
-        raise InputError(f"No games can show that {name} is exactly {low:g}. Write {example}.")
-    if kind.unit != "share":
-        return low, high
-    if (high if math.isfinite(high) else low) <= 1 or low >= 100:
-        raise InputError(f"The goal {name} is in percent, as in {example}; not {text!r}.")
-    return low / 100, high / 100
-
-
-def parse_range(text: str, what: str, example: str) -> tuple[float, float]:
-    """`LO..HI`, of which one end may be left open, or one number."""
-    first, dots, last = (part.strip() for part in re.sub(r"\.{3,}", "..", text).partition(".."))
-    try:
-        low, high = float(first or "-inf"), float((last if dots else first) or "inf")
-    except ValueError:
-        low = high = math.nan
-    if math.isnan(low + high) or not (math.isfinite(low) or math.isfinite(high)):
-        raise InputError(f"{what} needs a range, as in {example}; not {text!r}.")
-    if any(LARGEST_END < abs(end) < math.inf for end in (low, high)):
-        raise InputError(f"{what} has too large an end in {text}. Write it like {example}.")
-    if low > high:
-        raise InputError(f"{what} has the empty range {text}. Put the lower end first.")
-    return low, high

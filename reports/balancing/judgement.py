@@ -4,21 +4,25 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from reports.answer import Cell, Chart, Table
-from reports.balancing.balancer import Outcome
+from reports.balancing.balancer import Edition, Outcome
 from reports.balancing.checks import Check
-from reports.balancing.goals import MET, MISSED, Measurement, all_met, gains, is_better
+from reports.balancing.goals import MET, MISSED, Measurement, all_met, gains, goals_with, is_better
 from reports.balancing.verdicts import (
     figure_in_words,
+    goal_chart,
     goal_summary,
     goals_in_words,
     label,
     scaled,
     verdict_in_words,
-    wanted,
 )
-from reports.experiments.fitness import PROVISIONAL
+from reports.experiments.context import OTHER_LEVEL
+from reports.experiments.editions import changed_keys
+from reports.experiments.fitness import provisional
+from reports.experiments.provenance import WHO_PLAYS
 from reports.experiments.rule_differences import distortion
-from reports.words import clauses, counted, listing
+from reports.experiments.study import Study
+from reports.words import PLAYERS, clauses, counted, listing, sentence
 
 Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
 WORTH_TESTING = "this edition is worth a play-test"
@@ -52,8 +56,7 @@ class Judgement:
     @property
     def recommendation(self) -> str:
         if not self.changed:
-            is_fine = all_met(old for old, _ in self.pairs)
-            return "nothing needs to change" if is_fine else "no clearly better rules were found"
+            return _no_change(old for old, _ in self.pairs)
         if not any(gains(new, old) for old, new in self.pairs):
             return "this edition is no clear gain"
         if any(_is_worse(*pair) for pair in self.pairs):
@@ -69,7 +72,6 @@ class Judgement:
         was, now = ([figure_in_words(pair[side]) for pair in missed] for side in (0, 1))
         before, after = (distortion(each.measured[self.size]) for each in (today, best))
         sentences = [
-            PROVISIONAL * self.outcome.unfit,
             f"With {self.size} players, {self.recommendation}.",
             f"Today {before or clauses(was)}." if before or was else "",
             f"With the changes, {clauses(now)}." if now and self.changed and not after else "",
@@ -78,7 +80,7 @@ class Judgement:
             ),
             f"With the changes, {after}." if after and self.changed else "",
         ]
-        return " ".join(filter(None, sentences))
+        return provisional(" ".join(filter(None, sentences)), self.outcome.unfit)
 
     @property
     def trust(self) -> str:
@@ -102,7 +104,7 @@ class Judgement:
     def tests(self) -> str:
         """What the checks are."""
         told = ["Easy players are a model of casual play, and simpler ones follow rules of thumb."]
-        if any("networks" in check.name for check, _ in self.checks):
+        if any(check.is_network for check, _ in self.checks):
             told.append("Each network is one learned player.")
         if self.outcome.today.rules.assumed:
             told.append("“Low” and “high” are other scoring tables that fit what is known.")
@@ -134,17 +136,7 @@ class Judgement:
             side: [scaled(pairs[place][index]) for pairs in tests.values()]
             for index, side in enumerate(["today", "this edition"][: 1 + self.changed])
         }
-        goal = self.pairs[place][0].goal
-        return Chart(
-            f"checked-{self.size}",
-            f"{goal.kind.title}, where {wanted(goal)} is wanted",
-            list(tests),
-            {"": series},
-            "number",
-            y_label=label(goal),
-            kind="rows",
-            reference=0 if goal.low < 0 else None,
-        )
+        return goal_chart(f"checked-{self.size}", [self.pairs[place][0].goal], tests, series)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -153,6 +145,33 @@ class Judgement:
             for check, pairs in self.checks
         ]
         return {"players": self.size, "recommendation": self.recommendation, "checks": checks}
+
+
+def overall_verdict(outcome: Outcome) -> str:
+    """Over all table sizes."""
+    measurements = outcome.best.measurements
+    if outcome.editions:
+        count = counted(len(changed_keys(outcome.today.rules, outcome.best.rules)), "rule")
+        opening, subject = f"This edition changes {count}.", "On fresh deals it"
+    else:
+        opening = sentence(_no_change(measurements))
+        subject = "The game already" if all_met(measurements) else "Today the game"
+    return provisional(f"{opening} {verdict_in_words(subject, measurements)}", outcome.unfit)
+
+
+def _no_change(today: Iterable[Measurement]) -> str:
+    return "nothing needs to change" if all_met(today) else "no clearly better rules were found"
+
+
+def at_other_level(study: Study, best: Edition) -> str:
+    """The goals that the other level misses. It plays too few games to show one as met."""
+    level = OTHER_LEVEL[study.level]
+    among = f"Among {PLAYERS[level]}, {WHO_PLAYS[level]},"
+    pairs = zip(best.measurements, best.other_level, strict=True)
+    if lost := [theirs.goal for ours, theirs in pairs if theirs.verdict == MISSED != ours.verdict]:
+        return f"{among} these rules miss {goals_in_words(lost)}."
+    further = "further " * bool(goals_with(MISSED, best.measurements))
+    return f"{among} no {further}goal is clearly missed."
 
 
 def changes_title(judgements: Iterable[Judgement]) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from reports.answer import Block, Box, Chart, Heading
+from reports.answer import Block, Box, Heading
 from reports.balancing.balancer import Conflict, Edition, Outcome
 from reports.balancing.goals import MISSED, UNDECIDED, goals_with
 from reports.balancing.specification import Specification
-from reports.balancing.verdicts import goals_in_words, label, scaled, wanted
+from reports.balancing.verdicts import goal_chart, goals_in_words, scaled, wanted
 from reports.experiments.editions import changes_in_words
 from reports.words import listing, shown
 
@@ -56,16 +56,6 @@ def trade_off(conflict: Conflict, today: Edition, best: Edition) -> Iterator[Blo
             ]
             for goal in goals
         }
-        ranges = listing(dict.fromkeys(map(wanted, goals)))
-        yield Chart(
-            f"trade-off-{name}",
-            f"{goals[0].kind.title}, where {ranges} is wanted",
-            list(sides),
-            {"": series},
-            "number",
-            y_label=label(goals[0]),
-            kind="rows",
-            reference=0 if goals[0].low < 0 else None,
-        )
+        yield goal_chart(f"trade-off-{name}", goals, sides, series)
     for side, rules in zip((first, second), conflict.rules, strict=True):
         yield Box(side, changes_in_words(today.rules, rules) or ["Today's rules."])

@@ -41,7 +41,7 @@ class Search:
         """`today` holds each goal to search for, as measured under today's rules."""
         self.space, self.evaluate, self.seed = space, evaluate, seed
         self.goals = [each.goal for each in today]
-        self.settings, self.measurements = [space.home], {each.goal: [each] for each in today}
+        self.settings, self.measurements = [space.baseline], {each.goal: [each] for each in today}
         self._surrogates: dict[Goal, list[Surrogate]] = {}
 
     def play(self, settings: Iterable[Setting]) -> None:
@@ -55,7 +55,7 @@ class Search:
     def is_needed(self) -> bool:
         """Whether today's rules fall short."""
         met = all_met(self.measurements[goal][0] for goal in self.goals)
-        return not met or self.space.misses_length(self.space.home) > 0
+        return not met or self.space.misses_length(self.space.baseline) > 0
 
     def unmoved(self) -> list[Goal]:
         """The missed goals that no trial has moved, though each was long enough to show that."""
@@ -90,17 +90,21 @@ class Search:
             both = self.best(CLOSEST._replace(only=[goal, other]))
             return float(self.misses(np.array([both]), [goal, other]).sum())
 
-        joint_misss = {other: joint_miss(other) for other in self.goals if other != goal}
-        return max(joint_misss, key=joint_misss.__getitem__) if any(joint_misss.values()) else None
+        joint_misses = {other: joint_miss(other) for other in self.goals if other != goal}
+        return (
+            max(joint_misses, key=joint_misses.__getitem__) if any(joint_misses.values()) else None
+        )
 
     def best(self, objective: Objective) -> Setting:
         """By the surrogates. Descents start from today's rules, the best trial and random rules."""
         rng = np.random.default_rng(derived_seed(self.seed, f"restarts {len(self.settings)}"))
         tried, drawn = np.array(self.settings), self.space.sample(SAMPLES, rng)
         if objective.held is not None:
-            tried[:, objective.held] = drawn[:, objective.held] = self.space.home[objective.held]
+            tried[:, objective.held] = drawn[:, objective.held] = self.space.baseline[
+                objective.held
+            ]
         restarts = drawn[self.costs(drawn, objective).argsort()[:RESTARTS]].tolist()
-        starts = [self.space.home, self._cheapest(tried, objective), *map(tuple, restarts)]
+        starts = [self.space.baseline, self._cheapest(tried, objective), *map(tuple, restarts)]
         ends = [self._descend(each, objective) for each in dict.fromkeys(starts)]
         return self._cheapest(np.array(ends), objective)
 
@@ -111,7 +115,10 @@ class Search:
             seen.add(setting)
             for which, dimension in enumerate(self.space.dimensions):
                 if which != objective.held:
-                    places = [dimension.home, *range(len(dimension.values))]  # ties keep today's
+                    places = [
+                        dimension.baseline,
+                        *range(len(dimension.values)),
+                    ]  # ties keep today's
                     setting = self._cheapest(self.space.along(setting, which, places), objective)
         return setting
 

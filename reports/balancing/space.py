@@ -29,7 +29,7 @@ class Space:
         self, rules: Rules, dimensions: Sequence[Dimension], lengths: Sequence[Goal]
     ) -> None:
         self.today, self.dimensions, self.lengths = rules, dimensions, lengths
-        self.home = tuple(each.home for each in dimensions)
+        self.baseline = tuple(each.baseline for each in dimensions)
         self._changes = [each.changes for each in dimensions]
         self._bears_on_rounds = [
             each.key.startswith(("deck.", "deal.")) or key_of(each.key).limits is COUNT
@@ -40,7 +40,7 @@ class Space:
     def rules(self, setting: Iterable[int]) -> Rules:
         today, changes = self.today, dict[str, Any]()
         for dimension, place in zip(self.dimensions, setting, strict=True):
-            if place != dimension.home:
+            if place != dimension.baseline:
                 whole = changes.get(dimension.key, today[dimension.key])
                 changes[dimension.key] = dimension.put(whole, dimension.values[place])
         changed = {key for key in changes if changes[key] != today[key]} - {*today.assumed}
@@ -61,10 +61,10 @@ class Space:
     def probes(self) -> list[Setting]:
         """Each dimension moved alone, as far each way as the allowed rounds permit."""
         probes: list[Setting] = []
-        today = self.misses_length(self.home)
+        today = self.misses_length(self.baseline)
         for which, dimension in enumerate(self.dimensions):
             for ray in filter(None, dimension.rays()):
-                settings = self.along(self.home, which, ray)
+                settings = self.along(self.baseline, which, ray)
                 probes += map(tuple, settings[self.wrong_length(settings) <= today][:1].tolist())
         return probes
 
@@ -74,7 +74,7 @@ class Space:
 
     def places(self, settings: Array) -> Array:
         """The surrogate's inputs, with today's rules at 0. Rounds count too, since they jump."""
-        rounds = np.log(self._rounds(settings).clip(1) / self._rounds_of(self.home))
+        rounds = np.log(self._rounds(settings).clip(1) / self._rounds_of(self.baseline))
         places = [each.places[settings[:, n]] for n, each in enumerate(self.dimensions)]
         return np.hstack([*places, rounds])
 
@@ -96,8 +96,8 @@ class Space:
 
     def _rounds(self, settings: Array) -> Array:
         if not any(self._bears_on_rounds):
-            return np.tile(self._rounds_of(self.home), (len(settings), 1))
-        relevant = np.where(self._bears_on_rounds, settings, self.home).tolist()
+            return np.tile(self._rounds_of(self.baseline), (len(settings), 1))
+        relevant = np.where(self._bears_on_rounds, settings, self.baseline).tolist()
         return np.array([self._rounds_of(tuple(each)) for each in relevant])
 
     def _count_rounds(self, setting: Setting) -> list[int]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reports.balancing.dimensions import Dimension, parse_dimensions
-from reports.balancing.goals import USUAL, WORTH, Goal, parse_goals, parse_range
+from reports.balancing.goals import USUAL, WORTH, Goal
+from reports.balancing.parsing import parse_goals, parse_range
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Space
 from reports.words import counted, listing, with_players
@@ -73,7 +74,7 @@ def _largest_head_start(ends: str) -> float:
 
 
 def _check_lengths(space: Space, keys: Sequence[str]) -> None:
-    nearest = space.home
+    nearest = space.baseline
     if space.dimensions and space.misses_length(nearest):
         nearest = Search(space, [], lambda rules, deals: [], 0).best(SMALLEST)
     if space.misses_length(nearest):

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from reports.answer import Cell, Table
+from reports.answer import Cell, Chart, Table
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, goals_with
 from reports.experiments.measures import MEANINGS
 from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
+from reports.output.standard_charts import Series
 from reports.words import SCALES, clauses, games, listing, percent, points, wins, with_players
 from simulator.matches.statistics import Estimate
 
@@ -101,3 +102,18 @@ def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
     head = {"goal": goal.name, "players": goal.size, "wanted": [goal.low, goal.high]}
     figures = {"before": before.figure, "after": after.figure}
     return head | figures | {"met": after.verdict == MET, "verdict": after.verdict}
+
+
+def goal_chart(name: str, goals: Sequence[Goal], cases: Iterable[str], series: Series) -> Chart:
+    """Of one goal, at one or more table sizes."""
+    goal, ranges = goals[0], listing(dict.fromkeys(map(wanted, goals)))
+    return Chart(
+        name,
+        f"{goal.kind.title}, where {ranges} is wanted",
+        list(cases),
+        {"": series},
+        "number",
+        y_label=label(goal),
+        kind="rows",
+        reference=0 if goal.low < 0 else None,
+    )

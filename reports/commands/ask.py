@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from reports.answer import Answer, Block, Box, Change, Sized
+from reports.answer import Answer, Answers, Block, Box, Change, Sized
 from reports.commands.brief import NO_MORE, TRYING_CHANGES, changes_at, headline, with_brief
 from reports.experiments.experiment import experiments_of
 from reports.experiments.findings import text_of
-from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.study import Study
 from reports.question import FOR_PLAYERS, Question
 
 GAME = "game.html"
-Outcome = tuple[dict[str, Answer], dict[str, Any]]  # the answers by name, and the JSON summary
-Preview = Callable[[Outcome, Sequence[str]], None]  # draws it, with what is still to come
+Preview = Callable[[Answers, Sequence[str]], None]  # draws it, with what is still to come
 
 
 def ask_answers(
     study: Study, questions: Mapping[str, Question], preview: Preview | None
-) -> Outcome:
+) -> Answers:
     """Without a `preview`, no page is wanted."""
     asking = _Asking(study, questions, study.announce, preview)
     for name in questions:
@@ -73,7 +71,7 @@ class _Asking:
         if self.preview:
             self.preview(self.outcome(), pending)
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Answers:
         study = self.study
         answers = with_brief(study, self.answers, self.unfit or [])
         if boxes := _what_to_change(study, answers):
@@ -97,7 +95,7 @@ def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
         for each in answer.front
         if isinstance(each, Sized)
     }
-    headlines = {size: f"{PROVISIONAL} " * (size in unfit) + text for size, text in plain.items()}
+    headlines = {size: provisional(text, size in unfit) for size, text in plain.items()}
     findings = [
         replace(
             each,
@@ -107,8 +105,9 @@ def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
         for each in answer.findings
     ]
     front: list[Block] = [Sized(size, [text]) for size, text in headlines.items()]
-    front += answer.front if is_first and findings else ()
-    return replace(answer, text=text_of(headlines), findings=findings, front=front)
+    own = answer.front if findings else ()
+    front, blocks = ([*front, *own], answer.blocks) if is_first else (front, [*own, *answer.blocks])
+    return replace(answer, text=text_of(headlines), findings=findings, front=front, blocks=blocks)
 
 
 def _with_game(study: Study, answer: Answer) -> Answer:

@@ -9,18 +9,15 @@ from reports.answer import Answer, Block, Box, Cell, Fold, Sized, Table
 from reports.balancing.balancer import NAMES, Balancer, Edition, Outcome
 from reports.balancing.changes import changes_at, is_needed, needed_table
 from reports.balancing.goals import (
-    MISSED,
     Goal,
     Measurement,
     all_met,
-    goals_with,
 )
-from reports.balancing.judgement import Judgement, changes_title
+from reports.balancing.judgement import Judgement, at_other_level, changes_title, overall_verdict
 from reports.balancing.obstacles import obstacles, trade_off
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
     goal_summary,
-    goals_in_words,
     goals_table,
     label,
     scaled,
@@ -31,12 +28,10 @@ from reports.commands.card import scoring_card
 from reports.experiments.context import OTHER_LEVEL
 from reports.experiments.editions import changed_keys, changes_in_words
 from reports.experiments.experiment import experiments_of
-from reports.experiments.fitness import PROVISIONAL
-from reports.experiments.provenance import KINDS
 from reports.experiments.rule_differences import Differences, before_and_after, measures_table
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
-from reports.output.sheets import without_column
+from reports.output.tables import without_column
 from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence
 from simulator.rules.loading import rules_toml
 
@@ -54,7 +49,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     ]
     judged = {size: Judgement(outcome, size) for size in study.sizes}
     main, changes = judged[study.main_size], changes_in_words(today.rules, best.rules)
-    overall, remarks = _overall(outcome), [*obstacles(outcome, spec)]
+    overall, remarks = overall_verdict(outcome), [*obstacles(outcome, spec)]
     other_sizes = [overall] * (len(judged) > 1)
     front: list[Block] = [
         *(Sized(size, [each.verdict]) for size, each in judged.items()),
@@ -134,38 +129,14 @@ def _brief(
     return [*blocks, without_column(goals, "Players"), assumed]
 
 
-def _overall(outcome: Outcome) -> str:
-    measurements = outcome.best.measurements
-    if outcome.editions:
-        count = counted(len(changed_keys(outcome.today.rules, outcome.best.rules)), "rule")
-        opening, subject = f"This edition changes {count}.", "On fresh deals it"
-    elif all_met(measurements):
-        opening, subject = "Nothing needs to change.", "The game already"
-    else:
-        opening, subject = "No clearly better rules were found.", "Today the game"
-    provisional = f"{PROVISIONAL} " * outcome.unfit
-    return f"{provisional}{opening} {verdict_in_words(subject, measurements)}"
-
-
 def _side_effects(change: Differences, size: int) -> str:
     winners = sentence(change.winners[size].in_words)
     return f"With {size} players, the edition {change.in_words(size)}. {winners}"
 
 
-def _second_opinion(study: Study, best: Edition) -> str:
-    """The goals that the other level misses. It plays too few games to show one as met."""
-    level = OTHER_LEVEL[study.level]
-    among = f"Among {PLAYERS[level]}, {KINDS[level]},"
-    pairs = zip(best.measurements, best.other_level, strict=True)
-    if lost := [theirs.goal for ours, theirs in pairs if theirs.verdict == MISSED != ours.verdict]:
-        return f"{among} these rules miss {goals_in_words(lost)}."
-    further = "further " * bool(goals_with(MISSED, best.measurements))
-    return f"{among} no {further}goal is clearly missed."
-
-
 def _alternatives(study: Study, outcome: Outcome) -> Iterator[Box]:
     for each, file in list(zip(outcome.editions, FILES, strict=False))[1:]:
-        verdict = f"{verdict_in_words('It', each.measurements)} {_second_opinion(study, each)}"
+        verdict = f"{verdict_in_words('It', each.measurements)} {at_other_level(study, each)}"
         items = [*changes_in_words(outcome.today.rules, each.rules), verdict]
         yield Box(f"{each.rules.name}: {each.route} ({file})", items)
 

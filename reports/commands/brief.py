@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from reports.answer import Answer, Block, Box, Change, Chart, Sized, shown_at
 from reports.experiments.editions import standing, value_in_words
-from reports.experiments.fitness import PROVISIONAL
+from reports.experiments.fitness import PROVISIONAL, provisional
+from reports.experiments.readings import READINGS
 from reports.experiments.study import Study
 from reports.words import clauses, counted
 from simulator.rules.keys import key_of
@@ -19,11 +20,6 @@ NO_MORE = {
     0: "These answers give no clear reason to change a rule.",
     1: "Only this change is worth making, of those that were tried.",
     2: "Only these two changes are worth making, of those that were tried.",
-}
-READINGS = {
-    "scoring.herds": "a herd scores only in a round in which it grows",
-    "scoring.stray_card": "a card claimed from another colour's row cannot be cashed for points "
-    "(the stray-card rule)",
 }
 
 
@@ -68,8 +64,8 @@ def headline(answer: Answer, size: int) -> str:
 def _verdict(answer: Answer, size: int, unfit: bool) -> list[Block]:
     own = list(shown_at(answer.brief, size))
     if any(isinstance(each, Chart) for each in own):
-        if unfit and isinstance(own[0], str):
-            own[0] = f"{PROVISIONAL} {own[0]}"
+        if isinstance(own[0], str):
+            own[0] = provisional(own[0], unfit)
         return own
     charts = (each for each in shown_at(answer.all_blocks, size) if isinstance(each, Chart))
     boxes = (each for each in own if isinstance(each, Box))
@@ -99,7 +95,7 @@ def assumptions(study: Study) -> Box:
     if items:
         items[-1] += " Check these against your own box before you act."
     chosen = {*rules.own, *rules.changes}
-    if readings := [words for key, words in READINGS.items() if key not in chosen]:
+    if readings := [each.assumed for key, each in READINGS.items() if key not in chosen]:
         items.append(
             f"Where the rulebook can be read in two ways, we take it that {clauses(readings)}."
         )

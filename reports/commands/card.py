@@ -4,7 +4,7 @@ from reports.answer import Block, Cell, Sized, Table
 from reports.experiments.editions import changed_keys, expansion_table, standing, value_in_words
 from reports.experiments.measures import MEANINGS
 from reports.experiments.seating import starts_in
-from reports.output.sheets import without_column
+from reports.output.tables import without_column
 from simulator.rules.keys import HEAD_STARTS, key_of
 from simulator.rules.rule_set import Rules
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from reports.answer import Answer, Block, Box, Cell, Chart, Fold, Sized, Table
 from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
 from reports.experiments.experiment import experiments_of
-from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.measures import (
     Measured,
     measure,
@@ -22,6 +22,7 @@ from reports.experiments.rule_differences import (
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
+from reports.output.standard_charts import lead_chart
 from reports.words import figure, listing, sentence
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
@@ -48,20 +49,22 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     distorted = {name: any(map(distortion, each.values())) for name, each in measured.items()}
     ranked = sorted(named, key=lambda name: (distorted[name], worst[name].value))
     conclusions = {
-        size: f"{PROVISIONAL} " * any(size in each for each in unfit.values())
-        + _conclusion(study, named, {name: each[size] for name, each in measured.items()}, size)
+        size: provisional(
+            _conclusion(study, named, {name: each[size] for name, each in measured.items()}, size),
+            any(size in each for each in unfit.values()),
+        )
         for size in study.sizes
     }
     unused = [f"Could not be used: {listing(failed)}."] if failed else []
 
     def effects(name: str, size: int, subject: str) -> list[str]:
-        provisional = f"{PROVISIONAL} " * (size in unfit[name] + unfit[baseline])
+        is_unfit = size in unfit[name] + unfit[baseline]
         worths = [
             f"{kind.name} {figure(measured[name][size][f'{kind.name}_card'].value, 'count')}"
             for kind in kinds_beyond(named[name], named[baseline])
         ]
         return [
-            f"{provisional}{subject} {changes[name].in_words(size)}.",
+            provisional(f"{subject} {changes[name].in_words(size)}.", is_unfit),
             sentence(changes[name].winners[size].in_words),
             *([f"One more card is worth, in final points: {listing(worths)}."] if worths else ()),
         ]
@@ -163,16 +166,7 @@ def _chart(measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
         f"{size} players": [each[size]["path_balance"] for each in measured.values()]
         for size in sizes
     }
-    return Chart(
-        "balance",
-        "Animals' lead over cities, under each rule set",
-        list(measured),
-        {"": leads},
-        "difference",
-        y_label="Animals' lead over cities (games in 100)",
-        kind="rows",
-        reference=0,
-    )
+    return lead_chart("balance", "Animals' lead over cities, under each rule set", measured, leads)
 
 
 def _differences(rules: Rules, baseline: Rules) -> str:

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from reports.output.sheets import as_text
 from reports.output.stored import TABLES
-from simulator.engine.cards import COLOUR_NAMES, SOURCES
+from reports.output.tables import as_text
+from simulator.atomic_write import replacing
+from simulator.engine.cards import COLOUR_NAMES
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
-from simulator.files import is_file, is_folder, replacing
+from simulator.files import is_file, is_folder
 from simulator.matches.folder import MARKER, check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
-from simulator.matches.takes import KIND_NAMES
+from simulator.matches.takes import CARD_COLUMNS
 from simulator.matches.tallies import WIN
 from simulator.rules.rule_set import Rules
 
@@ -74,13 +75,12 @@ def _by_kind(prefix: str, rules: Rules, counts: Any) -> dict[str, Array]:
 
 
 def _game_columns(first: int, results: Array, labels: Array, rules: Rules) -> dict[str, Array]:
-    seat, win, score, *points = results.reshape(-1, results.shape[-1]).T
-    game, position = np.divmod(np.arange(len(seat)), len(labels))
+    rows, (game, position) = results.ravel(), np.indices(results.shape).reshape(2, -1)
     return {
-        **{"game": first + game, "player": labels[position], "seat": seat},
-        **{"win_share": win / WIN, "score": score},
-        **dict(zip(rules.sources, points, strict=False)),
-        **_by_kind("cards_new_", rules, points[SOURCES:]),
+        **{"game": first + game, "player": labels[position], "seat": rows["seat"]},
+        **{"win_share": rows["win"] / WIN, "score": rows["score"]},
+        **dict(zip(rules.sources, rows["points"].T, strict=False)),
+        **_by_kind("cards_new_", rules, rows["new_cards"].T),
     }
 
 
@@ -95,7 +95,7 @@ def _take_columns(first: int, results: Array, labels: Array, rules: Rules) -> di
     return {
         **{"game": first + game, "round": played, "player": labels[takes["player"]], "seat": seat},
         **{"turn": takes["turn"], "row": np.array(COLOUR_NAMES, object)[takes["row"]]},
-        **spread("cards_", KIND_NAMES, takes["cards"]),
+        **spread("cards_", CARD_COLUMNS, takes["cards"]),
         **_by_kind("cards_new_", rules, takes["new_cards"].T),
         **points,
         **spread("herd_", COLOUR_NAMES, takes["herds"]),

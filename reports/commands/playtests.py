@@ -20,8 +20,8 @@ from reports.playtests.comparison import (
     mean_of,
     real_figures,
 )
-from reports.playtests.leads import Lead, find_leads
-from reports.playtests.plays import Play, Reading, Skipped
+from reports.playtests.explanations import Explanation, find_explanations
+from reports.playtests.plays import ParsedPlays, Play, Skipped
 from reports.playtests.selection import odd_games
 from reports.playtests.simulation import simulate
 from reports.words import PLAYERS, SOURCE_WORDS, counted, figure, hundred, listing, with_players
@@ -72,7 +72,7 @@ class AtSize(NamedTuple):
 
 
 def playtests_answer(
-    study: Study, reading: Reading, plays: Mapping[int, Sequence[Play]], levels: Sequence[str]
+    study: Study, parsed: ParsedPlays, plays: Mapping[int, Sequence[Play]], levels: Sequence[str]
 ) -> Answer:
     pools = {level: simulate(study, study.rules, level) for level in levels}
     if not all(pools.values()):
@@ -98,7 +98,7 @@ def playtests_answer(
     if unfit and all(play.rules for size in unfit for play in plays[size]):
         remarks = ["The program kept these scores, so the gap lies in the play, not in the rules."]
     elif unfit:
-        leads = find_leads(
+        leads = find_explanations(
             real, study.rules, pools, lambda rules, level: simulate(study, rules, level, LEADS_PART)
         )
         remarks = [_lead_in_words(study, leads)]
@@ -107,16 +107,16 @@ def playtests_answer(
     for each in sizes:  # apart, so that the page gives the words and the table its whole width
         parts: list[Block] = [sentences[each.size], _chart(each), _table(each)]
         front += [Sized(each.size, [part]) for part in parts]
-    front += [_skipped_box(reading.skipped)] * bool(reading.skipped)
+    front += [_skipped_box(parsed.skipped)] * bool(parsed.skipped)
     blocks: list[Block] = [METHOD, *(Sized(each.size, _details(each)) for each in sizes)]
     if leads:
         blocks += [Heading("Leads to check against the box"), _leads_table(leads)]
-    if reading.skipped:
+    if parsed.skipped:
         columns = dict.fromkeys(["Where", "Why"], "text")
-        blocks.append(Table("skipped", "Every skipped game", columns, reading.skipped))
+        blocks.append(Table("skipped", "Every skipped game", columns, parsed.skipped))
     summary = {
-        "plays": len(reading.plays),
-        "skipped": [each._asdict() for each in reading.skipped],
+        "plays": len(parsed.plays),
+        "skipped": [each._asdict() for each in parsed.skipped],
         "sizes": [_summary(each) | {"headline": sentences[each.size]} for each in sizes],
         "leads": [each._asdict() for each in leads],
     }
@@ -175,7 +175,7 @@ def _against(found: AtSize, measure: str, level: str) -> str:
     return f"{figure(real)} against {figure(expected)}"
 
 
-def _lead_in_words(study: Study, leads: Sequence[Lead]) -> str:
+def _lead_in_words(study: Study, leads: Sequence[Explanation]) -> str:
     if not leads:
         return "You have set or confirmed every rule that was in doubt, so none is a lead."
     best, *others = leads
@@ -255,7 +255,7 @@ def _details(found: AtSize) -> list[Block]:
     return [_chart(found, True), table] if found.real.keys() & SOURCE_NAMES else [table]
 
 
-def _leads_table(leads: Sequence[Lead]) -> Table:
+def _leads_table(leads: Sequence[Explanation]) -> Table:
     return Table(
         "leads",
         "The rules in doubt, the likeliest first",

@@ -54,7 +54,7 @@ def rollout_player(study: Study, rules: Rules, size: int) -> Player:
     shipped = default_player(learned)
     player = study.learned or shipped
     study.warn_of_untrained(Match(rules, [player] * size, study.seed))
-    study.runner.tell(Dispatch(rules).notices)
+    study.runner.warn_once(Dispatch(rules).notices)
     return replace(shipped, weights=player.weights)
 
 

@@ -5,8 +5,9 @@ from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
 from reports.words import counted, figure, listing, shown
-from simulator.matches.match import Match, Tally
+from simulator.matches.match import Match
 from simulator.matches.statistics import lead, score, share
+from simulator.matches.tallies import Tally
 
 
 def lineup_answer(study: Study, match: Match) -> Answer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from reports.balancing.balancer import BUDGETS, TRIAL
 from reports.balancing.goals import Goal, Measurement, all_met, is_better, measure_goals, with_goals
 from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
 from reports.experiments.experiment import experiments_of
-from reports.experiments.fitness import PROVISIONAL, unfit_sizes
+from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.line_search import Curve, even_place, rules_at
 from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
 from reports.experiments.rule_differences import (
@@ -25,7 +25,7 @@ from reports.experiments.rule_differences import (
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
-from reports.output.sheets import as_table
+from reports.output.tables import as_table
 from reports.words import crossing_text
 from simulator.errors import InputError, blaming
 from simulator.matches.statistics import Estimate
@@ -42,7 +42,7 @@ class Axis:
 
     def __init__(self, rules: Rules, key: str, values: Sequence[str]) -> None:
         if not values:
-            raise InputError(f"sweep needs values for {key}. Give two or more.")
+            raise InputError(f"sweep needs values for {key}. Give at least one.")
         self.base, self.key = rules, key
         self.rules: dict[str, Rules] = {}
         for value in values:
@@ -69,6 +69,17 @@ class Axis:
         return list(np.linspace(low, high, FINE_STEPS + 1).round(4).tolist())
 
 
+class Proposal(NamedTuple):
+    """The best value if fresh deals bear it out, and otherwise today's."""
+
+    rules: Rules
+    improved: bool
+    before: Sequence[Measurement]
+    after: Sequence[Measurement]
+    outcome: Differences
+    advice: str
+
+
 def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     goals = [goal.settled(experiments_of(study)[goal.size]) for goal in goals]
     on_paths = any(goal.name == "paths" for goal in goals)
@@ -87,25 +98,10 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     crossed = experiments_of(study) if axis.places and on_paths else {}
     evens = {size: even_place(each, axis.key, curves[size]) for size, each in crossed.items()}
     best = _best(study, axis, goals, sorted({x for curve in curves.values() for x in curve}))
-    weight = BUDGETS[study.effort].weight(study)
-
-    def tested(rules: Rules) -> tuple[Measured, list[Measurement]]:
-        measures = measure(experiments_of(study, rules, deals="again"))
-        found = measure_goals(goals, experiments_of(study, rules, deals="again", weight=weight))
-        return with_goals(measures, found), found
-
-    today, old = tested(study.rules)
-    new = measure_goals(goals, experiments_of(study, best, deals="again", weight=weight))
-    improved = not all_met(old) and is_better(new, old)
-    after = tested(best)[0] if improved else today
-    flaws = [distortion(after[size]) for size in today if on_paths and not distortion(today[size])]
-    if flaw := next(filter(None, flaws), ""):
-        improved, after = False, today
-    proposal, kept = (best, new) if improved else (study.rules, old)
-    outcome = Differences(today, after, winner_changes(experiments_of(study), proposal))
+    proposal = _proposal(study, axis, goals, best)
+    outcome, improved = proposal.outcome, proposal.improved
     winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
-    provisional = f"{PROVISIONAL} "
-    advice = provisional * bool(unfit) + _advice(axis, best, old, new, improved, flaw)
+    advice = provisional(proposal.advice, bool(unfit))
 
     def at_size(size: int) -> str:
         moves = f"With {size} players, going from {first} to {last} {along.in_words(size)}."
@@ -115,7 +111,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
             ("the proposal", outcome.winners) if improved else (furthest, winners[furthest])
         )
         sentences = [
-            (provisional * (size in unfit) + moves) * (first != last),
+            provisional(moves, size in unfit) * (first != last),
             flawed[0] if flawed else _crossing(axis, evens.get(size)),
             f"From today's rules to {name}, {changes[size].in_words}.",
         ]
@@ -125,7 +121,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     front: list[Block] = [
         advice,
         *(Sized(size, [text]) for size, text in by_players.items()),
-        goals_table("goals", "The goals, on fresh deals", old, kept),
+        goals_table("goals", "The goals, on fresh deals", proposal.before, proposal.after),
     ]
     moved = {
         name
@@ -136,7 +132,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     names = measured[first][max(study.sizes)]
     charts = {name: _chart(axis, name, measured, curves) for name in names}
     short = key_of(axis.key).in_table
-    shown = {name for each in old for name in each.measures} | {
+    shown = {name for each in proposal.before for name in each.measures} | {
         f"{key_of(axis.key).table.removeprefix('cards.')}_card"
     }
     blocks: list[Block] = [
@@ -156,8 +152,8 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
             ],
         ),
         measures_csv(measured),
-        measures_csv({written(proposal[axis.key]): outcome.all_differences}, "differences"),
-        _card(axis, proposal),
+        measures_csv({written(proposal.rules[axis.key]): outcome.all_differences}, "differences"),
+        _card(axis, proposal.rules),
     ]
     summary: dict[str, Any] = {
         "level": study.level,
@@ -167,24 +163,50 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
             for v, m in measured.items()
         ],
         "crossings": [{"players": size, "value": evens.get(size)} for size in study.sizes],
-        "proposal": {
-            "value": proposal[axis.key],
-            "improved": improved,
-            "met": all_met(kept),
-            "goals": list(map(goal_summary, old, kept)),
-            "file": FILE,
-            "worst_imbalance": worst_imbalance(outcome.new),
-            **outcome.summary,
-        },
+        "proposal": _proposal_summary(axis, proposal),
     }
     return Answer(
         " ".join([*by_players.values(), advice]),
         blocks=blocks,
         title=f"What does {axis.key} do?",
         summary=summary,
-        files={FILE: rules_toml(proposal)},
+        files={FILE: rules_toml(proposal.rules)},
         front=front,
     )
+
+
+def _proposal(study: Study, axis: Axis, goals: Sequence[Goal], best: Rules) -> Proposal:
+    on_paths = any(goal.name == "paths" for goal in goals)
+    weight = BUDGETS[study.effort].weight(study)
+
+    def tested(rules: Rules) -> tuple[Measured, list[Measurement]]:
+        measures = measure(experiments_of(study, rules, deals="again"))
+        found = measure_goals(goals, experiments_of(study, rules, deals="again", weight=weight))
+        return with_goals(measures, found), found
+
+    today, old = tested(study.rules)
+    new = measure_goals(goals, experiments_of(study, best, deals="again", weight=weight))
+    improved = not all_met(old) and is_better(new, old)
+    after = tested(best)[0] if improved else today
+    flaws = [distortion(after[size]) for size in today if on_paths and not distortion(today[size])]
+    if flaw := next(filter(None, flaws), ""):
+        improved, after = False, today
+    rules, kept = (best, new) if improved else (study.rules, old)
+    outcome = Differences(today, after, winner_changes(experiments_of(study), rules))
+    advice = _advice(axis, best, old, new, improved, flaw)
+    return Proposal(rules, improved, old, kept, outcome, advice)
+
+
+def _proposal_summary(axis: Axis, proposal: Proposal) -> dict[str, Any]:
+    return {
+        "value": proposal.rules[axis.key],
+        "improved": proposal.improved,
+        "met": all_met(proposal.after),
+        "goals": list(map(goal_summary, proposal.before, proposal.after)),
+        "file": FILE,
+        "worst_imbalance": worst_imbalance(proposal.outcome.new),
+        **proposal.outcome.summary,
+    }
 
 
 def _card(axis: Axis, proposal: Rules) -> Table:

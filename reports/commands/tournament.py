@@ -14,7 +14,7 @@ from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
 from reports.words import figure, listing, percent, shown
 from simulator.matches.match import distinct
-from simulator.matches.statistics import Estimate, share, weighted
+from simulator.matches.statistics import Estimate, average, share, weighted
 from strategies.registry import read_player
 
 
@@ -48,7 +48,7 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
     field, count = _Entrants(study, texts, size), len(texts)
     labels, entrants = field.labels, range(count)
     cells = field.invading([(one, table) for one in entrants for table in entrants])
-    means = [weighted(cells[one * count :][:count], [1 / count] * count) for one in entrants]
+    means = [average(cells[one * count :][:count]) for one in entrants]
     best, second, *_ = order = sorted(entrants, key=lambda each: -means[each].value)
     gap = _gap(cells[best * count :][:count], cells[second * count :][:count], best, second, size)
     cells = [each.among(count * (count - 1)).within(0, 1) for each in cells]

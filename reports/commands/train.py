@@ -14,15 +14,14 @@ from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.study import Study
 from reports.words import figure, listing, shown, size_labels, with_players
 from simulator.engine.state import Array
-from simulator.matches.statistics import Estimate, share, weighted
+from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
-from strategies.network.scope import about_training
+from strategies.network.scope import about_training, hardly_trained, untrained
 from strategies.network.weights import network_in, unpacked, weights_of
-from strategies.registry import hardly_trained, player_files, untrained
+from strategies.player_file import player_files
 from strategies.training.mix import drawn_rules
 from strategies.training.ppo import Diagnostics, Hyperparameters
 from strategies.training.trainer import BATCH, TrainingConfig, train
-from strategies.training.tuning import at_a_table
 
 GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
 TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
@@ -52,8 +51,8 @@ def trained_answer(
     tests = min(TEST_GAMES[study.effort], trained_games)
     before = _shares(study, start, tables, "before", tests)
     after = _shares(study, stages[-1], tables, "after", tests)
-    curve = [_mean(_shares(study, each, tables, "curve", tests / 8)) for each in (start, *stages)]
-    gain = _mean(after).minus(_mean(before)).within(-1, 1)
+    curve = [average(_shares(study, each, tables, "curve", tests / 8)) for each in (start, *stages)]
+    gain = average(after).minus(average(before)).within(-1, 1)
     is_better = gain.value > 0
     note = f"Training {with_players(study.sizes)}, under the rules {study.rules.name}, "
     if gain.sign > 0:  # only a clear gain shows that it has learned these rules
@@ -67,9 +66,9 @@ def trained_answer(
     rivals = listing(names) if names else "its old self"
     text = (
         f"{finding}: on fresh deals at tables of {rivals}, {with_players(study.sizes)}, "
-        f"{start.name} went from winning {figure(_mean(before).value, 'share')} of games to "
-        f"{figure(_mean(after).value, 'share')}, a change of {shown(gain, 'difference')} games in "
-        f"100. {STEM}.toml holds the {'trained' if is_better else 'starting'} network; give its "
+        f"{start.name} went from winning {figure(average(before).value, 'share')} of games to "
+        f"{figure(average(after).value, 'share')}, a change of {shown(gain, 'difference')} games "
+        f"in 100. {STEM}.toml holds the {'trained' if is_better else 'starting'} network; give its "
         f"path as a PLAYER, or to `--learned`. Training played {trained_games:,} games"
         + f", since --games is rounded up to whole batches of {BATCH}" * (trained_games != games)
         + "."
@@ -99,7 +98,7 @@ def trained_answer(
         "worse on the way than it did at the start.",
         *_diagnostics(progress.log),
     ]
-    summary: dict[str, Any] = {"before": _mean(before), "after": _mean(after), "gain": gain}
+    summary: dict[str, Any] = {"before": average(before), "after": average(after), "gain": gain}
     summary |= {"improved": gain.sign > 0, "trained_games": trained_games}
     summary["by_size"] = [
         dict(zip(("players", "before", "after", "gain"), row, strict=True))
@@ -141,13 +140,7 @@ def _shares(
     """By table size, with the rivals taking the other seats in turn."""
     shares = []
     for size, others in rivals.items():
-        turns = range(len(others))
-        lineups = (at_a_table(player, others, size, turn) for turn in turns)
-        matches = [study.match(each, deals=f"{deals} {n}") for n, each in enumerate(lineups)]
-        tallies = study.runner.play(matches, math.ceil(games / len(rivals) / len(turns)))
-        shares.append(_mean([share(tally, 0) for tally in tallies]))
+        matches = study.among_each(player, others, size, deals)
+        tallies = study.runner.play(matches, math.ceil(games / len(rivals) / len(others)))
+        shares.append(average([share(tally, 0) for tally in tallies]))
     return shares
-
-
-def _mean(estimates: Sequence[Estimate]) -> Estimate:
-    return weighted(estimates, [1 / len(estimates)] * len(estimates))

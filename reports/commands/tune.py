@@ -9,10 +9,10 @@ from reports.experiments.context import EFFORTS
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
 from reports.words import games, hundred, listing, shown
-from simulator.matches.statistics import Estimate, share, weighted
+from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
-from strategies.registry import player_files
-from strategies.training.tuning import derived_seed, tune
+from strategies.player_file import player_files
+from strategies.training.tuning import at_a_table, derived_seed, tune
 
 FILE = "tuned.toml"
 
@@ -21,22 +21,18 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     (size,), budget = study.sizes, EFFORTS[study.effort].tuning
     budget = budget._replace(games=study.games_for([start, *against], budget.games))
 
-    def others(turn: int) -> list[Player]:
-        return [against[(turn + seat) % len(against)] for seat in range(size - 1)]
-
     def field(_: Any, champions: Sequence[Player]) -> list[Player]:
-        return others(len(champions))
+        return at_a_table(start, against, size, len(champions))[1:]
 
     found = tune(study.runner, study.rules, start, field, budget, derived_seed(study.seed, "tune"))
 
     def tested(player: Player, deals: str) -> Estimate:
-        turns, part = range(len(against)), 1 / len(against)
-        matches = [study.match([player, *others(turn)], deals=f"{deals} {turn}") for turn in turns]
-        return weighted([share(t, 0) for t in study.play(matches, part)], [part] * len(against))
+        matches = study.among_each(player, against, size, deals)
+        return average([share(tally, 0) for tally in study.play(matches, 1 / len(against))])
 
     before, after = tested(start, "before"), tested(found, "after")
     gain, kept = after.minus(before).within(-1, 1), found if after.value > before.value else start
-    finding = "Tuning helped" if gain.sign > 0 else "Tuning found no gain"
+    finding = "Tuning helped" if gain.sign > 0 else "Tuning found no clear gain"
     rivals = listing(dict.fromkeys(each.name for each in against))
     text = (
         f"{finding}: on fresh deals against {rivals}, {start.name} went from "

@@ -8,19 +8,21 @@ from typing import Any, NamedTuple
 
 from reports.words import listing, usual_size
 from simulator.matches.game_loop import SEATINGS
-from simulator.matches.match import Match, Tally, command_line
+from simulator.matches.match import Match, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.matches.statistics import share
+from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.keys import find_key
-from simulator.rules.rule_set import PRESETS, Rules, plain, written
+from simulator.rules.rule_set import PRESETS, Rules, from_numpy, written
 from strategies.easy import easy
 from strategies.learned import learned
 from strategies.medium import medium
+from strategies.network.scope import hardly_trained, untrained
 from strategies.network.weights import NETWORKS
-from strategies.registry import hardly_trained, read_player, shipped_player, untrained
+from strategies.registry import read_player, shipped_player
 from strategies.training.roster import TUNED, Role, Roster, identity
-from strategies.training.tuning import Budget, derived_seed
+from strategies.training.tuning import Budget, at_a_table, derived_seed
 
 WEAKER = {each.name: each.fixed for each in (medium, easy)}  # what these levels set in `learned`
 LEVELS = ("learned", "heuristic", *WEAKER)
@@ -104,7 +106,7 @@ class StudyContext:
                 flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL
             )
         for key, value in {**self.settings, **(changes or {})}.items():
-            text = value if isinstance(value, str) else written(plain(value)).replace(" ", "")
+            text = value if isinstance(value, str) else written(from_numpy(value)).replace(" ", "")
             line += ["--set", f"{key}={text}"]
         return command_line(line)
 
@@ -167,6 +169,13 @@ class StudyContext:
         purpose = repr((rules.identity, named, deals, sorted(options.items())))
         seed = derived_seed(self.seed, purpose)
         return Match(rules, players, seed, other_rules=other_rules, **options)
+
+    def among_each(
+        self, player: Player, others: Sequence[Player], size: int, deals: str
+    ) -> list[Match]:
+        """One match for each turn of the others round the remaining seats."""
+        lineups = (at_a_table(player, others, size, turn) for turn in range(len(others)))
+        return [self.match(each, deals=f"{deals} {turn}") for turn, each in enumerate(lineups)]
 
     def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from reports.experiments.context import OTHER_LEVEL, WEAKER, StudyContext
 from simulator.errors import unknown
 from simulator.matches.gifts import games_per_gift, gift_kinds
-from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, Worth, across, gift_worth, lead, share
-from simulator.matches.tallies import ANY_ROUND
+from simulator.matches.tallies import ANY_ROUND, Tally
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
@@ -18,7 +17,7 @@ from strategies.training.roster import RIVALS, TUNINGS, Role
 
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
-SECOND_OPINION = 1 / 2  # of the games, for the heuristics where they only check the learned players
+HEURISTIC_FACTOR = 1 / 2  # of the games, where the heuristics only check the learned players
 CHECK, EASY = 1 / 2, 1 / 4  # of the games, where another level only checks a question's answer
 FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
@@ -119,7 +118,7 @@ class Experiment:
         return self._tuned(RIVALS[path]) if path in RIVALS else self._tuned("balanced", persons=0)
 
     def _tuned(self, name: str, **traits: float) -> Copies:
-        """Tuned without regard to changed head starts; briefly, for a variant's second opinion."""
+        """Tunings ignore changed head starts. The checking level gets a quick one on a variant."""
         study = self.study
         rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
         role = Role(name, rules, self.size, **self._traits, **traits)
@@ -149,7 +148,7 @@ class Experiment:
         ]
         factor = NETWORK_FACTOR
         if self.level == "heuristic":
-            factor = 1 if self.study.level == "heuristic" else SECOND_OPINION
+            factor = 1 if self.study.level == "heuristic" else HEURISTIC_FACTOR
         return PooledTallies(self.study.play(matches, self.weight * weight * factor / count))
 
     def play_equals(self, weight: float, **options: Any) -> PooledTallies:

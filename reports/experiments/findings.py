@@ -111,8 +111,8 @@ class Effect(NamedTuple):
         return Answer(text, findings, [*blocks, Fold("Method", [*method, table])], **fields)
 
 
-def copies_name(experiment: Experiment) -> str:
-    return "tunings" if experiment.level == "heuristic" else "networks"
+def copies_name(level: str) -> str:
+    return "tunings" if level == "heuristic" else "networks"
 
 
 def disagreement(experiment: Experiment, effect: Estimate, subject: str) -> str:
@@ -124,8 +124,8 @@ def disagreement(experiment: Experiment, effect: Estimate, subject: str) -> str:
     if low.value * high.value > 0 or not gap.sign or gap.value < 2 * MARGIN:
         return ""
     return (
-        f"The {copies_name(experiment)} disagree: {subject} runs from {hundred(low.value)} to "
-        f"{games(high.value)}."
+        f"The {copies_name(experiment.level)} disagree: {subject} runs from {hundred(low.value)} "
+        f"to {games(high.value)}."
     )
 
 

@@ -14,6 +14,10 @@ SCREENING, PROBING = 0.1, 0.3  # weights: only a probe that does well in its fir
 PROVISIONAL = "Provisional, as the players are unfit:"
 
 
+def provisional(text: str, is_unfit: bool) -> str:
+    return f"{PROVISIONAL} {text}" if is_unfit else text
+
+
 def mistimed(experiment: Experiment) -> list[Copies]:
     """The all-rounder, claiming a little sooner and a little later."""
     step = NETWORK_NUDGE if experiment.usual[0].weights else NUDGE

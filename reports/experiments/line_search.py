@@ -12,7 +12,7 @@ from reports.experiments.measures import path_balance
 from simulator.matches.statistics import Estimate, crossing
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules
-from strategies.registry import untrained
+from strategies.network.scope import untrained
 
 Curve = dict[float, Estimate]  # the animals' lead, by place
 STEPS = (1.5, 2, 2.5, 3, 4, 6, 10)  # factors, and divisors, that are tried in turn

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reports.answer import Answer, Cell, Table, plain
+from reports.answer import Answer, Cell, Table, jsonable
 from reports.experiments.context import WEAKER
 from reports.experiments.editions import rules_table
 from reports.experiments.experiment import Experiment
@@ -16,7 +16,7 @@ from simulator.rules.rule_set import Rules
 from strategies.registry import setting, shipped
 from strategies.training.roster import TUNED, TUNINGS
 
-KINDS = {
+WHO_PLAYS = {
     "learned": "who taught themselves the game",
     "heuristic": "who follow tuned rules of thumb",
     **dict.fromkeys(WEAKER, "who are a looser and more forgetful form of the learned ones"),
@@ -51,22 +51,23 @@ def report_on(
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
-    whole |= {"retuned": study.retuned, "warnings": [*study.game_warnings, *study.warnings]}
+    warnings = list(dict.fromkeys([*study.game_warnings, *study.warnings]))
+    whole |= {"retuned": study.retuned, "warnings": warnings}
     return Report(
         f"Cardcassonne: {title}",
         answers,
         made,
         f"{note} {caveat(rules)}",
         rules_table(rules, study.sizes),
-        plain(whole),
+        jsonable(whole),
         _overview(study, answers),
     )
 
 
 def _who_plays(level: str, checks: Sequence[str]) -> str:
-    others = ", and ".join(f"{PLAYERS[each]}, {KINDS[each]}" for each in checks)
+    others = ", and ".join(f"{PLAYERS[each]}, {WHO_PLAYS[each]}" for each in checks)
     check = f"; {others}, serve as a check" * bool(checks)
-    source = f"The figures come from {PLAYERS[level]}, {KINDS[level]}{check}."
+    source = f"The figures come from {PLAYERS[level]}, {WHO_PLAYS[level]}{check}."
     model = f" The {PLAYERS[level]} are only a model of weaker play." * (level in WEAKER)
     return f"{source}{model} No human play was measured."
 

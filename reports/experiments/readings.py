@@ -15,8 +15,39 @@ class Variant(NamedTuple):
     recall: float | None = None
 
 
+class Reading(NamedTuple):
+    """Of a rule that the sources leave open."""
+
+    name: str
+    value: object
+    assumed: str  # what the default says instead
+
+
+READINGS = {
+    "scoring.stray_card": Reading(
+        "the stray-card rule",
+        PRESETS["full"]["scoring.stray_card"],
+        "a card claimed from another colour's row cannot be cashed for points "
+        "(the stray-card rule)",
+    ),
+    "scoring.herds": Reading(
+        "all herds scoring", "all", "a herd scores only in a round in which it grows"
+    ),
+}
+
+
 def variants(rules: Rules) -> list[Variant]:
     """None of them varies what the user has set or confirmed."""
+    readings = [
+        Variant(each.name, rules.changed({key: each.value}))
+        for key, each in READINGS.items()
+        if key not in rules.own
+    ]
+    return [*other_tables(rules), *readings, Variant("no memory of the chests", rules, recall=0)]
+
+
+def other_tables(rules: Rules) -> list[Variant]:
+    """A low table for one path against a high one for the other, as far as they are assumed."""
     found = []
     for levels in (("low", "high"), ("high", "low")):
         assumed = [
@@ -28,14 +59,7 @@ def variants(rules: Rules) -> list[Variant]:
             keys = {f"scoring.{path}": level for level, path in assumed}
             changed = rules.changed({key: other_table(rules, keys[key], key) for key in keys})
             found.append(Variant(" and ".join(map(" ".join, assumed)), changed))
-    readings = {
-        "the stray-card rule": PRESETS["full"],
-        "all herds scoring": {"scoring.herds": "all"},
-    }
-    for name, change in readings.items():
-        if not rules.own & set(change):
-            found.append(Variant(name, rules.changed(change)))
-    return [*found, Variant("no memory of the chests", rules, recall=0)]
+    return found
 
 
 def other_table(rules: Rules, level: str, key: str) -> list[int]:

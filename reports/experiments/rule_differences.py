@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reports.answer import Cell, Sized, Table
 from reports.experiments.measures import MEANINGS, NEGLIGIBLE, Measured, measure_of, paths_part
 from reports.experiments.winners import Winners
-from reports.output.sheets import without_column
+from reports.output.tables import without_column
 from reports.words import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct

@@ -23,12 +23,12 @@ def seat_edges(tallies: PooledTallies) -> list[Estimate]:
     return [tallies.share(seat, field="seat_wins").plus(-1 / size) for seat in range(size)]
 
 
-def seats_verdict(edges: Sequence[Estimate], margin: float = MARGIN) -> str:
+def seats_verdict(edges: Sequence[Estimate]) -> str:
     """`uneven` if a seat is clearly off by half the margin; `even` if all are surely within it."""
     tested = [each.picked_from(len(edges) - (len(edges) == 2)) for each in edges]
-    if any(each.sign and abs(each.value) > margin / 2 for each in tested):
+    if any(each.sign and abs(each.value) > MARGIN / 2 for each in tested):
         return "uneven"
-    within = all(each.verdict("above", "below", margin) == "even" for each in edges)
+    within = all(each.verdict("above", "below") == "even" for each in edges)
     return "even" if within else "undecided"
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from reports.experiments.context import StudyContext
 from reports.experiments.experiment import Experiment
-from simulator.matches.match import Match, Tally
+from simulator.matches.match import Match
 from simulator.matches.statistics import Estimate, share
+from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player
 
 QUESTION_WEIGHT = 1 / 3  # of the games that a measure gets where rule sets are compared

@@ -10,9 +10,8 @@ from reports.answer import Cell, Table
 from reports.experiments.experiment import Experiment
 from reports.words import games, hundred
 from simulator.engine.cards import MAX_PLAYERS
-from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, proportion
-from simulator.matches.tallies import WIN
+from simulator.matches.tallies import WIN, Tally
 from simulator.rules.rule_set import Rules
 
 WEIGHT = 1 / 2

@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from reports.words import listing
-from simulator.files import is_file, read_text, write_bytes, write_text
+from simulator.atomic_write import write_bytes, write_text
+from simulator.files import is_file, read_text
 
 SETS = ".cardcassonne.files"  # a line for the names of each set of files that came together
 EARLIER = "earlier"

@@ -1,11 +1,10 @@
 """Makes a chart's labels short and distinct, and finds fonts for their letters."""
 
 import logging
-import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -14,20 +13,6 @@ from reports.answer import Chart
 
 LONGEST = 44  # letters in a label
 FONT = "DejaVu Sans"  # comes with matplotlib
-
-
-@contextmanager
-def any_backend() -> Iterator[None]:
-    """matplotlib cannot be imported while MPLBACKEND names what it lacks, as Jupyter's may."""
-    backend = os.environ.pop("MPLBACKEND", None)
-    yield
-    if backend:
-        import matplotlib
-
-        os.environ["MPLBACKEND"] = backend
-        with suppress(ValueError):
-            if not matplotlib.get_backend(auto_select=False):
-                matplotlib.rcParams["backend"] = backend
 
 
 def with_drawable_labels(chart: Chart) -> tuple[Chart, list[str]]:

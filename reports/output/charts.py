@@ -1,19 +1,36 @@
 """Drawing a chart as a PNG, without a display."""
 
 import io
+import os
 import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 
 from reports.answer import Chart
-from reports.output.chart_labels import any_backend, with_drawable_labels
+from reports.output.chart_labels import with_drawable_labels
 from reports.words import SCALES, hundreds
 from simulator.matches.statistics import Estimate
 
-with any_backend():
+
+@contextmanager
+def _any_backend() -> Iterator[None]:
+    """matplotlib cannot be imported while MPLBACKEND names what it lacks, as Jupyter's may."""
+    backend = os.environ.pop("MPLBACKEND", None)
+    yield
+    if backend:
+        import matplotlib
+
+        os.environ["MPLBACKEND"] = backend
+        with suppress(ValueError):
+            if not matplotlib.get_backend(auto_select=False):
+                matplotlib.rcParams["backend"] = backend
+
+
+with _any_backend():
     import matplotlib
     from matplotlib.colors import to_rgb
     from matplotlib.figure import Figure

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
-from reports.answer import Cell, Chart, Table, figures_in
+from reports.answer import Chart, Table, figures_in
 from reports.output.charts import png
 from reports.output.page import names_in, prose
 from reports.output.stored import Report
-from reports.words import cell_text, shown
-from simulator.matches.statistics import Estimate
+from reports.words import cell_with_interval
 
 _PICTURE = Markup(
     '<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">'
@@ -21,7 +20,7 @@ def cell_html(
     text: str, warnings: Iterable[str], report: Report | None, table: Table | None = None
 ) -> str:
     parts = list(_answers(report)) if report else [Markup("<p>{}</p>").format(prose(text))]
-    parts += [_grid(table)] if table else []
+    parts += [_grid(table), Markup("<p>{}</p>").format(prose(table.note))] if table else []
     parts += [Markup("<p><b>Warning:</b> {}</p>").format(prose(each)) for each in warnings]
     if report:
         parts.append(Markup("<p><small>{}</small></p>").format(prose(report.note)))
@@ -39,10 +38,6 @@ def _answers(report: Report) -> Iterator[Markup]:
 
 def _grid(table: Table) -> Markup:
     units = table.columns.values()
-    rows = [list(table.columns), *(map(_text, row, units) for row in table.rows)]
+    rows = [list(table.columns), *(map(cell_with_interval, row, units) for row in table.rows)]
     cells = (Markup().join(Markup("<td>{}</td>").format(each) for each in row) for row in rows)
     return Markup("<table><tr>{}</tr></table>").format(Markup("</tr><tr>").join(cells))
-
-
-def _text(cell: Cell, unit: str) -> str:
-    return shown(cell, unit) if isinstance(cell, Estimate) else cell_text(cell, unit)

@@ -1,4 +1,4 @@
-"""The two charts that many answers share."""
+"""The charts that many answers share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -22,3 +22,11 @@ def losses_chart(
     """The wins that some ways of playing lose, by table size."""
     x, label = size_labels(sizes), "Wins lost (games in 100)"
     return Chart(name, title, x, {"": series}, "difference", y_label=label, reference=reference)
+
+
+def lead_chart(name: str, title: str, cases: Iterable[str], series: Series) -> Chart:
+    """The duel's outcome in each case."""
+    x, label = list(cases), "Animals' lead over cities (games in 100)"
+    return Chart(
+        name, title, x, {"": series}, "difference", y_label=label, kind="rows", reference=0
+    )

@@ -19,14 +19,15 @@ from reports.answer import (
     Sized,
     Table,
     figures_in,
-    plain,
+    jsonable,
     slug,
     walk,
 )
 from reports.output.artifacts import write_artifacts
-from reports.output.sheets import as_table, csv_text
+from reports.output.tables import as_table, csv_text
+from simulator.atomic_write import write_text
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, is_file, write_text
+from simulator.files import check_format, is_file
 from simulator.matches.match import command_line
 from simulator.matches.statistics import Estimate
 
@@ -102,7 +103,7 @@ def save(report: Report, folder: Path) -> None:
     for answer in report.answers.values():
         if answer.files:
             write_artifacts(folder, answer.files)
-    content = plain(
+    content = jsonable(
         {
             **{field.name: getattr(report, field.name) for field in fields(report)},
             "card": _dumped(report.card),

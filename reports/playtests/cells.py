@@ -32,7 +32,7 @@ def score_of(entry: Entry) -> str:
     return entry.get("final", entry.get("score", ""))
 
 
-class Game(NamedTuple):
+class GameCells(NamedTuple):
     """A game's cells, still as text."""
 
     where: str
@@ -100,17 +100,17 @@ def of_players(
             yield row, entry
 
 
-def games_of(group: Sequence[tuple[Row, Entry]]) -> list[Game]:
+def games_of(group: Sequence[tuple[Row, Entry]]) -> list[GameCells]:
     """Rows of one date or number are one game, unless the seats or the same people come again."""
     role = "seat" if all(entry.get("seat", "") for _, entry in group) else "name"
     if role == "seat" and len({entry["seat"] for _, entry in group}) == 1:  # apps save 0 for none
         role = "name"
-    games: list[Game] = []
+    games: list[GameCells] = []
     seen: list[set[str]] = []
     for row, entry in group:
         who = entry.get(role, "").casefold()
         if not games or (who and who in seen[-1]):
-            games.append(Game(row.where, entry, []))
+            games.append(GameCells(row.where, entry, []))
             seen.append(set())
         games[-1].players.append(entry)
         seen[-1].add(who)

@@ -15,7 +15,7 @@ from scipy.special import gammainc, gammaincc, ndtr, ndtri, stdtrit
 from reports.playtests.plays import Play
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.state import Array
-from simulator.matches.statistics import Estimate, proportion, student
+from simulator.matches.statistics import Estimate, proportion, sample_mean, t_quantile
 from simulator.matches.tallies import WIN
 
 AGREES, DISAGREES, TOO_FEW = "agrees", "disagrees", "too few"
@@ -57,19 +57,17 @@ def real_figures(plays: Sequence[Play]) -> dict[str, Array]:
 
 def simulated_figures(results: Array) -> dict[str, Array]:
     """From the runner's results, by game and player."""
-    seats, wins, scores, *points = np.moveaxis(results, -1, 0)
-    sources = {name: each.mean(axis=1) for name, each in zip(SOURCE_NAMES, points, strict=False)}
-    return _from_scores(scores.astype(float)) | {FIRST: wins[seats == 0] / WIN} | sources
+    sources = dict(zip(SOURCE_NAMES, results["points"].mean(axis=1).T, strict=False))
+    first = results["win"][results["seat"] == 0] / WIN
+    return _from_scores(results["score"].astype(float)) | {FIRST: first} | sources
 
 
 def mean_of(measure: str, values: Array) -> Estimate:
     """Student's interval over the games, or Wilson's for a share."""
-    count, mean = len(values), float(values.mean())
     if measure == FIRST:
-        return proportion(float(values.sum()), count)
-    half = student(count - 1) * values.std(ddof=1) / math.sqrt(count) if count > 1 else math.inf
+        return proportion(float(values.sum()), len(values))
     floor = -math.inf if measure in ("score", "house", "new_cards") else 0
-    return Estimate(mean, mean - half, mean + half).within(floor, math.inf)
+    return sample_mean(values).within(floor, math.inf)
 
 
 @dataclass(frozen=True)
@@ -122,7 +120,7 @@ def _compared(measure: str, real: Array, pool: Pool, tail: float) -> Comparison:
     # A few real games can be alike by chance, so they count as no steadier than simulated ones.
     deviation = max(float(real.std(ddof=int(plays > 1))), usual)
     freedom, error = min(plays, games) - 1, math.sqrt(deviation**2 / plays + usual**2 / games)
-    half = student(freedom) * error if freedom else math.inf
+    half = t_quantile(freedom) * error if freedom else math.inf
     difference = Estimate(gap, gap - half, gap + half)
     z, chance = _permutation_test(real, simulated, between, step=float(measure == FIRST))
     if abs(gap) + half <= tolerance and plays >= FEWEST:

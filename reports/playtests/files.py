@@ -17,7 +17,7 @@ import pandas as pd
 
 from reports.playtests.cells import Row
 from reports.playtests.logs import read_json
-from reports.playtests.plays import Reading
+from reports.playtests.plays import ParsedPlays
 from reports.playtests.sheets import read_sheets
 from simulator.errors import InputError
 from simulator.file_kinds import RECORD, SHEET, read_as
@@ -33,17 +33,17 @@ UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".png", ".jp
 KINDS = "Give a .csv or .xlsx sheet, a BG Stats export, a record, or a folder that `play` saved."
 
 
-def read_plays(paths: Sequence[Path], rules: Rules, game_name: str | None = None) -> Reading:
+def read_plays(paths: Sequence[Path], rules: Rules, game_name: str | None = None) -> ParsedPlays:
     """`rules` serve for records that name none, and bring the plug-ins' house rules."""
     found = (file for path in paths for file in (_saved_in(path) if is_folder(path) else [path]))
     files = {os.path.realpath(file) if is_file(file) else file: file for file in found}
     if len(files) > MAX_FILES:
         raise InputError(f"playtests reads {MAX_FILES:,} files at most, not {len(files):,}.")
-    reading, names = Reading(game_name), Counter(file.name for file in files.values())
+    parsed, names = ParsedPlays(game_name), Counter(file.name for file in files.values())
     for file in files.values():
         plain = names[file.name] == 1 and file.name not in SAVED
-        _read(file, file.name if plain else str(file), rules, reading)
-    return reading
+        _read(file, file.name if plain else str(file), rules, parsed)
+    return parsed
 
 
 def _saved_in(folder: Path) -> list[Path]:
@@ -57,7 +57,7 @@ def _saved_in(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def _read(path: Path, source: str, rules: Rules, reading: Reading) -> None:
+def _read(path: Path, source: str, rules: Rules, parsed: ParsedPlays) -> None:
     suffix = path.suffix.lower()
     packed = {".xlsx": _worksheets, ".xlsm": _worksheets, ".parquet": _parquet}.get(suffix)
     if suffix in UNREADABLE:
@@ -69,11 +69,11 @@ def _read(path: Path, source: str, rules: Rules, reading: Reading) -> None:
         if text.startswith("PK\x03\x04"):
             raise InputError("It is packed, as a workbook is. If it is one, name it .xlsx.")
         if suffix in (".json", ".jsonl", ".bgsplay") or text.lstrip()[:2] in ('{"', "{\n"):
-            read_json(source, text, rules, reading)
+            read_json(source, text, rules, parsed)
         elif packed:
-            read_sheets(_as_rows(source, _unpacked(packed(path), suffix)), reading)
+            read_sheets(_as_rows(source, _unpacked(packed(path), suffix)), parsed)
         else:
-            read_sheets({source: _csv_rows(source, text)}, reading)
+            read_sheets({source: _csv_rows(source, text)}, parsed)
 
 
 def _csv_rows(source: str, text: str) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from reports.playtests.plays import OTHER_GAME, Play, Reading, Skipped, first_by, scores_in
+from reports.playtests.plays import OTHER_GAME, ParsedPlays, Play, Skipped, first_by, scores_in
 from simulator.errors import InputError, PluginError
 from simulator.files import json_values
 from simulator.game.records import Record
@@ -35,16 +35,16 @@ class _Play(_Shape):
     player_scores: list[_Score] | None = None
 
 
-def read_json(source: str, text: str, rules: Rules, reading: Reading) -> None:
+def read_json(source: str, text: str, rules: Rules, parsed: ParsedPlays) -> None:
     values, damaged = json_values(text)
     for line in damaged:
-        reading.add(Skipped(f"{source}, line {line}", "It is cut short or damaged."))
+        parsed.add(Skipped(f"{source}, line {line}", "It is cut short or damaged."))
     keys = [set(each) if isinstance(each, dict) else set() for each in values]
     if len(values) == 1 and keys[0] >= {"games", "plays"}:
-        _read_bg_stats(source, values[0], reading)
+        _read_bg_stats(source, values[0], parsed)
     elif values and all("rounds" in each for each in keys):
         for count, record in enumerate(values, 1):
-            reading.add(_recorded(source + f", record {count}" * (len(values) > 1), record, rules))
+            parsed.add(_recorded(source + f", record {count}" * (len(values) > 1), record, rules))
     elif damaged:
         raise InputError(
             f"It is not valid JSON: from line {damaged[0]} on, it is cut short or damaged. Export "
@@ -54,7 +54,7 @@ def read_json(source: str, text: str, rules: Rules, reading: Reading) -> None:
         raise InputError("It is neither a BG Stats export, with games and plays, nor records.")
 
 
-def _read_bg_stats(source: str, export: dict[str, Any], reading: Reading) -> None:
+def _read_bg_stats(source: str, export: dict[str, Any], parsed: ParsedPlays) -> None:
     try:
         games = {game.id: game for game in map(_Game.model_validate, export["games"])}
         plays = [_checked(each) for each in export["plays"]]
@@ -63,15 +63,15 @@ def _read_bg_stats(source: str, export: dict[str, Any], reading: Reading) -> Non
     played = [
         games[p.game_ref_id] for p in plays if isinstance(p, _Play) and p.game_ref_id in games
     ]
-    ours = reading.our_titles({(game.name, game.bgg_id or "") for game in played}, source)
+    ours = parsed.our_titles({(game.name, game.bgg_id or "") for game in played}, source)
     for count, play in enumerate(plays, 1):
         where = f"{source}, play {count}"
         if isinstance(play, str):
-            reading.add(Skipped(where, play))
+            parsed.add(Skipped(where, play))
         elif play.game_ref_id not in games or games[play.game_ref_id].name not in ours:
-            reading.add(Skipped(where, OTHER_GAME))
+            parsed.add(Skipped(where, OTHER_GAME))
         else:
-            reading.add(_logged(where, play))
+            parsed.add(_logged(where, play))
 
 
 def _checked(play: Any) -> _Play | str:

@@ -36,7 +36,7 @@ class Skipped(NamedTuple):
 
 
 @dataclass
-class Reading:
+class ParsedPlays:
     """What the files held."""
 
     game_name: str | None = None  # as the user gave it

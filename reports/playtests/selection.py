@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from reports.experiments.editions import changed_keys
 from reports.playtests.comparison import Pool
-from reports.playtests.plays import Play, Reading, Skipped
+from reports.playtests.plays import ParsedPlays, Play, Skipped
 from reports.words import counted, listing
 from simulator.errors import InputError
 from simulator.rules.rule_set import Rules
@@ -14,16 +14,16 @@ from simulator.rules.rule_set import Rules
 ODD = (-4, 6)  # standard deviations from the usual score, which is skewed upwards
 
 
-def recorded_rules(reading: Reading) -> Rules | None:
+def recorded_rules(parsed: ParsedPlays) -> Rules | None:
     """The one set of rules that all the games name, if they do."""
-    first, *others = [play.rules for play in reading.plays] or [None]
+    first, *others = [play.rules for play in parsed.plays] or [None]
     return first if first and all(each and each.values == first.values for each in others) else None
 
 
-def select(reading: Reading, rules: Rules, sizes: Collection[int]) -> dict[int, list[Play]]:
-    """The games by table size. Any others go to `reading.skipped`."""
+def select(parsed: ParsedPlays, rules: Rules, sizes: Collection[int]) -> dict[int, list[Play]]:
+    """The games by table size. Any others go to `parsed.skipped`."""
     plays: dict[int, list[Play]] = {}
-    for play in reading.plays:
+    for play in parsed.plays:
         if len(play.scores) not in sizes:
             why = f"It has {len(play.scores)} players, which --players leaves out."
         elif play.rules and (keys := _differences(rules, play.rules)):
@@ -31,17 +31,17 @@ def select(reading: Reading, rules: Rules, sizes: Collection[int]) -> dict[int, 
         else:
             plays.setdefault(len(play.scores), []).append(play)
             continue
-        reading.skipped.append(Skipped(play.where, why))
+        parsed.skipped.append(Skipped(play.where, why))
     for size in plays:
         rules.check(size)
     if not plays:
-        reasons = {each.why: each for each in reversed(reading.skipped)}
+        reasons = {each.why: each for each in reversed(parsed.skipped)}
         told = " ".join(f"{where}: {why}" for where, why in list(reasons.values())[:3])
         raise InputError(f"No game is left to compare. {told or 'The files hold none.'}")
-    reading.plays = [play for each in plays.values() for play in each]
-    reading.warnings += _repeats(reading.plays)
-    if count := sum(play.computers for play in reading.plays):
-        reading.warnings.append(
+    parsed.plays = [play for each in plays.values() for play in each]
+    parsed.warnings += _repeats(parsed.plays)
+    if count := sum(play.computers for play in parsed.plays):
+        parsed.warnings.append(
             f"Computer players took part in {counted(count, 'game')}. The figures are for the "
             "whole table, and not for the people alone."
         )
@@ -49,7 +49,7 @@ def select(reading: Reading, rules: Rules, sizes: Collection[int]) -> dict[int, 
 
 
 def _differences(given: Rules, played: Rules) -> str:
-    keys = list(dict.fromkeys([*changed_keys(given, played), *changed_keys(played, given)]))
+    keys = changed_keys(given, played)
     return listing([*keys[:3], *["more"] * (len(keys) > 3)]) if keys else ""
 
 

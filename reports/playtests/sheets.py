@@ -8,7 +8,7 @@ from openpyxl.utils import get_column_letter
 
 from reports.playtests.cells import (
     Entry,
-    Game,
+    GameCells,
     Row,
     games_of,
     is_filled,
@@ -23,7 +23,7 @@ from reports.playtests.plays import (
     BLANK,
     NAME,
     OTHER_GAME,
-    Reading,
+    ParsedPlays,
     Skipped,
     folded,
     number,
@@ -38,18 +38,18 @@ class NoGames(InputError):
     """Of one table among several, this need not stop the others."""
 
 
-def read_sheets(sheets: Mapping[str, Sequence[Row]], reading: Reading) -> None:
+def read_sheets(sheets: Mapping[str, Sequence[Row]], parsed: ParsedPlays) -> None:
     """The sheets of one file, by name. A sheet's rows are of one length."""
     tables = [(source, table) for source, rows in sheets.items() for table in _tables(rows)]
     faults = []
     for source, table in tables:
         try:
-            _read_table(source, table, reading)
+            _read_table(source, table, parsed)
         except NoGames as error:
             faults.append(Skipped(table[0].where, str(error)))
     if len(faults) == len(tables):
         raise InputError(faults[0].why if faults else "It is empty.")
-    reading.skipped += faults
+    parsed.skipped += faults
 
 
 def _tables(rows: Sequence[Row]) -> list[list[Row]]:
@@ -68,23 +68,23 @@ def _tables(rows: Sequence[Row]) -> list[list[Row]]:
     return [each for each in tables if any(any(row.cells) for row in each)]
 
 
-def _read_table(source: str, rows: Sequence[Row], reading: Reading) -> None:
-    sheet = _Sheet(source, rows, reading)
+def _read_table(source: str, rows: Sequence[Row], parsed: ParsedPlays) -> None:
+    sheet = _Sheet(source, rows, parsed)
     games = list(sheet.games())
     logged = any(number(game.own.get("game_id", "")) == BGG_ID for game in games)
     keys = [game.own.get("game_id", "") for game in games]
     titles = [g.own.get("title") or key * logged for g, key in zip(games, keys, strict=True)]
     named = {pair for pair in zip(titles, keys, strict=True) if pair[0]}
-    ours = {"", *(reading.our_titles(named, source) if named else ())}
+    ours = {"", *(parsed.our_titles(named, source) if named else ())}
     for game, title in zip(games, titles, strict=True):
-        reading.add(game.play() if title in ours else Skipped(game.where, OTHER_GAME))
+        parsed.add(game.play() if title in ours else Skipped(game.where, OTHER_GAME))
     if not games:
         raise NoGames("It has headings, but no games under them.")
 
 
 class _Sheet:
-    def __init__(self, source: str, rows: Sequence[Row], reading: Reading) -> None:
-        self.source, self.reading = source, reading
+    def __init__(self, source: str, rows: Sequence[Row], parsed: ParsedPlays) -> None:
+        self.source, self.parsed = source, parsed
         filled = [at for at, row in enumerate(rows) if any(row.cells)]
         last = next((at for at in reversed(filled) if any(map(number, rows[at].cells))), 0)
         above = [at for at in filled[:TITLE_ROWS] if at < last] or filled[:TITLE_ROWS]
@@ -99,7 +99,7 @@ class _Sheet:
         self.own = self.columns[""]
         self.rows = list(self._without_totals(rows[top + 1 :]))
 
-    def games(self) -> Iterable[Game]:
+    def games(self) -> Iterable[GameCells]:
         """Picks the kind of sheet."""
         own = self.own
         by_game = [at for at, cell in enumerate(self.head) if A_GAME.fullmatch(cell)]
@@ -149,11 +149,11 @@ class _Sheet:
     def _has_titles(self, column: int) -> bool:
         """A column Game holds the numbers of games, or else what was played."""
         cells = {folded(row.cells[column]) for row in self.rows} - {""}
-        named = self.reading.game_name and folded(self.reading.game_name) in cells
+        named = self.parsed.game_name and folded(self.parsed.game_name) in cells
         titles = [cell for cell in cells if re.fullmatch(r"\D{4,}", cell)]
         return bool(named) or NAME in cells or 2 * len(titles) > len(cells)
 
-    def _by_row(self, entries_of: Callable[[Row], list[Entry]]) -> Iterator[Game]:
+    def _by_row(self, entries_of: Callable[[Row], list[Entry]]) -> Iterator[GameCells]:
         """A row for each game, with columns for each player, as BoardGameGeek exports it."""
         naming = [self.own[role] for role in NAMING_A_GAME if role in self.own]
         labels = ["".join(row.cells[at] for at in naming) for row in self.rows]
@@ -179,9 +179,9 @@ class _Sheet:
                 "name" not in e and number(score_of(e)) == 0 for e in present
             ):
                 fault = "A score is 0. If that person did not play, leave the cell empty."
-            yield Game(row.where, row.entry(self.own), present, fault)
+            yield GameCells(row.where, row.entry(self.own), present, fault)
 
-    def _by_person(self, scored: dict[str, int]) -> Iterator[Game]:
+    def _by_person(self, scored: dict[str, int]) -> Iterator[GameCells]:
         """A row for each game, and a column for each person or seat."""
         roles = {
             at: "" if owner else role
@@ -205,22 +205,22 @@ class _Sheet:
             )
         if others:
             letters = listing(get_column_letter(at + 1) for at in others)
-            self.reading.warnings.append(
+            self.parsed.warnings.append(
                 f"In {self.source}, the numbers in column {letters} are unlike a person's scores, "
                 "and were left out."
             )
         whose = {at: folded(self.head[at]) for at in people}
         return self._by_row(lambda row: [row.entry({"score": at}, whose[at]) for at in people])
 
-    def _by_column(self, columns: Sequence[int]) -> Iterator[Game]:
+    def _by_column(self, columns: Sequence[int]) -> Iterator[GameCells]:
         """A row for each person, and a column for each game."""
         names = self.own.get("name", 0)
         rows = [row for row in self.rows if headings([row.cells[names]])[0].role in ("", "name")]
         for at in columns:
             players = [each for row in rows if is_filled(each := row.entry({"score": at}))]
-            yield Game(f"{self.source}, column {get_column_letter(at + 1)}", {}, players)
+            yield GameCells(f"{self.source}, column {get_column_letter(at + 1)}", {}, players)
 
-    def _by_player(self, columns: dict[str, int]) -> Iterator[Game]:
+    def _by_player(self, columns: dict[str, int]) -> Iterator[GameCells]:
         """A row for each player in each game. What names the game may stand on its first only."""
         naming = [
             role for role in NAMING_A_GAME if role in columns and self._repeats(columns[role])

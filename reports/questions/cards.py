@@ -12,7 +12,7 @@ from reports.words import PLAYERS, figure, hundred, listing, points
 from simulator.matches.gifts import card_kinds
 from simulator.matches.statistics import Estimate, Worth
 from simulator.rules.rule_set import Rules
-from strategies.registry import untrained
+from strategies.network.scope import untrained
 
 NOTABLE = 1  # points: a smaller difference between the levels goes unmentioned
 NAMES = {f"person-{value}": f"person worth {value}" for value in (1, 2, 3)}

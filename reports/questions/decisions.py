@@ -9,12 +9,12 @@ from reports.answer import Answer, Block, Chart, Finding, Fold
 from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import text_of
+from reports.experiments.seating import starts_in
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import hundred, percent, plural, size_labels
-from simulator.engine.cards import FROM_HOUSE, MIN_PLAYERS
+from simulator.engine.cards import FROM_HOUSE
 from simulator.matches.statistics import Estimate, proportion
-from simulator.rules.keys import HEAD_STARTS
 from strategies.lookahead.decisions import HOPELESS, SWING, TURNS, Decisions, judge_game
 
 CLOSE = 0.1  # of what a player scores in a round
@@ -86,7 +86,7 @@ def _margin(experiment: Experiment) -> float:
     """In points. It grows with the scoring tables, and not with head starts."""
     rules, size, tallies = experiment.rules, experiment.size, experiment.play_equals(1 / 20)
     points = tallies.total("points").sum(axis=0) / tallies.total("games")
-    points[FROM_HOUSE] -= sum(rules[HEAD_STARTS][size - MIN_PLAYERS])
+    points[FROM_HOUSE] -= sum(starts_in(rules, size))
     return float(f"{CLOSE * np.abs(points).sum() / size / rules.rounds(size):.2g}")
 
 

@@ -14,12 +14,11 @@ from reports.experiments.seating import (
 )
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import games, hundred, hundreds, listing
+from reports.words import ORDINALS, games, hundred, hundreds, listing
 from simulator.matches.statistics import MARGIN, Estimate
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import written
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
 SIDES = ("first player", "dealer")
 
 
@@ -70,7 +69,7 @@ def _seats(experiment: Experiment) -> Seats:
     edges, rules, size = seat_edges(experiment.mirror), experiment.rules, experiment.size
     starts = given = starts_in(rules, size)
     if needs_change := LEAD.verdict(experiment) not in NO_SIDE and _gap(edges) > MARGIN:
-        # From none: where today's decide every game, a point's worth cannot be measured.
+        # Start from no head starts: if today's decide all, a point's worth cannot be measured.
         bare = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
         starts = head_starts(bare, MARGIN / 2)
     fresh = experiment.again.under(with_head_starts(rules, starts))

@@ -8,8 +8,8 @@ from reports.experiments.fitness import mistimed
 from reports.experiments.study import Study
 from reports.question import question
 from reports.words import costs, hundred, size_labels, wins
-from simulator.matches.match import Tally
 from simulator.matches.statistics import Estimate, proportion
+from simulator.matches.tallies import Tally
 
 
 def _fixed_turns(experiment: Experiment) -> list[Estimate]:

@@ -59,6 +59,15 @@ def clear_cards(rules: RuleValues, counts: Array) -> None:
 
 
 @inlined
+def array_sum(counts: Array) -> int:
+    """`sum`, for the arrays inside a record."""
+    summed = 0
+    for index in range(len(counts)):
+        summed += counts[index]
+    return summed
+
+
+@inlined
 def copy_cards(rules: RuleValues, source: Array, target: Array) -> None:
     for card in range(CARDS):
         target[card] = source[card]

@@ -11,12 +11,12 @@ from simulator.engine import ending, house, scoring, turns
 from simulator.engine.cards import NONE
 from simulator.engine.points import best_herd
 from simulator.engine.state import GameState, Table
-from simulator.native.bits import has, just
+from simulator.native.bits import bit, has
 from simulator.native.jit import call, compiled, inlined
 
 DEAL, TURN, SHOW, STRAY, TAKE, JOKER, HERDS, ROUND_END, CHESTS, OVER = range(10)
-_CHOICES = just(TURN) | just(STRAY) | just(JOKER)
-CASH = 1  # a stray, rather than keep it
+_CHOICES = bit(TURN) | bit(STRAY) | bit(JOKER)
+KEEP, CASH = range(2)  # what to do with a stray
 
 
 @compiled

@@ -16,7 +16,7 @@ from simulator.engine.cards import (
 from simulator.engine.new_cards import copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
 from simulator.engine.turns import is_astray
-from simulator.native.bits import has, just
+from simulator.native.bits import bit, has
 from simulator.native.jit import call, compiled, inlined
 
 
@@ -63,7 +63,7 @@ def herd_score(rules: RuleValues, size: int) -> int:
 @inlined
 def always_scoring(rules: RuleValues) -> int:
     """The set of herds that score without growing."""
-    return just(COLOURS) - 1 if rules.all_herds_score else 0
+    return bit(COLOURS) - 1 if rules.all_herds_score else 0
 
 
 @inlined
@@ -73,11 +73,11 @@ def join_herds(rules: RuleValues, take: Array, herds: Array) -> int:
     for colour in range(COLOURS):
         animals = take[colour * KINDS + ANIMAL]
         herds[colour] += animals
-        scoring |= just(colour, when=animals > 0)
+        scoring |= bit(colour, when=animals > 0)
     for kind in range(rules.cards.kinds):
         for colour in range(COLOURS if rules.cards.animals[kind] else 0):
             herds[colour] += take[new_card(kind, colour)] * rules.cards.animals[kind]
-            scoring |= just(colour, when=take[new_card(kind, colour)] > 0)
+            scoring |= bit(colour, when=take[new_card(kind, colour)] > 0)
     return scoring
 
 
@@ -121,7 +121,7 @@ def animal_points(rules: RuleValues, take: Array, herds: Array) -> int:
     for _ in range(take[ANIMAL_JOKER]):
         colour = best_herd(rules, herds, scoring)
         herds[colour] += 1
-        scoring |= just(colour)
+        scoring |= bit(colour)
     return herds_points(rules, herds, scoring)
 
 

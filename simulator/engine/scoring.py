@@ -25,7 +25,7 @@ from simulator.engine.points import (
 from simulator.engine.rng import fraction
 from simulator.engine.state import GameState, Table
 from simulator.engine.turns import IllegalChoice, seats
-from simulator.native.bits import just
+from simulator.native.bits import bit
 from simulator.native.jit import compiled, inlined
 
 
@@ -97,7 +97,7 @@ def place_joker(table: Table, seat: int, colour: int) -> None:
     if not 0 <= colour < COLOURS or not table.herds[seat, colour]:
         raise IllegalChoice
     table.herds[seat, colour] += 1
-    table._scoring_herds |= just(colour)
+    table._scoring_herds |= bit(colour)
     table._choices_left -= 1
 
 

@@ -14,7 +14,7 @@ from simulator.engine.cards import (
 from simulator.engine.new_cards import clear_cards, copy_cards
 from simulator.engine.rng import below, seed_stream
 from simulator.engine.state import LAID_BEHIND, LAID_CARD, LAID_ROW, MEMORY, GameState, Seat, Table
-from simulator.native.bits import both, has, just
+from simulator.native.bits import bit, both, has
 from simulator.native.jit import inlined
 
 
@@ -95,7 +95,7 @@ def deal(game: GameState) -> None:
         player = game.seats[seat]
         table.cards_left[seat] = rules.hand
         table.follower_rows[seat] = NONE
-        player._held = just(FOLLOWER)
+        player._held = bit(FOLLOWER)
         for index in range(player._laid_count):
             player._laid[index, LAID_BEHIND] = 0
         clear_cards(rules, player.hand)
@@ -110,7 +110,7 @@ def deal(game: GameState) -> None:
 @inlined
 def pick_up(player: Seat, card: int) -> None:
     player.hand[card] += 1
-    player._held |= just(card)
+    player._held |= bit(card)
 
 
 @inlined
@@ -150,7 +150,7 @@ def play_card(table: Table, player: Seat, card: int, row: int) -> None:
         show(table, card, row)
     table.cards_left[player.seat] -= 1
     player.hand[card] -= 1
-    player._held ^= just(card, when=player.hand[card] == 0)
+    player._held ^= bit(card, when=player.hand[card] == 0)
 
 
 @inlined
@@ -185,7 +185,7 @@ def place_follower(table: Table, player: Seat, row: int) -> None:
     table._followers_in[row] += 1
     table.follower_rows[seat] = row
     table._next_dealer = seat
-    player._held ^= just(FOLLOWER)
+    player._held ^= bit(FOLLOWER)
 
 
 @inlined

@@ -12,7 +12,7 @@ from simulator.engine.view import View
 from simulator.errors import InputError, PluginError
 from simulator.game.position import Position
 from simulator.game.records import Record, seated_in, write_record
-from simulator.plugins.dispatch import Dispatch
+from simulator.plugins.dispatch import Dispatch, illegal_choice
 from simulator.plugins.seeding import seeded_random
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
@@ -108,7 +108,7 @@ class Game:
             with seeded_random(dispatch, f"{position.game['stream']} {len(self.choices)}"):
                 choice = position.decided()
             if choice not in position.choices():
-                cause = f"it made the illegal choice {choice}"
+                cause = illegal_choice(self.rules, position.game["table"], choice)
                 raise PluginError(f"The strategy {player.name} failed: {cause}.")
             self._suggested = self._suggested | {choice: (player, position)}
             return choice

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from simulator.engine.cards import (
 from simulator.engine.phases import (
     CASH,
     JOKER,
+    KEEP,
     OVER,
     ROUND_END,
     SHOW,
@@ -37,7 +38,6 @@ from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from simulator.toolkit.helpers import legal_moves
 
-KEEP = 1 - CASH
 Outcome = TypeVar("Outcome")
 
 
@@ -65,6 +65,10 @@ def claims(row: Sequence[Piece]) -> Iterator[tuple[int, Sequence[Piece]]]:
             yield piece.seat, row[start:place]
             start = place + 1
     yield NONE, row[start:]
+
+
+def choices_made(game: Any) -> list[int]:
+    return list(game["log"][: game["logged"]].tolist())
 
 
 def choices_in(view: View) -> list[int]:
@@ -150,7 +154,7 @@ class Position:
     @property
     def made(self) -> list[int]:
         """Every choice so far."""
-        return list(self.game["log"][: self.game["logged"]].tolist())
+        return choices_made(self.game)
 
     def view(self, seat: int | None = None, params: Mapping[str, float] = {}) -> View:
         """What a seat knows, by default the mover. It follows the game as that goes on."""

@@ -14,7 +14,7 @@ from simulator.errors import InputError
 from simulator.game.observation import Observation
 from simulator.game.observation_checks import check_cards, check_face_down, check_turns
 from simulator.game.position import Piece, Position, cards_in, claims, counts_of
-from simulator.native.bits import just
+from simulator.native.bits import bit
 from simulator.toolkit.determinization import Place, cards_dealt, deal_hidden, hidden_places
 
 
@@ -27,9 +27,8 @@ def position_of(observation: Observation) -> Position:
     _fill_table(observation, position)
     places = [_lay(observation, position, row, owners) for row in range(len(observation.rows))]
     unseen = cards_in(observation.rules.deck - observation.seen)
-    (pile := position.game["pile"])[sum(observation.rules.deck) - len(unseen) :][: len(unseen)] = (
-        unseen
-    )
+    pile, size = position.game["pile"], sum(observation.rules.deck)
+    pile[size - len(unseen) : size] = unseen
     dealt = pile[: cards_dealt(position.table)]
     deal_hidden(position.game, observation.seat, dealt)
     hidden = defaultdict(list)
@@ -102,7 +101,7 @@ def _fill_table(observation: Observation, position: Position) -> None:
     table["kept"][:players, : len(observation.rules.kinds)] = kept
     for seat, played in enumerate(observation.played):
         table["cards_left"][seat] = table["rules"]["hand"] - played
-        game["seats"][seat]["_held"] = just(FOLLOWER, when=not observation.placed[seat])
+        game["seats"][seat]["_held"] = bit(FOLLOWER, when=not observation.placed[seat])
     game["seats"][observation.seat]["hand"][: len(unshown)] = counts_of(
         observation.rules, observation.hand
     )

@@ -18,13 +18,13 @@ from simulator.engine.cards import (
     NONE,
     ROWS,
 )
-from simulator.engine.phases import CASH
+from simulator.engine.phases import CASH, KEEP
 from simulator.engine.turns import is_astray
 from simulator.errors import InputError, blaming
 from simulator.file_kinds import RECORD, read_as
 from simulator.files import check_format, json_values, read_text
 from simulator.game.game import Game
-from simulator.game.position import KEEP, Position
+from simulator.game.position import Position
 from simulator.game.records import FORMAT, PLAYED, Record
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules

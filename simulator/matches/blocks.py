@@ -8,11 +8,12 @@ import numpy as np
 from simulator.engine.state import Array
 from simulator.errors import OtherVersion, PluginError
 from simulator.game.game import Game
+from simulator.game.position import choices_made
 from simulator.game.records import Record
 from simulator.matches.context import NO_RESULTS, MatchContext
-from simulator.matches.game_loop import RESULT_COLUMNS
-from simulator.matches.pairs import count_pairs
+from simulator.matches.game_loop import GAME_RESULT
 from simulator.matches.takes import TAKE, list_takes
+from simulator.matches.tallies import count_pairs
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.serialization import loads
 
@@ -30,10 +31,10 @@ def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     contexts = [first := unpack(pickled), *map(MatchContext, first.match.sides[1:])]
     paired, began = len(contexts) > 1, time.perf_counter()
     results = [_play(each, start, stop, "games" if paired else rows) for each in contexts]
-    packed = first.state["counts"].tobytes()
-    packed += count_pairs(*results).tobytes() if paired else b""
+    if paired:
+        count_pairs(first.state["counts"], *results)
     return Block(
-        np.trim_zeros(np.frombuffer(packed, np.int64), "b").tolist(),
+        np.trim_zeros(np.frombuffer(first.state["counts"].tobytes(), np.int64), "b").tolist(),
         results[0] if rows else NO_RESULTS,
         [notice for each in contexts for notice in each.notices],
         time.perf_counter() - began,
@@ -50,7 +51,7 @@ def _play(context: MatchContext, start: int, stop: int, rows: str) -> Array:
                 context.play(number, number + 1)
                 list_takes(context.states, takes)
         else:
-            results = np.zeros((games if rows else 0, players, RESULT_COLUMNS), np.int64)
+            results = np.zeros((games if rows else 0, players), GAME_RESULT)
             context.play(start, stop, results)
     except PluginError as error:
         command = match.replay_command(int(context.state["number"]))
@@ -67,7 +68,7 @@ def record_games(pickled: bytes, start: int, stop: int) -> tuple[list[Record], l
             context.play(number, number + 1)
         except PluginError as error:
             fault["fault"] = str(error)
-        choices = context.game["log"][: context.game["logged"]].tolist()
+        choices = choices_made(context.game)
         choices = choices[:-1] if fault else choices  # the last one would fail again
         game = Game(context.position(number), context.match.heading(number), choices)
         records.append(game.record() | fault)

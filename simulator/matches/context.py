@@ -6,22 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.cards import COLOUR_NAMES, NONE, ROWS
 from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
-from simulator.errors import PluginError
-from simulator.game.position import Position
-from simulator.matches.game_loop import MATCH_STATE, play_games, take_seats
+from simulator.errors import PluginError, describe
+from simulator.game.position import Position, choices_made
+from simulator.matches.game_loop import GAME_RESULT, MATCH_STATE, play_games, take_seats
 from simulator.matches.gifts import write_gifts
 from simulator.matches.match import Match, seatings
 from simulator.native.jit import compiled
-from simulator.plugins.dispatch import Dispatch, Fault
+from simulator.plugins.dispatch import Dispatch, Fault, illegal_choice
 from simulator.plugins.house_rule import HouseRule
-from simulator.plugins.loading import describe
 from simulator.plugins.seeding import seeded_random
-from simulator.rules.rule_set import Rules
 
-NO_RESULTS = np.zeros((0, 0, 0), np.int64)
+NO_RESULTS = np.zeros((0, 0), GAME_RESULT)
 
 
 @cache
@@ -93,29 +90,16 @@ class MatchContext:
 
     def _explain(self, error: Exception) -> str:
         table = self.game["table"]
-        who = f"strategy {self.match.labels[self.state['notes']['lineup'][table['_mover']]]}"
+        who = f"strategy {self.match.labels[self.state['scratch']['lineup'][table['_mover']]]}"
         cause = describe(error)
         if isinstance(error, IllegalChoice):
-            cause = _illegal(
-                self.match.rules, table, int(self.game["log"][self.game["logged"] - 1])
-            )
+            cause = illegal_choice(self.match.rules, table, choices_made(self.game)[-1])
         elif isinstance(error, Fault):
             cause = error.cause
             who = (
                 f"house rule {error.routine.name}" if isinstance(error.routine, HouseRule) else who
             )
         return f"The {who} failed in game {self.state['number']}: {cause}."
-
-
-def _illegal(rules: Rules, table: Any, choice: int) -> str:
-    if table["stray"] != NONE:
-        return f"its cash_stray gave the illegal answer {choice}; return True or False"
-    if not table["_turns_left"]:
-        return f"its place_joker gave the illegal colour {choice}; return that of one of its herds"
-    card, row = divmod(choice, ROWS)
-    name = rules.card_names[card] if 0 <= card < len(rules.card_names) else ""
-    meaning = f"{name} to the {COLOUR_NAMES[row]} row" if name else "no move"
-    return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
 
 
 @compiled

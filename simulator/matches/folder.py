@@ -17,8 +17,9 @@ from typing import Any, BinaryIO
 
 import filelock
 
+from simulator.atomic_write import write_text
 from simulator.errors import InputError, PluginError, blaming
-from simulator.files import check_format, is_file, read_text, write_text
+from simulator.files import check_format, is_file, read_text
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
@@ -30,7 +31,8 @@ class Journal:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._offsets: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
-        self.damaged = offset = file.seek(0)
+        self.damaged = offset = 0
+        file.seek(0)
         for line in file:
             checksum, _, body = line.strip().partition(b" ")
             if checksum == _checksum(body):

@@ -8,11 +8,20 @@ from simulator.engine.phases import OVER, SHOW, TAKE, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.matches.gifts import Gifts, count_gifts, draw_gifts, give_cards
-from simulator.matches.tallies import Counts, Notes, count_game, watch_game, watch_step
+from simulator.matches.tallies import Counts, Scratch, count_game, watch_game, watch_step
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
-RESULT_COLUMNS = 3 + SOURCES + MAX_NEW_KINDS  # seat, win, score, points by source, new cards
+
+
+class GameResult:
+    """Of one player."""
+
+    seat: int
+    win: int
+    score: int
+    points: Annotated[Array, int, SOURCES]
+    new_cards: Annotated[Array, int, MAX_NEW_KINDS]
 
 
 class MatchState:
@@ -27,12 +36,12 @@ class MatchState:
     weights: Annotated[Array, int, MAX_PLAYERS]
     watched: int
     game: GameState
-    notes: Notes
+    scratch: Scratch
     gifts: Gifts
     counts: Counts
 
 
-MATCH_STATE = dtype_of(MatchState)
+GAME_RESULT, MATCH_STATE = dtype_of(GameResult), dtype_of(MatchState)
 
 
 @compiled
@@ -43,11 +52,11 @@ def play_games(states: Array, start: int, stop: int, results: Array) -> None:
         state.number = number
         take_seats(state)
         _play_game(state, len(results) > 0)
-        count_game(state.counts, state.game, state.notes)
+        count_game(state.counts, state.game, state.scratch)
         if state.watched:
-            watch_game(state.counts, state.game, state.notes)
+            watch_game(state.counts, state.game, state.scratch)
         if state.gifts.kinds:
-            count_gifts(state.counts, state.gifts, state.game, state.notes)
+            count_gifts(state.counts, state.gifts, state.game, state.scratch)
         if len(results):
             _list_game(state, results[number - start])
 
@@ -55,7 +64,7 @@ def play_games(states: Array, start: int, stop: int, results: Array) -> None:
 @inlined
 def take_seats(state: MatchState) -> None:
     for seat in seats(state.game.table):
-        position = state.notes.lineup[seat] = state.seatings[state.number % SEATINGS, seat]
+        position = state.scratch.lineup[seat] = state.seatings[state.number % SEATINGS, seat]
         state.game.choices[seat] = state.choices[position]
         player = state.game.seats[seat]
         player._recall, player._weights = state.recall[position], state.weights[position]
@@ -74,14 +83,14 @@ def _play_game(state: MatchState, is_listed: bool) -> None:
             give_cards(state.gifts, game)
         step(game, choice)
         if state.watched:
-            watch_step(state.counts, game, state.notes, phase, seat, choice)
+            watch_step(state.counts, game, state.scratch, phase, seat, choice)
         if is_listed and phase == SHOW:
             _note_new_cards(state)
 
 
 @inlined
 def _note_new_cards(state: MatchState) -> None:
-    table, taken = state.game.table, state.notes.new_cards
+    table, taken = state.game.table, state.scratch.new_cards
     for seat in seats(table):
         for kind in range(table.rules.cards.kinds):
             earlier = taken[seat, kind] if table.round else 0
@@ -91,10 +100,10 @@ def _note_new_cards(state: MatchState) -> None:
 @inlined
 def _list_game(state: MatchState, results: Array) -> None:
     for seat in seats(state.game.table):
-        result = results[state.notes.lineup[seat]]
-        result[0], result[1] = seat, state.notes.wins[seat]
-        result[2] = state.game.table.scores[seat]
+        result = results[state.scratch.lineup[seat]]
+        result.seat, result.win = seat, state.scratch.wins[seat]
+        result.score = state.game.table.scores[seat]
         for source in range(SOURCES):
-            result[3 + source] = state.game.table._points[seat, source]
+            result.points[source] = state.game.table._points[seat, source]
         for kind in range(MAX_NEW_KINDS):
-            result[3 + SOURCES + kind] = state.notes.new_cards[seat, kind]
+            result.new_cards[kind] = state.scratch.new_cards[seat, kind]

@@ -30,7 +30,7 @@ from simulator.matches.tallies import (
     MAX_GIFTS,
     NOT_GIVEN,
     Counts,
-    Notes,
+    Scratch,
     add_moments,
 )
 from simulator.native.jit import compiled, inlined
@@ -129,9 +129,9 @@ def _fit(game: GameState, seat: int, card: int) -> int:
 
 
 @compiled
-def count_gifts(counts: Counts, gifts: Gifts, game: GameState, notes: Notes) -> None:
+def count_gifts(counts: Counts, gifts: Gifts, game: GameState, scratch: Scratch) -> None:
     """For each kind, the seat that got it; or if none did, the whole table's score."""
-    table, values, figures = game.table, notes.values, range(GIFT_FIGURES)
+    table, values, figures = game.table, scratch.values, range(GIFT_FIGURES)
     for kind in range(gifts.kinds):
         seat, played, moments = gifts.seats[kind], gifts.rounds[kind], counts.gifts[kind]
         values[GAMES], values[SCORE], values[WINS], values[LEAD] = 1, 0, 0, 0
@@ -140,7 +140,7 @@ def count_gifts(counts: Counts, gifts: Gifts, game: GameState, notes: Notes) -> 
                 values[SCORE] += table.scores[each]
             add_moments(moments[NOT_GIVEN], values, figures)
             continue
-        values[SCORE], values[WINS] = table.scores[seat], notes.wins[seat]
+        values[SCORE], values[WINS] = table.scores[seat], scratch.wins[seat]
         values[LEAD] = gifts.leads[kind]
         add_moments(moments[ANY_ROUND], values, figures)
         if played == 0:

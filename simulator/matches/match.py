@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import cycle, islice, permutations
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -20,20 +19,13 @@ import numpy as np
 from simulator.engine.state import TABLE
 from simulator.errors import InputError
 from simulator.matches.game_loop import SEATINGS
-from simulator.matches.pairs import PAIR_COUNTS
-from simulator.matches.tallies import COUNTS
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import in_force
 from simulator.plugins.loading import Plugin
 from simulator.plugins.routine import Routine
 from simulator.plugins.serialization import dumps
 from simulator.plugins.strategy import Player
-from simulator.rules.rule_set import Rules, plain
-
-_PARTS: Any = [(COUNTS, 0), (PAIR_COUNTS, COUNTS.itemsize)]  # each with its offset
-_FIELDS = {
-    name: (kind, start + at) for part, start in _PARTS for name, (kind, at) in part.fields.items()
-}
+from simulator.rules.rule_set import Rules, from_numpy
 
 
 @dataclass(frozen=True)
@@ -68,9 +60,10 @@ class Match:
         ]
         house = [params for _, params in in_force(self.rules)]
         self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
-        code = self._packed[1] or uuid.uuid4().hex if self.plugins else ""  # which matches no other
+        # Without a fingerprint, a random key prevents reuse.
+        code = (self._packed[1] or uuid.uuid4().hex) if self.plugins else ""
         setting = (self.seed, self.gifts, self.head_starts, self.watched, code)
-        text = json.dumps([players, house, setting], sort_keys=True, default=plain)
+        text = json.dumps([players, house, setting], sort_keys=True, default=from_numpy)
         return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
 
     @property
@@ -156,22 +149,3 @@ def distinct(names: Sequence[str]) -> list[str]:
         seen[name] += 1
         labels.append(f"{name}#{seen[name]}" if total[name] > 1 else name)
     return labels
-
-
-class Tally:
-    """The fields of `Counts` and `PAIR_COUNTS`, summed as Python integers: none can overflow."""
-
-    def __init__(self, players: int) -> None:
-        self.players = players
-        self._sums = np.zeros((COUNTS.itemsize + PAIR_COUNTS.itemsize) // 8, object)
-
-    def add(self, counts: Sequence[int]) -> None:
-        self._sums[: len(counts)] += np.array(counts, object)
-
-    @property
-    def games(self) -> int:
-        return int(self["games"])
-
-    def __getitem__(self, name: str) -> Any:
-        layout, offset = _FIELDS[name]
-        return self._sums[offset // 8 :][: prod(layout.shape)].reshape(layout.shape)[()]

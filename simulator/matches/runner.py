@@ -20,7 +20,8 @@ from simulator.engine.state import Array
 from simulator.game.records import Record
 from simulator.matches.blocks import Block, play_block, record_games
 from simulator.matches.folder import Journal
-from simulator.matches.match import Match, Tally
+from simulator.matches.match import Match
+from simulator.matches.tallies import Tally
 from simulator.matches.workers import Workers
 from simulator.version import LIBRARIES, VERSION, source_is_unchanged
 
@@ -105,7 +106,7 @@ class Runner:
         finally:
             self._epoch, self._in_users_question = self._epoch + 1, False
 
-    def place(self, match: Match, interpreted: bool) -> tuple[Journal, str]:
+    def journal_and_key(self, match: Match, interpreted: bool) -> tuple[Journal, str]:
         """The journal and the key under which a match's blocks are saved."""
         if not interpreted:
             return self.journal, self.key(match)
@@ -122,18 +123,18 @@ class Runner:
         tasks = ((match.pickled, *span) for span in pairwise(cuts))
         with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
-                self.tell(notices)
+                self.warn_once(notices)
                 yield from records
                 if "fault" in records[-1]:
                     return
 
     def _add_saved(self, match: Match, games: int, tally: Tally) -> list[Span]:
         """Adds the saved blocks that fit to the tally, and returns the gaps between them."""
-        journal, key = self.place(
+        journal, key = self.journal_and_key(
             match, bool(match.plugins) and not self.journal.blocks(self.key(match))
         )
         if key in self._interrupted:
-            self.tell([RESUMING])
+            self.warn_once([RESUMING])
         gaps, reached = [], 0
         for start, stop in sorted(journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
@@ -178,15 +179,15 @@ class Runner:
         tasks = ((match.pickled, *span, rows) for match, span in sent)
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
-                self.tell(block.notices)
+                self.warn_once(block.notices)
                 if games := span[1] - span[0]:
-                    journal, key = self.place(match, block.interpreted)
+                    journal, key = self.journal_and_key(match, block.interpreted)
                     journal.write(key, span, block.counts)
                 self.played += games
                 self.progress(0, games)
                 yield match, span, block
 
-    def tell(self, notices: list[str]) -> None:
+    def warn_once(self, notices: list[str]) -> None:
         for notice in sorted(set(notices) - self._told):
             logging.getLogger("cardcassonne").warning(notice)
         self._told.update(notices)

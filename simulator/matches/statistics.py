@@ -10,8 +10,7 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.matches.gifts import GAMES, LEAD, SCORE, WINS
-from simulator.matches.match import Tally
-from simulator.matches.tallies import NOT_GIVEN, WIN
+from simulator.matches.tallies import NOT_GIVEN, WIN, Tally
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
 FEWEST_FITTED = 30  # games, for a regression's slope
@@ -48,7 +47,7 @@ class Estimate(NamedTuple):
         return Estimate(self.value, self.value - below * factor, self.value + above * factor)
 
     def picked_from(self, count: int) -> "Estimate":
-        """Widened so that the luck of the deal cannot make one of so many figures stand out."""
+        """Like `among`, but it widens only the sampling error, and no spread between copies."""
         return self.among(count)
 
     def within(self, low: float, high: float) -> "Estimate":
@@ -115,7 +114,7 @@ def across(copies: Sequence[Estimate], comparisons: int = 1) -> Estimate:
     if count == 1:
         return copies[0]
     sampling = math.hypot(*(each.half_width for each in copies)) / count
-    half = max(sampling, student(count - 1, comparisons) * stdev(values) / math.sqrt(count))
+    half = max(sampling, t_quantile(count - 1, comparisons) * stdev(values) / math.sqrt(count))
     return _pooled(Estimate(fmean(values), fmean(values) - half, fmean(values) + half), copies)
 
 
@@ -126,7 +125,7 @@ def _z(comparisons: int) -> float:
 Z = _z(1)
 
 
-def student(freedom: float, comparisons: int = 1) -> float:
+def t_quantile(freedom: float, comparisons: int = 1) -> float:
     if freedom > 200:
         z = _z(comparisons)
         return z + (z**3 + z) / (4 * freedom)  # exact to three places, and spares loading scipy
@@ -141,9 +140,8 @@ def _moments(tally: Tally, field: str, weights: Sequence[float] | Array) -> tupl
     sums, products = tally[field][0, :size], tally[field][1 : size + 1, :size]
     scatter = (products * games - np.outer(sums, sums)).astype(float)  # exact up to here
     vector = np.array(weights, float)
-    return float(vector @ sums.astype(float)) / games, max(
-        0.0, vector @ scatter @ vector
-    ) / games**2
+    variance = max(0.0, vector @ scatter @ vector) / games**2
+    return float(vector @ sums.astype(float)) / games, variance
 
 
 def _wilson(value: float, variance: float, games: int) -> Estimate:
@@ -192,9 +190,13 @@ def mean(tally: Tally, field: str, weights: Sequence[float] | Array) -> Estimate
     return _student(*_moments(tally, field, weights), tally.games)
 
 
+def sample_mean(values: Array) -> Estimate:
+    return _student(float(values.mean()), float(values.var()), len(values))
+
+
 def _student(value: float, variance: float, games: int) -> Estimate:
     freedom = games - 1
-    half = student(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
+    half = t_quantile(freedom) * math.sqrt(variance / freedom) if freedom else math.inf
     return Estimate(value, value - half, value + half)
 
 
@@ -277,6 +279,11 @@ def weighted(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimat
     for each in others:
         total = total.minus(each.times(-1))
     return total
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean of independent estimates."""
+    return weighted(estimates, [1 / len(estimates)] * len(estimates))
 
 
 def crossing(positions: Sequence[float], estimates: Sequence[Estimate]) -> Estimate | None:

@@ -18,14 +18,14 @@ from simulator.engine.state import Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.native.jit import compiled, inlined
 
-KIND_NAMES = ("1", "2", "3", "animal", "city", "animal_joker", "city_joker", "bonus_joker")
+CARD_COLUMNS = ("1", "2", "3", "animal", "city", "animal_joker", "city_joker", "bonus_joker")
 
 
 class Take:
     player: int  # by position in the line-up
     turn: int  # how many of the player's cards came before the follower
     row: int
-    cards: Annotated[Array, int, len(KIND_NAMES)]
+    cards: Annotated[Array, int, len(CARD_COLUMNS)]
     new_cards: Annotated[Array, int, MAX_NEW_KINDS]
     # After the round:
     points: Annotated[Array, int, SOURCES]  # so far
@@ -47,12 +47,8 @@ def list_takes(states: Array, takes: Array) -> None:
     game, table = state.game, state.game.table
     begin(game, state.seed, state.number)
     while table._phase != OVER:
-        phase, mover, played, choice = (
-            table._phase,
-            table._mover,
-            table.round,
-            game.log[game.logged],
-        )
+        phase, mover, played = table._phase, table._mover, table.round
+        choice = game.log[game.logged]
         step(game, choice)
         if phase == TURN and choice // ROWS == FOLLOWER:
             takes[played, mover].turn = table.rules.hand - table.cards_left[mover]
@@ -64,7 +60,7 @@ def list_takes(states: Array, takes: Array) -> None:
     for played in range(len(takes)):
         for seat in seats(table):
             take = takes[played, seat]
-            take.player, take.win = state.notes.lineup[seat], state.notes.wins[seat]
+            take.player, take.win = state.scratch.lineup[seat], state.scratch.wins[seat]
             take.final_score = table.scores[seat]
 
 

@@ -1,6 +1,10 @@
 """What is counted of each game. All counts are whole numbers, so they add up in any order."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from math import prod
+from typing import Annotated, Any
+
+import numpy as np
 
 from simulator.engine.cards import (
     COLOURS,
@@ -51,9 +55,12 @@ class Counts:
     final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
     # Only in matches with gifts, moments by kind and by when it was given:
     gifts: Annotated[Array, int, MAX_GIFTS, _TIMES, GIFT_FIGURES + 1, GIFT_FIGURES]
+    # Only in matches with other rules:
+    wins_moved: int  # to another seat, in units of WIN
+    winners: Annotated[Array, int, 2, MAX_PLAYERS, MAX_PLAYERS]  # by rules, seat, and rivals tied
 
 
-class Notes:
+class Scratch:
     """Working figures about the game in hand, by seat."""
 
     lineup: Annotated[Array, int, MAX_PLAYERS]
@@ -68,6 +75,26 @@ class Notes:
 
 
 COUNTS = dtype_of(Counts)
+_FIELDS: Any = COUNTS.fields
+
+
+class Tally:
+    """The fields of `Counts`, summed as Python integers: none can overflow."""
+
+    def __init__(self, players: int) -> None:
+        self.players = players
+        self._sums = np.zeros(COUNTS.itemsize // 8, object)
+
+    def add(self, counts: Sequence[int]) -> None:
+        self._sums[: len(counts)] += np.array(counts, object)
+
+    @property
+    def games(self) -> int:
+        return int(self["games"])
+
+    def __getitem__(self, name: str) -> Any:
+        layout, offset = _FIELDS[name]
+        return self._sums[offset // 8 :][: prod(layout.shape)].reshape(layout.shape)[()]
 
 
 @compiled
@@ -90,88 +117,88 @@ def add_moments(moments: Array, values: Array, quantities: range) -> None:
 
 
 @inlined
-def count_game(counts: Counts, game: GameState, notes: Notes) -> None:
-    table, values = game.table, notes.values
+def count_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
+    table, values = game.table, scratch.values
     counts.games += 1
-    _share_win(table, table.scores, notes.wins)
-    add_moments(counts.seat_wins, notes.wins, seats(table))
+    _share_win(table, table.scores, scratch.wins)
+    add_moments(counts.seat_wins, scratch.wins, seats(table))
     for seat in seats(table):
-        values[notes.lineup[seat]] = notes.wins[seat]
+        values[scratch.lineup[seat]] = scratch.wins[seat]
     add_moments(counts.wins, values, seats(table))
     for seat in seats(table):
-        values[notes.lineup[seat]] = table.scores[seat]
+        values[scratch.lineup[seat]] = table.scores[seat]
     add_moments(counts.scores, values, seats(table))
     for source in range(SOURCES):
         values[source] = 0
         for seat in seats(table):
             values[source] += game.table._points[seat, source]
-            counts.points[notes.lineup[seat], source] += game.table._points[seat, source]
+            counts.points[scratch.lineup[seat], source] += game.table._points[seat, source]
     add_moments(counts.sources, values, range(SOURCES))
 
 
 @inlined
 def watch_step(
-    counts: Counts, game: GameState, notes: Notes, phase: int, seat: int, choice: int
+    counts: Counts, game: GameState, scratch: Scratch, phase: int, seat: int, choice: int
 ) -> None:
     """Told of each phase just after it was played."""
     if phase == TURN and choice // ROWS == FOLLOWER:
         turn = game.table.rules.hand - game.table.cards_left[seat]
-        counts.claim_turns[notes.lineup[seat], turn] += 1
+        counts.claim_turns[scratch.lineup[seat], turn] += 1
     elif phase == ROUND_END:
-        _watch_round(game, notes, game.table.round - 1)
+        _watch_round(game, scratch, game.table.round - 1)
 
 
 @inlined
-def _watch_round(game: GameState, notes: Notes, played: int) -> None:
+def _watch_round(game: GameState, scratch: Scratch, played: int) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
     table = game.table
     for seat in seats(table):
         for source in range(SOURCES):
-            notes.history[played, seat, source] = game.table._points[seat, source]
-        herds = notes.herds_without_jokers[seat]
+            scratch.history[played, seat, source] = game.table._points[seat, source]
+        herds = scratch.herds_without_jokers[seat]
         if played == 0:
-            notes.joker_points[_ANIMAL_JOKERS, seat] = 0
+            scratch.joker_points[_ANIMAL_JOKERS, seat] = 0
             for colour in range(COLOURS):
                 herds[colour] = 0
         scoring = join_herds(table.rules, table.takes[seat], herds)
-        notes.joker_points[_ANIMAL_JOKERS, seat] -= herds_points(table.rules, herds, scoring)
+        scratch.joker_points[_ANIMAL_JOKERS, seat] -= herds_points(table.rules, herds, scoring)
 
 
 @inlined
-def watch_game(counts: Counts, game: GameState, notes: Notes) -> None:
-    _watch_race(counts, game, notes)
+def watch_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
+    _watch_race(counts, game, scratch)
     count_final_points(counts.final_points, game)
     table = game.table
     for seat in seats(table):
-        notes.values[seat] = table.scores[seat]
+        scratch.values[seat] = table.scores[seat]
         for source in range(SOURCES):
-            notes.values[seat] -= notes.history[table.rules.rounds - 1, seat, source]
-    counts.chests_decided += _decided(game, notes, notes.values)
+            scratch.values[seat] -= scratch.history[table.rules.rounds - 1, seat, source]
+    counts.chests_decided += _decided(game, scratch, scratch.values)
     for seat in seats(table):
         without = chest_score(table.rules.cities, game.chests[seat], 0)
-        notes.joker_points[_ANIMAL_JOKERS, seat] += game.table._points[seat, FROM_ANIMALS]
-        notes.joker_points[_CITY_JOKERS, seat] = game.table._points[seat, FROM_CITIES] - without
-        notes.joker_points[_BONUS_JOKERS, seat] = game.table._points[seat, FROM_BONUS]
+        scratch.joker_points[_ANIMAL_JOKERS, seat] += game.table._points[seat, FROM_ANIMALS]
+        scratch.joker_points[_CITY_JOKERS, seat] = game.table._points[seat, FROM_CITIES] - without
+        scratch.joker_points[_BONUS_JOKERS, seat] = game.table._points[seat, FROM_BONUS]
     for kind in range(_JOKER_KINDS):
-        counts.jokers_decided[kind] += _decided(game, notes, notes.joker_points[kind])
+        counts.jokers_decided[kind] += _decided(game, scratch, scratch.joker_points[kind])
     for kind in range(_JOKER_KINDS):
-        notes.values[kind] = 0
+        scratch.values[kind] = 0
         for seat in seats(table):
-            notes.values[kind] += notes.joker_points[kind, seat]
-    add_moments(counts.jokers, notes.values, range(_JOKER_KINDS))
+            scratch.values[kind] += scratch.joker_points[kind, seat]
+    add_moments(counts.jokers, scratch.values, range(_JOKER_KINDS))
 
 
 @inlined
-def _watch_race(counts: Counts, game: GameState, notes: Notes) -> None:
+def _watch_race(counts: Counts, game: GameState, scratch: Scratch) -> None:
     table = game.table
     for played in range(table.rules.rounds):
         for seat in seats(table):
-            notes.values[seat] = 0
+            scratch.values[seat] = 0
             for source in range(SOURCES):
-                notes.values[seat] += notes.history[played, seat, source]
-        _share_win(table, notes.values, notes.other_wins)
+                scratch.values[seat] += scratch.history[played, seat, source]
+        _share_win(table, scratch.values, scratch.other_wins)
         for seat in seats(table):
-            counts.leader_wins[played] += notes.other_wins[seat] * notes.wins[seat]
+            counts.leader_wins[played] += scratch.other_wins[seat] * scratch.wins[seat]
     first = second = min(table.scores[0], table.scores[1])
     for seat in seats(table):
         second = max(second, min(first, table.scores[seat]))
@@ -180,12 +207,20 @@ def _watch_race(counts: Counts, game: GameState, notes: Notes) -> None:
 
 
 @inlined
-def _decided(game: GameState, notes: Notes, points: Array) -> bool:
+def _decided(game: GameState, scratch: Scratch, points: Array) -> bool:
     """Whether someone who wins without these points does not win with them."""
     for seat in seats(game.table):
-        notes.values[seat] = game.table.scores[seat] - points[seat]
-    _share_win(game.table, notes.values, notes.other_wins)
+        scratch.values[seat] = game.table.scores[seat] - points[seat]
+    _share_win(game.table, scratch.values, scratch.other_wins)
     overturned = False
     for seat in seats(game.table):
-        overturned |= notes.other_wins[seat] > 0 and notes.wins[seat] == 0
+        overturned |= scratch.other_wins[seat] > 0 and scratch.wins[seat] == 0
     return overturned
+
+
+def count_pairs(counts: Any, results: Array, other_results: Array) -> None:
+    """From the results of the same games under two rule sets."""
+    wins = np.stack([results["win"], other_results["win"]])
+    counts["wins_moved"] = (wins[0] - wins[1]).clip(0).sum()
+    for winners, won in zip(counts["winners"], wins, strict=True):
+        np.add.at(winners, (results["seat"][won > 0], WIN // won[won > 0] - 1), 1)

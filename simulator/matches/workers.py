@@ -19,11 +19,10 @@ import joblib
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
-from simulator.errors import InputError, OtherVersion, RunError
+from simulator.errors import InputError, OtherVersion, RunError, describe
 from simulator.matches.context import load_engine
 from simulator.native.jit import on_first_compiling
 from simulator.plugins import HASH_SEED
-from simulator.plugins.loading import describe
 from simulator.version import VERSION
 
 Outcome = TypeVar("Outcome")
@@ -44,8 +43,6 @@ class Workers(Protocol):
         self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         """Outcomes in the order of the tasks. `isolated` tasks run users' code."""
-
-    def close(self) -> None: ...
 
 
 class Cores:
@@ -106,9 +103,6 @@ class Cores:
             if not all(future.done() for future in unfinished.copy()):
                 end_processes()
 
-    def close(self) -> None:
-        """The processes end with this one."""
-
 
 @contextmanager
 def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
@@ -136,7 +130,7 @@ def _submit(processes: Any, *task: Any) -> Any:
 
 
 def in_order(
-    futures: Iterator[Any], workers: int, meanwhile: Callable[[], object] = int
+    futures: Iterator[Any], workers: int, meanwhile: Callable[[], object] = lambda: None
 ) -> Iterator[Any]:
     """Their results. Only a few are submitted ahead, so a slow consumer costs no memory.
 

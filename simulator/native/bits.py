@@ -28,7 +28,7 @@ overload(count, inline="always")(lambda bits: lambda bits: _population(bits))
 
 
 @inlined
-def just(member: int, when: bool = True) -> int:
+def bit(member: int, when: bool = True) -> int:
     """The set of one member, or else the empty set."""
     return int(when) << member
 
@@ -44,7 +44,7 @@ def both(one: bool, other: bool) -> bool:
     return one & other
 
 
-def rarely(condition: int) -> bool:
+def unlikely(condition: int) -> bool:
     """`bool`, which tells the compiler to favour the path on which it is false."""
     return bool(condition)
 
@@ -60,7 +60,7 @@ def _expect_false(_: Any, condition: Any) -> Any:
     return types.boolean(condition), emit
 
 
-overload(rarely, inline="always")(lambda condition: lambda condition: _expect_false(condition))
+overload(unlikely, inline="always")(lambda condition: lambda condition: _expect_false(condition))
 
 
 @inlined

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
-from numba.np.numpy_support import from_dtype
+from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 from simulator.native.four import Four
+from simulator.native.intrinsics import compile_as
 
 Tensor = NDArray[np.int16]  # 1 or 4 rows; when compiled, one long vector
 WIDTH, ROWS = 64, 4
@@ -92,20 +92,8 @@ def layer(outputs: int, rectified: bool) -> Callable[[int, Tensor, Tensor], Tens
 
         return _TensorType(ROWS, outputs), emit
 
-    _lower(apply, typed)
+    compile_as(apply, typed)
     return apply
-
-
-def record_at(layout: np.dtype[Any]) -> Callable[[int], Any]:
-    """A function from an address to the record that lies there."""
-
-    def find(address: int) -> Any:
-        memory: Any = (ctypes.c_char * layout.itemsize).from_address(address)
-        return np.frombuffer(memory, layout).view(np.recarray)[0]
-
-    record = from_dtype(layout)
-    _lower(find, lambda _: (record, lambda c, b, at: b.inttoptr(at, c.get_value_type(record))))
-    return find
 
 
 # The same operations for numba: their types, and the LLVM code that they compile to.
@@ -123,22 +111,6 @@ class _TensorType(types.Type):
 class _TensorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, tensor: _TensorType) -> None:
         super().__init__(manager, tensor, ir.VectorType(_I16, tensor.rows * tensor.width))
-
-
-def _lower(function: Any, typed: Callable[..., Any]) -> None:
-    """From the arguments' types, `typed` gives the result's type and what emits its code."""
-
-    @intrinsic
-    def native(_: Any, arguments: Any) -> Any:
-        result, emit = typed(*arguments)
-
-        def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            return emit(context, builder, *cgutils.unpack_tuple(builder, values[0]))
-
-        return result(arguments), lower
-
-    options = {"forceinline": True, "no_cfunc_wrapper": True}
-    overload(function, options)(lambda *arguments: lambda *arguments: native(arguments))
 
 
 def _same(element: Any, value: float, count: int) -> Any:
@@ -281,9 +253,8 @@ def _emit_layer(
         inputs = _pick(builder, rows, range(row * WIDTH, (row + 1) * WIDTH))
         total = _joined(builder, accumulated("own", inputs, common))
         total = builder.ashr(total, _same(_I32, WEIGHT_BITS, outputs))
-        saturated = _clamped(
-            builder, total, -LARGEST - 1, LARGEST
-        )  # one instruction, with the next
+        # The clamp and the truncation become one instruction.
+        saturated = _clamped(builder, total, -LARGEST - 1, LARGEST)
         results.append(_as(builder, "trunc", saturated, _I16))
     return _clamped(builder, _joined(builder, results), lowest, LARGEST)
 
@@ -323,6 +294,6 @@ def _typed_copy(tensor: Any, array: Any) -> Any:
     return types.none, emit
 
 
-_lower(quantized, _typed_quantized)
-_lower(pooled, lambda rows: (_TensorType(1, WIDTH), _emit_pooled))
-_lower(store, _typed_copy)
+compile_as(quantized, _typed_quantized)
+compile_as(pooled, lambda rows: (_TensorType(1, WIDTH), _emit_pooled))
+compile_as(store, _typed_copy)

@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import inspect
 import logging
 import os
 import pickle
@@ -21,7 +22,7 @@ from numba.core import caching, cgutils, compiler, event, runtime, serialize, ty
 from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, models, register_model, typeof_impl
 
-from simulator.files import replacing
+from simulator.atomic_write import replacing
 from simulator.native.pipeline import FunctionCompiler, HelperCompiler, reached
 from simulator.version import LIBRARIES, SOURCE_HASHES, VERSION, source_is_unchanged
 
@@ -92,7 +93,8 @@ event.register("numba:compile", _CollectLater())
 def compiled(function: Function) -> Function:
     """Always runs as machine code, which is kept on disk."""
     dispatcher = numba.njit(function, **FUNCTION)
-    source = SOURCE_HASHES.get(function.__module__.partition(".")[0], VERSION)
+    package = function.__module__.partition(".")[0]
+    source = SOURCE_HASHES.get(package) or VERSION + inspect.getsource(function)
     keep_on_disk(dispatcher, f"{source} {function.__module__} {function.__qualname__}")
     return cast(Function, dispatcher)
 

@@ -242,17 +242,4 @@ def _rebound(_: Any, view: Any, table: Any, seat: Any) -> Any:
     return view(view, table, seat), emit
 
 
-def view_constructor(kind: type[RecordView]) -> Any:
-    """A function for compiled code alone: from two records to a view on them, without params."""
-
-    @intrinsic
-    def construct(_: Any, table: Any, seat: Any) -> Any:
-        def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-            return cgutils.make_anonymous_struct(builder, values)
-
-        return view_type(kind.layout, ("_",))(table, seat), emit
-
-    return construct
-
-
 overload(rebound)(lambda view, table, seat: lambda view, table, seat: _rebound(view, table, seat))

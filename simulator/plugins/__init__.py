@@ -1,4 +1,4 @@
 """Users' code: the decorators, loading it, keying it, sending it to workers, and calling it."""
 
-# It fixes the order of a set of texts. Dask gives its workers the same.
+# PYTHONHASHSEED in workers, so that sets of strings iterate alike. Dask uses the same value.
 HASH_SEED = "6640"

@@ -15,17 +15,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from simulator.engine.cards import MAX_POINTS
+from simulator.engine.cards import COLOUR_NAMES, MAX_POINTS, NONE, ROWS
 from simulator.engine.state import Choices, dtype_of
 from simulator.engine.view import RuleView, View, layout_for
-from simulator.errors import PluginError
+from simulator.errors import PluginError, describe
 from simulator.native.checks import REFUSAL, Divergence
+from simulator.native.intrinsics import record_from
 from simulator.native.record_view import Parameters, RecordView, ViewLayout
 from simulator.native.user_code import MachineCode, NotWhole, machine_code
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.plugins.importing import importing_afresh
-from simulator.plugins.loading import describe
 from simulator.plugins.routine import Routine
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
@@ -47,6 +47,17 @@ class Fault(PluginError):
         self.cause = routine.plugin.explain(error) if routine.plugin else describe(error)
         kind = "house rule" if isinstance(routine, HouseRule) else "strategy"
         super().__init__(f"The {kind} {routine.name} failed: {self.cause}.")
+
+
+def illegal_choice(rules: Rules, table: Any, choice: int) -> str:
+    if table["stray"] != NONE:
+        return f"its cash_stray gave the illegal answer {choice}; return True or False"
+    if not table["_turns_left"]:
+        return f"its place_joker gave the illegal colour {choice}; return that of one of its herds"
+    card, row = divmod(choice, ROWS)
+    name = rules.card_names[card] if 0 <= card < len(rules.card_names) else ""
+    meaning = f"{name} to the {COLOUR_NAMES[row]} row" if name else "no move"
+    return f"it made the illegal move {choice} ({meaning}); return one of legal_moves(view)"
 
 
 class Dispatch:
@@ -125,7 +136,7 @@ class Dispatch:
 
         @lru_cache(64)
         def view_at(*addresses: int) -> RecordView:
-            table, seat = map(_record_at, addresses, kind.layout.records)
+            table, seat = map(record_from, addresses, kind.layout.records)
             return kind(table, seat, Parameters(params))
 
         def callback(result: Any, _exception: int, table: int, seat: int) -> int:
@@ -141,11 +152,6 @@ class Dispatch:
 
 def _with_its_take(points: Any) -> Callable[[RuleView], Any]:
     return lambda view: points(view, view._take)
-
-
-def _record_at(address: int, layout: np.dtype[Any]) -> Any:
-    memory: Any = (ctypes.c_char * layout.itemsize).from_address(address)
-    return np.frombuffer(memory, layout)[0]
 
 
 def _whole_number(answer: Any, role: str) -> int:

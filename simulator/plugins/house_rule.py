@@ -9,8 +9,14 @@ from typing import Any, NamedTuple, overload
 from simulator.engine.state import MAX_RULE_PARAMETERS, Array
 from simulator.engine.view import RuleView
 from simulator.errors import InputError, blaming, unknown
-from simulator.plugins.loading import Plugin, announce, plugin_of, with_plugins
-from simulator.plugins.routine import Parameter, Routine, check_declared, takes, typed_values
+from simulator.plugins.loading import Plugin, plugin_of, register, with_plugins
+from simulator.plugins.routine import (
+    Parameter,
+    Routine,
+    accepts_arguments,
+    check_declared,
+    typed_values,
+)
 from simulator.rules.keys import PLUGIN_RULES
 from simulator.rules.rule_set import Rules
 
@@ -59,7 +65,7 @@ def end_rule(function: EndScoring | None = None, /, **parameters: Parameter) -> 
 
 
 def _made(points: Any, parameters: Mapping[str, Parameter], at_end: bool) -> HouseRule:
-    if not takes(points, 1 if at_end else 2):
+    if not accepts_arguments(points, 1 if at_end else 2):
         raise InputError(
             "@end_rule goes on a function with one argument: def name(view): ..."
             if at_end
@@ -68,7 +74,7 @@ def _made(points: Any, parameters: Mapping[str, Parameter], at_end: bool) -> Hou
     check_declared(parameters, MAX_RULE_PARAMETERS, "house rule")
     plugin = plugin_of(points.__globals__, points.__code__.co_filename)
     about = inspect.getdoc(points) or ""
-    return announce(HouseRule(points.__name__, about, parameters, plugin, points, at_end))
+    return register(HouseRule(points.__name__, about, parameters, plugin, points, at_end))
 
 
 class InForce(NamedTuple):

@@ -13,13 +13,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from simulator.errors import InputError
+from simulator.errors import InputError, describe
 from simulator.files import is_file, read_text
 from simulator.plugins.importing import PLUGIN, compile_file, importing_afresh, is_users, package_of
 from simulator.version import is_ours
 
 MAX_PLUGIN_BYTES = 5_000_000
-RESERVED = {  # A plug-in may be older than any other built-in, and so keeps that name for itself.
+# The first release's names. A plug-in may shadow any later built-in, since it may predate it.
+RESERVED = {
     "Strategy": {"random", "greedy", "balanced", "animals", "cities", "persons", "search"},
     "Question": {"animals-vs-cities", "seats", "timing", "luck"}
     | {"bluffing", "memory", "comebacks", "jokers"},
@@ -106,10 +107,6 @@ class Plugin:
         return f"{cause} ({where})"
 
 
-def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
-
-
 def plugin_of(namespace: dict[str, Any], file: str) -> Plugin | None:
     """Where the code with these globals, from this file, comes from. None for our own."""
     if is_ours(namespace.get("__name__")):
@@ -117,7 +114,7 @@ def plugin_of(namespace: dict[str, Any], file: str) -> Plugin | None:
     return _loading[-1][0] if _loading else Plugin(file, "".join(linecache.getlines(file)))
 
 
-def announce(made: Made) -> Made:
+def register(made: Made) -> Made:
     """Hands a new strategy, question or house rule to the plug-in that is being loaded."""
     if _loading and getattr(made, "plugin", None):
         _loading[-1][1].append(made)

@@ -9,7 +9,7 @@ from typing import Any
 from simulator.errors import InputError, unknown
 from simulator.native.user_code import Wrapper
 from simulator.plugins.loading import Plugin
-from simulator.rules.rule_set import plain
+from simulator.rules.rule_set import from_numpy
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Parameter:
     whole: bool = False
 
     def __post_init__(self) -> None:
-        vars(self).update({name: plain(value) for name, value in vars(self).items()})
+        vars(self).update({name: from_numpy(value) for name, value in vars(self).items()})
         if not -math.inf < self.low <= self.default <= self.high < math.inf:
             raise InputError("Parameter(default, low, high) needs finite low <= default <= high.")
 
@@ -83,7 +83,7 @@ def typed_values(routine: Routine, text: str) -> dict[str, Any]:
     return routine.as_declared(pairs)
 
 
-def takes(function: Any, arguments: int) -> bool:
+def accepts_arguments(function: Any, arguments: int) -> bool:
     """Whether this is a plain function that can be called with so many arguments."""
     try:
         inspect.signature(function).bind(*[None] * arguments)

@@ -9,14 +9,17 @@ from typing import Any, overload
 from simulator.engine.state import MAX_PARAMETERS
 from simulator.engine.view import View
 from simulator.errors import InputError
-from simulator.plugins.loading import announce, plugin_of
-from simulator.plugins.routine import Parameter, Routine, check_declared, takes
+from simulator.plugins.loading import plugin_of, register
+from simulator.plugins.routine import Parameter, Routine, accepts_arguments, check_declared
 from simulator.plugins.weights import Weights
 
 Choice = Callable[[View], int]
 
 
 RECALL = Parameter(1, 0, 1, "chance of remembering a card that enters a chest", tuned=False)
+CLAIM_ON = Parameter(0, 0, 13, "always claim on this turn; 0 judges", tuned=False, whole=True)
+BLUFF = Parameter(1, 0, 1, "0 lays the face-down card as if face up", tuned=False, whole=True)
+SLIPS = Parameter(0, 0, 1, "chance of making a move at random", tuned=False)
 TEMPERATURE = Parameter(0, 0, 100, "how loosely it picks its moves; 0 takes the best", tuned=False)
 
 
@@ -44,7 +47,7 @@ class Strategy(Routine):
         caller = sys._getframe(1)
         plugin = plugin_of(caller.f_globals, caller.f_code.co_filename)
         changes = {"fixed": {**self.fixed, **fixed}, "plugin": plugin}
-        return announce(replace(self, name=name, about=about, like=self, **changes))  # type: ignore[arg-type]
+        return register(replace(self, name=name, about=about, like=self, **changes))  # type: ignore[arg-type]
 
     def parameter(self, name: str) -> Parameter:
         if name in self.fixed:
@@ -91,7 +94,7 @@ def strategy(
         parameters["interpreted"], interpreted = interpreted, False
 
     def make(move: Choice) -> Strategy:
-        if not takes(move, 1):
+        if not accepts_arguments(move, 1):
             raise InputError("@strategy goes on a function with one argument: def name(view): ...")
         if "recall" in parameters:
             raise InputError("A parameter cannot be named recall: every strategy has that.")
@@ -115,7 +118,7 @@ def strategy(
             weights=like.weights if like else None,
             interpreted=interpreted,
         )
-        return announce(made)
+        return register(made)
 
     return make if move is None else make(move)
 

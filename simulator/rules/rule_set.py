@@ -37,10 +37,10 @@ from simulator.rules.new_kinds import (
 PRESETS: dict[str, dict[str, Any]] = {"basic": {}, "full": {"scoring.stray_card": 10}}
 
 
-def plain(value: Any) -> Any:
+def from_numpy(value: Any) -> Any:
     """numpy's numbers and arrays as Python's."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    return [plain(each) for each in value] if isinstance(value, list | tuple) else value
+    return [from_numpy(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def written(value: Any) -> str:
@@ -68,7 +68,7 @@ class Rules:
         return self.values.get(declared.name, declared.default)
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
-        given = {key_of(key).name: plain(value) for key, value in changes.items()}
+        given = {key_of(key).name: from_numpy(value) for key, value in changes.items()}
         loaded = dict(self.loaded)
         if entries := given.get(PLUGIN_RULES):  # from Python, one may be the rule itself
             entries = entries if isinstance(entries, list) else [entries]

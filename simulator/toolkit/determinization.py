@@ -6,11 +6,21 @@ Callers differ only in how they order the unseen cards: `determinize` shuffles t
 """
 
 from simulator.engine.cards import COLOURS, FOLLOWER, MAX_DECK, NONE, ROWS
-from simulator.engine.new_cards import clear_cards, copy_cards
+from simulator.engine.new_cards import array_sum, clear_cards, copy_cards
 from simulator.engine.rng import below, seed_stream
-from simulator.engine.state import LAID_CARD, MAX_PARAMETERS, MEMORY, Array, GameState, Seat, Table
+from simulator.engine.state import (
+    LAID_BEHIND,
+    LAID_CARD,
+    LAID_ROW,
+    MAX_PARAMETERS,
+    MEMORY,
+    Array,
+    GameState,
+    Seat,
+    Table,
+)
 from simulator.engine.turns import note_laid, pick_up, seats
-from simulator.native.bits import just
+from simulator.native.bits import bit
 from simulator.native.jit import compiled, inlined
 
 # Of a hidden card: its owner, its row or NONE in hand, and how many followers lie before it.
@@ -83,7 +93,7 @@ def determinize_with(
     An unseen card that is not listed has left the game.
     """
     _copy_known(game, table, me, observer, seed)
-    start = total(table.rules.deck) - len(cards)
+    start = array_sum(table.rules.deck) - len(cards)
     for card in range(table.rules._width):
         game.table._unshown[card] -= unseen_count(table, me, observer, card)
     for index in range(len(cards)):
@@ -93,7 +103,7 @@ def determinize_with(
     for seat in seats(table):
         for slot in range(COLOURS + 1):
             game.chests[seat, slot] = me.chests[seat, slot]
-        for _ in range(table.chest_sizes[seat] - total(me.chests[seat])):
+        for _ in range(table.chest_sizes[seat] - array_sum(me.chests[seat])):
             game.chests[seat, below(game.stream, COLOURS)] += 1  # a city of a forgotten colour
 
 
@@ -101,15 +111,6 @@ def determinize_with(
 def cards_dealt(table: Table) -> int:
     """How many have come off the pile, with this round's hands."""
     return table.rules.opening + (table.round + 1) * table.players * table.rules.hand
-
-
-@inlined
-def total(counts: Array) -> int:
-    """`sum`, for the arrays inside a record."""
-    summed = 0
-    for index in range(len(counts)):
-        summed += counts[index]
-    return summed
 
 
 @compiled
@@ -124,7 +125,7 @@ def _copy_known(game: GameState, table: Table, me: Seat, observer: int, seed: in
         clear_cards(table.rules, player._cleared)
         player.seat = seat
         seed_stream(player._stream, seed, table.round, seat)
-        player._held = just(FOLLOWER, when=table.follower_rows[seat] == NONE)
+        player._held = bit(FOLLOWER, when=table.follower_rows[seat] == NONE)
         if seat == observer:
             _copy_private(table, player, me)
 
@@ -150,4 +151,5 @@ def _copy_private(table: Table, player: Seat, me: Seat) -> None:
     for slot in range(MEMORY):
         player.memory[slot] = me.memory[slot]
     for index in range(me._laid_count):
-        note_laid(player, me._laid[index, 0], me._laid[index, 1], me._laid[index, 2])
+        laid = me._laid[index]
+        note_laid(player, laid[LAID_CARD], laid[LAID_ROW], laid[LAID_BEHIND])

@@ -10,14 +10,14 @@ from simulator.engine.phases import OVER, ROUND_END, TURN, decide, step
 from simulator.engine.state import GAME, Array, GameState
 from simulator.engine.turns import seats
 from simulator.engine.view import View
-from simulator.native.bits import has, just
+from simulator.native.bits import bit, has
 from simulator.native.jit import call, compiled, inlined
 from simulator.native.record_view import rebound
 from simulator.toolkit.determinization import determinize, determinize_with
 
 SCORES, CLAIMS, FORECAST, RESULTS = range(4)  # what `rollouts` gives for each seat
 FORECAST_UNITS = 1000  # in a point, since a function called by address returns a whole number
-_TURNS, _ROUND, _GAME = just(TURN), ~just(ROUND_END), ~just(OVER)  # sets of phases
+_TURNS, _ROUND, _GAME = bit(TURN), ~bit(ROUND_END), ~bit(OVER)  # sets of phases
 
 
 @inlined

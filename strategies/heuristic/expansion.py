@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from simulator.engine.ending import LARGEST_HERD, MOST_ANIMALS, MOST_CITIES
-from simulator.engine.new_cards import count_kind, kind_points, new_card
+from simulator.engine.new_cards import array_sum, count_kind, kind_points, new_card
 from simulator.native.bits import has
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, card_of, four
-from simulator.toolkit.determinization import total
 from strategies import end_worth
 from strategies.counts import herds_with
 from strategies.heuristic import notes
@@ -84,13 +83,13 @@ def _after_the_first(view: View, seat: int, animals: int, scorings: float, share
 
 def _new_in_deck(view: View) -> NewInDeck:
     rules, cards = view.rules, view.rules.cards
-    take, persons, values = rules.hand / total(rules.deck), 0, 0
+    take, persons, values = rules.hand / array_sum(rules.deck), 0, 0
     mine = theirs = stake = 0.0
     for kind in range(cards.kinds):
         count, by_per = count_kind(rules.deck, kind), 0.0
         persons += count * min(cards.person[kind], 1)
         values += count * cards.person[kind]
-        if has(cards._with_per, kind):  # a take has this part of the deck's company
+        if has(cards._with_per, kind):  # `per` over the whole deck, scaled down to one take
             by_per = (kind_points(rules, rules.deck, kind) - count * cards.points[kind]) * take
         worth = by_per + _whole_kind(view, MINE, kind, count)
         mine, stake = mine + worth, stake + abs(worth)

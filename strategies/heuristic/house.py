@@ -26,5 +26,5 @@ def with_house(view: View, gain: Four, card: int) -> Four:
     """A card's gain in each row, with what the plug-ins' rules add to it."""
     if not view.rules.house_rules:
         return gain
-    before = view._held & ~(-1 << int(card) | bits.just(FOLLOWER))
+    before = view._held & ~(-1 << int(card) | bits.bit(FOLLOWER))
     return gain + notes.bonuses(view, AS_IT_STANDS + 1 + bits.count(before))

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from simulator.toolkit import NONE, View, four
+from simulator.toolkit import View, four
+from strategies.counts import is_waiting_rival
 from strategies.heuristic import notes
 from strategies.heuristic.notes import Four
 from strategies.heuristic.persons import one_more
@@ -59,11 +60,6 @@ def _pressure(view: View) -> float:
     for seat in range(view.players):
         pressure += is_waiting_rival(view, seat) / (view.cards_left[seat] + 1)
     return pressure
-
-
-def is_waiting_rival(view: View, seat: int) -> int:
-    """1 for a rival who has yet to claim, and else 0."""
-    return int(view.follower_rows[seat] == NONE) & int(seat != view.seat)
 
 
 def _in_units(view: View, worth: Four) -> Four:

@@ -5,6 +5,7 @@ Herds and chests change only between rounds, so this is worked out once a round,
 
 from typing import NamedTuple
 
+from simulator.engine.new_cards import array_sum
 from simulator.engine.state import CHEST_JOKERS
 from simulator.toolkit import (
     ANIMAL,
@@ -18,7 +19,6 @@ from simulator.toolkit import (
     card_of,
     four,
 )
-from simulator.toolkit.determinization import total
 from strategies import cache
 from strategies.counts import first_four, herds_with
 from strategies.heuristic import notes
@@ -74,7 +74,7 @@ def _write(view: View, side: int, kind: int, joker: int, worths: Worths, weight:
 def _part_to_come(view: View) -> float:
     """The part of the deck that will be dealt in the rounds after this one."""
     rules = view.rules
-    rounds_in_the_pile = (total(rules.deck) - rules.opening) // (view.players * rules.hand)
+    rounds_in_the_pile = (array_sum(rules.deck) - rules.opening) // (view.players * rules.hand)
     return float((rules.rounds - view.round - 1) / rounds_in_the_pile)
 
 
@@ -110,7 +110,7 @@ def _cities(view: View, seat: int, to_come: float) -> Worths:
 
 def _colour_probability(view: View, seat: int, to_come: float) -> float:
     """The probability that a colour which a set lacks is yet to come, or forgotten in the chest."""
-    deck, forgotten = view.rules.deck, view.chest_sizes[seat] - total(view.chests[seat])
+    deck, forgotten = view.rules.deck, view.chest_sizes[seat] - array_sum(view.chests[seat])
     expected = to_come * (COLOURS * deck[CITY] + deck[CITY_JOKER]) / view.players
     # The odds are the unknown cities for each colour, counting one from this round.
     odds = view.params.hope * (expected + forgotten + 1) / COLOURS
@@ -155,7 +155,7 @@ def _plan_averages(view: View, new: NewInDeck) -> None:
     persons = COLOURS * (deck[0] + deck[1] + deck[2]) + new.persons
     values = COLOURS * (deck[0] + 2 * deck[1] + 3 * deck[2]) + new.values
     # A take, and a face-down card, as parts of the whole deck:
-    one_card = 1 / total(rules.deck)
+    one_card = 1 / array_sum(rules.deck)
     take, hidden = rules.hand * one_card, view.params.hidden * one_card
     most_times, cap = limits(view)
     person_points = min(min(persons * take, most_times) * values * take, cap)

@@ -13,7 +13,7 @@ import numpy as np
 
 from simulator.engine.phases import TURN
 from simulator.engine.state import Array
-from simulator.game.position import Position
+from simulator.game.position import Position, choices_made
 from simulator.matches.blocks import unpack
 from simulator.matches.statistics import Z
 from simulator.plugins.strategy import Player, default_player
@@ -46,9 +46,9 @@ def judge_game(pickled: bytes, number: int, margin: float, kingmakers: bool) -> 
     """A worker's task: plays one game of a match, and looks back on it."""
     context = unpack(pickled)
     context.play(number, number + 1)
-    choices, match = context.game["log"][: context.game["logged"]].tolist(), context.match
+    choices, match = choices_made(context.game), context.match
     won = shares(context.game["table"]["scores"][: len(match.lineup)])
-    player = _judge(match.lineup[0])
+    player = _rollout_player(match.lineup[0])
 
     def work(start: Position) -> Decisions:
         rules, rng = start.table.rules, np.random.default_rng([match.seed, number])
@@ -73,7 +73,7 @@ def judge_game(pickled: bytes, number: int, margin: float, kingmakers: bool) -> 
     return context.position(number).run(work)
 
 
-def _judge(seated: Player) -> Player:
+def _rollout_player(seated: Player) -> Player:
     """Plays the rollouts: the table's own network if it has one, always with its best move."""
     player = default_player(learned).but(temperature=0)
     if not seated.weights:

@@ -19,7 +19,7 @@ from simulator.engine.cards import NONE
 from simulator.engine.state import GAME, Array
 from simulator.engine.view import View, layout_for
 from simulator.game.position import choices_in
-from simulator.matches.statistics import Estimate, proportion, student
+from simulator.matches.statistics import Estimate, proportion, sample_mean
 from simulator.native.user_code import machine_code
 from simulator.plugins.strategy import Choice, Player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
@@ -109,7 +109,7 @@ class Analysis:
         own, other = self._rollouts([move, instead_of], self._deals(deals), whole=True)[
             :, :, FORECAST
         ]
-        return [_mean(each) for each in leads(own - other).T]
+        return [sample_mean(each) for each in leads(own - other).T]
 
     def residuals(self, games: int) -> Array | None:
         """By game and seat: the final score less its forecast, where there is one."""
@@ -171,7 +171,7 @@ class Analysis:
         """A move that clearly wins more often goes before the one with the highest lead."""
         wins = {move: _wins(each, None)[:, self.view.seat] for move, each in tried.items()}
         gains = {
-            move: _mean(each - wins[best][: len(each)]).among(len(wins)).low
+            move: sample_mean(each - wins[best][: len(each)]).among(len(wins)).low
             for move, each in wins.items()
             if len(each) >= ENOUGH_DEALS
         }
@@ -183,9 +183,9 @@ class Analysis:
         """From the deals that a move has shared with the best one, whose chance is `level`."""
         seat, count = self.view.seat, min(len(best), len(own))
         best, own = best[:count], own[:count]
-        behind = _mean((_wins(best, residuals) - _wins(own, residuals))[:, seat])
+        behind = sample_mean((_wins(best, residuals) - _wins(own, residuals))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
-        lost = _mean(leads((best - own)[:, FORECAST])[:, seat])
+        lost = sample_mean(leads((best - own)[:, FORECAST])[:, seat])
         scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
         return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
@@ -256,12 +256,6 @@ def _wins(results: Array, residuals: Array | None) -> Array:
     each = min(len(residuals), max(RESIDUALS_PER_FORECAST, len(residuals) // len(forecasts) + 1))
     met = np.arange(len(forecasts) * each).reshape(-1, each) % len(residuals)
     return np.asarray(shares(forecasts[:, None] + residuals[met]).mean(axis=1))
-
-
-def _mean(values: Array) -> Estimate:
-    value, freedom = float(values.mean()), len(values) - 1
-    half = student(freedom) * math.sqrt(values.var() / freedom)
-    return Estimate(value, value - half, value + half)
 
 
 def _judge(view: View) -> int:

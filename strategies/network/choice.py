@@ -1,7 +1,7 @@
 """Choosing among the options: the one that is rated highest, or one drawn at a temperature."""
 
 from simulator.engine.state import Array
-from simulator.native.bits import rarely
+from simulator.native.bits import unlikely
 from simulator.native.int16_layers import ONE
 from simulator.toolkit import (
     FOLLOWER,
@@ -24,7 +24,7 @@ TEMPERATURE_SLOT = 9
 
 
 def chosen(view: View, outputs: Array, listed: Array) -> int:
-    """As the engine takes it."""
+    """The move or scoring choice that is rated best, or one drawn at the temperature."""
     ratings, best, most = view._ratings, listed[0], -1e9
     for place in range(len(listed)):
         option = listed[place]
@@ -43,7 +43,7 @@ def chosen(view: View, outputs: Array, listed: Array) -> int:
 
 def logit(view: View, outputs: Array, option: int, place: int) -> float:
     """Of the option at this place in the list. Training draws from the softmax of these."""
-    if not rarely(has_effects(view)):
+    if not unlikely(has_effects(view)):
         return merit(outputs, option)
     option, row, total = printed_option(view, option), move_row(option), 0
     colour = colour_of(move_card(option))

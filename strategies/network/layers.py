@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.native.int16_layers import WIDTH, Tensor, layer, layer_layout, pooled, record_at
+from simulator.native.int16_layers import WIDTH, Tensor, layer, layer_layout, pooled
+from simulator.native.intrinsics import record_at
 from simulator.plugins.weights import CACHE_LINE
 from simulator.toolkit import View
 

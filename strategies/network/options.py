@@ -28,11 +28,12 @@ from simulator.toolkit import (
     random_below,
     random_fraction,
 )
+from strategies.counts import rivals_waiting
 from strategies.network.layers import OUTPUTS
 from strategies.network.plan import PER_POINT, SCORE, part, turn_of
 
-CASH, KEEP, JOIN = range(FOLLOWER + 1, FOLLOWER + 4)
-OPTIONS = (JOIN + 1) * ROWS
+CASH_OPTION, KEEP_OPTION, JOIN_OPTION = range(FOLLOWER + 1, FOLLOWER + 4)
+OPTIONS = (JOIN_OPTION + 1) * ROWS
 _NEW_OPTION = OPTIONS - FIRST_NEW * ROWS  # what a new card's option is above its move
 # A row's outputs. Three runs go by kind of card: one of its colour played there, one of its colour
 # laid elsewhere, and one of another colour laid there. Then all else; the effects of a card
@@ -75,11 +76,13 @@ def expected_lead(view: View) -> float:
 
 
 def choice_of(option: int) -> int:
-    """As the engine takes it."""
+    """The move or scoring choice that `step` takes for an option."""
     if option >= OPTIONS:
         return option - _NEW_OPTION
     what = move_card(option)
-    return option if what <= FOLLOWER else move_row(option) if what == JOIN else int(what == CASH)
+    if what <= FOLLOWER:
+        return option
+    return move_row(option) if what == JOIN_OPTION else int(what == CASH_OPTION)
 
 
 def _option_of(move: int) -> int:
@@ -96,10 +99,10 @@ def options(view: View) -> Array:
         count = _list_moves(view)
     elif view._phase == STRAY:
         row, count = colour_of(view.stray), 2
-        listed[0], listed[1] = CASH * ROWS + row, KEEP * ROWS + row
+        listed[0], listed[1] = CASH_OPTION * ROWS + row, KEEP_OPTION * ROWS + row
     else:
         for colour in range(COLOURS):
-            listed[count] = JOIN * ROWS + colour
+            listed[count] = JOIN_OPTION * ROWS + colour
             count += view.herds[view.seat, colour] > 0
     return listed[:count]
 
@@ -130,9 +133,8 @@ def _list_anywhere(view: View, card: int, count: int) -> int:
 
 def _order_is_irrelevant(view: View) -> bool:
     """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
-    for seat in range(view.players):
-        if seat != view.seat and view.follower_rows[seat] == NONE:
-            return False
+    if rivals_waiting(view):
+        return False
     rules, has_claimed = view.rules, view.follower_rows[view.seat] != NONE
     may_do_harm = rules.cards.kinds or rules.house_rules or view.params.claim_on
     return bool(has_claimed or not (may_do_harm or plays_face_down(view)))

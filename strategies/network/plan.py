@@ -18,6 +18,7 @@ from simulator.engine.cards import (
     MAX_PLAYERS,
 )
 from simulator.engine.new_cards import (
+    array_sum,
     clear_cards,
     copy_cards,
     count_kind,
@@ -27,7 +28,7 @@ from simulator.engine.new_cards import (
 )
 from simulator.engine.points import chest_score, house_points, is_stray, person_points, person_score
 from simulator.engine.state import Array
-from simulator.native.bits import rarely
+from simulator.native.bits import unlikely
 from simulator.native.jit import inlined
 from simulator.toolkit import (
     ANIMAL,
@@ -46,7 +47,6 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
-from simulator.toolkit.determinization import total
 from strategies import cache, end_worth
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
@@ -55,9 +55,11 @@ from strategies.network.layers import has_format_1
 # For each seat, from `part(seat)` on. The first four are by colour.
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
 ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
-# My path weights; a point in units; by colour, what one more city would add to my chest as it
-# stands; the seats. In an expansion: by new kind the points that one more adds to my end; and the
-# points that a rival's face-down card is likely to cost.
+# PERSONS, ANIMALS, CITIES: my path weights.
+# PER_POINT: a point, in units.
+# CITY_NOW: by colour, what one more city would add to my chest as it stands.
+# KEPT: by new kind, the points that one more adds to my end.
+# HIDDEN_HARM: the points that a rival's face-down card is likely to cost.
 PERSONS, ANIMALS, CITIES, PER_POINT, CITY_NOW, _SEATS, KEPT, HIDDEN_HARM = cache.allocate(
     1, 1, 1, 1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, MAX_NEW_KINDS, 1
 )
@@ -180,7 +182,7 @@ def _plan_cities(view: View, seat: int) -> None:
     write_four(view, part(seat) + CITY_FURTHER, further)
     view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
     score = counted_score(view._table, seat, standing, view.memory[PERSONS:])
-    if rarely(has_format_1(view)):
+    if unlikely(has_format_1(view)):
         score = view.scores[seat] + standing
     view.memory[part(seat) + SCORE] = score * view.memory[PER_POINT]
 
@@ -203,7 +205,7 @@ def _plan_new_cards(view: View) -> float:
         if points < 0:
             harm, harmful = harm - points * count, harmful + count
     # A rival who holds a harmful card is taken to hide it.
-    view.memory[HIDDEN_HARM] = harm / (harmful + total(rules.deck) / rules.hand)
+    view.memory[HIDDEN_HARM] = harm / (harmful + array_sum(rules.deck) / rules.hand)
     return stake / (view.players * rules.rounds)
 
 
@@ -275,7 +277,7 @@ def _value_take(view: View, seat: int) -> None:
         else:
             worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
     worth += person_score(view.rules, persons, values) * view.memory[PERSONS] * memory[PER_POINT]
-    if rarely(view.rules.house_rules):
+    if unlikely(view.rules.house_rules):
         row, chests = view.follower_rows[seat], view._seat["chests"]
         worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
     if view.rules._expanded and view.rules.cards.kinds:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from simulator.engine.new_cards import array_sum
 from simulator.engine.phases import JOKER
 from simulator.engine.state import Array
-from simulator.native.bits import rarely
+from simulator.native.bits import unlikely
 from simulator.native.four import Four
 from simulator.toolkit import (
     NONE,
@@ -13,7 +14,6 @@ from simulator.toolkit import (
     colour_of,
     four,
 )
-from simulator.toolkit.determinization import total
 from strategies.cache import read_four
 from strategies.counts import all_face_down, first_four
 from strategies.network import plan
@@ -106,9 +106,9 @@ def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
         worth_with_hand(view, known, held),
         Held(nothing, nothing, nothing, nothing),
     )
-    if rarely(has_effects(view)):
+    if unlikely(has_effects(view)):
         effects = note_effects(view, listed, known, waiting.first)
-    if rarely(view.rules.house_rules):
+    if unlikely(view.rules.house_rules):
         unprinted = house_worth(view, view.seat, NONE)
         worth, with_hand = worth + unprinted, with_hand + unprinted
         gains = with_house(view, gains, unprinted)
@@ -188,7 +188,7 @@ def _share(worths: Four) -> Four:
 
 def _to_come(view: View, colour: Colour) -> Four:
     unseen = colour.unseen_values + colour.unseen_animals / 2 + colour.unseen_cities / 4
-    held = total(view.cards_left) - view.cards_left[view.seat]
+    held = array_sum(view.cards_left) - view.cards_left[view.seat]
     return unseen * float(held * CARD / (four.total(unseen) + 0.1))
 
 
@@ -197,7 +197,7 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
         nothing = four.same(0)
         return Rival(nothing, nothing, nothing, nothing, nothing)
     worth = for_anyone + other_worth(view, shown, seat)
-    if rarely(view.rules.house_rules):
+    if unlikely(view.rules.house_rules):
         worth = worth + house_worth(view, seat, NONE)
     if view.rules._expanded and view.rules.cards.kinds:
         worth = worth + shown_for_the_end(view, seat)

@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator.engine.cards import MIN_PLAYERS
 from simulator.engine.state import Array
-from simulator.plugins.weights import Weights
+from simulator.plugins.strategy import Player
 from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, key_of
 from simulator.rules.new_kinds import by_size
@@ -37,16 +37,20 @@ def shapes_of(centre: Mapping[str, Any], key: str, length: int = 0) -> Array:
     return np.array([by_size(table, length)[1:] for table in tables])
 
 
-def outside(weights: Weights, rules: Rules, size: int) -> list[str]:
-    """The keys whose values the network was not trained on, and any such table size."""
-    about = json.loads(weights.about)
+def untrained(player: Player, rules: Rules, size: int) -> list[str]:
+    """The keys whose values the player's network, if any, was not trained on; and such a size."""
+    if not player.weights:
+        return []
+    about = json.loads(player.weights.about)
     keys = [key for key, value in rules.values.items() if not _was_trained(about, key, value)]
     return keys + [f"{size} players"] * (size not in about["players"])
 
 
-def at_a_corner(weights: Weights, rules: Rules, size: int) -> list[str]:
+def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
     """Keys whose values are each within the training, but seldom came up together."""
-    centre = _centre(json.loads(weights.about))
+    if not player.weights:
+        return []
+    centre = _centre(json.loads(player.weights.about))
     own, usual = (
         {**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (rules.values, centre)
     )

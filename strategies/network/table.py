@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simulator.engine.cards import COLOURLESS, HIGHEST_SCORE, LAST_FOLLOWER, LOWEST_SCORE
-from simulator.engine.new_cards import copy_cards, new_card
+from simulator.engine.new_cards import array_sum, copy_cards, new_card
 from simulator.engine.phases import JOKER, STRAY
 from simulator.engine.points import person_score
 from simulator.toolkit import (
@@ -15,7 +15,6 @@ from simulator.toolkit import (
     View,
     plays_face_down,
 )
-from simulator.toolkit.determinization import total
 from strategies.network import plan
 from strategies.network.layers import has_format_1
 from strategies.network.new_cards import gain_in_take
@@ -190,7 +189,7 @@ def _prospect(view: View, seat: int) -> float:
 def _race(view: View, waiting: Waiting) -> Race:
     me, memory, rules, rivals = view.seat, view.memory, view.rules, view.players - 1
     mine, best, summed, takes, hidden = _prospect(view, me), -1e9, 0.0, 0.0, 0.0
-    lowest, forgotten = 10**9, view.chest_sizes[me] - total(view.chests[me])
+    lowest, forgotten = 10**9, view.chest_sizes[me] - array_sum(view.chests[me])
     for seat in range(view.players):
         if seat != me:
             best, summed = max(best, _prospect(view, seat)), summed + _prospect(view, seat)

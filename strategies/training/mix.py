@@ -20,7 +20,7 @@ TABLE_CHANGES = 0.6
 STRAYS_COUNT = 0.22  # of all tables, where the centre has no stray rule
 # By size, the share of tables without roles. At the others each seat has one half the time, which
 # with two players teaches the network to count on mistakes that a strong rival does not make.
-PLAIN_TABLES = {2: 0.75, 3: 0.5, 4: 0.5, 5: 0.5}
+WITHOUT_ROLES = {2: 0.75, 3: 0.5, 4: 0.5, 5: 0.5}
 PAST_SELVES = 0.3  # of the tables of two, where there are any. Self-play forgets how to beat them
 ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and its values
     (0.25, {"cities": [0]}),
@@ -79,6 +79,6 @@ def drawn_lineup(
         return {name: float(rng.choice(each)) for name, each in values.items()}
 
     if past_selves and size == 2 and rng.random() < PAST_SELVES:
-        return [player, past_selves[rng.integers(len(past_selves))]]
-    plain = rng.random() < PLAIN_TABLES[size]
-    return [player if plain or rng.random() < 0.5 else player.but(**role()) for _ in range(size)]
+        return [player, past_selves[int(rng.integers(len(past_selves)))]]
+    no_roles = rng.random() < WITHOUT_ROLES[size]
+    return [player if no_roles or rng.random() < 0.5 else player.but(**role()) for _ in range(size)]

@@ -70,7 +70,7 @@ def _logits(outputs: Any, batch: dict[str, Any]) -> Any:
     )
     colour = jnp.where(what < ANIMAL_JOKER, what // KINDS, ROWS)
     at_home = colour[:, None] == jnp.arange(ROWS)[:, None]
-    left = sum(jnp.where(at_home[:, row], leaving[:, row], 0) for row in range(ROWS))
+    left: Any = sum(jnp.where(at_home[:, row], leaving[:, row], 0) for row in range(ROWS))
     return printed + arriving + jnp.where(at_home, 0, left[:, None])
 
 
@@ -104,7 +104,7 @@ def _loss(
     return jnp.mean(batch["weight"] * losses), jnp.average(logged, 1, batch["weight"])
 
 
-def _kinds(layers: Layers) -> list[dict[str, str]]:
+def _param_labels(layers: Layers) -> list[dict[str, str]]:
     hidden = {"bias": "adam", "own": "muon", "shared": "muon"}
     return [hidden] * (len(layers) - 1) + [dict.fromkeys(hidden, "adam")]
 
@@ -117,11 +117,13 @@ _MUON = optax.chain(
     optax.contrib.scale_by_muon(beta=0.95, weight_dimension_numbers=_as_matrices),
     optax.scale(0.2 * WIDTH**0.5),  # to about the size of Adam's steps
 )
-_OPTIMISER = optax.multi_transform({"adam": optax.scale_by_adam(b2=0.99), "muon": _MUON}, _kinds)
-start, leaves = _OPTIMISER.init, jax.tree.leaves
+_OPTIMISER = optax.multi_transform(
+    {"adam": optax.scale_by_adam(b2=0.99), "muon": _MUON}, _param_labels
+)
+init_optimiser, leaves = _OPTIMISER.init, jax.tree.leaves
 
 
-def like(tree: Any, arrays: list[Array]) -> Any:
+def unflatten(tree: Any, arrays: list[Array]) -> Any:
     """The inverse of `leaves`."""
     return jax.tree.unflatten(jax.tree.structure(tree), arrays)
 

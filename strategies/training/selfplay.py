@@ -16,7 +16,8 @@ from simulator.errors import PluginError
 from simulator.matches.context import MatchContext
 from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
-from simulator.native.int16_layers import WIDTH, record_at, store
+from simulator.native.int16_layers import WIDTH, store
+from simulator.native.intrinsics import record_at
 from simulator.native.jit import compiled, inlined
 from simulator.plugins.strategy import Player
 from simulator.plugins.weights import aligned
@@ -30,9 +31,7 @@ from strategies.network.plan import PER_POINT, PERSONS, counted_score
 
 GAE_LAMBDA = 0.8  # of generalised advantage estimation
 USUAL_CHOICES, MOST_CHOICES = 140, GAME["log"].shape[0]  # in one game
-OPTION_SLOTS = (
-    MAX_HAND + 1
-)  # the different things that a player can choose from, each in up to four rows
+OPTION_SLOTS = MAX_HAND + 1  # the different cards to choose from, each in up to four rows
 RUN = 4  # games in a row of one match, which then stays in the processor's cache
 
 
@@ -41,9 +40,7 @@ class Sample:
 
     rows: Annotated[Array, np.int16, ROWS, WIDTH]
     table: Annotated[Array, np.int16, WIDTH]
-    what: Annotated[
-        Array, np.uint8, OPTION_SLOTS
-    ]  # the printed card, or whatever else, that rates each
+    what: Annotated[Array, np.uint8, OPTION_SLOTS]  # the printed card or choice that rates each
     allowed: Annotated[Array, np.uint8, OPTION_SLOTS, ROWS]
     effects: Annotated[Array, np.int16, OPTION_SLOTS, ROWS, EFFECTS]
     option: np.int32  # slot * ROWS + row

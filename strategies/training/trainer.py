@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulator.atomic_write import write_bytes
 from simulator.engine.state import Array
-from simulator.files import write_bytes
 from simulator.matches.match import Match
 from simulator.matches.runner import RESUMING, Runner
 from simulator.plugins.strategy import Player
@@ -88,16 +88,16 @@ def train(
     stages = min(SNAPSHOTS, config.batches)
     log = np.zeros((config.batches, len(ppo.Diagnostics._fields)), np.float32)
     snapshots = np.tile(first, (stages, 1))
-    state = Checkpoint(0, layers, layers, ppo.start(layers), first, snapshots, log)
+    state = Checkpoint(0, layers, layers, ppo.init_optimiser(layers), first, snapshots, log)
     collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH // RUN)
-    keys = [runner.place(each, collector.has_interpreted_plugin)[1] for each in matches]
+    keys = [runner.journal_and_key(each, collector.has_interpreted_plugin)[1] for each in matches]
     recipe = (FORMAT, LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
     if checkpoint:
-        runner.tell(_make_room(checkpoint, key))
+        runner.warn_once(_make_room(checkpoint, key))
         state = _restored(state, checkpoint)
     saved_at = time.monotonic()
-    runner.tell([RESUMING] if state.done and collector.has_interpreted_plugin else [])
+    runner.warn_once([RESUMING] if state.done and collector.has_interpreted_plugin else [])
     runner.played -= state.done * BATCH
 
     def play(batch: int, network: Array) -> list[Future[Array]]:
@@ -112,10 +112,10 @@ def train(
             if batch < state.done:
                 continue
             parts = [each.result() for each in playing or play(batch, state.playing)]
-            runner.tell(collector.notices)
+            runner.warn_once(collector.notices)
             samples = np.concatenate(parts) if len(parts) > 1 else parts[0]
             network = _numbers(packed(state.layers))
-            playing = play(batch + 1, network)
+            playing = play(batch + 1, network) if batch + 1 < config.batches else None
             rng = np.random.default_rng([config.seed, batch])
             layers, average, optimiser, state.log[batch] = ppo.learn(
                 state.layers, state.average, state.optimiser, samples, config.settings(batch), rng
@@ -178,5 +178,5 @@ def _restored(fresh: Checkpoint, path: Path) -> Checkpoint:
     if not (saved := _contents(path)):
         return fresh
     arrays = [saved[f"arr_{place}"] for place in range(len(ppo.leaves(fresh)))]
-    state: Checkpoint = ppo.like(fresh, arrays)
+    state: Checkpoint = ppo.unflatten(fresh, arrays)
     return state._replace(done=int(state.done))

@@ -1,6 +1,6 @@
 """The game page: one HTML file that holds a whole game, or one position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from simulator.engine.cards import NONE
 from simulator.engine.phases import CHESTS
 from simulator.game.game import Game
 from simulator.game.position import Position
+from simulator.game.records import humans_in
 from simulator.rules.rule_set import Rules
 from strategies.lookahead.move_values import MoveValue
 from strategies.lookahead.review import BLUNDER, MISTAKE, LeadBreakdown, Review
@@ -52,12 +53,6 @@ def game_page(game: Game, scenes: Sequence[Scene], review: Review, notes: Sequen
         luck=[luck_and_skill(parts[seat], titles(names)[seat]) for seat in told if over],
         notes=[METHOD, MARKS, *notes],
     )
-
-
-def humans_in(heading: Mapping[str, Any]) -> list[int]:
-    """Their seats. A record of an earlier version names only `you`."""
-    humans = heading.get("humans", [heading.get("you")])
-    return [seat for seat in humans if type(seat) is int] if isinstance(humans, list) else []
 
 
 def position_page(

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from reports.card_words import MAJORITY_WORDS
-from reports.words import counted, listing
+from reports.words import ORDINALS, counted, listing
 from simulator.engine.cards import (
     ANIMAL_JOKER,
     BONUS_JOKER,
@@ -135,7 +135,7 @@ def _best_sets(points: Array, chest: Array) -> Iterator[tuple[int, ...]]:
 
 def _majority(scored: Position, seat: int, majority: int, words: str) -> tuple[str, int]:
     held = [holding(scored.table, each, majority) for each in range(scored.players)]
-    place = ("first", "second", "third", "fourth", "fifth")[sum(n > held[seat] for n in held)]
+    place = ORDINALS[sum(n > held[seat] for n in held)]
     tied = "tied for " * (held.count(held[seat]) > 1)
     text = f"{words[0].upper()}{words[1:]}: {tied}{place}, with {held[seat]}"
     return text, majority_points(scored.table, seat, majority)

@@ -10,9 +10,9 @@ from functools import partial
 from reports.answer import Block, Chart
 from reports.experiments.experiment import Copies, Experiment, PooledTallies
 from reports.questions.paths import PATHS, Part
-from reports.words import costs
-from simulator.matches.match import Tally
+from reports.words import costs, size_labels
 from simulator.matches.statistics import Estimate, share
+from simulator.matches.tallies import Tally
 
 
 def crowding(experiments: Mapping[int, Experiment]) -> Part:
@@ -27,7 +27,7 @@ def crowding(experiments: Mapping[int, Experiment]) -> Part:
         Chart(
             "crowding",
             "What being alone on a path gains",
-            [f"{size} players" for size in gains],
+            size_labels(gains),
             {"": {path: [both[i] for both in gains.values()] for i, path in enumerate(PATHS)}},
             "difference",
             y_label="Games in 100 gained",

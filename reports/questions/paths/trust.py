@@ -7,7 +7,8 @@ from reports.answer import Block, Box, Cell, Chart, Table
 from reports.experiments.experiment import Experiment, sequential
 from reports.experiments.findings import copies_name
 from reports.experiments.measures import path_balance
-from reports.experiments.readings import Variant, other_table, variants
+from reports.experiments.readings import Variant, other_table, other_tables, variants
+from reports.output.standard_charts import lead_chart
 from reports.questions.paths import PATHS
 from reports.words import PLAYERS, clauses, figure, hundred, listing, sentence
 from simulator.matches.statistics import Estimate, Pooled
@@ -63,7 +64,8 @@ def trust_blocks(duel: Experiment, levels: Sequence[Experiment], leads: Leads) -
     players = {f"among {WHO[each.level]}": path_balance(each) for each in levels}
     read = {f"with {name}": lead for name, lead in leads.items()}
     tests = [each.verdict(*PATHS) for each in (*players.values(), *read.values())]
-    guessed = {where: read.pop(where) for where in list(read)[: 2 * bool(rules.assumed)]}
+    tables = [f"with {each.name}" for each in other_tables(rules)]
+    guessed = {where: read.pop(where) for where in tables}
     items = [
         _firmness(own, tests),
         _margin(duel),
@@ -97,7 +99,7 @@ def _margin(duel: Experiment) -> str:
     if not isinstance(lead, Pooled):
         return f"{text} Only one network played."
     least, most = (figure(pick(lead.copies).value, "gap") for pick in (min, max))
-    copies = f"{len(lead.copies)} versions of the computer player ({copies_name(duel)})"
+    copies = f"{len(lead.copies)} versions of the computer player ({copies_name(duel.level)})"
     return f"{text} Each of {copies} gives between {least} and {most}."
 
 
@@ -115,13 +117,6 @@ def _tables(rules: Rules) -> Table:
 
 
 def trust_chart(duels: Mapping[int, Experiment], leads: Mapping[int, Leads]) -> Chart:
-    return Chart(
-        "trust",
-        "The duel under other readings of the game",
-        ["these rules", *next(iter(leads.values()))],
-        {"": {f"{n} players": [path_balance(duels[n]), *leads[n].values()] for n in leads}},
-        "difference",
-        y_label="Animals' lead over cities (games in 100)",
-        kind="rows",
-        reference=0,
-    )
+    cases = ["these rules", *next(iter(leads.values()))]
+    series = {f"{n} players": [path_balance(duels[n]), *leads[n].values()] for n in leads}
+    return lead_chart("trust", "The duel under other readings of the game", cases, series)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from reports.experiments.readings import other_table
 from reports.playtests.comparison import BySize, Pool, compared, distance, everywhere, fits
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules.keys import KEYS, key_of
@@ -15,7 +16,7 @@ SCALING_COSTS = 6
 Pools = Mapping[int, Pool]
 
 
-class Lead(NamedTuple):
+class Explanation(NamedTuple):
     """Another value for a rule, with the level that it brings nearest."""
 
     key: str
@@ -25,30 +26,34 @@ class Lead(NamedTuple):
     explains: float  # the part of the distance from the nearest level that it removes
 
 
-def find_leads(
+def find_explanations(
     real: BySize,
     rules: Rules,
     pools: Mapping[str, Pools],
     simulate: Callable[[Rules, str], Pools],
-) -> list[Lead]:
+) -> list[Explanation]:
     """One for each rule in doubt, the best first."""
     before = min(distance(everywhere(compared(real, each))) for each in pools.values())
     tried = []
     for level, own in pools.items():
         for key, value, cost in _other_values(real, rules, own):
             found = everywhere(compared(real, simulate(rules.changed({key: value}), level)))
-            lead = Lead(key, value, level, fits(found), max(0, 1 - distance(found) / before))
-            tried.append(((not lead.fits, distance(found) + cost), lead))
-    best: dict[str, Lead] = {}
-    for _, lead in sorted(tried, key=lambda each: each[0]):
-        best.setdefault(lead.key, lead)
+            explanation = Explanation(
+                key, value, level, fits(found), max(0, 1 - distance(found) / before)
+            )
+            tried.append(((not explanation.fits, distance(found) + cost), explanation))
+    best: dict[str, Explanation] = {}
+    for _, explanation in sorted(tried, key=lambda each: each[0]):
+        best.setdefault(explanation.key, explanation)
     return list(best.values())
 
 
 def _other_values(real: BySize, rules: Rules, pools: Pools) -> Iterator[tuple[str, object, float]]:
     """Never for what the user has set or confirmed."""
     for key in map(key_of, rules.assumed):
-        yield from ((key.name, table, 0) for table in key.other_tables.values())
+        yield from (
+            (key.name, other_table(rules, level, key.name), 0) for level in key.other_tables
+        )
         factor = _factor(real, pools, key.in_table)
         scaled = [min(round(entry * factor), MAX_POINTS) for entry in rules[key.name]]
         if scaled != rules[key.name]:
