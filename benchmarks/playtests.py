@@ -22,6 +22,7 @@ from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.keys import KEYS, TABLE_SIZES
 from simulator.rules.rule_set import BASIC
+from strategies.network.weights import NETWORKS
 from strategies.registry import strategies_with
 
 TOTALS = ("score", "spread", "margin")
@@ -43,9 +44,9 @@ def drawn(figures, games, rng, measures):
 def trial(truth, level, plays, rng, measures=EVERYTHING):
     """A sheet from the pools `truth`, of so many games at each size, and a side from `level`."""
     sheet = {size: drawn(pool.figures, plays, rng, measures) for size, pool in truth.items()}
+    games = GAMES["normal"] // NETWORKS
     side = {
-        size: Pool([drawn(each, GAMES["normal"], rng, each) for each in level[size].copies])
-        for size in truth
+        size: Pool([drawn(each, games, rng, each) for each in level[size].copies]) for size in truth
     }
     return sheet, side
 
@@ -84,7 +85,7 @@ def measure(repeats):
     def study(sizes, seed=0, games=None):
         return Study(Runner(Cores(1)), BASIC, sizes, strategies_with(), seed, games=games)
 
-    pools = {level: simulate(study(TABLE_SIZES, 1, 1800), BASIC, level) for level in LEVELS}
+    pools = {level: simulate(study(TABLE_SIZES, 1, 900), BASIC, level) for level in LEVELS}
     four = {level: {4: each[4]} for level, each in pools.items()}
     print(f"Sheets in 100, with so many games at each table size: {PLAYS}")
     for title, given, measures in [

@@ -285,7 +285,7 @@ def test_the_goal_persons_allows_for_picking_the_costlier_path():
     assert gap.half_width == pytest.approx(math.hypot(0.01, 0.01) * 2.241 / 1.96, rel=0.001)
 
 
-def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start():
+def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start(released_networks):
     planted = {"scoring.bonus_joker": 100, "deal.head_starts": [[], [], [0, 20], []]}
     job = {
         "goals": ["score=176..184", "seats"],

@@ -11,13 +11,15 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, load_rules
 from cardcassonne.api import job_for
+from reports.experiments import fitness
 from tests.support import EXAMPLES, small_budgets, typed, write_plugin
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 SMALL = {"effort": "quick", "players": 4}
 
 
-def test_a_dry_run_counts_the_games_of_tuning_too():
+def test_a_dry_run_counts_the_games_of_tuning_too(monkeypatch):
+    monkeypatch.setattr(fitness, "MARGIN", 2)  # no probe plays on, which a dry run cannot foresee
     job = {"rule_sets": ["basic", EXAMPLES / "box.toml"], **SMALL}
     estimated, played = (cardcassonne.compare(**job, dry_run=each) for each in (True, False))
     assert estimated.summary["games"] == played.summary["games"]
@@ -44,7 +46,7 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
         'name = "Short"\n[deck]\nbonus_jokers = 1\n[scoring]\ncatch_up = 10'
     )
     printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
-    assert "What Short does" in printed
+    assert "What “Short” does" in printed
     assert "Dragons and fairies: 1, instead of 2." in Path("out/answers.json").read_text()
     assert "shortens the game from 6 to 5 rounds" in " ".join(printed.split())
     assert "the deals cannot be the same" in " ".join(printed.split())

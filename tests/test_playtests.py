@@ -14,6 +14,7 @@ from reports.playtests.explanations import find_explanations
 from reports.playtests.plays import ParsedPlays, Play
 from reports.playtests.selection import odd_games, select
 from reports.playtests.simulation import simulate
+from strategies.network.weights import NETWORKS
 from strategies.registry import strategies_with
 from tests.support import BASIC, EXAMPLES, runner, typed
 
@@ -93,7 +94,7 @@ def test_slips_and_games_that_come_twice_are_warned_of(medium):
 def test_the_command_keeps_names_out_of_what_it_writes():
     Path("s.csv").write_text(SHEET)
     found = json.loads(typed("playtests s.csv --games 20 --jobs 1 --out run --json"))
-    assert (found["plays"], found["games"]) == (1, 180)
+    assert (found["plays"], found["games"]) == (1, 20 * 3 * NETWORKS)
     assert found["skipped"] == [{"where": "s.csv, line 6", "why": "A score is not a number."}]
     (size,) = found["sizes"]
     assert (size["players"], sorted(size["fits"])) == (4, ["easy", "learned", "medium"])

@@ -222,7 +222,7 @@ def test_a_failing_question_names_its_line():
         ("Chart('c', 'C', [1], {'': {'wins': [0.1, 0.2]}})", "no more than there are x"),
         ("Table('t', 'T', ['a'], [])", "columns are like"),
         ("Table('t', 'T', {'a': 'text'}, [{'a': 1}])", "rows are lists"),
-        ("Answer('x', [], [Table('t', 'T', {}, [])] * 2)", "a name of its own"),
+        ("Answer('x', [], [Table('t', it, {}, []) for it in 'AB'])", "a name of its own"),
         ("share(study.play([study.match(['random'] * 2)])[0], 2)", "from 0 to 1"),
     ],
 )
@@ -248,6 +248,14 @@ def test_a_users_module_that_hides_ours_is_named():
     ended = command("strategies")
     assert ended.status == 2
     assert "strategies.py hides" in ended.errors
+
+
+def test_a_table_without_columns_is_drawn():
+    path = write_plugin(
+        "@question\ndef mine(study): return Answer('x', [], [Table('t', 'T', {}, [])])"
+    )
+    typed(f"ask mine --plugin {path} --games 4 --out out")
+    assert "<h4>T</h4>" in Path("out/report.html").read_text("utf-8")
 
 
 def test_a_plugin_keeps_a_name_that_a_later_built_in_has_taken():

@@ -62,7 +62,7 @@ def knowledge(position):
     view = position.view()
     # Scratch, what only scoring uses, and what is compared below in the form that players get.
     apart = "rules memory _rule_context _stream _moves _take _herds _params _choices_left"
-    apart += " _scoring_herds _laid _unshown _cleared"
+    apart += " _points _scoring_herds _laid _unshown _cleared"
     fields = sorted({*TABLE.names, *SEAT.names} - set(apart.split()))
     return {name: np.array(getattr(view, name)).tolist() for name in fields} | {
         "laid": sorted(laid_card(view, index) for index in range(laid_count(view))),

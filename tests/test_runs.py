@@ -224,7 +224,7 @@ def test_a_damaged_block_is_noticed_and_played_again(damage, caplog):
         Path("out", name).write_text("{")
     mended = run()
     assert mended.summary == whole.summary
-    assert 0 < mended.played <= 6000
+    assert 0 < mended.played <= 13_000 // 2  # no block is larger
     assert run().played == 0
     assert caplog.text.count("damaged") == 1
 

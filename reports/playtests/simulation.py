@@ -9,7 +9,7 @@ from simulator.errors import InputError
 from simulator.matches.runner import DryRunner
 from simulator.rules.rule_set import Rules
 
-GAMES = {"quick": 240, "normal": 600, "deep": 4800}  # for each network
+GAMES = {"quick": 720, "normal": 1800, "deep": 14_400}  # over all networks
 MOST_GAMES = 200_000  # in a match, since each is kept in memory
 
 
@@ -20,9 +20,10 @@ def check_games(games: int | None) -> None:
 
 def simulate(study: Study, rules: Rules, level: str, part: float = 1) -> dict[int, Pool]:
     """By table size. A dry run only counts the games, and gives none."""
-    games, pools = study.games or round(GAMES[study.effort] * part), {}
+    pools = {}
     for size in study.sizes:
         copies = Experiment(study, size, rules, level).usual
+        games = study.games or round(GAMES[study.effort] * part / len(copies))
         matches = [study.match([each] * size, rules, f"copy {n}") for n, each in enumerate(copies)]
         if rules is study.rules:
             study.warn_of_untrained(matches[0])

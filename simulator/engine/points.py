@@ -13,10 +13,10 @@ from simulator.engine.cards import (
     MAX_TABLE,
     NONE,
 )
-from simulator.engine.new_cards import copy_cards, count_kind, new_card
+from simulator.engine.new_cards import clear_cards, copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
 from simulator.engine.turns import is_astray
-from simulator.native.bits import bit, has
+from simulator.native.bits import bit, has, lowest
 from simulator.native.jit import call, compiled, inlined
 
 
@@ -136,6 +136,23 @@ def house_points(table: Table, owner: int, row: int, take: Array, chests: Array)
     """What the rules from plug-ins give for a take, if `owner` has it from this row."""
     copy_cards(table.rules, take, set_rule_context(table, owner, chests))
     return call_house_rules(table, row)
+
+
+@compiled
+def house_effects(
+    table: Table, owner: int, row: int, take: Array, chests: Array, cards: int
+) -> int:
+    """`house_points`. It leaves in `take`, for this set of cards, what one more would add."""
+    asked = set_rule_context(table, owner, chests)
+    copy_cards(table.rules, take, asked)
+    clear_cards(table.rules, take)
+    points = call_house_rules(table, row)
+    while cards:
+        card, cards = lowest(cards), cards & (cards - 1)
+        asked[card] += 1
+        take[card] = call_house_rules(table, row) - points
+        asked[card] -= 1
+    return points
 
 
 @inlined

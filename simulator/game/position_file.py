@@ -173,19 +173,28 @@ def _list(settings: Mapping[str, Any], key: str) -> list[str]:
     return [text for each in entries if (text := str(each).strip())]
 
 
-def _card_texts(settings: Mapping[str, Any], key: str) -> list[str]:
-    """A comma parts two cards even within a list's quotes."""
-    return _list({key: ",".join(_list(settings, key))}, key)
+def _card_texts(settings: Mapping[str, Any], key: str, rules: Rules) -> list[str]:
+    """A comma parts two cards even within a list's quotes, but "city, blue" is one."""
+    texts = []
+    for entry in _list(settings, key):
+        parts = _list({key: entry}, key)
+        are_apart = any(each == "?" or _is_card(each, rules) for each in parts)
+        texts += parts if are_apart else [entry]
+    return texts
+
+
+def _is_card(text: str, rules: Rules) -> bool:
+    return find_card(words_in(text, rules), rules) is not None
 
 
 def _cards(settings: Mapping[str, Any], key: str, rules: Rules) -> list[int]:
     with blaming(key):
-        return sorted(_card_named(text, rules) for text in _card_texts(settings, key))
+        return sorted(_card_named(text, rules) for text in _card_texts(settings, key, rules))
 
 
 def _row(settings: Mapping[str, Any], key: str, players: int, me: int, rules: Rules) -> list[Piece]:
     with blaming(key):
-        return [_piece(text, players, me, rules) for text in _card_texts(settings, key)]
+        return [_piece(text, players, me, rules) for text in _card_texts(settings, key, rules)]
 
 
 def _piece(text: str, players: int, me: int, rules: Rules) -> Piece:

@@ -18,7 +18,6 @@ from simulator.engine.cards import (
     SLOTS,
 )
 from simulator.engine.new_cards import (
-    clear_cards,
     copy_cards,
     name_hash,
     new_card_points,
@@ -29,14 +28,13 @@ from simulator.engine.points import (
     always_scoring,
     animal_points,
     bonus_points,
-    call_house_rules,
     chest_card,
     chest_score,
     herd_score,
     herds_points,
+    house_effects,
     house_points,
     person_points,
-    set_rule_context,
 )
 from simulator.engine.rng import below, fraction
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
@@ -209,12 +207,7 @@ def next_card(view: View, after: int) -> int:
     """The lowest card in your hand above `after` (NONE to begin), or FOLLOWER if there is none."""
     if after != NONE and not _is_card(view, after):
         raise IndexError("next_card needs a card or NONE")
-    return _next_of(view._held, after)
-
-
-@inlined
-def _next_of(cards: int, after: int) -> int:
-    above = (cards & ~(1 << FOLLOWER)) >> after + 1 if after < ALL_CARDS - 1 else 0
+    above = (view._held & ~(1 << FOLLOWER)) >> after + 1 if after < ALL_CARDS - 1 else 0
     return after + 1 + bits.lowest(above) if above else FOLLOWER
 
 
@@ -260,7 +253,7 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
     `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
     """
     rules, take, herds = view.rules, view._take, view._herds
-    points = _gather_take(view, row, extra, take) * rules.stray_card
+    points = _gather_take(view, row, extra) * rules.stray_card
     for colour in range(COLOURS):
         herds[colour] = view.herds[view.seat, colour]
     points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
@@ -279,24 +272,15 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     The latter is only for the cards that you may play to the row; each call refills its array.
     NONE for the row asks about the take that you have claimed.
     """
-    table, effects, playable = view._table, view._take, 0
-    take = set_rule_context(table, view.seat, view._seat["chests"])
+    take, playable = view._take, 0
     if row == NONE:
         row = view.follower_rows[view.seat]
         copy_cards(view.rules, view.takes[view.seat], take)
     else:
-        _gather_take(view, row, NONE, take)
+        _gather_take(view, row, NONE)
         goes_anywhere = plays_face_down(view) and not view.rules.stray_card
-        playable = view._held if goes_anywhere else view._held & int(_AT_HOME[row])
-    points = call_house_rules(table, row)
-    clear_cards(view.rules, effects)
-    card = _next_of(playable, NONE)
-    while card != FOLLOWER:
-        take[card] += 1
-        effects[card] = call_house_rules(table, row) - points
-        take[card] -= 1
-        card = _next_of(playable, card)
-    return points, effects
+        playable = view._held & ~(1 << FOLLOWER) & (-1 if goes_anywhere else int(_AT_HOME[row]))
+    return house_effects(view._table, view.seat, row, take, view._seat["chests"], playable), take
 
 
 @inlined
@@ -317,12 +301,12 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
-def _gather_take(view: View, row: int, extra: int, take: Array) -> int:
-    """Puts the cards that you know in a row in `take`, less the strays, which it counts."""
+def _gather_take(view: View, row: int, extra: int) -> int:
+    """Puts the cards that you know in a row in `_take`, less the strays, which it counts."""
     _check_row(row)
     if extra != NONE and not _is_card(view, extra):
         raise IndexError("the extra card is a number from 0 to 22, one of new_cards(view), or NONE")
-    strays = 0
+    strays, take = 0, view._take
     for card in range(CARDS):
         take[card] = view.rows[row, card] + (card == extra)
     for card in new_card_range(view.rules):

@@ -23,7 +23,6 @@ from simulator.matches.statistics import Estimate, proportion, sample_mean
 from simulator.native.user_code import machine_code
 from simulator.plugins.strategy import Choice, Player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
-from strategies.end_worth import expected_end, share_to_come
 from strategies.learned import learned
 from strategies.lookahead.sampling import BeliefSampler
 from strategies.network.options import expected_lead
@@ -72,7 +71,7 @@ class Analysis:
         self._can_forecast = not self.last_round and rules.face_down > 0 and not rules.end_rules
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
-        self._judge = _address(_judge, bool(rules._expanded))
+        self._forecast = _address(_forecast, bool(rules._expanded))
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
         # For a choice in mid-scoring: house rules should see the table from before, which is gone.
         self._games["unscored"][1], self._games["unscored_chests"][1] = (
@@ -140,7 +139,7 @@ class Analysis:
     ) -> Array:
         """The results by move and deal. `first` is the first deal's seed for the players."""
         first = self._fresh_seed() if first == NONE else first
-        judge, starts = 0 if whole else self._judge, range(0, len(deals), BATCH)
+        judge, starts = 0 if whole else self._forecast, range(0, len(deals), BATCH)
 
         def batch(start: int) -> Array:
             games, some = self._games.copy(), deals[start : start + BATCH]
@@ -258,14 +257,8 @@ def _wins(results: Array, residuals: Array | None) -> Array:
     return np.asarray(shares(forecasts[:, None] + residuals[met]).mean(axis=1))
 
 
-def _judge(view: View) -> int:
-    """The network's forecast of the lead, and that in sets and majorities, which it leaves out."""
-    lead, share = expected_lead(view), share_to_come(view)
-    for seat in range(view.players):
-        lead += expected_end(view, seat, share) * (
-            1 if seat == view.seat else 1 / (1 - view.players)
-        )
-    return int(lead * FORECAST_UNITS)
+def _forecast(view: View) -> int:
+    return int(expected_lead(view) * FORECAST_UNITS)
 
 
 def _address(function: Choice, is_expanded: bool) -> int:

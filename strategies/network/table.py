@@ -226,8 +226,9 @@ def _rules(view: View) -> RuleFeatures:
         reveal_leftovers=rules.reveal_leftovers,
         all_herds_score=rules.all_herds_score,
         last_follower_deals=rules.dealer == LAST_FOLLOWER,
-        highest_less_lowest_deals=int(rules.dealer == HIGHEST_SCORE)
-        - int(rules.dealer == LOWEST_SCORE),
+        highest_less_lowest_deals=(
+            int(rules.dealer == HIGHEST_SCORE) - int(rules.dealer == LOWEST_SCORE)
+        ),
         catch_up=3 * rules.catch_up * point,
         two_persons=3 * person * person_score(rules, 2, 3),
         five_persons=person * person_score(rules, 5, 9),

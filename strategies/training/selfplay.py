@@ -131,10 +131,9 @@ def _play(states: Array, start: int, stop: int, buffers: Array, samples: Array) 
 def _result(game: GameState, seat: int, path_weights: Array) -> tuple[float, float]:
     """A seat's lead over the others' mean and its share of the win, by the points it counts."""
     table, lead, winners, is_beaten = game.table, 0.0, 0, False
+    mine = counted_score(table, seat, 0, path_weights)
     for other in seats(table):
-        ahead = counted_score(table, seat, 0, path_weights) - counted_score(
-            table, other, 0, path_weights
-        )
+        ahead = mine - counted_score(table, other, 0, path_weights)
         lead, winners, is_beaten = lead + ahead, winners + (ahead == 0), is_beaten or ahead < 0
     return lead / (table.players - 1), 0.0 if is_beaten else 1 / winners
 
