@@ -59,7 +59,7 @@ def lists(low, high, fewest, most):
 
 
 def sometimes(values):
-    return st.bit(0) | values
+    return st.just(0) | values
 
 
 ANY_VALUE = {
@@ -86,8 +86,8 @@ ANY_VALUE = {
     "scoring.person_multiplier": st.integers(0, 4),
     "scoring.person_cap": sometimes(st.integers(1, 40)),
     "scoring.catch_up": sometimes(st.integers(1, 30)),
-    **{f"end.{key}": st.bit([]) for key in ("largest_herd", "most_animals", "most_cities")},
-    "scoring.house_rules": st.bit([]),  # these have tests of their own
+    **{f"end.{key}": st.just([]) for key in ("largest_herd", "most_animals", "most_cities")},
+    "scoring.house_rules": st.just([]),  # these have tests of their own
 }
 ANY_RULES = st.fixed_dictionaries(ANY_VALUE)
 

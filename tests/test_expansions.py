@@ -39,7 +39,7 @@ EFFECTS = {
 
 @st.composite
 def expansions(draw):
-    names = draw(st.lists(st.sampled_from(NAMES), max_size=8, unique=True) | st.bit(NAMES))
+    names = draw(st.lists(st.sampled_from(NAMES), max_size=8, unique=True) | st.just(NAMES))
     words = st.sampled_from(["card", "person", "animal", "city", *names])
     cards = {}
     for name in names:
@@ -63,7 +63,7 @@ def test_every_effect_is_in_the_property_tests():
 
 
 @settings(max_examples=100)
-@given(st.bit({}) | ANY_RULES, expansions(), st.integers(2, 5))
+@given(st.just({}) | ANY_RULES, expansions(), st.integers(2, 5))
 def test_games_agree_with_the_reference_under_any_expansion(changes, expansion, size):
     rules = BASIC.changed(changes)
     assume(rules.rounds(size))
