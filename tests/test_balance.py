@@ -17,6 +17,7 @@ from reports.balancing.checks import worst_copy
 from reports.balancing.dimensions import printable
 from reports.balancing.goals import Goal, Measurement
 from reports.balancing.judgement import Judgement, at_other_level, changes_title
+from reports.balancing.parsing import parse_goals
 from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
 from reports.commands.sweep import Axis
@@ -154,7 +155,7 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
 def test_the_worst_network_is_picked_and_its_interval_allows_for_that():
     copies = [Estimate(x, x - 0.01, x + 0.01) for x in (0.03, -0.06, 0.03)]
     pooled = [Measurement(Goal("paths", 4, -0.02, 0.02), [across(copies)])]
-    ((name, _, (worst,), _),) = worst_copy("learned", pooled, pooled)
+    ((name, _, (worst,), *_),) = worst_copy("learned", pooled, pooled)
     assert (name, pooled[0].verdict, worst.verdict) == ("the worst of 3 networks", "met", "missed")
     assert worst.figure == pytest.approx(copies[1].among(3))
     assert pooled[0].measures == {"path_balance": pooled[0].figure}
@@ -285,7 +286,7 @@ def test_the_goal_persons_allows_for_picking_the_costlier_path():
     assert gap.half_width == pytest.approx(math.hypot(0.01, 0.01) * 2.241 / 1.96, rel=0.001)
 
 
-def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start(released_networks):
+def test_in_real_games_it_undoes_a_planted_bonus_and_a_planted_head_start():
     planted = {"scoring.bonus_joker": 100, "deal.head_starts": [[], [], [0, 20], []]}
     job = {
         "goals": ["score=176..184", "seats"],
@@ -376,7 +377,7 @@ def test_a_goal_is_met_only_with_every_interval_inside(parts, verdict):
 
 
 def test_three_dots_are_no_decimal_point():
-    assert goals.parse_goals(["score=...200"], [4])[0].high == 200
+    assert parse_goals(["score=...200"], [4])[0].high == 200
 
 
 def test_head_starts_are_rounded_by_the_shift_that_suits_all_seats():

@@ -127,7 +127,7 @@ def test_tuning_says_when_it_gains_nothing():
         "@strategy(x=Parameter(1, 0, 2))\ndef mine(view): return legal_move(view, 0)"
     )
     assert (
-        "no gain"
+        "no clear gain"
         in cardcassonne.tune("mine", against=["random", "greedy"], plugins=path, **SMALL).text
     )
 

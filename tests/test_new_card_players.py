@@ -173,7 +173,7 @@ def test_every_deal_holds_the_unseen_new_cards(rules):
     assert (deals[:, : sampler.hidden] > FOLLOWER).any()
 
 
-def test_a_forecast_counts_a_majority_that_is_certain():
+def test_a_forecast_counts_a_majority_that_is_certain(released_networks):
     def lead(prize, whole):
         rules = expansion(crown={"colourless": 0, "majority": [prize]})
         position = next(turns_of(match_of("random", "random", rules=rules)))

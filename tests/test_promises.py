@@ -87,7 +87,7 @@ def test_every_rule_and_option_is_documented():
 
 
 def test_the_python_in_the_docs_runs(capsys):
-    notebook, (plugin, rule, _) = (
+    notebook, (plugin, rule) = (
         re.findall(r"(?s)```python\n(.*?)```", DOCS[page]) for page in ("runs", "plugins")
     )
     exec("".join(notebook), {})

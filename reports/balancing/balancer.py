@@ -180,6 +180,7 @@ class Balancer:
         for step in self.study.runner.steps(self.budget.steps if search.goals else 0):
             self._expect(len(ROUTES) + 1 - step / self.budget.steps)
             search.step()
+        self._allow_for_head_starts(search)
         picks = [search.best(objective) for objective in search.objectives()]
         misses = search.costs(np.array(picks), SMALLEST._replace(margin=0, change_penalty=0))
         if picks[2:] and misses[2] > misses[0] + HOPELESS:
@@ -190,6 +191,13 @@ class Balancer:
                 finalists[route] = pick
         self._expect(len(finalists))
         return {route: self._finished(space, pick) for route, pick in finalists.items()}
+
+    def _allow_for_head_starts(self, search: Search) -> None:
+        """The trials had today's. An edition has its own, which add other points to the score."""
+        for goal in (each for each in search.goals if each.name == "score"):
+            both = self._finished(search.space, search.best(SMALLEST)), search.space.today
+            new, old = (np.mean(starts_in(rules, goal.size)) for rules in both)
+            search.offsets[goal] = float(new - old)
 
     def _editions(self, finalists: Mapping[str, Rules], today: Edition) -> list[Edition]:
         """Those that beat today's rules, the best first."""

@@ -42,6 +42,7 @@ class Search:
         self.space, self.evaluate, self.seed = space, evaluate, seed
         self.goals = [each.goal for each in today]
         self.settings, self.measurements = [space.baseline], {each.goal: [each] for each in today}
+        self.offsets: dict[Goal, float] = {}  # known effects that the trials leave out
         self._surrogates: dict[Goal, list[Surrogate]] = {}
 
     def play(self, settings: Iterable[Setting]) -> None:
@@ -90,10 +91,8 @@ class Search:
             both = self.best(CLOSEST._replace(only=[goal, other]))
             return float(self.misses(np.array([both]), [goal, other]).sum())
 
-        joint_misses = {other: joint_miss(other) for other in self.goals if other != goal}
-        return (
-            max(joint_misses, key=joint_misses.__getitem__) if any(joint_misses.values()) else None
-        )
+        misses = {other: joint_miss(other) for other in self.goals if other != goal}
+        return max(misses, key=misses.__getitem__) if any(misses.values()) else None
 
     def best(self, objective: Objective) -> Setting:
         """By the surrogates. Descents start from today's rules, the best trial and random rules."""
@@ -115,10 +114,8 @@ class Search:
             seen.add(setting)
             for which, dimension in enumerate(self.space.dimensions):
                 if which != objective.held:
-                    places = [
-                        dimension.baseline,
-                        *range(len(dimension.values)),
-                    ]  # ties keep today's
+                    # Today's value comes first, so that a tie keeps it.
+                    places = [dimension.baseline, *range(len(dimension.values))]
                     setting = self._cheapest(self.space.along(setting, which, places), objective)
         return setting
 
@@ -137,6 +134,7 @@ class Search:
         for row, goal in enumerate(goals):
             inside = min(margin * goal.tolerance, (goal.high - goal.low) / 2)
             predicted = np.array([surrogate(places) for surrogate in self._fitted(goal)])
+            predicted += self.offsets.get(goal, 0)
             beyond = np.maximum(goal.low + inside - predicted, predicted - goal.high + inside)
             misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.tolerance
         return misses

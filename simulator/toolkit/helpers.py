@@ -292,7 +292,7 @@ def card_effect(view: View, card: int, row: int) -> int:
 @inlined
 def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     """What a row's cities would add to your chest, as you remember it, if the game ended now."""
-    _gather_take(view, row, extra, view._take)
+    _gather_take(view, row, extra)
     chest = view.chests[view.seat].copy()
     before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
     for slot in range(COLOURS + 1):
