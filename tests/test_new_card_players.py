@@ -173,15 +173,14 @@ def test_every_deal_holds_the_unseen_new_cards(rules):
     assert (deals[:, : sampler.hidden] > FOLLOWER).any()
 
 
-def test_a_forecast_counts_a_majority_that_is_certain(released_networks):
-    def lead(prize, whole):
+def test_a_forecast_counts_a_majority_that_is_certain_like_points_on_the_track():
+    def lead(prize, score, whole):
         rules = expansion(crown={"colourless": 0, "majority": [prize]})
         position = next(turns_of(match_of("random", "random", rules=rules)))
-        position.game["table"]["kept"][0, 0] = 3
+        position.game["table"]["kept"][0, 0], position.game["table"]["scores"][0] = 3, score
         analysis = Analysis(position.view(), 0, default_player(learned))
-        return leads(analysis._rollouts([-1], analysis._deals(20), whole)[0, :, FORECAST].mean(0))[
-            0
-        ]
+        forecasts = analysis._rollouts([-1], analysis._deals(20), whole)[0, :, FORECAST]
+        return leads(forecasts.mean(0))[0]
 
     for whole in (False, True):
-        assert lead(101, whole) - lead(1, whole) == pytest.approx(100, abs=15)
+        assert lead(101, 0, whole) == pytest.approx(lead(1, 100, whole), abs=15)
