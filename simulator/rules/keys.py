@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from simulator.engine.cards import (
     COLOUR_NAMES,
@@ -300,6 +301,7 @@ def check_card_name(name: str) -> None:
         )
 
 
+@cache
 def key_of(text: str) -> Key:
     """The declaration of a key as a user types it."""
     if key := find_key(name := text.strip().lower()):

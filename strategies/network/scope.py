@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def untrained(player: Player, rules: Rules, size: int) -> list[str]:
     """The keys whose values the player's network, if any, was not trained on; and such a size."""
     if not player.weights:
         return []
-    about = json.loads(player.weights.about)
+    about = _about(player.weights.about)
     keys = [key for key, value in rules.values.items() if not _was_trained(about, key, value)]
     return keys + [f"{size} players"] * (size not in about["players"])
 
@@ -50,7 +51,7 @@ def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
     """Keys whose values are each within the training, but seldom came up together."""
     if not player.weights:
         return []
-    centre = _centre(json.loads(player.weights.about))
+    centre = _about(player.weights.about)["centre"]
     own, usual = (
         {**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (rules.values, centre)
     )
@@ -61,8 +62,10 @@ def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
     return [HANDS, FACE_DOWN] if hides_all and not is_used_to_it else []
 
 
-def _centre(about: Mapping[str, Any]) -> dict[str, Any]:
-    return {**BASIC.values, **from_stored(about["rules"])}
+@cache
+def _about(text: str) -> dict[str, Any]:
+    about = dict(json.loads(text))
+    return about | {"centre": {**BASIC.values, **from_stored(about["rules"])}}
 
 
 def _reach(key: str, centre: Any, value: Any, size: int) -> float:
@@ -82,7 +85,7 @@ def _reach(key: str, centre: Any, value: Any, size: int) -> float:
 
 
 def _was_trained(about: Mapping[str, Any], key: str, value: Any) -> bool:
-    centre = _centre(about)
+    centre = about["centre"]
     if value == centre.get(key) or key_of(key).limits.choices:
         return True
     if not (span := key_of(key).trained):
