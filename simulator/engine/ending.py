@@ -32,8 +32,8 @@ def score_end(game: GameState) -> None:
         for majority in range(MOST_KEPT if rules._expanded else 0):
             award(game, seat, FROM_HOUSE, majority_points(table, seat, majority))
         if rules.end_rules:
-            take = set_rule_context(game.unscored, seat, game.unscored_chests)
-            copy_cards(rules, table.takes[seat], take)
+            set_rule_context(game.unscored, seat, game.unscored_chests)
+            copy_cards(rules, table.takes[seat], game.unscored._rule_context._take)
             first, stop = rules.house_rules, rules.house_rules + rules.end_rules
             award(game, seat, FROM_HOUSE, call_rules(game.unscored, first, stop))
 

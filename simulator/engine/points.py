@@ -13,7 +13,7 @@ from simulator.engine.cards import (
     MAX_TABLE,
     NONE,
 )
-from simulator.engine.new_cards import clear_cards, copy_cards, count_kind, new_card
+from simulator.engine.new_cards import copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
 from simulator.engine.turns import is_astray
 from simulator.native.bits import bit, has, lowest
@@ -134,36 +134,19 @@ def chest_card(slot: int) -> int:
 @compiled
 def house_points(table: Table, owner: int, row: int, take: Array, chests: Array) -> int:
     """What the rules from plug-ins give for a take, if `owner` has it from this row."""
-    copy_cards(table.rules, take, set_rule_context(table, owner, chests))
+    set_rule_context(table, owner, chests)
+    copy_cards(table.rules, take, table._rule_context._take)
     return call_house_rules(table, row)
 
 
 @compiled
-def house_effects(
-    table: Table, owner: int, row: int, take: Array, chests: Array, cards: int
-) -> int:
-    """`house_points`. It leaves in `take`, for this set of cards, what one more would add."""
-    asked = set_rule_context(table, owner, chests)
-    copy_cards(table.rules, take, asked)
-    clear_cards(table.rules, take)
-    points = call_house_rules(table, row)
-    while cards:
-        card, cards = lowest(cards), cards & (cards - 1)
-        asked[card] += 1
-        take[card] = call_house_rules(table, row) - points
-        asked[card] -= 1
-    return points
-
-
-@inlined
-def set_rule_context(table: Table, owner: int, chests: Array) -> Array:
-    """Returns the take that the rules will see, for the caller to fill."""
+def set_rule_context(table: Table, owner: int, chests: Array) -> None:
+    """All but the take, which the caller fills."""
     context = table._rule_context
     context.seat = owner
     for seat in range(MAX_PLAYERS):
         for slot in range(COLOURS + 1):
             context.chests[seat, slot] = chests[seat, slot]
-    return context._take
 
 
 @inlined
@@ -172,6 +155,18 @@ def call_house_rules(table: Table, row: int) -> int:
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
     points = call_rules(table, 0, table.rules.house_rules)
     table.follower_rows[owner] = true_row
+    return points
+
+
+@compiled
+def house_effects(table: Table, row: int, cards: int, effects: Array) -> int:
+    """`call_house_rules`. For this set of cards, it also writes what one more would add."""
+    take, points = table._rule_context._take, call_house_rules(table, row)
+    while cards:
+        card, cards = lowest(cards), cards & (cards - 1)
+        take[card] += 1
+        effects[card] = call_house_rules(table, row) - points
+        take[card] -= 1
     return points
 
 

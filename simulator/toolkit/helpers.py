@@ -18,6 +18,7 @@ from simulator.engine.cards import (
     SLOTS,
 )
 from simulator.engine.new_cards import (
+    clear_cards,
     copy_cards,
     name_hash,
     new_card_points,
@@ -35,6 +36,7 @@ from simulator.engine.points import (
     house_effects,
     house_points,
     person_points,
+    set_rule_context,
 )
 from simulator.engine.rng import below, fraction
 from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
@@ -253,7 +255,7 @@ def take_points(view: View, row: int, extra: int = NONE) -> int:
     `extra` is a card to suppose added to the row. Strays and jokers follow the default choices.
     """
     rules, take, herds = view.rules, view._take, view._herds
-    points = _gather_take(view, row, extra) * rules.stray_card
+    points = _gather_take(view, row, extra, take) * rules.stray_card
     for colour in range(COLOURS):
         herds[colour] = view.herds[view.seat, colour]
     points -= herds_points(rules, herds, always_scoring(rules))  # these come without a claim
@@ -272,15 +274,23 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     The latter is only for the cards that you may play to the row; each call refills its array.
     NONE for the row asks about the take that you have claimed.
     """
-    take, playable = view._take, 0
+    set_rule_context(view._table, view.seat, view._seat["chests"])
+    clear_cards(view.rules, view._take)
+    return ask_house_rules(view, row), view._take
+
+
+@inlined
+def ask_house_rules(view: View, row: int) -> int:
+    """`house_bonus` once the rules' context is set. It writes only the playable cards' effects."""
+    take, playable = view._table["_rule_context"]["_take"], 0
     if row == NONE:
         row = view.follower_rows[view.seat]
         copy_cards(view.rules, view.takes[view.seat], take)
     else:
-        _gather_take(view, row, NONE)
+        _gather_take(view, row, NONE, take)
         goes_anywhere = plays_face_down(view) and not view.rules.stray_card
         playable = view._held & ~(1 << FOLLOWER) & (-1 if goes_anywhere else int(_AT_HOME[row]))
-    return house_effects(view._table, view.seat, row, take, view._seat["chests"], playable), take
+    return house_effects(view._table, row, playable, view._take)
 
 
 @inlined
@@ -292,7 +302,7 @@ def card_effect(view: View, card: int, row: int) -> int:
 @inlined
 def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     """What a row's cities would add to your chest, as you remember it, if the game ended now."""
-    _gather_take(view, row, extra)
+    _gather_take(view, row, extra, view._take)
     chest = view.chests[view.seat].copy()
     before = chest_score(view.rules.cities, chest, chest[CHEST_JOKERS])
     for slot in range(COLOURS + 1):
@@ -301,12 +311,12 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
 
 
 @inlined
-def _gather_take(view: View, row: int, extra: int) -> int:
+def _gather_take(view: View, row: int, extra: int, take: Array) -> int:
     """Puts the cards that you know in a row in `_take`, less the strays, which it counts."""
     _check_row(row)
     if extra != NONE and not _is_card(view, extra):
         raise IndexError("the extra card is a number from 0 to 22, one of new_cards(view), or NONE")
-    strays, take = 0, view._take
+    strays = 0
     for card in range(CARDS):
         take[card] = view.rows[row, card] + (card == extra)
     for card in new_card_range(view.rules):

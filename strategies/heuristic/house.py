@@ -4,8 +4,11 @@ A rival is taken to get what I would. The rules are asked first and their answer
 call in the middle of the sums would slow them even in games without such rules.
 """
 
+from simulator.engine.new_cards import clear_cards
+from simulator.engine.points import set_rule_context
 from simulator.native import bits
-from simulator.toolkit import FOLLOWER, NONE, ROWS, View, house_bonus, next_card
+from simulator.toolkit import FOLLOWER, ROWS, View
+from simulator.toolkit.helpers import ask_house_rules
 from strategies.heuristic import notes
 from strategies.heuristic.notes import Four
 
@@ -13,13 +16,16 @@ AS_IT_STANDS = 0  # the first line of the notes. One for each card in my hand fo
 
 
 def note_house_rules(view: View) -> None:
+    set_rule_context(view._table, view.seat, view._seat["chests"])
+    effects, hand = view._take, view._held & ~bits.bit(FOLLOWER)
+    clear_cards(view.rules, effects)
     for row in range(ROWS):
-        points, effects = house_bonus(view, row)
-        notes.write_bonus(view, AS_IT_STANDS, row, points)
-        card, line = next_card(view, NONE), AS_IT_STANDS + 1
-        while card != FOLLOWER:
+        notes.write_bonus(view, AS_IT_STANDS, row, ask_house_rules(view, row))
+        cards = hand
+        for line in range(AS_IT_STANDS + 1, AS_IT_STANDS + 1 + bits.count(hand)):
+            card, cards = bits.lowest(cards), cards & (cards - 1)
             notes.write_bonus(view, line, row, effects[card])
-            card, line = next_card(view, card), line + 1
+            effects[card] = 0
 
 
 def with_house(view: View, gain: Four, card: int) -> Four:
