@@ -7,6 +7,7 @@ the same answer. Each function is written twice: in numpy, and as vector code fo
 import ctypes
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -231,27 +232,29 @@ def _emit_layer(
     lanes = 16 if "+avx512bw" in features else 8 if "+avx2" in features else 4
     outputs, register = layout["bias"].shape[0], ir.VectorType(_I32, lanes)
     starts = range(0, outputs, lanes)
+    together = ROWS if lanes == 16 else 1  # as many rows as have room for their sums in registers
 
-    def accumulated(name: str, inputs: Any, sums: list[Any]) -> list[Any]:
-        """Adds a row's part to the sums. Most inputs are zero, and their weights stay unread."""
-        slots = [cgutils.alloca_once_value(builder, each) for each in sums]
-        with _nonzero_pairs(builder, inputs) as (index, two):
+    def accumulated(name: str, inputs: list[Any], sums: list[Any]) -> list[list[Any]]:
+        """Adds each row's part to the sums. Many inputs are zero, and their weights stay unread."""
+        slots = [[cgutils.alloca_once_value(builder, each) for each in sums] for _ in inputs]
+        with _nonzero_pairs(builder, inputs) as (index, pairs):
             line = _stepped(builder, address, index, 4 * _TILE)
-            repeated = _pick(builder, two, [0, 1] * lanes)
-            for start, slot in zip(starts, slots, strict=True):
+            repeated = [_pick(builder, pair, [0, 1] * lanes) for pair in pairs]
+            for start, by_row in zip(starts, zip(*slots, strict=True), strict=True):
                 tile, place = divmod(start, _TILE)
                 at = layout.fields[name][1] + 2 * (tile * WIDTH * _TILE + 2 * place)
-                products = _pair_products(
-                    builder, repeated, _load(builder, repeated.type, line, at)
-                )
-                builder.store(builder.add(builder.load(slot), products), slot)
-        return [builder.load(slot) for slot in slots]
+                weights = _load(builder, repeated[0].type, line, at)
+                for pair, slot in zip(repeated, by_row, strict=True):
+                    products = _pair_products(builder, pair, weights)
+                    builder.store(builder.add(builder.load(slot), products), slot)
+        return [[builder.load(slot) for slot in row] for row in slots]
 
     biases = [_load(builder, register, address, 4 * start) for start in starts]
-    common, results = accumulated("shared", shared, biases), []
-    for row in range(ROWS):
-        inputs = _pick(builder, rows, range(row * WIDTH, (row + 1) * WIDTH))
-        total = _joined(builder, accumulated("own", inputs, common))
+    (common,), totals, results = accumulated("shared", [shared], biases), [], []
+    inputs = [_pick(builder, rows, range(row * WIDTH, (row + 1) * WIDTH)) for row in range(ROWS)]
+    for row in range(0, ROWS, together):
+        totals += accumulated("own", inputs[row : row + together], common)
+    for total in (_joined(builder, each) for each in totals):
         total = builder.ashr(total, _same(_I32, WEIGHT_BITS, outputs))
         # The clamp and the truncation become one instruction.
         saturated = _clamped(builder, total, -LARGEST - 1, LARGEST)
@@ -260,9 +263,10 @@ def _emit_layer(
 
 
 @contextmanager
-def _nonzero_pairs(builder: Any, row: Any) -> Iterator[tuple[Any, Any]]:
-    """A loop over the neighbours in a row that are not both zero: their index, and the two."""
-    pairs, stored = builder.bitcast(row, ir.VectorType(_I32, WIDTH // 2)), _in_memory(builder, row)
+def _nonzero_pairs(builder: Any, rows: list[Any]) -> Iterator[tuple[Any, list[Any]]]:
+    """A loop over the neighbours that are not zero in all rows: their index, and each row's two."""
+    pairs = builder.bitcast(reduce(builder.or_, rows), ir.VectorType(_I32, WIDTH // 2))
+    stored, two = [_in_memory(builder, row) for row in rows], ir.VectorType(_I16, 2)
     is_set = builder.icmp_signed("!=", pairs, pairs.type(None))
     todo = cgutils.alloca_once_value(builder, builder.bitcast(is_set, _I32))
     test, body, end = (builder.append_basic_block() for _ in range(3))
@@ -273,7 +277,7 @@ def _nonzero_pairs(builder: Any, row: Any) -> Iterator[tuple[Any, Any]]:
     builder.position_at_end(body)
     builder.store(builder.and_(bits, builder.sub(bits, _I32(1))), todo)
     index = builder.zext(builder.cttz(bits, cgutils.true_bit), cgutils.intp_t)
-    yield index, _load(builder, ir.VectorType(_I16, 2), _stepped(builder, stored, index, 4))
+    yield index, [_load(builder, two, _stepped(builder, row, index, 4)) for row in stored]
     builder.branch(test)
     builder.position_at_end(end)
 
