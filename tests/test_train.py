@@ -11,11 +11,13 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, RunError
+from simulator.matches.match import Match
 from strategies.network.weights import network_in, packed, shipped_weights, unpacked, weights_of
 from strategies.player_file import player_files
 from strategies.training import ppo, trainer
 from strategies.training.selfplay import RolloutCollector
-from tests.support import BASIC, MONASTERIES, command, match_of, runner, write_plugin
+from tests.support import BASIC, MONASTERIES, command, match_of, records_of, runner, write_plugin
+from tools.pairing import paired
 
 
 @pytest.fixture(autouse=True)
@@ -95,6 +97,15 @@ def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch
     assert kept.weights.data[:9999] == shipped.weights.data[:9999]
     assert kept.weights.about == shipped.weights.about
     assert "still counts as untrained" in result.text
+
+
+def test_pairing_the_hidden_units_changes_no_game(released_networks):
+    learned = match_of("learned", "random").lineup[0]
+    networks = packed(layers := unpacked(learned.weights)), packed(paired(layers))
+    assert networks[0] != networks[1]
+    players = (replace(learned, weights=weights_of([each], {})) for each in networks)
+    before, after = (records_of(Match(BASIC, [each] * 3, 0), 5) for each in players)
+    assert before == after
 
 
 def test_the_trainer_gives_each_choice_the_probability_with_which_it_was_drawn():

@@ -33,6 +33,7 @@ from strategies.network.weights import (
 )
 from strategies.training.ppo import Hyperparameters
 from strategies.training.trainer import TrainingConfig, train
+from tools.pairing import paired
 from tools.tables import table_rules
 
 FOLDER = Path("runs", "networks")
@@ -59,7 +60,7 @@ def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], see
 def ship(networks: Sequence[Layers]) -> None:
     about = about_training(BASIC, TABLE_SIZES, expansions=True)
     for path, layers in zip(SHIPPED, networks, strict=True):
-        write_bytes(path, file_of(weights_of([packed(layers)], about)))
+        write_bytes(path, file_of(weights_of([packed(paired(layers))], about)))
 
 
 if __name__ == "__main__":
