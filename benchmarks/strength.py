@@ -24,7 +24,7 @@ from strategies.training.roster import Role, Roster
 from strategies.training.tuning import Budget
 from tests.support import RELEASED_NETWORKS
 
-GAMES, SEARCH_GAMES = 6_000, 120  # for each network
+GAMES, SEARCH_GAMES = 6_000, 60  # for each network
 AS_WEAK_AS_EASY = "learned:slips=0.27"
 TUNING = Budget(30, 1_200, 0.07)
 # Training draws its numbers at random, and none of its tables has any of these sets of changes.
