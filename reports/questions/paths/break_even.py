@@ -13,7 +13,7 @@ from reports.words import PLAYERS, games, hundred, listing, shown
 from simulator.matches.statistics import Estimate
 
 KEY = "scoring.cities"
-WEIGHT, CHECKING_WEIGHT = 0.5, 0.2  # of the usual games, at each factor
+WEIGHT, CHECKING_WEIGHT = 0.3, 0.2  # of the usual games, at each factor
 
 
 class BreakEven(NamedTuple):
