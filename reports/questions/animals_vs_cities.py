@@ -17,7 +17,7 @@ from reports.questions.paths.trust import readings, trust_blocks, trust_chart, u
 from reports.words import hundred, hundreds, listing, plural, size_labels
 from simulator.engine.cards import SOURCE_NAMES
 
-DUEL, CHECKING_DUEL = 6, 1.5  # times the usual games: this is the headline
+DUEL, CHECKING_DUEL = 4.5, 1.5  # times the usual games: this is the headline
 LEAD = Effect(
     "The animals' lead",
     path_balance,
