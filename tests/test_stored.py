@@ -12,6 +12,7 @@ import cardcassonne
 from cardcassonne.table.links import tokens_for
 from reports.playtests.files import read_plays
 from simulator.game.position_file import read_observation
+from strategies.network.weights import file_of
 from tests.support import BASIC, ROOT, key_paths, match_of, records_of, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
@@ -86,6 +87,11 @@ def test_a_record_of_an_expansion_or_of_the_browsers_table_reads_back(file):
 def test_the_links_of_a_table_are_kept():
     tokens = tokens_for(shutil.copytree(THIRD / "play", Path("out")), [0], resumed=True)
     assert tokens == {0: "0" * 32}
+
+
+def test_weights_of_format_2_open_and_are_written_as_they_were():
+    player = match_of(str(THIRD / "train/trained.toml"), "random").lineup[0]
+    assert file_of(player.weights) == (THIRD / "train/trained.weights").read_bytes()
 
 
 def test_a_strategy_cards_player_opens():
