@@ -26,11 +26,9 @@ OPTIONS = {
         "--level",
         "LEVEL",
         str,
-        "Who gives the main figures: learned (the default), medium, easy or heuristic.",
+        "Level of play: learned (the default), medium, easy or heuristic.",
     ),
-    "learned": Option(
-        "--learned", "FILE", str, "A trained.toml, in place of the shipped networks."
-    ),
+    "learned": Option("--learned", "FILE", str, "A trained.toml for levels, hints and reviews."),
     "dry_run": Option("--dry-run", None, bool, "Check the inputs, and estimate games and time."),
     "seed": Option("--seed", "S", int, "Picks the deals. Default: 0."),
     "jobs": Option("--jobs", "N", int, "Cores to use. Default: all."),

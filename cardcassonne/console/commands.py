@@ -13,7 +13,7 @@ from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
 JOBS = {
     "Answer design questions": ("ask", "report"),
     "Change and rebalance the rules": ("compare", "sweep", "balance"),
-    "Try and improve players": ("run", "tournament", "tune", "train"),
+    "Test and improve players": ("run", "tournament", "tune", "train"),
     "Watch and play": ("replay", "advise", "play"),
     "Check against real games": ("playtests",),
     "See what there is": ("rules", "strategies", "questions"),
@@ -108,7 +108,7 @@ def ask(
 ) -> None:
     """Answer design questions, and write the report.
 
-    With no QUESTION, it answers all that `cardcassonne questions` lists.
+    With no QUESTION, it answers all, with the pages scores and advice.
     """
     _results().perform("ask", questions or (), **options)
 
@@ -117,7 +117,7 @@ def ask(
 def run(
     lineup: Annotated[list[str], _words("PLAYER")],
     export: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write every game to a .csv or .parquet.")
+        str | None, typer.Option(metavar="FILE", help="Write every game or take: .csv or .parquet.")
     ] = None,
     rows: Annotated[
         str, typer.Option(metavar="KIND", help="What the export has rows for: games or takes.")
@@ -145,7 +145,7 @@ def compare(
     rule_sets: Annotated[list[str], _words("RULES")],
     **options: Any,
 ) -> None:
-    """Show what rule changes do.
+    """Measure rule sets against the first.
 
     Give two or more presets or rules files, the baseline first.
     """
@@ -238,7 +238,7 @@ def train(
     "animals cities --game 7 --out runs/game",
     "random random --count 100 --json",
     "--record game.json --out runs/mine",
-    out="Also write the game's page, in this run folder.",
+    out="Also write the game page, in this run folder.",
     effort="For judging the page's moves: quick, normal (the default) or deep.",
 )
 def replay(
@@ -284,7 +284,7 @@ def advise(
     "easy medium --web",
     "human easy --web --host 0.0.0.0",
     "learned learned --rules box.toml --game 2",
-    effort="For hints and the final review: quick, normal (the default) or deep.",
+    effort="For hints and the game page: quick, normal (the default) or deep.",
 )
 def play(
     opponents: Annotated[list[str], _words("PLAYER")],

@@ -81,7 +81,7 @@ def _changes(study: Study, answers: Mapping[str, Answer], size: int) -> Box:
     elif len(changes) in NO_MORE:
         items.append(NO_MORE[len(changes)])
     if len(changes) > 1:
-        items.append("Each was measured on its own; `cardcassonne balance` tests them together.")
+        items.append("Each was measured alone. To test them together, run `cardcassonne balance`.")
     return Box("What to change", items)
 
 

@@ -28,7 +28,7 @@ READINGS = {
         "the stray-card rule",
         PRESETS["full"]["scoring.stray_card"],
         "a card claimed from another colour's row cannot be cashed for points "
-        "(the stray-card rule)",
+        "(the stray-card rule says that it can)",
     ),
     "scoring.herds": Reading(
         "all herds scoring", "all", "a herd scores only in a round in which it grows"

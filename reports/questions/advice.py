@@ -48,7 +48,7 @@ def advice(study: Study) -> Answer:
             f"in 100 among the simpler computer players, and {hundred(results['easy'].value)} "
             f"among the easy ones. A fair share is {hundred(experiment.fair)}."
         )
-        front.append(Sized(size, [record]))
+        front.append(Sized(size, [f"{record} Print it from `{SHEET}`."]))
         limits = " The learned players beat it." * (results["learned"].high < experiment.fair)
         limits += " It rests on scoring tables that are partly assumed." * bool(study.rules.assumed)
         words = [*card_in_words(study.rules, card, size), Heading("How it does"), record + limits]

@@ -23,7 +23,7 @@ WORTH = Effect(
     "The worth of the face-down card",
     _loss,
     ("pays", "costs"),
-    {"pays": "It pays", "costs": "It is best wasted", "even": "Next to nothing"},
+    {"pays": "Bluffing with it pays", "costs": "It is best wasted", "even": "Next to nothing"},
     above_fair=-1,
 )
 

@@ -81,10 +81,10 @@ def jokers(study: Study) -> Answer:
 
 def _finding(experiment: Experiment, kinds: list[Kind]) -> Finding:
     first, *others = kinds
-    decided = listing(
+    decided = "; ".join(
         [
-            f"{first.kind} change the winner of {games(first.decides.value)}",
-            *(f"{each.kind} of {hundred(each.decides.value)}" for each in others),
+            f"scored without {first.kind}, {games(first.decides.value)} have another winner",
+            *(f"without {each.kind}, {hundred(each.decides.value)}" for each in others),
         ]
     )
     added = listing(figure(each.points.value, "count") for each in kinds)

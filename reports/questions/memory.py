@@ -18,7 +18,7 @@ WORTH = Effect(
     "The worth of a perfect memory",
     _loss,
     ("pays", "costs"),
-    {"pays": "It pays", "costs": "It does harm", "even": "Next to nothing"},
+    {"pays": "Remembering pays", "costs": "It does harm", "even": "Next to nothing"},
     above_fair=-1,
 )
 

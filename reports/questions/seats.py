@@ -158,8 +158,9 @@ def _finding(experiment: Experiment, found: Seats) -> Finding:
     size, shares = experiment.size, [each.plus(experiment.fair) for each in found.edges]
     worst, *_, best = sorted(range(size), key=lambda seat: shares[seat].value)
     verdict, more = LEAD.verdict(experiment), []
-    if verdict == "uneven":
-        more.append(f"The {_name(best, size)} wins most, and the {_name(worst, size)} least.")
+    evidence = f"in the order of play, the seats win {_wins(found.edges)}"
+    if verdict not in NO_SIDE and {best, worst} != {0, size - 1}:
+        evidence += f", so the {_name(best, size)} wins most and the {_name(worst, size)} least"
     if verdict not in NO_SIDE and not found.needs_change:
         more.append("That is too little to need head starts.")
     details = {
@@ -172,7 +173,7 @@ def _finding(experiment: Experiment, found: Seats) -> Finding:
     }
     return LEAD.finding(
         experiment,
-        f"in the order of play, the seats win {_wins(found.edges)}",
+        evidence,
         more,
         [experiment.check, experiment.easy],
         details=details,

@@ -45,8 +45,9 @@ class BreakEven(NamedTuple):
         ahead, left = ("animals" if each.value > 0 else "cities" for each in (before, after))
         outcome = f"{left} led by {hundred(abs(after.value))}" * bool(after.sign)
         does = [
-            f"Today {ahead} lead by {games(abs(before.value))}; with this table, on fresh deals, "
-            f"{outcome or 'neither clearly led'} (give or take {hundred(after.half_width)}).",
+            f"Today {ahead} lead by {games(abs(before.value))}; with these points, in new games, "
+            f"{outcome or 'neither clearly led'} "
+            f"(the margin of error is {hundred(after.half_width)}).",
             disagreement(experiment, after, "the animals' lead"),
             *(
                 f"{PLAYERS[other].capitalize()} would need {listing(self.table(other))}."
