@@ -29,7 +29,7 @@ def paired(layers: Layers) -> Layers:
     inputs = samples["rows"].transpose(1, 0, 2) / ONE, samples["table"] / ONE
     ordered = [dict(each) for each in layers]
     for depth in range(1, len(layers)):
-        order = _order((np.asarray(forward(layers[:depth], *inputs)) > 0).any(axis=0))
+        order = _order(np.asarray(forward(layers[:depth], *inputs)).max(axis=0) > 0)
         ordered[depth - 1] = {name: each[..., order] for name, each in ordered[depth - 1].items()}
         ordered[depth] |= {name: ordered[depth][name][order] for name in ("own", "shared")}
     return ordered
