@@ -141,10 +141,12 @@ def test_a_file_in_the_wrong_place_is_sent_to_the_right_one(line, message):
         typed([word.format(STORED) for word in line.split()])
 
 
-def test_a_record_means_the_same_after_a_default_has_changed(monkeypatch):
+def test_a_record_means_the_same_after_a_default_has_changed(monkeypatch, request):
     assert BASE.keys() == keys.KEYS.keys()
     key, table = "scoring.cities", [1, 2, 3, 4]
     monkeypatch.setitem(keys.KEYS, key, keys.KEYS[key]._replace(default=table))
+    keys.key_of.cache_clear()
+    request.addfinalizer(keys.key_of.cache_clear)
     monkeypatch.setattr(loading, "BASIC", BASIC.changed({key: table}))
     record = json.loads(RECORDS[0])
     assert list(cardcassonne.replay(record=record)) == [record]
