@@ -142,6 +142,8 @@ class Seat:
     _take: Annotated[Array, int, ALL_CARDS]
     _herds: Annotated[Array, int, COLOURS]
     _by_word: Annotated[Array, np.float32, 2, PER_KIND + MAX_NEW_KINDS, ROWS]
+    _option_count: Annotated[Array, int, 1]
+    _network_inputs: Annotated[Array, np.int16, ROWS + 1, 64]  # each row's, then the table's
     _network_outputs: Annotated[Array, np.int16, 128]
     _effects: Annotated[Array, np.int16, MAX_MOVES, 4]
     _ratings: Annotated[Array, float, MAX_MOVES]

@@ -8,7 +8,7 @@ from simulator.native.record_view import RecordView, ViewLayout
 
 _WRITABLE = frozenset(
     {"memory", "_stream", "_moves", "_take", "_herds", "_by_word"}
-    | {"_network_outputs", "_effects", "_ratings"}
+    | {"_option_count", "_network_inputs", "_network_outputs", "_effects", "_ratings"}
 )
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats
     {"takes", "face_down", "face_down_taken", "follower_rows", "cards_left"}

@@ -29,7 +29,7 @@ def chosen(view: View, outputs: Array, listed: Array) -> int:
     for place in range(len(listed)):
         option = listed[place]
         keenness = KEENNESS * view.params.haste if move_card(option) == FOLLOWER else 0.0
-        rating = ratings[place] = logit(view, outputs, option, place) + keenness
+        rating = ratings[place] = _logit(view, outputs, option, place) + keenness
         if rating > most:
             best, most = option, rating
     total, temperature = 0.0, view._params[TEMPERATURE_SLOT]
@@ -41,7 +41,7 @@ def chosen(view: View, outputs: Array, listed: Array) -> int:
     return choice_of(best)
 
 
-def logit(view: View, outputs: Array, option: int, place: int) -> float:
+def _logit(view: View, outputs: Array, option: int, place: int) -> float:
     """Of the option at this place in the list. Training draws from the softmax of these."""
     if not unlikely(has_effects(view)):
         return merit(outputs, option)

@@ -18,7 +18,9 @@ def features(view: View, listed: Array) -> tuple[Tensor, Tensor]:
 
 
 def outputs_for(view: View, rows: Tensor, table: Tensor) -> Array:
-    """The outputs of the player's network, row after row."""
+    """The outputs of the player's network, row after row. The view keeps the inputs too."""
+    store(rows, view._network_inputs[:ROWS])
+    store(table, view._network_inputs[ROWS])
     outputs = view._network_outputs[: ROWS * OUTPUTS]
     store(forward(network_of(view), rows, table), outputs)
     return outputs

@@ -104,7 +104,13 @@ def options(view: View) -> Array:
         for colour in range(COLOURS):
             listed[count] = JOIN_OPTION * ROWS + colour
             count += view.herds[view.seat, colour] > 0
-    return listed[:count]
+    view._option_count[0] = count
+    return last_options(view)
+
+
+def last_options(view: View) -> Array:
+    """What `options` gave. Asked again, it might slip differently."""
+    return view._moves[: view._option_count[0]]
 
 
 def _list_moves(view: View) -> int:

@@ -16,17 +16,17 @@ from simulator.errors import PluginError
 from simulator.matches.context import MatchContext
 from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
-from simulator.native.int16_layers import WIDTH, store
+from simulator.native.int16_layers import WIDTH
 from simulator.native.intrinsics import record_at
 from simulator.native.jit import compiled, inlined
 from simulator.plugins.strategy import Player
 from simulator.plugins.weights import aligned
 from simulator.toolkit.helpers import move_card, move_row, random_fraction
-from strategies.network.choice import logit, printed_option
+from strategies.learned import learned
+from strategies.network.choice import printed_option
 from strategies.network.effects import EFFECTS, has_effects
-from strategies.network.forward import features, outputs_for
 from strategies.network.layers import NETWORK_BYTES
-from strategies.network.options import LEAD, WIN, choice_of, expected_lead, options, value
+from strategies.network.options import LEAD, WIN, choice_of, expected_lead, last_options, value
 from strategies.network.plan import PER_POINT, PERSONS, counted_score
 
 GAE_LAMBDA = 0.8  # of generalised advantage estimation
@@ -71,18 +71,16 @@ _buffer_at, _sample_at, _SAMPLE_BYTES = record_at(BUFFER), record_at(SAMPLE), SA
 
 def sample_choice(view: View) -> int:
     """Picks an option with odds that follow its logit, and writes the choice in the buffer."""
-    listed = options(view)
+    learned(view)  # leaves its options, inputs, outputs and ratings in the view
+    listed = last_options(view)
     if len(listed) == 1:
         return choice_of(listed[0])
-    buffer, (rows, table) = _buffer_at(view._weights), features(view, listed)
+    buffer, outputs = _buffer_at(view._weights), view._network_outputs
     sample = _sample_at(buffer.samples + buffer.count * _SAMPLE_BYTES)
-    outputs, buffer.count = outputs_for(view, rows, table), buffer.count + 1
-    store(rows, sample.rows)
-    store(table, sample.table)
-    _clear_options(sample)
+    buffer.count += 1
+    _start_sample(view, sample)
     total, odds, slot, picked, most = 0.0, 0.0, -1, listed[0], -1e9
     for place in range(len(listed)):
-        view._ratings[place] = logit(view, outputs, listed[place], place)
         most = max(most, view._ratings[place])
     for place in range(len(listed)):
         option, row = listed[place], move_row(listed[place])
@@ -103,7 +101,12 @@ def sample_choice(view: View) -> int:
     return choice_of(picked)
 
 
-def _clear_options(sample: Sample) -> None:
+def _start_sample(view: View, sample: Sample) -> None:
+    """With the network's inputs, and no options yet."""
+    for feature in range(WIDTH):
+        sample.table[feature] = view._network_inputs[ROWS, feature]
+        for row in range(ROWS):
+            sample.rows[row, feature] = view._network_inputs[row, feature]
     for slot in range(OPTION_SLOTS):
         sample.what[slot] = 0
         for row in range(ROWS):
@@ -151,8 +154,10 @@ def _fill_advantages(samples: Array, seat: int, lead: float, win: float) -> None
 
 
 def sampling_player(player: Player) -> Player:
+    """Without haste and temperature, so that its ratings are the network's own logits."""
     choices: Any = dict.fromkeys(("move", "cash_stray", "place_joker"), sample_choice)
-    return replace(player, strategy=replace(player.strategy, **choices)).but(network=0)
+    sampling = replace(player, strategy=replace(player.strategy, **choices))
+    return sampling.but(network=0, haste=0, temperature=0)
 
 
 class _TrainingMatch(MatchContext):
