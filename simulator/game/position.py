@@ -125,7 +125,7 @@ class Position:
 
     def copy(self) -> "Position":
         twin = copy.copy(self)
-        twin._keep(self._games.copy())
+        twin._keep(self._games.view(np.uint8).copy().view(GAME))  # faster than field by field
         twin.rows, twin.herd_jokers = [list(row) for row in self.rows], self.herd_jokers.copy()
         return twin
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -207,10 +207,13 @@ class Rules:
             )
 
 
+_validator = cache(TypeAdapter)
+
+
 def _checked(key: str, value: Any) -> Any:
     rule = key_of(key)
     try:
-        return TypeAdapter(rule.limits.annotation).validate_python(value)
+        return _validator(rule.limits.annotation).validate_python(value)
     except ValidationError:
         raise InputError(
             f"{key} must be {rule.limits.expected}, such as "
