@@ -18,8 +18,9 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """Workers share out the last tests, and each would compile the trainer for its part."""
-    items.sort(key=lambda item: item.path.name != "test_train.py")
+    """The first worker does these, which compile most. Later, both might compile the same code."""
+    first = {"test_new_card_players.py", "test_train.py"}
+    items.sort(key=lambda item: item.path.name not in first)
 
 
 @pytest.fixture(autouse=True)

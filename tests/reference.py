@@ -11,7 +11,12 @@ ORDER = [f"{colour}-{kind}" for colour in COLOURS for kind in KINDS] + JOKERS
 
 
 def new_kinds(rules):
-    return sorted({key.split(".")[1] for key in rules.values if key.startswith("cards.")})
+    return kinds_among(tuple(rules.values))
+
+
+@functools.cache
+def kinds_among(keys):
+    return sorted({key.split(".")[1] for key in keys if key.startswith("cards.")})
 
 
 def order(rules):
@@ -129,6 +134,11 @@ class Player:
     def __init__(self):
         self.herds, self.chest, self.score = dict.fromkeys(COLOURS, 0), [], 0
         self.kept = []
+
+    def __deepcopy__(self, _):
+        twin = copy.copy(self)
+        twin.herds, twin.chest, twin.kept = dict(self.herds), self.chest[:], self.kept[:]
+        return twin
 
 
 def default_herd(rules, herds, scoring):

@@ -179,7 +179,7 @@ def test_an_interrupted_run_of_an_interpreted_plugin_is_finished_if_that_is_unch
             raise KeyboardInterrupt
 
     source = "class Box: pick = 0" + PICKER.format("Box().pick")
-    job = {"plugins": write_plugin(source), "games": 130}
+    job = {"plugins": write_plugin(source), "games": 130, "set": "deal.rounds=1"}
     with pytest.raises(KeyboardInterrupt):
         run(**job, _progress=interrupt)
     shutil.copytree("out", "edited")
@@ -370,7 +370,7 @@ def test_an_edit_of_our_own_files_is_never_mixed_with_the_code_in_memory():
         import cardcassonne, pathlib, strategies.random, sys
         file = pathlib.Path(strategies.random.__file__)
         file.write_text(file.read_text().replace("legal_move_count(view)", "1"))
-        result = cardcassonne.run(["random", "greedy"], games=20, out="out")
+        result = cardcassonne.run(["random", "random"], games=20, out="out")
         print(result.played, result.summary["players"][0]["mean_score"])
         if sys.argv[1:]:
             cardcassonne.run(["mine", "random"], plugins="mine.py", games=2, jobs=1)
