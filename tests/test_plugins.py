@@ -80,7 +80,7 @@ def test_uncompilable_code_plays_in_parallel_with_one_line_about_it():
     line = (
         f"run fussy random --plugin {EXAMPLES / 'fussy.py'} --games 130 --no-report --json --jobs 2"
     )
-    ended = command(line)
+    ended = command(f"{line} --set deal.rounds=2")
     assert ended.json["games"] == 130
     progress = ("Compiling", "Playing")  # a slow machine shows more of it
     (notice,) = [each for each in ended.errors.splitlines() if not each.startswith(progress)]
