@@ -21,7 +21,8 @@ BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
     *("learned", "medium", "easy", "analyst", "strategy_card", "advised"),
 )
-COMPILED_AHEAD = ("learned", "balanced", "greedy", "random", "strategy_card")  # for `ask`
+# What `ask` needs: the slowest first, then the others in the reverse of the order of need.
+COMPILED_AHEAD = ("learned", "strategy_card", "random", "greedy", "balanced")
 SHIPPED = Path(__file__).parent / "shipped" / "tuned.json"
 CLEARED = {"play.clear_rows": True}  # changes the timing of a round, and so the best tuning
 

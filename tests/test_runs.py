@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import filelock
 import pandas as pd
 import psutil
 import pytest
@@ -263,6 +264,24 @@ def test_another_process_starts_compiling_when_this_one_first_has_to(monkeypatch
         assert set(psutil.Process().children()) <= before
         assert jit.compiled(lambda: 7)() == 7
         wait_until(Path("started").exists)
+
+
+@pytest.mark.parametrize("cache", ["cache", "file/cache"], ids=["held", "unwritable"])
+def test_compiling_goes_on_without_its_lock(cache, monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", cache)
+    monkeypatch.setattr(jit, "PATIENCE_SECONDS", 0)
+    Path("file").touch()
+    with filelock.FileLock("cache/seven.lock"), jit.one_process_at_a_time("seven"):
+        assert jit.compiled(lambda: 7)() == 7
+
+
+def test_a_process_that_compiles_holds_the_lock_until_it_ends_or_fails(monkeypatch):
+    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
+    other = filelock.FileLock("cache/seven.lock", timeout=0)
+    with pytest.raises(filelock.Timeout), jit.one_process_at_a_time("seven"):
+        other.acquire()
+    with other:
+        assert other.is_locked
 
 
 def test_a_second_process_is_told_that_the_folder_is_in_use():

@@ -9,16 +9,18 @@ import pickle
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
+import filelock
 import numba
 import platformdirs
 from llvmlite import ir
 from numba.core import caching, cgutils, compiler, event, runtime, serialize, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, models, register_model, typeof_impl
 
@@ -28,6 +30,7 @@ from simulator.version import LIBRARIES, SOURCE_HASHES, VERSION, source_is_uncha
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 UNUSED_DAYS = 30  # after which cached code is deleted
+PATIENCE_SECONDS = 60  # with another process that is compiling, which may have been suspended
 _listeners: list[Callable[[], object]] = []
 
 
@@ -150,6 +153,17 @@ def _loaded(context: Any, code: bytes) -> Any:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("CARDCASSONNE_CACHE") or platformdirs.user_cache_dir("cardcassonne"))
+
+
+@contextmanager
+def one_process_at_a_time(name: str) -> Iterator[None]:
+    """Waits while another process compiles the code of this name, which is then in the cache."""
+    with global_compiler_lock, ExitStack() as cleanup:  # in this order, or threads could deadlock
+        with suppress(OSError, NotImplementedError):  # without the lock, both compile
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            lock = filelock.FileLock(cache_folder() / f"{name}.lock", PATIENCE_SECONDS)
+            cleanup.enter_context(lock)
+        yield
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from simulator.native.jit import (
     compiled,
     helper,
     keep_on_disk,
+    one_process_at_a_time,
     type_of_function,
 )
 from simulator.native.record_view import ViewLayout, narrowed, view_type
@@ -80,7 +81,8 @@ def _is_built_in(function: Any) -> bool:
 @cache
 def _built_in(function: Any, view: Any) -> Any:
     dispatcher: Any = compiled(function)
-    dispatcher.compile(types.int64(view))
+    with one_process_at_a_time(f"{function.__module__}.{function.__name__}-{view.layout.name}"):
+        dispatcher.compile(types.int64(view))
     return dispatcher
 
 
