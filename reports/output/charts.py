@@ -228,7 +228,7 @@ def _label(
     sideways: bool,
     panels: int,
 ) -> None:
-    """Inside the bar, or else at its end beside the whisker: never at the whisker's tip."""
+    """Inside the bar, or else at its end beside the whisker: never at a long whisker's tip."""
     clear = np.nan_to_num(max(low, 0) if value > 0 else min(high, 0))  # of the whisker, from 0
     span = np.ptp(axes.get_xlim() if sideways else axes.get_ylim())
     x, y = bar.get_center()
@@ -243,8 +243,9 @@ def _label(
         style |= {"ha": "left" if value >= 0 else "right", "va": "baseline"}
         axes.annotate(text, (value, y), (2 if value >= 0 else -2, 3), **style)
     else:
-        style |= {"ha": "right", "va": "bottom" if value >= 0 else "top"}
-        axes.annotate(text, (x, value), (-3, 1 if value >= 0 else -2), **style)
+        is_long = high - low > 0.02 * span  # above a short one, it keeps off the next bar
+        style |= {"ha": "right" if is_long else "center", "va": "bottom" if value >= 0 else "top"}
+        axes.annotate(text, (x, value), (-3 * is_long, 3 if value >= 0 else -4), **style)
 
 
 def _numbers(cells: Sequence[Estimate | float | None], length: int) -> Any:
