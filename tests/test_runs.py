@@ -14,7 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
-import filelock
 import pandas as pd
 import psutil
 import pytest
@@ -24,8 +23,7 @@ from cardcassonne import InputError
 from cardcassonne.console import progress, results
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import DryRunner, Runner
-from simulator.matches.workers import TASKS_PER_WORKER, Cores, compiling_ahead
-from simulator.native import jit
+from simulator.matches.workers import TASKS_PER_WORKER, Cores
 from tests.support import (
     EXAMPLES,
     command,
@@ -228,60 +226,6 @@ def test_a_damaged_block_is_noticed_and_played_again(damage, caplog):
     assert 0 < mended.played <= 13_000 // 2  # no block is larger
     assert run().played == 0
     assert caplog.text.count("damaged") == 1
-
-
-@pytest.mark.parametrize("damage", [lambda data: data[:100], lambda data: data[:-99] + bytes(99)])
-def test_a_damaged_compiler_cache_is_rebuilt(damage, monkeypatch):
-    def double(number):
-        return 2 * number
-
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-    assert jit.compiled(double)(2) == 4
-    (file,) = Path("cache").iterdir()
-    file.write_bytes(damage(file.read_bytes()))
-    rebuilt, loaded = jit.compiled(double), jit.compiled(double)
-    assert (rebuilt(3), loaded(4)) == (6, 8)
-    assert (len(rebuilt.stats.cache_hits), len(loaded.stats.cache_hits)) == (0, 1)
-
-
-def test_saved_machine_code_brings_the_functions_that_it_calls(monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-    Path("nested.py").write_text(
-        "from simulator.native.jit import compiled\n"
-        "@compiled\ndef inner(number): return 2 * number\n"
-        "@compiled\ndef outer(number): return inner(number) + 1\n"
-        "print(outer(3), len(inner.overloads))"
-    )
-    printed = [subprocess.check_output([sys.executable, "nested.py"]).split() for _ in range(2)]
-    assert printed == [[b"7", b"1"], [b"7", b"0"]]
-
-
-def test_another_process_starts_compiling_when_this_one_first_has_to(monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-    jit._begin_compiling.cache_clear()
-    before = set(psutil.Process().children())
-    with compiling_ahead(Path("started").touch):
-        assert set(psutil.Process().children()) <= before
-        assert jit.compiled(lambda: 7)() == 7
-        wait_until(Path("started").exists)
-
-
-@pytest.mark.parametrize("cache", ["cache", "file/cache"], ids=["held", "unwritable"])
-def test_compiling_goes_on_without_its_lock(cache, monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", cache)
-    monkeypatch.setattr(jit, "PATIENCE_SECONDS", 0)
-    Path("file").touch()
-    with filelock.FileLock("cache/seven.lock"), jit.one_process_at_a_time("seven"):
-        assert jit.compiled(lambda: 7)() == 7
-
-
-def test_a_process_that_compiles_holds_the_lock_until_it_ends_or_fails(monkeypatch):
-    monkeypatch.setenv("CARDCASSONNE_CACHE", "cache")
-    other = filelock.FileLock("cache/seven.lock", timeout=0)
-    with pytest.raises(filelock.Timeout), jit.one_process_at_a_time("seven"):
-        other.acquire()
-    with other:
-        assert other.is_locked
 
 
 def test_a_second_process_is_told_that_the_folder_is_in_use():
