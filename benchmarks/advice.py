@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from reports.commands.advise import ROUNDS
+from cardcassonne.table.advice import ROUNDS
 from simulator.engine.phases import OVER, TURN, decide, step
 from simulator.matches.context import MatchContext
 from simulator.matches.match import Match
@@ -18,8 +18,8 @@ from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
 from simulator.toolkit.determinization import cards_dealt
 from simulator.toolkit.rollout import FORECAST
-from strategies.analyst import analyst
-from strategies.learned import learned
+from strategies.builtin.analyst import analyst
+from strategies.builtin.learned import learned
 from strategies.lookahead.move_values import Analysis, leads, shares
 
 LEARNED = default_player(learned)

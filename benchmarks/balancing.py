@@ -20,7 +20,7 @@ from reports.experiments.study import Study
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.rule_set import BASIC, Rules
-from strategies.registry import strategies_with
+from strategies.builtin.registry import strategies_with
 from strategies.training.roster import Role
 
 SIZE = 4

@@ -11,7 +11,7 @@ from typing import Any
 import strategies
 from benchmarks import medians, show
 from benchmarks.commands import timed
-from simulator.atomic_write import write_text
+from simulator.files.writing import write_text
 from simulator.matches.blocks import play_block
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import with_house_rules
@@ -19,7 +19,7 @@ from simulator.plugins.loading import Plugin
 from simulator.plugins.strategy import Player
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules
-from strategies.registry import shipped_player, strategies_with
+from strategies.builtin.registry import shipped_player, strategies_with
 from tests import reference
 
 RULES, SIZE = load_rules(), 4
@@ -42,7 +42,9 @@ def _as_plugin(player: Player, folder: str) -> Player:
     sources = Path(*strategies.__path__)
     for file in (sources / "heuristic").glob("*.py"):
         write_text(Path(folder, "heuristic", file.name), copied(file))
-    write_text(copy := Path(folder, "copy.py"), copied(sources / f"{player.strategy.name}.py"))
+    write_text(
+        copy := Path(folder, "copy.py"), copied(sources / "builtin" / f"{player.strategy.name}.py")
+    )
     (strategy,) = Plugin.read(copy).made
     return Player(strategy, player.params)
 

@@ -22,8 +22,8 @@ from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.keys import KEYS, TABLE_SIZES
 from simulator.rules.rule_set import BASIC
+from strategies.builtin.registry import strategies_with
 from strategies.network.weights import NETWORKS
-from strategies.registry import strategies_with
 
 TOTALS = ("score", "spread", "margin")
 EVERYTHING = (*TOTALS, FIRST, "persons", "animals", "cities", "bonus")

@@ -16,10 +16,10 @@ from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, Rules
-from strategies.learned import learned
+from strategies.builtin.learned import learned
+from strategies.builtin.registry import read_player, strategies_with
 from strategies.lookahead.move_values import Analysis, seat_learned
 from strategies.network.weights import NETWORKS, read_weights
-from strategies.registry import read_player, strategies_with
 from strategies.training.roster import Role, Roster
 from strategies.training.tuning import Budget
 from tests.support import RELEASED_NETWORKS

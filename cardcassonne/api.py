@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from reports.experiments.study import Study
 from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
-from simulator.files import thousands
+from simulator.files.reading import thousands
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
@@ -83,9 +84,17 @@ def ask(questions: str | Question | Sequence[str | Question] = (), **options: An
         if name not in known:
             raise unknown("question", name, known)
     asked = {name: known[name] for name in names or known}
-    return job.do(
-        ["ask", *names], job.sizes(), lambda study: ask_answers(study, asked, job.preview)
-    )
+
+    def work(study: Study) -> Answers:
+        answers, summary = ask_answers(study, asked, job.preview)
+        if job.preview and "advice" in asked and not asked["advice"].plugin:
+            from cardcassonne.table.review import sample_page
+
+            files = {**answers["advice"].files, "game.html": sample_page(study)}
+            answers["advice"] = replace(answers["advice"], files=files)
+        return answers, summary
+
+    return job.do(["ask", *names], job.sizes(), work)
 
 
 def tournament(entrants: Players = (), **options: Any) -> Result:

@@ -6,15 +6,15 @@ from typing import Any
 
 from cardcassonne.api import Player, job_for
 from cardcassonne.job import DEFAULT_SIZE
+from cardcassonne.table.page.picture import picture_text
 from cardcassonne.values import check_whole
-from reports.output.game.picture import picture_text
 from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.errors import InputError
 from simulator.game import game as engine
 from simulator.game.position import Position
 from simulator.matches.runner import MAX_GAMES
 from simulator.plugins.loading import Plugin
-from strategies.registry import read_player, strategies_with
+from strategies.builtin.registry import read_player, strategies_with
 
 
 class Game(engine.Game):

@@ -18,7 +18,7 @@ from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
 from reports.output.stored import PAGE, save
 from reports.question import Question
-from reports.words import counted, duration
+from reports.text.numbers import counted, duration
 from simulator.errors import InputError, RunError, unknown
 from simulator.matches.folder import check_folder, open_folder, unfinished_journal
 from simulator.matches.runner import DryRunner, Runner
@@ -30,7 +30,7 @@ from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules, parse_changes
 from simulator.rules.rule_set import Rules, from_numpy
-from strategies.registry import compile_built_ins, read_player, strategies_with
+from strategies.builtin.registry import compile_built_ins, read_player, strategies_with
 
 DEFAULT_SIZE = 4
 MAX_JOBS = 256

@@ -29,7 +29,7 @@ def say(text: str, indent: str = "") -> None:
 
 def print_table(table: "Table") -> None:
     """Names and numbers stay whole. A table that is too wide comes in parts of fewer columns."""
-    from reports.words import cell_with_interval
+    from reports.text.numbers import cell_with_interval
 
     def text(cell: Any, unit: str) -> str:
         return harmless(cell_with_interval(cell, unit))
@@ -115,7 +115,7 @@ def _print_grid(columns: Sequence[_Column], room: int) -> None:
 
 
 def print_picture(position: "Position", seat: int, names: Sequence[str], chests: bool) -> None:
-    from reports.output.game.picture import picture
+    from cardcassonne.table.page.picture import picture
 
     _console().print(picture(position, seat, [*map(harmless, names)], chests))
 

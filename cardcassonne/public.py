@@ -24,10 +24,10 @@ from simulator.matches.statistics import Estimate, lead, score, share
 from simulator.plugins.house_rule import end_rule, house_rule
 from simulator.rules.loading import load_rules
 from simulator.toolkit import *  # noqa: F403
-from strategies.balanced import balanced
+from strategies.builtin.balanced import balanced
+from strategies.builtin.learned import learned
+from strategies.builtin.search import search
 from strategies.heuristic.takes import take_worth
-from strategies.learned import learned
-from strategies.search import search
 
 __all__ = [
     "Answer", "Chart", "Estimate", "Finding", "Game", "InputError", "Result", "RunError", "Study",

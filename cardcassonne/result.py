@@ -11,7 +11,7 @@ from reports.output.tables import as_table, flat
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from reports.commands.advise import Advice
+    from cardcassonne.table.advice import Advice
 
 
 @dataclass(frozen=True)

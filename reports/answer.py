@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reports.words import UNITS
+from reports.text.numbers import UNITS
 from simulator.errors import InputError, unknown
 from simulator.matches.statistics import Estimate
 

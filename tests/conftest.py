@@ -32,7 +32,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def compiling_shared_out():
     """While the first worker compiles the engine, the second does the players."""
     from simulator.matches.context import load_engine
-    from strategies.registry import compile_built_ins
+    from strategies.builtin.registry import compile_built_ins
 
     if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
         compile_built_ins()

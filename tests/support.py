@@ -26,7 +26,7 @@ from simulator.matches.workers import Cores
 from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
 from simulator.rules.loading import load_rules
-from strategies.registry import read_player, strategies_with
+from strategies.builtin.registry import read_player, strategies_with
 from strategies.training.tuning import Budget
 
 ROOT = Path(__file__).parents[1]

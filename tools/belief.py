@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from simulator.atomic_write import write_text
 from simulator.engine.cards import NONE
 from simulator.engine.phases import OVER, TURN
 from simulator.engine.state import Array
+from simulator.files.writing import write_text
 from simulator.game.position import Position, cards_in, claims, counts_of
 from simulator.matches.context import MatchContext
 from simulator.matches.match import Match
@@ -20,7 +20,7 @@ from simulator.plugins.strategy import default_player
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import PRESETS
 from simulator.toolkit.determinization import Place, hidden_places
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.lookahead.belief import SHIPPED, case_of, claimant_of, features
 from strategies.lookahead.sampling import unseen_in
 

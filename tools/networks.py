@@ -11,14 +11,14 @@ from pathlib import Path
 import jax
 from rich.progress import Progress
 
-from simulator.atomic_write import write_bytes
+from simulator.files.writing import write_bytes
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
 from simulator.version import ROOT
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.network.scope import about_training
 from strategies.network.weights import (
     NETWORKS,

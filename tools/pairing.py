@@ -14,7 +14,7 @@ from simulator.native.int16_layers import ONE, WIDTH
 from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import BASIC
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.network.weights import Layers, packed
 from strategies.training.ppo import forward
 from strategies.training.selfplay import RolloutCollector, sampling_player

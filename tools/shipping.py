@@ -16,7 +16,7 @@ from reports.experiments.readings import Variant, variants
 from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY
-from simulator.atomic_write import write_text
+from simulator.files.writing import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
@@ -24,8 +24,8 @@ from simulator.plugins.strategy import default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, PRESETS
-from strategies.registry import CLEARED, SHIPPED, setting, shipped
-from strategies.strategy_card import strategy_card
+from strategies.builtin.registry import CLEARED, SHIPPED, setting, shipped
+from strategies.builtin.strategy_card import strategy_card
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget
 

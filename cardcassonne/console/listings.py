@@ -5,10 +5,10 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.printing import harmless, print_table, say
-from reports.card_words import expansion_in_words
 from reports.experiments.editions import rules_table
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with
+from reports.text.cards import expansion_in_words
 from simulator.errors import InputError
 from simulator.plugins.house_rule import in_force
 from simulator.plugins.routine import Parameter

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from reports.words import duration
+from reports.text.numbers import duration
 
 QUIET_SECONDS = 60
 

@@ -13,10 +13,10 @@ from cardcassonne.console.progress import showing_progress
 from cardcassonne.printing import harmless, print_picture, print_table, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
+from cardcassonne.table.page.transcript import transcript
 from reports.answer import Block, Box, Sized, Table, shown_at
-from reports.output.game.transcript import transcript
 from reports.output.stored import BRIEF, PAGE, Report
-from reports.words import usual_size
+from reports.text.numbers import usual_size
 from simulator.errors import InputError, RunError
 from simulator.game.verification import verified
 from simulator.matches.match import command_line

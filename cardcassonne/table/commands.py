@@ -12,19 +12,19 @@ from cardcassonne.api import Players, job_for
 from cardcassonne.job import Job
 from cardcassonne.printing import say
 from cardcassonne.result import Result
+from cardcassonne.table.advice import advise_on, gaps_in
 from cardcassonne.table.links import listening
+from cardcassonne.table.review import Reviewed, reviewed
 from cardcassonne.table.session import SAVED, Session
 from cardcassonne.table.terminal import play_in_terminal
 from cardcassonne.values import check_whole, count_of
 from reports.answer import jsonable
-from reports.commands.advise import advise_on, gaps_in
-from reports.commands.replay import Reviewed, reviewed
 from reports.experiments.provenance import rules_summary
 from reports.experiments.study import Study
 from reports.output.stored import PAGE
-from simulator.atomic_write import write_text
 from simulator.engine.cards import MAX_PLAYERS
 from simulator.errors import InputError, blaming
+from simulator.files.writing import write_text
 from simulator.game.game import Game
 from simulator.game.position_file import observation_toml, read_observation
 from simulator.game.reconstruction import position_of
@@ -34,7 +34,7 @@ from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.plugins.strategy import default_player
 from simulator.rules.rule_set import Rules
-from strategies.random import random
+from strategies.builtin.random import random
 
 RECORD, POSITION = "record.json", "understood.toml"
 HUMAN, HOST, PORT = "human", "127.0.0.1", 8130

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from simulator.atomic_write import replacing
 from simulator.errors import InputError
+from simulator.files.writing import replacing
 
 TOKENS, FORMAT = ".tokens.json", 1
 TOKEN_BYTES = 16

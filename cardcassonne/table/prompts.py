@@ -1,8 +1,8 @@
 """The choice at hand in words, with what each answer would score: for terminal and browser."""
 
-from reports.output.game.scenes import card_words
-from reports.output.game.worth import joker_gain, keeping_gain, kept_as, row_worth
-from reports.words import counted
+from cardcassonne.table.page.scenes import card_words
+from cardcassonne.table.page.worth import joker_gain, keeping_gain, kept_as, row_worth
+from reports.text.numbers import counted
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CASH, KEEP, STRAY
 from simulator.game.position import Position

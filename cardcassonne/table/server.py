@@ -24,14 +24,14 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from cardcassonne.printing import say
+from cardcassonne.table.advice import advise_on
 from cardcassonne.table.links import LOOPBACK, addresses, tokens_for
+from cardcassonne.table.page.frames import Data
+from cardcassonne.table.page.page import rendered
+from cardcassonne.table.review import Reviewed
 from cardcassonne.table.seat_view import hint_view, seat_view
 from cardcassonne.table.session import Session
-from reports.commands.advise import advise_on
-from reports.commands.replay import Reviewed
 from reports.experiments.study import Study
-from reports.output.game.frames import Data
-from reports.output.game.page import rendered
 from simulator.errors import InputError
 
 MAX_BODY_BYTES = 1000

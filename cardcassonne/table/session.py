@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from reports.output.game.scenes import Scene, scenes
-from simulator.atomic_write import write_text
+from cardcassonne.table.page.scenes import Scene, scenes
 from simulator.engine.cards import NONE
 from simulator.engine.phases import ROUND_END
 from simulator.errors import InputError, PluginError
+from simulator.files.writing import write_text
 from simulator.game.game import Game
 from simulator.game.position import Position
 from simulator.game.records import Record, humans_in

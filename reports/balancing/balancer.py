@@ -30,7 +30,7 @@ from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import Measured, measure
 from reports.experiments.seating import head_starts, starts_in, with_head_starts
 from reports.experiments.study import Study
-from reports.words import PLAYERS
+from reports.text.numbers import PLAYERS
 from simulator.errors import InputError
 from simulator.matches.statistics import Estimate
 from simulator.rules.loading import with_name

@@ -8,7 +8,7 @@ from reports.balancing.goals import MET, MISSED, Measurement, all_met, gains, go
 from reports.balancing.verdicts import figure_in_words
 from reports.experiments.editions import changes_in_words
 from reports.experiments.seating import starts_in
-from reports.words import clauses, listing, sentence
+from reports.text.numbers import clauses, listing, sentence
 from simulator.rules.keys import HEAD_STARTS
 
 NO_LOSS = "No goal clearly suffers without it."

@@ -9,7 +9,7 @@ from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import copies_name
 from reports.experiments.readings import variants
-from reports.words import PLAYERS
+from reports.text.numbers import PLAYERS
 from simulator.rules.rule_set import Rules
 
 EASY = "easy"

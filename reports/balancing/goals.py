@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.measures import MEASURES, Measured, measure_of, path_balance
 from reports.experiments.seating import seat_edges
-from reports.words import with_players
+from reports.text.numbers import with_players
 from simulator.matches.statistics import MARGIN, Estimate, average
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"

@@ -22,7 +22,7 @@ from reports.experiments.fitness import provisional
 from reports.experiments.provenance import WHO_PLAYS
 from reports.experiments.rule_differences import distortion
 from reports.experiments.study import Study
-from reports.words import PLAYERS, clauses, counted, listing, sentence
+from reports.text.numbers import PLAYERS, clauses, counted, listing, sentence
 
 Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
 WORTH_TESTING = "this edition is worth a play-test"

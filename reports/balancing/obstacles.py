@@ -8,7 +8,7 @@ from reports.balancing.goals import MISSED, UNDECIDED, goals_with
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import goal_chart, goals_in_words, scaled, wanted
 from reports.experiments.editions import changes_in_words
-from reports.words import listing, shown
+from reports.text.numbers import listing, shown
 
 
 def obstacles(outcome: Outcome, spec: Specification) -> list[str]:

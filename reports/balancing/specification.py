@@ -9,7 +9,7 @@ from reports.balancing.goals import USUAL, WORTH, Goal
 from reports.balancing.parsing import parse_goals, parse_range
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Space
-from reports.words import counted, listing, with_players
+from reports.text.numbers import counted, listing, with_players
 from simulator.errors import InputError
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules

@@ -9,7 +9,16 @@ from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, g
 from reports.experiments.measures import MEANINGS
 from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
 from reports.output.standard_charts import Series
-from reports.words import SCALES, clauses, games, listing, percent, points, wins, with_players
+from reports.text.numbers import (
+    SCALES,
+    clauses,
+    games,
+    listing,
+    percent,
+    points,
+    wins,
+    with_players,
+)
 from simulator.matches.statistics import Estimate
 
 NOTE = "A goal is met when its whole 95% interval is as wanted."

@@ -11,7 +11,6 @@ from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.study import Study
 from reports.question import FOR_PLAYERS, Question
 
-GAME = "game.html"
 Preview = Callable[[Answers, Sequence[str]], None]  # draws it, with what is still to come
 
 
@@ -22,8 +21,6 @@ def ask_answers(
     asking = _Asking(study, questions, study.announce, preview)
     for name in questions:
         asking.ask(name)
-    if preview and "advice" in questions and not questions["advice"].plugin:
-        asking.answers["advice"] = _with_game(study, asking.answers["advice"])
     return asking.outcome()
 
 
@@ -108,14 +105,6 @@ def _with_headlines(answer: Answer, unfit: list[int], is_first: bool) -> Answer:
     own = answer.front if findings else ()
     front, blocks = ([*front, *own], answer.blocks) if is_first else (front, [*own, *answer.blocks])
     return replace(answer, text=text_of(headlines), findings=findings, front=front, blocks=blocks)
-
-
-def _with_game(study: Study, answer: Answer) -> Answer:
-    from reports.commands.replay import sample_page
-
-    pointer = f"In the run folder, `{GAME}` shows one game between computer players, move by move."
-    files = {**answer.files, GAME: sample_page(study)}
-    return replace(answer, blocks=[pointer, *answer.blocks], files=files)
 
 
 def _what_to_change(study: Study, answers: Mapping[str, Answer]) -> list[Block]:

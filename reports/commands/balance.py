@@ -32,7 +32,7 @@ from reports.experiments.rule_differences import Differences, before_and_after, 
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.tables import without_column
-from reports.words import PLAYERS, SCALES, counted, figure, listing, sentence
+from reports.text.numbers import PLAYERS, SCALES, counted, figure, listing, sentence
 from simulator.rules.loading import rules_toml
 
 FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")

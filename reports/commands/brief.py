@@ -10,7 +10,7 @@ from reports.experiments.editions import standing, value_in_words
 from reports.experiments.fitness import PROVISIONAL, provisional
 from reports.experiments.readings import READINGS
 from reports.experiments.study import Study
-from reports.words import clauses, counted
+from reports.text.numbers import clauses, counted
 from simulator.rules.keys import key_of
 
 TRYING_CHANGES = ("animals-vs-cities", "seats")  # the questions that look for better rules

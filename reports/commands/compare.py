@@ -23,7 +23,7 @@ from reports.experiments.rule_differences import (
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.standard_charts import lead_chart
-from reports.words import figure, listing, sentence
+from reports.text.numbers import figure, listing, sentence
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of

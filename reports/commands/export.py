@@ -9,11 +9,11 @@ import numpy as np
 
 from reports.output.stored import TABLES
 from reports.output.tables import as_text
-from simulator.atomic_write import replacing
 from simulator.engine.cards import COLOUR_NAMES
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
-from simulator.files import is_file, is_folder
+from simulator.files.reading import is_file, is_folder
+from simulator.files.writing import replacing
 from simulator.matches.folder import MARKER, check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner

@@ -24,7 +24,15 @@ from reports.playtests.explanations import Explanation, find_explanations
 from reports.playtests.plays import ParsedPlays, Play, Skipped
 from reports.playtests.selection import odd_games
 from reports.playtests.simulation import simulate
-from reports.words import PLAYERS, SOURCE_WORDS, counted, figure, hundred, listing, with_players
+from reports.text.numbers import (
+    PLAYERS,
+    SOURCE_WORDS,
+    counted,
+    figure,
+    hundred,
+    listing,
+    with_players,
+)
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import written

@@ -4,7 +4,7 @@ from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.words import counted, figure, listing, shown
+from reports.text.numbers import counted, figure, listing, shown
 from simulator.matches.match import Match
 from simulator.matches.statistics import lead, score, share
 from simulator.matches.tallies import Tally

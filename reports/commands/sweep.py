@@ -26,7 +26,7 @@ from reports.experiments.rule_differences import (
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.tables import as_table
-from reports.words import crossing_text
+from reports.text.numbers import crossing_text
 from simulator.errors import InputError, blaming
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of

@@ -12,10 +12,10 @@ from reports.experiments.equilibrium import Rivals, equilibrium, probability_of,
 from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.words import figure, listing, percent, shown
+from reports.text.numbers import figure, listing, percent, shown
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate, average, share, weighted
-from strategies.registry import read_player
+from strategies.builtin.registry import read_player
 
 
 class _Entrants:

@@ -12,13 +12,13 @@ import numpy as np
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.study import Study
-from reports.words import figure, listing, shown, size_labels, with_players
+from reports.text.numbers import figure, listing, shown, size_labels, with_players
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
+from strategies.builtin.player_file import player_files
 from strategies.network.scope import about_training, hardly_trained, untrained
 from strategies.network.weights import network_in, unpacked, weights_of
-from strategies.player_file import player_files
 from strategies.training.mix import drawn_rules
 from strategies.training.ppo import Diagnostics, Hyperparameters
 from strategies.training.trainer import BATCH, TrainingConfig, train

@@ -8,10 +8,10 @@ from reports.answer import Answer, Block, Table
 from reports.experiments.context import EFFORTS
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.words import games, hundred, listing, shown
+from reports.text.numbers import games, hundred, listing, shown
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
-from strategies.player_file import player_files
+from strategies.builtin.player_file import player_files
 from strategies.training.tuning import at_a_table, derived_seed, tune
 
 FILE = "tuned.toml"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reports.words import listing, usual_size
+from reports.text.numbers import listing, usual_size
 from simulator.matches.game_loop import SEATINGS
 from simulator.matches.match import Match, command_line
 from simulator.matches.runner import MAX_GAMES, Runner
@@ -15,12 +15,12 @@ from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.keys import find_key
 from simulator.rules.rule_set import PRESETS, Rules, from_numpy, written
-from strategies.easy import easy
-from strategies.learned import learned
-from strategies.medium import medium
+from strategies.builtin.easy import easy
+from strategies.builtin.learned import learned
+from strategies.builtin.medium import medium
+from strategies.builtin.registry import read_player, shipped_player
 from strategies.network.scope import hardly_trained, untrained
 from strategies.network.weights import NETWORKS
-from strategies.registry import read_player, shipped_player
 from strategies.training.roster import TUNED, Role, Roster, identity
 from strategies.training.tuning import Budget, at_a_table, derived_seed
 

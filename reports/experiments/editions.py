@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from reports.answer import Cell, Table
-from reports.card_words import expansion_in_words, kind_in_words
-from reports.words import listing, sentence
+from reports.text.cards import expansion_in_words, kind_in_words
+from reports.text.numbers import listing, sentence
 from simulator.plugins.house_rule import InForce, in_force
 from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
 from simulator.rules.new_kinds import NewKind

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reports.answer import Answer, Block, Cell, Finding, Fold, Sized, Table
 from reports.experiments.context import LEVELS, StudyContext
 from reports.experiments.experiment import Experiment
-from reports.words import PLAYERS, games, hundred, listing, sentence, shown
+from reports.text.numbers import PLAYERS, games, hundred, listing, sentence, shown
 from simulator.matches.statistics import MARGIN, Estimate, Pooled
 
 NO_SIDE = ("even", "undecided")  # the verdicts that call for no change

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from reports.experiments.context import WEAKER
 from reports.experiments.experiment import Copies, Experiment
-from reports.words import PLAYERS, hundred, usual_size, wins, with_players
+from reports.text.numbers import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
 from strategies.training.roster import TUNINGS, Role
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from reports.experiments.experiment import ALL_PATHS, Experiment
-from reports.words import SOURCE_WORDS
+from reports.text.numbers import SOURCE_WORDS
 from simulator.engine.cards import MAX_PLAYERS, SOURCE_NAMES
 from simulator.matches.statistics import Estimate, per_player, per_player_score, proportion
 from simulator.matches.tallies import WIN

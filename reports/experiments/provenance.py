@@ -9,11 +9,11 @@ from reports.experiments.editions import rules_table
 from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
-from reports.words import PLAYERS, counted, listing, size_labels, with_players
+from reports.text.numbers import PLAYERS, counted, listing, size_labels, with_players
 from simulator.plugins.strategy import Player
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules
-from strategies.registry import setting, shipped
+from strategies.builtin.registry import setting, shipped
 from strategies.training.roster import TUNED, TUNINGS
 
 WHO_PLAYS = {

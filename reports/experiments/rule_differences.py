@@ -8,7 +8,7 @@ from reports.answer import Cell, Sized, Table
 from reports.experiments.measures import MEANINGS, NEGLIGIBLE, Measured, measure_of, paths_part
 from reports.experiments.winners import Winners
 from reports.output.tables import without_column
-from reports.words import SCALES, clauses, counted, figure, games, hundred, points
+from reports.text.numbers import SCALES, clauses, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct
 from simulator.matches.statistics import MARGIN, Estimate

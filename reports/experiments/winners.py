@@ -8,7 +8,7 @@ import numpy as np
 
 from reports.answer import Cell, Table
 from reports.experiments.experiment import Experiment
-from reports.words import games, hundred
+from reports.text.numbers import games, hundred
 from simulator.engine.cards import MAX_PLAYERS
 from simulator.matches.statistics import Estimate, proportion
 from simulator.matches.tallies import WIN, Tally

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-from reports.words import listing
-from simulator.atomic_write import write_bytes, write_text
-from simulator.files import is_file, read_text
+from reports.text.numbers import listing
+from simulator.files.reading import is_file, read_text
+from simulator.files.writing import write_bytes, write_text
 
 SETS = ".cardcassonne.files"  # a line for the names of each set of files that came together
 EARLIER = "earlier"

@@ -12,7 +12,7 @@ import numpy as np
 
 from reports.answer import Chart
 from reports.output.chart_labels import with_drawable_labels
-from reports.words import SCALES, hundreds
+from reports.text.numbers import SCALES, hundreds
 from simulator.matches.statistics import Estimate
 
 

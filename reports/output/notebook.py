@@ -9,7 +9,7 @@ from reports.answer import Chart, Table, figures_in
 from reports.output.charts import png
 from reports.output.page import names_in, prose
 from reports.output.stored import Report
-from reports.words import cell_with_interval
+from reports.text.numbers import cell_with_interval
 
 _PICTURE = Markup(
     '<img src="data:image/png;base64,{}" alt="{}" width="560" style="max-width:100%">'

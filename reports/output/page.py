@@ -15,8 +15,8 @@ from reports.answer import Block, Box, Chart, Heading, Table, shown_at
 from reports.output.charts import png
 from reports.output.stored import BRIEF, PAGE, Report
 from reports.output.tables import as_table
-from reports.words import cell_text, games, interval, listing, usual_size
-from simulator.atomic_write import write_bytes, write_text
+from reports.text.numbers import cell_text, games, interval, listing, usual_size
+from simulator.files.writing import write_bytes, write_text
 from simulator.matches.statistics import MARGIN, Estimate
 
 MEANINGS = {  # of verdicts, by how they stand in a cell or a sentence

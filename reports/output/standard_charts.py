@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from reports.answer import Chart
-from reports.words import size_labels
+from reports.text.numbers import size_labels
 from simulator.matches.statistics import Estimate
 
 Series = Mapping[str, Sequence[Estimate]]

@@ -25,9 +25,9 @@ from reports.answer import (
 )
 from reports.output.artifacts import write_artifacts
 from reports.output.tables import as_table, csv_text
-from simulator.atomic_write import write_text
 from simulator.errors import InputError, blaming
-from simulator.files import check_format, is_file
+from simulator.files.reading import check_format, is_file
+from simulator.files.writing import write_text
 from simulator.matches.match import command_line
 from simulator.matches.statistics import Estimate
 

@@ -20,8 +20,8 @@ from reports.playtests.logs import read_json
 from reports.playtests.plays import ParsedPlays
 from reports.playtests.sheets import read_sheets
 from simulator.errors import InputError
-from simulator.file_kinds import RECORD, SHEET, read_as
-from simulator.files import is_file, is_folder, read_text
+from simulator.files.kinds import RECORD, SHEET, read_as
+from simulator.files.reading import is_file, is_folder, read_text
 from simulator.rules.rule_set import Rules
 
 MAX_BYTES, MAX_UNPACKED = 10_000_000, 40_000_000

@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_camel
 
 from reports.playtests.plays import OTHER_GAME, ParsedPlays, Play, Skipped, first_by, scores_in
 from simulator.errors import InputError, PluginError
-from simulator.files import json_values
+from simulator.files.reading import json_values
 from simulator.game.records import Record
 from simulator.game.verification import verified
 from simulator.rules.rule_set import Rules

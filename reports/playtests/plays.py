@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reports.words import counted, listing
+from reports.text.numbers import counted, listing
 from simulator.errors import InputError
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.rule_set import Rules

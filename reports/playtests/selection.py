@@ -7,7 +7,7 @@ from statistics import fmean, median
 from reports.experiments.editions import changed_keys
 from reports.playtests.comparison import Pool
 from reports.playtests.plays import ParsedPlays, Play, Skipped
-from reports.words import counted, listing
+from reports.text.numbers import counted, listing
 from simulator.errors import InputError
 from simulator.rules.rule_set import Rules
 

@@ -28,7 +28,7 @@ from reports.playtests.plays import (
     folded,
     number,
 )
-from reports.words import listing
+from reports.text.numbers import listing
 from simulator.errors import InputError
 
 TITLE_ROWS = 40  # that may stand above the headings

@@ -7,20 +7,20 @@ from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
 from reports.experiments.context import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
+from reports.output.strategy_card import ROWS, at_the_end, card_in_words
 from reports.question import question
-from reports.strategy_card import ROWS, at_the_end, card_in_words
-from reports.words import PLAYERS, counted, hundred
+from reports.text.numbers import PLAYERS, counted, hundred
 from simulator.matches.gifts import BEST_COLOUR, KIND_NAMES
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import Estimate
 from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
-from strategies.advised import SORT_NAMES, TURNS, advised
-from strategies.greedy import greedy
-from strategies.player_file import player_toml
-from strategies.registry import setting, shipped, shipped_player
-from strategies.strategy_card import strategy_card
+from strategies.builtin.advised import SORT_NAMES, TURNS, advised
+from strategies.builtin.greedy import greedy
+from strategies.builtin.player_file import player_toml
+from strategies.builtin.registry import setting, shipped, shipped_player
+from strategies.builtin.strategy_card import strategy_card
 from strategies.training.tuning import Budget, derived_seed, tune
 
 SHEET = "strategy-card.html"

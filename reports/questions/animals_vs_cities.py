@@ -14,7 +14,7 @@ from reports.questions.paths.card_worth import card_worth
 from reports.questions.paths.crowding import crowding
 from reports.questions.paths.ignoring import ignoring
 from reports.questions.paths.trust import readings, trust_blocks, trust_chart, upset
-from reports.words import hundred, hundreds, listing, plural, size_labels
+from reports.text.numbers import hundred, hundreds, listing, plural, size_labels
 from simulator.engine.cards import SOURCE_NAMES
 
 DUEL, CHECKING_DUEL = 4.5, 1.5  # times the usual games: this is the headline

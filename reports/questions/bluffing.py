@@ -8,7 +8,7 @@ from reports.experiments.rule_differences import Differences, before_and_after, 
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import wins
+from reports.text.numbers import wins
 from simulator.matches.statistics import Estimate
 
 ALL_OPEN = {"play.face_down": 0}

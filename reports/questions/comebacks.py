@@ -4,7 +4,7 @@ from reports.experiments.findings import Effect
 from reports.experiments.measures import CLOSE, close_games, leader_wins
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import games, points, size_labels, wins
+from reports.text.numbers import games, points, size_labels, wins
 from simulator.matches.statistics import Estimate, across, median, proportion
 from simulator.matches.tallies import MAX_MARGIN
 from simulator.plugins.house_rule import scores_the_end

@@ -12,7 +12,7 @@ from reports.experiments.findings import text_of
 from reports.experiments.seating import starts_in
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import hundred, percent, plural, size_labels
+from reports.text.numbers import hundred, percent, plural, size_labels
 from simulator.engine.cards import FROM_HOUSE
 from simulator.matches.statistics import Estimate, proportion
 from strategies.lookahead.decisions import HOPELESS, SWING, TURNS, Decisions, judge_game

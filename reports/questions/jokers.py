@@ -5,7 +5,7 @@ from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import figure, games, hundred, listing, size_labels
+from reports.text.numbers import figure, games, hundred, listing, size_labels
 from simulator.matches.statistics import Estimate, per_player, proportion
 from simulator.matches.tallies import JOKER_NAMES
 

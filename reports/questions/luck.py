@@ -9,7 +9,7 @@ from reports.experiments.findings import Effect
 from reports.experiments.measures import SLIPS, careful
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import counted, percent, wins
+from reports.text.numbers import counted, percent, wins
 from simulator.matches.statistics import Estimate
 
 CERTAINTY = 0.95

@@ -6,7 +6,7 @@ from reports.experiments.findings import Effect
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import wins
+from reports.text.numbers import wins
 from simulator.matches.statistics import Estimate
 
 

@@ -5,7 +5,7 @@ from reports.experiments.measures import loss_by_ignoring
 from reports.experiments.study import Study
 from reports.output.standard_charts import losses_chart
 from reports.question import question
-from reports.words import hundred, wins
+from reports.text.numbers import hundred, wins
 from simulator.matches.statistics import Estimate, Worth
 
 VALUES = (1, 2, 3)

@@ -2,7 +2,7 @@ from reports.answer import Answer, Block, Cell, Sized, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import SOURCE_WORDS, points
+from reports.text.numbers import SOURCE_WORDS, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.score_histograms import SCORE_BINS, TOTAL, WINNER, score_edges
 from simulator.matches.statistics import quantile

@@ -14,7 +14,7 @@ from reports.experiments.seating import (
 )
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import ORDINALS, games, hundred, hundreds, listing
+from reports.text.numbers import ORDINALS, games, hundred, hundreds, listing
 from simulator.matches.statistics import MARGIN, Estimate
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import written

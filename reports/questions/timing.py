@@ -7,7 +7,7 @@ from reports.experiments.findings import Effect
 from reports.experiments.fitness import mistimed
 from reports.experiments.study import Study
 from reports.question import question
-from reports.words import costs, hundred, size_labels, wins
+from reports.text.numbers import costs, hundred, size_labels, wins
 from simulator.matches.statistics import Estimate, proportion
 from simulator.matches.tallies import Tally
 

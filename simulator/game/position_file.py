@@ -16,8 +16,8 @@ from simulator.engine.cards import (
     NONE,
 )
 from simulator.errors import InputError, blaming, unknown
-from simulator.file_kinds import POSITION, read_as
-from simulator.files import check_format, parse_settings, quoted_key, read_text, thousands
+from simulator.files.kinds import POSITION, read_as
+from simulator.files.reading import check_format, parse_settings, quoted_key, read_text, thousands
 from simulator.game.observation import Observation
 from simulator.game.position import Piece
 from simulator.game.reconstruction import position_of

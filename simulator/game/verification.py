@@ -21,8 +21,8 @@ from simulator.engine.cards import (
 from simulator.engine.phases import CASH, KEEP
 from simulator.engine.turns import is_astray
 from simulator.errors import InputError, blaming
-from simulator.file_kinds import RECORD, read_as
-from simulator.files import check_format, json_values, read_text
+from simulator.files.kinds import RECORD, read_as
+from simulator.files.reading import check_format, json_values, read_text
 from simulator.game.game import Game
 from simulator.game.position import Position
 from simulator.game.records import FORMAT, PLAYED, Record

@@ -17,9 +17,9 @@ from typing import Any, BinaryIO
 
 import filelock
 
-from simulator.atomic_write import write_text
 from simulator.errors import InputError, PluginError, blaming
-from simulator.files import check_format, is_file, read_text
+from simulator.files.reading import check_format, is_file, read_text
+from simulator.files.writing import write_text
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"

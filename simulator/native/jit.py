@@ -24,7 +24,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, models, register_model, typeof_impl
 
-from simulator.atomic_write import replacing
+from simulator.files.writing import replacing
 from simulator.native.pipeline import FunctionCompiler, HelperCompiler, reached
 from simulator.version import LIBRARIES, SOURCE_HASHES, VERSION, source_is_unchanged
 

@@ -13,7 +13,7 @@ from types import CodeType
 from typing import Any
 
 from simulator.errors import InputError
-from simulator.files import is_file
+from simulator.files.reading import is_file
 from simulator.version import OUR_PACKAGES, ROOT
 
 PLUGIN = "cardcassonne_plugin"  # the `__name__` of each, wherever its file lies

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from simulator.errors import InputError, describe
-from simulator.files import is_file, read_text
+from simulator.files.reading import is_file, read_text
 from simulator.plugins.importing import PLUGIN, compile_file, importing_afresh, is_users, package_of
 from simulator.version import is_ours
 

@@ -67,7 +67,7 @@ class _Pickler(cloudpickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Routine) and not value.plugin:
-            return resolve_name, (f"strategies.{value.name}:{value.name}",)
+            return resolve_name, (f"strategies.builtin.{value.name}:{value.name}",)
         if isinstance(value, Routine) and value.plugin and value.plugin.file and self.reloading:
             return _reload, (value.plugin, type(value), value.name)
         if name := import_name(value):

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, unknown
-from simulator.file_kinds import RULES, read_as
-from simulator.files import (
+from simulator.files.kinds import RULES, read_as
+from simulator.files.reading import (
     check_format,
     flattened,
     is_file,

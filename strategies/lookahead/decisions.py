@@ -17,7 +17,7 @@ from simulator.game.position import Position, choices_made
 from simulator.matches.blocks import unpack
 from simulator.matches.statistics import Z
 from simulator.plugins.strategy import Player, default_player
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.lookahead.move_values import Analysis, leads, shares
 
 TURNS = 6  # that are sampled from a game, one from each equal part of it

@@ -23,7 +23,7 @@ from simulator.matches.statistics import Estimate, proportion, sample_mean
 from simulator.native.user_code import machine_code
 from simulator.plugins.strategy import Choice, Player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.lookahead.sampling import BeliefSampler
 from strategies.network.options import expected_lead
 

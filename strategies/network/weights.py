@@ -11,7 +11,7 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.errors import InputError, blaming
-from simulator.files import check_format
+from simulator.files.reading import check_format
 from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, tiled
 from simulator.plugins.weights import Weights
 from strategies.network.layers import LAYERS, NETWORK

@@ -8,7 +8,13 @@ import numpy as np
 from simulator.matches.runner import Runner
 from simulator.plugins.strategy import TEMPERATURE, Player
 from simulator.rules.rule_set import Rules
-from strategies.registry import nearest_tunings, setting, shipped, shipped_player, strategies_with
+from strategies.builtin.registry import (
+    nearest_tunings,
+    setting,
+    shipped,
+    shipped_player,
+    strategies_with,
+)
 from strategies.training.tuning import Budget, derived_seed, earlier_champion, tune
 
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals

@@ -22,7 +22,7 @@ from simulator.native.jit import compiled, inlined
 from simulator.plugins.strategy import Player
 from simulator.plugins.weights import aligned
 from simulator.toolkit.helpers import move_card, move_row, random_fraction
-from strategies.learned import learned
+from strategies.builtin.learned import learned
 from strategies.network.choice import printed_option
 from strategies.network.effects import EFFECTS, has_effects
 from strategies.network.layers import NETWORK_BYTES

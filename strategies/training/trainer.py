@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.atomic_write import write_bytes
 from simulator.engine.state import Array
+from simulator.files.writing import write_bytes
 from simulator.matches.match import Match
 from simulator.matches.runner import RESUMING, Runner
 from simulator.plugins.strategy import Player

@@ -9,7 +9,7 @@ from reports.experiments.experiment import Experiment
 from reports.experiments.findings import disagreement
 from reports.experiments.line_search import Curve, bracket, even_place
 from reports.experiments.measures import path_balance
-from reports.words import PLAYERS, games, hundred, listing, shown
+from reports.text.numbers import PLAYERS, games, hundred, listing, shown
 from simulator.matches.statistics import Estimate
 
 KEY = "scoring.cities"

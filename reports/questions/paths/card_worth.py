@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from reports.answer import Block, Cell, Table
 from reports.experiments.experiment import Experiment
 from reports.questions.paths import Part
-from reports.words import figure
+from reports.text.numbers import figure
 from simulator.matches.gifts import BEST_COLOUR
 from simulator.matches.statistics import Worth
 

@@ -10,7 +10,7 @@ from functools import partial
 from reports.answer import Block, Chart
 from reports.experiments.experiment import Copies, Experiment, PooledTallies
 from reports.questions.paths import PATHS, Part
-from reports.words import costs, size_labels
+from reports.text.numbers import costs, size_labels
 from simulator.matches.statistics import Estimate, share
 from simulator.matches.tallies import Tally
 

@@ -7,7 +7,7 @@ from reports.experiments.experiment import Experiment
 from reports.experiments.measures import loss_by_ignoring, measure
 from reports.output.standard_charts import losses_chart
 from reports.questions.paths import PATHS, Part
-from reports.words import SOURCE_WORDS, costs, listing, percent, size_labels
+from reports.text.numbers import SOURCE_WORDS, costs, listing, percent, size_labels
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.statistics import Estimate
 

@@ -10,7 +10,7 @@ from reports.experiments.measures import path_balance
 from reports.experiments.readings import Variant, other_table, other_tables, variants
 from reports.output.standard_charts import lead_chart
 from reports.questions.paths import PATHS
-from reports.words import PLAYERS, clauses, figure, hundred, listing, sentence
+from reports.text.numbers import PLAYERS, clauses, figure, hundred, listing, sentence
 from simulator.matches.statistics import Estimate, Pooled
 from simulator.rules.rule_set import Rules
 

@@ -1,0 +1,1 @@
+"""Numbers, cards and rules in words."""

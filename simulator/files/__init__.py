@@ -1,0 +1,1 @@
+"""Reading files, writing them whole, and the stored formats."""

@@ -1,3 +1,0 @@
-from strategies.balanced import balanced
-
-animals = balanced.fixing("animals", "`balanced`, blind to cities.", cities=0)

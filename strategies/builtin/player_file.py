@@ -1,0 +1,56 @@
+"""The files in which `tune` and `train` save a player."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from simulator.errors import InputError, unknown
+from simulator.files.kinds import PLAYER, read_as
+from simulator.files.reading import check_format, parse_settings, read_text
+from simulator.plugins.strategy import Player, Strategy, default_player
+from strategies.network.weights import file_of, read_weights
+
+FORMAT = 1
+
+
+def read_player_file(path: Path, known: Mapping[str, Strategy]) -> Player:
+    text = read_text(path)
+    with read_as(path, text, PLAYER):
+        settings = parse_settings(text)
+        check_format(settings.pop("format", FORMAT), FORMAT)
+        if "strategy" not in settings:
+            raise InputError('A player file needs a line like strategy = "balanced" at its top.')
+        if (name := str(settings.pop("strategy")).strip().lower()) not in known:
+            raise InputError(f"{unknown('strategy', name, known)} A plug-in's needs --plugin.")
+        player, values = default_player(known[name]), {}
+        if player.weights and "weights" in settings:
+            file = str(settings.pop("weights")).replace("\\", "/")
+            player = replace(player, weights=read_weights(path.parent / file))
+        for key, value in settings.items():
+            if key.startswith("params."):
+                values[key.removeprefix("params.")] = value
+            elif (key, value) != ("params", {}):
+                raise unknown(
+                    "key", key, ["strategy", *(f"params.{p}" for p in known[name].parameters)]
+                )
+        return player.but(**known[name].as_declared(values))
+
+
+def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]:
+    """By name: a player file, and beside it any weights that do not ship."""
+    if not player.weights or player.weights == default_player(player.strategy).weights:
+        return {f"{stem}.toml": player_toml(player, note)}
+    weights = f"{stem}.weights"
+    return {f"{stem}.toml": player_toml(player, note, weights), weights: file_of(player.weights)}
+
+
+def player_toml(player: Player, note: str, weights: str = "") -> str:
+    lines = [f"# {' '.join(note.split())}", f"format = {FORMAT}"]
+    lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}"]
+    lines += [f'weights = "{weights}"  # beside this file'] * bool(weights) + ["", "[params]"]
+    for name, parameter in player.strategy.open_parameters.items():
+        about = f"  # {' '.join(parameter.about.split())}" if parameter.about else ""
+        key = name if name.isascii() else f'"{name}"'
+        lines.append(f"{key} = {player.params[name]!r}{about}")
+    return "\n".join(lines) + "\n"

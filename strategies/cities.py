@@ -1,3 +1,0 @@
-from strategies.balanced import balanced
-
-cities = balanced.fixing("cities", "`balanced`, blind to animals.", animals=0)

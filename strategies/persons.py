@@ -1,5 +1,0 @@
-from strategies.balanced import balanced
-
-persons = balanced.fixing(
-    "persons", "`balanced`, blind to animals and cities.", animals=0, cities=0
-)

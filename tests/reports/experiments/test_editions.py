@@ -1,0 +1,141 @@
+"""What is said of a change of rules: whose win it moves, its largest effect, and its checks."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+import cardcassonne
+from cardcassonne import Estimate, load_rules
+from reports.answer import Box, Sized
+from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.rule_differences import Differences
+from reports.experiments.winners import winner_changes
+from simulator.matches.blocks import play_block
+from simulator.matches.statistics import share
+from simulator.matches.tallies import WIN, Tally
+from tests.simulator.matches.test_statistics import coverage
+from tests.support import BASIC, match_of, runner, small_budgets, study_of, write_plugin
+
+pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "untuned_players")
+SMALL = {"effort": "quick", "level": "heuristic", "jobs": 1}
+DECIDED = {"deal.head_starts": [[], [], [0, 10_000], []]}
+
+
+@pytest.fixture
+def untuned_players(monkeypatch):
+    monkeypatch.setattr(Experiment, "_tuned", lambda _, name, **t: match_of(name, name).lineup[:1])
+
+
+def changed_winners(changes, rules=BASIC):
+    study = replace(study_of(rules, level="heuristic", games=600), runner=runner())
+    return winner_changes(experiments_of(study), rules.changed(changes))[4]
+
+
+@pytest.mark.parametrize("changes", [{}, {"deal.head_starts": [[9], [], [7, 7, 7, 7], []]}])
+def test_a_change_that_alters_nothing_changes_no_winner(changes):
+    found = changed_winners(changes)
+    assert (found.winner_changes.value, found.same_deals) == (0, True)
+    assert found.winner_changes_unrelated == pytest.approx(0.75, abs=0.01)
+
+
+def test_a_decisive_head_start_takes_all_wins_but_those_of_its_seat():
+    rules = load_rules("basic", {"deal.rounds": 1})  # which has many ties
+    match = match_of(*["random"] * 4, rules=rules, other_rules=rules.changed(DECIDED))
+    (tally,) = (playing := runner()).play([match], 600)
+    assert tally["winners"][0, :, 1:].sum() > 10
+    own = share(tally, 1, field="seat_wins").value
+    assert tally["wins_moved"] / WIN / 600 == pytest.approx(1 - own, abs=1e-12)
+    (longer,), (whole,) = (each.play([match], 840) for each in (playing, runner()))
+    assert (playing.played, longer["wins_moved"]) == (840, whole["wins_moved"])
+
+
+def test_the_interval_of_winner_changes_covers_the_truth():
+    """A head start that decides moves every win but those of its seat."""
+    rules = load_rules("basic", {"deal.rounds": 1})
+    random = match_of("random", "random").lineup[0]
+    (equals,) = runner().play([match_of(*["random"] * 4, rules=rules)], 36_000)
+    found = [
+        winner_changes(experiments_of(study), rules.changed(DECIDED))[4].winner_changes
+        for seed in range(200)
+        for study in [study_of(rules, learned=random, games=60, seed=seed)]
+    ]
+    assert 0.92 < coverage(found, 1 - share(equals, 1, field="seat_wins").value) < 0.99
+
+
+def test_other_deals_are_named_and_give_what_unrelated_games_do():
+    found = changed_winners({"deck.persons": [9, 5, 3]})
+    assert "the deals cannot be the same" in found.in_words
+    assert found.winner_changes.low < found.winner_changes_unrelated < found.winner_changes.high
+
+
+def test_games_that_all_tie_never_differ():
+    nothing = {f"deck.{kind}_jokers": 0 for kind in ("animal", "city", "bonus")}
+    nothing |= {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.cities": [0]}
+    found = changed_winners({"deck.cities": 6}, load_rules("basic", nothing))
+    assert (found.winner_changes.value, found.winner_changes_unrelated) == (0, pytest.approx(0))
+
+
+def test_an_interpreted_house_rule_plays_on_one_side_alone():
+    source = """
+        import json
+
+        @house_rule
+        def gift(view, take):
+            return 5000 * json.loads(str(int(view.seat == 0)))
+    """
+    match = match_of("random", "random", plugins=[write_plugin(source)])
+    rules = match.rules.changed({"scoring.house_rules": ["gift"]})
+    block = play_block(replace(match, other_rules=rules).pickled, 0, 20)
+    (tally := Tally(2)).add(block.counts)
+    assert block.interpreted
+    assert tally["wins_moved"] == tally["seat_wins"][0, 1] > 0
+
+
+def test_the_largest_effect_leads_and_each_kind_is_told_once():
+    def measured(*values):
+        names = ("score", "comebacks", "seat_1", "seat_2", "path_balance")
+        return {4: {n: Estimate(x, x, x) for n, x in zip(names, values, strict=True)}}
+
+    change = Differences(
+        measured(180, 0.5, 0.25, 0.25, 0.15), measured(190, 0.52, 0.35, 0.17, -0.2)
+    )
+    assert change.phrases(4) == [
+        "turns the animals' lead of 15 games in 100 into the cities' lead of 20 games in 100",
+        "raises the wins from seat 1 from 25 to 35 games in 100",
+        "raises the final score from 180 to 190 points",
+    ]
+
+
+def test_a_lead_that_is_not_clear_comes_with_its_range():
+    old, new = (
+        {4: {"path_balance": it}} for it in (Estimate(0.9, 0.9, 0.9), Estimate(-0.2, -0.5, 0.1))
+    )
+    assert Differences(old, new).in_words(4).endswith("into no clear lead (-50 to 10)")
+
+
+def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanced():
+    rule_sets = ["basic", load_rules("basic", {"name": "Rigged", **DECIDED})]
+    result = cardcassonne.compare(rule_sets, players=[2, 4], games=120, **SMALL)
+    (answer,) = result._report.answers.values()
+    two, four = (each.blocks for each in answer.front[:2] if isinstance(each, Sized))
+    assert "With 2 players, no rule set clearly balances" in two[-1]
+    assert four[-1].endswith("Rigged, seat 2 wins 100 games in 100, so little else matters.")
+    assert isinstance(four[0], Box)
+    assert re.search(
+        r"It raises the wins from seat 2 from \d+ to 100 games in 100\.$", four[0].items[0]
+    )
+    basic, rigged = result.summary["rule_sets"]
+    assert (basic["rank"], rigged["differences"][0]["winner_changes"]) == (1, 0)
+    assert rigged["measures"][1]["winner_changes"] == pytest.approx(0.75, abs=0.12)
+
+
+def test_sweep_does_not_even_the_paths_by_deciding_the_game():
+    values = [[[], [], [], []], DECIDED["deal.head_starts"]]
+    options = {"set": {"scoring.cities": "x0.3"}, "players": 4, "games": 480}
+    result = cardcassonne.sweep("deal.head_starts", values, **options, **SMALL)
+    assert "At the best value tried, seat 2 wins 100 games in 100" in result.text
+    assert not result.summary["proposal"]["improved"]
+    same, rigged = (each["measures"][0] for each in result.summary["values"])
+    assert same["winner_changes_ci"] == [0, 0]
+    assert rigged["winner_changes"] == pytest.approx(0.75, abs=0.07)

@@ -1,0 +1,45 @@
+import math
+
+import pytest
+
+from reports.questions.paths.trust import outcomes, upset
+from reports.text.numbers import costs, crossing_text, interval, wins
+from simulator.matches.statistics import Estimate
+
+
+@pytest.mark.parametrize(
+    ("value", "reach", "words"),
+    [
+        (0.13, 0.01, "costs 13 games in 100"),
+        (0.024, 0.01, "costs 2.4 games in 100"),
+        (-0.19, 0.01, "gains 19 games in 100"),
+        (0.01, 0.005, "makes no real difference"),
+        (0.03, 0.04, "makes no clear difference"),
+    ],
+)
+def test_a_cost_in_words(value, reach, words):
+    assert costs(Estimate(value, value - reach, value + reach)) == words
+
+
+def test_wins_stand_beside_a_fair_share():
+    assert wins(0.212, 4) == "21 games in 100, where 25 is a fair share"
+    assert wins(0.01, 3) == "1 game in 100, where 33 is a fair share"
+
+
+@pytest.mark.parametrize(
+    ("other", "says", "upsets"),
+    [
+        (0.2, "animals also lead by 9 A and by 20 B", False),
+        (0.025, "animals also lead by 9 A, and it is undecided B", False),
+        (-0.05, "animals also lead by 9 A, and cities lead by 5 B", True),
+    ],
+)
+def test_only_another_verdict_upsets_ours(other, says, upsets):
+    leads = {name: Estimate(x, x - 0.03, x + 0.03) for name, x in (("A", 0.09), ("B", other))}
+    assert outcomes("animals", leads) == says
+    assert upset("animals", leads).endswith("read: cities lead by 5 with B.") == upsets
+
+
+def test_an_open_ended_crossing():
+    assert crossing_text(Estimate(1.9, 1.8, math.inf)) == "1.9 (95% interval: 1.8 or more)"
+    assert interval(Estimate(500, 500, math.inf), "count") == "500 or more"
