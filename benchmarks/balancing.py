@@ -15,7 +15,7 @@ from reports.balancing.goals import Goal, Measurement, all_met
 from reports.balancing.parsing import parse_goals
 from reports.balancing.search import SMALLEST, Evaluator, Search
 from reports.balancing.space import Setting, Space
-from reports.experiments.experiment import Copies, Experiment
+from reports.experiments.experiment import Experiment, Replicates
 from reports.experiments.study import Study
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
@@ -35,7 +35,7 @@ TASKS = [  # the rules, the goals, and what may vary
 class Untuned(Experiment):
     """One shipped tuning, whatever the rules, at the learned players' numbers of games."""
 
-    def _tuned(self, name: str, **traits: float) -> Copies:
+    def _tuned(self, name: str, **traits: float) -> Replicates:
         return [Role(name, BASIC, self.size, **traits).start(0)]
 
 

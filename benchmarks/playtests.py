@@ -46,7 +46,8 @@ def trial(truth, level, plays, rng, measures=EVERYTHING):
     sheet = {size: drawn(pool.figures, plays, rng, measures) for size, pool in truth.items()}
     games = GAMES["normal"] // NETWORKS
     side = {
-        size: Pool([drawn(each, games, rng, each) for each in level[size].copies]) for size in truth
+        size: Pool([drawn(each, games, rng, each) for each in level[size].replicates])
+        for size in truth
     }
     return sheet, side
 

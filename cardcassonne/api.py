@@ -1,6 +1,5 @@
 """The commands as Python functions. Their keyword options are the fields of `Job`."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,8 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from cardcassonne.job import DEFAULT_SIZE, Job
-from cardcassonne.options import OPTIONS_OF
+from cardcassonne.job import DEFAULT_SIZE, AnyPlayer, Players, job_for
 from cardcassonne.result import Result
 from cardcassonne.values import check_few, listed
 from reports.answer import Answer, Answers
@@ -24,22 +22,13 @@ from simulator.files.reading import thousands
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
-from simulator.plugins.strategy import Strategy
 from simulator.rules.keys import TABLE_SIZES, key_of
 from simulator.rules.loading import factor_in, falling_tables
 from simulator.rules.rule_set import Rules
+from simulator.warnings import collecting_warnings, warn
 
 DEFAULT_GAMES = 100_000
-Player = str | Path | Strategy
-Players = Player | Sequence[Player]
 Texts = str | Sequence[str]
-
-
-def job_for(command: str, options: dict[str, Any], **fixed: Any) -> Job:
-    for name in options:
-        if name not in OPTIONS_OF[command] and not name.startswith("_"):
-            raise unknown(f"{command} option", name, OPTIONS_OF[command])
-    return Job(**options, **fixed)
 
 
 def _texts(values: Any) -> list[str]:
@@ -50,6 +39,7 @@ def _alone(answer: Answer) -> Answers:
     return {"": answer}, {"answer": answer.text, **answer.summary}
 
 
+@collecting_warnings()
 def run(
     lineup: Players, *, export: str | Path | None = None, rows: str = "games", **options: Any
 ) -> Result:
@@ -74,6 +64,7 @@ def run(
     return job.do(["run", *texts], [len(texts)], work)
 
 
+@collecting_warnings()
 def ask(questions: str | Question | Sequence[str | Question] = (), **options: Any) -> Result:
     """Answers design questions: all of them, when none is named."""
     job = job_for("ask", options)
@@ -91,12 +82,13 @@ def ask(questions: str | Question | Sequence[str | Question] = (), **options: An
             from cardcassonne.table.review import sample_page
 
             files = {**answers["advice"].files, "game.html": sample_page(study)}
-            answers["advice"] = replace(answers["advice"], files=files)
+            answers = {**answers, "advice": replace(answers["advice"], files=files)}
         return answers, summary
 
     return job.do(["ask", *names], job.sizes(), work)
 
 
+@collecting_warnings()
 def tournament(entrants: Players = (), **options: Any) -> Result:
     """Ranks strategies against each other: all but the slow ones, when none is named."""
     from reports.commands.tournament import tournament_answer
@@ -119,6 +111,7 @@ def tournament(entrants: Players = (), **options: Any) -> Result:
     return job.do(["tournament", *named], sizes, work)
 
 
+@collecting_warnings()
 def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     """Puts rule sets side by side, the baseline first. `summary["failed"]` lists bad ones."""
     from reports.commands.compare import compare_answer
@@ -136,13 +129,14 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
             loaded.append(rules)
         except InputError as error:
             failed[source.name if isinstance(source, Rules) else str(source)] = str(error)
-            logging.getLogger("cardcassonne").warning("Left out: %s", error)
+            warn(f"Left out: {error}")
     if len(loaded) < 2:
         raise InputError("No rule set is left to compare with the baseline. Fix the faults above.")
     words = ["compare", *(each.name for each in loaded)]
     return job.do(words, sizes, lambda study: _alone(compare_answer(study, loaded, failed)))
 
 
+@collecting_warnings()
 def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any) -> Result:
     """Measures along one rule, and proposes the value that best meets the goals: `paths`."""
     from reports.balancing.parsing import parse_goals
@@ -153,10 +147,10 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
     texts, goal_texts = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
-    job.warnings += thousands("sweep", " ".join([*texts, *goal_texts]))
+    warn(*(thousands("sweep", " ".join([*texts, *goal_texts]))))
     axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
     for text, rules in axis.rules.items():
-        job.warnings += falling_tables(rules) if factor_in(text) is None else []
+        warn(*(falling_tables(rules) if factor_in(text) is None else []))
         in_force(rules)
         for size in sizes:
             rules.check(size)
@@ -167,19 +161,21 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     return job.do(words, sizes, lambda study: _alone(sweep_answer(study, axis, wanted)))
 
 
+@collecting_warnings()
 def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     """Searches for editions that meet the goals, and writes the best as proposed.toml."""
     from reports.balancing.specification import parse_specification
     from reports.commands.balance import balance_answer
 
     job, goal_texts, keys = job_for("balance", options), _texts(goals), _texts(vary)
-    job.warnings += thousands("balance", " ".join([*goal_texts, *keys]))
+    warn(*(thousands("balance", " ".join([*goal_texts, *keys]))))
     spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
     words = ["balance", *goal_texts, *keys]
     return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))
 
 
-def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
+@collecting_warnings()
+def tune(player: AnyPlayer, *, against: Players = (), **options: Any) -> Result:
     """Optimises a strategy's parameters, and writes tuned.toml in the run folder."""
     from reports.commands.tune import tuned_answer
 
@@ -196,7 +192,8 @@ def tune(player: Player, *, against: Players = (), **options: Any) -> Result:
     return job.do(words, [size], lambda study: _alone(tuned_answer(study, start, others)))
 
 
-def train(player: Player = "learned", *, against: Players = (), **options: Any) -> Result:
+@collecting_warnings()
+def train(player: AnyPlayer = "learned", *, against: Players = (), **options: Any) -> Result:
     """Goes on training a network, and writes trained.toml with its weights in the run folder."""
     if not all(map(find_spec, ("jax", "optax"))):
         raise InputError("train needs JAX and optax. In the project, run: pip install '.[train]'")
@@ -217,6 +214,7 @@ def train(player: Player = "learned", *, against: Players = (), **options: Any) 
     return job.do(words, sizes, lambda study: _alone(trained_answer(study, start, others, folder)))
 
 
+@collecting_warnings()
 def playtests(
     files: str | Path | Sequence[str | Path], *, game_name: str | None = None, **options: Any
 ) -> Result:
@@ -232,9 +230,9 @@ def playtests(
     own = None if options.keys() & {"rules", "set"} else recorded_rules(reading)
     if own and own.changes:
         job.rules = job.loaded_rules = own
-        job.warnings.append(f"The games are compared under the rules that they name: {own.name}.")
+        warn(f"The games are compared under the rules that they name: {own.name}.")
     plays = select(reading, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
-    job.warnings += reading.warnings
+    warn(*(reading.warnings))
     levels = [job.level] if "level" in options else LEVELS
 
     def work(study: Study) -> Answers:

@@ -1,12 +1,9 @@
 """The public `Game` and its PettingZoo environment, which take the options of the commands."""
 
-import logging
 from importlib.util import find_spec
 from typing import Any
 
-from cardcassonne.api import Player, job_for
-from cardcassonne.job import DEFAULT_SIZE
-from cardcassonne.table.page.picture import picture_text
+from cardcassonne.job import DEFAULT_SIZE, AnyPlayer, job_for
 from cardcassonne.values import check_whole
 from simulator.engine.cards import MAX_PLAYERS, MIN_PLAYERS
 from simulator.errors import InputError
@@ -14,6 +11,7 @@ from simulator.game import game as engine
 from simulator.game.position import Position
 from simulator.matches.runner import MAX_GAMES
 from simulator.plugins.loading import Plugin
+from simulator.warnings import warn
 from strategies.builtin.registry import read_player, strategies_with
 
 
@@ -28,7 +26,7 @@ class Game(engine.Game):
         check_whole(game, "game", 0, MAX_GAMES)
         self._job = job_for("Game", options)
         self._deal(int(players), self._job.seed, int(game))
-        self._warn(self.notices)
+        warn(*self.notices)
 
     def _deal(self, players: int, seed: int, number: int) -> None:
         start = Position.shuffled(self._job.loaded_rules, players, seed, number)
@@ -36,24 +34,14 @@ class Game(engine.Game):
         super().__init__(start, {"game": number, "players": names})
         vars(self).pop("position", None)
 
-    def choice_of(self, player: Player) -> int:  # type: ignore[override]
+    def choice_of(self, player: AnyPlayer) -> int:  # type: ignore[override]
         """What a PLAYER would choose now: a text as on the command line, or a strategy."""
         is_typed, told = not hasattr(player, "move"), len(self.notices)
         known = strategies_with(self._job.loaded_plugins if is_typed else [Plugin.holding(player)])
         text = str(getattr(player, "name", player) if not is_typed else player)
         choice = super().choice_of(read_player(text, known, self.rules, self.players))
-        self._warn(self.notices[told:])
+        warn(*self.notices[told:])
         return choice
-
-    @staticmethod
-    def _warn(notices: list[str]) -> None:
-        for notice in notices:
-            logging.getLogger("cardcassonne").warning(notice)
-
-    def __str__(self) -> str:
-        """The table, as the seat that chooses sees it."""
-        chests = self.over or self.rules["play.open_chests"]
-        return picture_text(self.position, max(self.seat, 0), self.names, chests)
 
 
 def env(players: int = DEFAULT_SIZE, *, render_mode: str | None = None, **options: Any) -> Any:

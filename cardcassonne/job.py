@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
 from reports.answer import Answers
-from reports.experiments.context import EFFORTS, LEVELS, WEAKER
+from reports.experiments.budgets import EFFORTS
+from reports.experiments.experiment import LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
 from reports.output.stored import PAGE, save
@@ -30,8 +32,11 @@ from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules, parse_changes
 from simulator.rules.rule_set import Rules, from_numpy
+from simulator.warnings import warn, warnings_so_far
 from strategies.builtin.registry import compile_built_ins, read_player, strategies_with
 
+AnyPlayer = str | Path | Strategy
+Players = AnyPlayer | Sequence[AnyPlayer]
 DEFAULT_SIZE = 4
 MAX_JOBS = 256
 FINEST_PRECISION = 0.005  # games in 100; finer would take over MAX_GAMES
@@ -73,7 +78,6 @@ class Job:
 
     def __post_init__(self) -> None:
         vars(self).update({name: from_numpy(value) for name, value in vars(self).items()})
-        self.warnings: list[str] = []  # about the inputs, for the result
         # Draws the answers so far, and names those to come. It is there once pages are being made.
         self.preview: Callable[[Answers, Sequence[str]], None] | None = None
         self.game_count = None if self.games is None else count_of(self.games, "--games")
@@ -121,7 +125,7 @@ class Job:
     def load_rules(self, source: str | Path | Rules) -> Rules:
         """With the changes of --set, and able to name the plug-ins' house rules."""
         rules = with_house_rules(load_rules(source, self.set), self.loaded_plugins)
-        self.warnings += rules.warnings
+        warn(*rules.warnings)
         return rules
 
     @property
@@ -161,8 +165,8 @@ class Job:
             check_folder(self.folder_for(words))
             with ExitStack() as cleanup:
                 runner = DryRunner(self.workers(cleanup))
-                work(study := self._study(runner, sizes))
-                return _estimate(runner, study.warnings)
+                work(self._study(runner, sizes))
+                return _estimate(runner, warnings_so_far())
         with self.studying(words, sizes) as (study, folder):
             command = self._command or f"cardcassonne.{words[0]}(...), from Python"
             report_of = partial(report_on, study, TITLES[words[0]], command)
@@ -204,7 +208,7 @@ class Job:
 
     def _study(self, runner: Runner, sizes: Sequence[int]) -> Study:
         carried, settings = self._typed()
-        study = Study(
+        return Study(
             runner=runner,
             rules=self.loaded_rules,
             sizes=sizes,
@@ -219,9 +223,6 @@ class Job:
             settings=settings,
             announce=(lambda text: None) if self.dry_run else self._announce,
         )
-        for sentence in self.warnings:
-            study.warn(sentence)
-        return study
 
     def _learned(self, size: int) -> Player | None:
         if self.learned is None:
@@ -257,6 +258,13 @@ class Job:
         digest = hashlib.sha256(ascii((*inputs, *self._level_options())).encode()).hexdigest()[:6]
         name = re.sub("[^a-z0-9]+", "-", " ".join(words).lower())[:48].strip("-")
         return Path("runs", f"{name}-{digest}")
+
+
+def job_for(command: str, options: dict[str, Any], **fixed: Any) -> Job:
+    for name in options:
+        if name not in OPTIONS_OF[command] and not name.startswith("_"):
+            raise unknown(f"{command} option", name, OPTIONS_OF[command])
+    return Job(**options, **fixed)
 
 
 def _estimate(runner: DryRunner, warnings: Sequence[str]) -> Result:

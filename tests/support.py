@@ -15,7 +15,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cardcassonne.console.commands import app
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.study import Study
 from simulator.engine.phases import OVER, TURN, default_choice
 from simulator.matches.blocks import play_block, record_games

@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 
 from reports.experiments.line_search import STEPS
-from reports.experiments.readings import Variant, variants
+from reports.experiments.variants import Variant, variants
 from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY

@@ -48,7 +48,6 @@ def guarded(command: Callable[[], None]) -> None:
         signal.signal(signal.SIGTERM, _interrupt)
         if sys.platform != "win32":
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        _warn_of_repeats(sys.argv[1:])
         _run_and_end(command)
     except Interrupted:
         _end_interrupted()
@@ -64,9 +63,12 @@ def _prepare_streams() -> None:
 
 def _run_and_end(command: Callable[[], None]) -> None:
     from simulator.errors import InputError, RunError
+    from simulator.warnings import collecting_warnings
 
     try:
-        command()
+        with collecting_warnings():
+            _warn_of_repeats(sys.argv[1:])
+            command()
     except SystemExit as done:
         _end(done.code if isinstance(done.code, int) else 0)
     except InputError as error:
@@ -93,16 +95,18 @@ def _fix_order_of_sets() -> None:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The stream is looked up now, since a progress bar swaps it.
-        print(harmless(record.getMessage()), file=sys.stderr)
+        print(harmless(f"Warning: {record.getMessage()}"), file=sys.stderr)
 
 
 def _warn_of_repeats(arguments: list[str]) -> None:
+    from simulator.warnings import warn
+
     flags = [each.partition("=")[0] for each in arguments]
     single = [each.flag for each in OPTIONS.values() if each.kind in (str, int, float)]
     single += ["--export", "--rows", "--game", "--game-name", "--count", "--record"]
     for flag in (*single, "--host", "--port"):
         if flags.count(flag) > 1:
-            print(f"{flag} is given more than once. The last one counts.", file=sys.stderr)
+            warn(f"{flag} is given more than once. The last one counts.")
 
 
 def _interrupt(*_: Any) -> None:

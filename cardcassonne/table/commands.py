@@ -1,15 +1,13 @@
 """The commands that are about one game, as Python functions."""
 
 import json
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cardcassonne.api import Players, job_for
-from cardcassonne.job import Job
+from cardcassonne.job import Job, Players, job_for
 from cardcassonne.printing import say
 from cardcassonne.result import Result
 from cardcassonne.table.advice import advise_on, gaps_in
@@ -34,6 +32,7 @@ from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.plugins.strategy import default_player
 from simulator.rules.rule_set import Rules
+from simulator.warnings import collecting_warnings, warn, warnings_so_far
 from strategies.builtin.random import random
 
 RECORD, POSITION = "record.json", "understood.toml"
@@ -55,6 +54,7 @@ def replay(
     return replay_with_rules(lineup, game=game, count=count, record=record, **options)[1]
 
 
+@collecting_warnings()
 def replay_with_rules(
     lineup: Players, *, game: int | None, count: int | str, record: Any, **options: Any
 ) -> tuple[Rules, Iterator[Record]]:
@@ -78,8 +78,6 @@ def replay_with_rules(
         with job.studying(["replay"], [played.players]) as (study, folder):
             write_text(folder / PAGE, reviewed(study, played).page)
             _write_copy(folder / RECORD, json.dumps(played.record()) + "\n", record)
-        for warning in study.warnings:
-            logging.getLogger("cardcassonne").warning("Warning: %s", warning)
     return played.rules, iter([played.record()])
 
 
@@ -102,22 +100,24 @@ def _read(job: Job, given: str | Path | Record, game: int | None, has_rules: boo
     return played
 
 
+@collecting_warnings()
 def advise(position: str | Path, **options: Any) -> Result:
     """Ranks the legal moves of the position in a file, the best first."""
     job = job_for("advise", options)
     observation = read_observation(Path(position), job.loaded_rules)
     with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
         for warning in (*observation.warnings, *gaps_in(observation)):
-            study.warn(warning)
+            warn(warning)
         advice = advise_on(study, Game(position_of(observation)), observation.accounted)
         _write_copy(folder / POSITION, observation_toml(observation), position)
         (folder / PAGE).unlink(missing_ok=True)
         if job.report:
-            write_text(folder / PAGE, advice.page(study.warnings))
+            write_text(folder / PAGE, advice.page(warnings_so_far()))
         summary = advice.summary | {"cards_guessed": observation.forgotten}
         return replace(_result(study, folder, advice.text, summary), _advice=advice)
 
 
+@collecting_warnings()
 def play(
     opponents: Players,
     *,
@@ -197,7 +197,11 @@ def _write_copy(path: Path, text: str, source: object) -> None:
 
 
 def _result(study: Study, folder: Path, text: str, found: Mapping[str, Any]) -> Result:
-    common = {"seed": study.seed, "rules": rules_summary(study.rules), "warnings": study.warnings}
+    common = {
+        "seed": study.seed,
+        "rules": rules_summary(study.rules),
+        "warnings": warnings_so_far(),
+    }
     summary = jsonable({"answer": text, **found, **common})
     write_text(folder / "summary.json", json.dumps(summary, indent=1) + "\n")
     return Result(text, summary, folder)

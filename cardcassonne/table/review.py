@@ -14,6 +14,7 @@ from simulator.matches.match import Match
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
+from simulator.warnings import warn, warnings_so_far
 from strategies.builtin.easy import easy
 from strategies.builtin.learned import learned
 from strategies.builtin.medium import medium
@@ -54,7 +55,7 @@ def rollout_player(study: Study, rules: Rules, size: int) -> Player:
     shipped = default_player(learned)
     player = study.learned or shipped
     study.warn_of_untrained(Match(rules, [player] * size, study.seed))
-    study.runner.warn_once(Dispatch(rules).notices)
+    warn(*Dispatch(rules).notices)
     return replace(shipped, weights=player.weights)
 
 
@@ -65,7 +66,7 @@ def reviewed(study: Study, game: Game, effort: str = "") -> Reviewed:
     )
     threads = study.runner.workers.count
     found = game.replay(lambda start: review(start, game.choices, player, budget, threads))
-    notes = [caveat(game.rules), *study.warnings]
+    notes = [caveat(game.rules), *warnings_so_far()]
     return Reviewed(game, found, game_page(game, scenes(game), found, notes))
 
 

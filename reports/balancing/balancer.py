@@ -23,9 +23,9 @@ from reports.balancing.goals import (
 from reports.balancing.search import SMALLEST, Search
 from reports.balancing.space import Setting, Space
 from reports.balancing.specification import Specification
-from reports.experiments.context import EFFORTS, OTHER_LEVEL
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.editions import changed_keys
-from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.experiment import OTHER_LEVEL, Experiment, experiments_of
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import Measured, measure
 from reports.experiments.seating import head_starts, starts_in, with_head_starts
@@ -138,14 +138,11 @@ class Balancer:
 
     def balance(self) -> Outcome:
         outcome = Outcome(self._tested(self.study.rules, "today", "today"))
-        told, self._test_games = len(self.study.warnings), self.study.runner.games
+        self._test_games = self.study.runner.games
         if not all_met(outcome.today.measurements):
             self._improve(outcome)
         outcome.checks = self._checks(outcome.today, outcome.best)
         outcome.unfit = bool(unfit_sizes(experiments_of(self.study, outcome.best.rules)))
-        # Warnings about an edition rest on the games that found it, which a dry run lacks.
-        self.study.game_warnings += self.study.warnings[told:]
-        del self.study.warnings[told:]
         return outcome
 
     def _improve(self, outcome: Outcome) -> None:

@@ -8,7 +8,7 @@ from reports.balancing.goals import Goal, Measurement, measure_goals
 from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import copies_name
-from reports.experiments.readings import variants
+from reports.experiments.variants import variants
 from reports.text.numbers import PLAYERS
 from simulator.rules.rule_set import Rules
 
@@ -51,14 +51,14 @@ def worst_copy(
     level: str, today: Sequence[Measurement], edition: Sequence[Measurement]
 ) -> list[Check]:
     """For each goal, the network or tuning with which the edition does worst, if it has several."""
-    if (count := max(len(each.by_copy) for each in edition)) == 1:
+    if (count := max(len(each.replicates) for each in edition)) == 1:
         return []
     before, after = [], []
     for old, new in zip(today, edition, strict=True):
-        outside = [new.goal.outside(each.figure.value) for each in new.by_copy]
+        outside = [new.goal.outside(each.figure.value) for each in new.replicates]
         worst = outside.index(max(outside))
-        before.append(old.by_copy[worst].picked_from(len(outside)))
-        after.append(new.by_copy[worst].picked_from(len(outside)))
+        before.append(old.replicates[worst].adjusted_for(len(outside)))
+        after.append(new.replicates[worst].adjusted_for(len(outside)))
     return [
         Check(
             f"the worst of {count} {copies_name(level)}",

@@ -24,7 +24,7 @@ def _paths(experiment: Experiment) -> list[Estimate]:
 
 def _persons(experiment: Experiment) -> list[Estimate]:
     persons, *others = (experiment.cost(experiment.ignoring(path), 5) for path in ALL_PATHS)
-    return [persons.minus(max(others)).picked_from(len(others))]
+    return [persons.minus(max(others)).adjusted_for(len(others))]
 
 
 def _cards(experiment: Experiment) -> list[Estimate]:
@@ -34,7 +34,7 @@ def _cards(experiment: Experiment) -> list[Estimate]:
 
 
 def _seats(experiment: Experiment) -> list[Estimate]:
-    return seat_edges(experiment.longer(SEAT_GAMES).mirror)
+    return seat_edges(experiment.longer(SEAT_GAMES).equals)
 
 
 class Kind(NamedTuple):
@@ -156,13 +156,13 @@ class Measurement(NamedTuple):
         return self.estimates[self.worst]
 
     @property
-    def by_copy(self) -> list["Measurement"]:
+    def replicates(self) -> list["Measurement"]:
         """For each network, or each tuning."""
         copies = (getattr(part, "copies", [part]) for part in self.parts)
         return [Measurement(self.goal, parts) for parts in zip(*copies, strict=True)]
 
-    def picked_from(self, count: int) -> "Measurement":
-        return Measurement(self.goal, [each.picked_from(count) for each in self.parts])
+    def adjusted_for(self, count: int) -> "Measurement":
+        return Measurement(self.goal, [each.adjusted_for(count) for each in self.parts])
 
     @property
     def measures(self) -> dict[str, Estimate]:

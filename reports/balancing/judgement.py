@@ -16,8 +16,8 @@ from reports.balancing.verdicts import (
     scaled,
     verdict_in_words,
 )
-from reports.experiments.context import OTHER_LEVEL
 from reports.experiments.editions import changed_keys
+from reports.experiments.experiment import OTHER_LEVEL
 from reports.experiments.fitness import provisional
 from reports.experiments.provenance import WHO_PLAYS
 from reports.experiments.rule_differences import distortion

@@ -25,9 +25,8 @@ from reports.balancing.verdicts import (
 )
 from reports.commands.brief import MOST_CHANGES, assumptions
 from reports.commands.card import scoring_card
-from reports.experiments.context import OTHER_LEVEL
 from reports.experiments.editions import changed_keys, changes_in_words
-from reports.experiments.experiment import experiments_of
+from reports.experiments.experiment import OTHER_LEVEL, experiments_of
 from reports.experiments.rule_differences import Differences, before_and_after, measures_table
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
@@ -165,7 +164,7 @@ def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
 
 def _spread(measurement: Measurement) -> str:
     scale = SCALES.get(measurement.goal.kind.unit, 1)
-    parts = (each.parts[measurement.worst] for each in measurement.by_copy)
+    parts = (each.parts[measurement.worst] for each in measurement.replicates)
     return ", ".join(figure(each.value * scale) for each in parts)
 
 

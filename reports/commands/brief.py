@@ -8,8 +8,8 @@ from dataclasses import replace
 from reports.answer import Answer, Block, Box, Change, Chart, Sized, shown_at
 from reports.experiments.editions import standing, value_in_words
 from reports.experiments.fitness import PROVISIONAL, provisional
-from reports.experiments.readings import READINGS
 from reports.experiments.study import Study
+from reports.experiments.variants import READINGS
 from reports.text.numbers import clauses, counted
 from simulator.rules.keys import key_of
 

@@ -36,6 +36,7 @@ from reports.text.numbers import (
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import written
+from simulator.warnings import warn
 
 LEVELS = ("learned", "medium", "easy")
 LEADS_PART = 1 / 6  # of the games, for each other value of a rule
@@ -86,7 +87,7 @@ def playtests_answer(
     if not all(pools.values()):
         return Answer("A dry run.")
     for warning in odd_games(plays, pools[levels[-1]]):
-        study.warn(warning)
+        warn(warning)
     real = {
         size: {  # without the sources that score nothing on either side
             name: values

@@ -68,7 +68,7 @@ def lineup_answer(study: Study, match: Match) -> Answer:
 
 
 def _sides(match: Match) -> dict[str, list[int]]:
-    """Positions in the line-up, by name. Copies of a player are one side, unless all are alike."""
+    """Positions in the line-up, by name. Players of one name are one side, unless all are alike."""
     sides: dict[str, list[int]] = {}
     for position, player in enumerate(match.lineup):
         sides.setdefault(player.name, []).append(position)

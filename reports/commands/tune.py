@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Table
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
 from reports.text.numbers import games, hundred, listing, shown

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reports.experiments.context import OTHER_LEVEL, WEAKER, StudyContext
 from simulator.errors import unknown
 from simulator.matches.gifts import games_per_gift, gift_kinds
 from simulator.matches.statistics import Estimate, Worth, across, gift_worth, lead, share
@@ -13,8 +12,16 @@ from simulator.matches.tallies import ANY_ROUND, Tally
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
+from strategies.builtin.easy import easy
+from strategies.builtin.medium import medium
 from strategies.training.roster import RIVALS, TUNINGS, Role
 
+if TYPE_CHECKING:
+    from reports.experiments.study import Study
+
+WEAKER = {each.name: each.fixed for each in (medium, easy)}  # what these levels set in `learned`
+LEVELS = ("learned", "heuristic", *WEAKER)
+OTHER_LEVEL = dict.fromkeys(LEVELS, "learned") | {"learned": "heuristic"}  # which checks each
 ALL_PATHS = ("persons", "animals", "cities")
 NETWORK_FACTOR = 1 / 4  # of the effort's games, since a network's take longer
 HEURISTIC_FACTOR = 1 / 2  # of the games, where the heuristics only check the learned players
@@ -23,17 +30,17 @@ FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
 GIFTED = 0.75  # of the effort's games have a gift of any one kind, in the games that price cards
 FEWEST_TO_TUNE = 1000  # games in a match
-Copies = Sequence[Player]  # of one player: a copy for each network, or for each tuning
-Entrant = Copies | Player | Strategy | str  # or a single player, in any form that a match takes
+Replicates = Sequence[Player]  # of one player: a copy for each network, or for each tuning
+Entrant = Replicates | Player | Strategy | str  # or a single player, in any form that a match takes
 
 
 class PooledTallies(NamedTuple):
     """The tallies of one line-up, one for each copy of its players."""
 
-    by_copy: Sequence[Tally]
+    replicates: Sequence[Tally]
 
     def figure(self, of: Callable[[Tally], Estimate]) -> Estimate:
-        return across([of(tally) for tally in self.by_copy])
+        return across([of(tally) for tally in self.replicates])
 
     def fraction(self, of: Callable[[Tally], Estimate]) -> Estimate:
         return self.figure(of).within(0, 1)
@@ -45,14 +52,14 @@ class PooledTallies(NamedTuple):
         return self.figure(lambda tally: lead(tally, ours, theirs, field)).within(-1, 1)
 
     def total(self, field: str) -> Any:
-        return sum(tally[field] for tally in self.by_copy)
+        return sum(tally[field] for tally in self.replicates)
 
 
 @dataclass(frozen=True)
 class Experiment:
     """A figure's games are spread over all copies of the players, and its interval covers them."""
 
-    study: StudyContext
+    study: "Study"
     size: int
     rules: Rules
     level: str
@@ -92,7 +99,7 @@ class Experiment:
         return self if self.level == "easy" else replace(self, level="easy").longer(EASY)
 
     @cached_property
-    def usual(self) -> Copies:
+    def usual(self) -> Replicates:
         """The all-rounder: the level's player, with no restriction."""
         if self.level == "heuristic":
             return self._tuned("balanced")
@@ -103,13 +110,13 @@ class Experiment:
         own = {"recall": 1, **WEAKER.get(self.level, {})}
         return own if self.recall is None else own | {"recall": self.recall}
 
-    def but(self, **values: float) -> Copies:
+    def but(self, **values: float) -> Replicates:
         return [each.but(**values) for each in self.usual]
 
-    def nudged(self, name: str, step: float) -> Copies:
+    def nudged(self, name: str, step: float) -> Replicates:
         return [each.nudged(name, step) for each in self.usual]
 
-    def ignoring(self, path: str) -> Copies:
+    def ignoring(self, path: str) -> Replicates:
         """A player who sees no worth in persons, animals or cities, and is good at the rest."""
         if path not in ALL_PATHS:
             raise unknown("path", path, ALL_PATHS)
@@ -117,7 +124,7 @@ class Experiment:
             return self.but(**{path: 0})
         return self._tuned(RIVALS[path]) if path in RIVALS else self._tuned("balanced", persons=0)
 
-    def _tuned(self, name: str, **traits: float) -> Copies:
+    def _tuned(self, name: str, **traits: float) -> Replicates:
         """Tunings ignore changed head starts. The checking level gets a quick one on a variant."""
         study = self.study
         rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
@@ -163,7 +170,7 @@ class Experiment:
         return self.wins(player, weight).short_of(self.fair)
 
     @cached_property
-    def mirror(self) -> PooledTallies:
+    def equals(self) -> PooledTallies:
         """A table of all-rounders, with each game's rounds and decisions tallied."""
         return self.play_equals(2, watched=True)
 
@@ -174,26 +181,26 @@ class Experiment:
         return self.play([*specialists, *[self.usual] * (self.size - 2)], 2)
 
     @cached_property
-    def gifted(self) -> PooledTallies:
+    def with_extra_cards(self) -> PooledTallies:
         """A table of all-rounders, who get random gifts of every kind of card."""
         return self.play_equals(GIFTED * games_per_gift(self.rules, self.size), gifts=True)
 
     def worth(self, card: str, when: int = ANY_ROUND) -> Worth:
         """What an all-rounder gains from a card from outside the deck, one of `gift_kinds`."""
         kind = list(gift_kinds(self.rules)).index(card)
-        by_copy = (gift_worth(tally, kind, when) for tally in self.gifted.by_copy)
-        points, wins = map(across, zip(*by_copy, strict=True))
+        replicates = (gift_worth(tally, kind, when) for tally in self.with_extra_cards.replicates)
+        points, wins = map(across, zip(*replicates, strict=True))
         return Worth(points, wins.within(-self.fair, 1 - self.fair))
 
 
 def sequential(of: Callable[[float], Estimate], count: int = 1) -> Estimate:
     """One of `count` figures: from a part of its games if its sign is then clear, else from all."""
-    first = of(FIRST_LOOK).picked_from(count * STRICTNESS)
-    return first if first.sign else of(1).picked_from(count)
+    first = of(FIRST_LOOK).adjusted_for(count * STRICTNESS)
+    return first if first.sign else of(1).adjusted_for(count)
 
 
 def experiments_of(
-    study: StudyContext, rules: Rules | None = None, **fields: Any
+    study: "Study", rules: Rules | None = None, **fields: Any
 ) -> dict[int, Experiment]:
     """The study's level of play at each of its table sizes. `fields` are those of `Experiment`."""
     fields = {"level": study.level, **fields}

@@ -5,8 +5,8 @@ from math import comb
 from typing import Any, NamedTuple
 
 from reports.answer import Answer, Block, Cell, Finding, Fold, Sized, Table
-from reports.experiments.context import LEVELS, StudyContext
-from reports.experiments.experiment import Experiment
+from reports.experiments.experiment import LEVELS, Experiment
+from reports.experiments.study import Study
 from reports.text.numbers import PLAYERS, games, hundred, listing, sentence, shown
 from simulator.matches.statistics import MARGIN, Estimate, Pooled
 
@@ -119,8 +119,8 @@ def disagreement(experiment: Experiment, effect: Estimate, subject: str) -> str:
     """A sentence if the players' copies are clearly apart, and on both sides of zero."""
     if not isinstance(effect, Pooled):
         return ""
-    low, high = min(effect.copies), max(effect.copies)
-    gap = high.minus(low).among(comb(len(effect.copies), 2))
+    low, high = min(effect.replicates), max(effect.replicates)
+    gap = high.minus(low).among(comb(len(effect.replicates), 2))
     if low.value * high.value > 0 or not gap.sign or gap.value < 2 * MARGIN:
         return ""
     return (
@@ -136,7 +136,7 @@ def text_of(headlines: Mapping[int, str]) -> str:
     return " ".join(f"With {size} players: {text}" for size, text in headlines.items())
 
 
-def nothing_to_measure(study: StudyContext, text: str) -> Answer:
+def nothing_to_measure(study: Study, text: str) -> Answer:
     """For rules that lack a question's subject."""
     none: dict[str, Any] = {"verdict": "none", "effect": Estimate(0, 0, 0)}
     levels, sizes = dict.fromkeys(study.levels, none), study.sizes

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from reports.experiments.context import WEAKER
-from reports.experiments.experiment import Copies, Experiment
+from reports.experiments.experiment import WEAKER, Experiment, Replicates
 from reports.text.numbers import PLAYERS, hundred, usual_size, wins, with_players
 from simulator.matches.statistics import MARGIN, Estimate
+from simulator.warnings import warn
 from strategies.training.roster import TUNINGS, Role
 
 # Added to or taken from `haste`, to claim sooner or later. A network hardly moves for less.
@@ -18,13 +18,13 @@ def provisional(text: str, is_unfit: bool) -> str:
     return f"{PROVISIONAL} {text}" if is_unfit else text
 
 
-def mistimed(experiment: Experiment) -> list[Copies]:
+def mistimed(experiment: Experiment) -> list[Replicates]:
     """The all-rounder, claiming a little sooner and a little later."""
     step = NETWORK_NUDGE if experiment.usual[0].weights else NUDGE
     return [experiment.nudged("haste", each) for each in (step, -step)]
 
 
-def _visitor(experiment: Experiment) -> Copies:
+def _visitor(experiment: Experiment) -> Replicates:
     """A player of the other level. Heuristics come with shipped tunings."""
     if experiment.level != "learned":
         return experiment.study.networks
@@ -48,7 +48,7 @@ def _winning_probes(experiment: Experiment) -> dict[str, Estimate]:
     return {
         name: each
         for name, each in probes.items()
-        if each.picked_from(len(players)).low > experiment.fair
+        if each.adjusted_for(len(players)).low > experiment.fair
         and each.value > experiment.fair + MARGIN
     }
 
@@ -71,7 +71,7 @@ def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
         experiment, (first, *others) = experiments[size], beaten[size].items()
         results = [f"{first[0]} wins {wins(first[1].value, size)}"]
         results += [f"{name} wins {hundred(each.value)}" for name, each in others]
-        experiment.study.game_warnings.append(
+        warn(
             f"The {PLAYERS[experiment.level]} are unfit for the rules “{experiment.rules.name}” "
             f"{with_players(beaten)}, so the verdicts there are provisional. At their table of "
             f"{size}, {'; '.join(results)}. {_remedy(experiment, list(beaten))}"

@@ -23,11 +23,11 @@ def path_balance(experiment: Experiment) -> Estimate:
 
 
 def first_seat_lead(experiment: Experiment) -> Estimate:
-    return experiment.mirror.lead([0], [experiment.size - 1], "seat_wins")
+    return experiment.equals.lead([0], [experiment.size - 1], "seat_wins")
 
 
 def seat_share(experiment: Experiment, seat: int) -> Estimate:
-    return experiment.mirror.share(seat, field="seat_wins")
+    return experiment.equals.share(seat, field="seat_wins")
 
 
 def skill(experiment: Experiment) -> Estimate:
@@ -37,19 +37,19 @@ def skill(experiment: Experiment) -> Estimate:
 def leader_wins(experiment: Experiment, after_round: int = 0) -> Estimate:
     """How often the leader after a round wins the game; by default, the half-way leader."""
     played = after_round or (experiment.rules.rounds(experiment.size) + 1) // 2
-    return experiment.mirror.fraction(
+    return experiment.equals.fraction(
         lambda tally: proportion(tally["leader_wins"][played - 1] / WIN**2, tally.games)
     )
 
 
 def close_games(experiment: Experiment) -> Estimate:
-    return experiment.mirror.fraction(
+    return experiment.equals.fraction(
         lambda tally: proportion(tally["margins"][: CLOSE + 1].sum(), tally.games)
     )
 
 
 def points_from(experiment: Experiment, source: str) -> Estimate:
-    points = experiment.mirror.figure(
+    points = experiment.equals.figure(
         lambda t: per_player(t, "sources", SOURCE_NAMES.index(source))
     )
     return points if source in ("house", "new_cards") else points.within(0, math.inf)
@@ -86,7 +86,7 @@ def _of_card(card: str) -> Measure:
 
 MEASURES = {
     "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
-    "score": Measure("Final score", "number", lambda each: each.mirror.figure(per_player_score)),
+    "score": Measure("Final score", "number", lambda each: each.equals.figure(per_player_score)),
     "path_balance": Measure("Animals' lead over cities", "difference", path_balance),
     "seat_fairness": Measure("First player's lead over the dealer", "difference", first_seat_lead),
     "comebacks": Measure(

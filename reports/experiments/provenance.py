@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports.answer import Answer, Cell, Table, jsonable
-from reports.experiments.context import WEAKER
 from reports.experiments.editions import rules_table
-from reports.experiments.experiment import Experiment
+from reports.experiments.experiment import WEAKER, Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
 from reports.text.numbers import PLAYERS, counted, listing, size_labels, with_players
 from simulator.plugins.strategy import Player
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules
+from simulator.warnings import warn, warnings_so_far
 from strategies.builtin.registry import setting, shipped
 from strategies.training.roster import TUNED, TUNINGS
 
@@ -51,8 +51,7 @@ def report_on(
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
-    warnings = list(dict.fromkeys([*study.game_warnings, *study.warnings]))
-    whole |= {"retuned": study.retuned, "warnings": warnings}
+    whole |= {"retuned": study.retuned, "warnings": warnings_so_far()}
     return Report(
         f"Cardcassonne: {title}",
         answers,
@@ -116,7 +115,7 @@ def warn_of_untuned(study: Study, players: Sequence[Player], size: int) -> None:
     untuned = [name for name in dict.fromkeys(names) if name in (*TUNED, "search")]
     if untuned and setting(study.rules, size) not in shipped():
         example = "balanced" if untuned[0] == "search" else untuned[0]
-        study.warn(
+        warn(
             f"The tuning of {listing(untuned)} is for the nearer preset, not for these rules, so "
             f"the result may be unfair. `{study.command('tune', example, '--players', size)}` "
             "tunes a player for them."

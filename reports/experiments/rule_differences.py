@@ -45,7 +45,7 @@ class Differences(NamedTuple):
         moved = [
             name
             for name, each in differences.items()
-            if each.picked_from(len(differences) * len(self.new)).sign
+            if each.adjusted_for(len(differences) * len(self.new)).sign
             and abs(each.value) > _notable(name, self.old[size][name].value)
         ]
         moved.sort(key=lambda name: -abs(differences[name].value) / self._whole(name, size))

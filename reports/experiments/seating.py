@@ -19,13 +19,13 @@ RELATIVE_ERROR = 0.2  # of a correction
 
 def seat_edges(tallies: PooledTallies) -> list[Estimate]:
     """How far each seat is above a fair share, at a table of equals."""
-    size = tallies.by_copy[0].players
+    size = tallies.replicates[0].players
     return [tallies.share(seat, field="seat_wins").plus(-1 / size) for seat in range(size)]
 
 
 def seats_verdict(edges: Sequence[Estimate]) -> str:
     """`uneven` if a seat is clearly off by half the margin; `even` if all are surely within it."""
-    tested = [each.picked_from(len(edges) - (len(edges) == 2)) for each in edges]
+    tested = [each.adjusted_for(len(edges) - (len(edges) == 2)) for each in edges]
     if any(each.sign and abs(each.value) > MARGIN / 2 for each in tested):
         return "uneven"
     within = all(each.verdict("above", "below") == "even" for each in edges)
@@ -49,11 +49,11 @@ def head_starts(experiment: Experiment, tolerance: float) -> list[int]:
     They are fitted to the experiment's deals, so test them on others.
     """
     size = experiment.size
-    starts, edges = starts_in(experiment.rules, size), seat_edges(experiment.mirror)
+    starts, edges = starts_in(experiment.rules, size), seat_edges(experiment.equals)
     if all(abs(each.value) < tolerance for each in edges):
         return starts
 
-    probe = max(1, round(PROBE * abs(experiment.mirror.figure(per_player_score).value)))
+    probe = max(1, round(PROBE * abs(experiment.equals.figure(per_player_score).value)))
     # Given by the match and not by the rules, so that no warning names a value that nobody chose.
     probed = seat_edges(experiment.play_equals(1 / 4, head_starts=(probe,)))
     if probed[0].value - edges[0].value < MARGIN / 2:

@@ -1,23 +1,89 @@
-"""What a question is given: a study, which hands out experiments and plays single matches."""
+"""What a question is given: a run's rules, table sizes, players and budget of games."""
 
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from reports.experiments.context import StudyContext
-from reports.experiments.experiment import Experiment
-from simulator.matches.match import Match
+from reports.experiments.budgets import EFFORTS, Effort
+from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment
+from reports.text.numbers import listing, usual_size
+from simulator.matches.game_loop import SEATINGS
+from simulator.matches.match import Match, command_line
+from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.matches.statistics import Estimate, share
 from simulator.matches.tallies import Tally
-from simulator.plugins.strategy import Player
+from simulator.plugins.strategy import Player, Strategy, default_player
+from simulator.rules.keys import find_key
+from simulator.rules.rule_set import PRESETS, Rules, from_numpy, written
+from simulator.warnings import warn
+from strategies.builtin.learned import learned
+from strategies.builtin.registry import read_player, shipped_player
+from strategies.network.scope import hardly_trained, untrained
+from strategies.network.weights import NETWORKS
+from strategies.training.roster import TUNED, Role, Roster
+from strategies.training.tuning import at_a_table, derived_seed
 
+COMMANDS_WITH_LEVEL = ("ask", "compare", "sweep", "balance")
+TRAINED = Path("runs/trained/trained.toml")
 QUESTION_WEIGHT = 1 / 3  # of the games that a measure gets where rule sets are compared
+SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 
 
-class Study(StudyContext):
-    """`among`, `cost_of` and `mirror` play one match each, with seeds that programs rely on."""
+@dataclass
+class Study:
+    """It hands out experiments, and makes and plays single matches."""
+
+    runner: Runner
+    rules: Rules
+    sizes: Sequence[int]
+    strategies: Mapping[str, Strategy]
+    seed: int = 0
+    effort: str = "normal"
+    games: int | None = None  # exactly this many in each match
+    precision: float | None = None  # or as many as this half-width, in games in 100, takes
+    level: str = LEVELS[0]  # whose games give an `Experiment` its main figures
+    learned: Player | None = None  # in place of the shipped networks
+    carried: Sequence[tuple[str, str]] = ()  # the options to repeat in a suggested command
+    settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
+    announce: Callable[[str], None] = lambda text: None  # puts a headline on the screen at once
+
+    def __post_init__(self) -> None:
+        self._rosters: dict[tuple[str, str], Roster] = {}
+        self.roster = self.roster_for(self.effort)
+        self._untrained: set[tuple[str, str]] = set()
+        self.uses_level = False  # whether a plug-in's question has asked for an experiment
+
+    def roster_for(self, effort: str, tunings: str = "") -> Roster:
+        """Another name for the `tunings` gives independent ones."""
+        seed = derived_seed(self.seed, tunings) if tunings else self.seed
+        roster = Roster(self.runner, seed, EFFORTS[effort].retuning)
+        return self._rosters.setdefault((effort, tunings), roster)
+
+    @property
+    def retuned(self) -> bool:
+        return any(roster.retuned for roster in self._rosters.values())
+
+    @property
+    def levels(self) -> list[str]:
+        """The level in use and the one that checks it, the learned one first."""
+        return [each for each in LEVELS if each in (self.level, OTHER_LEVEL[self.level])]
+
+    @property
+    def networks(self) -> list[Player]:
+        """The learned player, once for each network."""
+        if self.learned:
+            return [self.learned]
+        return [default_player(learned).but(network=each) for each in range(NETWORKS)]
+
+    @property
+    def budget(self) -> Effort:
+        return EFFORTS[self.effort]
 
     def experiment(self, size: int) -> Experiment:
-        """The players of the study's level at a table of this size, over all their copies."""
+        """The players of the study's level at a table of this size."""
         self.rules.check(size)
         self.uses_level = True
         return Experiment(self, size, self.rules, self.level, weight=QUESTION_WEIGHT)
@@ -27,17 +93,142 @@ class Study(StudyContext):
         """One for each table size. The questions share them, and so their games."""
         return {size: self.experiment(size) for size in self.sizes}
 
-    def among(self, player: Player | str, others: Player | str, size: int, **options: Any) -> Match:
-        """One player, first in the line-up, at a table of another."""
-        return self.match([player] + [others] * (size - 1), **options)
+    def command(self, *words: object, changes: Mapping[str, Any] | None = None) -> str:
+        """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
+        line = list(map(str, words))
+        for flag, value in self.carried:
+            line += [flag, value] * (
+                flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL
+            )
+        for key, value in {**self.settings, **(changes or {})}.items():
+            text = value if isinstance(value, str) else written(from_numpy(value)).replace(" ", "")
+            line += ["--set", f"{key}={text}"]
+        return command_line(line)
 
-    def cost_of(
-        self, player: Player | str, size: int, weight: float = 0.5, deals: str = ""
-    ) -> Estimate:
+    def how_to_enter_tables(self) -> str:
+        """How to enter the real tables. With a rules file in use, a command might overwrite it."""
+        if dict(self.carried).get("--rules", "basic") not in PRESETS:
+            return "Put the tables from your own box under [scoring] in your rules file."
+        return (
+            "Enter the tables from your own box in this file, and ask again with --rules box.toml. "
+            f"`{self.command('rules', '--toml')} > box.toml`"
+        )
+
+    def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
+        keys = {**rules.values, **self.rules.values}  # a card's key is left out at its default
+        changes = {key: rules[key] for key in keys if rules[key] not in (self.rules[key], None)}
+        typed = self.learned if self.learned and player.weights == self.learned.weights else player
+        start = [typed.typed] if ".toml" in typed.typed else []
+        players = [word for size in sizes for word in ("--players", size)]
+        command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
+        return (
+            f"`{command}` trains for these rules; then give `{TRAINED.as_posix()}` as the player, "
+            "or with `--learned`."
+        )
+
+    @property
+    def main_size(self) -> int:
+        """The one table size to play, where playing all would cost too much."""
+        return usual_size(self.sizes)
+
+    def player(self, text: str | Strategy, size: int, rules: Rules | None = None) -> Player:
+        """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
+        rules = rules or self.rules
+        if isinstance(text, Strategy):
+            if text.plugin:
+                return shipped_player(replace(text), rules, size)  # as it stands now
+            text = text.name
+        typed = read_player(text, self.strategies, rules, size)
+        name = text.partition(":")[0].strip().lower()
+        if name not in (*TUNED, "search"):
+            return typed
+        tuned = self.roster.player(Role("balanced" if name == "search" else name, rules, size))
+        values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
+        return replace(typed.but(**values), label=text)
+
+    def match(
+        self,
+        lineup: Sequence[Player | Strategy | str],
+        rules: Rules | None = None,
+        deals: str = "",
+        other_rules: Rules | None = None,
+        **options: Any,
+    ) -> Match:
+        """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
+        rules = rules or self.rules
+        if self.rules.loaded.keys() - rules.loaded.keys():  # a question has read them from a file
+            rules = replace(rules, loaded={**self.rules.loaded, **rules.loaded})
+        size = len(lineup)
+        players = [p if isinstance(p, Player) else self.player(p, size, rules) for p in lineup]
+        named = [(player.strategy.name, player.params) for player in players]
+        purpose = repr((rules.identity, named, deals, sorted(options.items())))
+        seed = derived_seed(self.seed, purpose)
+        return Match(rules, players, seed, other_rules=other_rules, **options)
+
+    def among(self, player: Player | str, others: Player | str, size: int) -> Match:
+        return self.match([player] + [others] * (size - 1))
+
+    def cost_of(self, player: Player | str, size: int) -> Estimate:
         """How far a player falls short of a fair share at a table of `balanced`."""
-        match = self.among(player, "balanced", size, deals=deals)
-        return share(self.play([match], weight)[0], 0).short_of(1 / size)
+        return share(self.play([self.among(player, "balanced", size)])[0], 0).short_of(1 / size)
 
-    def mirror(self, size: int) -> Tally:
-        """A table of `balanced` players, with each game's rounds and decisions tallied."""
-        return self.play([self.among("balanced", "balanced", size, watched=True)])[0]
+    def among_each(
+        self, player: Player, others: Sequence[Player], size: int, deals: str
+    ) -> list[Match]:
+        """One match for each turn of the others round the remaining seats."""
+        lineups = (at_a_table(player, others, size, turn) for turn in range(len(others)))
+        return [self.match(each, deals=f"{deals} {turn}") for turn, each in enumerate(lineups)]
+
+    def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
+        """Plays each match. `weight` scales the effort's number of games."""
+        for match in matches:
+            self.warn_of_untrained(match)
+        if self.precision:
+            return [self._play_until_precise(match, self.precision / 100) for match in matches]
+        usual = self.budget.games * weight
+        counts = [self.games_for(match.lineup, usual) for match in matches]
+        tallies: dict[int, Tally] = {}
+        for count in sorted(set(counts)):  # matches of one length share the workers
+            places = [place for place, each in enumerate(counts) if each == count]
+            played = self.runner.play([matches[place] for place in places], count)
+            tallies.update(zip(places, played, strict=True))
+        return [tallies[place] for place in range(len(matches))]
+
+    def warn_of_untrained(self, match: Match) -> None:
+        """Warns once for each key of a rule set that a learned player was not trained for."""
+        rules, size = match.rules, len(match.lineup)
+        name = "" if rules.expanded else rules.name  # its variants would repeat the warning
+        for player in match.lineup:
+            outside = untrained(player, rules, size)
+            found = outside or hardly_trained(player, rules, size)
+            if new := [key for key in found if (name, key) not in self._untrained]:
+                keys = new if outside else found
+                self._untrained |= {(name, key) for key in keys}
+                news = [f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys]
+                gap = f"not trained for {listing(news)}"
+                if not outside:
+                    gap = f"hardly trained for {listing(news)} together"
+                warn(
+                    f"The learned player was {gap}, so it may play badly there. "
+                    f"{self.how_to_train(rules, self.sizes, player)}"
+                )
+
+    def games_for(self, lineup: Sequence[Player], usual: float) -> int:
+        slow = any(player.strategy.slow for player in lineup)
+        return self.games or _whole_rotations(usual * (SLOW_PART if slow else 1))
+
+    def _play_until_precise(self, match: Match, half_width: float) -> Tally:
+        """Extends a match in steps that depend only on its games, and not on the workers."""
+        games, seats = SEATINGS, range(len(match.lineup))
+        while True:
+            (tally,) = self.runner.play([match], games)
+            shares = (share(tally, each, field=f) for each in seats for f in ("wins", "seat_wins"))
+            widest = max(each.half_width for each in shares)
+            needed = tally.games * (widest / half_width) ** 2
+            if needed < games or games >= MAX_GAMES:
+                return tally
+            games = _whole_rotations(min(max(needed, games + 1), 8 * games, MAX_GAMES))
+
+
+def _whole_rotations(games: float) -> int:
+    return math.ceil(games / SEATINGS) * SEATINGS

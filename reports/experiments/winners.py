@@ -50,7 +50,7 @@ def _at_size(experiment: Experiment, new: Rules) -> WinnerChanges:
     dealt = [(each.deck, each["deal.opening"], each.hand(size)) for each in (old, new)]
     return WinnerChanges(
         Estimate(0, 0, 0) if new.values == old.values else changes,
-        fmean(map(_unrelated, tallies.by_copy)),
+        fmean(map(_unrelated, tallies.replicates)),
         dealt[0] == dealt[1],
     )
 

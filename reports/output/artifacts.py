@@ -1,6 +1,5 @@
 """Writes an answer's files (rules, players, pages), and keeps those that they replace."""
 
-import logging
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from reports.text.numbers import listing
 from simulator.files.reading import is_file, read_text
 from simulator.files.writing import write_bytes, write_text
+from simulator.warnings import warn
 
 SETS = ".cardcassonne.files"  # a line for the names of each set of files that came together
 EARLIER = "earlier"
@@ -38,6 +38,4 @@ def _set_aside(folder: Path, files: Mapping[str, bytes]) -> None:
     place = next(each for n in count(1) if not (each := folder / EARLIER / str(n)).exists())
     for name, data in files.items():
         write_bytes(place / name, data)
-    logging.getLogger("cardcassonne").warning(
-        "This run replaces %s. What was there is kept in %s.", listing(sorted(files)), place
-    )
+    warn(f"This run replaces {listing(sorted(files))}. What was there is kept in {place}.")

@@ -1,6 +1,5 @@
 """Makes a chart's labels short and distinct, and finds fonts for their letters."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from reports.answer import Chart
+from simulator.warnings import warn
 
 LONGEST = 44  # letters in a label
 FONT = "DejaVu Sans"  # comes with matplotlib
@@ -94,9 +94,4 @@ def _installed_fonts() -> list[str]:
 
 @cache
 def _warn_of(letters: str) -> None:
-    logging.getLogger("cardcassonne").warning(
-        "No installed font has %s, so charts show codes like %s. Install one, such as Noto Sans, "
-        "and draw them again with `cardcassonne report`.",
-        letters[:20],
-        ascii(letters[0])[1:-1],
-    )
+    warn(f"No installed font has {letters[:20]}, so charts show codes.")

@@ -74,16 +74,16 @@ def mean_of(measure: str, values: Array) -> Estimate:
 class Pool:
     """One level's simulated games at one table size, by network."""
 
-    copies: Sequence[Figures]
+    replicates: Sequence[Figures]
 
     @cached_property
     def figures(self) -> Figures:
-        return {name: np.concatenate([each[name] for each in self.copies]) for name in MEASURES}
+        return {name: np.concatenate([each[name] for each in self.replicates]) for name in MEASURES}
 
     @cached_property
     def between(self) -> dict[str, float]:
         """The variance of the networks' means: a group may play like any one of them."""
-        means = {name: [each[name].mean() for each in self.copies] for name in MEASURES}
+        means = {name: [each[name].mean() for each in self.replicates] for name in MEASURES}
         return {name: np.var(each, ddof=int(len(each) > 1)) for name, each in means.items()}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from reports.experiments.readings import other_table
+from reports.experiments.variants import other_table
 from reports.playtests.comparison import BySize, Pool, compared, distance, everywhere, fits
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules.keys import KEYS, key_of

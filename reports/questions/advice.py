@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.study import Study
 from reports.output.strategy_card import ROWS, at_the_end, card_in_words

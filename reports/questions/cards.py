@@ -65,7 +65,7 @@ def _finding(experiment: Experiment) -> Finding:
 
 def _figures(experiment: Experiment) -> dict[str, Any]:
     worths = _worths(experiment)
-    effect = next(iter(_ranked(experiment).values())).share.picked_from(len(worths)).within(-1, 1)
+    effect = next(iter(_ranked(experiment).values())).share.adjusted_for(len(worths)).within(-1, 1)
     entries = [
         {"card": name, "count": _count(experiment.rules, name), **worth._asdict()}
         for name, worth in worths.items()
@@ -115,7 +115,7 @@ def _second_opinion(experiment: Experiment) -> str:
     differing = [
         f"one more {NAMES.get(name, name)} adds {figure(theirs[name].points.value, 'count')}"
         for name, gap in gaps.items()
-        if gap.picked_from(len(gaps)).sign and abs(gap.value) > NOTABLE
+        if gap.adjusted_for(len(gaps)).sign and abs(gap.value) > NOTABLE
     ]
     return f"Among {PLAYERS[experiment.check.level]}, {listing(differing)}." if differing else ""
 

@@ -66,16 +66,16 @@ def comebacks(study: Study) -> Answer:
 
 
 def _overturned(experiment: Experiment) -> Estimate:
-    return experiment.mirror.fraction(
+    return experiment.equals.fraction(
         lambda tally: proportion(tally["chests_decided"], tally.games)
     )
 
 
 def _margin(experiment: Experiment) -> Estimate:
     """Margins are counted up to a limit. Beyond it, only the median's lower end is known."""
-    medians = [median(tally["margins"]) for tally in experiment.mirror.by_copy]
+    medians = [median(tally["margins"]) for tally in experiment.equals.replicates]
     if any(each.high > MAX_MARGIN for each in medians):
-        return median(experiment.mirror.total("margins"))._replace(high=float("inf"))
+        return median(experiment.equals.total("margins"))._replace(high=float("inf"))
     return across(medians).within(0, MAX_MARGIN)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reports.answer import Answer, Block, Chart, Finding, Fold
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import text_of
 from reports.experiments.seating import starts_in

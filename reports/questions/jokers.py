@@ -22,8 +22,8 @@ class Kind(NamedTuple):
 def _kinds(experiment: Experiment) -> list[Kind]:
     def measured(index: int) -> tuple[Estimate, Estimate]:
         return (
-            experiment.mirror.figure(lambda tally: per_player(tally, "jokers", index)),
-            experiment.mirror.fraction(lambda t: proportion(t["jokers_decided"][index], t.games)),
+            experiment.equals.figure(lambda tally: per_player(tally, "jokers", index)),
+            experiment.equals.fraction(lambda t: proportion(t["jokers_decided"][index], t.games)),
         )
 
     present = (
@@ -34,7 +34,7 @@ def _kinds(experiment: Experiment) -> list[Kind]:
 
 def _most_decisive(experiment: Experiment) -> Estimate:
     kinds = _kinds(experiment)
-    return max(each.decides for each in kinds).picked_from(len(kinds)).within(0, 1)
+    return max(each.decides for each in kinds).adjusted_for(len(kinds)).within(0, 1)
 
 
 DECIDED = Effect(

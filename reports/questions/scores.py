@@ -38,7 +38,7 @@ def scores(study: Study) -> Answer:
 
 
 def _ranges(experiment: Experiment) -> Ranges:
-    counts = experiment.mirror.total("final_points")
+    counts = experiment.equals.total("final_points")
     return {
         name: [_rounded(quantile(counts[index], score_edges(), part)) for part in RANGE.values()]
         for name, index in PARTS.items()

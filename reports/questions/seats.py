@@ -25,7 +25,7 @@ SIDES = ("first player", "dealer")
 def _judge(experiment: Experiment) -> str:
     """By the two ends of the table, unless they leave a favoured seat unmentioned."""
     ends = first_seat_lead(experiment).verdict(*SIDES)
-    whole = seats_verdict(seat_edges(experiment.mirror))
+    whole = seats_verdict(seat_edges(experiment.equals))
     return ends if ends in SIDES or whole == "even" else whole
 
 
@@ -66,7 +66,7 @@ def _gap(edges: Sequence[Estimate]) -> float:
 
 
 def _seats(experiment: Experiment) -> Seats:
-    edges, rules, size = seat_edges(experiment.mirror), experiment.rules, experiment.size
+    edges, rules, size = seat_edges(experiment.equals), experiment.rules, experiment.size
     starts = given = starts_in(rules, size)
     if needs_change := LEAD.verdict(experiment) not in NO_SIDE and _gap(edges) > MARGIN:
         # Start from no head starts: if today's decide all, a point's worth cannot be measured.
@@ -120,7 +120,7 @@ def _row(experiment: Experiment, found: Seats) -> list[Cell]:
 
 
 def _lead(tallies: PooledTallies) -> Estimate:
-    return tallies.lead([0], [tallies.by_copy[0].players - 1], "seat_wins")
+    return tallies.lead([0], [tallies.replicates[0].players - 1], "seat_wins")
 
 
 def _name(seat: int, size: int) -> str:

@@ -81,7 +81,7 @@ def _finding(experiment: Experiment, fixed: list[Estimate]) -> Finding:
     waiting = _claims_by_turn(experiment)[-1].value
     more = [f"Of 100 followers, {hundred(1 - waiting)} go down before the last turn."]
     for nudge, way in ((early, "sooner"), (late, "later")):
-        if nudge.picked_from(2).verdict("costs", "gains") == "gains":
+        if nudge.adjusted_for(2).verdict("costs", "gains") == "gains":
             more.append(f"These players misjudge it: claiming a little {way} {costs(nudge)}.")
     return COST.finding(
         experiment,
@@ -101,7 +101,7 @@ def _claims_by_turn(experiment: Experiment) -> list[Estimate]:
         return proportion(claims[turn] / claims.sum() * tally.games, tally.games)
 
     turns = range(experiment.rules.hand(experiment.size) + 1)
-    return [experiment.mirror.fraction(partial(on, turn)) for turn in turns]
+    return [experiment.equals.fraction(partial(on, turn)) for turn in turns]
 
 
 def _by_turn(

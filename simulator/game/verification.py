@@ -1,7 +1,6 @@
 """Reading a record back: it is played again, and must come out as it is written."""
 
 import json
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import zip_longest
@@ -29,6 +28,7 @@ from simulator.game.records import FORMAT, PLAYED, Record
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules
 from simulator.rules.stored import from_stored
+from simulator.warnings import warn
 
 MAX_BYTES = 5_000_000
 _PARTS = {"rounds": "round", "moves": "move", "takes": "take of seat", "hands": "hand of seat"}
@@ -82,9 +82,7 @@ def read_record(path: Path, game: int | None = None) -> Record:
         for each in values:
             if isinstance(each, dict) and game in (None, each.get("game")):
                 if fault:
-                    logging.getLogger("cardcassonne").warning(
-                        "%s %s. The rest is read.", path, fault
-                    )
+                    warn(f"{path} {fault}. The rest is read.")
                 return each
         raise InputError(
             f"It {f'{fault}, and ' * bool(fault)}holds no record"

@@ -5,7 +5,6 @@ that fails its checksum counts as not played, so no crash or damage can corrupt 
 """
 
 import json
-import logging
 import os
 import uuid
 import zlib
@@ -20,6 +19,7 @@ import filelock
 from simulator.errors import InputError, PluginError, blaming
 from simulator.files.reading import check_format, is_file, read_text
 from simulator.files.writing import write_text
+from simulator.warnings import warn
 
 FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
@@ -144,10 +144,9 @@ def open_folder(path: Path, cleanup: ExitStack) -> Journal:
     except OSError as error:
         raise _unwritable(path, error) from None
     if journal.damaged:
-        logging.getLogger("cardcassonne").warning(
-            "%s has %d damaged line(s). Those games are played again where needed.",
-            path / JOURNAL,
-            journal.damaged,
+        warn(
+            f"{path / JOURNAL} has {journal.damaged} damaged line(s). Those games are played "
+            "again where needed."
         )
     return journal
 

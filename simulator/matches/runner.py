@@ -7,7 +7,6 @@ journal of their own, which lasts only until the run has finished.
 
 import hashlib
 import io
-import logging
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,6 +23,7 @@ from simulator.matches.match import Match
 from simulator.matches.tallies import Tally
 from simulator.matches.workers import Workers
 from simulator.version import LIBRARIES, VERSION, source_is_unchanged
+from simulator.warnings import warn
 
 Span = tuple[int, int]
 SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy
@@ -56,7 +56,6 @@ class Runner:
         self.played = 0  # by this process, rather than found in a journal
         self._asked: dict[str, int] = {}
         self._outside_matches = 0  # games that the steps of a search play themselves
-        self._told: set[str] = set()
         self._largest: dict[Any, int] = {}
 
     @property
@@ -123,7 +122,7 @@ class Runner:
         tasks = ((match.pickled, *span) for span in pairwise(cuts))
         with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
-                self.warn_once(notices)
+                warn(*notices)
                 yield from records
                 if "fault" in records[-1]:
                     return
@@ -134,7 +133,7 @@ class Runner:
             match, bool(match.plugins) and not self.journal.blocks(self.key(match))
         )
         if key in self._interrupted:
-            self.warn_once([RESUMING])
+            warn(RESUMING)
         gaps, reached = [], 0
         for start, stop in sorted(journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
@@ -179,18 +178,13 @@ class Runner:
         tasks = ((match.pickled, *span, rows) for match, span in sent)
         with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
-                self.warn_once(block.notices)
+                warn(*block.notices)
                 if games := span[1] - span[0]:
                     journal, key = self.journal_and_key(match, block.interpreted)
                     journal.write(key, span, block.counts)
                 self.played += games
                 self.progress(0, games)
                 yield match, span, block
-
-    def warn_once(self, notices: list[str]) -> None:
-        for notice in sorted(set(notices) - self._told):
-            logging.getLogger("cardcassonne").warning(notice)
-        self._told.update(notices)
 
 
 def _digest(*parts: Any) -> str:

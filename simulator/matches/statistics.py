@@ -46,8 +46,8 @@ class Estimate(NamedTuple):
         below, above = self.value - self.low, self.high - self.value
         return Estimate(self.value, self.value - below * factor, self.value + above * factor)
 
-    def picked_from(self, count: int) -> "Estimate":
-        """Like `among`, but it widens only the sampling error, and no spread between copies."""
+    def adjusted_for(self, count: int) -> "Estimate":
+        """Like `among`, but it widens only the sampling error, and no spread between replicates."""
         return self.among(count)
 
     def within(self, low: float, high: float) -> "Estimate":
@@ -69,53 +69,53 @@ class Estimate(NamedTuple):
 
 
 class Pooled(Estimate):
-    """The mean over independent copies of a player: its networks, or its tunings.
+    """The mean over independent replicates of a player: its networks, or its tunings.
 
-    It keeps each copy's estimate. So widening knows how few they are, and a difference is taken
-    copy by copy, which leaves out whatever sets one copy apart on both sides.
+    It keeps their estimates. So widening knows how few they are, and a difference is taken one
+    replicate at a time, which leaves out whatever sets that one apart on both sides.
     """
 
-    copies: Sequence[Estimate]
+    replicates: Sequence[Estimate]
 
     def minus(self, other: Estimate) -> Estimate:
-        if isinstance(other, Pooled) and len(other.copies) == len(self.copies):
-            return across([*map(Estimate.minus, self.copies, other.copies)])
+        if isinstance(other, Pooled) and len(other.replicates) == len(self.replicates):
+            return across([*map(Estimate.minus, self.replicates, other.replicates)])
         return super().minus(other)
 
     def times(self, factor: float) -> Estimate:
-        return _pooled(super().times(factor), [each.times(factor) for each in self.copies])
+        return _pooled(super().times(factor), [each.times(factor) for each in self.replicates])
 
     def plus(self, offset: float) -> Estimate:
-        return _pooled(super().plus(offset), [each.plus(offset) for each in self.copies])
+        return _pooled(super().plus(offset), [each.plus(offset) for each in self.replicates])
 
     def within(self, low: float, high: float) -> Estimate:
-        return _pooled(super().within(low, high), self.copies)
+        return _pooled(super().within(low, high), self.replicates)
 
     def among(self, comparisons: int) -> Estimate:
-        return across([each.among(comparisons) for each in self.copies], comparisons)
+        return across([each.among(comparisons) for each in self.replicates], comparisons)
 
-    def picked_from(self, count: int) -> Estimate:
-        return across([each.among(count) for each in self.copies])
+    def adjusted_for(self, count: int) -> Estimate:
+        return across([each.among(count) for each in self.replicates])
 
 
-def _pooled(estimate: Estimate, copies: Sequence[Estimate]) -> Pooled:
+def _pooled(estimate: Estimate, replicates: Sequence[Estimate]) -> Pooled:
     pooled = Pooled(*estimate)
-    pooled.copies = copies
+    pooled.replicates = replicates
     return pooled
 
 
-def across(copies: Sequence[Estimate], comparisons: int = 1) -> Estimate:
-    """The mean over independent copies of a player, with an interval that carries their spread.
+def across(replicates: Sequence[Estimate], comparisons: int = 1) -> Estimate:
+    """The mean over independent replicates of a player, with an interval that carries their spread.
 
-    Student's interval over the copies holds both errors, but a few copies can agree by chance,
+    Student's interval over the replicates holds both errors, but a few can agree by chance,
     so it is never let below the sampling error alone.
     """
-    count, values = len(copies), [each.value for each in copies]
+    count, values = len(replicates), [each.value for each in replicates]
     if count == 1:
-        return copies[0]
-    sampling = math.hypot(*(each.half_width for each in copies)) / count
+        return replicates[0]
+    sampling = math.hypot(*(each.half_width for each in replicates)) / count
     half = max(sampling, t_quantile(count - 1, comparisons) * stdev(values) / math.sqrt(count))
-    return _pooled(Estimate(fmean(values), fmean(values) - half, fmean(values) + half), copies)
+    return _pooled(Estimate(fmean(values), fmean(values) - half, fmean(values) + half), replicates)
 
 
 def _z(comparisons: int) -> float:

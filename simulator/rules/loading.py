@@ -1,6 +1,5 @@
 """Reading rules from a preset, a file and `KEY=VALUE` changes, and writing a rules file."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -32,6 +31,7 @@ from simulator.rules.keys import (
 )
 from simulator.rules.new_kinds import NewKind, check_kinds
 from simulator.rules.rule_set import BASIC, PRESETS, Rules, written
+from simulator.warnings import warn
 
 FORMAT = 1
 MAX_EXTENDS = 20
@@ -61,7 +61,7 @@ def load_rules(
     warnings = tuple(dict.fromkeys([*rules.warnings, *falling_tables(rules)]))
     rules = replace(rules, warnings=warnings)
     for warning in (each for each in warnings if each not in told):
-        logging.getLogger("cardcassonne").warning(warning)
+        warn(warning)
     return rules if name is None else with_name(rules, name)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.matches.runner import Runner
-from simulator.plugins.strategy import TEMPERATURE, Player
+from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from strategies.builtin.registry import (
     nearest_tunings,
@@ -20,19 +20,6 @@ from strategies.training.tuning import Budget, derived_seed, earlier_champion, t
 TUNINGS = 4  # separate ones of each player, whose spread goes into the intervals
 RIVALS = {"animals": "cities", "cities": "animals"}
 TUNED = ("balanced", "persons", *RIVALS)
-
-
-def identity(player: Player) -> tuple[str, dict[str, float]]:
-    """What seeds are derived from. A parameter that came after the first release counts only away
-    from its default, so that the seeds of players which never had it stay the same."""
-    declared = player.strategy.parameters
-    params = {
-        n: each for n, each in player.params.items() if each or declared[n] is not TEMPERATURE
-    }
-    for name in ("weight_on_persons", "new_cards"):
-        if params.get(name) == 1:
-            del params[name]
-    return player.strategy.name, params
 
 
 class Role(NamedTuple):

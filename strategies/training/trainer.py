@@ -20,6 +20,7 @@ from simulator.matches.match import Match
 from simulator.matches.runner import RESUMING, Runner
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
+from simulator.warnings import warn
 from strategies.network.weights import Layers, packed
 from strategies.training import mix, ppo
 from strategies.training.selfplay import RUN, RolloutCollector, sampling_player
@@ -94,10 +95,10 @@ def train(
     recipe = (FORMAT, LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
     if checkpoint:
-        runner.warn_once(_make_room(checkpoint, key))
+        warn(*_make_room(checkpoint, key))
         state = _restored(state, checkpoint)
     saved_at = time.monotonic()
-    runner.warn_once([RESUMING] if state.done and collector.has_interpreted_plugin else [])
+    warn(*[RESUMING] if state.done and collector.has_interpreted_plugin else [])
     runner.played -= state.done * BATCH
 
     def play(batch: int, network: Array) -> list[Future[Array]]:
@@ -112,7 +113,7 @@ def train(
             if batch < state.done:
                 continue
             parts = [each.result() for each in playing or play(batch, state.playing)]
-            runner.warn_once(collector.notices)
+            warn(*collector.notices)
             samples = np.concatenate(parts) if len(parts) > 1 else parts[0]
             network = _numbers(packed(state.layers))
             playing = play(batch + 1, network) if batch + 1 < config.batches else None

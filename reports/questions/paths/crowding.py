@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.answer import Block, Chart
-from reports.experiments.experiment import Copies, Experiment, PooledTallies
+from reports.experiments.experiment import Experiment, PooledTallies, Replicates
 from reports.questions.paths import PATHS, Part
 from reports.text.numbers import costs, size_labels
 from simulator.matches.statistics import Estimate, share
@@ -39,7 +39,7 @@ def crowding(experiments: Mapping[int, Experiment]) -> Part:
     return Part({size: _in_words(both) for size, both in gains.items()}, method, details)
 
 
-def gains_alone(experiment: Experiment, one: Copies, other: Copies) -> list[Estimate]:
+def gains_alone(experiment: Experiment, one: Replicates, other: Replicates) -> list[Estimate]:
     """Each player's wins alone among the other kind, less those expected without crowding."""
     alone: list[PooledTallies] = [
         experiment.play([lone, *[crowd] * (experiment.size - 1)], 0.2)

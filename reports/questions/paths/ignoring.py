@@ -20,7 +20,7 @@ def ignoring(experiments: Mapping[int, Experiment]) -> Part:
         n: [loss_by_ignoring(each, path) for path in PATHS] for n, each in experiments.items()
     }
     leans = {
-        size: [_lean(each, path).picked_from(len(PATHS)) for path in PATHS]
+        size: [_lean(each, path).adjusted_for(len(PATHS)) for path in PATHS]
         for size, each in experiments.items()
     }
     series = {f"ignoring {p}": [row[i] for row in losses.values()] for i, p in enumerate(PATHS)}

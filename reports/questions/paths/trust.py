@@ -7,7 +7,7 @@ from reports.answer import Block, Box, Cell, Chart, Table
 from reports.experiments.experiment import Experiment, sequential
 from reports.experiments.findings import copies_name
 from reports.experiments.measures import path_balance
-from reports.experiments.readings import Variant, other_table, other_tables, variants
+from reports.experiments.variants import Variant, other_table, other_tables, variants
 from reports.output.standard_charts import lead_chart
 from reports.questions.paths import PATHS
 from reports.text.numbers import PLAYERS, clauses, figure, hundred, listing, sentence
@@ -98,8 +98,8 @@ def _margin(duel: Experiment) -> str:
     text = f"The {who} lead is {value} games in 100, and very likely between {low} and {high}."
     if not isinstance(lead, Pooled):
         return f"{text} Only one network played."
-    least, most = (figure(pick(lead.copies).value, "gap") for pick in (min, max))
-    copies = f"{len(lead.copies)} versions of the computer player ({copies_name(duel.level)})"
+    least, most = (figure(pick(lead.replicates).value, "gap") for pick in (min, max))
+    copies = f"{len(lead.replicates)} versions of the computer player ({copies_name(duel.level)})"
     return f"{text} Each of {copies} gives between {least} and {most}."
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from cardcassonne.api import job_for
+from cardcassonne.job import job_for
 from reports.experiments import fitness
 from tests.support import EXAMPLES, small_budgets, typed, write_plugin
 

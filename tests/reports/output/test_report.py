@@ -16,7 +16,7 @@ from cardcassonne.job import Job
 from cardcassonne.printing import print_table
 from reports.answer import Answer, Change, Chart, Finding, Fold, Table
 from reports.commands.brief import with_brief
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from reports.output.charts import _figure
 from reports.output.tables import csv_text
 from reports.questions.animals_vs_cities import _shares

@@ -15,8 +15,8 @@ from reports.experiments.experiment import Experiment, PooledTallies, experiment
 from reports.experiments.findings import NO_SIDE, Effect, disagreement
 from reports.experiments.fitness import unfit_sizes
 from reports.experiments.measures import path_balance
-from reports.experiments.readings import variants
 from reports.experiments.seating import seats_verdict, starts_in
+from reports.experiments.variants import variants
 from reports.question import BUILT_IN
 from reports.questions import (
     animals_vs_cities,

@@ -14,6 +14,7 @@ from simulator.game.position_file import EXAMPLE, read_observation
 from simulator.game.verification import verified
 from simulator.rules import keys, loading
 from simulator.rules.stored import BASE
+from simulator.warnings import warnings_so_far
 from tests.support import BASIC, ROOT, match_of, records_of, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
@@ -75,7 +76,7 @@ def test_a_thousand_with_a_point_gets_a_warning_wherever_it_is_typed():
     ],
 )
 def test_a_thousand_with_a_point_in_an_argument_too(name, given, options, monkeypatch):
-    monkeypatch.setattr("cardcassonne.job.Job.do", lambda job, *_: job.warnings)
+    monkeypatch.setattr("cardcassonne.job.Job.do", lambda *_: warnings_so_far())
     (warning,) = getattr(cardcassonne, name)(*given, **options)
     assert warning.startswith(f"{name}: 1.000 was read as 1.")
 

@@ -88,7 +88,7 @@ def test_widened_intervals_over_few_copies_hold_together(count):
 def test_luck_alone_makes_none_of_many_figures_stand_out():
     chance = np.random.default_rng(0)
     families = [[pooled(chance, 3, 0, truth=0) for _ in range(12)] for _ in range(300)]
-    assert np.mean([any(each.picked_from(12).sign for each in row) for row in families]) < 0.05
+    assert np.mean([any(each.adjusted_for(12).sign for each in row) for row in families]) < 0.05
     assert np.mean([any(each.sign for each in row) for row in families]) > 0.08
 
 

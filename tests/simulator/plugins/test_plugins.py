@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardcassonne import InputError, Parameter, RunError, load_rules, strategy
-from reports.experiments.context import EFFORTS
+from reports.experiments.budgets import EFFORTS
 from simulator.matches.context import MatchContext
 from simulator.matches.runner import Runner
 from simulator.native.jit import helper

@@ -12,7 +12,7 @@ from strategies.builtin.registry import CLEARED
 from strategies.heuristic import notes
 from strategies.heuristic.house import with_house
 from strategies.heuristic.valuation import gains, survey
-from strategies.training.roster import Role, identity
+from strategies.training.roster import Role
 from tests.support import BASIC, EXAMPLES, match_of, runner, tally_of, turns_of
 
 UPKEEP = EXAMPLES / "upkeep.py"
@@ -66,12 +66,6 @@ def test_the_tuning_for_cleared_rows_beats_the_usual_one_there():
     usual = match_of("balanced", "balanced").lineup[0].but().argument
     rules = load_rules("basic", CLEARED | {"scoring.bonus_joker": 9})
     assert share(tally_of("balanced", usual, games=2400, rules=rules), 0).low > 0.6
-
-
-def test_the_persons_weight_enters_seeds_only_when_it_is_used():
-    usual, blind = match_of("balanced", "balanced:weight_on_persons=0").lineup
-    assert "weight_on_persons" not in identity(usual)[1]
-    assert identity(blind)[1]["weight_on_persons"] == 0
 
 
 def test_a_player_blind_to_persons_has_tunings_of_its_own():

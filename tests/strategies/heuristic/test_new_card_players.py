@@ -19,7 +19,6 @@ from strategies.heuristic.takes import cash_unless_worth_more
 from strategies.heuristic.valuation import gains, survey
 from strategies.lookahead.move_values import Analysis, leads
 from strategies.lookahead.sampling import BeliefSampler
-from strategies.training.roster import identity
 from tests.support import (
     MONASTERIES,
     match_of,
@@ -155,12 +154,6 @@ def test_search_plays_legally_at_the_limits():
     params = default_player(search).but(budget=1).params
     for position in islice(turns_of(match, rounds=1), 22, None):
         assert search(position.copy().view(params=params)) in position.choices()
-
-
-def test_the_switch_enters_seeds_only_when_it_is_off():
-    usual, blind = match_of("balanced", BLIND).lineup
-    assert "new_cards" not in identity(usual)[1]
-    assert identity(blind)[1]["new_cards"] == 0
 
 
 @pytest.mark.parametrize("rules", [MONASTERIES, EXTREME], ids=["monasteries", "extreme"])

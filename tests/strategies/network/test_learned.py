@@ -15,7 +15,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from reports.experiments.readings import variants
+from reports.experiments.variants import variants
 from simulator.engine.cards import ALL_CARDS, ANIMAL_JOKER, KINDS, NONE
 from simulator.matches.statistics import share
 from simulator.native.int16_layers import ONE
@@ -27,7 +27,6 @@ from strategies.network.options import merit, options
 from strategies.network.scope import hardly_trained, untrained
 from strategies.network.weights import SHIPPED, file_of, read_weights, shipped_weights, unpacked
 from strategies.training import mix
-from strategies.training.roster import identity
 from tests.support import (
     BASIC,
     RELEASED_NETWORKS,
@@ -264,7 +263,6 @@ def test_the_weaker_players_have_their_strength(player, among, low, high):
 
 def test_a_released_plugin_keeps_its_room_its_seeds_and_its_own_temperature():
     assert list(LEARNED.params)[choice.TEMPERATURE_SLOT] == "temperature"
-    assert "temperature" not in identity(LEARNED)[1]
     path = write_plugin("""
         more = {f"p{n}": Parameter(0, 0, 1) for n in range(26)}
         @strategy(like=learned, interpreted=True, temperature=Parameter(50, 0, 99), **more)
@@ -275,7 +273,7 @@ def test_a_released_plugin_keeps_its_room_its_seeds_and_its_own_temperature():
     short = load_rules("basic", {"deal.rounds": 1})
     mine, plain = (match_of(n, n, plugins=[path], rules=short) for n in ("mine", "learned"))
     assert records_of(mine, 1)[0]["rounds"] == records_of(plain, 1)[0]["rounds"]
-    assert len(identity(mine.lineup[0])[1]) == 36
+    assert len(mine.lineup[0].params) == 36
 
 
 def test_a_weaker_level_gives_the_figures_and_the_learned_one_checks_them():

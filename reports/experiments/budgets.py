@@ -1,0 +1,62 @@
+"""How much work each `--effort` buys."""
+
+from typing import NamedTuple
+
+from strategies.training.tuning import Budget
+
+
+class Effort(NamedTuple):
+    games: int  # in a match of full weight
+    retuning: Budget  # of each heuristic that is needed under new rules
+    tuning: Budget  # of the `tune` command
+    training_games: int
+    training_test_games: int  # over all table sizes
+    playtest_games: int  # of each level, at each table size
+    advice_rounds: int  # of rollouts
+    review_rounds: int  # of rollouts, for each move of a game's page
+    mistake_deals: int  # that confirm each mistake
+    balance_steps: int
+    balance_weight: int
+
+
+EFFORTS = {
+    "quick": Effort(
+        games=12_000,
+        retuning=Budget(4, 240, 0.04),
+        tuning=Budget(20, 600, 0.1),
+        training_games=300_000,
+        training_test_games=24_000,
+        playtest_games=720,
+        advice_rounds=20_000,
+        review_rounds=300,
+        mistake_deals=300,
+        balance_steps=8,
+        balance_weight=1,
+    ),
+    "normal": Effort(
+        games=84_000,
+        retuning=Budget(12, 600, 0.05),
+        tuning=Budget(45, 2_400, 0.1),
+        training_games=1_500_000,
+        training_test_games=72_000,
+        playtest_games=1_800,
+        advice_rounds=120_000,
+        review_rounds=1_500,
+        mistake_deals=1_000,
+        balance_steps=12,
+        balance_weight=3,
+    ),
+    "deep": Effort(
+        games=480_000,
+        retuning=Budget(24, 1_800, 0.06),
+        tuning=Budget(90, 6_000, 0.1),
+        training_games=7_500_000,
+        training_test_games=240_000,
+        playtest_games=14_400,
+        advice_rounds=1_200_000,
+        review_rounds=15_000,
+        mistake_deals=5_000,
+        balance_steps=20,
+        balance_weight=12,
+    ),
+}
