@@ -18,7 +18,7 @@ from reports.experiments.study import Study
 from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
-from simulator.files.reading import thousands
+from simulator.files.reading import refuse_thousands
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
@@ -147,7 +147,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     job = job_for("sweep", options | {"plugins": [*listed(options.get("plugins", ())), *given]})
     texts, goal_texts = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
-    warn(*(thousands("sweep", " ".join([*texts, *goal_texts]))))
+    refuse_thousands(" ".join([*texts, *goal_texts]))
     axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
     for text, rules in axis.rules.items():
         warn(*(falling_tables(rules) if factor_in(text) is None else []))
@@ -168,7 +168,7 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     from reports.commands.balance import balance_answer
 
     job, goal_texts, keys = job_for("balance", options), _texts(goals), _texts(vary)
-    warn(*(thousands("balance", " ".join([*goal_texts, *keys]))))
+    refuse_thousands(" ".join([*goal_texts, *keys]))
     spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
     words = ["balance", *goal_texts, *keys]
     return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))

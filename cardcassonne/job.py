@@ -27,12 +27,12 @@ from simulator.matches.runner import DryRunner, Runner
 from simulator.matches.workers import Cores, Workers, compiling_ahead
 from simulator.plugins.house_rule import with_house_rules
 from simulator.plugins.loading import Plugin
-from simulator.plugins.routine import Routine
+from simulator.plugins.parameters import NamedFunction
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules, parse_changes
 from simulator.rules.rule_set import Rules, from_numpy
-from simulator.warnings import warn, warnings_so_far
+from simulator.warnings import warnings_so_far
 from strategies.builtin.registry import compile_built_ins, read_player, strategies_with
 
 AnyPlayer = str | Path | Strategy
@@ -106,7 +106,7 @@ class Job:
 
     def _load(self, plugin: Any) -> None:
         is_file = isinstance(plugin, str | os.PathLike)
-        if not is_file and not isinstance(plugin, Routine | Question):
+        if not is_file and not isinstance(plugin, NamedFunction | Question):
             raise InputError(
                 f"{plugin!r:.60} is neither a name or a path, nor a function under @strategy, "
                 "@question or @house_rule."
@@ -120,13 +120,14 @@ class Job:
         for each in (values := listed(values)):
             if not isinstance(each, str | os.PathLike):
                 self._load(each)
-        return [each.name if isinstance(each, Routine | Question) else str(each) for each in values]
+        return [
+            each.name if isinstance(each, NamedFunction | Question) else str(each)
+            for each in values
+        ]
 
     def load_rules(self, source: str | Path | Rules) -> Rules:
         """With the changes of --set, and able to name the plug-ins' house rules."""
-        rules = with_house_rules(load_rules(source, self.set), self.loaded_plugins)
-        warn(*rules.warnings)
-        return rules
+        return with_house_rules(load_rules(source, self.set), self.loaded_plugins)
 
     @property
     def strategies(self) -> dict[str, Strategy]:

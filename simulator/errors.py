@@ -1,6 +1,6 @@
 """The two ways a command fails. Each message names the cause and the fix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -24,14 +24,21 @@ class OtherVersion(RunError):
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that does not exist, pointing to the nearest one that does."""
     known = list(known)
-    same_ending = [each for each in known if each.split(".")[-1] == name.split(".")[-1]]
-    nearest = same_ending or get_close_matches(name.lower(), known, n=1, cutoff=0.5)
-    hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
-    return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
+    sentences = [f"Unknown {kind} {name!r}.", did_you_mean(name, known)]
+    return InputError(" ".join([*filter(None, sentences), f"Choose from: {', '.join(known)}."]))
+
+
+def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """Empty if nothing comes close. Of dotted names, the last words are compared."""
+    start, _, last = name.lower().rpartition(".")
+    endings = get_close_matches(last, [each.rpartition(".")[2] for each in known], 1, 0.65)
+    close = [each for each in known if each.rpartition(".")[2] in endings]
+    nearest = [each for each in close if each.rpartition(".")[0] == start] or close
+    return f"Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
+def errors_in(source: object) -> Iterator[None]:
     """Puts the name of a file or an argument before any complaint about its contents."""
     try:
         yield

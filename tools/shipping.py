@@ -16,6 +16,7 @@ from reports.experiments.variants import Variant, variants
 from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
 from reports.questions.paths.break_even import KEY
+from simulator.files.formats import FORMATS
 from simulator.files.writing import write_text
 from simulator.matches.folder import open_folder
 from simulator.matches.runner import Runner
@@ -29,7 +30,6 @@ from strategies.builtin.strategy_card import strategy_card
 from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
 from strategies.training.tuning import Budget
 
-FORMAT = 1
 MAIN_SIZE = 4
 # Each budget is one pass, which starts from the last one's players.
 BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
@@ -82,7 +82,7 @@ def ship_cards(runner: Runner) -> None:
 
 
 def save() -> None:
-    text = json.dumps({"format": FORMAT, "tunings": shipped()}, indent=1)
+    text = json.dumps({"format": FORMATS["tunings"], "tunings": shipped()}, indent=1)
     write_text(SHIPPED, re.sub(r"\n {5}|\n {4}(?=\})", " ", text) + "\n")  # a player to a line
 
 

@@ -11,7 +11,7 @@ from reports.question import questions_with
 from reports.text.cards import expansion_in_words
 from simulator.errors import InputError
 from simulator.plugins.house_rule import in_force
-from simulator.plugins.routine import Parameter
+from simulator.plugins.parameters import Parameter
 from simulator.plugins.strategy import Player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import rules_toml

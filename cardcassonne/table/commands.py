@@ -21,7 +21,7 @@ from reports.experiments.provenance import rules_summary
 from reports.experiments.study import Study
 from reports.output.stored import PAGE
 from simulator.engine.cards import MAX_PLAYERS
-from simulator.errors import InputError, blaming
+from simulator.errors import InputError, errors_in
 from simulator.files.writing import write_text
 from simulator.game.game import Game
 from simulator.game.position_file import observation_toml, read_observation
@@ -89,9 +89,9 @@ def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]
 
 def _read(job: Job, given: str | Path | Record, game: int | None, has_rules: bool) -> Game:
     record = given if isinstance(given, dict) else read_record(Path(given), game)
-    with blaming("The record" if isinstance(given, dict) else given):
+    with errors_in("The record" if isinstance(given, dict) else given):
         played = verified(record, job.loaded_rules)
-    if has_rules and job.loaded_rules.values != played.rules.values:
+    if has_rules and job.loaded_rules.for_players(played.players).values != played.rules.values:
         raise InputError(
             f"The record names other rules of its own ({played.rules.name}), which differ from "
             f"{job.loaded_rules.name}. Leave out --rules and --set."
@@ -106,7 +106,7 @@ def advise(position: str | Path, **options: Any) -> Result:
     job = job_for("advise", options)
     observation = read_observation(Path(position), job.loaded_rules)
     with job.studying(["advise", Path(position).stem], [observation.players]) as (study, folder):
-        for warning in (*observation.warnings, *gaps_in(observation)):
+        for warning in gaps_in(observation):
             warn(warning)
         advice = advise_on(study, Game(position_of(observation)), observation.accounted)
         _write_copy(folder / POSITION, observation_toml(observation), position)

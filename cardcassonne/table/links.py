@@ -13,9 +13,10 @@ from pathlib import Path
 import psutil
 
 from simulator.errors import InputError
+from simulator.files.formats import FORMATS, upgrade
 from simulator.files.writing import replacing
 
-TOKENS, FORMAT = ".tokens.json", 1
+TOKENS = ".tokens.json"
 TOKEN_BYTES = 16
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _EVERYWHERE = {"0.0.0.0": socket.AF_INET, "::": socket.AF_INET6}
@@ -56,13 +57,13 @@ def _interfaces(family: int) -> list[str]:
 
 def tokens_for(folder: Path, seats: Sequence[int], resumed: bool) -> dict[int, str]:
     """By seat. A game keeps them, in a file of their own that only its owner can read."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        kept = json.loads((folder / TOKENS).read_bytes())
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        kept = upgrade("links", json.loads((folder / TOKENS).read_bytes()))
         tokens = {seat: kept[str(seat)] for seat in seats}
         if resumed and all(len(bytes.fromhex(each)) == TOKEN_BYTES for each in tokens.values()):
             return tokens
     tokens = {seat: secrets.token_hex(TOKEN_BYTES) for seat in seats}
     with replacing(folder / TOKENS) as scratch:
         scratch.touch(0o600)
-        scratch.write_text(json.dumps({"format": FORMAT} | tokens))
+        scratch.write_text(json.dumps({"format": FORMATS["links"]} | tokens))
     return tokens

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from reports.balancing.goals import KINDS, WORTH, Goal, kind_of
 from simulator.errors import InputError, unknown
-from simulator.matches.gifts import card_kinds
+from simulator.matches.extra_cards import card_kinds
 from simulator.rules.rule_set import BASIC, Rules
 
 LARGEST_END = 1e9  # of a range

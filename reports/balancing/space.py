@@ -44,7 +44,9 @@ class Space:
                 whole = changes.get(dimension.key, today[dimension.key])
                 changes[dimension.key] = dimension.put(whole, dimension.values[place])
         changed = {key for key in changes if changes[key] != today[key]} - {*today.assumed}
-        unchecked = replace(today, values={**today.values, **changes}, own=today.own | changed)
+        unchecked = replace(
+            today, settings={**today.settings, **changes}, confirmed=today.confirmed | changed
+        )
         return unchecked.changed({})  # which puts the keys in order
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:

@@ -27,7 +27,7 @@ from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
 from reports.output.tables import as_table
 from reports.text.numbers import crossing_text
-from simulator.errors import InputError, blaming
+from simulator.errors import InputError, errors_in
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of
 from simulator.rules.loading import factor_in, rules_toml, with_value
@@ -46,7 +46,7 @@ class Axis:
         self.base, self.key = rules, key
         self.rules: dict[str, Rules] = {}
         for value in values:
-            with blaming(f"The value {value}"):
+            with errors_in(f"The value {value}"):
                 self.rules[value] = replace(with_value(rules, key, value), name=f"{key} = {value}")
         self.scales = isinstance(rules[key], list)
         places: dict[str, Any] = {

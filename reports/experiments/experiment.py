@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simulator.errors import unknown
-from simulator.matches.gifts import games_per_gift, gift_kinds
-from simulator.matches.statistics import Estimate, Worth, across, gift_worth, lead, share
+from simulator.matches.extra_cards import extra_card_kinds, games_per_extra_card
+from simulator.matches.statistics import Estimate, Worth, across, extra_card_worth, lead, share
 from simulator.matches.tallies import ANY_ROUND, Tally
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
@@ -172,7 +172,7 @@ class Experiment:
     @cached_property
     def equals(self) -> PooledTallies:
         """A table of all-rounders, with each game's rounds and decisions tallied."""
-        return self.play_equals(2, watched=True)
+        return self.play_equals(2, detailed=True)
 
     @cached_property
     def duel(self) -> PooledTallies:
@@ -183,12 +183,16 @@ class Experiment:
     @cached_property
     def with_extra_cards(self) -> PooledTallies:
         """A table of all-rounders, who get random gifts of every kind of card."""
-        return self.play_equals(GIFTED * games_per_gift(self.rules, self.size), gifts=True)
+        return self.play_equals(
+            GIFTED * games_per_extra_card(self.rules, self.size), extra_cards=True
+        )
 
     def worth(self, card: str, when: int = ANY_ROUND) -> Worth:
-        """What an all-rounder gains from a card from outside the deck, one of `gift_kinds`."""
-        kind = list(gift_kinds(self.rules)).index(card)
-        replicates = (gift_worth(tally, kind, when) for tally in self.with_extra_cards.replicates)
+        """What an all-rounder gains from a card from outside the deck: see `extra_card_kinds`."""
+        kind = list(extra_card_kinds(self.rules)).index(card)
+        replicates = (
+            extra_card_worth(tally, kind, when) for tally in self.with_extra_cards.replicates
+        )
         points, wins = map(across, zip(*replicates, strict=True))
         return Worth(points, wins.within(-self.fair, 1 - self.fair))
 

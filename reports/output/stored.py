@@ -25,13 +25,13 @@ from reports.answer import (
 )
 from reports.output.artifacts import write_artifacts
 from reports.output.tables import as_table, csv_text
-from simulator.errors import InputError, blaming
-from simulator.files.reading import check_format, is_file
+from simulator.errors import InputError, errors_in
+from simulator.files.formats import FORMATS, upgrade
+from simulator.files.reading import is_file
 from simulator.files.writing import write_text
 from simulator.matches.match import command_line
 from simulator.matches.statistics import Estimate
 
-FORMAT = 3
 STORED, PAGE, BRIEF = "answers.json", "report.html", "brief.html"
 TABLES = "tables"  # the folder of the CSV files
 _PARTS = ("blocks", "front", "brief")  # of an answer
@@ -118,7 +118,7 @@ def save(report: Report, folder: Path) -> None:
             },
         }
     )
-    stored = {"format": FORMAT, "checksum": _checksum(content), "report": content}
+    stored = {"format": FORMATS["answers"], "checksum": _checksum(content), "report": content}
     write_text(folder / STORED, json.dumps(stored))
     write_results(report, folder)
 
@@ -133,8 +133,8 @@ def load(folder: Path) -> Report:
     again = "Run the command that made the folder again: it plays only what is missing."
     try:
         stored = json.loads((folder / STORED).read_bytes())
-        with blaming(folder / STORED):
-            check_format(stored["format"], FORMAT)
+        with errors_in(folder / STORED):
+            upgrade("answers", stored)
         content = stored["report"]
         if stored["checksum"] != _checksum(content):
             raise ValueError

@@ -10,7 +10,7 @@ from reports.experiments.study import Study
 from reports.output.strategy_card import ROWS, at_the_end, card_in_words
 from reports.question import question
 from reports.text.numbers import PLAYERS, counted, hundred
-from simulator.matches.gifts import BEST_COLOUR, KIND_NAMES
+from simulator.matches.extra_cards import BEST_COLOUR, KIND_NAMES
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import Estimate
 from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND

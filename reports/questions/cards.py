@@ -9,7 +9,7 @@ from reports.experiments.findings import text_of
 from reports.experiments.study import Study
 from reports.question import question
 from reports.text.numbers import PLAYERS, figure, hundred, listing, points
-from simulator.matches.gifts import card_kinds
+from simulator.matches.extra_cards import card_kinds
 from simulator.matches.statistics import Estimate, Worth
 from simulator.rules.rule_set import Rules
 from strategies.network.scope import untrained

@@ -15,8 +15,13 @@ from simulator.errors import InputError
 MAX_SETTINGS_BYTES = 100_000
 MAX_NESTING, MAX_DOTS = 8, 200  # brackets in a row, and dots in a line
 MAX_DAMAGED = 100  # lines of JSON
-# With more code pages to choose from, short Western texts are taken for others.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# With every code page to choose from, short Western texts are taken for others.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp932"),
+]
+_THOUSANDS = re.compile(r"\b([1-9]\d{0,2})\.000\b")
+_KEY = re.compile(r"(?m)^[ \t]*(\[[\w. ]+\]|[\w. ]+=)|[{,][\w. ]+=")
 # In "sub\base.toml" TOML would read a backspace.
 _PATH_LINE = re.compile(r'(?mi)^[ \t]*(extends|weights)[ \t]*=[ \t]*["\u201c\u201e].*')
 _LONE_BACKSLASH = re.compile(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")')
@@ -66,23 +71,12 @@ def json_values(text: str) -> tuple[list[Any], list[int]]:
     return values, damaged
 
 
-def thousands(where: object, text: str) -> list[str]:
-    """A warning about "1.000", which is a thousand in much of Europe."""
-    if not (number := re.search(r'(?m)^[^#"\n]*?\b((\d+)\.000)\b', text)):
-        return []
-    return [f"{where}: {number[1]} was read as {number[2]}. Write thousands like {number[2]}000."]
-
-
-def check_format(found: Any, newest: int) -> None:
-    if not (whole := re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(found))):
+def refuse_thousands(text: str) -> None:
+    """ "1.000" is a thousand in much of Europe, and one elsewhere."""
+    if number := _THOUSANDS.search(text):
         raise InputError(
-            f"Its format is {found!r:.40}, which is no version number. This version writes format "
-            f"{newest}: correct the file."
-        )
-    if int(whole[1]) > newest:
-        raise InputError(
-            f"It has format {found!r}, and this version reads up to format {newest}. "
-            "Upgrade cardcassonne."
+            f"{number[0]} may mean {number[1]} or {number[1]}000. Write the whole number without a "
+            "point."
         )
 
 
@@ -95,9 +89,9 @@ def parse_settings(text: str) -> dict[str, Any]:
             raise RecursionError
         text = _PATH_LINE.sub(lambda line: _LONE_BACKSLASH.sub(r"\\\\", line[0]), text)
         try:
-            return flattened(tomllib.loads(text))
+            return flattened(tomllib.loads(text, parse_float=_decimal))
         except tomllib.TOMLDecodeError:
-            return flattened(tomllib.loads(_retyped(text)))
+            return flattened(tomllib.loads(_retyped(text), parse_float=_decimal))
     except RecursionError:
         raise InputError("It is nested too deeply. Write plain `key = value` lines.") from None
     except InputError:
@@ -111,10 +105,17 @@ def parse_settings(text: str) -> dict[str, Any]:
         ) from None
 
 
+def _decimal(text: str) -> float | str:
+    """One like 1.000 stays text, so that whoever wants a whole number can refuse it."""
+    return text if _THOUSANDS.search(text) else float(text)
+
+
 def _retyped(text: str) -> str:
-    """Undoes a word processor's quotes and spaces, a chat's fences, and True for true."""
+    """Undoes a word processor's marks, a chat's fences, True for true, and accents in bare keys."""
     plain = re.sub(r"(?m)^```\w*[ \t]*$", "", text.translate(_WORD_PROCESSOR))
     plain = _CONTROLS.sub("\ufffd", plain)
+    plain = re.sub(r"([=\[,]\s*)[\u2010-\u2015\u2212] ?(?=\d)", r"\1-", plain)
+    plain = _KEY.sub(lambda found: quoted_key(found[0]), plain)
     return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
 
 
@@ -122,8 +123,8 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     names: set[str] = set()
     for name, value in table.items():
-        key = prefix + name.strip().lower()
-        if prefix == "cards." and key in names:  # other tables may come in two parts
+        key = prefix + str(name).strip().lower()
+        if prefix.endswith("cards.") and key in names:  # other tables may come in two parts
             raise InputError(f"{key} is given twice, whatever its capitals. Rename one.")
         names.add(key)
         entries = flattened(value, f"{key}.") if isinstance(value, dict) else {key: value}
@@ -135,4 +136,4 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def quoted_key(key: str) -> str:
     """For TOML, which wants quotes round a word with other letters than a to z."""
-    return ".".join(part if part.isascii() else f'"{part}"' for part in key.split("."))
+    return re.sub(r"\w+", lambda word: word[0] if word[0].isascii() else f'"{word[0]}"', key)

@@ -45,7 +45,6 @@ class Observation:
     kept: Mapping[int, Sequence[int]] = field(default_factory=dict)  # by new kind
     gone: Sequence[int] = ()  # discards, and new cards that are kept or lie in a herd
     last_follower: int = NONE
-    warnings: Sequence[str] = field(default=(), compare=False)  # about how its file was read
 
     @classmethod
     def of(cls, position: Position) -> "Observation":

@@ -85,7 +85,8 @@ class Position:
 
     def __init__(self, rules: Rules, games: Array, seed: int, number: int, dispatch: Dispatch):
         """Begins game `number` in `games[0]`, which already holds the rules and the table size."""
-        self.rules, self.players = rules, int(games[0]["table"]["players"])
+        self.players = int(games[0]["table"]["players"])
+        self.rules = rules.for_players(self.players)
         self.dispatch = dispatch  # through which the game calls users' code
         self._keep(games)
         begin(self.game, seed, number)
@@ -99,7 +100,7 @@ class Position:
         game = (games := np.zeros(1, GAME))[0]
         game["table"]["players"], game["seats"]["_recall"] = players, 1
         rules.write(game["table"]["rules"], players)
-        (dispatch := Dispatch(rules)).write_house_rules(game["table"]["rules"])
+        (dispatch := Dispatch(rules.for_players(players))).write_house_rules(game["table"]["rules"])
         return cls(rules, games, seed, number, dispatch)
 
     def _keep(self, games: Array) -> None:

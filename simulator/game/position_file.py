@@ -15,15 +15,15 @@ from simulator.engine.cards import (
     MIN_PLAYERS,
     NONE,
 )
-from simulator.errors import InputError, blaming, unknown
+from simulator.errors import InputError, errors_in, unknown
+from simulator.files.formats import FORMATS, upgrade
 from simulator.files.kinds import POSITION, read_as
-from simulator.files.reading import check_format, parse_settings, quoted_key, read_text, thousands
+from simulator.files.reading import parse_settings, quoted_key, read_text, refuse_thousands
 from simulator.game.observation import Observation
 from simulator.game.position import Piece
 from simulator.game.reconstruction import position_of
 from simulator.rules.rule_set import Rules, written
 
-FORMAT = 1
 MAX_SCORE = 10**9
 _NEEDED = ("players", "round", "dealer", "seat", "hand", "scores")
 _OPTIONAL = ("format", "gone", "last_follower", *(f"rows.{row}" for row in COLOUR_NAMES))
@@ -35,7 +35,7 @@ EXAMPLE = f"""\
 # A position for `cardcassonne advise`, on your turn. Seats and rounds count from 1.
 # Cards: red-1, red-2, red-3 (persons), red-animal, red-city, and so on for yellow, green and blue;
 # animal-joker, city-joker, dragon, fairy.
-format = {FORMAT}
+format = {FORMATS["position"]}
 players = 3
 round = 3
 dealer = 3
@@ -104,16 +104,16 @@ def read_observation(path: Path, rules: Rules) -> Observation:
     """The position in a file, checked."""
     text = read_text(path)
     with read_as(path, text, POSITION):
-        position_of(observation := parse_observation(text, rules, thousands(path, text)))
+        position_of(observation := parse_observation(text, rules))
     return observation
 
 
-def parse_observation(text: str, rules: Rules, warnings: Sequence[str] = ()) -> Observation:
-    settings = parse_settings(text)
-    check_format(settings.get("format", FORMAT), FORMAT)
+def parse_observation(text: str, rules: Rules) -> Observation:
+    settings = upgrade("position", parse_settings(text))
     _check_keys(settings)
     players = _number(settings["players"], "players", MIN_PLAYERS, MAX_PLAYERS)
     rules.check(players)
+    rules = rules.for_players(players)
     seats = {
         key: _number(settings[key], key, 1, players) - 1
         for key in ("seat", "dealer", "last_follower")
@@ -134,7 +134,6 @@ def parse_observation(text: str, rules: Rules, warnings: Sequence[str] = ()) -> 
         chests=_by_seat(settings, "chests", players, rules),
         kept=_by_seat(settings, "kept", players, rules),
         gone=_cards(settings, "gone", rules),
-        warnings=warnings,
         **seats,
     )
 
@@ -155,6 +154,7 @@ def _check_keys(settings: Mapping[str, Any]) -> None:
 
 
 def _number(value: Any, what: str, low: int, high: int) -> int:
+    refuse_thousands(str(value))
     found = re.fullmatch(r"([+-]?[0-9]{1,12})(\.00?)?", str(value).strip())
     if not found or not low <= int(found[1]) <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high}, not {value!r:.40}.")
@@ -188,12 +188,12 @@ def _is_card(text: str, rules: Rules) -> bool:
 
 
 def _cards(settings: Mapping[str, Any], key: str, rules: Rules) -> list[int]:
-    with blaming(key):
+    with errors_in(key):
         return sorted(_card_named(text, rules) for text in _card_texts(settings, key, rules))
 
 
 def _row(settings: Mapping[str, Any], key: str, players: int, me: int, rules: Rules) -> list[Piece]:
-    with blaming(key):
+    with errors_in(key):
         return [_piece(text, players, me, rules) for text in _card_texts(settings, key, rules)]
 
 
@@ -262,7 +262,7 @@ def observation_toml(observation: Observation) -> str:
         return "{" + ",".join(f" {name} = {count}" for name, count in pairs if count) + " }"
 
     top: dict[str, Any] = {
-        "format": FORMAT,
+        "format": FORMATS["position"],
         "players": observation.players,
         "round": observation.round + 1,
         "dealer": observation.dealer + 1,

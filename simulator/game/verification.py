@@ -19,12 +19,13 @@ from simulator.engine.cards import (
 )
 from simulator.engine.phases import CASH, KEEP
 from simulator.engine.turns import is_astray
-from simulator.errors import InputError, blaming
+from simulator.errors import InputError, errors_in
+from simulator.files.formats import upgrade
 from simulator.files.kinds import RECORD, read_as
-from simulator.files.reading import check_format, json_values, read_text
+from simulator.files.reading import json_values, read_text
 from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.game.records import FORMAT, PLAYED, Record
+from simulator.game.records import PLAYED, Record
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules
 from simulator.rules.stored import from_stored
@@ -97,15 +98,15 @@ def verified(record: Record, rules: Rules, named: bool = False) -> Game:
     It names its own rules, but for the plug-ins that `rules` has loaded. Those serve whole for a
     record without a `format`, or if they are `named` as the ones that it was played under.
     """
-    check_format(record.get("format", FORMAT), FORMAT)
+    record = upgrade("record", record)
     _check_shape(record)
     if named:
         return _replayed(record, rules)
     if "rules" in record:
         edition = {"name": record["edition"]} if "edition" in record else {}
         own = load_rules("basic", from_stored(record["rules"]) | edition)
-        confirmed = own.own - set(record.get("assumed", ()))
-        return _replayed(record, replace(own, own=confirmed, loaded=rules.loaded))
+        confirmed = own.confirmed - set(record.get("assumed", ()))
+        return _replayed(record, replace(own, confirmed=confirmed, loaded=rules.loaded))
     try:
         return _replayed(record, rules)
     except InputError as error:
@@ -133,11 +134,11 @@ def _replayed(record: Record, rules: Rules) -> Game:
         if game.position.table.round < number:
             raise InputError(f"Round {number + 1} begins before round {number} is over.")
         for count, move in enumerate(played["moves"], 1):
-            with blaming(f"Round {number + 1}, move {count} ({_quoted(move)})"):
+            with errors_in(f"Round {number + 1}, move {count} ({_quoted(move)})"):
                 if game.phase != "move" or game.position.table.round != number:
                     raise InputError("The round is over by then.")
                 game.step(_move(game.position, move))
-        with blaming(f"Round {number + 1}"):
+        with errors_in(f"Round {number + 1}"):
             _score(game, played["takes"])
     given, again = record, game.record()
     again = {key: again.get(key) for key in PLAYED}
@@ -151,6 +152,7 @@ def _replayed(record: Record, rules: Rules) -> Game:
 
 def _stacked(record: Record, rules: Rules) -> Position:
     players, opening = len(record["lineup"]), record["opening"]
+    rules = rules.for_players(players)
     position, size = Position.shuffled(rules, players), rules.hand(players)
     cards = [_card(rules, each["card"], "The opening") for each in opening]
     rows = [COLOUR_NAMES.index(each["row"]) for each in opening]
@@ -198,8 +200,7 @@ def _score(game: Game, takes: list[Record]) -> None:
 def _differences(found: Any, due: Any, place: tuple[Any, ...]) -> Iterator[tuple[Any, str, str]]:
     if isinstance(found, dict) and isinstance(due, dict):
         for key in due:
-            absent = 0 if key == "house" else None  # records without a format lack this source
-            yield from _differences(found.get(key, absent), due[key], (*place, key))
+            yield from _differences(found.get(key), due[key], (*place, key))
     elif isinstance(found, list) and isinstance(due, list) and place[-1] in _PARTS:
         for index, pair in enumerate(zip_longest(found, due)):
             yield from _differences(*pair, (*place, index))

@@ -80,7 +80,7 @@ def record_games(pickled: bytes, start: int, stop: int) -> tuple[list[Record], l
 def unpack(pickled: bytes) -> MatchContext:
     """Refuses to compile other code than the sender has, as from another version of a package."""
     match, expected = loads(pickled)
-    differs = expected and fingerprint(match.routines) != expected
+    differs = expected and fingerprint(match.functions) != expected
     context = MatchContext(match)
     if differs and not context.dispatch.interpreted:
         raise OtherVersion("a package that a plug-in uses")

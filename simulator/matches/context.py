@@ -10,8 +10,8 @@ from simulator.engine.state import Array
 from simulator.engine.turns import IllegalChoice
 from simulator.errors import PluginError, describe
 from simulator.game.position import Position, choices_made
+from simulator.matches.extra_cards import write_extra_cards
 from simulator.matches.game_loop import GAME_RESULT, MATCH_STATE, play_games, take_seats
-from simulator.matches.gifts import write_gifts
 from simulator.matches.match import Match, seatings
 from simulator.native.jit import compiled
 from simulator.plugins.dispatch import Dispatch, Fault, illegal_choice
@@ -33,9 +33,9 @@ class MatchContext:
         self.states = np.zeros(1, MATCH_STATE)
         self.state = state = self.states[0]
         self.game, players = state["game"], len(match.lineup)
-        state["seed"], state["watched"] = match.seed, match.watched
-        if match.gifts:
-            write_gifts(state["gifts"], match.rules, players)
+        state["seed"], state["detailed"] = match.seed, match.detailed
+        if match.extra_cards:
+            write_extra_cards(state["extra_cards"], match.rules, players)
         state["seatings"][:, :players] = seatings(players)
         self.game["table"]["players"] = players
         match.rules.write(rules := self.game["table"]["rules"], players)
@@ -96,9 +96,7 @@ class MatchContext:
             cause = illegal_choice(self.match.rules, table, choices_made(self.game)[-1])
         elif isinstance(error, Fault):
             cause = error.cause
-            who = (
-                f"house rule {error.routine.name}" if isinstance(error.routine, HouseRule) else who
-            )
+            who = f"house rule {error.owner.name}" if isinstance(error.owner, HouseRule) else who
         return f"The {who} failed in game {self.state['number']}: {cause}."
 
 

@@ -16,12 +16,12 @@ from typing import Any, BinaryIO
 
 import filelock
 
-from simulator.errors import InputError, PluginError, blaming
-from simulator.files.reading import check_format, is_file, read_text
+from simulator.errors import InputError, PluginError, errors_in
+from simulator.files.formats import FORMATS, upgrade
+from simulator.files.reading import is_file, read_text
 from simulator.files.writing import write_text
 from simulator.warnings import warn
 
-FORMAT = 1
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
 UNFINISHED = "unfinished.log"  # the journal of interpreted plug-ins
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
@@ -100,8 +100,8 @@ def check_folder(path: Path) -> None:
             f"{path} holds other files, such as {min(names)}, and is not a run folder. "
             "Choose a new or empty folder for --out."
         )
-    with blaming(path / MARKER):
-        check_format(marker.get("format", FORMAT), FORMAT)
+    with errors_in(path / MARKER):
+        upgrade("folder", marker)
 
 
 def _marker(path: Path) -> dict[str, Any]:
@@ -132,7 +132,7 @@ def open_folder(path: Path, cleanup: ExitStack) -> Journal:
         path.mkdir(parents=True, exist_ok=True)
         cleanup.enter_context(filelock.FileLock(path / LOCK, timeout=0))
         if not _marker(path).get("format"):
-            write_text(path / MARKER, json.dumps({"format": FORMAT}) + "\n")
+            write_text(path / MARKER, json.dumps({"format": FORMATS["folder"]}) + "\n")
         file = (path / JOURNAL).open("a+b")
         cleanup.callback(_close, file)
         journal = Journal(file)

@@ -7,8 +7,13 @@ from simulator.engine.new_cards import count_kind
 from simulator.engine.phases import OVER, SHOW, TAKE, begin, decide, step
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
-from simulator.matches.gifts import Gifts, count_gifts, draw_gifts, give_cards
-from simulator.matches.tallies import Counts, Scratch, count_game, watch_game, watch_step
+from simulator.matches.extra_cards import (
+    ExtraCards,
+    count_extra_cards,
+    draw_extra_cards,
+    give_cards,
+)
+from simulator.matches.tallies import Counts, Scratch, count_details, count_game, count_step
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
@@ -34,10 +39,10 @@ class MatchState:
     params: Annotated[Array, float, MAX_PLAYERS, MAX_PARAMETERS]
     recall: Annotated[Array, float, MAX_PLAYERS]
     weights: Annotated[Array, int, MAX_PLAYERS]
-    watched: int
+    detailed: int
     game: GameState
     scratch: Scratch
-    gifts: Gifts
+    extra_cards: ExtraCards
     counts: Counts
 
 
@@ -53,10 +58,10 @@ def play_games(states: Array, start: int, stop: int, results: Array) -> None:
         take_seats(state)
         _play_game(state, len(results) > 0)
         count_game(state.counts, state.game, state.scratch)
-        if state.watched:
-            watch_game(state.counts, state.game, state.scratch)
-        if state.gifts.kinds:
-            count_gifts(state.counts, state.gifts, state.game, state.scratch)
+        if state.detailed:
+            count_details(state.counts, state.game, state.scratch)
+        if state.extra_cards.kinds:
+            count_extra_cards(state.counts, state.extra_cards, state.game, state.scratch)
         if len(results):
             _list_game(state, results[number - start])
 
@@ -76,14 +81,14 @@ def take_seats(state: MatchState) -> None:
 def _play_game(state: MatchState, is_listed: bool) -> None:
     game, table = state.game, state.game.table
     begin(game, state.seed, state.number)
-    draw_gifts(state.gifts, game)
+    draw_extra_cards(state.extra_cards, game)
     while table._phase != OVER:
         phase, seat, choice = table._phase, table._mover, decide(game)
-        if phase == TAKE and state.gifts.kinds:
-            give_cards(state.gifts, game)
+        if phase == TAKE and state.extra_cards.kinds:
+            give_cards(state.extra_cards, game)
         step(game, choice)
-        if state.watched:
-            watch_step(state.counts, game, state.scratch, phase, seat, choice)
+        if state.detailed:
+            count_step(state.counts, game, state.scratch, phase, seat, choice)
         if is_listed and phase == SHOW:
             _note_new_cards(state)
 

@@ -22,7 +22,7 @@ from simulator.matches.game_loop import SEATINGS
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import in_force
 from simulator.plugins.loading import Plugin
-from simulator.plugins.routine import Routine
+from simulator.plugins.parameters import NamedFunction
 from simulator.plugins.serialization import dumps
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules, from_numpy
@@ -30,16 +30,19 @@ from simulator.rules.rule_set import Rules, from_numpy
 
 @dataclass(frozen=True)
 class Match:
-    rules: Rules
+    rules: Rules  # the match reads them for its table size
     lineup: Sequence[Player]
     seed: int
-    gifts: bool = False  # whether it is the experiment that prices cards
+    extra_cards: bool = False  # whether it is the experiment that prices cards
     head_starts: Sequence[int] = ()  # added to `deal.head_starts`; users' questions may pass them
-    watched: bool = False  # whether to tally the course of each game too
+    detailed: bool = False  # whether to tally the course of each game too
     other_rules: Rules | None = None  # to play each game again under, and tally who wins then
 
     def __post_init__(self) -> None:
         self.rules.check(len(self.lineup))
+        for side in ("rules", "other_rules"):
+            if rules := getattr(self, side):
+                object.__setattr__(self, side, rules.for_players(len(self.lineup)))
         in_force(self.rules)
 
     @property
@@ -62,7 +65,7 @@ class Match:
         self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
         # Without a fingerprint, a random key prevents reuse.
         code = (self._packed[1] or uuid.uuid4().hex) if self.plugins else ""
-        setting = (self.seed, self.gifts, self.head_starts, self.watched, code)
+        setting = (self.seed, self.extra_cards, self.head_starts, self.detailed, code)
         text = json.dumps([players, house, setting], sort_keys=True, default=from_numpy)
         return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
 
@@ -75,13 +78,13 @@ class Match:
         """For a worker, and the fingerprint of the user's code in that, if it has one."""
         other_rules = self.other_rules and _without_unused(self.other_rules)
         match = replace(self, rules=_without_unused(self.rules), other_rules=other_rules)
-        digest = fingerprint(self.routines) if self.plugins else None
+        digest = fingerprint(self.functions) if self.plugins else None
         with suppress(Exception):  # a user's object may raise anything
             return dumps(match, digest), digest
         try:
             return dumps(match, None, reloading=True), None
         except Exception as error:
-            names = {each.name for each in self.routines if each.plugin and not each.plugin.file}
+            names = {each.name for each in self.functions if each.plugin and not each.plugin.file}
             raise InputError(
                 f"{' or '.join(sorted(names))} cannot be sent to a worker ({error}). Make that "
                 "inside the function, or move the code to a file and give that as a plug-in."
@@ -97,7 +100,7 @@ class Match:
         return {"game": game, "lineup": lineup, "players": self.labels}
 
     @property
-    def routines(self) -> list[Routine]:
+    def functions(self) -> list[NamedFunction]:
         """The strategies and the house rules."""
         strategies = [each.strategy for each in self.lineup]
         rule_sets = filter(None, [self.rules, self.other_rules])
@@ -105,14 +108,14 @@ class Match:
 
     @property
     def plugins(self) -> list[Plugin]:
-        return [each.plugin for each in self.routines if each.plugin]
+        return [each.plugin for each in self.functions if each.plugin]
 
     def replay_command(self, game: int) -> str:
         players, changes = [player.argument for player in self.lineup], self.rules.changes
         if not all(plugin.file for plugin in self.plugins):  # only this process has the code
             given = (
                 repr(each.plugin.path) if each.plugin.file else each.name
-                for each in self.routines
+                for each in self.functions
                 if each.plugin
             )
             options = f"plugins=[{', '.join(dict.fromkeys(given))}], set={changes}"

@@ -165,11 +165,11 @@ class Runner:
         """With a plug-in, a worker first plays an empty block, to learn whether it compiles."""
         if any(player.strategy.slow for player in match.lineup):
             return SMALLEST_BLOCK
-        routines = frozenset(match.routines)
-        if match.plugins and routines not in self._largest:
+        functions = frozenset(match.functions)
+        if match.plugins and functions not in self._largest:
             ((_, _, trial),) = self._blocks([(match, (0, 0))], isolated=True)
-            self._largest[routines] = INTERPRETED_BLOCK if trial.interpreted else PLUGIN_BLOCK
-        return self._largest.get(routines, BLOCK)
+            self._largest[functions] = INTERPRETED_BLOCK if trial.interpreted else PLUGIN_BLOCK
+        return self._largest.get(functions, BLOCK)
 
     def _blocks(
         self, jobs: Iterable[tuple[Match, Span]], isolated: bool, rows: str = ""
@@ -230,7 +230,7 @@ class DryRunner(Runner):
         if kind not in self._samples:
             began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25
-            job = (replace(match, watched=True), (0, games))
+            job = (replace(match, detailed=True), (0, games))
             ((_, _, block),) = self._blocks([job], bool(match.plugins))
             self._samples[kind] = (Tally(len(match.lineup)), block.seconds / games)
             self._samples[kind][0].add(block.counts)

@@ -1,4 +1,4 @@
-"""Histograms of final points, by source, for matches that are `watched`."""
+"""Histograms of final points, by source, for matches that are `detailed`."""
 
 from simulator.engine.cards import SOURCES
 from simulator.engine.state import Array, GameState

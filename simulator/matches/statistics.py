@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.engine.state import Array
-from simulator.matches.gifts import GAMES, LEAD, SCORE, WINS
+from simulator.matches.extra_cards import GAMES, LEAD, SCORE, WINS
 from simulator.matches.tallies import NOT_GIVEN, WIN, Tally
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
@@ -215,9 +215,9 @@ class Worth(NamedTuple):
     share: Estimate
 
 
-def gift_worth(tally: Tally, kind: int, when: int) -> Worth:
-    """The seat that got a kind of gift, against a seat in the games in which nobody got it."""
-    given, withheld = tally["gifts"][kind, when], tally["gifts"][kind, NOT_GIVEN]
+def extra_card_worth(tally: Tally, kind: int, when: int) -> Worth:
+    """The seat that got a kind of extra card, against a seat in games where nobody got it."""
+    given, withheld = tally["extra_cards"][kind, when], tally["extra_cards"][kind, NOT_GIVEN]
     if min(given[0, GAMES], withheld[0, GAMES]) < 2:
         return Worth(Estimate(0, -math.inf, math.inf), Estimate(0, -1, 1))
     usual = _student(*_at_no_lead(withheld, SCORE)).times(1 / tally.players)

@@ -34,7 +34,10 @@ _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
 # Row 0 holds the sums of some quantities, and the rows below their cross-products.
 _QUANTITIES = max(MAX_PLAYERS, SOURCES)
 Moments = Annotated[Array, int, _QUANTITIES + 1, _QUANTITIES]
-MAX_GIFTS, GIFT_FIGURES = 10 + MAX_NEW_KINDS, 4  # see `gift_kinds` and `count_gifts`
+MAX_EXTRA_KINDS, EXTRA_FIGURES = (
+    10 + MAX_NEW_KINDS,
+    4,
+)  # see `extra_card_kinds` and `count_extra_cards`
 NOT_GIVEN, ANY_ROUND, FIRST_ROUND, LAST_ROUND, _TIMES = range(5)
 
 
@@ -45,7 +48,7 @@ class Counts:
     seat_wins: Moments
     sources: Moments  # the whole table's points
     points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
-    # Only in watched matches:
+    # Only in detailed matches:
     claim_turns: Annotated[Array, int, MAX_PLAYERS, MAX_HAND + 1]
     leader_wins: Annotated[Array, int, MAX_ROUNDS]  # by round, in units of WIN * WIN
     margins: Annotated[Array, int, MAX_MARGIN + 1]  # from the winner to the runner-up
@@ -53,8 +56,8 @@ class Counts:
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
     chests_decided: int  # with any other scoring at the end
     final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
-    # Only in matches with gifts, moments by kind and by when it was given:
-    gifts: Annotated[Array, int, MAX_GIFTS, _TIMES, GIFT_FIGURES + 1, GIFT_FIGURES]
+    # Only in matches with extra cards, moments by kind and by when it was given:
+    extra_cards: Annotated[Array, int, MAX_EXTRA_KINDS, _TIMES, EXTRA_FIGURES + 1, EXTRA_FIGURES]
     # Only in matches with other rules:
     wins_moved: int  # to another seat, in units of WIN
     winners: Annotated[Array, int, 2, MAX_PLAYERS, MAX_PLAYERS]  # by rules, seat, and rivals tied
@@ -68,7 +71,7 @@ class Scratch:
     other_wins: Annotated[Array, int, MAX_PLAYERS]
     values: Annotated[Array, int, _QUANTITIES]
     new_cards: Annotated[Array, int, MAX_PLAYERS, MAX_NEW_KINDS]  # taken, if games are listed
-    # Only in watched matches:
+    # Only in detailed matches:
     history: Annotated[Array, int, MAX_ROUNDS, MAX_PLAYERS, SOURCES]  # points so far, by round
     herds_without_jokers: Annotated[Array, int, MAX_PLAYERS, COLOURS]
     joker_points: Annotated[Array, int, _JOKER_KINDS, MAX_PLAYERS]
@@ -137,7 +140,7 @@ def count_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
 
 
 @inlined
-def watch_step(
+def count_step(
     counts: Counts, game: GameState, scratch: Scratch, phase: int, seat: int, choice: int
 ) -> None:
     """Told of each phase just after it was played."""
@@ -145,11 +148,11 @@ def watch_step(
         turn = game.table.rules.hand - game.table.cards_left[seat]
         counts.claim_turns[scratch.lineup[seat], turn] += 1
     elif phase == ROUND_END:
-        _watch_round(game, scratch, game.table.round - 1)
+        _note_round(game, scratch, game.table.round - 1)
 
 
 @inlined
-def _watch_round(game: GameState, scratch: Scratch, played: int) -> None:
+def _note_round(game: GameState, scratch: Scratch, played: int) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
     table = game.table
     for seat in seats(table):
@@ -165,8 +168,8 @@ def _watch_round(game: GameState, scratch: Scratch, played: int) -> None:
 
 
 @inlined
-def watch_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
-    _watch_race(counts, game, scratch)
+def count_details(counts: Counts, game: GameState, scratch: Scratch) -> None:
+    _count_race(counts, game, scratch)
     count_final_points(counts.final_points, game)
     table = game.table
     for seat in seats(table):
@@ -189,7 +192,7 @@ def watch_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
 
 
 @inlined
-def _watch_race(counts: Counts, game: GameState, scratch: Scratch) -> None:
+def _count_race(counts: Counts, game: GameState, scratch: Scratch) -> None:
     table = game.table
     for played in range(table.rules.rounds):
         for seat in seats(table):

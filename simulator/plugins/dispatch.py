@@ -26,7 +26,7 @@ from simulator.native.user_code import MachineCode, NotWhole, machine_code
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.plugins.importing import importing_afresh
-from simulator.plugins.routine import Routine
+from simulator.plugins.parameters import NamedFunction
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from simulator.version import is_ours
@@ -42,11 +42,11 @@ _compiled: dict[Any, MachineCode | str] = {}  # or what stopped the compiler
 class Fault(PluginError):
     """An interpreted strategy or house rule has raised an error."""
 
-    def __init__(self, routine: Routine, error: BaseException) -> None:
-        self.routine = routine
-        self.cause = routine.plugin.explain(error) if routine.plugin else describe(error)
-        kind = "house rule" if isinstance(routine, HouseRule) else "strategy"
-        super().__init__(f"The {kind} {routine.name} failed: {self.cause}.")
+    def __init__(self, owner: NamedFunction, error: BaseException) -> None:
+        self.owner = owner
+        self.cause = owner.plugin.explain(error) if owner.plugin else describe(error)
+        kind = "house rule" if isinstance(owner, HouseRule) else "strategy"
+        super().__init__(f"The {kind} {owner.name} failed: {self.cause}.")
 
 
 def illegal_choice(rules: Rules, table: Any, choice: int) -> str:
@@ -69,7 +69,7 @@ class Dispatch:
     def __init__(self, rules: Rules, players: Sequence[Player] = (), interpreted: bool = False):
         self.rules, self.players, self._interpret_all = rules, players, interpreted
         self.notices: list[str] = []
-        self.interpreted: list[Routine] = []  # of the user's
+        self.interpreted: list[NamedFunction] = []  # of the user's
         self.uses_random = False  # whether any code may use Python's or numpy's `random`
         self._has_compiled_plugin, self._callbacks = False, list[Any]()
         self._fault: Fault | None = None
@@ -118,20 +118,20 @@ class Dispatch:
     def _tell(self, notice: str) -> None:
         self.notices += [notice] * (notice not in self.notices)
 
-    def _address(self, routine: Routine, role: str, params: Mapping[str, float]) -> int:
-        function, kind = getattr(routine, role), RuleView if role == "points" else View
-        if isinstance(routine, HouseRule) and not routine.at_end:
+    def _address(self, owner: NamedFunction, role: str, params: Mapping[str, float]) -> int:
+        function, kind = getattr(owner, role), RuleView if role == "points" else View
+        if isinstance(owner, HouseRule) and not owner.at_end:
             function = _with_its_take(function)
-        if not (getattr(routine, "interpreted", False) or (self._interpret_all and routine.plugin)):
+        if not (getattr(owner, "interpreted", False) or (self._interpret_all and owner.plugin)):
             layout = layout_for(kind, self.rules.expanded)
-            code = _compile(routine, role, function, layout, tuple(params))
+            code = _compile(owner, role, function, layout, tuple(params))
             if isinstance(code, MachineCode):
-                self._has_compiled_plugin |= bool(routine.plugin)
+                self._has_compiled_plugin |= bool(owner.plugin)
                 self.uses_random |= code.uses_random
                 return code.address
-            self._tell(f"{routine.name} runs interpreted, so slower: {code}.")
-        if routine.plugin:
-            self.interpreted.append(routine)
+            self._tell(f"{owner.name} runs interpreted, so slower: {code}.")
+        if owner.plugin:
+            self.interpreted.append(owner)
             self.uses_random = True
 
         @lru_cache(64)
@@ -143,7 +143,7 @@ class Dispatch:
             try:
                 result[0] = _whole_number(function(view_at(table, seat)), role)
             except BaseException as error:
-                self._fault, result[0] = self._fault or Fault(routine, error), _REFUSED
+                self._fault, result[0] = self._fault or Fault(owner, error), _REFUSED
             return 0
 
         self._callbacks.append(_Callback(callback))
@@ -169,10 +169,10 @@ def _whole_number(answer: Any, role: str) -> int:
 
 
 def _compile(
-    routine: Routine, role: str, function: Any, layout: ViewLayout, parameters: tuple[str, ...]
+    owner: NamedFunction, role: str, function: Any, layout: ViewLayout, parameters: tuple[str, ...]
 ) -> MachineCode | str:
     digest = fingerprint(function)
-    source = routine.plugin.source if routine.plugin else ""  # a notice quotes its lines
+    source = owner.plugin.source if owner.plugin else ""  # a notice quotes its lines
     if (key := (digest or function, role, layout, parameters, source)) not in _compiled:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -181,14 +181,14 @@ def _compile(
                     function, layout, parameters, role == "cash_stray", digest
                 )
             except Exception as error:
-                if is_ours(getattr(getattr(routine, role), "__module__", None)):
+                if is_ours(getattr(getattr(owner, role), "__module__", None)):
                     raise
-                code = _obstacle(routine, getattr(routine, role), error)
+                code = _obstacle(owner, getattr(owner, role), error)
         _compiled[key] = code
     return _compiled[key]
 
 
-def _obstacle(routine: Routine, function: Any, error: Exception) -> str:
+def _obstacle(owner: NamedFunction, function: Any, error: Exception) -> str:
     """The first of the user's lines that numba's long message names, and its first complaint."""
     if not (code := getattr(function, "__code__", None)):
         return f"{function!r:.60} is not a plain function"
@@ -202,7 +202,7 @@ def _obstacle(routine: Routine, function: Any, error: Exception) -> str:
     complaints = [each for each in text.splitlines() if each.strip() and "Failed in" not in each]
     gist = re.split(r": | of type | Function\(|, defined at", (complaints or ["?"])[0].strip())[0]
     complaint = textwrap.shorten(gist, 80, placeholder=" ...")
-    plugin = routine.plugin
+    plugin = owner.plugin
     lines = plugin.source.splitlines() if plugin and plugin.path == code.co_filename else []
     source = "".join(f" `{each.strip()[:60]}`" for each in lines[line - 1 : line])
     return f"{code.co_filename}, line {line}{source} stopped the compiler ({complaint})"

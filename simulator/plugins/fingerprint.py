@@ -17,7 +17,7 @@ import numpy as np
 from simulator.native.checks import codes_in
 from simulator.native.user_code import numba_parts
 from simulator.plugins.importing import import_name, is_versioned
-from simulator.plugins.routine import Routine
+from simulator.plugins.parameters import NamedFunction
 from simulator.version import is_ours
 
 _SCALARS = (type(None), type(...), bool, int, float, complex, str, range, slice)
@@ -89,7 +89,7 @@ def _parts(value: Any) -> Iterable[Any]:
         return [*value.items()] if isinstance(value, dict) else value
     if isinstance(value, property):
         return value.fget, value.fset
-    if isinstance(value, Routine) and not value.plugin:
+    if isinstance(value, NamedFunction) and not value.plugin:
         return [value.name]
     if is_ours(type(value).__module__) and is_dataclass(value):
         return [getattr(value, each.name) for each in fields(value) if each.compare]

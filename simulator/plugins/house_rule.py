@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, overload
 
 from simulator.engine.state import MAX_RULE_PARAMETERS, Array
 from simulator.engine.view import RuleView
-from simulator.errors import InputError, blaming, unknown
+from simulator.errors import InputError, errors_in, unknown
 from simulator.plugins.loading import Plugin, plugin_of, register, with_plugins
-from simulator.plugins.routine import (
+from simulator.plugins.parameters import (
+    NamedFunction,
     Parameter,
-    Routine,
     accepts_arguments,
     check_declared,
     typed_values,
@@ -25,7 +25,7 @@ EndScoring = Callable[[RuleView], int]
 
 
 @dataclass(frozen=True, eq=False)
-class HouseRule(Routine):
+class HouseRule(NamedFunction):
     points: Callable[..., int]
     at_end: bool = False
 
@@ -87,7 +87,9 @@ def with_house_rules(rules: Rules, plugins: Iterable[Plugin]) -> Rules:
     # One from a file is read afresh. One from a script or a notebook is the very one that is meant.
     given = [Plugin.holding(r) for r in rules.loaded.values() if r.plugin and not r.plugin.file]
     loaded = {**rules.loaded, **with_plugins({}, [*given, *plugins], HouseRule)}
-    in_force(rules := replace(rules, loaded=loaded))
+    rules = replace(rules, loaded=loaded)
+    for players in (None, *rules.by_players):
+        in_force(rules.for_players(players))
     return rules
 
 
@@ -104,7 +106,7 @@ def _read(text: str, rules: Rules) -> InForce:
             f"{rules.name}: the plug-in for the house rule {name.strip()!r} is not loaded. Add "
             f"--plugin with the Python file that defines it.{others}"
         )
-    with blaming(text):
+    with errors_in(text):
         defaults = {key: each.default for key, each in rule.parameters.items()}
         return InForce(rule, rule.checked(defaults | typed_values(rule, values)))
 

@@ -20,7 +20,7 @@ from simulator.native.user_code import reduce_uncompiled
 from simulator.plugins.fingerprint import own_attributes
 from simulator.plugins.importing import import_name, is_users, is_versioned
 from simulator.plugins.loading import Plugin
-from simulator.plugins.routine import Routine
+from simulator.plugins.parameters import NamedFunction
 
 _IMPORT_STATE = ("__builtins__", "__loader__", "__spec__")
 
@@ -66,9 +66,14 @@ class _Pickler(cloudpickle.Pickler):
         return None
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Routine) and not value.plugin:
+        if isinstance(value, NamedFunction) and not value.plugin:
             return resolve_name, (f"strategies.builtin.{value.name}:{value.name}",)
-        if isinstance(value, Routine) and value.plugin and value.plugin.file and self.reloading:
+        if (
+            isinstance(value, NamedFunction)
+            and value.plugin
+            and value.plugin.file
+            and self.reloading
+        ):
             return _reload, (value.plugin, type(value), value.name)
         if name := import_name(value):
             self.names_a_package |= not is_versioned(name.partition(":")[0])
@@ -112,5 +117,5 @@ def _cached(function: Any, options: dict[str, Any]) -> Any:
 
 
 @functools.lru_cache(8)
-def _reload(plugin: Plugin, kind: type[Routine], name: str) -> Routine:
+def _reload(plugin: Plugin, kind: type[NamedFunction], name: str) -> NamedFunction:
     return next(each for each in plugin.made if isinstance(each, kind) and each.name == name)

@@ -10,7 +10,7 @@ from simulator.engine.state import MAX_PARAMETERS
 from simulator.engine.view import View
 from simulator.errors import InputError
 from simulator.plugins.loading import plugin_of, register
-from simulator.plugins.routine import Parameter, Routine, accepts_arguments, check_declared
+from simulator.plugins.parameters import NamedFunction, Parameter, accepts_arguments, check_declared
 from simulator.plugins.weights import Weights
 
 Choice = Callable[[View], int]
@@ -24,7 +24,7 @@ TEMPERATURE = Parameter(0, 0, 100, "how loosely it picks its moves; 0 takes the 
 
 
 @dataclass(frozen=True, eq=False)
-class Strategy(Routine):
+class Strategy(NamedFunction):
     move: Choice
     cash_stray: Choice | None
     place_joker: Choice | None

@@ -18,15 +18,14 @@ class Limits(NamedTuple):
     choices: tuple[Any, ...] = ()  # `balance` and training try them all
 
 
-def _unambiguous(value: Any) -> Any:
-    # "1.000" is a thousand in much of Europe.
-    if isinstance(value, bool) or (isinstance(value, str) and value.strip().endswith(".000")):
+def _not_yes_or_no(value: Any) -> Any:
+    if isinstance(value, bool):
         raise ValueError
     return value
 
 
 def whole_number(low: int, high: int) -> Limits:
-    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_unambiguous)]
+    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_not_yes_or_no)]
     return Limits(annotation, f"a whole number from {low} to {high}", high)
 
 
@@ -104,15 +103,22 @@ class Key(NamedTuple):
     searched: Span = Span(0, 4)  # by `balance`; a plain span stretches to twice today's value
     trained: Span | None = None  # by the network; a plain span stretches to take in the centre
     trained_often: bool = False  # whether training varies it twice as often as other numbers
+    players: int | None = None  # the table size of a key under [players.N]
+
+    @property
+    def base(self) -> str:
+        """Its name without `players.N.`"""
+        return self.name.removeprefix(f"players.{self.players}.")
 
     @property
     def section(self) -> str:
-        return self.name.partition(".")[0]
+        return self.base.partition(".")[0]
 
     @property
     def table(self) -> str:
         """The [heading] that it stands under in a file. Each new card has its own."""
-        return ".".join(self.name.split(".")[: 1 + (self.section == "cards")])
+        has_two_words = self.players or self.section == "cards"
+        return ".".join(self.name.split(".")[: 2 if has_two_words else 1])
 
     @property
     def in_table(self) -> str:

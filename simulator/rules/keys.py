@@ -15,7 +15,7 @@ from simulator.engine.cards import (
     MIN_PLAYERS,
     PER_WORDS,
 )
-from simulator.errors import InputError, unknown
+from simulator.errors import InputError, did_you_mean
 from simulator.rules.declaration import (
     BY_PLACE,
     COUNT,
@@ -36,7 +36,7 @@ from simulator.rules.declaration import (
 TABLE_SIZES = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
 SECTIONS = ("deck", "deal", "play", "scoring", "end", "cards")
 EXPANSION_SECTIONS = ("end", "cards")
-HEAD_STARTS, PLUGIN_RULES = "deal.head_starts", "scoring.house_rules"
+HANDS, HEAD_STARTS, PLUGIN_RULES = "deal.hands", "deal.head_starts", "scoring.house_rules"
 MAX_CARD_NAME = 24
 RESERVED_NAMES = (*COLOUR_NAMES, *PER_WORDS, "joker", "dragon", "fairy", "follower")
 
@@ -64,7 +64,7 @@ _BOXED = (
         trained=Span(0, 20),
     ),
     Key(
-        "deal.hands",
+        HANDS,
         [6, 5, 5, 4],
         list_of(whole_number(1, MAX_HAND), 4, 4),
         "hand size with 2, 3, 4 and 5 players",
@@ -276,8 +276,39 @@ CARD_KEYS = {key.name: key for key in _OF_A_CARD}
 KEYS = {key.name: key for key in _BOXED} | {key.name: key._replace(house=True) for key in _HOUSE}
 
 
+def key_for(players: int, name: str) -> str:
+    """The name under which a key is set for one table size."""
+    return f"players.{players}.{name}"
+
+
+def split_players(name: str) -> tuple[int | None, str]:
+    """The table size that a name begins with, if any, and the rest of the name."""
+    match name.split("."):
+        case ["players", _, "players", *_]:
+            raise InputError(
+                f"{name!r:.60}: one table size cannot stand inside another. Give each its own "
+                "heading, as in [players.2] and [players.3]."
+            )
+        case ["players", size, *rest] if size in map(str, TABLE_SIZES):
+            return int(size), ".".join(rest)
+        case ["players", *_]:
+            raise InputError(
+                f"{name!r:.60} names no table size from {MIN_PLAYERS} to {MAX_PLAYERS}. Rules for "
+                "one size stand under a heading like [players.2], and --players picks the sizes "
+                "to play."
+            )
+    return None, name
+
+
 def find_key(name: str) -> Key | None:
     """The declaration of exactly this name. Every look-up goes through here."""
+    players, base = split_players(name)
+    if not (key := _find_base(base)) or not players:
+        return key
+    return key._replace(name=name, players=players, words=f"{key.words}, with {players} players")
+
+
+def _find_base(name: str) -> Key | None:
     match name.split("."):
         case ["cards", card, "per", word]:
             key = CARD_KEYS["per"]
@@ -306,21 +337,40 @@ def key_of(text: str) -> Key:
     """The declaration of a key as a user types it."""
     if key := find_key(name := text.strip().lower()):
         return key
-    match name.split("."):
+    raise unknown_key(name)
+
+
+def unknown_key(name: str, others: Iterable[str] = ()) -> InputError:
+    """`others` are the words besides the rules that may stand where it does."""
+    _, base = split_players(name)
+    match base.split("."):
         case ["cards", card, "per"]:
             check_card_name(card)
-            raise InputError(f"{name} needs a word to count, as in {name}.card = 1.")
+            return InputError(f"{name} needs a word to count, as in {name}.card = 1.")
         case ["cards", card, _, *_]:
             check_card_name(card)
-            raise unknown("key", name, (f"cards.{card}.{each}" for each in CARD_KEYS))
+            known = [f"{name.removesuffix(base)}cards.{card}.{each}" for each in CARD_KEYS]
+            limits = (
+                "A new card only scores: it cannot steal, move or close anything. Its keys are "
+                f"{', '.join(CARD_KEYS)}."
+            )
         case ["cards", *_]:
-            raise InputError(
+            return InputError(
                 f"{name!r:.60} is no whole key. A new card has a heading like [cards.robber], with "
                 "keys like colourless = 4 and points = -8 under it."
             )
-    raise unknown("rule", text, KEYS)
+        case [""] if name:
+            return InputError(f"{name} needs a key after it, as in {name}.deck.cities = 6.")
+        case _:
+            known = [*(name.removesuffix(base) + each for each in KEYS), *others]
+            limits = (
+                "Rules set the deck, the deal, what is hidden and the scoring. They cannot make "
+                "teams, a sixth player or a new kind of move. `cardcassonne rules` lists the keys."
+            )
+    return InputError(f"Unknown key {name!r:.80}. {did_you_mean(name, known) or limits}")
 
 
 def by_section(names: Iterable[str]) -> list[Key]:
     """These keys' declarations, in the order of a rules file."""
-    return sorted(map(key_of, names), key=lambda key: SECTIONS.index(key.section))
+    keys = map(key_of, names)
+    return sorted(keys, key=lambda key: (key.players or 0, SECTIONS.index(key.section)))

@@ -1,7 +1,7 @@
 """Reading rules from a preset, a file and `KEY=VALUE` changes, and writing a rules file."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -9,17 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError, unknown
+from simulator.files.formats import FORMATS, upgrade
 from simulator.files.kinds import RULES, read_as
 from simulator.files.reading import (
-    check_format,
     flattened,
     is_file,
     parse_settings,
     quoted_key,
     read_text,
-    thousands,
 )
-from simulator.rules.declaration import Key
 from simulator.rules.keys import (
     KEYS,
     SECTIONS,
@@ -27,21 +25,27 @@ from simulator.rules.keys import (
     by_section,
     check_card_name,
     find_key,
+    key_for,
     key_of,
+    split_players,
+    unknown_key,
 )
 from simulator.rules.new_kinds import NewKind, check_kinds
 from simulator.rules.rule_set import BASIC, PRESETS, Rules, written
 from simulator.warnings import warn
 
-FORMAT = 1
 MAX_EXTENDS = 20
 MAX_NAME = 80
+_TOP = ("format", "name", "extends", "confirmed", "unconfirmed", "assumed")
 _CARD_EXAMPLE = """
 # A new kind of card. Others may have per_colour, per, person, animals, sets or majority.
 # [cards.robber]
 # colourless = 4
-# points = -8
-"""
+# points = -8"""
+_PLAYERS_EXAMPLE = """
+# Any key may have another value for one table size.
+# [players.2]
+# scoring.cities = [5, 15, 40, 75]"""
 
 
 def load_rules(
@@ -51,17 +55,14 @@ def load_rules(
     rules = source if isinstance(source, Rules) else _load(str(source), Path(), ())
     changes = parse_changes(changes)
     name = changes.pop("name", None)
-    for key, value in changes.items():
-        rules = with_value(rules, key, value)
+    for key in by_section(changes):  # those for one table size last
+        rules = with_value(rules, key.name, changes[key.name])
     if changes:
         listed = ", ".join(f"{key} = {written(rules[key])}" for key in changes)
         rules = replace(rules, name=f"{rules.name} with {listed}")
-    rules.check(max(TABLE_SIZES, key=rules.rounds))
-    told = source.warnings if isinstance(source, Rules) else ()
-    warnings = tuple(dict.fromkeys([*rules.warnings, *falling_tables(rules)]))
-    rules = replace(rules, warnings=warnings)
-    for warning in (each for each in warnings if each not in told):
-        warn(warning)
+    for size in (*rules.by_players, max(TABLE_SIZES, key=rules.rounds)):
+        rules.check(size)
+    warn(*falling_tables(rules))
     return rules if name is None else with_name(rules, name)
 
 
@@ -91,7 +92,6 @@ def with_value(rules: Rules, key: str, value: Any) -> Rules:
     if isinstance(value, str):
         if (factor := factor_in(value)) is not None:
             return rules.scaled(key, factor)
-        rules = replace(rules, warnings=(*rules.warnings, *thousands(key, value)))
         with suppress(ValueError):  # a bare word, or something that the rule's check will explain
             (value,) = parse_settings(f"value = {value}").values()
     return rules.changed({key: value})
@@ -136,17 +136,24 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
             "files. Let one of them extend a preset."
         )
     with read_as(path, text, RULES):
-        settings = parse_settings(text)
-        check_format(settings.pop("format", FORMAT), FORMAT)
+        if not (settings := parse_settings(text)):
+            raise InputError(
+                "It is empty. Write the rules to change in it, or leave out --rules for the basic "
+                "ones."
+            )
+        settings = upgrade("rules", settings)
         parent, name = settings.pop("extends", "basic"), settings.pop("name", None)
         if not isinstance(parent, str):
             raise InputError('extends must name one preset or file, such as extends = "full".')
-        confirmed, assumed = (_keys_in(settings, each) for each in ("confirmed", "assumed"))
+        confirmed, unconfirmed, assumed = (
+            _keys_in(settings, each) for each in ("confirmed", "unconfirmed", "assumed")
+        )
         rules = _load(parent.replace("\\", "/"), path.parent, (*children, path.resolve()))
         rules = rules.changed(_rule_settings(settings, rules))
-        own = (rules.own - assumed) | confirmed
-        rules = replace(rules, name=source) if name is None else with_name(rules, name)
-    return replace(rules, own=own, warnings=(*rules.warnings, *_file_warnings(path, text, rules)))
+        guesses = assumed | (unconfirmed - rules.changes.keys())
+        rules = replace(rules, confirmed=(rules.confirmed - guesses) | confirmed)
+        _refuse_edited_comments(text, rules)
+        return replace(rules, name=source) if name is None else with_name(rules, name)
 
 
 def _keys_in(settings: dict[str, Any], setting: str) -> set[str]:
@@ -156,64 +163,75 @@ def _keys_in(settings: dict[str, Any], setting: str) -> set[str]:
     return {key_of(str(key)).name for key in ([keys] if isinstance(keys, str) else keys)}
 
 
-def _file_warnings(path: Path, text: str, rules: Rules) -> Iterator[str]:
-    """About likely mistakes: an empty file, "1.000", and a value that was edited behind a #."""
-    if not parse_settings(text):
-        yield f"{path} is empty, so it gives the basic rules."
-    yield from thousands(path, text)
-    for key in (key for key in by_section(rules.values) if _is_unconfirmed(key, rules)):
+def _refuse_edited_comments(text: str, rules: Rules) -> None:
+    """The starting file of version 0.2 has the guesses behind a #, where people type over them."""
+    for key in map(key_of, _unconfirmed(rules)):
         line = re.search(rf"(?m)^#.*?=(.*)# {re.escape(key.about)}", text)
-        if line and line[1].replace(" ", "") != written(rules[key.name]).replace(" ", ""):
-            yield f"{path}: your value for {key.name} is in a comment. Remove the # before it."
+        if line and line[1].replace(" ", "") != written(key.default).replace(" ", ""):
+            raise InputError(
+                f"Your value for {key.name} is in a comment. Remove the # before it, or the line."
+            )
 
 
 def _rule_settings(settings: dict[str, Any], parent: Rules) -> dict[str, Any]:
+    """The keys of a file, less its empty headings."""
     changes = {}
     for key, value in settings.items():
-        match key.split("."):
+        if (key, value) == ("players", {}):
+            continue
+        players, base = split_players(key)
+        inherited = parent.for_players(players)
+        match base.split("."):
             case _ if find_key(key):
                 changes[key] = value
             case ["cards", name] if value == {}:  # it needs a count, if the parent has none
                 check_card_name(name)
-                if name not in (kind.name for kind in parent.kinds):
-                    check_kinds([NewKind(name)], parent.deck)
+                if name not in (kind.name for kind in inherited.kinds):
+                    check_kinds([NewKind(name)], inherited.deck)
             case ["cards", _, "per"] if value == {}:
-                changes |= {each: 0 for each in parent.values if each.startswith(f"{key}.")}
-            case [*_, "extends" | "confirmed" | "assumed" | "format" | "name" as last]:
+                words = (
+                    each for each in {**inherited.values, **settings} if each.startswith(f"{base}.")
+                )
+                changes |= {key_for(players, each) if players else each: 0 for each in words}
+            case [*_, last] if last in _TOP:
                 raise InputError(f"{last} must stand at the top, before any [section]. Move it up.")
-            case [section] if section in SECTIONS and value == {}:
+            case [section] if section in ("", *SECTIONS) and value == {}:
                 pass
-            case ["cards", *_]:
-                key_of(key)  # which explains what is wrong
             case _:
-                raise unknown("key", key, [*KEYS, "extends", "confirmed", "assumed", "name"])
+                raise unknown_key(key, _TOP)
     return changes
 
 
 def rules_toml(rules: Rules) -> str:
-    """A commented file that gives these rules, and leaves assumed values assumed."""
+    """A commented file that gives these rules at every table size, and leaves guesses guesses."""
+    rules = rules.for_players(None)
     lines = [
         "# Cardcassonne rules. Use this file with --rules FILE; a key left out keeps its default.",
-        "# To enter a value from your own box, remove the # before its key.",
-        f"format = {FORMAT}",
+        f"format = {FORMATS['rules']}",
         f"name = {written(rules.name)}"
         if rules.named
         else '# name = "Second edition"  # what reports call these rules',
-        'extends = "basic"  # a preset, or a file relative to this one',
         'confirmed = []  # keys checked against the box, such as "scoring.cities"',
     ]
+    if keys := _unconfirmed(rules):
+        lines.append(f"unconfirmed = {written(keys)}  # guesses, until changed or confirmed")
     if rules.derived:
         lines.append(f"assumed = {written(rules.derived)}  # derived from a guess, until confirmed")
     for key in by_section(rules.values):
         if (heading := f"\n[{quoted_key(key.table)}]") not in lines:
             lines.append(heading)
-        line = f"{quoted_key(key.in_table)} = {written(rules[key.name])}  # {key.about}"
-        if _is_unconfirmed(key, rules) and key.name not in rules.changes:
-            line = f"# {line} ({key.assumed})" if key.assumed else f"# {line}"
-        lines.append(line)
-    return "\n".join(lines) + "\n" + _CARD_EXAMPLE * (not rules.kinds)
+        about = f"{key.about} ({key.assumed})" if key.assumed and key.name in keys else key.about
+        lines.append(f"{quoted_key(key.in_table)} = {written(rules[key.name])}  # {about}")
+    if not rules.kinds:
+        lines.append(_CARD_EXAMPLE)
+    if not rules.by_players:
+        lines.append(_PLAYERS_EXAMPLE)
+    return "\n".join(lines) + "\n"
 
 
-def _is_unconfirmed(key: Key, rules: Rules) -> bool:
-    """Whether reports vary the key, as no source and no user has settled it."""
-    return bool(key.assumed or key.uncertain) and key.name not in rules.own
+def _unconfirmed(rules: Rules) -> list[str]:
+    """The keys at their default that reports vary, as no source and no user has settled them."""
+    settled = rules.own | rules.changes.keys()
+    return [
+        name for name, key in KEYS.items() if (key.assumed or key.uncertain) and name not in settled
+    ]

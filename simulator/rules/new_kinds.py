@@ -78,11 +78,10 @@ def check_kinds(kinds: Sequence[NewKind], deck: Sequence[int]) -> None:
     for kind in kinds:
         key = f"cards.{kind.name}"
         if not kind.has_count:
-            others = ", ".join(name for name in names if name != kind.name)
-            raise InputError(
-                f"{key} has no count. Add per_colour = 1 or colourless = 4 to it"
-                f"{f', or name one of the other cards: {others}' * bool(others)}."
-            )
+            add = f"{key} has no count. Add per_colour = 1 or colourless = 4 to it"
+            if others := ", ".join(name for name in names if name != kind.name):
+                raise InputError(f"{add}, or name one of the other cards: {others}.")
+            raise InputError(f"{add}.")
         if kind.per_colour is not None and kind.colourless is not None:
             raise InputError(f"{key} has both per_colour and colourless. Keep one.")
         if kind.animals and kind.per_colour is None:

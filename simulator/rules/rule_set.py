@@ -22,8 +22,19 @@ from simulator.engine.cards import (
     MIN_PLAYERS,
     SOURCE_NAMES,
 )
-from simulator.errors import InputError, blaming
-from simulator.rules.keys import KEYS, PLUGIN_RULES, TABLE_SIZES, key_of
+from simulator.errors import InputError, errors_in
+from simulator.files.reading import refuse_thousands
+from simulator.rules.declaration import Key
+from simulator.rules.keys import (
+    HANDS,
+    HEAD_STARTS,
+    KEYS,
+    PLUGIN_RULES,
+    TABLE_SIZES,
+    by_section,
+    key_for,
+    key_of,
+)
 from simulator.rules.new_kinds import (
     NewKind,
     by_size,
@@ -50,70 +61,126 @@ def written(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Rules:
-    """One value for every key. Of a new card's keys, `values` lists those that are not the default.
+    """One value for every key, and other values for some table sizes.
 
-    `own` are the keys that the user has set or confirmed.
+    Whatever is about one size reads `for_players(size)`. Matches and positions do so themselves.
     """
 
     name: str
-    values: Mapping[str, Any]
-    own: frozenset[str] = frozenset()
+    # Every key for all sizes, a new card's only if not the default, and then the `players.N` ones.
+    settings: Mapping[str, Any]
+    confirmed: frozenset[str] = frozenset()  # the settings that the user has given or checked
     named: bool = False  # whether `name` is an edition's own, rather than where it came from
+    players: int | None = None  # the table size that they are read for, if that matters
     # The house rules from plug-ins that `scoring.house_rules` may name, by lower-case name.
     loaded: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    warnings: tuple[str, ...] = field(default=(), compare=False)  # about how they were read
 
-    def __getitem__(self, key: str) -> Any:
-        declared = key_of(key)
-        return self.values.get(declared.name, declared.default)
+    def for_players(self, players: int | None) -> "Rules":
+        """The same rules, read for one table size. With None, they are the whole box's again."""
+        return replace(self, players=players) if self.by_players else self
+
+    @cached_property
+    def by_players(self) -> dict[int, dict[str, Any]]:
+        """What stands under each `[players.N]`."""
+        tables: dict[int, dict[str, Any]] = {}
+        for key in map(key_of, self.settings):
+            if key.players:
+                tables.setdefault(key.players, {})[key.base] = self.settings[key.name]
+        return tables
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        """The settings. Read for one size, its own take the place of those for all."""
+        if self.players is None:
+            return self.settings
+        return _for_all_sizes({**self.settings, **self.by_players.get(self.players, {})})
+
+    def __getitem__(self, name: str) -> Any:
+        key = key_of(name)
+        return self.settings.get(self._setting_of(key), key.default)
+
+    def _setting_of(self, key: Key) -> str:
+        """The name of the setting that gives a key its value."""
+        players = key.players or self.players
+        return (
+            name if players and (name := key_for(players, key.base)) in self.settings else key.base
+        )
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
-        given = {key_of(key).name: from_numpy(value) for key, value in changes.items()}
-        loaded = dict(self.loaded)
-        if entries := given.get(PLUGIN_RULES):  # from Python, one may be the rule itself
-            entries = entries if isinstance(entries, list) else [entries]
-            objects = {each for each in entries if hasattr(each, "points")}
-            loaded |= {each.name.lower(): each for each in objects}
-            for each in (each for each in objects if loaded[each.name.lower()] is not each):
-                raise InputError(
-                    f"Two house rules are both named {each.name!r}. Give each function a name of "
-                    "its own, or make one rule with a Parameter."
-                )
-            given[PLUGIN_RULES] = [
-                each.name if hasattr(each, "points") else each for each in entries
-            ]
-        checked = {key: _checked(key, value) for key, value in given.items()}
-        values, own = {**self.values, **checked}, self.own | set(checked)
-        values = {key: values[key] for key in (*KEYS, *listed_keys(values))}
-        return replace(self, values=values, own=own, named=False, loaded=loaded)
+        """A key that is given for all sizes replaces it for all sizes."""
+        given, loaded = dict[str, Any](), dict(self.loaded)
+        for name, typed in changes.items():
+            key, value = key_of(name), from_numpy(typed)
+            if key.base == PLUGIN_RULES:
+                value = _names_of_house_rules(value, loaded)
+            given[key.name] = _checked(key, self._with_other_sizes(key, value))
+        staying = {name: it for name, it in self.settings.items() if key_of(name).base not in given}
+        general = _for_all_sizes(merged := staying | given)
+        by_size = {
+            key.name: merged[key.name]
+            for key in by_section(sorted(merged))
+            if key.players and merged[key.name] != general.get(key.base, key.default)
+        }
+        settings, confirmed = general | by_size, self.confirmed | set(given)
+        return replace(self, settings=settings, confirmed=confirmed, named=False, loaded=loaded)
 
-    def scaled(self, key: str, factor: float) -> "Rules":
-        """A number, or a whole table, times a factor, rounding half up."""
+    def _with_other_sizes(self, key: Key, value: Any) -> Any:
+        """Under `[players.N]`, a key that lists all four sizes may give just this one's entry."""
+        is_list = isinstance(value, list)
+        is_one_hand = key.base == HANDS and not is_list
+        is_one_row = key.base == HEAD_STARTS and is_list and list not in map(type, value)
+        if not key.players or not (is_one_hand or is_one_row):
+            return value
+        entries = zip(TABLE_SIZES, self.settings[key.base], strict=True)
+        return [value if size == key.players else entry for size, entry in entries]
+
+    def scaled(self, name: str, factor: float) -> "Rules":
+        """A number or a table times a factor, rounding half up, at each size that it is for."""
+        key, box = key_of(name), self.for_players(None)
 
         def scale(value: Any) -> Any:
             if isinstance(value, list):
                 return [scale(entry) for entry in value]
             if value is None or isinstance(value, bool | str):
-                raise InputError(f"{key} cannot be scaled: it is {key_of(key).limits.expected}.")
+                raise InputError(f"{name} cannot be scaled: it is {key.limits.expected}.")
             return math.floor(value * Fraction(str(factor)) + Fraction(1, 2))
 
-        scaled = self.changed({key: scale(self[key])})
+        keys = [key, *(each for each in map(key_of, self.settings) if each.base == key.name)]
+        scaled = self.changed({each.name: scale(box[each.name]) for each in keys})
         # Scaling an assumed table does not confirm it.
-        return replace(scaled, own=self.own) if key_of(key).assumed else scaled
+        guesses = {
+            it.name for it in keys if it.assumed and box._setting_of(it) not in box.confirmed
+        }
+        return replace(scaled, confirmed=scaled.confirmed - guesses)
+
+    @property
+    def own(self) -> set[str]:
+        """The keys that the user has set or confirmed."""
+        return {key for key in self.values if self._setting_of(key_of(key)) in self.confirmed}
 
     @property
     def assumed(self) -> list[str]:
-        return [key for key in self.values if key_of(key).assumed and key not in self.own]
+        """The tables that rest on a guess, at any size."""
+        return list(dict.fromkeys(key.base for key in self._guesses))
 
     @property
     def derived(self) -> list[str]:
         """The keys that were changed, but from an assumed value, and so still rest on a guess."""
-        return [key for key in self.assumed if key in self.changes]
+        return [key.name for key in self._guesses if key.name in self.changes]
+
+    @property
+    def _guesses(self) -> list[Key]:
+        own = self.own
+        return [key for key in map(key_of, self.values) if key.assumed and key.name not in own]
 
     @property
     def changes(self) -> dict[str, Any]:
         """What differs from the preset `basic`."""
-        return {key: value for key, value in self.values.items() if value != key_of(key).default}
+        return {
+            name: value
+            for name, value in self.values.items()
+            if key_of(name).players or value != key_of(name).default
+        }
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -157,67 +224,93 @@ class Rules:
         return colour * COLOURS + jokers + ([0, *new] if new else [])
 
     def hand(self, players: int) -> int:
-        return int(self["deal.hands"][players - MIN_PLAYERS])
+        return int(self.for_players(players)[HANDS][players - MIN_PLAYERS])
 
     def rounds(self, players: int) -> int:
-        pile = max(0, sum(self.deck) - self["deal.opening"])
-        return int(min(pile // (players * self.hand(players)), self["deal.rounds"] or MAX_ROUNDS))
+        rules = self.for_players(players)
+        pile = max(0, sum(rules.deck) - rules["deal.opening"])
+        return int(min(pile // (players * rules.hand(players)), rules["deal.rounds"] or MAX_ROUNDS))
 
     def write(self, record: Any, players: int) -> None:
         """Fills the engine's `RuleValues`. A key goes to the field of its name, unless listed."""
-        starts = self["deal.head_starts"][players - MIN_PLAYERS]
+        rules = self.for_players(players)
+        starts = rules[HEAD_STARTS][players - MIN_PLAYERS]
         converted = {
-            "hands": ("hand", self.hand(players)),
-            "rounds": ("rounds", self.rounds(players)),
-            "dealer": ("dealer", DEALER_NAMES.index(self["deal.dealer"])),
+            "hands": ("hand", rules.hand(players)),
+            "rounds": ("rounds", rules.rounds(players)),
+            "dealer": ("dealer", DEALER_NAMES.index(rules["deal.dealer"])),
             "head_starts": ("head_starts", padded(starts, MAX_PLAYERS)),
-            "animals": ("animals", by_size(self["scoring.animals"], MAX_TABLE)),
-            "cities": ("cities", by_size(self["scoring.cities"], COLOURS)),
-            "herds": ("all_herds_score", self["scoring.herds"] == "all"),
-            "house_rules": ("house_rules", len(self["scoring.house_rules"])),
+            "animals": ("animals", by_size(rules["scoring.animals"], MAX_TABLE)),
+            "cities": ("cities", by_size(rules["scoring.cities"], COLOURS)),
+            "herds": ("all_herds_score", rules["scoring.herds"] == "all"),
+            "house_rules": ("house_rules", len(rules["scoring.house_rules"])),
         }
-        record["_width"], record["deck"] = len(self.deck), padded(self.deck, ALL_CARDS)
-        record["_expanded"] = self.expanded
-        write_kinds(record["cards"], self.kinds)
-        for key in map(key_of, self.values):
+        record["_width"], record["deck"] = len(rules.deck), padded(rules.deck, ALL_CARDS)
+        record["_expanded"] = rules.expanded
+        write_kinds(record["cards"], rules.kinds)
+        for key in map(key_of, rules.values):
             if key.section == "end":
-                record[key.in_table] = padded(self[key.name], MAX_PLAYERS)
+                record[key.in_table] = padded(rules[key.name], MAX_PLAYERS)
             elif key.section not in ("deck", "cards"):
-                place, held = converted.get(key.in_table, (key.in_table, self[key.name]))
+                place, held = converted.get(key.in_table, (key.in_table, rules[key.name]))
                 record[place] = held
 
     def check(self, players: int) -> None:
         """Refuses a table size at which these rules make no game."""
         if players not in TABLE_SIZES:
             raise InputError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
-        if (cards := sum(self.deck)) > MAX_DECK:
-            counted = [f"[cards.{kind.name}]" for kind in self.kinds if any(kind.deck)]
+        with errors_in(
+            f"{self.name}, [players.{players}]" if players in self.by_players else self.name
+        ):
+            _check_deck(self.for_players(players), players)
+
+
+def _check_deck(rules: Rules, players: int) -> None:
+    if (cards := sum(rules.deck)) > MAX_DECK:
+        counted = [f"[cards.{kind.name}]" for kind in rules.kinds if any(kind.deck)]
+        raise InputError(
+            f"the deck has {cards} cards, and the limit is {MAX_DECK}. "
+            f"Lower the counts under {' or '.join(['[deck]', *counted])}."
+        )
+    check_kinds(rules.kinds, rules.deck)
+    if not rules.rounds(players):
+        raise InputError(
+            f"a deck of {cards} cards is too small for one round with {players} players, which "
+            f"takes {rules['deal.opening']} opening cards and hands of {rules.hand(players)}. Add "
+            "cards under [deck], or lower deal.opening or deal.hands."
+        )
+
+
+def _for_all_sizes(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: settings[key] for key in (*KEYS, *listed_keys(settings))}
+
+
+def _names_of_house_rules(value: Any, loaded: dict[str, Any]) -> list[Any]:
+    """From Python, an entry may be the rule itself. It is then added to those `loaded`."""
+    entries = value if isinstance(value, list) else [value]
+    objects = {each for each in entries if hasattr(each, "points")}
+    loaded |= {each.name.lower(): each for each in objects}
+    for each in objects:
+        if loaded[each.name.lower()] is not each:
             raise InputError(
-                f"{self.name}: the deck has {cards} cards, and the limit is {MAX_DECK}. "
-                f"Lower the counts under {' or '.join(['[deck]', *counted])}."
+                f"Two house rules are both named {each.name!r}. Give each function a name of its "
+                "own, or make one rule with a Parameter."
             )
-        with blaming(self.name):
-            check_kinds(self.kinds, self.deck)
-        if not self.rounds(players):
-            raise InputError(
-                f"{self.name}: a deck of {cards} cards is too small for one round with {players} "
-                f"players, which takes {self['deal.opening']} opening cards and hands of "
-                f"{self.hand(players)}. Add cards under [deck], or lower deal.opening or "
-                "deal.hands."
-            )
+    return [each.name if hasattr(each, "points") else each for each in entries]
 
 
 _validator = cache(TypeAdapter)
 
 
-def _checked(key: str, value: Any) -> Any:
-    rule = key_of(key)
+def _checked(key: Key, value: Any) -> Any:
+    with errors_in(key.name):
+        refuse_thousands(written(value))
     try:
-        return _validator(rule.limits.annotation).validate_python(value)
+        return _validator(key.limits.annotation).validate_python(value)
     except ValidationError:
         raise InputError(
-            f"{key} must be {rule.limits.expected}, such as "
-            f"{written(rule.example or rule.default)}; not {written(value)[:80]}."
+            f"{key.name} must be {key.limits.expected}, such as "
+            f"{written(key.example or key.default)}; not {written(value)[:80]}."
         ) from None
 
 

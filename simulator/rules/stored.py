@@ -41,6 +41,7 @@ BASE: Mapping[str, Any] = {
 
 
 def to_stored(rules: Rules) -> dict[str, Any]:
+    """Of rules that are read for one table size, only that size's."""
     return {key: value for key, value in rules.values.items() if value != BASE.get(key)}
 
 

@@ -15,7 +15,7 @@ from simulator.engine.cards import (
 )
 from simulator.engine.view import View
 from simulator.native import four
-from simulator.plugins.routine import Parameter
+from simulator.plugins.parameters import Parameter
 from simulator.plugins.strategy import strategy
 from simulator.toolkit.helpers import (
     card_effect,

@@ -6,19 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from simulator.errors import InputError, unknown
+from simulator.files.formats import FORMATS, upgrade
 from simulator.files.kinds import PLAYER, read_as
-from simulator.files.reading import check_format, parse_settings, read_text
+from simulator.files.reading import parse_settings, read_text
 from simulator.plugins.strategy import Player, Strategy, default_player
 from strategies.network.weights import file_of, read_weights
-
-FORMAT = 1
 
 
 def read_player_file(path: Path, known: Mapping[str, Strategy]) -> Player:
     text = read_text(path)
     with read_as(path, text, PLAYER):
-        settings = parse_settings(text)
-        check_format(settings.pop("format", FORMAT), FORMAT)
+        settings = upgrade("player", parse_settings(text))
         if "strategy" not in settings:
             raise InputError('A player file needs a line like strategy = "balanced" at its top.')
         if (name := str(settings.pop("strategy")).strip().lower()) not in known:
@@ -46,7 +44,7 @@ def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]
 
 
 def player_toml(player: Player, note: str, weights: str = "") -> str:
-    lines = [f"# {' '.join(note.split())}", f"format = {FORMAT}"]
+    lines = [f"# {' '.join(note.split())}", f"format = {FORMATS['player']}"]
     lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}"]
     lines += [f'weights = "{weights}"  # beside this file'] * bool(weights) + ["", "[params]"]
     for name, parameter in player.strategy.open_parameters.items():

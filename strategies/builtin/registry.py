@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 
 from simulator.engine.view import View, layout_for
-from simulator.errors import InputError, blaming, unknown
+from simulator.errors import InputError, errors_in, unknown
 from simulator.files.reading import is_file
 from simulator.native.user_code import machine_code
 from simulator.plugins.loading import Plugin, with_plugins
-from simulator.plugins.routine import typed_values
+from simulator.plugins.parameters import typed_values
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.rule_set import BASIC, PRESETS, Rules
 from strategies.builtin.player_file import read_player_file
@@ -96,6 +96,6 @@ def read_player(text: str, known: Mapping[str, Strategy], rules: Rules, players:
         player = read_player_file(Path(head), known)
     else:
         raise unknown("strategy", head, known)
-    with blaming(text):
+    with errors_in(text):
         values = typed_values(player.strategy, tail)
         return replace(player.but(**values), label=text, typed=text, given=frozenset(values))

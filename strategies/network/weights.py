@@ -10,8 +10,8 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from simulator.engine.state import Array
-from simulator.errors import InputError, blaming
-from simulator.files.reading import check_format
+from simulator.errors import InputError, errors_in
+from simulator.files.formats import FORMATS, upgrade
 from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, tiled
 from simulator.plugins.weights import Weights
 from strategies.network.layers import LAYERS, NETWORK
@@ -19,7 +19,7 @@ from strategies.network.options import EFFECTS_ARRIVING, LEAD, TERMS
 from strategies.network.rows import RowFeatures
 from strategies.network.table import TableFeatures
 
-FORMAT, KIND = 2, "cardcassonne weights"
+KIND = "cardcassonne weights"
 NETWORKS = 6  # each ended its training on its own
 SHIPPED = [Path(__file__).parents[1] / "shipped" / f"learned-{n}.weights" for n in range(NETWORKS)]
 MAX_BYTES = 500_000
@@ -45,7 +45,7 @@ def layout_hash() -> str:
     return hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:16]
 
 
-def packed(layers: Layers, made_in: int = FORMAT) -> bytes:
+def packed(layers: Layers, made_in: int = FORMATS["weights"]) -> bytes:
     (network,) = np.zeros(1, NETWORK)
     network["format"] = made_in
     for record, layer in zip([*network["hidden"], network["last"]], layers, strict=True):
@@ -94,7 +94,7 @@ def weights_of(networks: Sequence[bytes], about: Mapping[str, Any]) -> Weights:
 def file_of(weights: Weights) -> bytes:
     """Holds the first network."""
     network, about = network_in(weights, 0), json.loads(weights.about)
-    head = {"kind": KIND, "format": FORMAT, "layout": layout_hash(), "about": about}
+    head = {"kind": KIND, "format": FORMATS["weights"], "layout": layout_hash(), "about": about}
     return json.dumps(head | {"checksum": _checksum(network, about)}).encode() + b"\n" + network
 
 
@@ -117,10 +117,10 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
         raise InputError(f"Cannot read the weights {path}: {cause}. {again}") from None
     if KIND.encode() not in line[:80]:
         raise InputError(f"{path} is no file of cardcassonne's weights. Name one that train wrote.")
-    with blaming(path):
+    with errors_in(path):
         try:
             head = json.loads(line)
-            check_format(head["format"], FORMAT)
+            upgrade("weights", head)
             is_old = head["format"] == 1
             if head["layout"] != (_LAYOUT_1 if is_old else layout_hash()):
                 raise InputError(

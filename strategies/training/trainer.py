@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.engine.state import Array
+from simulator.files.formats import FORMATS
 from simulator.files.writing import write_bytes
 from simulator.matches.match import Match
 from simulator.matches.runner import RESUMING, Runner
@@ -26,7 +27,6 @@ from strategies.training import mix, ppo
 from strategies.training.selfplay import RUN, RolloutCollector, sampling_player
 from strategies.training.tuning import at_a_table, derived_seed
 
-FORMAT = 3  # of a checkpoint
 BATCH = 240  # games
 MATCHES = 240, 4000  # the least and the most
 WARM_UP = 10  # batches
@@ -92,7 +92,7 @@ def train(
     state = Checkpoint(0, layers, layers, ppo.init_optimiser(layers), first, snapshots, log)
     collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH // RUN)
     keys = [runner.journal_and_key(each, collector.has_interpreted_plugin)[1] for each in matches]
-    recipe = (FORMAT, LIBRARIES, config.batches, config.schedule, keys)
+    recipe = (FORMATS["checkpoint"], LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
     if checkpoint:
         warn(*_make_room(checkpoint, key))
@@ -139,7 +139,7 @@ def _numbers(network: bytes) -> Array:
 
 
 def _save(state: Checkpoint, path: Path, key: str) -> None:
-    np.savez(file := io.BytesIO(), *ppo.leaves(state), format=FORMAT, key=key)
+    np.savez(file := io.BytesIO(), *ppo.leaves(state), format=FORMATS["checkpoint"], key=key)
     write_bytes(path, file.getvalue())
 
 

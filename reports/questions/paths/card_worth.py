@@ -6,7 +6,7 @@ from reports.answer import Block, Cell, Table
 from reports.experiments.experiment import Experiment
 from reports.questions.paths import Part
 from reports.text.numbers import figure
-from simulator.matches.gifts import BEST_COLOUR
+from simulator.matches.extra_cards import BEST_COLOUR
 from simulator.matches.statistics import Worth
 
 

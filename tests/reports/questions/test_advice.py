@@ -133,7 +133,7 @@ def test_tuning_adapts_the_card_to_the_rules():
 
 def test_watching_changes_no_game():
     match = match_of("balanced", "greedy", "random")
-    plain, watched = runner().play([match, replace(match, watched=True)], 60)
+    plain, watched = runner().play([match, replace(match, detailed=True)], 60)
     assert (plain["scores"] == watched["scores"]).all()
 
 

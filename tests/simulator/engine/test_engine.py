@@ -151,7 +151,7 @@ def test_nothing_overflows_at_the_limits(hand):
 
 
 def test_tallies_are_those_of_the_records():
-    match = match_of("balanced", "greedy", "animals", watched=True)
+    match = match_of("balanced", "greedy", "animals", detailed=True)
     records, (tally,) = records_of(match, 120), runner().play([match], 120)
     totals = np.array([each["totals"] for each in records])
     before = totals - [each["cities"] for each in records]
@@ -194,10 +194,10 @@ def test_the_shuffle_is_fair():
 
 
 def test_the_same_seed_gives_the_same_results_with_any_jobs():
-    match = match_of("random", "random", "random", seed=3, watched=True)
+    match = match_of("random", "random", "random", seed=3, detailed=True)
     first, *others = (runner(jobs).play([match], 20_001)[0]._sums.tolist() for jobs in (1, 2, 7))
     assert others == [first, first]
-    assert tally_of(*["random"] * 3, games=20_001, seed=4, watched=True)._sums.tolist() != first
+    assert tally_of(*["random"] * 3, games=20_001, seed=4, detailed=True)._sums.tolist() != first
 
 
 def test_copies_get_their_own_labels_and_equal_shares():

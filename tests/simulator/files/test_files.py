@@ -61,11 +61,9 @@ def test_a_file_is_on_the_disk_before_it_gets_its_name(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("scoring.animals = [10, 100, 1.000]", "read as [10, 100, 1], which falls from 100 to 1"),
+        ("scoring.animals = [10, 100, 1]", "read as [10, 100, 1], which falls from 100 to 1"),
         ("scoring.animals = [2, 4, 7, 1,200]", "read as [2, 4, 7, 1, 200]"),
         ("scoring.animals = [2,5, 4, 7, 10]", "read as [2, 5, 4, 7, 10]"),
-        ("scoring.bonus_joker = 1.000", "1.000 was read as 1"),
-        ("# Nothing came of the export.", "is empty"),
     ],
 )
 def test_a_likely_slip_is_shown_as_it_was_read(text, warning, caplog):
@@ -90,8 +88,14 @@ def test_a_file_pasted_from_a_chat_is_read():
     assert (rules.name, rules["deck.cities"]) == (name, 7)
 
 
-def test_a_number_that_means_two_things_is_pointed_out_in_a_change_too():
-    assert "1.000 was read as 1" in load_rules("basic", ["scoring.bonus_joker=1.000"]).warnings[0]
+@pytest.mark.parametrize(
+    "line", ["scoring.person_cap=1.000", 'scoring.person_cap="1.000"', "end.most_cities=[9, 1.000]"]
+)
+def test_a_number_that_means_two_things_is_refused_in_a_file_and_in_a_change(line):
+    Path("box.toml").write_text(line)
+    for given in (["box.toml"], ["basic", [line]]):
+        with pytest.raises(InputError, match=r"1\.000 may mean 1 or 1000"):
+            load_rules(*given)
 
 
 def test_files_that_came_together_are_replaced_together_and_kept(caplog):
@@ -141,6 +145,9 @@ def test_advice_leaves_its_own_input_alone():
         ("Señor “Müller” 5 €", "cp1252"),
         ("Søren på Città", "cp1252"),
         ("Města a zvířata", "utf-16-be"),
+        ("Města a zvířata", "cp1250"),
+        ("Zwierzęta i miasta, próba", "cp1250"),
+        ("Города и звери", "cp1251"),
     ],
 )
 def test_a_name_is_read_as_it_was_saved(name, encoding):

@@ -14,7 +14,6 @@ from simulator.game.position_file import EXAMPLE, read_observation
 from simulator.game.verification import verified
 from simulator.rules import keys, loading
 from simulator.rules.stored import BASE
-from simulator.warnings import warnings_so_far
 from tests.support import BASIC, ROOT, match_of, records_of, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
@@ -62,10 +61,9 @@ def test_two_cards_without_a_comma_are_not_taken_for_one(cards):
         position('"dragon"]', f'"{cards}"]')
 
 
-def test_a_thousand_with_a_point_gets_a_warning_wherever_it_is_typed():
-    position("[61,", "[1.000,")
-    advice = cardcassonne.advise("mine.toml", effort="quick", set=["deal.rounds=3"])
-    assert "mine.toml: 1.000 was read as 1" in advice.summary["warnings"][0]
+def test_a_thousand_with_a_point_is_refused_in_a_position():
+    with pytest.raises(InputError, match=r"mine\.toml: .*1\.000 may mean 1 or 1000"):
+        position("[61,", "[1.000,")
 
 
 @pytest.mark.parametrize(
@@ -75,10 +73,9 @@ def test_a_thousand_with_a_point_gets_a_warning_wherever_it_is_typed():
         ("balance", [], {"goals": "score=160..1000", "vary": "scoring.catch_up=0..1.000"}),
     ],
 )
-def test_a_thousand_with_a_point_in_an_argument_too(name, given, options, monkeypatch):
-    monkeypatch.setattr("cardcassonne.job.Job.do", lambda *_: warnings_so_far())
-    (warning,) = getattr(cardcassonne, name)(*given, **options)
-    assert warning.startswith(f"{name}: 1.000 was read as 1.")
+def test_a_thousand_with_a_point_in_an_argument_too(name, given, options):
+    with pytest.raises(InputError, match=r"1\.000 may mean 1 or 1000"):
+        getattr(cardcassonne, name)(*given, **options)
 
 
 @pytest.mark.parametrize("cut", [1, 30, RECORDS[0].index('"rounds": [') + 11, -1])

@@ -49,7 +49,7 @@ def test_balanced_plays_its_released_games_under_the_variants(changes, released)
 
 @pytest.mark.parametrize("preset", ["basic", "full"])
 def test_a_new_key_at_its_default_changes_no_seed_and_no_folder_name(preset):
-    match = study_of(load_rules(preset)).match(["balanced", "random"], watched=True)
+    match = study_of(load_rules(preset)).match(["balanced", "random"], detailed=True)
     folder = cardcassonne.run(["random", "greedy"], rules=preset, games=1).folder
     assert [match.seed, folder.name] == PINNED["names"][preset]
 

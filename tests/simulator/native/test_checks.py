@@ -47,7 +47,7 @@ def test_where_python_has_an_answer_of_its_own_that_counts(number, reason):
         "rare = int(view.round == 1 and view.scores[0] % 2 == 1)",
         f"return legal_move(view, {number} % legal_move_count(view))",
     )
-    match = match_of("mine", "random", plugins=[path], watched=True)
+    match = match_of("mine", "random", plugins=[path], detailed=True)
     contexts = [MatchContext(match), MatchContext(match, interpreted=True)]
     for context in contexts:
         context.play(0, 6)

@@ -11,7 +11,7 @@ from cardcassonne import InputError, load_rules
 from cardcassonne.values import count_of
 from simulator.rules.loading import rules_toml
 from strategies.builtin.player_file import player_toml
-from tests.support import match_of, typed
+from tests.support import ROOT, match_of, typed
 
 TEXT = '# Städte\nextends = "full"\n[scoring]\ncities = [1, 2, 3, 4]\nherds = "all"\n'
 MEANT = load_rules("full", {"scoring.cities": [1, 2, 3, 4], "scoring.herds": "all"}).values
@@ -54,7 +54,13 @@ def test_files_mean_the_same_however_they_were_saved(save):
         ("[deck]\nanimals = 2.5", "whole number"),
         ("[deck]\nanimals = nan", "whole number"),
         ("[deck]\nanimals = true", "whole number"),
-        ('[scoring]\nbonus_joker = "1.000"', "whole number"),
+        ('[scoring]\nbonus_joker = "1.000"', "may mean 1 or 1000"),
+        ("", "It is empty"),
+        ("# Nothing came of the export.", "It is empty"),
+        ("[cards.thief]\nsteal = 1", "only scores: it cannot steal, move or close anything"),
+        ("[cards.thief]\ncolorless = 1", "Did you mean 'cards.thief.colourless'"),
+        ("[play]\nteams = 2", "cannot make teams, a sixth player"),
+        ('extend = "full"', "Did you mean 'extends'"),
         ("[deck]\nanimals = 1\nAnimals = 2", "given twice"),
         ("[deck]\nanimals = 100", "the limit is 400"),
         ("[deal]\nopening = 125", "too small for one round"),
@@ -118,15 +124,32 @@ def test_the_starting_file_gives_the_same_rules_and_assumptions(changes):
     assert (again.values, again.assumed) == (rules.values, rules.assumed)
 
 
-def test_an_edit_left_in_a_comment_and_an_empty_file_are_pointed_out(caplog):
+def test_a_number_that_is_typed_over_a_guess_in_the_starting_file_counts_and_is_no_guess():
     untouched = rules_toml(load_rules())
-    rules_from(untouched)
-    rules_from(untouched.replace('"basic"', '"full"'))
-    assert not caplog.text
-    assert rules_from(untouched.replace("15, 30", "16, 30"))["scoring.cities"] == [2, 6, 15, 30]
-    assert "scoring.cities is in a comment" in caplog.text
-    rules_from("")
-    assert "my.toml is empty" in caplog.text
+    assert rules_from(untouched).own.isdisjoint({"scoring.herds", "scoring.stray_card"})
+    edited = rules_from(untouched.replace("15, 30", "16, 30"))
+    assert (edited["scoring.cities"], edited.assumed) == ([2, 6, 16, 30], ["scoring.animals"])
+    confirmed = rules_from(untouched.replace("confirmed = []", 'confirmed = ["scoring.animals"]'))
+    assert confirmed.assumed == ["scoring.cities"]
+
+
+def test_an_edit_behind_a_hash_in_the_starting_file_of_version_0_2_is_refused():
+    untouched = (ROOT / "tests/stored/release-4/rules.toml").read_text()
+    assert rules_from(untouched).assumed == ["scoring.animals", "scoring.cities"]
+    with pytest.raises(InputError, match=r"scoring\.cities is in a comment"):
+        rules_from(untouched.replace("15, 30", "16, 30"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[cards.räuber]\ncolourless = 4\npoints = \u20138\nper = { räuber = \u22121 }",
+        "cards.Räuber = { colourless = 4, points = -8, per.räuber = -1 }  # böse – sehr",
+    ],
+)
+def test_accents_in_a_key_and_a_word_processors_dash_are_read(text):
+    (kind,) = rules_from(text).kinds
+    assert (kind.name, kind.points, kind.per) == ("räuber", -8, {"räuber": -1})
 
 
 def test_the_rules_command_marks_what_is_assumed():

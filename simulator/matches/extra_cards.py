@@ -1,7 +1,7 @@
 """The factorial experiment that prices cards, by adding some from outside the deck to the takes.
 
 In each game, each kind is drawn on its own: it goes to one random seat in a random round, or to
-nobody. So a kind's games are independent, and the other kinds' gifts are mere noise in them.
+nobody. So a kind's games are independent, and the other kinds' cards are mere noise in them.
 """
 
 from math import ceil
@@ -24,10 +24,10 @@ from simulator.engine.state import CHEST_JOKERS, Array, GameState
 from simulator.engine.turns import seats
 from simulator.matches.tallies import (
     ANY_ROUND,
+    EXTRA_FIGURES,
     FIRST_ROUND,
-    GIFT_FIGURES,
     LAST_ROUND,
-    MAX_GIFTS,
+    MAX_EXTRA_KINDS,
     NOT_GIVEN,
     Counts,
     Scratch,
@@ -37,21 +37,21 @@ from simulator.native.jit import compiled, inlined
 from simulator.rules.rule_set import Rules
 
 KIND_NAMES = ("person-1", "person-2", "person-3", "animal", "city")
-BEST_COLOUR = {"animal": "best animal", "city": "best city"}  # gifts in the colour that suits
-DEALT_PER_GIFT = 20  # cards: more gifts would change the game that they measure
+BEST_COLOUR = {"animal": "best animal", "city": "best city"}  # given in the colour that suits
+DEALT_PER_EXTRA = 20  # cards: more extra ones would change the game that they measure
 RAREST = 12  # a kind is given in at least one game of so many
-GAMES, SCORE, WINS, LEAD = range(GIFT_FIGURES)
+GAMES, SCORE, WINS, LEAD = range(EXTRA_FIGURES)
 
 
-class Gifts:
-    kinds: int  # 0 in a match without gifts
+class ExtraCards:
+    kinds: int  # 0 in a match without extra cards
     one_in: int  # a kind is given in one game of so many
-    cards: Annotated[Array, int, MAX_GIFTS, COLOURS]
-    suits: Annotated[Array, int, MAX_GIFTS]  # whether it has the best colour, or a random one
+    cards: Annotated[Array, int, MAX_EXTRA_KINDS, COLOURS]
+    suits: Annotated[Array, int, MAX_EXTRA_KINDS]  # whether it has the best colour, or a random one
     # In the game at hand:
-    seats: Annotated[Array, int, MAX_GIFTS]
-    rounds: Annotated[Array, int, MAX_GIFTS]  # or NONE
-    leads: Annotated[Array, int, MAX_GIFTS]  # of that seat over the mean, times the players
+    seats: Annotated[Array, int, MAX_EXTRA_KINDS]
+    rounds: Annotated[Array, int, MAX_EXTRA_KINDS]  # or NONE
+    leads: Annotated[Array, int, MAX_EXTRA_KINDS]  # of that seat over the mean, times the players
 
 
 def card_kinds(rules: Rules) -> dict[str, list[int]]:
@@ -64,45 +64,48 @@ def card_kinds(rules: Rules) -> dict[str, list[int]]:
     return kinds
 
 
-def gift_kinds(rules: Rules) -> dict[str, list[int]]:
+def extra_card_kinds(rules: Rules) -> dict[str, list[int]]:
     """In the order in which they are tallied."""
     kinds = card_kinds(rules)
     return kinds | {best: kinds[name] for name, best in BEST_COLOUR.items()}
 
 
-def games_per_gift(rules: Rules, players: int) -> int:
+def games_per_extra_card(rules: Rules, players: int) -> int:
     """Each kind is given in one game of so many."""
     dealt = rules.rounds(players) * rules.hand(players) * players
-    return min(max(2, ceil(len(gift_kinds(rules)) * DEALT_PER_GIFT / dealt)), RAREST)
+    return min(
+        max(2, ceil(len(extra_card_kinds(rules.for_players(players))) * DEALT_PER_EXTRA / dealt)),
+        RAREST,
+    )
 
 
-def write_gifts(record: Any, rules: Rules, players: int) -> None:
-    kinds = gift_kinds(rules)
-    record["kinds"], record["one_in"] = len(kinds), games_per_gift(rules, players)
+def write_extra_cards(record: Any, rules: Rules, players: int) -> None:
+    kinds = extra_card_kinds(rules)
+    record["kinds"], record["one_in"] = len(kinds), games_per_extra_card(rules, players)
     record["cards"][: len(kinds)] = list(kinds.values())
     record["suits"][: len(kinds)] = [name in BEST_COLOUR.values() for name in kinds]
 
 
 @inlined
-def draw_gifts(gifts: Gifts, game: GameState) -> None:
+def draw_extra_cards(extras: ExtraCards, game: GameState) -> None:
     """From the deal's stream, which has done its work by now."""
-    for kind in range(gifts.kinds):
-        gifts.seats[kind] = below(game.stream, game.table.players)
-        given = below(game.stream, gifts.one_in) == 0
-        gifts.rounds[kind] = below(game.stream, game.table.rules.rounds) if given else NONE
+    for kind in range(extras.kinds):
+        extras.seats[kind] = below(game.stream, game.table.players)
+        given = below(game.stream, extras.one_in) == 0
+        extras.rounds[kind] = below(game.stream, game.table.rules.rounds) if given else NONE
 
 
 @compiled
-def give_cards(gifts: Gifts, game: GameState) -> None:
-    """To the take that is about to be scored. Its strays are settled, so a gift is never one."""
+def give_cards(extras: ExtraCards, game: GameState) -> None:
+    """To the take that is about to be scored. Its strays are settled, so these never are."""
     table, seat = game.table, game.table._mover
-    for kind in range(gifts.kinds):
-        if seat == 0 and gifts.rounds[kind] == table.round:
-            gifts.leads[kind] = _lead(game, gifts.seats[kind])
-    for kind in range(gifts.kinds):
-        if seat == gifts.seats[kind] and gifts.rounds[kind] == table.round:
-            cards, colour = gifts.cards[kind], below(game.stream, COLOURS)
-            for other in range(colour + 1, colour + COLOURS * gifts.suits[kind]):
+    for kind in range(extras.kinds):
+        if seat == 0 and extras.rounds[kind] == table.round:
+            extras.leads[kind] = _lead(game, extras.seats[kind])
+    for kind in range(extras.kinds):
+        if seat == extras.seats[kind] and extras.rounds[kind] == table.round:
+            cards, colour = extras.cards[kind], below(game.stream, COLOURS)
+            for other in range(colour + 1, colour + COLOURS * extras.suits[kind]):
                 if _fit(game, seat, cards[other % COLOURS]) > _fit(game, seat, cards[colour]):
                     colour = other % COLOURS
             table.takes[seat, cards[colour]] += 1
@@ -110,7 +113,7 @@ def give_cards(gifts: Gifts, game: GameState) -> None:
 
 @inlined
 def _lead(game: GameState, seat: int) -> int:
-    """A rough one, before a round's gifts. It explains much of the luck in the final score."""
+    """A rough one, before a round's extra cards. It explains much of a final score's luck."""
     table, rules, lead = game.table, game.table.rules, 0
     for each in seats(table):
         chest = game.chests[each]
@@ -129,11 +132,13 @@ def _fit(game: GameState, seat: int, card: int) -> int:
 
 
 @compiled
-def count_gifts(counts: Counts, gifts: Gifts, game: GameState, scratch: Scratch) -> None:
+def count_extra_cards(
+    counts: Counts, extras: ExtraCards, game: GameState, scratch: Scratch
+) -> None:
     """For each kind, the seat that got it; or if none did, the whole table's score."""
-    table, values, figures = game.table, scratch.values, range(GIFT_FIGURES)
-    for kind in range(gifts.kinds):
-        seat, played, moments = gifts.seats[kind], gifts.rounds[kind], counts.gifts[kind]
+    table, values, figures = game.table, scratch.values, range(EXTRA_FIGURES)
+    for kind in range(extras.kinds):
+        seat, played, moments = extras.seats[kind], extras.rounds[kind], counts.extra_cards[kind]
         values[GAMES], values[SCORE], values[WINS], values[LEAD] = 1, 0, 0, 0
         if played == NONE:
             for each in seats(table):
@@ -141,7 +146,7 @@ def count_gifts(counts: Counts, gifts: Gifts, game: GameState, scratch: Scratch)
             add_moments(moments[NOT_GIVEN], values, figures)
             continue
         values[SCORE], values[WINS] = table.scores[seat], scratch.wins[seat]
-        values[LEAD] = gifts.leads[kind]
+        values[LEAD] = extras.leads[kind]
         add_moments(moments[ANY_ROUND], values, figures)
         if played == 0:
             add_moments(moments[FIRST_ROUND], values, figures)

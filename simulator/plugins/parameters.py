@@ -46,7 +46,7 @@ class Parameter:
 
 
 @dataclass(frozen=True, eq=False)
-class Routine(Wrapper):
+class NamedFunction(Wrapper):
     name: str
     about: str = field(compare=False)
     parameters: Mapping[str, Parameter]
@@ -70,7 +70,7 @@ class Routine(Wrapper):
         return {declared.get(name, name): value for name, value in values.items()}
 
 
-def typed_values(routine: Routine, text: str) -> dict[str, Any]:
+def typed_values(owner: NamedFunction, text: str) -> dict[str, Any]:
     """From a text like `animals=1.5,recall=0`."""
     pairs: dict[str, str] = {}
     for pair in text.split(",") if text else ():
@@ -80,7 +80,7 @@ def typed_values(routine: Routine, text: str) -> dict[str, Any]:
         if name.lower() in pairs:
             raise InputError(f"{name} is given twice. Keep one.")
         pairs[name.lower()] = value
-    return routine.as_declared(pairs)
+    return owner.as_declared(pairs)
 
 
 def accepts_arguments(function: Any, arguments: int) -> bool:

@@ -1,0 +1,81 @@
+"""The one door for stored data: each kind's format, and the migrations from its earlier ones.
+
+Whoever reads a file calls `upgrade`, and from there on knows only today's format. To change a
+format, raise its number, add a migration, and put a sample of the old one in tests/stored/.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from simulator.errors import InputError
+
+Data = dict[str, Any]
+Migration = Callable[[Data], Data]
+
+FORMATS = {
+    "rules": 1,
+    "position": 1,
+    "record": 1,  # of a game, also the one that `play` saves
+    "player": 1,
+    "weights": 2,
+    "checkpoint": 3,  # of a training run
+    "tunings": 1,  # those that ship
+    "belief": 1,
+    "folder": 1,  # a run folder, with its journal
+    "written": 2,  # its list of the files that we wrote
+    "answers": 3,
+    "links": 1,  # to a table's seats
+}
+_UNNUMBERED = {"record": 0}  # the format of data that names none. For other kinds it is 1
+_migrations: dict[tuple[str, int], Migration] = {}
+
+
+def upgrade(kind: str, data: Mapping[str, Any]) -> Data:
+    """The data in today's format, without its `format` key."""
+    upgraded = {key: value for key, value in data.items() if key != "format"}
+    for number in range(_format_of(kind, data), FORMATS[kind]):
+        if migrate := _migrations.get((kind, number)):
+            try:
+                upgraded = migrate(upgraded)
+            except (LookupError, TypeError, AttributeError):
+                raise InputError("It is damaged, or is another kind of file.") from None
+    return upgraded
+
+
+def migration(kind: str, number: int) -> Callable[[Migration], Migration]:
+    """Declares the step from this format to the next. A format that only adds keys needs none."""
+    return lambda migrate: _migrations.setdefault((kind, number), migrate)
+
+
+def _format_of(kind: str, data: Mapping[str, Any]) -> int:
+    if "format" not in data:
+        return _UNNUMBERED.get(kind, 1)
+    found, newest = data["format"], FORMATS[kind]
+    if not (whole := re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(found))):
+        raise InputError(
+            f"Its format is {found!r:.40}, which is no version number. This version writes format "
+            f"{newest}: correct the file."
+        )
+    if int(whole[1]) > newest:
+        raise InputError(
+            f"It has format {found!r}, and this version reads up to format {newest}. "
+            "Upgrade cardcassonne."
+        )
+    return int(whole[1])
+
+
+@migration("record", 0)
+def _add_house_points(record: Data) -> Data:
+    def with_house(take: Data) -> Data:
+        return take | {"points": {"house": 0} | take["points"]}
+
+    rounds = [each | {"takes": list(map(with_house, each["takes"]))} for each in record["rounds"]]
+    return record | {"rounds": rounds}
+
+
+@migration("written", 1)
+def _add_checksums(written: Data) -> Data:
+    """Format 1 was a line of names for each set of files, all of which were worth keeping."""
+    sets = [dict.fromkeys(line.split("\t"), "") for line in written["text"].splitlines()]
+    return {"sets": [{"checksums": each, "keep": True} for each in sets]}
