@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simulator.errors import unknown
 from simulator.matches.extra_cards import extra_card_kinds, games_per_extra_card
+from simulator.matches.match import Match
 from simulator.matches.statistics import Estimate, Worth, across, extra_card_worth, lead, share
 from simulator.matches.tallies import ANY_ROUND, Tally
 from simulator.plugins.strategy import Player, Strategy
@@ -67,6 +68,7 @@ class Experiment:
     weight: float = 1  # scales the games of every match
     recall: float | None = None  # in place of the level's own
     tunings: str = ""  # another name tunes afresh, where no tuning ships
+    is_trial: bool = False  # a step of a search: it warns of nothing, and tunes little
 
     @property
     def fair(self) -> float:
@@ -125,13 +127,18 @@ class Experiment:
         return self._tuned(RIVALS[path]) if path in RIVALS else self._tuned("balanced", persons=0)
 
     def _tuned(self, name: str, **traits: float) -> Replicates:
-        """Tunings ignore changed head starts. The checking level gets a quick one on a variant."""
-        study = self.study
-        rules = self.rules.changed({HEAD_STARTS: study.rules[HEAD_STARTS]})
+        """Tunings ignore changed head starts. On a variant, a check or a trial gets a quick one.
+
+        A trial at the checking level keeps the tunings for the study's rules.
+        """
+        study, is_check = self.study, self.level != self.study.level
+        today = study.rules.for_players(self.size)
+        rules = today if self.is_trial and is_check else self.rules.for_players(self.size)
+        rules = rules.changed({HEAD_STARTS: today[HEAD_STARTS]})
         role = Role(name, rules, self.size, **self._traits, **traits)
         if self.is_too_short_to_tune:
             return [role.start(each) for each in range(TUNINGS)]
-        light = self.level != study.level and rules.values != study.rules.values
+        light = (is_check or self.is_trial) and rules.values != today.values
         roster = study.roster_for("quick" if light else study.effort, self.tunings)
         return roster.players(role)
 
@@ -140,23 +147,27 @@ class Experiment:
         """Tuning a second opinion would take most of a run with so small a `--games`."""
         return self.level != self.study.level and 0 < (self.study.games or 0) < FEWEST_TO_TUNE
 
-    def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
-        """`weight` is for all copies together. An entrant with fewer copies repeats them."""
+    def matches(self, lineup: Sequence[Entrant], **options: Any) -> list[Match]:
+        """One for each replicate. An entrant with fewer repeats them."""
         seats = [[each] if isinstance(each, Player | Strategy | str) else each for each in lineup]
-        count = max(map(len, seats))
-        matches = [
+        return [
             self.study.match(
                 [copies[copy % len(copies)] for copies in seats],
                 self.rules,
                 f"{self.deals} copy {copy}",
                 **options,
             )
-            for copy in range(count)
+            for copy in range(max(map(len, seats)))
         ]
+
+    def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
+        """`weight` is for all replicates together."""
+        matches = self.matches(lineup, **options)
         factor = NETWORK_FACTOR
         if self.level == "heuristic":
             factor = 1 if self.study.level == "heuristic" else HEURISTIC_FACTOR
-        return PooledTallies(self.study.play(matches, self.weight * weight * factor / count))
+        each = self.weight * weight * factor / len(matches)
+        return PooledTallies(self.study.play(matches, each, warns=not self.is_trial))
 
     def play_equals(self, weight: float, **options: Any) -> PooledTallies:
         return self.play([self.usual] * self.size, weight, **options)
@@ -174,11 +185,15 @@ class Experiment:
         """A table of all-rounders, with each game's rounds and decisions tallied."""
         return self.play_equals(2, detailed=True)
 
-    @cached_property
-    def duel(self) -> PooledTallies:
+    @property
+    def duel_lineup(self) -> list[Replicates]:
         """The animal specialist, the city specialist, and all-rounders in any other seats."""
         specialists = [self.ignoring("cities"), self.ignoring("animals")]
-        return self.play([*specialists, *[self.usual] * (self.size - 2)], 2)
+        return [*specialists, *[self.usual] * (self.size - 2)]
+
+    @cached_property
+    def duel(self) -> PooledTallies:
+        return self.play(self.duel_lineup, 2)
 
     @cached_property
     def with_extra_cards(self) -> PooledTallies:

@@ -179,9 +179,9 @@ class Study:
         lineups = (at_a_table(player, others, size, turn) for turn in range(len(others)))
         return [self.match(each, deals=f"{deals} {turn}") for turn, each in enumerate(lineups)]
 
-    def play(self, matches: Sequence[Match], weight: float = 1) -> list[Tally]:
+    def play(self, matches: Sequence[Match], weight: float = 1, warns: bool = True) -> list[Tally]:
         """Plays each match. `weight` scales the effort's number of games."""
-        for match in matches:
+        for match in matches if warns else ():
             self.warn_of_untrained(match)
         if self.precision:
             return [self._play_until_precise(match, self.precision / 100) for match in matches]

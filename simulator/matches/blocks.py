@@ -12,6 +12,7 @@ from simulator.game.position import choices_made
 from simulator.game.records import Record
 from simulator.matches.context import NO_RESULTS, MatchContext
 from simulator.matches.game_loop import GAME_RESULT
+from simulator.matches.rescoring import PRICES, list_payments
 from simulator.matches.takes import TAKE, list_takes
 from simulator.matches.tallies import count_pairs
 from simulator.plugins.fingerprint import fingerprint
@@ -30,11 +31,14 @@ def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     """With `rows` of "games" or "takes", it also returns a row of results for each."""
     contexts = [first := unpack(pickled), *map(MatchContext, first.match.sides[1:])]
     paired, began = len(contexts) > 1, time.perf_counter()
+    rows = "payments" if first.match.listed else rows
     results = [_play(each, start, stop, "games" if paired else rows) for each in contexts]
     if paired:
         count_pairs(first.state["counts"], *results)
+    counts = np.frombuffer(first.state["counts"].tobytes(), np.int64)
+    counts = np.append(counts, results[0]) if first.match.listed else np.trim_zeros(counts, "b")
     return Block(
-        np.trim_zeros(np.frombuffer(first.state["counts"].tobytes(), np.int64), "b").tolist(),
+        counts.tolist(),
         results[0] if rows else NO_RESULTS,
         [notice for each in contexts for notice in each.notices],
         time.perf_counter() - began,
@@ -50,6 +54,11 @@ def _play(context: MatchContext, start: int, stop: int, rows: str) -> Array:
             for number, takes in enumerate(results, start):
                 context.play(number, number + 1)
                 list_takes(context.states, takes)
+        elif rows == "payments":
+            results = np.zeros((games, players, PRICES + 1), np.int64)
+            for number, payments in enumerate(results, start):
+                context.play(number, number + 1)
+                list_payments(context.states, payments)
         else:
             results = np.zeros((games if rows else 0, players), GAME_RESULT)
             context.play(start, stop, results)

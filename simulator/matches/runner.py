@@ -226,7 +226,7 @@ class DryRunner(Runner):
 
     def _sample(self, match: Match) -> tuple[Tally, float]:
         rules = repr([each.rules.values for each in match.sides])
-        kind = (*(player.strategy for player in match.lineup), rules)
+        kind = (*(player.strategy for player in match.lineup), rules, match.listed)
         if kind not in self._samples:
             began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25

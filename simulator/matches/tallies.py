@@ -87,9 +87,13 @@ class Tally:
     def __init__(self, players: int) -> None:
         self.players = players
         self._sums = np.zeros(COUNTS.itemsize // 8, object)
+        self.rows: list[int] = []  # of a listed match, end to end
 
-    def add(self, counts: Sequence[int]) -> None:
+    def add(self, block: Sequence[int]) -> None:
+        """A block's counts, and after them any rows."""
+        counts, rows = block[: len(self._sums)], block[len(self._sums) :]
         self._sums[: len(counts)] += np.array(counts, object)
+        self.rows += rows
 
     @property
     def games(self) -> int:
