@@ -35,7 +35,7 @@ def _texts(values: Any) -> list[str]:
     return [each.name if isinstance(each, HouseRule) else str(each) for each in listed(values)]
 
 
-def _alone(answer: Answer) -> Answers:
+def _one_answer(answer: Answer) -> Answers:
     return {"": answer}, {"answer": answer.text, **answer.summary}
 
 
@@ -59,7 +59,7 @@ def run(
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
             export_games(study.runner, match, games, Path(export), rows)
-        return _alone(lineup_answer(study, match))
+        return _one_answer(lineup_answer(study, match))
 
     return job.do(["run", *texts], [len(texts)], work)
 
@@ -133,7 +133,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(loaded) < 2:
         raise InputError("No rule set is left to compare with the baseline. Fix the faults above.")
     words = ["compare", *(each.name for each in loaded)]
-    return job.do(words, sizes, lambda study: _alone(compare_answer(study, loaded, failed)))
+    return job.do(words, sizes, lambda study: _one_answer(compare_answer(study, loaded, failed)))
 
 
 @collecting_warnings()
@@ -158,7 +158,7 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
         parse_goals(goal_texts or ["paths"], sizes, job.loaded_rules),
         ["sweep", key, *texts, *goal_texts],
     )
-    return job.do(words, sizes, lambda study: _alone(sweep_answer(study, axis, wanted)))
+    return job.do(words, sizes, lambda study: _one_answer(sweep_answer(study, axis, wanted)))
 
 
 @collecting_warnings()
@@ -171,7 +171,7 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     refuse_thousands(" ".join([*goal_texts, *keys]))
     spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
     words = ["balance", *goal_texts, *keys]
-    return job.do(words, sizes, lambda study: _alone(balance_answer(study, spec)))
+    return job.do(words, sizes, lambda study: _one_answer(balance_answer(study, spec)))
 
 
 @collecting_warnings()
@@ -189,7 +189,7 @@ def tune(player: AnyPlayer, *, against: Players = (), **options: Any) -> Result:
             f"{player} has no parameters left to tune. `cardcassonne strategies` lists them."
         )
     words = ["tune", player, "against", *rivals]
-    return job.do(words, [size], lambda study: _alone(tuned_answer(study, start, others)))
+    return job.do(words, [size], lambda study: _one_answer(tuned_answer(study, start, others)))
 
 
 @collecting_warnings()
@@ -211,7 +211,9 @@ def train(player: AnyPlayer = "learned", *, against: Players = (), **options: An
     others = {size: job.lineup(rivals, size) for size in sizes}
     words = ["train", player, *(["against", *rivals] if rivals else [])]
     folder = None if job.dry_run else job.folder_for(words)
-    return job.do(words, sizes, lambda study: _alone(trained_answer(study, start, others, folder)))
+    return job.do(
+        words, sizes, lambda study: _one_answer(trained_answer(study, start, others, folder))
+    )
 
 
 @collecting_warnings()
@@ -236,7 +238,7 @@ def playtests(
     levels = [job.level] if "level" in options else LEVELS
 
     def work(study: Study) -> Answers:
-        return _alone(playtests_answer(study, reading, plays, levels))
+        return _one_answer(playtests_answer(study, reading, plays, levels))
 
     return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)
 
@@ -246,6 +248,7 @@ def report(folder: str | Path) -> Result:
     from reports.output.page import Pages
 
     saved = stored.load(path := Path(folder))
+    warn(*saved.summary.get("warnings", ()))
     with ExitStack() as cleanup:
         open_folder(path, cleanup)
         stored.write_results(saved, path)

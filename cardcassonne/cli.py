@@ -6,9 +6,9 @@ import signal
 
 def main() -> None:
     signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-    from cardcassonne.console.process import guarded
+    from cardcassonne.console.process import run_and_exit
 
-    guarded(_command)
+    run_and_exit(_command)
 
 
 def _command() -> None:

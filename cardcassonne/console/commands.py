@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
+from simulator.warnings import warn
 
-JOBS = {
+GROUPS = {
     "Answer design questions": ("ask", "report"),
     "Change and rebalance the rules": ("compare", "sweep", "balance"),
     "Test and improve players": ("run", "tournament", "tune", "train"),
@@ -20,25 +21,30 @@ JOBS = {
 }
 
 
-class _ByJob(typer.core.TyperGroup):
+class _InGroups(typer.core.TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for job, names in JOBS.items():
+        for title, names in GROUPS.items():
             rows = [
                 (name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names
             ]
-            with formatter.section(job):
+            with formatter.section(title):
                 formatter.write_dl(rows)
 
 
-class _WithNegativeValues(typer.core.TyperCommand):
+class _Command(typer.core.TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """A space in front keeps a negative number from being read as an option."""
-        return super().parse_args(ctx, [re.sub(r"^(?=-\.?\d)", " ", each) for each in args])
+        flags = [each.partition("=")[0] for each in args]
+        for option in self.params:
+            if not option.multiple and flags.count(option.opts[0]) > 1:
+                warn(f"{option.opts[0]} is given more than once. The last one counts.")
+        if self.name == "sweep":  # a space in front keeps a negative value from being an option
+            args = [re.sub(r"^(?=-\.?\d)", " ", each) for each in args]
+        return super().parse_args(ctx, args)
 
 
 app = typer.Typer(
-    cls=_ByJob,
+    cls=_InGroups,
     help="Simulates the card game Cardcassonne, and answers design questions about it.\n\n"
     "\b\nExamples:\n  cardcassonne ask animals-vs-cities --effort quick\n"
     "  cardcassonne run animals cities balanced balanced\n  cardcassonne run --help",
@@ -58,7 +64,7 @@ VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5.
 ONE_SIZE = "Table size, 2 to 5. Default: 4."
 
 
-def _words(metavar: str) -> Any:
+def _argument(metavar: str) -> Any:
     return typer.Argument(metavar=metavar, hidden=True)  # the command's help explains it
 
 
@@ -86,8 +92,7 @@ def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
         about = inspect.getdoc(function) or ""
         if name in ("run", "tournament", "tune", "train", "replay", "play"):
             about += f"\n\n{PLAYER}"
-        kind = _WithNegativeValues if name == "sweep" else None
-        app.command(name, cls=kind, help=about, epilog=f"\b\nExamples:{lines}")(call)
+        app.command(name, cls=_Command, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
 
     return register
@@ -103,7 +108,7 @@ def _listings() -> Any:
 
 @command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
 def ask(
-    questions: Annotated[list[str] | None, _words("QUESTION")] = None,
+    questions: Annotated[list[str] | None, _argument("QUESTION")] = None,
     **options: Any,
 ) -> None:
     """Answer design questions, and write the report.
@@ -115,7 +120,7 @@ def ask(
 
 @command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
 def run(
-    lineup: Annotated[list[str], _words("PLAYER")],
+    lineup: Annotated[list[str], _argument("PLAYER")],
     export: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write every game or take: .csv or .parquet.")
     ] = None,
@@ -130,7 +135,7 @@ def run(
 
 @command("", "balanced animals cities --players 2", players=f"{ONE_SIZE} Repeatable.")
 def tournament(
-    entrants: Annotated[list[str] | None, _words("PLAYER")] = None, **options: Any
+    entrants: Annotated[list[str] | None, _argument("PLAYER")] = None, **options: Any
 ) -> None:
     """Rank strategies against each other.
 
@@ -142,7 +147,7 @@ def tournament(
 
 @command("basic full", "basic variants/*.toml --players 4")
 def compare(
-    rule_sets: Annotated[list[str], _words("RULES")],
+    rule_sets: Annotated[list[str], _argument("RULES")],
     **options: Any,
 ) -> None:
     """Measure rule sets against the first.
@@ -158,8 +163,8 @@ def compare(
     "cards.robber.points 0 -4 -8 --rules examples/monasteries.toml",
 )
 def sweep(
-    key: Annotated[str, _words("KEY")],
-    values: Annotated[list[str], _words("VALUE")],
+    key: Annotated[str, _argument("KEY")],
+    values: Annotated[list[str], _argument("VALUE")],
     goal: Annotated[
         list[str] | None, typer.Option(metavar="GOAL", help=f"{GOALS} Default: paths.")
     ] = None,
@@ -200,7 +205,7 @@ def balance(
     players=ONE_SIZE,
 )
 def tune(
-    player: Annotated[str, _words("PLAYER")],
+    player: Annotated[str, _argument("PLAYER")],
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="PLAYER", help="An opponent. Repeatable. Default: balanced."),
@@ -220,7 +225,7 @@ def tune(
     games="Games of training, in place of --effort's: 250k, 1e6. Rounded up to batches of 240.",
 )
 def train(
-    player: Annotated[str, _words("PLAYER")] = "learned",
+    player: Annotated[str, _argument("PLAYER")] = "learned",
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="PLAYER", help="A fixed opponent. Repeatable. Default: self-play."),
@@ -242,7 +247,7 @@ def train(
     effort="For judging the page's moves: quick, normal (the default) or deep.",
 )
 def replay(
-    lineup: Annotated[list[str] | None, _words("PLAYER")] = None,
+    lineup: Annotated[list[str] | None, _argument("PLAYER")] = None,
     game: Annotated[
         int | None, typer.Option(metavar="K", help="The game's number, from 0. Default: the first.")
     ] = None,
@@ -262,7 +267,7 @@ def replay(
 
 @command("--example > position.toml", "position.toml", "position.toml --rules full --effort deep")
 def advise(
-    position: Annotated[str | None, _words("POSITION.toml")] = None,
+    position: Annotated[str | None, _argument("POSITION.toml")] = None,
     example: Annotated[
         bool, typer.Option("--example", help="Print a position file to start from.")
     ] = False,
@@ -287,7 +292,7 @@ def advise(
     effort="For hints and the game page: quick, normal (the default) or deep.",
 )
 def play(
-    opponents: Annotated[list[str], _words("PLAYER")],
+    opponents: Annotated[list[str], _argument("PLAYER")],
     game: Annotated[
         int, typer.Option(metavar="K", help="Picks the deal and your seat, from 0.")
     ] = 0,
@@ -318,7 +323,7 @@ def play(
     level="Compare with this level alone, which may be heuristic. Default: learned, medium, easy.",
 )
 def playtests(
-    files: Annotated[list[str], _words("FILE")],
+    files: Annotated[list[str], _argument("FILE")],
     game_name: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which game it is, in a log of several.")
     ] = None,
@@ -333,7 +338,7 @@ def playtests(
 
 
 @command("runs/report")
-def report(folder: Annotated[str, _words("DIR")], **options: Any) -> None:
+def report(folder: Annotated[str, _argument("DIR")], **options: Any) -> None:
     """Draw a run folder's report again, without playing."""
     _results().redraw(folder, **options)
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from cardcassonne.job import Job
-from cardcassonne.printing import harmless, print_table, say
+from cardcassonne.printing import print_table, printable, say
 from reports.experiments.editions import rules_table
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with
@@ -75,4 +75,4 @@ def show_questions(as_json: bool = False, **options: Any) -> None:
         print(json.dumps({"questions": entries}))
         return
     for each in known.values():
-        print(harmless(f"{each.name:{max(map(len, known))}}  {each.title}"))
+        print(printable(f"{each.name:{max(map(len, known))}}  {each.title}"))

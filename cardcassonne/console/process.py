@@ -14,11 +14,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cardcassonne.options import OPTIONS
-from cardcassonne.printing import harmless
+from cardcassonne.printing import printable
 from cardcassonne.shadowing import check_not_shadowed
 
-GRACE_SECONDS, LAST_WORDS_SECONDS = 1.5, 1  # after a signal: to unwind, and then to print
+UNWINDING_SECONDS, PRINTING_SECONDS = 1.5, 1  # that are allowed after a signal
 _ending = threading.Lock()
 
 
@@ -26,7 +25,7 @@ class Interrupted(BaseException):
     """Not KeyboardInterrupt, which libraries handle in ways of their own."""
 
 
-def guarded(command: Callable[[], None]) -> None:
+def run_and_exit(command: Callable[[], None]) -> None:
     gc.set_threshold(100_000)  # importing makes many objects, and no garbage
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
@@ -34,7 +33,7 @@ def guarded(command: Callable[[], None]) -> None:
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     _prepare_streams()
     log = logging.getLogger("cardcassonne")
-    log.addHandler(_Notices())
+    log.addHandler(_WarningPrinter())
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
@@ -48,7 +47,7 @@ def guarded(command: Callable[[], None]) -> None:
         signal.signal(signal.SIGTERM, _interrupt)
         if sys.platform != "win32":
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        _run_and_end(command)
+        _run(command)
     except Interrupted:
         _end_interrupted()
 
@@ -61,13 +60,12 @@ def _prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def _run_and_end(command: Callable[[], None]) -> None:
+def _run(command: Callable[[], None]) -> None:
     from simulator.errors import InputError, RunError
     from simulator.warnings import collecting_warnings
 
     try:
         with collecting_warnings():
-            _warn_of_repeats(sys.argv[1:])
             command()
     except SystemExit as done:
         _end(done.code if isinstance(done.code, int) else 0)
@@ -92,21 +90,10 @@ def _fix_order_of_sets() -> None:
         _end(subprocess.call(line, env=env))
 
 
-class _Notices(logging.Handler):
+class _WarningPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The stream is looked up now, since a progress bar swaps it.
-        print(harmless(f"Warning: {record.getMessage()}"), file=sys.stderr)
-
-
-def _warn_of_repeats(arguments: list[str]) -> None:
-    from simulator.warnings import warn
-
-    flags = [each.partition("=")[0] for each in arguments]
-    single = [each.flag for each in OPTIONS.values() if each.kind in (str, int, float)]
-    single += ["--export", "--rows", "--game", "--game-name", "--count", "--record"]
-    for flag in (*single, "--host", "--port"):
-        if flags.count(flag) > 1:
-            warn(f"{flag} is given more than once. The last one counts.")
+        print(printable(f"Warning: {record.getMessage()}"), file=sys.stderr)
 
 
 def _interrupt(*_: Any) -> None:
@@ -114,7 +101,7 @@ def _interrupt(*_: Any) -> None:
         signal.signal(each, signal.SIG_IGN)
     # A library may swallow the exception, or make another of it. What is saved survives any end.
     sys.excepthook = sys.unraisablehook = threading.excepthook = _ignore
-    threading.Timer(GRACE_SECONDS, _end_interrupted).start()
+    threading.Timer(UNWINDING_SECONDS, _end_interrupted).start()
     raise Interrupted
 
 
@@ -122,7 +109,7 @@ def _ignore(*_: Any) -> None: ...
 
 
 def _end_interrupted() -> NoReturn:
-    threading.Timer(LAST_WORDS_SECONDS, os._exit, [130]).start()  # a full pipe blocks for ever
+    threading.Timer(PRINTING_SECONDS, os._exit, [130]).start()  # a full pipe blocks for ever
     _ending.acquire()  # the timer and the main thread may both come here
     _end(130, "Interrupted. Finished games are saved; run the same command to carry on.")
 
@@ -131,7 +118,7 @@ def _end(status: int, message: str = "") -> NoReturn:
     """Skips the interpreter's slow teardown, which is also unsafe while a thread is playing."""
     with suppress(OSError):
         if message:
-            print(harmless(message), file=sys.stderr)
+            print(printable(message), file=sys.stderr)
         sys.stderr.flush()
     try:
         sys.stdout.flush()

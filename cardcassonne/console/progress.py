@@ -31,10 +31,10 @@ class Progress:
         if self._first and (since := self.done - self._first[1]):
             left = (now - self._first[0]) * (self.planned - self.done) / since
         if self.is_open_ended:
-            text = f"{self.done:,} games in {duration(now - self._began)} so far"
-            return text + f", with about {duration(left)} more planned" * (left > QUIET_SECONDS)
-        text = f"{self.done:,} of {self.planned:,} games"
-        return text + f", about {duration(left)} left" * (left > 0)
+            return f"{self.done:,} games in {duration(now - self._began)} so far"
+        if left:
+            return f"{self.done:,} of {self.planned:,} games, about {duration(left)} left"
+        return f"{self.done:,} of {self.planned:,} games"
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from typing import Any
 
 from cardcassonne import api
 from cardcassonne.console.progress import showing_progress
-from cardcassonne.printing import harmless, print_picture, print_table, say
+from cardcassonne.printing import print_picture, print_table, printable, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
 from cardcassonne.table.page.transcript import transcript
 from reports.answer import Block, Box, Sized, Table, shown_at
 from reports.output.stored import BRIEF, PAGE, Report
-from reports.text.numbers import usual_size
+from reports.text.numbers import listing, usual_size
 from simulator.errors import InputError, RunError
 from simulator.game.verification import verified
 from simulator.matches.match import command_line
@@ -28,7 +28,7 @@ def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -
 
     def announce(text: str) -> None:
         for line in text.splitlines():
-            say(line.strip(), "  " * line.startswith(" "))
+            say(line.strip(), "  " if line.startswith(" ") else "")
             told.append(line.strip())
 
     with showing_progress() as progress, redirect_stdout(sys.stderr):
@@ -38,12 +38,18 @@ def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -
             "_announce": announce,
         }
         result = getattr(api, name)(*arguments, **options, **extras)
-    one_screen = sys.stdout.isatty() and sys.stderr.isatty()
     if told and not as_json:
         print(file=sys.stderr)
-    _show(result, as_json, with_table=name != "ask", told=" ".join(told) * one_screen)
+    _show(
+        result, as_json, with_table=name != "ask", told=" ".join(told) if _is_one_screen() else ""
+    )
     if failed := result.summary.get("failed"):
-        raise InputError(f"{len(failed)} rule set(s) could not be used; the others were compared.")
+        raise InputError(f"{listing(failed)} could not be used. The other rules were compared.")
+
+
+def _is_one_screen() -> bool:
+    """Whether the reader of the results has also seen what went to standard error."""
+    return sys.stdout.isatty() and sys.stderr.isatty()
 
 
 def redraw(folder: str, as_json: bool = False) -> None:
@@ -62,14 +68,14 @@ def _show(result: Result, as_json: bool, with_table: bool, told: str = "") -> No
         _warn(result)
         say(result._report.note)
         if 0 <= result.played < result.summary["games"] and with_table:
-            say(f"{result.played:,} were played now; the run folder had the rest.")
+            say(f"This run played {result.played:,} of the games. The run folder had the rest.")
         for answer in result._report.answers.values():
             for name in answer.files:
-                print(harmless(f"Wrote {result.folder / name}"))
+                print(printable(f"Wrote {result.folder / name}"))
         page = result.folder / PAGE
         for name in result._report.pages[:-1] if page.exists() else ():
-            print(harmless(f"{'Brief:' if name == BRIEF else 'Wrote'} {result.folder / name}"))
-        print(harmless(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
+            print(printable(f"{'Brief:' if name == BRIEF else 'Wrote'} {result.folder / name}"))
+        print(printable(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
 
 
 def _print_answers(report: Report, with_table: bool, told: str) -> None:
@@ -98,7 +104,9 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
         if isinstance(block, str):
             say(block, "  ")
         elif isinstance(block, Sized) and block.players in sizes and not block.sheet:
-            _print_blocks(block.blocks, sizes, f", with {block.players} players" * (len(sizes) > 1))
+            _print_blocks(
+                block.blocks, sizes, f", with {block.players} players" if sizes[1:] else ""
+            )
         elif isinstance(block, Box):
             print()
             say(block.title + label, "  ")
@@ -106,7 +114,7 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
                 words, *command = re.split(" `(cardcassonne .*)`$", str(item), maxsplit=1)
                 say(f"- {words}", "  ")
                 if command:
-                    print(f"      {harmless(command[0])}")  # unwrapped, so that it can be copied
+                    print(f"      {printable(command[0])}")  # unwrapped, so that it can be copied
         elif isinstance(block, Table):
             print()
             say(block.title + label, "  ")
@@ -114,6 +122,8 @@ def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = ""
 
 
 def _warn(result: Result) -> None:
+    if _is_one_screen():
+        return
     for sentence in result.summary.get("warnings", ()):
         say(f"Warning: {sentence}")
         print()
@@ -123,10 +133,10 @@ def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
     rules, records = one_game.replay_with_rules(lineup, **options)
     for record in records:
         text = json.dumps(record) if as_json else transcript(verified(record, rules, named=True))
-        print(harmless(text))
+        print(printable(text))
         if "out" in options:
             print(
-                harmless(f"Report: {Path(options['out'], PAGE)}"),
+                printable(f"Report: {Path(options['out'], PAGE)}"),
                 file=sys.stderr if as_json else None,
             )
         if "fault" in record:
@@ -150,4 +160,4 @@ def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -
     print()
     _warn(result)
     if options["report"] and result.summary.get("finished", True):
-        print(harmless(f"Report: {result.folder / PAGE}"))
+        print(printable(f"Report: {result.folder / PAGE}"))

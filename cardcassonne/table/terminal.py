@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from cardcassonne.printing import harmless, print_picture, print_table, say
+from cardcassonne.printing import print_picture, print_table, printable, say
 from cardcassonne.table.advice import advise_on
 from cardcassonne.table.page.how_to_play import how_to_play, scoring_tables
 from cardcassonne.table.page.transcript import scene_lines
@@ -132,7 +132,7 @@ def _line() -> str | None:
     except UnicodeDecodeError:
         line = "\N{REPLACEMENT CHARACTER}"
     if not sys.stdin.isatty():
-        print(harmless(line))
+        print(printable(line))
     return " ".join(line.split())
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Chart, Estimate, Table
-from cardcassonne.printing import harmless
+from cardcassonne.printing import printable
 from reports.output import chart_labels
 from reports.output.charts import png
 from reports.output.notebook import cell_html
@@ -79,7 +79,7 @@ def test_control_characters_never_reach_the_terminal():
     for line in ("ask mine --no-report", "questions", "strategies"):
         shown = typed(f"{line} --plugin {path}")
         assert r"\x1b[2J" in shown
-        assert shown == harmless(shown)
+        assert shown == printable(shown)
 
 
 def test_a_notebook_shows_a_table_as_text():

@@ -118,7 +118,7 @@ def test_a_signal_ends_a_command_whose_streams_are_closed_or_stalled():
             signal.raise_signal(signal.SIGTERM)
 
         process.LAST_WORDS_SECONDS, sys.stdin, sys.stdout = 0, None, None
-        process.guarded(lambda: sys.stdin.isatty() or sys.stdout.isatty() or flood())
+        process.run_and_exit(lambda: sys.stdin.isatty() or sys.stdout.isatty() or flood())
     """
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as stalled:
         assert stalled.wait(60) == 130
@@ -357,7 +357,7 @@ def test_a_job_that_plans_as_it_goes_promises_no_end(monkeypatch):
     assert said[2:] == [
         "200 of 300 games, about 10 s left",  # the 40 s of compiling set no pace
         "200 games in 50 s so far",
-        "200 games in 50 s so far, with about 5 min more planned",
+        "200 games in 50 s so far",
     ]
 
 
