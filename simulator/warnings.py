@@ -14,7 +14,12 @@ def warn(*sentences: str) -> None:
     for sentence in sentences:
         if sentence not in collected:
             collected.append(sentence)
-            logging.getLogger("cardcassonne").warning(sentence)
+            mention(sentence)
+
+
+def mention(sentence: str) -> None:
+    """For what happened on the way and changes no result, and so is only logged."""
+    logging.getLogger("cardcassonne").warning(sentence)
 
 
 def warnings_so_far() -> list[str]:

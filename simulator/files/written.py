@@ -16,7 +16,7 @@ from simulator.errors import errors_in
 from simulator.files.formats import FORMATS, upgrade
 from simulator.files.reading import is_file
 from simulator.files.writing import write_bytes, write_text
-from simulator.warnings import warn
+from simulator.warnings import mention
 
 LIST, EARLIER = ".cardcassonne.files", "earlier"
 
@@ -80,7 +80,7 @@ def _set_aside(folder: Path, names: list[str]) -> None:
         (place / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).replace(place / name)
     replaced = ", ".join(names) if len(names) <= 4 else f"{len(names)} files"
-    warn(f"This run replaces {replaced}. What was there is kept in {place}.")
+    mention(f"This run replaces {replaced}. What was there is kept in {place}.")
 
 
 def _checksum(data: bytes) -> str:

@@ -1,5 +1,6 @@
 """`Game` as a PettingZoo environment, in which the seats act in turn."""
 
+import secrets
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -21,19 +22,24 @@ class Environment(AECEnv):
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "cardcassonne_v0",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
 
     def __init__(
-        self, deal: Callable[[int, int], Game], seed: int, render_mode: str | None
+        self,
+        deal: Callable[[Any, int], Game],
+        seed: int | None,
+        first: int,
+        render_mode: str | None,
     ) -> None:
-        """`deal` begins the game with a seed and a number."""
+        """`deal` begins the game with a seed and a number. The numbers count from `first`."""
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise unknown("render_mode", str(render_mode), ["ansi"])
-        self._deal, self._seed, self._number, self.render_mode = deal, seed, -1, render_mode
-        self.game = deal(seed, 0)
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise unknown("render_mode", str(render_mode), self.metadata["render_modes"])
+        self._deal, self._seed, self.render_mode = deal, seed, render_mode
+        self._first = self._next = first
+        self.game = deal(seed or 0, first)
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
         self._actions = len(self.game.rules.card_names) * ROWS
         shape, most = encode(self.game.view(0)).shape, np.finfo(np.float32).max
@@ -54,10 +60,15 @@ class Environment(AECEnv):
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         """Begins the first game of a seed, or without one the next game."""
-        self._seed, self._number = (self._seed, self._number + 1) if seed is None else (seed, 0)
-        self.game, self.agents = self._deal(self._seed, self._number), [*self.possible_agents]
-        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in "ab")
-        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in "ab")
+        number = self._next if seed is None else self._first
+        if seed is None:  # drawn only now, so that copies of a new environment differ
+            seed = secrets.randbits(63) if self._seed is None else self._seed
+        self.game = self._deal(seed, number)
+        self._seed, self._next, self.agents = seed, number + 1, [*self.possible_agents]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self.game.seat]
 
@@ -81,7 +92,9 @@ class Environment(AECEnv):
         self._accumulate_rewards()
 
     def render(self) -> str | None:
-        return str(self.game) if self.render_mode else None
+        if self.render_mode == "human":
+            print(self.game)
+        return str(self.game) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """It holds nothing that needs closing."""

@@ -1,6 +1,5 @@
 """A game that Python steps from one choice to the next."""
 
-import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
@@ -14,6 +13,7 @@ from simulator.game.position import Position
 from simulator.game.records import Record, seated_in, write_record
 from simulator.plugins.dispatch import Dispatch, illegal_choice
 from simulator.plugins.seeding import seeded_random
+from simulator.plugins.serialization import dumps, loads
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 
@@ -93,9 +93,7 @@ class Game:
         """What a strategy in this seat sees now, by default the seat that chooses."""
         if seat is not None and (not isinstance(seat, Integral) or not 0 <= seat < self.players):
             raise InputError(f"A seat is a number from 0 to {self.players - 1}, not {seat!r:.40}.")
-        view = self.position.copy().view(seat)
-        vars(view)["_dispatch"] = self.start.dispatch  # which keeps the house rules callable
-        return view
+        return self.position.copy().view(seat)
 
     def choice_of(self, player: Player) -> int:
         """What a player would choose now. If that is then stepped, the seat keeps its memory."""
@@ -119,7 +117,18 @@ class Game:
 
     def copy(self) -> Self:
         """An independent game."""
-        return copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Users' code goes with it by value, as it does to a worker."""
+        return _unpickled, (type(self), dumps(vars(self)))
 
     def record(self) -> Record:
         """The game so far, as `replay --json` prints it."""
@@ -128,6 +137,12 @@ class Game:
     def replay(self, work: Callable[[Position], Outcome]) -> Outcome:
         """Does some work on a copy of the starting position."""
         return self.start.run(work)
+
+
+def _unpickled(kind: type[Game], data: bytes) -> Game:
+    game = object.__new__(kind)
+    vars(game).update(loads(data)[0])
+    return game
 
 
 def _played(position: Position, choices: Sequence[int]) -> Position:

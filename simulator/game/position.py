@@ -1,7 +1,7 @@
 """One moment of a game, which Python can set up, look at and move on a phase at a time."""
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -125,10 +125,22 @@ class Position:
             table["_unshown"][card] -= 1
 
     def copy(self) -> "Position":
-        twin = copy.copy(self)
+        twin = object.__new__(Position)
+        vars(twin).update(vars(self))
         twin._keep(self._games.view(np.uint8).copy().view(GAME))  # faster than field by field
         twin.rows, twin.herd_jokers = [list(row) for row in self.rows], self.herd_jokers.copy()
         return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Less what merely points into `_games`."""
+        return {
+            name: it for name, it in vars(self).items() if name not in ("game", "_table", "table")
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._keep(self._games.view(np.uint8).copy().view(GAME))
+        self._connect(self.dispatch)
 
     @property
     def phase(self) -> int:
@@ -160,7 +172,7 @@ class Position:
     def view(self, seat: int | None = None, params: Mapping[str, float] = {}) -> View:
         """What a seat knows, by default the mover. It follows the game as that goes on."""
         player = self.game["seats"][self.mover if seat is None else seat]
-        return View(self._table, player, Parameters(params))
+        return View(self._table, player, Parameters(params), partial(self.dispatch.connect, None))
 
     def take(self, seat: int) -> list[int]:
         """The cards that a seat's follower claims, in the order in which they lie."""

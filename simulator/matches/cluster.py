@@ -2,12 +2,22 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 from simulator.errors import InputError, OtherVersion, RunError
-from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, in_order, worker_version
+from simulator.matches.workers import (
+    AHEAD,
+    AHEAD_IF_LARGE,
+    CARRY_ON,
+    Outcome,
+    Task,
+    attempt,
+    raise_if_error,
+)
 from simulator.version import VERSION
 
 CONNECT_SECONDS = 5
@@ -39,8 +49,6 @@ class Cluster:
         try:
             with self._explaining():
                 self._await_workers()
-                if set(self._client.run(worker_version, on_error="return").values()) - {VERSION}:
-                    raise OtherVersion("cardcassonne")
         except BaseException:
             self.close()
             raise
@@ -50,13 +58,27 @@ class Cluster:
         return sum(self._client.nthreads().values())
 
     def map(
-        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
+        self,
+        function: Callable[..., Outcome],
+        tasks: Iterable[Task],
+        isolated: bool,
+        ahead: int = AHEAD,
     ) -> Generator[Outcome, None, None]:
-        submitted = (
+        """A task is submitted whenever an outcome is taken. Each checks its worker's version."""
+        futures = (
             self._client.submit(attempt, VERSION, function, *task, pure=False) for task in tasks
         )
         with self._explaining():
-            yield from in_order(submitted, self._await_workers(), self._await_workers)
+            under_way = deque(islice(futures, min(ahead, AHEAD_IF_LARGE) * self._await_workers()))
+            while under_way:
+                try:
+                    outcome = under_way[0].result(timeout=1)
+                except TimeoutError:
+                    self._await_workers()
+                    continue
+                under_way.popleft()
+                under_way.extend(islice(futures, 1))
+                yield raise_if_error(outcome)
 
     def _await_workers(self) -> int:
         deadline = time.monotonic() + PATIENCE_SECONDS

@@ -20,7 +20,7 @@ from simulator.errors import InputError, PluginError, errors_in
 from simulator.files.formats import FORMATS, upgrade
 from simulator.files.reading import is_file, read_text
 from simulator.files.writing import write_text
-from simulator.warnings import warn
+from simulator.warnings import mention
 
 MARKER, JOURNAL, LOCK = "cardcassonne.json", "matches.log", ".cardcassonne.lock"
 UNFINISHED = "unfinished.log"  # the journal of interpreted plug-ins
@@ -144,7 +144,7 @@ def open_folder(path: Path, cleanup: ExitStack) -> Journal:
     except OSError as error:
         raise _unwritable(path, error) from None
     if journal.damaged:
-        warn(
+        mention(
             f"{path / JOURNAL} has {journal.damaged} damaged line(s). Those games are played "
             "again where needed."
         )

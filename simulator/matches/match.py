@@ -8,7 +8,6 @@ import subprocess
 import uuid
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import cycle, islice, permutations
@@ -80,15 +79,13 @@ class Match:
         other_rules = self.other_rules and _without_unused(self.other_rules)
         match = replace(self, rules=_without_unused(self.rules), other_rules=other_rules)
         digest = fingerprint(self.functions) if self.plugins else None
-        with suppress(Exception):  # a user's object may raise anything
-            return dumps(match, digest), digest
         try:
-            return dumps(match, None, reloading=True), None
-        except Exception as error:
-            names = {each.name for each in self.functions if each.plugin and not each.plugin.file}
+            return dumps(match, digest), digest
+        except Exception as error:  # a user's object may raise anything
+            names = sorted({each.name for each in self.functions if each.plugin})
             raise InputError(
-                f"{' or '.join(sorted(names))} cannot be sent to a worker ({error}). Make that "
-                "inside the function, or move the code to a file and give that as a plug-in."
+                f"{' or '.join(names)} cannot be sent to a worker ({error}). Make that object in a "
+                "function under @functools.cache, so that the worker makes its own."
             ) from None
 
     @property

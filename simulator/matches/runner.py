@@ -21,7 +21,7 @@ from simulator.matches.blocks import Block, play_block, record_games
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.tallies import Tally
-from simulator.matches.workers import Workers
+from simulator.matches.workers import AHEAD, AHEAD_IF_LARGE, Workers
 from simulator.version import LIBRARIES, VERSION, source_is_unchanged
 from simulator.warnings import warn
 
@@ -120,7 +120,8 @@ class Runner:
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
         cuts = chain(range(start, stop, SMALLEST_BLOCK), [stop])
         tasks = ((match.pickled, *span) for span in pairwise(cuts))
-        with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
+        outcomes = self.workers.map(record_games, tasks, bool(match.plugins), AHEAD_IF_LARGE)
+        with closing(outcomes):
             for records, notices in outcomes:
                 warn(*notices)
                 yield from records
@@ -176,7 +177,8 @@ class Runner:
     ) -> Iterator[tuple[Match, Span, Block]]:
         sent, jobs = tee(jobs)
         tasks = ((match.pickled, *span, rows) for match, span in sent)
-        with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
+        ahead = AHEAD_IF_LARGE if rows else AHEAD
+        with closing(self.workers.map(play_block, tasks, isolated, ahead)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
                 warn(*block.notices)
                 if games := span[1] - span[0]:

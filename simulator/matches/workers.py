@@ -2,22 +2,24 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
 import threading
 import time
 import warnings
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import islice
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
 from simulator.errors import InputError, OtherVersion, RunError, describe
 from simulator.matches.context import load_engine
@@ -27,12 +29,9 @@ from simulator.version import VERSION
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]
-TASKS_PER_WORKER = 8  # under way, or done and not yet taken
-IDLE_SECONDS = 300  # after which a worker process ends
+# How many tasks each worker may finish before their outcomes are taken: small ones, and large ones.
+AHEAD, AHEAD_IF_LARGE = 200, 8
 CARRY_ON = "Finished games are saved; run the same command to carry on."
-_SETTINGS = {"PYTHONHASHSEED": HASH_SEED, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-_MARK = "CARDCASSONNE_WORKER"  # in the environment of the processes that play
-_executors: set[Any] = set()
 
 
 class Workers(Protocol):
@@ -40,7 +39,11 @@ class Workers(Protocol):
     def count(self) -> int: ...
 
     def map(
-        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
+        self,
+        function: Callable[..., Outcome],
+        tasks: Iterable[Task],
+        isolated: bool,
+        ahead: int = AHEAD,
     ) -> Generator[Outcome, None, None]:
         """Outcomes in the order of the tasks. `isolated` tasks run users' code."""
 
@@ -52,56 +55,76 @@ class Cores:
         self.count: int = jobs or joblib.cpu_count()
 
     def map(
-        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
+        self,
+        function: Callable[..., Outcome],
+        tasks: Iterable[Task],
+        isolated: bool,
+        ahead: int = AHEAD,
     ) -> Generator[Outcome, None, None]:
         load_engine()  # once, rather than in every process
-        if isolated:
-            yield from self._in_processes(function, tasks)
-            return
-        threads = ThreadPoolExecutor(self.count)
-        try:
-            yield from in_order((threads.submit(function, *task) for task in tasks), self.count)
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+        run, waiting = self._in_processes if isolated else self._in_threads, iter(tasks)
+        # joblib takes the next task whenever one ends. Windows make it wait for a slow reader.
+        while window := list(islice(waiting, ahead * self.count)):
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="joblib")  # of tasks that it cancels
+                yield from run(function, window)
+
+    def _parallel(self, **backend: Any) -> joblib.Parallel:
+        """With one job, joblib would play in this thread. So it gets two, and a task at a time."""
+        under_way = 1 if self.count == 1 else self.count + 1
+        with joblib.parallel_config(**backend):
+            return joblib.Parallel(
+                max(self.count, 2), return_as="generator", pre_dispatch=under_way, batch_size=1
+            )
+
+    def _in_threads(self, function: Callable[..., Outcome], tasks: list[Task]) -> Iterator[Outcome]:
+        parallel = self._parallel(backend="threading")
+        yield from parallel(joblib.delayed(function)(*task) for task in tasks)
 
     def _in_processes(
-        self, function: Callable[..., Outcome], tasks: Iterable[Task]
+        self, function: Callable[..., Outcome], tasks: list[Task]
     ) -> Iterator[Outcome]:
         """The processes are reused by the next job, unless this one stops while they are busy."""
-        processes = get_reusable_executor(
-            self.count,
-            timeout=IDLE_SECONDS,
-            initializer=_start_worker,
-            initargs=(os.getpid(),),
-            env=_SETTINGS | {_MARK: "1"},
-        )
-        _executors.add(processes)
-        caller = (os.getcwd(), sys.path, os.environ.copy())  # noqa: PTH109
-        unfinished: set[Any] = set()
-
-        def submit(task: Task) -> Any:
-            future = _submit(processes, _in_callers_environment, *caller, VERSION, function, *task)
-            unfinished.add(future)
-            future.add_done_callback(unfinished.discard)
-            return future
-
+        start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+        parallel = self._parallel(backend="loky", inner_max_num_threads=1, **start)
         try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", module="joblib")  # about workers that it renews
-                yield from in_order(map(submit, tasks), self.count)
+            with _fixed_hash_seed(), ExitStack() as cleanup:
+                caller = (Path.cwd(), sys.path, os.environ.copy())
+                work = joblib.delayed(partial(_as_the_caller, *caller, VERSION, function))
+                with _ctrl_c_blocked():
+                    outcomes = cleanup.enter_context(closing(parallel(work(*t) for t in tasks)))
+                yield from map(raise_if_error, outcomes)
         except BrokenExecutor:
             raise RunError(
                 "A worker died: it was killed, ran out of memory, or a plug-in crashed it. "
                 + CARRY_ON
             ) from None
         except OtherVersion as error:
-            end_processes()
             raise RunError(
                 f"The files of {error} have changed since this process loaded them. Restart it."
             ) from None
-        finally:
-            if not all(future.done() for future in unfinished.copy()):
-                end_processes()
+
+
+@contextmanager
+def _fixed_hash_seed() -> Iterator[None]:
+    """For the processes that start meanwhile."""
+    before = os.environ.get("PYTHONHASHSEED", "")  # Python takes an empty one for none
+    os.environ["PYTHONHASHSEED"] = HASH_SEED
+    try:
+        yield
+    finally:
+        os.environ["PYTHONHASHSEED"] = before
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A process that starts meanwhile inherits that, and so prints no traceback as it imports."""
+    with ExitStack() as cleanup:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # now, since its start unblocks the signal
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 @contextmanager
@@ -109,49 +132,15 @@ def compiling_ahead(compile_more: Callable[[], None]) -> Iterator[None]:
     """numba uses one core. So once this process has to compile, another fills the cache too."""
 
     def start() -> None:
-        helper = ProcessPoolExecutor(
-            1, initializer=_start_worker, initargs=(os.getpid(),), env=_SETTINGS
-        )
-        cleanup.callback(helper.shutdown, kill_workers=True)
-        _submit(helper, compile_more)
+        script = f"import pickle; pickle.loads({pickle.dumps(compile_more)!r})()"
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        silent: Any = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        helper = subprocess.Popen([sys.executable, "-P", "-c", script], env=environment, **silent)
+        cleanup.enter_context(helper)
+        cleanup.callback(helper.kill)
 
     with ExitStack() as cleanup, on_first_compiling(start):
         yield
-
-
-def _submit(processes: Any, *task: Any) -> Any:
-    """A worker that this starts has Ctrl-C blocked, which would break into its imports."""
-    with ExitStack() as cleanup:
-        if sys.platform != "win32":
-            resource_tracker.ensure_running()  # now, since its start unblocks the signal
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        return processes.submit(*task)
-
-
-def in_order(
-    futures: Iterator[Any], workers: int, meanwhile: Callable[[], object] = lambda: None
-) -> Iterator[Any]:
-    """Their results. Only a few are submitted ahead, so a slow consumer costs no memory.
-
-    Errors are raised in task order too, so the same one is reported for any number of workers.
-    """
-    ahead = deque(islice(futures, TASKS_PER_WORKER * workers))
-    while ahead:
-        try:
-            outcome = ahead[0].result(timeout=1)
-        except TimeoutError:
-            meanwhile()
-            continue
-        if isinstance(outcome, Exception):
-            raise outcome
-        ahead.popleft()
-        ahead.extend(islice(futures, 1))
-        yield outcome
-
-
-def worker_version() -> str:
-    return VERSION
 
 
 def attempt(expected: str, function: Callable[..., Outcome], *task: Any) -> Outcome | Exception:
@@ -164,15 +153,20 @@ def attempt(expected: str, function: Callable[..., Outcome], *task: Any) -> Outc
         return RunError(f"A worker failed with {describe(error)}. {CARRY_ON}")
 
 
-def _in_callers_environment(
-    folder: str, path: list[str], environment: dict[str, str], *task: Any
-) -> Any:
+def raise_if_error(outcome: Outcome | Exception) -> Outcome:
+    """Errors come in the order of the tasks, so any number of workers reports the same one."""
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _as_the_caller(folder: Path, path: list[str], environment: dict[str, str], *task: Any) -> Any:
     """A notebook may have changed its folder, path or environment since the worker started."""
     os.chdir(folder)
     sys.path[:] = path
     for name in os.environ.keys() - environment.keys():
         del os.environ[name]
-    os.environ.update(environment | _SETTINGS)
+    os.environ.update(environment)
     return attempt(*task)
 
 
@@ -193,12 +187,6 @@ def _end_with(parent: int) -> None:
 
 
 def end_processes() -> None:
-    """Ends the worker processes now, rather than when they notice that this one has gone."""
-    # loky's own `kill_workers` fails while tasks are queued. It replaces workers that were killed.
+    """For a process that is about to exit. Its workers would take a moment to notice."""
     for process in multiprocessing.active_children():
-        with suppress(psutil.Error):
-            if (worker := psutil.Process(process.pid)).environ().get(_MARK):
-                worker.kill()
-    for executor in _executors:
-        executor.shutdown()
-    _executors.clear()
+        process.terminate()

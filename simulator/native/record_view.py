@@ -41,7 +41,7 @@ class _Fields:
         self.__dict__.update(_layout=layout, _records=records)
 
     def __getattr__(self, name: str) -> Any:
-        for record in self._records:
+        for record in vars(self).get("_records", ()):  # it has none while it is being copied
             if name in record.dtype.fields:
                 break
         else:
@@ -67,9 +67,23 @@ class RecordView(_Fields):
     layout: ClassVar[ViewLayout]
     params: Any
 
-    def __init__(self, table: Any, seat: Any, params: Any) -> None:
+    def __init__(self, table: Any, seat: Any, params: Any, connect: Any = None) -> None:
+        """`connect(table, seat)` renews the addresses in the records of a copy."""
         super().__init__(self.layout, table, seat)
-        self.__dict__.update(params=params, _table=table, _seat=seat)
+        self.__dict__.update(params=params, _table=table, _seat=seat, _connect=connect)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy shows the game as it stands now, and does not follow it."""
+        data = [record.tobytes() for record in self._records]
+        return _copied, (type(self), data, vars(self.params), self._connect)
+
+
+def _copied(kind: type[RecordView], data: list[bytes], params: Any, connect: Any) -> RecordView:
+    pairs = zip(map(bytearray, data), kind.layout.records, strict=True)
+    table, seat = (np.frombuffer(*each)[0] for each in pairs)
+    if connect:
+        connect(table, seat)
+    return kind(table, seat, Parameters(params), connect)
 
 
 class Parameters:
@@ -91,7 +105,7 @@ AnyView = TypeVar("AnyView", bound=RecordView)
 
 def rebound(view: AnyView, table: Any, seat: Any) -> AnyView:
     """The same kind of view, on other records."""
-    return type(view)(table, seat, view.params)
+    return type(view)(table, seat, view.params, view._connect)
 
 
 # The same operations for numba: their types, and the LLVM code that they compile to.

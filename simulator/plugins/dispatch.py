@@ -10,7 +10,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,7 +27,9 @@ from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.plugins.importing import importing_afresh
 from simulator.plugins.parameters import NamedFunction
+from simulator.plugins.serialization import dumps, loads
 from simulator.plugins.strategy import Player
+from simulator.plugins.weights import Weights
 from simulator.rules.rule_set import Rules
 from simulator.version import is_ours
 
@@ -77,12 +79,21 @@ class Dispatch:
         for choices, player in zip(self.choices, players, strict=True):
             for role in _CHOICES.names or ():
                 if getattr(player.strategy, role):
-                    choices[role] = self._address(player.strategy, role, player.params)
+                    choices[role] = self._address(
+                        player.strategy, role, player.params, player.weights
+                    )
         house = sorted(in_force(rules), key=lambda each: each.rule.at_end)
         self._end_rules = sum(each.rule.at_end for each in house)
         self._house_rules = [
             (self._address(rule, "points", params), list(params.values())) for rule, params in house
         ]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Addresses hold only in this process, so a copy finds its own."""
+        return _unpickled, (dumps((self.rules, self.players, self._interpret_all)),)
+
+    def __deepcopy__(self, _: Any) -> "Dispatch":
+        return self
 
     def write_house_rules(self, record: Any) -> None:
         """Fills what `Rules.write` leaves out of a record of `RuleValues`."""
@@ -91,6 +102,12 @@ class Dispatch:
         for place, (address, params) in enumerate(self._house_rules):
             record["_house_addresses"][place] = address
             record["_house_params"][place, : len(params)] = params
+
+    def connect(self, weights: Weights | None, table: Any, seat: Any) -> None:
+        """Writes the addresses that a view needs into its records."""
+        self.write_house_rules(table["rules"])
+        if weights:
+            seat["_weights"] = weights.address
 
     def run(self, work: Callable[["Dispatch"], Outcome]) -> Outcome:
         """Does work that calls these addresses. If it fails, it is done again, interpreted.
@@ -116,9 +133,16 @@ class Dispatch:
         return Dispatch(self.rules, self.players, interpreted=True)
 
     def _tell(self, notice: str) -> None:
-        self.notices += [notice] * (notice not in self.notices)
+        if notice not in self.notices:
+            self.notices.append(notice)
 
-    def _address(self, owner: NamedFunction, role: str, params: Mapping[str, float]) -> int:
+    def _address(
+        self,
+        owner: NamedFunction,
+        role: str,
+        params: Mapping[str, float],
+        weights: Weights | None = None,
+    ) -> int:
         function, kind = getattr(owner, role), RuleView if role == "points" else View
         if isinstance(owner, HouseRule) and not owner.at_end:
             function = _with_its_take(function)
@@ -137,7 +161,7 @@ class Dispatch:
         @lru_cache(64)
         def view_at(*addresses: int) -> RecordView:
             table, seat = map(record_from, addresses, kind.layout.records)
-            return kind(table, seat, Parameters(params))
+            return kind(table, seat, Parameters(params), partial(self.connect, weights))
 
         def callback(result: Any, _exception: int, table: int, seat: int) -> int:
             try:
@@ -148,6 +172,10 @@ class Dispatch:
 
         self._callbacks.append(_Callback(callback))
         return ctypes.cast(self._callbacks[-1], ctypes.c_void_p).value or 0
+
+
+def _unpickled(data: bytes) -> Dispatch:
+    return Dispatch(*loads(data)[0])
 
 
 def _with_its_take(points: Any) -> Callable[[RuleView], Any]:

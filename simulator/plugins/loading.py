@@ -4,7 +4,6 @@ import inspect
 import linecache
 import sys
 import traceback
-import uuid
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
@@ -19,12 +18,6 @@ from simulator.plugins.importing import PLUGIN, compile_file, importing_afresh, 
 from simulator.version import is_ours
 
 MAX_PLUGIN_BYTES = 5_000_000
-# The first release's names. A plug-in may shadow any later built-in, since it may predate it.
-RESERVED = {
-    "Strategy": {"random", "greedy", "balanced", "animals", "cities", "persons", "search"},
-    "Question": {"animals-vs-cities", "seats", "timing", "luck"}
-    | {"bluffing", "memory", "comebacks", "jokers"},
-}
 Made = TypeVar("Made")
 _loading: list[tuple["Plugin", list[Any]]] = []
 
@@ -34,7 +27,6 @@ class Plugin:
     path: str  # as the user knows it
     source: str = field(repr=False)
     file: str = ""  # the whole path; empty for code in a script or a notebook
-    reading: uuid.UUID = field(default_factory=uuid.uuid4)  # each command runs the file afresh
 
     @classmethod
     def read(cls, path: str | Path) -> "Plugin":
@@ -90,7 +82,7 @@ class Plugin:
         return made
 
     def __reduce__(self) -> Any:
-        return Plugin, (self.path, self.source, self.file, self.reading)
+        return Plugin, (self.path, self.source, self.file)
 
     def explain(self, error: BaseException) -> str:
         """An exception in one line, with the user's line that it came from."""
@@ -135,10 +127,7 @@ def with_plugins(
             name = each.name.lower()
             if not isinstance(each, kind):
                 continue
-            other = known.setdefault(name, each)
-            if not other.plugin and name not in RESERVED.get(kind.__name__, ()):
-                known[name] = each
-            elif not _is_same(other, each):
+            if not _is_same(other := known.setdefault(name, each), each):
                 owner = other.plugin.path if other.plugin else f"a built-in {kind.__name__.lower()}"
                 raise InputError(
                     f"{plugin.path}: the name {name!r} is taken by {owner}. Rename it."

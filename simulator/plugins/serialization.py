@@ -8,6 +8,7 @@ import io
 import marshal
 import pickle
 import sys
+import threading
 from enum import EnumType
 from pkgutil import resolve_name
 from types import CodeType, FunctionType, ModuleType
@@ -16,18 +17,21 @@ from typing import Any
 import cloudpickle
 
 from simulator.errors import RunError
+from simulator.native.checks import codes_in
 from simulator.native.user_code import reduce_uncompiled
 from simulator.plugins.fingerprint import own_attributes
 from simulator.plugins.importing import import_name, is_users, is_versioned
-from simulator.plugins.loading import Plugin
 from simulator.plugins.parameters import NamedFunction
 
 _IMPORT_STATE = ("__builtins__", "__loader__", "__spec__")
+_LOCKS = {
+    type(make()): make for make in (threading.Lock, threading.RLock)
+}  # a worker gets new ones
 
 
-def dumps(value: Any, digest: str | None, reloading: bool = False) -> bytes:
-    """`digest` is its fingerprint. With `reloading`, a worker runs each plug-in's file itself."""
-    pickler = _Pickler(file := io.BytesIO(), reloading)
+def dumps(value: Any, digest: str | None = None) -> bytes:
+    """`digest` is its fingerprint."""
+    pickler = _Pickler(file := io.BytesIO())
     try:
         pickler.dump(value)
         pickler.dump((pickler.enum_attributes.copy(), digest if pickler.names_a_package else None))
@@ -50,9 +54,9 @@ def loads(data: bytes) -> tuple[Any, str | None]:
 
 
 class _Pickler(cloudpickle.Pickler):
-    def __init__(self, file: io.BytesIO, reloading: bool) -> None:
+    def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self.reloading, self.registered = reloading, list[ModuleType]()
+        self.registered: list[ModuleType] = []
         self.enum_attributes: list[Any] = []  # which cloudpickle leaves out
         self.names_a_package = False
         self._sets: dict[int, Any] = {}
@@ -68,24 +72,14 @@ class _Pickler(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, NamedFunction) and not value.plugin:
             return resolve_name, (f"strategies.builtin.{value.name}:{value.name}",)
-        if (
-            isinstance(value, NamedFunction)
-            and value.plugin
-            and value.plugin.file
-            and self.reloading
-        ):
-            return _reload, (value.plugin, type(value), value.name)
         if name := import_name(value):
             self.names_a_package |= not is_versioned(name.partition(":")[0])
             return NotImplemented if value is resolve_name else (resolve_name, (name,))
         if isinstance(value, ModuleType) and is_users(vars(value)):
-            state = {name: each for name, each in vars(value).items() if name not in _IMPORT_STATE}
-            return ModuleType, (value.__name__,), state
+            return ModuleType, (value.__name__,), _own_globals(vars(value))
         if isinstance(value, ModuleType):
             self.names_a_package |= not is_versioned(value.__name__)
         if isinstance(value, CodeType):
-            if not self.reloading and {"eval", "exec", "globals"}.intersection(value.co_names):
-                raise TypeError("it uses globals that it does not name")
             return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop its file's name
         if hasattr(type(value), "cache_info"):
             return _cached, (value.__wrapped__, value.cache_parameters())
@@ -96,7 +90,13 @@ class _Pickler(cloudpickle.Pickler):
             self.enum_attributes += [(each, own_attributes(each)) for each in members]
         if isinstance(value, type | FunctionType):
             self._by_value(sys.modules.get(value.__module__))
-        return reduce_uncompiled(value) or super().reducer_override(value)
+        if type(value) in _LOCKS:
+            return _LOCKS[type(value)], ()
+        reduced = reduce_uncompiled(value) or super().reducer_override(value)
+        if isinstance(value, FunctionType) and _may_use_any_global(value):
+            _, slots = reduced[2]  # cloudpickle's state, with the globals that the function names
+            slots["__globals__"] |= _own_globals(value.__globals__)
+        return reduced
 
     def _by_value(self, module: ModuleType | None) -> None:
         known = cloudpickle.list_registry_pickle_by_value()
@@ -116,6 +116,10 @@ def _cached(function: Any, options: dict[str, Any]) -> Any:
     return functools.lru_cache(**options)(function)
 
 
-@functools.lru_cache(8)
-def _reload(plugin: Plugin, kind: type[NamedFunction], name: str) -> NamedFunction:
-    return next(each for each in plugin.made if isinstance(each, kind) and each.name == name)
+def _may_use_any_global(function: FunctionType) -> bool:
+    names = {name for code in codes_in(function.__code__) for name in code.co_names}
+    return is_users(function.__globals__) and not names.isdisjoint({"eval", "exec", "globals"})
+
+
+def _own_globals(namespace: dict[str, Any]) -> dict[str, Any]:
+    return {name: each for name, each in namespace.items() if name not in _IMPORT_STATE}

@@ -90,18 +90,12 @@ def strategy(
     marks one that is not meant to be compiled.
     """
 
-    if isinstance(interpreted, Parameter):  # a plug-in may be older than this keyword
-        parameters["interpreted"], interpreted = interpreted, False
-
     def make(move: Choice) -> Strategy:
         if not accepts_arguments(move, 1):
             raise InputError("@strategy goes on a function with one argument: def name(view): ...")
         if "recall" in parameters:
             raise InputError("A parameter cannot be named recall: every strategy has that.")
         inherited, fixed = (like.parameters, like.fixed) if like else ({"recall": RECALL}, {})
-        if "temperature" in parameters and inherited.get("temperature") is TEMPERATURE:
-            # A plug-in may be older than this parameter, and mean something else by the name.
-            inherited, fixed = _renamed(inherited), _renamed(fixed)
         declared = {**inherited, **parameters}
         check_declared(declared, MAX_PARAMETERS, "strategy")
         made = Strategy(
@@ -121,10 +115,6 @@ def strategy(
         return register(made)
 
     return make if move is None else make(move)
-
-
-def _renamed(by_name: Mapping[str, Any]) -> dict[str, Any]:
-    return {f"learned_{n}" if n == "temperature" else n: each for n, each in by_name.items()}
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def written(value: Any) -> str:
     return json.dumps(value, default=str, ensure_ascii=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rules:
     """One value for every key, and other values for some table sizes.
 
@@ -71,13 +71,18 @@ class Rules:
     settings: Mapping[str, Any]
     confirmed: frozenset[str] = frozenset()  # the settings that the user has given or checked
     named: bool = False  # whether `name` is an edition's own, rather than where it came from
-    players: int | None = None  # the table size that they are read for, if that matters
+    players: int | None = None  # the table size that they are read for
     # The house rules from plug-ins that `scoring.house_rules` may name, by lower-case name.
-    loaded: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    loaded: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rules):
+            return NotImplemented
+        return (self.name, self.values, self.own) == (other.name, other.values, other.own)
 
     def for_players(self, players: int | None) -> "Rules":
         """The same rules, read for one table size. With None, they are the whole box's again."""
-        return replace(self, players=players) if self.by_players else self
+        return self if players == self.players else replace(self, players=players)
 
     @cached_property
     def by_players(self) -> dict[int, dict[str, Any]]:
@@ -91,7 +96,7 @@ class Rules:
     @cached_property
     def values(self) -> Mapping[str, Any]:
         """The settings. Read for one size, its own take the place of those for all."""
-        if self.players is None:
+        if self.players is None or not self.by_players:
             return self.settings
         return _for_all_sizes({**self.settings, **self.by_players.get(self.players, {})})
 

@@ -1,11 +1,16 @@
 """`cardcassonne.Game` and the PettingZoo environment, as a researcher uses them."""
 
+import copy
 import json
+import pickle
 import random
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import cardcassonne
 from cardcassonne import FOLLOWER, Game, InputError, RunError, legal_moves, strategy, take_points
@@ -98,6 +103,53 @@ def test_a_game_takes_plugins_and_leaves_the_callers_random_numbers_alone():
 def test_the_environment_passes_pettingzoos_own_tests():
     api_test(cardcassonne.env(players=3, rules="full"), num_cycles=200)
     seed_test(lambda: cardcassonne.env(players=2), num_cycles=100)
+    render_test(lambda render_mode: cardcassonne.env(players=2, render_mode=render_mode))
+
+
+def test_an_environment_deals_the_game_that_is_asked_for_and_else_at_random():
+    def first_deal(env):
+        env.reset()
+        return env.unwrapped.game.record()
+
+    assert first_deal(cardcassonne.env(game=3)) == Game(game=3).record()
+    new = cardcassonne.env()
+    assert first_deal(copy.deepcopy(new)) != first_deal(new) != first_deal(cardcassonne.env())
+    (seeded := cardcassonne.env(seed=5)).reset()
+    with pytest.raises(InputError, match="seed must be"):
+        seeded.reset(seed=-1)
+    assert first_deal(seeded) == Game(seed=5, game=1).record()
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_a_game_a_view_or_an_environment_goes_its_own_way(copied):
+    game, env = Game(2), cardcassonne.env(players=2, seed=0)
+    env.reset()
+    twin, view, other = copied(game), copied(original := game.view()), copied(env)
+    twin.step(move := game.legal_moves()[0])
+    other.step(move)
+    view.memory[0] = 1
+    assert (game.choices, env.unwrapped.game.choices, original.memory[0]) == ((), (), 0)
+    assert legal_moves(view).tolist() == game.legal_moves()
+    assert twin.record() == other.unwrapped.game.record() != game.record()
+
+
+def test_a_pickle_plays_on_in_another_process_with_its_plugins_and_its_players_memory():
+    path = write_plugin("@house_rule\ndef toll(view, take): return -2")
+    game = Game(2, plugins=path, set=["scoring.house_rules=toll", "deal.rounds=2"])
+    for _ in range(5):
+        game.step(game.choice_of("random"))
+    sent, points = pickle.dumps((game, game.view())), take_points(game.view(), 0)
+    script = """if 1:
+        import pickle, sys, cardcassonne
+        game, view = pickle.load(sys.stdin.buffer)
+        while not game.over:
+            game.step(game.choice_of("random"))
+        print(cardcassonne.take_points(view, 0), *game.scores)
+    """
+    Path(path).unlink()
+    printed = subprocess.check_output([sys.executable, "-c", script], input=sent)
+    scores = finished(game, lambda each: each.choice_of("random")).scores
+    assert list(map(int, printed.split())) == [points, *scores]
 
 
 def test_the_environment_plays_the_seeded_game_and_rewards_its_winner():

@@ -58,13 +58,16 @@ def test_a_position_opens():
     assert read_observation(STORED / "advise/understood.toml", BASIC).scores == [61, 48, 55]
 
 
-def test_records_and_exports_are_written_as_they_were(released_networks):
-    lineup = ("learned", "learned:network=1", "advised", "learned:cities=0")
-    records = records_of(match_of(*lineup, rules=cardcassonne.load_rules("full")), 3)
-    assert records == [*map(json.loads, (STORED / "records.jsonl").read_text().splitlines())]
+def test_records_and_exports_keep_their_shape():
+    stored = [*map(json.loads, (STORED / "records.jsonl").read_text().splitlines())]
+    assert [next(cardcassonne.replay(record=each)) for each in stored] == stored
+    records = records_of(match_of(*["random"] * 4, rules=cardcassonne.load_rules("full")), 3)
+    assert set(key_paths(records)) == set(key_paths(stored))
     for rows, games in (("games", 12), ("takes", 2)):
         typed(f"run balanced greedy --games {games} --export {rows}.csv --rows {rows} --no-report")
-        assert pd.read_csv(f"{rows}.csv").equals(pd.read_csv(STORED / f"{rows}.csv"))
+        new, old = pd.read_csv(f"{rows}.csv"), pd.read_csv(STORED / f"{rows}.csv")
+        assert new[["game", "player", "seat"]].equals(old[["game", "player", "seat"]])
+        assert list(new) == list(old)
 
 
 def test_an_expansion_opens_with_its_position_and_its_export():

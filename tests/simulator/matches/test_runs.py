@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 import tracemalloc
 from contextlib import ExitStack
@@ -23,7 +24,7 @@ from cardcassonne import InputError
 from cardcassonne.console import progress, results
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import DryRunner, Runner
-from simulator.matches.workers import TASKS_PER_WORKER, Cores
+from simulator.matches.workers import Cores
 from tests.support import (
     EXAMPLES,
     command,
@@ -335,10 +336,23 @@ def test_blocks_shrink_so_that_the_workers_end_together():
 
 def test_workers_wait_for_a_slow_reader():
     handed_out = []
-    outcomes = Cores(2).map(abs, (handed_out.append(n) or (-n,) for n in range(1000)), False)
+    outcomes = Cores(2).map(abs, (handed_out.append(n) or (-n,) for n in range(1000)), False, 8)
     assert [next(outcomes), next(outcomes)] == [0, 1]
     time.sleep(0.1)
-    assert len(handed_out) == 2 * TASKS_PER_WORKER + 2
+    assert len(handed_out) == 2 * 8
+
+
+def test_one_job_runs_one_task_at_a_time_and_leaves_the_main_thread_free():
+    running, seen = set(), []
+
+    def task(number):
+        running.add(number)
+        time.sleep(0.002)
+        seen.append((len(running), threading.current_thread() is threading.main_thread()))
+        running.remove(number)
+
+    list(Cores(1).map(task, [(number,) for number in range(6)], False))
+    assert seen == [(1, False)] * 6
 
 
 def test_a_long_run_tells_the_time_left(monkeypatch, capsys):

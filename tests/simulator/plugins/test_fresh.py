@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import textwrap
-import threading
 from pathlib import Path
 
 import nbformat
@@ -293,18 +292,18 @@ def test_a_function_of_this_session_plays_as_it_now_stands():
 
 
 def test_what_cannot_be_used_as_an_object_is_explained():
-    lock = threading.Lock()
+    moves = (move for move in range(9))
 
     @strategy
-    def locked(view):
-        return lock
+    def generating(view):
+        return next(moves)
 
     @strategy(interpreted=True)
     def failing(view):
         return 1 // 0
 
-    with pytest.raises(InputError, match="locked cannot be sent to a worker"):
-        run(locked)
+    with pytest.raises(InputError, match=r"generating cannot be sent to a worker.*functools"):
+        run(generating)
     with pytest.raises(InputError, match="nor a function under @strategy"):
         run(lambda view: 0)
     with pytest.raises(RunError, match=r"(?s)test_fresh.py, line.*replay\(.*plugins=\[failing\]"):

@@ -10,8 +10,7 @@ from reports.experiments.budgets import EFFORTS
 from simulator.matches.context import MatchContext
 from simulator.matches.runner import Runner
 from simulator.native.jit import helper
-from simulator.plugins.loading import Plugin, with_plugins
-from simulator.plugins.strategy import Strategy, default_player
+from simulator.plugins.strategy import default_player
 from strategies.builtin.balanced import balanced
 from strategies.training.tuning import tune
 from tests.support import (
@@ -167,6 +166,7 @@ def test_the_replay_command_of_a_fault_shows_the_game_up_to_it():
         ("def broken(:", "SyntaxError: invalid syntax (mine.py, line 2)"),
         ("import nothing_like_it", "Install it"),
         ("x = 1", "defines nothing"),
+        ("@strategy\ndef easy(view): ...", "'easy' is taken by a built-in strategy"),
         ("@strategy\ndef Balanced(view): ...", "'balanced' is taken by a built-in strategy"),
         ("@strategy\ndef a(view): ...\n@strategy\ndef a(view): ...", "taken by mine.py"),
         ("@strategy\ndef a(): ...", "one argument"),
@@ -258,16 +258,6 @@ def test_a_table_without_columns_is_drawn():
     assert "<h4>T</h4>" in Path("out/report.html").read_text("utf-8")
 
 
-def test_a_plugin_keeps_a_name_that_a_later_built_in_has_taken():
-    plugin = Plugin.read(write_plugin("@strategy\ndef newer(view): ..."))
-    assert with_plugins({"newer": balanced}, [plugin], Strategy) == {"newer": plugin.made[0]}
-
-
-def test_such_a_plugin_does_not_get_the_built_ins_tunings():
-    path = write_plugin("@strategy\ndef strategy_card(view): return legal_move(view, 0)")
-    assert match_of("strategy_card", "random", plugins=[path]).lineup[0].params == {"recall": 1}
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
     @strategy(last=Parameter(1, 0, 1, whole=True), level=Parameter(1, 0, 1))
@@ -284,8 +274,3 @@ def test_tuning_finds_the_other_side_of_a_switch_or_a_threshold(seed):
     for wanted in (lambda params: not params["last"], lambda params: params["level"] < 0.3):
         budget = EFFORTS["quick"].tuning
         assert wanted(tune(scripted, BASIC, start, lambda *_: [start], budget, seed).params)
-
-
-def test_a_parameter_may_be_called_interpreted():
-    made = strategy(interpreted=Parameter(1, 0, 2))(lambda view: 0)
-    assert (made.interpreted, made.parameters["interpreted"].high) == (False, 2)
