@@ -41,7 +41,7 @@ class Untuned(Experiment):
 
 def _evaluator(goals: list[Goal], seed: int, weight: float) -> Evaluator:
     runner = Runner(Cores())
-    study = Study(runner, BASIC, [SIZE], strategies_with(), seed, "quick", level="heuristic")
+    study = Study(runner, BASIC, [SIZE], strategies_with(), seed, "quick", given_level="heuristic")
 
     def trial(rules: Rules, deals: str) -> list[Measurement]:
         return [

@@ -23,7 +23,7 @@ from simulator.matches.folder import open_folder
 from simulator.matches.match import Match
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.rules.keys import TABLE_SIZES, key_of
-from simulator.rules.loading import factor_in, falling_tables
+from simulator.rules.loading import factor_in, falling_tables, load_rules
 from simulator.rules.rule_set import Rules
 from simulator.warnings import collecting_warnings, warn
 
@@ -44,9 +44,9 @@ def run(
     lineup: Players, *, export: str | Path | None = None, rows: str = "games", **options: Any
 ) -> Result:
     """Plays one line-up of 2 to 5 players. The export has `rows` of "games" or "takes"."""
-    job = job_for("run", options)
+    job = job_for("run", options, effort="quick")  # for tuning the heuristics to the rules
     texts = job.names(lineup)
-    match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
+    Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)  # refuses bad input at once
     if not job.precision:
         job.game_count = job.game_count or DEFAULT_GAMES
     rows = str(rows).strip().lower()
@@ -56,6 +56,7 @@ def run(
         raise InputError("--rows says what an export holds. Add --export FILE.")
 
     def work(study: Study) -> Answers:
+        match = study.lineup_match(texts)
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
             export_games(study.runner, match, games, Path(export), rows)
@@ -116,8 +117,13 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     """Puts rule sets side by side, the baseline first. `summary["failed"]` lists bad ones."""
     from reports.commands.compare import compare_answer
 
-    if len(sources := listed(rule_sets)) < 2:
-        raise InputError("compare needs a baseline and at least one other rule set.")
+    if len(sources := listed(rule_sets)) == 1 and options.get("set"):
+        sources.append(load_rules(sources[0], options.pop("set")))
+    if len(sources) < 2:
+        raise InputError(
+            "compare needs two rule sets, as in `compare basic mine.toml`, or one and a change, "
+            "as in `compare basic --set deck.cities=9`."
+        )
     check_few(sources, "compare", "rule sets")
     job = job_for("compare", options, rules=sources[0])
     sizes, loaded, failed = job.sizes(), [job.loaded_rules], {}
@@ -235,7 +241,7 @@ def playtests(
         warn(f"The games are compared under the rules that they name: {own.name}.")
     plays = select(reading, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
     warn(*(reading.warnings))
-    levels = [job.level] if "level" in options else LEVELS
+    levels = [job.level] if job.level else LEVELS
 
     def work(study: Study) -> Answers:
         return _one_answer(playtests_answer(study, reading, plays, levels))
@@ -245,12 +251,12 @@ def playtests(
 
 def report(folder: str | Path) -> Result:
     """Draws a run folder's report again, without playing."""
-    from reports.output.page import Pages
+    from reports.output.page import draw
 
     saved = stored.load(path := Path(folder))
     warn(*saved.summary.get("warnings", ()))
     with ExitStack() as cleanup:
         open_folder(path, cleanup)
-        stored.write_results(saved, path)
-        Pages(path).draw(saved)
+        stored.save(saved, path)
+        draw(saved, path)
     return Result.of(saved, path, 0)

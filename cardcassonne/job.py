@@ -18,10 +18,11 @@ from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
-from reports.output.stored import PAGE, save
+from reports.output.stored import PAGE, STORED, Report, save
 from reports.question import Question
 from reports.text.numbers import counted, duration
 from simulator.errors import InputError, RunError, unknown
+from simulator.files.written import remove_files, write_files
 from simulator.matches.folder import check_folder, open_folder, unfinished_journal
 from simulator.matches.runner import DryRunner, Runner
 from simulator.matches.workers import Cores, Workers, compiling_ahead
@@ -40,17 +41,6 @@ Players = AnyPlayer | Sequence[AnyPlayer]
 DEFAULT_SIZE = 4
 MAX_JOBS = 256
 FINEST_PRECISION = 0.005  # games in 100; finer would take over MAX_GAMES
-TITLES = {
-    "ask": "what the games say",
-    "run": "one line-up",
-    "tournament": "a tournament",
-    "compare": "rules side by side",
-    "sweep": "along one rule",
-    "balance": "from goals to an edition",
-    "tune": "tuning a player",
-    "train": "training a network",
-    "playtests": "play-tests",
-}
 
 
 @dataclass
@@ -63,7 +53,7 @@ class Job:
     games: int | str | None = None
     precision: float | None = None
     effort: str = "normal"
-    level: str = LEVELS[0]
+    level: str | None = None
     learned: str | Path | None = None
     dry_run: bool = False
     seed: int = 0
@@ -80,6 +70,7 @@ class Job:
         vars(self).update({name: from_numpy(value) for name, value in vars(self).items()})
         # Draws the answers so far, and names those to come. It is there once pages are being made.
         self.preview: Callable[[Answers, Sequence[str]], None] | None = None
+        self._has_previewed = False
         self.game_count = None if self.games is None else count_of(self.games, "--games")
         check_whole(self.seed, "--seed", 0, 2**63 - 1)
         if self.jobs is not None:
@@ -95,9 +86,9 @@ class Job:
             raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
         if (effort := self.effort.lower()) not in EFFORTS:
             raise unknown("effort", self.effort, EFFORTS)
-        if (level := self.level.lower()) not in LEVELS:
+        if self.level is not None and self.level.lower() not in LEVELS:
             raise unknown("level", self.level, LEVELS)
-        self.effort, self.level = effort, level
+        self.effort, self.level = effort, self.level and self.level.lower()
         self.loaded_plugins: list[Plugin] = []
         self._given: set[Any] = set()
         for each in listed(self.plugins):
@@ -170,23 +161,34 @@ class Job:
                 return _estimate(runner, warnings_so_far())
         with self.studying(words, sizes) as (study, folder):
             command = self._command or f"cardcassonne.{words[0]}(...), from Python"
-            report_of = partial(report_on, study, TITLES[words[0]], command)
+            report_of = partial(report_on, study, command)
             if self.report:
-                from reports.output.page import Pages
-
-                pages = Pages(folder)
-
-                def preview(outcome: Answers, pending: Sequence[str]) -> None:
-                    is_first = not pages.written
-                    pages.draw_unfinished(replace(report_of(*outcome), pending=pending))
-                    if is_first:
-                        self._announce(f"The report fills in as the games go on: {folder / PAGE}")
-
-                self.preview = preview
-            save(report := report_of(*work(study)), folder)
-            if self.report:
-                pages.draw(report)
+                self.preview = partial(self._preview, report_of, folder)
+            report = self._save(report_of(*work(study)), folder)
         return Result.of(report, folder, study.runner.played)
+
+    def _preview(
+        self, report_of: Callable[..., Report], folder: Path, found: Answers, pending: Sequence[str]
+    ) -> None:
+        from reports.output.page import draw
+
+        draw(replace(report_of(*found), pending=pending), folder)
+        if not self._has_previewed:
+            self._announce(f"The report fills in as the games go on: {folder / PAGE}")
+        self._has_previewed = True
+
+    def _save(self, report: Report, folder: Path) -> Report:
+        """Making room may give warnings, so that comes before the summary is written."""
+        for answer in (each for each in report.answers.values() if each.files):
+            write_files(folder, answer.files, keep=True)
+        remove_files(folder, STORED, *report.pages)
+        report = replace(report, summary={**report.summary, "warnings": warnings_so_far()})
+        save(report, folder)
+        if self.report:
+            from reports.output.page import draw
+
+            draw(report, folder)
+        return report
 
     @contextmanager
     def studying(self, words: Sequence[str], sizes: Sequence[int]) -> Iterator[tuple[Study, Path]]:
@@ -218,7 +220,7 @@ class Job:
             effort=self.effort,
             games=self.game_count,
             precision=self.precision,
-            level=self.level,
+            given_level=self.level,
             learned=self._learned(sizes[0]),
             carried=carried,
             settings=settings,
@@ -242,13 +244,14 @@ class Job:
         options += self._level_options()
         if isinstance(self.rules, Rules):
             return options, self.loaded_rules.changes
-        options += [("--rules", str(self.rules))] * (self.rules != "basic")
+        if self.rules != "basic":
+            options.append(("--rules", str(self.rules)))
         changes = parse_changes(self.set).items()  # from Python, a value may be any object
         rules = self.loaded_rules
         return options, {key: it if isinstance(it, str) else rules[key] for key, it in changes}
 
     def _level_options(self) -> list[tuple[str, str]]:
-        given = {"--level": self.level != LEVELS[0] and self.level, "--learned": self.learned}
+        given = {"--level": self.level, "--learned": self.learned}
         return [(flag, str(value)) for flag, value in given.items() if value]
 
     def folder_for(self, words: Sequence[str]) -> Path:

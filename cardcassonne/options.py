@@ -26,7 +26,7 @@ OPTIONS = {
         "--level",
         "LEVEL",
         str,
-        "Level of play: learned (the default), medium, easy or heuristic.",
+        "Level of play: learned, medium, easy or heuristic. Default: the strongest.",
     ),
     "learned": Option("--learned", "FILE", str, "A trained.toml for levels, hints and reviews."),
     "dry_run": Option("--dry-run", None, bool, "Check the inputs, and estimate games and time."),

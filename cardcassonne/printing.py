@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from reports.answer import Table
+    from reports.answer import Chart, Table
     from simulator.game.position import Position
 
 UNBROKEN = 20  # letters: a text that is no longer stays on one line
+BAR = 30  # letters in the longest
 UNLIMITED = 10_000  # a width
 
 
@@ -48,6 +49,28 @@ def print_table(table: "Table") -> None:
         for heading, cell in others:
             if cell:
                 say(f"{heading}: {cell}", "  ")
+
+
+def print_bars(chart: "Chart") -> None:
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    from reports.output.bars import panels_of
+
+    for panel in panels_of(chart):
+        grid = Grid.grid(padding=(0, 0, 0, 2), pad_edge=True)
+        grid.add_column(overflow="fold")
+        grid.add_column(justify="right")
+        for bar in panel.bars:
+            start, end = sorted(
+                round(panel.place(it) * BAR / 100) for it in (0, bar.estimate.value)
+            )
+            grid.add_row(Text(printable(bar.label)), bar.figure, " " * start + "#" * (end - start))
+        print()
+        say(panel.title or chart.y_label, "  ")
+        if chart.sides:
+            say(f"Below 0 {chart.sides[0]}, and above 0 {chart.sides[1]}.", "  ")
+        _console().print(grid)
 
 
 def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Any:

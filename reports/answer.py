@@ -6,15 +6,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from reports.text.numbers import UNITS
 from simulator.errors import InputError, unknown
 from simulator.matches.statistics import Estimate
 
-Cell = str | float | Estimate | None
+
+def _with_open_ends(cell: Any) -> Any:
+    """JSON has null for an end that is not finite."""
+    return [math.nan if end is None else end for end in cell] if isinstance(cell, list) else cell
+
+
+Figure = int | float | Annotated[Estimate, BeforeValidator(_with_open_ends)] | None
+Cell = str | Figure
 _FIGURE = Real | Estimate | None
 _CELL = str | _FIGURE
 
@@ -37,7 +45,7 @@ def _check_names(kind: str, names: Iterable[str], known: Sequence[str]) -> None:
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` maps each heading to its unit, one of `words.UNITS`."""
+    """`columns` maps each heading to its unit, one of `numbers.UNITS`."""
 
     name: str
     title: str
@@ -65,17 +73,23 @@ class Chart:
 
     name: str
     title: str
-    x: Sequence[str] | Sequence[float]
-    panels: Mapping[str, Mapping[str, Sequence[Estimate | float | None]]]
+    x: Sequence[str | int | float]
+    panels: Mapping[str, Mapping[str, Sequence[Figure]]]
     unit: str = "share"
     x_label: str = ""
     y_label: str = ""
     kind: str = "bars"
     reference: float | None = None  # to mark with a line: zero, or a fair share
+    note: str = ""  # a sentence under the title
+    sides: Sequence[str] = ()  # what a figure below zero means, and one above
+
+    @property
+    def has_rows(self) -> bool:
+        return self.kind in ("rows", "intervals")
 
     def __post_init__(self) -> None:
         _check_names("unit", [self.unit], UNITS)
-        _check_names("kind", [self.kind], ("bars", "rows", "lines", "stack"))
+        _check_names("kind", [self.kind], ("bars", "rows", "intervals", "lines", "stack"))
         _require(_is_list(self.x, str | Real) and len(self.x), "A chart's x lists texts or numbers")
         panels = list(self.panels.values()) if isinstance(self.panels, dict) else []
         _require(
@@ -95,33 +109,19 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Change:
-    """A change of rules that is worth making, in plain sentences for a publisher."""
-
-    what: str
-    does: str  # as measured
-    gain: float  # ranks changes: the imbalance in win share that it removes, like 0.15
-    command: str = ""  # which tries it
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, [self.what, self.does, self.command and f"`{self.command}`"]))
-
-
-@dataclass(frozen=True)
 class Box:
-    """A short list that stands out. Changes in it are numbered, and come first."""
+    """A short list that stands out."""
 
     title: str
-    items: Sequence[str | Change]
+    items: Sequence[str]
 
 
 @dataclass(frozen=True)
-class Sized:
+class ForSize:
     """What holds for one table size alone. The page shows the size that its reader picks."""
 
     players: int
     blocks: Sequence["Block"]
-    sheet: str = ""  # a file, like "card.html", which also holds it alone, to print on one page
 
 
 @dataclass(frozen=True)
@@ -132,21 +132,21 @@ class Fold:
     blocks: Sequence["Block"]
 
 
-Block = str | Heading | Table | Chart | Box | Sized | Fold
+Block = str | Heading | Table | Chart | Box | ForSize | Fold
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
     """The blocks, each followed by those inside it."""
     for block in blocks:
         yield block
-        if isinstance(block, Sized | Fold):
+        if isinstance(block, ForSize | Fold):
             yield from walk(block.blocks)
 
 
 def shown_at(blocks: Iterable[Block], size: int) -> Iterator[Block]:
     """What is in sight for one table size: without the other sizes, and the folds."""
     for block in blocks:
-        if isinstance(block, Sized):
+        if isinstance(block, ForSize):
             yield from shown_at(block.blocks, size) if block.players == size else ()
         elif not isinstance(block, Fold):
             yield block
@@ -168,8 +168,7 @@ class Finding:
     headline: str = ""  # the answer for this table size
     levels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # verdict and effect
     shares: Mapping[str, Estimate] = field(default_factory=dict)  # for the table by size
-    suggestions: Sequence[str] = ()  # changes in words alone, which rank after the measured ones
-    changes: Sequence[Change] = ()  # for "What to change"
+    suggestions: Sequence[str] = ()  # changes of the rules, in words
 
     def __post_init__(self) -> None:
         _require(isinstance(self.effect, Estimate), "A finding's effect is an Estimate")
@@ -186,14 +185,14 @@ class Answer:
     title: str = ""
     summary: Mapping[str, Any] = field(default_factory=dict)  # more keys for the JSON
     files: Mapping[str, str | bytes] = field(default_factory=dict)  # for the run folder, by name
-    front: Sequence[Block] = ()  # goes with the text: on the first screen, and in the terminal
+    highlights: Sequence[Block] = ()  # what is shown in place of the text
     brief: Sequence[Block] = ()  # for brief.html
 
     def __post_init__(self) -> None:
         _require(
             isinstance(self.text, str)
             and _is_list(self.findings, Finding)
-            and all(_is_list(each, Block) for each in (self.blocks, self.front, self.brief)),
+            and all(_is_list(each, Block) for each in (self.blocks, self.highlights, self.brief)),
             "An Answer takes a text, a list of Findings, and a list of texts, Tables and Charts",
         )
         names = [slug(each.name).lower() for each in figures_in(self.all_blocks)]
@@ -202,7 +201,7 @@ class Answer:
 
     @property
     def all_blocks(self) -> list[Block]:
-        return [*self.front, *self.blocks, *self.brief]
+        return [*self.highlights, *self.blocks, *self.brief]
 
 
 def slug(name: str) -> str:
@@ -217,11 +216,16 @@ def jsonable(value: Any) -> Any:
     """Ready for JSON. An estimate under the key `x` becomes `x` and `x_ci`."""
     if isinstance(value, Finding):
         head = {"players": value.players, "verdict": value.verdict, "effect": value.effect}
-        suggestions = [*map(str, value.changes), *value.suggestions]
-        more = {"headline": value.headline, "levels": value.levels, "suggestions": suggestions}
+        more = {
+            "headline": value.headline,
+            "levels": value.levels,
+            "suggestions": value.suggestions,
+        }
         return jsonable(
             {**head, **{key: each for key, each in more.items() if each}, **value.details}
         )
+    if isinstance(value, Block) and not isinstance(value, str):
+        return jsonable(vars(value))
     if isinstance(value, Mapping):
         pairs: dict[str, Any] = {}
         for key, each in value.items():

@@ -71,8 +71,9 @@ def turns_of(match, number=0, rounds=3):
             position.play(default_choice(position.table))
 
 
-def study_of(rules=BASIC, sizes=(4,), **options):
-    return Study(runner(2), rules, sizes, strategies_with(), **{"effort": "quick", **options})
+def study_of(rules=BASIC, sizes=(4,), level="learned", **options):
+    options = {"effort": "quick", "given_level": level, **options}
+    return Study(runner(2), rules, sizes, strategies_with(), **options)
 
 
 @pytest.fixture

@@ -93,7 +93,11 @@ def _fix_order_of_sets() -> None:
 class _WarningPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The stream is looked up now, since a progress bar swaps it.
-        print(printable(f"Warning: {record.getMessage()}"), file=sys.stderr)
+        text = record.getMessage()
+        print(
+            printable(f"Warning: {text}" if record.levelno > logging.INFO else text),
+            file=sys.stderr,
+        )
 
 
 def _interrupt(*_: Any) -> None:

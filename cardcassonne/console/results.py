@@ -1,20 +1,19 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
 import json
-import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from cardcassonne import api
 from cardcassonne.console.progress import showing_progress
-from cardcassonne.printing import print_picture, print_table, printable, say
+from cardcassonne.printing import print_bars, print_picture, print_table, printable, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
 from cardcassonne.table.page.transcript import transcript
-from reports.answer import Block, Box, Sized, Table, shown_at
+from reports.answer import Block, Box, Chart, Heading, Table, shown_at
 from reports.output.stored import BRIEF, PAGE, Report
 from reports.text.numbers import listing, usual_size
 from simulator.errors import InputError, RunError
@@ -40,9 +39,7 @@ def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -
         result = getattr(api, name)(*arguments, **options, **extras)
     if told and not as_json:
         print(file=sys.stderr)
-    _show(
-        result, as_json, with_table=name != "ask", told=" ".join(told) if _is_one_screen() else ""
-    )
+    _show(result, as_json, with_table=name != "ask", told=bool(told) and _is_one_screen())
     if failed := result.summary.get("failed"):
         raise InputError(f"{listing(failed)} could not be used. The other rules were compared.")
 
@@ -56,8 +53,8 @@ def redraw(folder: str, as_json: bool = False) -> None:
     _show(api.report(folder), as_json, with_table=False)
 
 
-def _show(result: Result, as_json: bool, with_table: bool, told: str = "") -> None:
-    """`told` is on the screen already."""
+def _show(result: Result, as_json: bool, with_table: bool, told: bool = False) -> None:
+    """`told` says whether the headlines are on the screen already."""
     if as_json:
         print(json.dumps(result.summary, indent=1))
     elif not result._report or not result.folder:
@@ -73,52 +70,56 @@ def _show(result: Result, as_json: bool, with_table: bool, told: str = "") -> No
             for name in answer.files:
                 print(printable(f"Wrote {result.folder / name}"))
         page = result.folder / PAGE
-        for name in result._report.pages[:-1] if page.exists() else ():
-            print(printable(f"{'Brief:' if name == BRIEF else 'Wrote'} {result.folder / name}"))
+        if page.exists() and BRIEF in result._report.pages:
+            print(printable(f"Brief: {result.folder / BRIEF}"))
         print(printable(f"Report: {page}" if page.exists() else f"Results: {result.folder}"))
 
 
-def _print_answers(report: Report, with_table: bool, told: str) -> None:
-    """Where a table gives every size, the words are for the usual size alone."""
-    sizes = [usual_size(report.sizes)] if report.overview else report.sizes
-    if len(sizes) < len(report.sizes):
-        say(f"With {sizes[0]} players. The report has these answers for every table size.")
+def _print_answers(report: Report, with_table: bool, told: bool) -> None:
+    """For the usual table size. The later answers are left out if they have been `told`."""
+    size = usual_size(report.sizes)
+    if len(report.sizes) > 1:
+        say(f"With {size} players. The report has these answers for every table size.")
         print()
-    for answer in report.answers.values():
+    for place, answer in enumerate(report.answers.values()):
         tables = [each for each in answer.blocks if isinstance(each, Table) and with_table]
-        blocks = answer.front or [answer.text, *tables[:1]]
-        seen = (each for size in sizes or [0] for each in shown_at(blocks, size))
-        if told and all(isinstance(each, str) and each in told for each in seen):
-            continue
-        say(answer.title)
-        _print_blocks(blocks, sizes)
-        print()
+        if place == 0 or not told:
+            say(answer.title)
+            blocks = answer.highlights or [answer.text, *tables[:1]]
+            _print_blocks(shown_at(blocks, size), with_pictures=place == 0 or with_table)
+            print()
     if report.overview and len(report.sizes) > 1:
         say(report.overview.title)
         print_table(report.overview)
         print()
 
 
-def _print_blocks(blocks: Sequence[Block], sizes: Sequence[int], label: str = "") -> None:
+def _print_blocks(blocks: Iterable[Block], with_pictures: bool) -> None:
     for block in blocks:
-        if isinstance(block, str):
-            say(block, "  ")
-        elif isinstance(block, Sized) and block.players in sizes and not block.sheet:
-            _print_blocks(
-                block.blocks, sizes, f", with {block.players} players" if sizes[1:] else ""
-            )
+        if isinstance(block, str | Heading):
+            say(block if isinstance(block, str) else block.text, "  ")
         elif isinstance(block, Box):
             print()
-            say(block.title + label, "  ")
+            say(block.title, "  ")
             for item in block.items:
-                words, *command = re.split(" `(cardcassonne .*)`$", str(item), maxsplit=1)
-                say(f"- {words}", "  ")
-                if command:
-                    print(f"      {printable(command[0])}")  # unwrapped, so that it can be copied
-        elif isinstance(block, Table):
+                say(f"- {item}", "  ")
+        elif isinstance(block, Table | Chart) and with_pictures:
             print()
-            say(block.title + label, "  ")
-            print_table(block)
+            _print_figure(block)
+        elif isinstance(block, Chart):
+            say(f"{block.title.removesuffix('.')}. {block.note}", "  ")
+        elif isinstance(block, Table):
+            say(block.title, "  ")
+
+
+def _print_figure(block: Table | Chart) -> None:
+    say(block.title, "  ")
+    if isinstance(block, Table):
+        print_table(block)
+    if block.note:
+        say(block.note, "  ")
+    if isinstance(block, Chart) and block.has_rows:
+        print_bars(block)
 
 
 def _warn(result: Result) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reports.answer import Cell, Change, Table
+from reports.answer import Cell, Table
 from reports.balancing.balancer import Edition, Outcome
 from reports.balancing.goals import MET, MISSED, Measurement, all_met, gains, goals_with
 from reports.balancing.verdicts import figure_in_words
@@ -48,7 +48,7 @@ def needed_table(outcome: Outcome) -> Table:
     return Table("needed", "Each change taken back, with the others kept", columns, rows)
 
 
-def changes_at(outcome: Outcome, size: int) -> list[Change]:
+def changes_at(outcome: Outcome, size: int) -> list[str]:
     """Those that apply at this table size, with the most missed one first."""
     today, best = outcome.today.rules, outcome.best
     kept, found = {each.goal: each for each in best.measurements}, []
@@ -68,5 +68,5 @@ def changes_at(outcome: Outcome, size: int) -> list[Change]:
                 f"Without it, {clauses(map(figure_in_words, lost))}"
                 + (f"; with it, {clauses(mended)}" if mended else "")
             )
-        found.append(Change(what, does, sum(each.miss for each in lost)))
-    return sorted(found, key=lambda each: -each.gain)
+        found.append(f"{what} {does}")
+    return found

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from reports.balancing.goals import Goal, Measurement, measure_goals
 from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import Experiment
-from reports.experiments.findings import copies_name
 from reports.experiments.variants import variants
 from reports.text.numbers import PLAYERS
 from simulator.rules.rule_set import Rules
@@ -61,7 +60,7 @@ def worst_copy(
         after.append(new.replicates[worst].adjusted_for(len(outside)))
     return [
         Check(
-            f"the worst of {count} {copies_name(level)}",
+            f"the worst of {count} versions",
             before,
             after,
             is_network=level != "heuristic",

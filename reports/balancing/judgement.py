@@ -19,7 +19,6 @@ from reports.balancing.verdicts import (
 from reports.experiments.editions import changed_keys
 from reports.experiments.experiment import OTHER_LEVEL
 from reports.experiments.fitness import provisional
-from reports.experiments.provenance import WHO_PLAYS
 from reports.experiments.rule_differences import distortion
 from reports.experiments.study import Study
 from reports.text.numbers import PLAYERS, clauses, counted, listing, sentence
@@ -166,7 +165,7 @@ def _no_change(today: Iterable[Measurement]) -> str:
 def at_other_level(study: Study, best: Edition) -> str:
     """The goals that the other level misses. It plays too few games to show one as met."""
     level = OTHER_LEVEL[study.level]
-    among = f"Among {PLAYERS[level]}, {WHO_PLAYS[level]},"
+    among = f"Among {PLAYERS[level]},"
     pairs = zip(best.measurements, best.other_level, strict=True)
     if lost := [theirs.goal for ours, theirs in pairs if theirs.verdict == MISSED != ours.verdict]:
         return f"{among} these rules miss {goals_in_words(lost)}."

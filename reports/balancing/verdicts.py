@@ -8,7 +8,6 @@ from reports.answer import Cell, Chart, Table
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, goals_with
 from reports.experiments.measures import MEANINGS
 from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
-from reports.output.standard_charts import Series
 from reports.text.numbers import (
     SCALES,
     clauses,
@@ -113,7 +112,7 @@ def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
     return head | figures | {"met": after.verdict == MET, "verdict": after.verdict}
 
 
-def goal_chart(name: str, goals: Sequence[Goal], cases: Iterable[str], series: Series) -> Chart:
+def goal_chart(name: str, goals: Sequence[Goal], cases: Iterable[str], series: Any) -> Chart:
     """Of one goal, at one or more table sizes."""
     goal, ranges = goals[0], listing(dict.fromkeys(map(wanted, goals)))
     return Chart(

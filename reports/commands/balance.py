@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Cell, Fold, Sized, Table
+from reports.answer import Answer, Block, Box, Cell, Fold, ForSize, Table
 from reports.balancing.balancer import NAMES, Balancer, Edition, Outcome
 from reports.balancing.changes import changes_at, is_needed, needed_table
 from reports.balancing.goals import (
@@ -23,9 +23,8 @@ from reports.balancing.verdicts import (
     scaled,
     verdict_in_words,
 )
-from reports.commands.brief import MOST_CHANGES, assumptions
 from reports.commands.card import scoring_card
-from reports.experiments.editions import changed_keys, changes_in_words
+from reports.experiments.editions import changed_keys, changes_in_words, guesses
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
 from reports.experiments.rule_differences import Differences, before_and_after, measures_table
 from reports.experiments.study import Study
@@ -50,13 +49,13 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     main, changes = judged[study.main_size], changes_in_words(today.rules, best.rules)
     overall, remarks = overall_verdict(outcome), [*obstacles(outcome, spec)]
     other_sizes = [overall] * (len(judged) > 1)
-    front: list[Block] = [
-        *(Sized(size, [each.verdict]) for size, each in judged.items()),
+    highlights: list[Block] = [
+        *(ForSize(size, [each.verdict]) for size, each in judged.items()),
         *other_sizes,
         *remarks,
         *([Box(changes_title(judged.values()), changes)] if changes else ()),
         goals_table("goals", "The goals, on fresh deals", today.measurements, best.measurements),
-        *(Sized(size, [each.trust, each.table]) for size, each in judged.items()),
+        *(ForSize(size, [each.trust, each.table]) for size, each in judged.items()),
     ]
     by_name = {"Today": today} | {each.rules.name: each for each in outcome.editions}
     every_figure: list[Block] = [
@@ -66,9 +65,9 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         measures_table({name: each.measured for name, each in by_name.items()}),
     ]
     blocks: list[Block] = [
-        *(Sized(size, [each.chart]) for size, each in judged.items()),
+        *(ForSize(size, [each.chart]) for size, each in judged.items()),
         *(trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
-        *(Sized(size, [_side_effects(effects[0], size)]) for size in judged if changes),
+        *(ForSize(size, [_side_effects(effects[0], size)]) for size in judged if changes),
         *([needed_table(outcome)] if changes else ()),
         *(scoring_card(today.rules, best.rules, size) for size in judged if changes),
         *([Fold("Other editions", [*_alternatives(study, outcome)])] if editions[1:] else ()),
@@ -96,9 +95,9 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         title=NAMES[0] if changes else "No change is proposed",
         summary=summary,
         files={file: _file(today, each) for each, file in zip(editions, FILES, strict=False)},
-        front=front,
+        highlights=highlights,
         brief=[
-            Sized(n, _brief(study, each, other_sizes, effects[0])) for n, each in judged.items()
+            ForSize(n, _brief(study, each, other_sizes, effects[0])) for n, each in judged.items()
         ],
     )
 
@@ -112,15 +111,15 @@ def _brief(
     trust = Box("How far to trust it", [judged.trust, judged.tests])
     blocks: list[Block] = [judged.verdict, *overall, judged.chart, trust]
     if changes := changes_at(outcome, size):
-        more = len(changes[MOST_CHANGES:])
+        more = len(changes[3:])
         rest = [f"The figures need {counted(more, 'more change')}, given in {FILES[0]}."] * bool(
             more
         )
         blocks += [
-            Box(changes_title([judged]), [*changes[:MOST_CHANGES], *rest]),
+            Box(changes_title([judged]), [*changes[:3], *rest]),
             _side_effects(effect, size),
         ]
-    assumed = assumptions(study)
+    assumed = Box("What is guessed", guesses(study.rules)[:2])
     if any(outcome.best.rules[key] != study.rules[key] for key in study.rules.assumed):
         derived = "The edition's points were derived from these, so they rest on a guess too."
         at = len(study.rules.assumed)

@@ -1,116 +1,93 @@
-"""The brief of `ask`: one verdict, what to change, what is assumed, and the other answers."""
+"""The brief of `ask`: the verdict and why, what to change, what wins games, and the cards."""
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from reports.answer import Answer, Block, Box, Change, Chart, Sized, shown_at
-from reports.experiments.editions import standing, value_in_words
-from reports.experiments.fitness import PROVISIONAL, provisional
+from reports.answer import Answer, Block, Box, Chart, Finding, ForSize, Heading, shown_at
 from reports.experiments.study import Study
-from reports.experiments.variants import READINGS
-from reports.text.numbers import clauses, counted
-from simulator.rules.keys import key_of
+from reports.output.standard_charts import wins_chart
+from reports.text.numbers import counted
 
-TRYING_CHANGES = ("animals-vs-cities", "seats")  # the questions that look for better rules
-MOST_CHANGES = 3
-LONGEST_VERDICT, LONGEST_OTHER, ALL_OTHERS = 900, 300, 2_400  # in letters
-NO_MORE = {
-    0: "These answers give no clear reason to change a rule.",
-    1: "Only this change is worth making, of those that were tried.",
-    2: "Only these two changes are worth making, of those that were tried.",
-}
+MAIN = "animals-vs-cities"
+AFTER_MAIN = ("cards", "scores", "comebacks")  # the other built-in answers that it has room for
+HABITS = ("persons", "timing", "bluffing", "memory")  # their shares go in one chart
+MOST_SUGGESTIONS = 3
+LONGEST_VERDICT, LONGEST_OTHER, ALL_OTHERS = 900, 300, 1_500  # in letters
 
 
-def with_brief(study: Study, answers: Mapping[str, Answer], unfit: list[int]) -> dict[str, Answer]:
-    """Gathers the answers' briefs in one. The first to have a chart in its own leads."""
-    charted = (
-        name
-        for name, answer in answers.items()
-        if any(isinstance(each, Chart) for each in shown_at(answer.brief, study.main_size))
-    )
-    lead = next(charted, next(iter(answers)))
-    others = [answer for name, answer in answers.items() if name != lead]
-    brief = [
-        Sized(
-            size,
-            [
-                *_verdict(answers[lead], size, size in unfit),
-                _changes(study, answers, size),
-                assumptions(study),
-                *_in_short(others, size),
-            ],
-        )
-        for size in study.sizes
-    ]
-    return {name: replace(each, brief=brief * (name == lead)) for name, each in answers.items()}
-
-
-def changes_at(answers: Mapping[str, Answer], size: int) -> list[Change]:
-    """The greatest gain first."""
-    findings = [f for answer in answers.values() for f in answer.findings if f.players == size]
-    changes = [change for each in findings for change in each.changes]
-    changes += [Change("", text, 0) for each in findings for text in each.suggestions]
-    return sorted(changes, key=lambda each: -each.gain)
+def with_brief(
+    study: Study, answers: Mapping[str, Answer], plugins: Collection[str]
+) -> dict[str, Answer]:
+    """Gathers the answers' briefs in the first. `plugins` names those of users' questions."""
+    brief = [ForSize(size, _brief_at(answers, plugins, size)) for size in study.sizes]
+    first, *others = answers
+    without = {name: replace(answers[name], brief=[]) for name in others}
+    return {first: replace(answers[first], brief=brief), **without}
 
 
 def headline(answer: Answer, size: int) -> str:
-    texts = (each for each in shown_at(answer.front, size) if isinstance(each, str))
-    found = (each.headline for each in answer.findings if each.players == size and each.headline)
-    return next(found, None) or next(texts, answer.text)
+    """What an answer says of one table size."""
+    found = (each.headline for each in _findings([answer], size) if each.headline)
+    titles = (f"{it.title}." for it in shown_at(answer.highlights, size) if isinstance(it, Chart))
+    texts = (each for each in shown_at(answer.highlights, size) if isinstance(each, str))
+    return next(found, None) or next(texts, None) or next(titles, answer.text)
 
 
-def _verdict(answer: Answer, size: int, unfit: bool) -> list[Block]:
-    own = list(shown_at(answer.brief, size))
-    if any(isinstance(each, Chart) for each in own):
-        if isinstance(own[0], str):
-            own[0] = provisional(own[0], unfit)
-        return own
-    charts = (each for each in shown_at(answer.all_blocks, size) if isinstance(each, Chart))
-    boxes = (each for each in own if isinstance(each, Box))
-    return [_cut(headline(answer, size), LONGEST_VERDICT), *list(charts)[:1], *boxes]
+def _findings(answers: Sequence[Answer], size: int) -> list[Finding]:
+    return [each for answer in answers for each in answer.findings if each.players == size]
 
 
-def _changes(study: Study, answers: Mapping[str, Answer], size: int) -> Box:
-    changes = changes_at(answers, size)
-    items: list[str | Change] = [replace(each, command="") for each in changes[:MOST_CHANGES]]
-    if not changes and not answers.keys() & TRYING_CHANGES:
-        command = study.command("ask", *TRYING_CHANGES, "--players", size)
-        items.append(f"These questions propose no change of rules. For some that do: `{command}`")
-    elif len(changes) in NO_MORE:
-        items.append(NO_MORE[len(changes)])
-    if len(changes) > 1:
-        items.append("Each was measured alone. To test them together, run `cardcassonne balance`.")
-    return Box("What to change", items)
+def _brief_at(answers: Mapping[str, Answer], plugins: Collection[str], size: int) -> list[Block]:
+    if MAIN in answers and MAIN not in plugins:
+        built_in = {name: each for name, each in answers.items() if name not in plugins}
+        later = [built_in[name] for name in AFTER_MAIN if name in built_in]
+        blocks = [
+            *shown_at(answers[MAIN].brief or [answers[MAIN].text], size),
+            *_habits([built_in[name] for name in HABITS if name in built_in], size),
+            *(block for each in later for block in shown_at(each.brief, size)),
+        ]
+        others = suggesting = [each for name, each in answers.items() if name in plugins]
+    else:
+        first, *others = suggesting = list(answers.values())
+        blocks = _opening(first, size)
+    suggestions = [text for each in _findings(suggesting, size) for text in each.suggestions]
+    if suggestions:
+        shortened = [_cut(each, LONGEST_OTHER) for each in suggestions[:MOST_SUGGESTIONS]]
+        blocks.append(Box("What to change", shortened))
+    return [*blocks, *_in_short(others, size)]
 
 
-def assumptions(study: Study) -> Box:
-    """What no game here can confirm."""
-    rules = study.rules
-    items = [
-        f"{key_of(key).about.capitalize()}: {value_in_words(rules, key)} ({standing(rules, key)})."
-        for key in rules.assumed
-    ]
-    if items:
-        items[-1] += " Check these against your own box before you act."
-    chosen = {*rules.own, *rules.changes}
-    if readings := [each.assumed for key, each in READINGS.items() if key not in chosen]:
-        items.append(
-            f"Where the rulebook can be read in two ways, we take it that {clauses(readings)}."
-        )
-    items.append("That people play like the computer players. No human play was measured.")
-    return Box("What is only assumed", items)
+def _opening(answer: Answer, size: int) -> list[Block]:
+    if highlights := list(shown_at(answer.highlights, size)):
+        return highlights
+    own = " ".join(each for each in shown_at(answer.brief, size) if isinstance(each, str))
+    charts = [each for each in shown_at(answer.all_blocks, size) if isinstance(each, Chart)]
+    return [Heading(answer.title), _cut(own or answer.text, LONGEST_VERDICT), *charts[:1]]
 
 
-def _in_short(answers: list[Answer], size: int) -> list[Box]:
+def _habits(answers: Sequence[Answer], size: int) -> list[Chart]:
+    """What a player with each bad habit wins."""
+    shares = {who: won for each in _findings(answers, size) for who, won in each.shares.items()}
+    if len(shares) < 2:
+        return []
+    *_, second, worst = ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    title = f"A player who {worst} wins least"
+    if shares[second].minus(shares[worst]).sign <= 0:
+        title = f"A player who {worst}, or who {second}, wins least"
+    note = "This time each sits alone among all-rounders. A player who…"
+    return [wins_chart(f"habits-{size}", title, {who: shares[who] for who in ranked}, size, note)]
+
+
+def _in_short(answers: Sequence[Answer], size: int) -> list[Box]:
     """As many as fit. An answer that has no words for the brief gives its first sentence."""
     items: list[str] = []
     for answer in answers:
-        own = " ".join(each for each in shown_at(answer.brief, size) if isinstance(each, str))
+        own = " ".join(each for each in answer.brief if isinstance(each, str))
         text = own or re.split(r"(?<=[.!]) (?=[A-Z])", headline(answer, size))[0]
         title = answer.title if answer.title.endswith(("?", ".")) else f"{answer.title}:"
-        items.append(_cut(f"{title} {text.removeprefix(f'{PROVISIONAL} ')}", LONGEST_OTHER))
+        items.append(_cut(f"{title} {text}", LONGEST_OTHER))
         if sum(map(len, items)) > ALL_OTHERS:
             items[-1] = f"The report has {counted(len(answers) - len(items) + 1, 'more answer')}."
             break

@@ -1,6 +1,6 @@
 """The scoring card of an edition, to print: today's values beside the new ones."""
 
-from reports.answer import Block, Cell, Sized, Table
+from reports.answer import Block, Cell, ForSize, Table
 from reports.experiments.editions import changed_keys, expansion_table, standing, value_in_words
 from reports.experiments.measures import MEANINGS
 from reports.experiments.seating import starts_in
@@ -11,7 +11,7 @@ from simulator.rules.rule_set import Rules
 PERSONS = "The persons in a take score the sum of their values times their number."
 
 
-def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
+def scoring_card(old: Rules, new: Rules, size: int) -> ForSize:
     def table(title: str, counted: str, was: list[int], now: list[int], note: str) -> Table:
         rows: list[list[Cell]] = [
             [number, before, after, f"{after - before:+}" * (after != before)]
@@ -42,4 +42,4 @@ def scoring_card(old: Rules, new: Rules, size: int) -> Sized:
     blocks.append(Table(f"card-rest-{size}", "Other rules", columns, rows, PERSONS))
     if (expansion := expansion_table(new, f"card-new-{size}")).rows:
         blocks.append(expansion)
-    return Sized(size, blocks, sheet="scoring-card.html")
+    return ForSize(size, blocks)

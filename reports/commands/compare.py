@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from reports.answer import Answer, Block, Box, Cell, Chart, Fold, Sized, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
 from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
-from reports.experiments.experiment import experiments_of
+from reports.experiments.experiment import experiments_of, strongest_level
 from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.measures import (
+    MEANINGS,
     Measured,
     measure,
     measures_under,
@@ -16,30 +17,33 @@ from reports.experiments.rule_differences import (
     Differences,
     before_and_after,
     distortion,
-    lead_in_words,
+    label,
     measures_csv,
     measures_table,
+    scaled,
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
-from reports.output.standard_charts import lead_chart
-from reports.text.numbers import figure, listing, sentence
+from reports.output.standard_charts import lead_chart, size_table
+from reports.text.numbers import counted
+from simulator.engine.cards import CARDS
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import Rules, written
 
-NAMED_IN_TEXT = 3  # rule sets; more are left to the page
+MOST_PANELS = 4
 
 
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
+    study.level = study.given_level or strongest_level(study, rule_sets)
     named = dict(zip(distinct([rules.name for rules in rule_sets]), rule_sets, strict=True))
     baseline, *others = named
     measured = {
         name: measure(experiments_of(study, rules), measures_under(rules, *rule_sets))
         for name, rules in named.items()
     }
-    unfit = {name: unfit_sizes(experiments_of(study, rules)) for name, rules in named.items()}
+    beaten = [size for rules in rule_sets for size in unfit_sizes(experiments_of(study, rules))]
     at_baseline = experiments_of(study, named[baseline])
     changes = {
         name: Differences(measured[baseline], measured[name], winner_changes(at_baseline, rules))
@@ -48,57 +52,19 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
     distorted = {name: any(map(distortion, each.values())) for name, each in measured.items()}
     ranked = sorted(named, key=lambda name: (distorted[name], worst[name].value))
-    conclusions = {
-        size: provisional(
-            _conclusion(study, named, {name: each[size] for name, each in measured.items()}, size),
-            any(size in each for each in unfit.values()),
-        )
+    charts = {
+        size: [_effects(named, changes, size), _balance(study, named, measured, size)]
         for size in study.sizes
     }
-    unused = [f"Could not be used: {listing(failed)}."] if failed else []
-
-    def effects(name: str, size: int, subject: str) -> list[str]:
-        is_unfit = size in unfit[name] + unfit[baseline]
-        worths = [
-            f"{kind.name} {figure(measured[name][size][f'{kind.name}_card'].value, 'count')}"
-            for kind in kinds_beyond(named[name], named[baseline])
-        ]
-        return [
-            provisional(f"{subject} {changes[name].in_words(size)}.", is_unfit),
-            sentence(changes[name].winners[size].in_words),
-            *([f"One more card is worth, in final points: {listing(worths)}."] if worths else ()),
-        ]
-
-    def box(name: str, size: int) -> Box:
-        return Box(f"What “{name}” does", effects(name, size, "It"))
-
-    compared = {name: changes[name] for name in others}
-    differences = {name: each.all_differences for name, each in compared.items()}
-    front: list[Block] = [
-        *(Sized(n, [*(box(name, n) for name in others), conclusions[n]]) for n in study.sizes),
-        *unused,
-        *before_and_after(compared, f"What clearly moves, against {baseline}"),
-    ]
+    said = (f"{each.title}. {each.note}".strip() for each in charts[study.main_size])
+    text = provisional(" ".join(said), study.main_size in beaten)
     blocks: list[Block] = [
-        *(
-            Box(f"What “{name}” changes", changes_in_words(named[baseline], rules) or ["No rule."])
-            for name, rules in list(named.items())[1:]
-        ),
-        _chart({name: measured[name] for name in ranked}, study.sizes),
-        Fold(
-            "Every figure",
-            [
-                _ranking(named, {name: worst[name] for name in ranked}, failed),
-                winners_table({name: each.winners for name, each in compared.items()}),
-                measures_table(measured),
-                measures_table(
-                    differences, "every-change", f"Every change from {baseline}", "change"
-                ),
-            ],
-        ),
-        measures_csv(measured),
-        measures_csv(differences, "differences"),
+        Box(
+            f"What “{name}” changes", changes_in_words(named[baseline], named[name]) or ["No rule."]
+        )
+        for name in others
     ]
+    ranking = _ranking(named, {name: worst[name] for name in ranked}, failed)
     results = [
         {"name": name, "rank": ranked.index(name) + 1, "worst_imbalance": worst[name]}
         | changes[name].summary
@@ -106,40 +72,84 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     ]
     results[0]["differences"] = []
     faults = [{"name": name, "error": error} for name, error in failed.items()]
-    size = study.main_size
-    text = [
-        each
-        for name in others[:NAMED_IN_TEXT]
-        for each in effects(name, size, f"With {size} players, {name}")
-    ]
     return Answer(
-        " ".join([*text, conclusions[size], *unused]),
-        blocks=blocks,
-        title="What do the rule changes do?",
+        f"With {study.main_size} players: {text}",
+        blocks=[*blocks, Fold("Every figure", [ranking, *_tables(changes)])],
+        title=f"What do the changes do, against “{baseline}”?",
         summary={"level": study.level, "rule_sets": results, "failed": faults},
-        front=front,
+        highlights=[ForSize(size, each) for size, each in charts.items()],
     )
 
 
-def _conclusion(
-    study: Study, named: Mapping[str, Rules], rows: Mapping[str, dict[str, Estimate]], size: int
-) -> str:
+def _effects(named: Mapping[str, Rules], changes: Mapping[str, Differences], size: int) -> Chart:
+    """The measures that move most. If none does, the final score."""
+    baseline, *others = named
+    moved = dict.fromkeys(key for name in others for key in changes[name].largest(size))
+    keys = [key for key in moved if key != "path_balance"][:MOST_PANELS] or ["score"]
+    panels = {
+        label(key): {"value": [scaled(key, each.new[size][key]) for each in changes.values()]}
+        for key in keys
+        if all(key in each.new[size] for each in changes.values())
+    } or {label("score"): {"value": [each.new[size]["score"] for each in changes.values()]}}
+    first, *rest = sorted(others, key=lambda name: not changes[name].moved(size))[:MOST_PANELS]
+    notes = [*_dilution(named[baseline], named[first], size), changes[first].winners[size].in_words]
+    notes += [f"“{name}” {changes[name].in_words(size)}." for name in rest]
+    title, note = f"“{first}” {changes[first].in_words(size)}", " ".join(filter(None, notes))
+    return Chart(f"effects-{size}", title, list(named), panels, "number", kind="rows", note=note)
+
+
+def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
+    """New cards push printed ones out of the game, unless it grows longer by as much."""
+    old, new = old.for_players(size), new.for_players(size)
+
+    def printed_dealt(rules: Rules) -> float:
+        dealt = rules["deal.opening"] + rules.rounds(size) * rules.hand(size) * size
+        return float(dealt * sum(rules.deck[:CARDS]) / sum(rules.deck))
+
+    fewer = round(printed_dealt(old) - printed_dealt(new))
+    if sum(new.deck[CARDS:]) <= sum(old.deck[CARDS:]) or fewer < 1:
+        return []
+    if new.rounds(size) == old.rounds(size):
+        length = f"The game still has {counted(new.rounds(size), 'round')}"
+    else:
+        length = f"The game has {counted(new.rounds(size), 'round')}"
+    return [f"The new cards dilute the deck. {length}, so {fewer} fewer printed cards are dealt."]
+
+
+def _balance(
+    study: Study, named: Mapping[str, Rules], measured: Mapping[str, Measured], size: int
+) -> Chart:
     """Which rule set balances the paths best at one table size. Fresh deals must confirm it."""
+    rows = {name: each[size] for name, each in measured.items()}
     gaps = {name: worst_imbalance({size: row}) for name, row in rows.items() if not distortion(row)}
-    remarks = [f"Under {name}, {distortion(rows[name])}." for name in rows if name not in gaps]
-    if len(gaps) < 2:
-        return " ".join(remarks)
-    best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)
-    fresh = experiments_of(study, named[best], deals="again", tunings="again")[size]
-    is_clear = worst_imbalance(measure({size: fresh}, ["path_balance"])).high < gaps[second].low
-    ours, theirs = (lead_in_words(rows[name]["path_balance"]) for name in (best, second))
-    leads = f"Under {best}, {ours}; under {second}, {theirs}."
-    if ours == theirs:
-        leads = f"Under {best} and {second}, {ours}."
-    who = best if is_clear else "no rule set clearly"
-    return " ".join(
-        [f"With {size} players, {who} balances animals and cities best.", leads, *remarks]
-    )
+    notes = [f"Under “{name}”, {distortion(rows[name])}." for name in rows if name not in gaps]
+    title = "No rules are clearly best at balancing animals and cities"
+    if len(gaps) > 1:
+        best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)
+        fresh = experiments_of(study, named[best], deals="again", tunings="again")[size]
+        if worst_imbalance(measure({size: fresh}, ["path_balance"])).high < gaps[second].low:
+            title = f"“{best}” balances animals and cities best"
+    leads = {name: row["path_balance"] for name, row in rows.items()}
+    return lead_chart(f"balance-{size}", title, leads, " ".join([MEANINGS["path_balance"], *notes]))
+
+
+def _tables(changes: Mapping[str, Differences]) -> list[Block]:
+    (baseline, today), *others = changes.items()
+    measured = {name: each.new for name, each in changes.items()}
+    differences = {name: each.all_differences for name, each in others}
+    leads = {
+        size: {f"Under {name}": each[size]["path_balance"] for name, each in measured.items()}
+        for size in today.new
+    }
+    return [
+        *before_and_after(dict(others), f"What clearly moves, against {baseline}"),
+        size_table("balance", "The herder's lead, in games in 100", leads, "difference"),
+        winners_table({name: each.winners for name, each in others}),
+        measures_table(measured),
+        measures_table(differences, "every-change", f"Every change from {baseline}", "change"),
+        measures_csv(measured),
+        measures_csv(differences, "differences"),
+    ]
 
 
 def _ranking(
@@ -159,14 +169,6 @@ def _ranking(
         "The worst imbalance is the largest gap between animals and cities at any table size, in "
         "games in 100.",
     )
-
-
-def _chart(measured: Mapping[str, Measured], sizes: Sequence[int]) -> Chart:
-    leads = {
-        f"{size} players": [each[size]["path_balance"] for each in measured.values()]
-        for size in sizes
-    }
-    return lead_chart("balance", "Animals' lead over cities, under each rule set", measured, leads)
 
 
 def _differences(rules: Rules, baseline: Rules) -> str:

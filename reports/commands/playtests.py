@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Box, Cell, Chart, Heading, Sized, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, ForSize, Heading, Table
 from reports.experiments.study import Study
 from reports.playtests.comparison import (
     AGREES,
@@ -112,12 +112,12 @@ def playtests_answer(
         )
         remarks = [_lead_in_words(study, leads)]
     headline, sentences = _headline(sizes), {each.size: _in_words(each) for each in sizes}
-    front: list[Block] = [" ".join([headline, *remarks])]
+    highlights: list[Block] = [" ".join([headline, *remarks])]
     for each in sizes:  # apart, so that the page gives the words and the table its whole width
         parts: list[Block] = [sentences[each.size], _chart(each), _table(each)]
-        front += [Sized(each.size, [part]) for part in parts]
-    front += [_skipped_box(parsed.skipped)] * bool(parsed.skipped)
-    blocks: list[Block] = [METHOD, *(Sized(each.size, _details(each)) for each in sizes)]
+        highlights += [ForSize(each.size, [part]) for part in parts]
+    highlights += [_skipped_box(parsed.skipped)] * bool(parsed.skipped)
+    blocks: list[Block] = [METHOD, *(ForSize(each.size, _details(each)) for each in sizes)]
     if leads:
         blocks += [Heading("Leads to check against the box"), _leads_table(leads)]
     if parsed.skipped:
@@ -131,7 +131,7 @@ def playtests_answer(
     }
     text = " ".join([headline, *sentences.values(), *remarks])
     title = "Do real games bear the simulator out?"
-    return Answer(text, blocks=blocks, title=title, summary=summary, front=front)
+    return Answer(text, blocks=blocks, title=title, summary=summary, highlights=highlights)
 
 
 def _headline(sizes: Sequence[AtSize]) -> str:

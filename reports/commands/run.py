@@ -1,10 +1,9 @@
 """`run`: how one line-up fares."""
 
-from reports.answer import Answer, Block, Chart, Table
-from reports.experiments.provenance import warn_of_untuned
+from reports.answer import Answer, Block, Chart, Fold, Table
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.text.numbers import counted, figure, listing, shown
+from reports.text.numbers import counted, hundred, listing
 from simulator.matches.match import Match
 from simulator.matches.statistics import lead, score, share
 from simulator.matches.tallies import Tally
@@ -12,48 +11,43 @@ from simulator.matches.tallies import Tally
 
 def lineup_answer(study: Study, match: Match) -> Answer:
     (tally,), labels, size = study.play([match]), match.labels, len(match.lineup)
-    warn_of_untuned(study, match.lineup, size)
     shares = [share(tally, position) for position in range(size)]
     scores = [score(tally, position) for position in range(size)]
     seats = [share(tally, seat, field="seat_wins") for seat in range(size)]
     points = (tally["points"][:size] / tally.games).astype(float)
     sides = dict(sorted(_sides(match).items(), key=lambda side: -share(tally, *side[1]).value))
-    finding = _finding(tally, sides)
-    results = (
-        f"{name} won {shown(share(tally, *side), 'share')}{' each' * (len(side) > 1)}"
-        for name, side in sides.items()
-    )
-    text = (
-        f"{finding}. In {counted(tally.games, 'game')}, {listing(results)}. "
-        f"A fair share is {figure(1 / size, 'share')}."
-    )
+    finding, (best, seated) = _finding(tally, sides), next(iter(sides.items()))
+    who = f"each {best}" if len(seated) > 1 else best
+    won = hundred(share(tally, *seated).value)
+    evidence = f"In {counted(tally.games, 'game')}, {who} won {won}%."
     sources = {
         name.replace("_", " "): points[:, i].tolist()
         for i, name in enumerate(match.rules.sources)
         if points[:, i].any()
     }
-    blocks: list[Block] = [
+    highlights: list[Block] = [
+        wins_chart("wins", finding, dict(zip(labels, shares, strict=True)), size, evidence),
         Table(
             "players",
-            "Players",
+            "Wins and points",
             {"Player": "text", "Win share": "share", "Mean score": "number"}
             | {name.capitalize(): "number" for name in sources},
             list(zip(labels, shares, scores, *sources.values(), strict=True)),
         ),
-        wins_chart("wins", finding, labels, {"win share": shares}, size, "Games won"),
+    ]
+    details: list[Block] = [
         Table(
             "seats",
             "Seats",
             {"Seat": "count", "Win share": "share"},
             list(enumerate(seats, 1)),
             "Seat 1 starts, and the last seat deals first. Every player takes every seat in turn.",
-        ),
+        )
     ]
     if sources:
-        top = max(sources, key=lambda name: sum(sources[name]))
-        title = f"The largest source of points is {top}"
+        title = f"The largest source of points is {max(sources, key=lambda it: sum(sources[it]))}"
         label = "Points per game"
-        blocks.append(Chart("points", title, labels, {"": sources}, "number", "", label, "stack"))
+        details.append(Chart("points", title, labels, {"": sources}, "number", "", label, "stack"))
     players = [
         {
             "name": labels[position],
@@ -64,7 +58,13 @@ def lineup_answer(study: Study, match: Match) -> Answer:
         for position in range(size)
     ]
     summary = {"games": tally.games, "players": players, "seats": [{"win_share": s} for s in seats]}
-    return Answer(text, blocks=blocks, title=" v ".join(labels), summary=summary)
+    return Answer(
+        f"{finding}. {evidence}",
+        blocks=[Fold("Details", details)],
+        title=" v ".join(labels),
+        summary=summary,
+        highlights=highlights,
+    )
 
 
 def _sides(match: Match) -> dict[str, list[int]]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Fold, Sized, Table
+from reports.answer import Answer, Block, Chart, Fold, ForSize, Table
 from reports.balancing.balancer import BUDGETS, TRIAL
 from reports.balancing.goals import Goal, Measurement, all_met, is_better, measure_goals, with_goals
 from reports.balancing.verdicts import goal_summary, goals_table, verdict_in_words
@@ -118,9 +118,9 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         return " ".join(filter(None, sentences))
 
     by_players = {size: at_size(size) for size in study.sizes}
-    front: list[Block] = [
+    highlights: list[Block] = [
         advice,
-        *(Sized(size, [text]) for size, text in by_players.items()),
+        *(ForSize(size, [text]) for size, text in by_players.items()),
         goals_table("goals", "The goals, on fresh deals", proposal.before, proposal.after),
     ]
     moved = {
@@ -171,7 +171,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         title=f"What does {axis.key} do?",
         summary=summary,
         files={FILE: rules_toml(proposal.rules)},
-        front=front,
+        highlights=highlights,
     )
 
 

@@ -1,4 +1,4 @@
-"""`tournament`: a ranking, who can invade whom, and the mix that holds."""
+"""`tournament`: a ranking, who can invade whom, and an equilibrium."""
 
 from collections.abc import Sequence
 from itertools import permutations
@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from reports.answer import Answer, Block, Table
+from reports.answer import Answer, Block, Fold, Table
 from reports.experiments.equilibrium import Rivals, equilibrium, probability_of, tables_of
-from reports.experiments.provenance import warn_of_untuned
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.text.numbers import figure, listing, percent, shown
+from reports.text.numbers import wins
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate, average, share, weighted
-from strategies.builtin.registry import read_player
 
 
 class _Entrants:
@@ -23,8 +21,7 @@ class _Entrants:
 
     def __init__(self, study: Study, texts: Sequence[str], size: int) -> None:
         self.study, self.size, self.labels = study, size, distinct(texts)
-        self.players = [read_player(text, study.strategies, study.rules, size) for text in texts]
-        warn_of_untuned(study, self.players, size)
+        self.players = [study.player(text, size) for text in texts]
 
     def shares(self, pairs: Sequence[tuple[int, Rivals]], deals: str = "") -> list[Estimate]:
         tables = [tuple(sorted((entrant, *rivals))) for entrant, rivals in pairs]
@@ -56,40 +53,30 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
     (retest,) = field.invading([(best, second)], "again")
     finding = f"{labels[best]} and {labels[second]} are too close to rank"
     if gap.among(count * (count - 1) // 2).sign > 0:
-        finding = f"{labels[best]} ranks first over all tables"
+        finding = f"{labels[best]} ranks first"
     loops = [[labels[each] for each in loop] for loop in cycles(_beats(matrix, size))]
     mix = equilibrium(count, size, lambda pairs: [each.value for each in field.shares(pairs)], best)
     against_mix = _against(field, mix)
-    cycling = [f"There is a cycle: {' beats '.join([*loop, loop[0]])}." for loop in loops]
-    held = listing(f"{percent(mix[each])} {labels[each]}" for each in order if mix[each])
-    fresh = "But on fresh deals" if retest.high < 1 / size else "On fresh deals"
-    text = (
-        f"With {size} players, {finding}. {fresh} {labels[best]} wins "
-        f"{shown(retest, 'share')} at a table of {labels[second]}, where a fair share is "
-        f"{figure(1 / size, 'share')}. {' '.join(cycling) or 'No cycles were found.'} The mix that "
-        f"holds is {held}."
-    )
-    blocks: list[Block] = [
+    notes = [
+        f"In new games at a table of {labels[second]}, {labels[best]} wins "
+        f"{wins(retest.value, size)}.",
+        *(f"There is a cycle: {' beats '.join([*loop, loop[0]])}." for loop in loops),
+    ]
+    ranks = {labels[each]: means[each] for each in order}
+    chart = wins_chart(f"ranks-{size}", finding, ranks, size, " ".join(notes))
+    details: list[Block] = [
         Table(
             f"ranking-{size}",
             "Ranking",
-            {"Rank": "count", "Strategy": "text"}
-            | dict.fromkeys(["Mean win share", "Part of the mix", "Against the mix"], "share"),
+            {"Rank": "count", "Strategy": "text", "Mean win share": "share"}
+            | dict.fromkeys(["Part of a settled club", "Wins in that club"], "share"),
             [[n, labels[i], means[i], mix[i], against_mix[i]] for n, i in enumerate(order, 1)],
-            "The mean is over a table of each entrant. A mix holds if no strategy wins more than a "
-            "fair share at tables drawn from it; near-equal strategies can trade places in it.",
-        ),
-        wins_chart(
-            f"ranks-{size}",
-            finding,
-            [labels[each] for each in order],
-            {"mean win share": [means[each] for each in order]},
-            size,
-            "Games won, over a table of each entrant",
+            "The mean is over a table of each entrant. In a settled club, nobody would win more by "
+            "switching to another strategy. Near-equal strategies can trade places in it.",
         ),
         Table(
             f"invaders-{size}",
-            "One invader (row) at a table of another strategy (column)",
+            "One player (row) at a table of another strategy (column)",
             {"Invader": "text", **{f"among {labels[each]}": "share" for each in order}},
             [[labels[one], *(matrix[one][table] for table in order)] for one in order],
             "The intervals are widened to hold all together.",
@@ -107,7 +94,13 @@ def tournament_answer(study: Study, texts: Sequence[str], size: int) -> Answer:
         "cycles": loops,
         "equilibrium": {labels[each]: mix[each] for each in order},
     }
-    return Answer(text, blocks=blocks, title=f"Tournament with {size} players", summary=summary)
+    return Answer(
+        f"With {size} players, {finding}. {chart.note}",
+        blocks=[Fold("Details", details)],
+        title=f"Which strategy is best with {size} players?",
+        summary=summary,
+        highlights=[chart],
+    )
 
 
 def _gap(

@@ -50,14 +50,7 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
                 for name, each in start.tunable.items()
             ],
         ),
-        wins_chart(
-            "gain",
-            finding,
-            ["before", "after"],
-            {"win share": [before, after]},
-            size,
-            "Games won on fresh deals",
-        ),
+        wins_chart("gain", finding, {"before": before, "after": after}, size),
     ]
     summary: dict[str, Any] = {
         "strategy": start.strategy.name,

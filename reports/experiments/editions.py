@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from reports.answer import Cell, Table
+from reports.experiments.variants import OPEN_RULES
 from reports.text.cards import expansion_in_words, kind_in_words
 from reports.text.numbers import listing, sentence
 from simulator.plugins.house_rule import InForce, in_force
@@ -10,13 +11,28 @@ from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
 from simulator.rules.new_kinds import NewKind
 from simulator.rules.rule_set import Rules, written
 
-OTHER_ASSUMPTIONS = (
-    "Also assumed: a joker among the opening cards goes to a random row; a take may be empty; all "
-    "takes are shown; unclaimed face-down cards stay down unless play.reveal_leftovers; the owner "
-    "picks an animal joker's herd, and a lone one is discarded; a herd longer than the table "
-    "scores its last entry; a chest is split in the way that scores most, and a set may be all "
-    "jokers; tied players share the win."
+SMALL_GUESSES = (
+    "A joker among the opening cards goes to a random row.",
+    "A follower may claim no cards at all.",
+    "Every take is shown to all.",
+    "The owner picks the herd that an animal joker joins.",
+    "An animal joker with no herd to join is discarded.",
+    "A herd that is longer than the scoring table scores its last entry.",
+    "A chest is split into sets in the way that scores most, and a set may be all jokers.",
+    "Players who tie share the win.",
 )
+
+
+def guesses(rules: Rules) -> list[str]:
+    """All that is assumed about the game, and that the user has not settled."""
+    tables = [
+        f"{key_of(key).about.capitalize()}: {value_in_words(rules, key)} ({standing(rules, key)})."
+        for key in rules.assumed
+    ]
+    open_rules = {key: each.assumed for key, each in OPEN_RULES.items()}
+    open_rules["play.reveal_leftovers"] = "Unclaimed face-down cards stay face down."
+    chosen = {*rules.own, *rules.changes}
+    return [*tables, *(it for key, it in open_rules.items() if key not in chosen), *SMALL_GUESSES]
 
 
 def changed_keys(old: Rules, new: Rules) -> list[str]:
@@ -85,8 +101,8 @@ def rules_table(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     if sizes:
         rounds = listing(map(rules.rounds, sizes))
         rows.append(["rounds", rounds, f"in a game with {listing(sizes)} players", ""])
-    columns = dict.fromkeys(["Rule", "Value", "Meaning", "Standing"], "text")
-    return Table("rules", f"The rules: {rules.name}", columns, rows, OTHER_ASSUMPTIONS)
+    columns = dict.fromkeys(["Rule", "Value", "Meaning", "Origin"], "text")
+    return Table("rules", f"The rules: {rules.name}", columns, rows)
 
 
 def expansion_table(rules: Rules, name: str) -> Table:
@@ -98,5 +114,6 @@ def standing(rules: Rules, key: str) -> str:
     if key in rules.assumed:
         return "derived from assumed values" if key in rules.changes else key_of(key).assumed
     if key_of(key).house:
-        return "house rule" * (key in rules.changes)
-    return "chosen" * (key in rules.changes or (key in rules.own and bool(key_of(key).assumed)))
+        return "house rule" if key in rules.changes else ""
+    is_chosen = key in rules.changes or (key in rules.own and key_of(key).assumed)
+    return "chosen" if is_chosen else ""

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from simulator.errors import unknown
 from simulator.matches.extra_cards import extra_card_kinds, games_per_extra_card
 from simulator.matches.match import Match
-from simulator.matches.statistics import Estimate, Worth, across, extra_card_worth, lead, share
+from simulator.matches.statistics import (
+    Estimate,
+    Worth,
+    across,
+    average,
+    extra_card_worth,
+    lead,
+    share,
+)
 from simulator.matches.tallies import ANY_ROUND, Tally
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
@@ -29,14 +37,15 @@ HEURISTIC_FACTOR = 1 / 2  # of the games, where the heuristics only check the le
 CHECK, EASY = 1 / 2, 1 / 4  # of the games, where another level only checks a question's answer
 FIRST_LOOK = 1 / 4  # of the games of a sequential figure
 STRICTNESS = 10  # a first look may err a tenth as often as the last, so that it adds little
-GIFTED = 0.75  # of the effort's games have a gift of any one kind, in the games that price cards
+WITH_EXTRA = 0.75  # of the effort's games have an extra card of any one kind, to price it
+LEVEL_TEST = 1 / 30  # of the games, to see which level is the stronger
 FEWEST_TO_TUNE = 1000  # games in a match
-Replicates = Sequence[Player]  # of one player: a copy for each network, or for each tuning
+Replicates = Sequence[Player]  # of one player: one for each network, or for each tuning
 Entrant = Replicates | Player | Strategy | str  # or a single player, in any form that a match takes
 
 
 class PooledTallies(NamedTuple):
-    """The tallies of one line-up, one for each copy of its players."""
+    """The tallies of one line-up, one for each replicate of its players."""
 
     replicates: Sequence[Tally]
 
@@ -58,7 +67,7 @@ class PooledTallies(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
-    """A figure's games are spread over all copies of the players, and its interval covers them."""
+    """A figure's games are spread over the players' replicates, and its interval covers them."""
 
     study: "Study"
     size: int
@@ -69,6 +78,9 @@ class Experiment:
     recall: float | None = None  # in place of the level's own
     tunings: str = ""  # another name tunes afresh, where no tuning ships
     is_trial: bool = False  # a step of a search: it warns of nothing, and tunes little
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", self.rules.for_players(self.size))
 
     @property
     def fair(self) -> float:
@@ -133,7 +145,7 @@ class Experiment:
         """
         study, is_check = self.study, self.level != self.study.level
         today = study.rules.for_players(self.size)
-        rules = today if self.is_trial and is_check else self.rules.for_players(self.size)
+        rules = today if self.is_trial and is_check else self.rules
         rules = rules.changed({HEAD_STARTS: today[HEAD_STARTS]})
         role = Role(name, rules, self.size, **self._traits, **traits)
         if self.is_too_short_to_tune:
@@ -152,12 +164,12 @@ class Experiment:
         seats = [[each] if isinstance(each, Player | Strategy | str) else each for each in lineup]
         return [
             self.study.match(
-                [copies[copy % len(copies)] for copies in seats],
+                [players[replicate % len(players)] for players in seats],
                 self.rules,
-                f"{self.deals} copy {copy}",
+                f"{self.deals} replicate {replicate}",
                 **options,
             )
-            for copy in range(max(map(len, seats)))
+            for replicate in range(max(map(len, seats)))
         ]
 
     def play(self, lineup: Sequence[Entrant], weight: float = 1, **options: Any) -> PooledTallies:
@@ -187,7 +199,7 @@ class Experiment:
 
     @property
     def duel_lineup(self) -> list[Replicates]:
-        """The animal specialist, the city specialist, and all-rounders in any other seats."""
+        """The herder, the builder, and all-rounders in any other seats."""
         specialists = [self.ignoring("cities"), self.ignoring("animals")]
         return [*specialists, *[self.usual] * (self.size - 2)]
 
@@ -197,9 +209,9 @@ class Experiment:
 
     @cached_property
     def with_extra_cards(self) -> PooledTallies:
-        """A table of all-rounders, who get random gifts of every kind of card."""
+        """A table of all-rounders, who get random extra cards of every kind."""
         return self.play_equals(
-            GIFTED * games_per_extra_card(self.rules, self.size), extra_cards=True
+            WITH_EXTRA * games_per_extra_card(self.rules, self.size), extra_cards=True
         )
 
     def worth(self, card: str, when: int = ANY_ROUND) -> Worth:
@@ -216,6 +228,18 @@ def sequential(of: Callable[[float], Estimate], count: int = 1) -> Estimate:
     """One of `count` figures: from a part of its games if its sign is then clear, else from all."""
     first = of(FIRST_LOOK).adjusted_for(count * STRICTNESS)
     return first if first.sign else of(1).adjusted_for(count)
+
+
+def strongest_level(study: "Study", rule_sets: Sequence[Rules]) -> str:
+    """`heuristic` if, over these rules and the study's sizes, it clearly beats `learned`."""
+    gaps = []
+    for rules in rule_sets:
+        for size in study.sizes:
+            learned = Experiment(study, size, rules, "learned", "levels", is_trial=True)
+            tuned = study.roster_for("quick").player(Role("balanced", learned.rules, size))
+            among_tuned = learned.wins(learned.usual, LEVEL_TEST, among=tuned)
+            gaps.append(learned.wins(tuned, LEVEL_TEST).minus(among_tuned))
+    return "heuristic" if average(gaps).sign > 0 else "learned"
 
 
 def experiments_of(

@@ -1,139 +1,118 @@
 """What the built-in questions share: an effect, one judgement of it, and the words that follow."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from math import comb
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Cell, Finding, Fold, Sized, Table
+from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
 from reports.experiments.experiment import LEVELS, Experiment
 from reports.experiments.study import Study
-from reports.text.numbers import PLAYERS, games, hundred, listing, sentence, shown
+from reports.output.standard_charts import size_table
+from reports.text.numbers import PLAYERS
 from simulator.matches.statistics import MARGIN, Estimate, Pooled
 
 NO_SIDE = ("even", "undecided")  # the verdicts that call for no change
+UNDECIDED = "These games are too few to tell"
+DISAGREEMENT = "Different versions of the computer player give opposite answers."
 
 
 class Effect(NamedTuple):
-    """A difference in win share. Each pair is for a positive one, and for a negative one."""
+    """A difference in win share, and what it means."""
 
     title: str
     of: Callable[[Experiment], Estimate]
-    verdicts: tuple[str, str]
-    answers: Mapping[str, str]  # the words that a headline opens with, by verdict
-    subjects: tuple[str, str] = ("", "")  # as it reads in a sentence; or else:
-    above_fair: int = 0  # 1 or -1, if it is how far one player wins above or below a fair share
+    verdicts: tuple[str, str]  # for a positive one, and for a negative one
+    answers: Mapping[str, str]  # in words, by verdict
     judge: Callable[[Experiment], str] | None = None  # where the effect alone cannot tell
 
     def verdict(self, experiment: Experiment) -> str:
-        """The one judgement, from which headline, verdict and changes follow."""
         return self.judge(experiment) if self.judge else self.of(experiment).verdict(*self.verdicts)
 
-    def opening(self, experiment: Experiment, evidence: str) -> str:
-        return f"{self.answers.get(self.verdict(experiment), 'Undecided')}: {evidence}."
+    def words(self, verdict: str) -> str:
+        return self.answers.get(verdict, UNDECIDED)
+
+    def levels(self, experiments: Sequence[Experiment]) -> dict[str, dict[str, Any]]:
+        return {
+            each.level: {"verdict": self.verdict(each), "effect": self.of(each)}
+            for each in sorted(experiments, key=lambda each: LEVELS.index(each.level))
+        }
 
     def finding(
         self,
         experiment: Experiment,
-        evidence: str,
-        more: Sequence[str] = (),
+        evidence: Sequence[str],
         checks: Sequence[Experiment] = (),
-        by_level: Mapping[str, Any] | None = None,
         **fields: Any,
     ) -> Finding:
-        """The headline is the answer and its `evidence`, where `checks` differ, and `more`.
+        """The headline is the answer, the sentences of `evidence`, and where `checks` differ.
 
-        `checks` are the other levels, `by_level` has further figures for each level, and `fields`
-        are those of `Finding`.
+        `checks` are at other levels of play, and `fields` are those of `Finding`.
         """
-        played = {each.level: each for each in (*(checks or [experiment.check]), experiment)}
-        levels = {
-            level: {"verdict": self.verdict(played[level]), "effect": self.of(played[level])}
-            | (by_level or {}).get(level, {})
-            for level in LEVELS
-            if level in played
-        }
+        levels = self.levels([*(checks or [experiment.check]), experiment])
         own = levels[experiment.level]
-        sentences = [
-            self.opening(experiment, evidence),
-            disagreement(experiment, own["effect"], self.title.lower()),
-            *self._other_levels(experiment, levels),
-            *more,
-        ]
-        fields |= {"headline": " ".join(filter(None, sentences)), "levels": levels}
-        return Finding(experiment.size, own["verdict"], own["effect"], **fields)
-
-    def _other_levels(self, experiment: Experiment, levels: Mapping[str, Any]) -> list[str]:
-        """Where the answer differs, or only its size. Levels that agree go unmentioned."""
-        own, sentences, sizes = levels[experiment.level], [], []
+        sentences = [f"{self.words(own['verdict'])}.", *evidence]
+        if replicates_disagree(own["effect"]):
+            sentences.append(DISAGREEMENT)
         for level, other in levels.items():
-            gap, verdicts = other["effect"].minus(own["effect"]), {own["verdict"], other["verdict"]}
-            apart = level != experiment.level and gap.sign and abs(gap.value) >= MARGIN / 2
-            subject, amount = self._phrase(other["effect"], experiment.fair)
-            if len(verdicts) > 1 and (apart or verdicts & {*NO_SIDE} == {"even"}):
-                there = f"{subject} {games(amount)}"
-                sentences.append(f"The answer differs among {PLAYERS[level]}, where {there}.")
-            elif apart and subject == self._phrase(own["effect"], experiment.fair)[0]:
-                sizes.append(f"{hundred(amount)} among {PLAYERS[level]}")
-        if sizes:
-            subject, amount = self._phrase(own["effect"], experiment.fair)
-            here = f"{games(amount)} here, but " * (not self.above_fair)
-            sentences.insert(0, sentence(f"{subject} {here}{listing(sizes)}"))
-        return sentences
-
-    def _phrase(self, effect: Estimate, fair: float) -> tuple[str, float]:
-        if self.above_fair:
-            return "such a player wins", fair + self.above_fair * effect.value
-        return f"{self.subjects[effect.value < 0]} is", abs(effect.value)
+            if _differs(own, other):
+                words = self.words(other["verdict"])
+                sentences.append(
+                    f"The answer differs among {PLAYERS[level]}: {words[0].lower()}{words[1:]}."
+                )
+        fields |= {"headline": " ".join(sentences), "levels": levels}
+        return Finding(experiment.size, own["verdict"], own["effect"], **fields)
 
     def answer(
         self,
         findings: Sequence[Finding],
-        blocks: Sequence[Block],
-        method: Sequence[Block],
+        charts: Sequence[Chart],
+        details: Sequence[Block],
         **fields: Any,
     ) -> Answer:
-        """`method` goes behind a fold, with each level's figure. `fields` are those of `Answer`."""
-        title, levels = f"{self.title}, in games in 100", findings[0].levels
-        columns = {"Players": "count"}
-        for who in map(PLAYERS.get, levels):
-            columns |= {f"{who}".capitalize(): "difference", f"Verdict, {who}": "text"}
-        rows: list[list[Cell]] = []
+        """Each finding's headline goes above its chart. `fields` are those of `Answer`."""
+        highlights = []
+        for finding, chart in zip(findings, charts, strict=True):
+            title = self.words(finding.verdict)
+            note = finding.headline.removeprefix(f"{title}. ")
+            highlights.append(ForSize(finding.players, [replace(chart, title=title, note=note)]))
+        blocks = [Fold("Details", [*details, self.table(findings)])]
+        return Answer(headlines(findings), findings, blocks, highlights=highlights, **fields)
+
+    def table(self, findings: Sequence[Finding]) -> Block:
+        rows: dict[int, dict[str, Cell]] = {each.players: {} for each in findings}
         for each in findings:
-            figures = [each.levels[n][key] for n in levels for key in ("effect", "verdict")]
-            rows.append([each.players, *figures])
-            among = (
-                f"{shown(level['effect'], 'difference')} among {PLAYERS[name]}"
-                for name, level in each.levels.items()
-            )
-            method = [*method, Sized(each.players, [f"{title}: {listing(among)}."])]
-        table = Table("findings", title, columns, rows, on_page=False)
-        text = text_of({each.players: each.headline for each in findings})
-        return Answer(text, findings, [*blocks, Fold("Method", [*method, table])], **fields)
+            for name, level in each.levels.items():
+                rows[each.players][f"Among {PLAYERS[name]}"] = level["effect"]
+                rows[each.players][f"Verdict, {PLAYERS[name]}"] = level["verdict"]
+        return size_table("findings", f"{self.title}, in games in 100", rows, "difference")
 
 
-def copies_name(level: str) -> str:
-    return "tunings" if level == "heuristic" else "networks"
+def _differs(own: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Whether another level has another verdict, and not by chance."""
+    gap, verdicts = other["effect"].minus(own["effect"]), {own["verdict"], other["verdict"]}
+    is_apart = gap.sign and abs(gap.value) >= MARGIN / 2
+    return len(verdicts) > 1 and "undecided" not in verdicts and (is_apart or "even" in verdicts)
 
 
-def disagreement(experiment: Experiment, effect: Estimate, subject: str) -> str:
-    """A sentence if the players' copies are clearly apart, and on both sides of zero."""
+def replicates_disagree(effect: Estimate) -> bool:
+    """Whether two networks, or two tunings, are clearly apart and on both sides of zero."""
     if not isinstance(effect, Pooled):
-        return ""
+        return False
     low, high = min(effect.replicates), max(effect.replicates)
     gap = high.minus(low).among(comb(len(effect.replicates), 2))
-    if low.value * high.value > 0 or not gap.sign or gap.value < 2 * MARGIN:
-        return ""
-    return (
-        f"The {copies_name(experiment.level)} disagree: {subject} runs from {hundred(low.value)} "
-        f"to {games(high.value)}."
-    )
+    return low.value * high.value <= 0 and bool(gap.sign) and gap.value >= 2 * MARGIN
 
 
-def text_of(headlines: Mapping[int, str]) -> str:
-    """Every table size's headline, or one where all are the same."""
-    if len(texts := set(headlines.values())) == 1:
+def headlines(findings: Sequence[Finding]) -> str:
+    return text_of({each.players: each.headline for each in findings})
+
+
+def text_of(by_size: Mapping[int, str]) -> str:
+    """Every table size's text, or one where all are the same."""
+    if len(texts := set(by_size.values())) == 1:
         return texts.pop()
-    return " ".join(f"With {size} players: {text}" for size, text in headlines.items())
+    return " ".join(f"With {size} players: {text}" for size, text in by_size.items())
 
 
 def nothing_to_measure(study: Study, text: str) -> Answer:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from reports.experiments.experiment import WEAKER, Experiment, Replicates
-from reports.text.numbers import PLAYERS, hundred, usual_size, wins, with_players
+from reports.text.numbers import PLAYERS, usual_size, wins, with_players
+from simulator.matches.runner import DryRunner
 from simulator.matches.statistics import MARGIN, Estimate
 from simulator.warnings import warn
 from strategies.training.roster import TUNINGS, Role
@@ -11,7 +12,7 @@ from strategies.training.roster import TUNINGS, Role
 # Added to or taken from `haste`, to claim sooner or later. A network hardly moves for less.
 NUDGE, NETWORK_NUDGE = 0.15, 0.6
 SCREENING, PROBING = 0.1, 0.3  # weights: only a probe that does well in its first games plays on
-PROVISIONAL = "Provisional, as the players are unfit:"
+PROVISIONAL = "Provisional:"
 
 
 def provisional(text: str, is_unfit: bool) -> str:
@@ -66,15 +67,13 @@ def unfit_sizes(experiments: Mapping[int, Experiment]) -> list[int]:
         for size, experiment in experiments.items()
         if (found := _winning_probes(experiment))
     }
-    if beaten:
-        size = usual_size(beaten)
-        experiment, (first, *others) = experiments[size], beaten[size].items()
-        results = [f"{first[0]} wins {wins(first[1].value, size)}"]
-        results += [f"{name} wins {hundred(each.value)}" for name, each in others]
+    if beaten and not isinstance(experiments[usual_size(beaten)].study.runner, DryRunner):
+        experiment = experiments[size := usual_size(beaten)]
+        who, won = max(beaten[size].items(), key=lambda item: item[1])
         warn(
-            f"The {PLAYERS[experiment.level]} are unfit for the rules “{experiment.rules.name}” "
-            f"{with_players(beaten)}, so the verdicts there are provisional. At their table of "
-            f"{size}, {'; '.join(results)}. {_remedy(experiment, list(beaten))}"
+            f"The {PLAYERS[experiment.level]} play “{experiment.rules.name}” badly "
+            f"{with_players(beaten)}, so the verdicts there are provisional. At their table, "
+            f"{who} wins {wins(won.value, size)}. {_remedy(experiment, list(beaten))}"
         )
     return list(beaten)
 

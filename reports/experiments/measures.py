@@ -87,8 +87,8 @@ def _of_card(card: str) -> Measure:
 MEASURES = {
     "rounds": Measure("Rounds", "count", lambda c: Estimate(*[c.rules.rounds(c.size)] * 3)),
     "score": Measure("Final score", "number", lambda each: each.equals.figure(per_player_score)),
-    "path_balance": Measure("Animals' lead over cities", "difference", path_balance),
-    "seat_fairness": Measure("First player's lead over the dealer", "difference", first_seat_lead),
+    "path_balance": Measure("Herder's lead over the builder", "difference", path_balance),
+    "seat_fairness": Measure("First player's lead over the last", "difference", first_seat_lead),
     "comebacks": Measure(
         "Chance of a comeback", "share", lambda each: leader_wins(each).short_of(1)
     ),
@@ -115,12 +115,11 @@ MEASURES = {
     },
 }
 MEANINGS = {
-    "path_balance": "The animals' lead is how many more games a player wins by ignoring cities "
-    "than one at the same table by ignoring animals.",
+    "path_balance": "The herder ignores cities, and the builder ignores animals.",
     "comebacks": "A comeback is a game that the half-way leader does not win.",
     "close_games": f"A close finish is won by {CLOSE} points or fewer.",
     "skill": "The careful player sits among careless ones, who make one move in five at random.",
-    "house": "House rules include head starts, catch-up and the majorities of `[end]`.",
+    "house": "House rules include head starts, catch-up and majorities at the end.",
     "new_cards": "What a new card scores as a person or an animal counts with those.",
     "seat_1": "Seat 1 starts, and the last seat deals first.",
 }

@@ -1,74 +1,77 @@
 """How a report was made: its command, players, rules and assumed values."""
 
-from collections.abc import Mapping, Sequence
+import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 from reports.answer import Answer, Cell, Table, jsonable
-from reports.experiments.editions import rules_table
-from reports.experiments.experiment import WEAKER, Experiment
+from reports.experiments.editions import guesses, rules_table
+from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
 from reports.text.numbers import PLAYERS, counted, listing, size_labels, with_players
-from simulator.plugins.strategy import Player
 from simulator.rules.keys import key_of
-from simulator.rules.rule_set import Rules
-from simulator.warnings import warn, warnings_so_far
-from strategies.builtin.registry import setting, shipped
-from strategies.training.roster import TUNED, TUNINGS
+from simulator.rules.rule_set import PRESETS, Rules
+from simulator.warnings import warnings_so_far
 
-WHO_PLAYS = {
-    "learned": "who taught themselves the game",
-    "heuristic": "who follow tuned rules of thumb",
-    **dict.fromkeys(WEAKER, "who are a looser and more forgetful form of the learned ones"),
-}
+LONGEST_NAME = 60  # of the rules, in a page's title
+WHO_PLAYS = (
+    "Strong computer players taught themselves the game. Medium and casual ones are looser and "
+    "more forgetful forms of them. Rule-of-thumb players follow tuned formulas."
+)
 
 
 def report_on(
-    study: Study,
-    title: str,
-    command: str,
-    answers: Mapping[str, Answer],
-    summary: Mapping[str, Any],
+    study: Study, command: str, answers: Mapping[str, Answer], summary: Mapping[str, Any]
 ) -> Report:
     rules, games = study.rules, study.runner.games
-    made = {
-        "Command": f"`{command}`",
-        "Seed": str(study.seed),
-        "Games": f"{games:,}",
-        "Rules": rules.name,
-        "Players": _tuning(study),
-    }
-    note = f"From {counted(games, 'game')} between computer players."
+    made = {"Command": command, "Seed": str(study.seed), "Games": f"{games:,}", "Rules": rules.name}
+    note = [f"From {counted(games, 'game')} between computer players."]
     if "level" in summary:
-        made["Players"] = f"{_level(study)} {made['Players']}"
-        if Experiment(study, study.main_size, rules, "heuristic").is_too_short_to_tune:
-            made["Players"] += " With so few games, they keep the nearest shipped tunings."
-        levels = (n for answer in answers.values() for f in answer.findings for n in f.levels)
-        checks = [each for each in dict.fromkeys(levels) if each != study.level]
-        note += f" {_who_plays(study.level, checks)}"
-    elif "plays" in summary:  # real games, set beside several levels
-        made["Players"] = _level(study)
+        made["Players"] = " ".join([WHO_PLAYS, *_replicates(study)])
+        note += _who_answers(study)
+    if study.retuned:
+        made["Tuning"] = f"The {PLAYERS['heuristic']} were tuned for the rules that they played."
     if open_points := _undecided(answers):
-        made["Left undecided"] = f"{open_points}. A higher `--effort` may settle these."
+        made["Left undecided"] = f"{open_points}. A higher --effort may settle these."
+    if "plays" not in summary:  # which counts real games
+        note.append("No person's play was measured.")
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
     whole |= {"retuned": study.retuned, "warnings": warnings_so_far()}
+    name = f"{rules.name} rules" if rules.name in PRESETS else rules.name
     return Report(
-        f"Cardcassonne: {title}",
+        f"Cardcassonne: {textwrap.shorten(name, LONGEST_NAME, placeholder=' …')}",
         answers,
         made,
-        f"{note} {caveat(rules)}",
+        " ".join([*note, caveat(rules)]),
         rules_table(rules, study.sizes),
         jsonable(whole),
         _overview(study, answers),
+        guesses(rules),
+        [file for each in answers.values() for file in each.files if file.endswith(".html")],
     )
 
 
-def _who_plays(level: str, checks: Sequence[str]) -> str:
-    others = ", and ".join(f"{PLAYERS[each]}, {WHO_PLAYS[each]}" for each in checks)
-    check = f"; {others}, serve as a check" * bool(checks)
-    source = f"The figures come from {PLAYERS[level]}, {WHO_PLAYS[level]}{check}."
-    model = f" The {PLAYERS[level]} are only a model of weaker play." * (level in WEAKER)
-    return f"{source}{model} No human play was measured."
+def _who_answers(study: Study) -> list[str]:
+    if study.level == "learned":
+        return []
+    if study.given_level:
+        return [f"The figures are those of {PLAYERS[study.level]}."]
+    return [
+        f"The figures are those of {PLAYERS[study.level]}, since under these rules they beat the "
+        "self-taught ones."
+    ]
+
+
+def _replicates(study: Study) -> list[str]:
+    sentences = ["Each figure is a mean over several versions, and its interval covers them."]
+    if study.learned:
+        sentences = [
+            f"The strong player is {study.learned.name}, so its intervals cover luck alone."
+        ]
+    if Experiment(study, study.main_size, study.rules, "heuristic").is_too_short_to_tune:
+        sentences.append("With so few games, the formulas were not tuned again.")
+    return sentences
 
 
 def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:
@@ -79,52 +82,15 @@ def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:
             shares.setdefault(name, {})[finding.players] = 100 * share.value
     if not shares:
         return None
-    shares = {"A fair share": {size: 100 / size for size in study.sizes}} | shares
-    columns = {"Who": "text"} | dict.fromkeys(size_labels(study.sizes), "count")
+    shares = {"wins a fair share": {size: 100 / size for size in study.sizes}} | shares
+    columns = {"A player who": "text"} | dict.fromkeys(size_labels(study.sizes), "count")
     rows: list[list[Cell]] = [[name, *map(row.get, study.sizes)] for name, row in shares.items()]
     return Table("overview", "Games won in 100, at each table size", columns, rows)
 
 
-def _level(study: Study) -> str:
-    if study.learned:
-        return (
-            f"The learned players are `{study.learned.name}`. That is one network, so its "
-            "intervals cover the luck of the deal alone."
-        )
-    return (
-        f"Each figure's games are spread over {len(study.networks)} learned networks, or over "
-        f"{TUNINGS} tunings of the simpler, heuristic players, and its interval covers how "
-        "they differ."
-    )
-
-
-def _tuning(study: Study) -> str:
-    if study.retuned:
-        return (
-            "The simpler built-in players were tuned again for every set of rules that has no "
-            "shipped tuning, starting from the shipped values."
-        )
-    if all(setting(study.rules, size) in shipped() for size in study.sizes):
-        return "The simpler built-in players come tuned for these rules."
-    return "The simpler built-in players are not tuned for these rules, but for the nearer preset."
-
-
-def warn_of_untuned(study: Study, players: Sequence[Player], size: int) -> None:
-    """For commands that take players as they are typed, rather than from the roster."""
-    names = (each.typed.partition(":")[0].strip().lower() for each in players)
-    untuned = [name for name in dict.fromkeys(names) if name in (*TUNED, "search")]
-    if untuned and setting(study.rules, size) not in shipped():
-        example = "balanced" if untuned[0] == "search" else untuned[0]
-        warn(
-            f"The tuning of {listing(untuned)} is for the nearer preset, not for these rules, so "
-            f"the result may be unfair. `{study.command('tune', example, '--players', size)}` "
-            "tunes a player for them."
-        )
-
-
 def _undecided(answers: Mapping[str, Answer]) -> str:
     return "; ".join(
-        f"`{name}` {with_players(sizes)}"
+        f"{name} {with_players(sizes)}"
         for name, answer in answers.items()
         if (sizes := [each.players for each in answer.findings if each.verdict == "undecided"])
     )
@@ -135,8 +101,6 @@ def rules_summary(rules: Rules) -> dict[str, Any]:
 
 
 def caveat(rules: Rules) -> str:
-    tables = [key_of(key).in_table for key in rules.assumed]
-    if not tables:
-        return "Both scoring tables were set or confirmed by you."
-    kinds = "table" if len(tables) == 1 else "tables"
-    return f"Most values in the scoring {kinds} for {listing(tables)} are assumed, not official."
+    if paths := [key_of(key).in_table for key in rules.assumed]:
+        return f"Most of the points for {listing(paths)} are our guess, not the printed ones."
+    return "You set or confirmed the points for animals and cities."

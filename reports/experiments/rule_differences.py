@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from reports.answer import Cell, Sized, Table
+from reports.answer import Cell, ForSize, Table
 from reports.experiments.measures import MEANINGS, NEGLIGIBLE, Measured, measure_of, paths_part
 from reports.experiments.winners import Winners
 from reports.output.tables import without_column
-from reports.text.numbers import SCALES, clauses, counted, figure, games, hundred, points
+from reports.text.numbers import SCALES, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct
 from simulator.matches.statistics import MARGIN, Estimate
@@ -69,20 +69,23 @@ class Differences(NamedTuple):
             row["winner_changes"] = self.winners[row["players"]].winner_changes
         return {"measures": by_size(self.new, self.winners), "differences": differences}
 
-    def phrases(self, size: int) -> list[str]:
-        """The largest effects, such as "raises the final score from 176 to 215 points"."""
-        old, new = self.old[size], self.new[size]
+    def largest(self, size: int) -> list[str]:
+        """The measures that moved most, each kind of them once."""
         largest: dict[str, str] = {}  # of the seats, of the sources of points, and so on
         for name in self.moved(size):
             largest.setdefault("source" if name in SOURCE_NAMES else name.partition("_")[0], name)
-        names = list(largest.values())[:IN_WORDS]
-        if "seat" in largest and (_decisive_seat(old) or _decisive_seat(new)):
-            names = [largest["seat"]]
-        moves = [_move(name, old[name], new[name]) for name in names]
+        if "seat" in largest and (_decisive_seat(self.old[size]) or _decisive_seat(self.new[size])):
+            return [largest["seat"]]
+        return list(largest.values())[:IN_WORDS]
+
+    def phrases(self, size: int) -> list[str]:
+        """The largest effects, such as "raises the final score from 176 to 215 points"."""
+        old, new = self.old[size], self.new[size]
+        moves = [_move(name, old[name], new[name]) for name in self.largest(size)]
         return moves or ["makes no clear difference to anything measured"]
 
     def in_words(self, size: int) -> str:
-        return clauses(self.phrases(size))
+        return self.phrases(size)[0]
 
 
 def _decisive_seat(row: Mapping[str, Estimate]) -> str:
@@ -95,7 +98,7 @@ def distortion(row: Mapping[str, Estimate]) -> str:
     if seat := _decisive_seat(row):
         return f"{seat.replace('_', ' ')} wins {games(row[seat].value)}, so little else matters"
     idle = "animals" in row and paths_part({0: dict(row)}) < NEGLIGIBLE
-    return "animals and cities hardly score, so neither matters" * idle
+    return "animals and cities hardly score, so neither matters" if idle else ""
 
 
 def lead_in_words(lead: Estimate) -> str:
@@ -119,7 +122,7 @@ def _move(name: str, before: Estimate, after: Estimate) -> str:
     if name == "path_balance" and before.sign != after.sign:
         return f"turns {_lead(before)} into {_lead(after)}"
     if name == "path_balance" and before.sign < 0:
-        title, old, new = "Cities' lead over animals", -old, -new
+        title, old, new = "Builder's lead over the herder", -old, -new
     start = f"{'raises' if new > old else 'lowers'} the {title.lower()}"
     if unit in SCALES:
         return f"{start} from {hundred(old)} to {games(new)}"
@@ -128,8 +131,8 @@ def _move(name: str, before: Estimate, after: Estimate) -> str:
 
 def _lead(lead: Estimate) -> str:
     if not lead.sign:
-        return f"no clear lead ({hundred(lead.low)} to {hundred(lead.high)})"
-    return f"the {'animals' if lead.sign > 0 else 'cities'}' lead of {games(abs(lead.value))}"
+        return "a close contest"
+    return f"a lead of {games(abs(lead.value))} for the {'herder' if lead.sign > 0 else 'builder'}"
 
 
 def by_size(measured: Measured, winners: Winners | None = None) -> list[dict[str, Any]]:
@@ -143,13 +146,13 @@ def label(name: str) -> str:
     return measure_of(name).title + UNIT_WORDS[measure_of(name).unit]
 
 
-def _scaled(name: str, estimate: Estimate) -> Estimate:
+def scaled(name: str, estimate: Estimate) -> Estimate:
     return estimate.times(SCALES.get(measure_of(name).unit, 1))
 
 
 def before_and_after(
     changes: Mapping[str, Differences], title: str, name: str = "moved"
-) -> list[Sized]:
+) -> list[ForSize]:
     """For each table size at which anything clearly moved, a table of that."""
     blocks = []
     columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
@@ -162,8 +165,8 @@ def before_and_after(
             [
                 rules,
                 label(key),
-                *(_scaled(key, side[size][key]).value for side in (change.old, change.new)),
-                _scaled(key, difference),
+                *(scaled(key, side[size][key]).value for side in (change.old, change.new)),
+                scaled(key, difference),
             ]
             for rules, change, (key, difference) in moves
         ]
@@ -171,7 +174,7 @@ def before_and_after(
             note = _meanings([key for *_, (key, _) in moves])
             table = Table(f"{name}-{size}", title, columns, rows, note)
             blocks.append(
-                Sized(size, [table if len(changes) > 1 else without_column(table, "Rules")])
+                ForSize(size, [table if len(changes) > 1 else without_column(table, "Rules")])
             )
     return blocks
 
@@ -196,7 +199,7 @@ def measures_table(
         if any(each[size][key].value for each in sets if key in each[size])
     )
     rows: list[list[Cell]] = [
-        [size, label(key), *(_scaled(key, s[size][key]) if key in s[size] else None for s in sets)]
+        [size, label(key), *(scaled(key, s[size][key]) if key in s[size] else None for s in sets)]
         for size, key in shown
     ]
     headings = distinct(["Players", "Measure", *measured])  # an edition may have any name

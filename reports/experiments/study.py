@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reports.experiments.budgets import EFFORTS, Effort
-from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment
+from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment, strongest_level
 from reports.text.numbers import listing, usual_size
 from simulator.matches.game_loop import SEATINGS
 from simulator.matches.match import Match, command_line
@@ -17,7 +17,7 @@ from simulator.matches.statistics import Estimate, share
 from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.keys import find_key
-from simulator.rules.rule_set import PRESETS, Rules, from_numpy, written
+from simulator.rules.rule_set import Rules, from_numpy, written
 from simulator.warnings import warn
 from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, shipped_player
@@ -44,7 +44,7 @@ class Study:
     effort: str = "normal"
     games: int | None = None  # exactly this many in each match
     precision: float | None = None  # or as many as this half-width, in games in 100, takes
-    level: str = LEVELS[0]  # whose games give an `Experiment` its main figures
+    given_level: str | None = None
     learned: Player | None = None  # in place of the shipped networks
     carried: Sequence[tuple[str, str]] = ()  # the options to repeat in a suggested command
     settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
@@ -78,6 +78,11 @@ class Study:
             return [self.learned]
         return [default_player(learned).but(network=each) for each in range(NETWORKS)]
 
+    @cached_property
+    def level(self) -> str:
+        """Whose games give an experiment its main figures: by default, the strongest players'."""
+        return self.given_level or strongest_level(self, [self.rules])
+
     @property
     def budget(self) -> Effort:
         return EFFORTS[self.effort]
@@ -97,22 +102,12 @@ class Study:
         """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
         line = list(map(str, words))
         for flag, value in self.carried:
-            line += [flag, value] * (
-                flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL
-            )
+            if flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL:
+                line += [flag, value]
         for key, value in {**self.settings, **(changes or {})}.items():
             text = value if isinstance(value, str) else written(from_numpy(value)).replace(" ", "")
             line += ["--set", f"{key}={text}"]
         return command_line(line)
-
-    def how_to_enter_tables(self) -> str:
-        """How to enter the real tables. With a rules file in use, a command might overwrite it."""
-        if dict(self.carried).get("--rules", "basic") not in PRESETS:
-            return "Put the tables from your own box under [scoring] in your rules file."
-        return (
-            "Enter the tables from your own box in this file, and ask again with --rules box.toml. "
-            f"`{self.command('rules', '--toml')} > box.toml`"
-        )
 
     def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
         keys = {**rules.values, **self.rules.values}  # a card's key is left out at its default
@@ -133,7 +128,7 @@ class Study:
 
     def player(self, text: str | Strategy, size: int, rules: Rules | None = None) -> Player:
         """A PLAYER as on the command line. The built-in heuristics come tuned for the rules."""
-        rules = rules or self.rules
+        rules = (rules or self.rules).for_players(size)
         if isinstance(text, Strategy):
             if text.plugin:
                 return shipped_player(replace(text), rules, size)  # as it stands now
@@ -144,7 +139,11 @@ class Study:
             return typed
         tuned = self.roster.player(Role("balanced" if name == "search" else name, rules, size))
         values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
-        return replace(typed.but(**values), label=text)
+        return typed if values.items() <= typed.params.items() else typed.but(**values)
+
+    def lineup_match(self, texts: Sequence[str]) -> Match:
+        """The match of `run` and `replay`, on the seed's own deals."""
+        return Match(self.rules, [self.player(text, len(texts)) for text in texts], self.seed)
 
     def match(
         self,
@@ -209,7 +208,7 @@ class Study:
                 if not outside:
                     gap = f"hardly trained for {listing(news)} together"
                 warn(
-                    f"The learned player was {gap}, so it may play badly there. "
+                    f"The strong computer player was {gap}, so it may play badly there. "
                     f"{self.how_to_train(rules, self.sizes, player)}"
                 )
 

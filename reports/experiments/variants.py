@@ -1,4 +1,4 @@
-"""Other readings of what is not known about the game."""
+"""Other guesses at what is not known about the game."""
 
 from typing import NamedTuple
 
@@ -10,55 +10,66 @@ from simulator.rules.rule_set import BASIC, PRESETS, Rules
 
 
 class Variant(NamedTuple):
-    name: str
+    name: str  # in the JSON
     rules: Rules
     recall: float | None = None
 
+    @property
+    def words(self) -> str:
+        """On the page."""
+        return next(words for part, words in WORDS.items() if part in self.name)
 
-class Reading(NamedTuple):
-    """Of a rule that the sources leave open."""
+
+class OpenRule(NamedTuple):
+    """One that the sources leave open."""
 
     name: str
-    value: object
+    other_value: object
     assumed: str  # what the default says instead
 
 
-READINGS = {
-    "scoring.stray_card": Reading(
+OPEN_RULES = {
+    "scoring.stray_card": OpenRule(
         "the stray-card rule",
         PRESETS["full"]["scoring.stray_card"],
-        "a card claimed from another colour's row cannot be cashed for points "
-        "(the stray-card rule says that it can)",
+        "A card claimed from another colour's row cannot be cashed for points.",
     ),
-    "scoring.herds": Reading(
-        "all herds scoring", "all", "a herd scores only in a round in which it grows"
+    "scoring.herds": OpenRule(
+        "all herds scoring",
+        "all",
+        "A herd scores only in a round in which it grows.",
     ),
+}
+WORDS = {  # by a part of a variant's name
+    **dict.fromkeys(["low animals", "high cities"], "Scoring that favours cities"),
+    **dict.fromkeys(["high animals", "low cities"], "Scoring that favours animals"),
+    "stray": "Off-colour cards can be cashed",
+    "all herds": "Every herd scores every round",
+    "no memory": "Nobody remembers the chests",
 }
 
 
 def variants(rules: Rules) -> list[Variant]:
     """None of them varies what the user has set or confirmed."""
-    readings = [
-        Variant(each.name, rules.changed({key: each.value}))
-        for key, each in READINGS.items()
+    others = [
+        Variant(each.name, rules.changed({key: each.other_value}))
+        for key, each in OPEN_RULES.items()
         if key not in rules.own
     ]
-    return [*other_tables(rules), *readings, Variant("no memory of the chests", rules, recall=0)]
+    forgetting = Variant("no memory of the chests", rules, recall=0)
+    return [*other_tables(rules), *others, forgetting]
 
 
 def other_tables(rules: Rules) -> list[Variant]:
     """A low table for one path against a high one for the other, as far as they are assumed."""
     found = []
-    for levels in (("low", "high"), ("high", "low")):
-        assumed = [
-            key
-            for key in zip(levels, ("animals", "cities"), strict=True)
-            if f"scoring.{key[1]}" in rules.assumed
-        ]
+    for levels in ({"animals": "low", "cities": "high"}, {"animals": "high", "cities": "low"}):
+        assumed = {path: it for path, it in levels.items() if f"scoring.{path}" in rules.assumed}
         if assumed:
-            keys = {f"scoring.{path}": level for level, path in assumed}
+            name = " and ".join(f"{level} {path}" for path, level in assumed.items())
+            keys = {f"scoring.{path}": level for path, level in assumed.items()}
             changed = rules.changed({key: other_table(rules, keys[key], key) for key in keys})
-            found.append(Variant(" and ".join(map(" ".join, assumed)), changed))
+            found.append(Variant(name, changed))
     return found
 
 

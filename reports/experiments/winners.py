@@ -8,7 +8,7 @@ import numpy as np
 
 from reports.answer import Cell, Table
 from reports.experiments.experiment import Experiment
-from reports.text.numbers import games, hundred
+from reports.text.numbers import games
 from simulator.engine.cards import MAX_PLAYERS
 from simulator.matches.statistics import Estimate, proportion
 from simulator.matches.tallies import WIN, Tally
@@ -26,13 +26,10 @@ class WinnerChanges(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        (value, low, high), unrelated, same_deals = self
-        if not high:
-            return "no winner changes"
-        share = f"{games(value)} ({hundred(low)} to {hundred(high)})"
-        deals = " on the same deals" if same_deals else ", but the deals cannot be the same"
-        beside = f"unrelated games would differ in {hundred(unrelated)}"
-        return f"the winner changes in {share}{deals}; {beside}"
+        """Only if it says something: most changes of rules give as new a game as a new deal."""
+        if not self.same_deals or self.winner_changes.high > self.winner_changes_unrelated / 2:
+            return ""
+        return f"On the same deals, the same player wins {games(1 - self.winner_changes.value)}."
 
 
 Winners = Mapping[int, WinnerChanges]  # by table size

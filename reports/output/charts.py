@@ -4,15 +4,15 @@ import io
 import os
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 
 from reports.answer import Chart
-from reports.output.chart_labels import with_drawable_labels
-from reports.text.numbers import SCALES, hundreds
+from reports.output.bars import Panel, colour_of, panels_of
+from reports.text.numbers import SCALES
 from simulator.matches.statistics import Estimate
 
 
@@ -32,224 +32,126 @@ def _any_backend() -> Iterator[None]:
 
 with _any_backend():
     import matplotlib
-    from matplotlib.colors import to_rgb
     from matplotlib.figure import Figure
+    from matplotlib.font_manager import get_font_names
     from matplotlib.ticker import MaxNLocator
 
-WIDTH, NARROW, DPI = 6.4, 5.4, 150  # inches: one panel is narrow, to stay legible on a phone
-INK, GREY = "#222222", "#6b7280"
-# Okabe and Ito's colours, safe for colour-blind readers. A series keeps its colour in every chart.
-ORANGE, BLUE, GREEN, PINK, SKY, RED = (
-    "#E69F00",
-    "#0072B2",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-)
-COLOURS = {
-    **dict.fromkeys(
-        ["animals", "animal", "ignoring animals", "animal jokers", "animal specialist"], ORANGE
-    ),
-    **dict.fromkeys(["cities", "city", "ignoring cities", "city jokers", "city specialist"], BLUE),
-    **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
-    **{
-        "persons": GREEN,
-        "ignoring persons": GREEN,
-        "strays": GREY,
-        "house rules": SKY,
-        "house": SKY,
-    },
-    "learned players": "#34495e",
-    **{"medium players": "#6f8399", "easy players": "#a9b7c6", "simpler players": "#44AA99"},
-    **dict.fromkeys(["new cards", "real games", "this edition", "with head starts"], RED),
-    **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},
-}
-OTHER_COLOURS = ("#7d93ad", "#c3cedb", RED, SKY, PINK, GREEN)
-MOST_LABELS = 12  # bars in a chart that each get their figure
-SMALL = 3  # one figure below this gives all of a chart's figures a decimal
-MARKERS = "osD^vP"
+WIDTH, DPI = 6, 150  # inches
+INK, LABEL_WIDTH, MARKERS = "#222222", 30, "osD^vP"
+# matplotlib takes each letter from the first of these that has it. It brings the first along.
+FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS")
 STYLE: Any = {
     "font.size": 11,
     "text.parse_math": False,  # names from users' files stay text
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": GREY,
+    "axes.edgecolor": "#6b7280",
     "axes.axisbelow": True,
     "axes.titlesize": 11,
     "grid.color": "#e5e7eb",
     "legend.frameon": False,
 }
-Series = Mapping[str, Sequence[Estimate | float | None]]
 
 
-def png(chart: Chart) -> bytes:
-    chart, fonts = with_drawable_labels(chart)
-    with matplotlib.rc_context(), warnings.catch_warnings():
+def png(chart: Chart, titled: bool = True) -> bytes:
+    """A page sets the title itself."""
+    fonts = [each for each in FONTS if each in get_font_names()]
+    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"):  # of a crowded layout
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE | {"font.family": fonts})
-        warnings.simplefilter("ignore")  # about a crowded layout
+        figure = _rows(chart) if chart.has_rows else _columns(chart)
+        if titled:
+            figure.set_figheight(figure.get_figheight() + 0.5)
+            figure.suptitle(textwrap.fill(chart.title, 56), x=0.015, ha="left", weight="bold")
         picture = io.BytesIO()
-        _figure(chart).savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
+        figure.savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
 
 
-def _figure(chart: Chart) -> Figure:
-    across = min(len(chart.panels), 2) if len(chart.panels) != 3 else 3
-    down, sideways = -(-len(chart.panels) // across), chart.kind in ("rows", "stack")
-    most_series = max(map(len, chart.panels.values()))
-    bar = 0.28 if most_series * len(chart.x) <= MOST_LABELS else 0.15
-    row_height = 0.45 if chart.kind == "stack" else max(0.45, bar * most_series + 0.1)
-    height = 1.7 + (row_height * len(chart.x) if sideways else 2.1 if down == 1 else 1.7) * down
-    width = NARROW if len(chart.panels) == 1 else WIDTH
-    figure = Figure(figsize=(width, height), layout="constrained")
-    grid = figure.subplots(
-        down,
-        across,
-        sharex=sideways and bool(chart.y_label),
-        sharey=chart.kind != "lines",
-        squeeze=False,
-    ).flatten()
-    legend: dict[str, Any] = {}
-    for axes, (title, series) in zip(grid, chart.panels.items(), strict=False):
-        legend |= _panel(axes, chart, series, sideways)
-        axes.set_title(title)
-    for unused in grid[len(chart.panels) :]:
-        unused.set_visible(False)
-    title = textwrap.fill(chart.title, int(9.5 * width))
-    figure.suptitle(title, x=0.015, ha="left", weight="bold", size=12)
-    x_label, y_label = (chart.y_label, "") if sideways else (chart.x_label, chart.y_label)
-    if legend.keys() > {"fair share"} and len(legend) == 2 and not legend.keys() & COLOURS.keys():
-        legend = {"fair share": legend["fair share"]}  # the axis names a lone series
-    names_a_thing = legend.keys() <= {*COLOURS, "fair share"}  # even alone, such as one table size
-    needs_legend = len(legend) > 1 or names_a_thing
-    bottom = figure.supxlabel if len(grid) > 1 and not needs_legend else None
-    for axes in grid[-across:] if not bottom else ():
-        axes.set_xlabel(textwrap.fill(x_label, 46))
-    if bottom:
-        bottom(x_label, size=11)
-    if y_label:
-        (figure.supylabel if len(grid) > 1 else grid[0].set_ylabel)(
-            textwrap.fill(y_label, 34 * down), size=11
-        )
-    if needs_legend:
-        names = list(legend)
-        lengths, room = [len(name) + 5 for name in names], int(12 * width)  # in letters
-        lines = 1 if sum(lengths) <= room else -(-len(names) // (room // max(lengths) or 1))
-        figure.set_figheight(height + 0.22 * (lines - 1))
-        figure.legend(
-            legend.values(),
-            names,
-            loc="outside lower center",
-            ncols=-(-len(names) // lines),
-            columnspacing=1,
-            handletextpad=0.4,
-            handlelength=1.2,
-        )
+def _rows(chart: Chart) -> Figure:
+    panels = panels_of(chart)
+    labels = [[textwrap.fill(bar.label, LABEL_WIDTH) for bar in each.bars] for each in panels]
+    lines = max((label.count("\n") for each in labels for label in each), default=0) + 1
+    heights = [0.8 + (0.15 + 0.18 * lines) * len(each) for each in labels]
+    figure = Figure(figsize=(WIDTH, sum(heights)), layout="constrained")
+    grid = figure.subplots(len(panels), height_ratios=heights, squeeze=False).flatten()
+    for axes, panel, names in zip(grid, panels, labels, strict=True):
+        _draw_rows(axes, chart, panel)
+        axes.set_yticks(range(len(names)), names)
+        axes.set(title=panel.title, xlabel=chart.y_label, ylim=(len(names) - 0.5, -0.5))
+        if chart.sides:
+            axes.set_title(f"← {chart.sides[0]}", loc="left", size=9)
+            axes.set_title(f"{chart.sides[1]} →", loc="right", size=9)
     return figure
 
 
-def _panel(axes: Any, chart: Chart, series: Series, sideways: bool) -> dict[str, Any]:
-    scale, named = SCALES.get(chart.unit, 1), any(isinstance(x, str) for x in chart.x)
-    places = np.arange(len(chart.x)) if named else np.array(chart.x, float)
-    places = places[: max(map(len, series.values()))]
-    handles, stacked = {}, np.zeros((2, len(places)))  # right of 0, and left
-    own_axis = sideways and len(chart.panels) > 1 and not chart.y_label  # its title is its unit
-    numbers = {name: _numbers(cells, len(places)) * scale for name, cells in series.items()}
-    in_turn = own_axis and np.isfinite([each[0] for each in numbers.values()]).sum(0).max() == 1
-    width = 0.76 if in_turn else 0.76 / len(series)
-    labelled_bars: list[tuple[Any, float, float, float]] = []
-    for index, (name, (value, low, high)) in enumerate(numbers.items()):
+def _draw_rows(axes: Any, chart: Chart, panel: Panel) -> None:
+    for row, (_, colour, estimate, text) in enumerate(panel.bars):
+        value, low, high = np.nan_to_num(estimate, nan=estimate.value).clip(panel.low, panel.high)
+        if chart.kind == "intervals":
+            axes.plot([low, value, high], [row] * 3, "o-", color=colour, markevery=[1])
+            if value != estimate.value:
+                axes.annotate(text, (value, row), (8, -4), textcoords="offset points")
+        else:
+            axes.barh(row, value, 0.7, color=colour)
+            axes.plot([low, high], [row, row], color=INK, linewidth=1)
+            axes.annotate(text, (max(high, 0), row), (4, -4), textcoords="offset points")
+    margin = (panel.high - panel.low) / 8
+    axes.set_xlim(panel.low - margin / 4 if panel.low else 0, panel.high + margin)
+    axes.xaxis.grid(True)
+    if panel.reference is not None:
+        axes.axvline(panel.reference, color=INK, lw=0.9, ls="--" if panel.reference else "-")
+
+
+def _columns(chart: Chart) -> Figure:
+    """For the kinds `bars`, `lines` and `stack`."""
+    across = min(len(chart.panels), 2)
+    down = -(-len(chart.panels) // across)
+    figure = Figure(figsize=(WIDTH, 1.1 + 2.1 * down), layout="constrained")
+    grid = figure.subplots(down, across, sharey=chart.kind != "lines", squeeze=False).flatten()
+    legend: dict[str, Any] = {}
+    for axes, title in zip(grid, chart.panels, strict=False):
+        legend |= _draw_columns(axes, chart, title)
+        axes.set(title=title, xlabel=chart.x_label)
+    for axes in grid[::across]:
+        axes.set_ylabel(textwrap.fill(chart.y_label, LABEL_WIDTH))
+    for unused in grid[len(chart.panels) :]:
+        unused.set_visible(False)
+    if len(legend) > 1:
+        columns = max(1, 70 // (5 + max(map(len, legend))))
+        figure.legend(legend.values(), list(legend), loc="outside lower center", ncols=columns)
+    return figure
+
+
+def _draw_columns(axes: Any, chart: Chart, title: str) -> dict[str, Any]:
+    series, scale = chart.panels[title], SCALES.get(chart.unit, 1)
+    is_named = any(isinstance(x, str) for x in chart.x)
+    places = np.arange(len(chart.x)) if is_named else np.array(chart.x, float)
+    handles, width, stacked = {}, 0.76 / len(series), np.zeros((2, len(places)))
+    for index, (name, cells) in enumerate(series.items()):
+        padded = [*cells, *[None] * len(places)][: len(places)]
+        numbers = [each if isinstance(each, Estimate) else [each] * 3 for each in padded]
+        value, low, high = scale * np.array(numbers, float).T
         errors = np.nan_to_num([value - low, high - value], posinf=0).clip(0)
-        colour = COLOURS.get(name, OTHER_COLOURS[index % len(OTHER_COLOURS)])
+        colour, known = colour_of(name, index), np.isfinite(value)
         if chart.kind == "lines":
-            known = np.isfinite(value)
-            marker = MARKERS[index % len(MARKERS)]
-            (handles[name],) = axes.plot(
-                places[known], value[known], color=colour, marker=marker, markersize=4.5
-            )
-            axes.errorbar(places, value, errors, fmt="none", ecolor=colour, capsize=2)
+            style = {"color": colour, "marker": MARKERS[index % len(MARKERS)], "markersize": 4.5}
+            handles[name] = axes.errorbar(places[known], value[known], errors[:, known], **style)
         elif chart.kind == "stack":
             start = np.where(value < 0, stacked[1], stacked[0])
-            handles[name] = axes.barh(
-                places, value, 0.66, left=start, color=colour, edgecolor="white"
-            )
+            handles[name] = axes.bar(places, value, 0.6, start, color=colour, edgecolor="white")
             stacked = stacked + np.nan_to_num([value.clip(0), value.clip(None, 0)])
         else:
-            draw, bars = (axes.barh, "xerr") if sideways else (axes.bar, "yerr")
-            whiskers = {bars: errors, "error_kw": {"ecolor": INK, "capsize": 2, "linewidth": 1}}
-            shifted = places + (index - (len(series) - 1) / 2) * width * (not in_turn)
-            by_bar = len(series) == 1 and name not in COLOURS
-            own = [COLOURS.get(str(x), colour) for x in chart.x] if by_bar else colour
-            handles[name] = draw(shifted, value, width * 0.94, color=own, **whiskers)
-            if (len(chart.panels) == 1 and len(series) * len(places) <= MOST_LABELS) or in_turn:
-                labelled_bars += zip(handles[name], value, low, high, strict=True)
-    if labelled_bars := [each for each in labelled_bars if np.isfinite(each[1])]:
-        axes.margins(**{"x" if sideways else "y": 0.3 if in_turn else 0.12})
-        texts = _figures([each[1] for each in labelled_bars], chart.unit, in_turn)
-        for bar, text in zip(labelled_bars, texts, strict=True):
-            _label(axes, *bar, text, sideways, len(chart.panels))
-    if chart.kind == "bars" and len(places) == 1:
-        axes.set_xlim(places[0] - 1, places[0] + 1)  # or a lone bar would fill the chart
-    measured, labelled = (axes.xaxis, axes.yaxis) if sideways else (axes.yaxis, axes.xaxis)
-    measured.grid(True)
-    measured.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            shifted = places + (index - (len(series) - 1) / 2) * width
+            handles[name] = axes.bar(shifted, value, width * 0.94, color=colour, yerr=errors)
+    axes.yaxis.grid(True)
     if chart.unit == "share":
-        measured.set_major_formatter("{x:g}%")
-    if named:
-        wrap = 22 + 2 * in_turn if sideways else max(6, 48 // len(places))
-        labelled.set_ticks(places, [textwrap.fill(str(x), wrap) for x in chart.x[: len(places)]])
+        axes.yaxis.set_major_formatter("{x:g}%")
+    if is_named:
+        axes.set_xticks(places, [textwrap.fill(str(x), max(6, 52 // len(places))) for x in chart.x])
+        axes.set_xlim(-0.8, len(places) - 0.2)
     elif np.all(places % 1 == 0):
-        labelled.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
-    labelled.set_inverted(sideways)
+        axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     if chart.reference is not None:
-        line = (axes.axvline if sideways else axes.axhline)(chart.reference * scale, c=INK, lw=0.9)
-        if chart.reference:
-            line.set_linestyle("--")
-            handles["fair share"] = line
+        axes.axhline(chart.reference * scale, c=INK, lw=0.9, ls="--" if chart.reference else "-")
     return handles
-
-
-def _figures(values: Sequence[float], unit: str, has_little_room: bool) -> list[str]:
-    if unit == "share" and abs(sum(values) - 100) < 1e-6:
-        return hundreds([each / 100 for each in values])
-    sizes = np.abs(values)
-    decimals = int(sizes.max() < 10 if has_little_room else sizes.min() < SMALL)
-    return [f"{each:z.{decimals}f}" for each in values]
-
-
-def _label(
-    axes: Any,
-    bar: Any,
-    value: float,
-    low: float,
-    high: float,
-    text: str,
-    sideways: bool,
-    panels: int,
-) -> None:
-    """Inside the bar, or else at its end beside the whisker: never at a long whisker's tip."""
-    clear = np.nan_to_num(max(low, 0) if value > 0 else min(high, 0))  # of the whisker, from 0
-    span = np.ptp(axes.get_xlim() if sideways else axes.get_ylim())
-    x, y = bar.get_center()
-    style: dict[str, Any] = {"weight": "bold", "size": 10, "textcoords": "offset points"}
-    if abs(clear) > span * (0.035 * (len(text) + 1) * panels if sideways else 0.11):
-        colour = bar.get_facecolor()
-        is_dark = np.dot(to_rgb(colour), [0.3, 0.59, 0.11]) < 0.48
-        style |= {"color": "white" if is_dark else INK, "ha": "center", "va": "center_baseline"}
-        style["bbox"] = {"facecolor": colour, "edgecolor": "none", "pad": 0.5}  # keeps lines off
-        axes.annotate(text, (clear / 2, y) if sideways else (x, clear / 2), (0, 0), **style)
-    elif sideways:
-        style |= {"ha": "left" if value >= 0 else "right", "va": "baseline"}
-        axes.annotate(text, (value, y), (2 if value >= 0 else -2, 3), **style)
-    else:
-        is_long = high - low > 0.02 * span  # above a short one, it keeps off the next bar
-        style |= {"ha": "right" if is_long else "center", "va": "bottom" if value >= 0 else "top"}
-        axes.annotate(text, (x, value), (-3 * is_long, 3 if value >= 0 else -4), **style)
-
-
-def _numbers(cells: Sequence[Estimate | float | None], length: int) -> Any:
-    padded = [*cells, *[None] * length][:length]
-    return np.array(
-        [each if isinstance(each, Estimate) else [each] * 3 for each in padded], float
-    ).T

@@ -1,32 +1,39 @@
-"""The charts that many answers share."""
+"""The charts and tables that many answers share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
-from reports.answer import Chart
-from reports.text.numbers import size_labels
+from reports.answer import Cell, Chart, Table
 from simulator.matches.statistics import Estimate
-
-Series = Mapping[str, Sequence[Estimate]]
 
 
 def wins_chart(
-    name: str, title: str, players: Sequence[str], series: Series, size: int, label: str
+    name: str, title: str, shares: Mapping[str, Estimate], size: int, note: str = ""
 ) -> Chart:
     """A bar for each player's win share, and a line at the fair share."""
-    return Chart(name, title, players, {"": series}, y_label=label, kind="rows", reference=1 / size)
+    series, label = {"": {"wins": list(shares.values())}}, "Games won in 100"
+    return Chart(name, title, list(shares), series, "share", "", label, "rows", 1 / size, note)
 
 
-def losses_chart(
-    name: str, title: str, sizes: Iterable[int], series: Series, reference: float | None = None
-) -> Chart:
-    """The wins that some ways of playing lose, by table size."""
-    x, label = size_labels(sizes), "Wins lost (games in 100)"
-    return Chart(name, title, x, {"": series}, "difference", y_label=label, reference=reference)
-
-
-def lead_chart(name: str, title: str, cases: Iterable[str], series: Series) -> Chart:
-    """The duel's outcome in each case."""
-    x, label = list(cases), "Animals' lead over cities (games in 100)"
+def lead_chart(name: str, title: str, leads: Mapping[str, Estimate], note: str = "") -> Chart:
+    """How many more games the herder wins than the builder, in each case."""
     return Chart(
-        name, title, x, {"": series}, "difference", y_label=label, kind="rows", reference=0
+        name,
+        title,
+        list(leads),
+        {"": {"the herder's lead": list(leads.values())}},
+        unit="difference",
+        y_label="Lead, in games in 100",
+        kind="intervals",
+        reference=0,
+        note=note,
+        sides=("the builder leads", "the herder leads"),
     )
+
+
+def size_table(
+    name: str, title: str, rows: Mapping[int, Mapping[str, Cell]], unit: str, note: str = ""
+) -> Table:
+    """A row for each table size, from its figures by heading."""
+    headings = dict.fromkeys((heading for row in rows.values() for heading in row), unit)
+    cells: list[list[Cell]] = [[size, *map(row.get, headings)] for size, row in rows.items()]
+    return Table(name, title, {"Players": "count"} | headings, cells, note)

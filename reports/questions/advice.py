@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.answer import Answer, Block, Cell, Fold, Heading, Sized, Table
+from reports.answer import Answer, Block, Cell, Fold, ForSize, Heading, Table
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment, experiments_of
+from reports.experiments.findings import text_of
 from reports.experiments.study import Study
 from reports.output.strategy_card import ROWS, at_the_end, card_in_words
 from reports.question import question
@@ -35,7 +36,7 @@ METHOD = (
 @question
 def advice(study: Study) -> Answer:
     """How should I play?"""
-    front: list[Block] = []
+    highlights: list[ForSize] = []
     blocks: list[Block] = []
     summary, files = [], {}
     for size, experiment in experiments_of(study).items():
@@ -48,17 +49,20 @@ def advice(study: Study) -> Answer:
             f"in 100 among the simpler computer players, and {hundred(results['easy'].value)} "
             f"among the easy ones. A fair share is {hundred(experiment.fair)}."
         )
-        front.append(Sized(size, [f"{record} Print it from `{SHEET}`."]))
+        highlights.append(ForSize(size, [f"{record} Print it from `{SHEET}`."]))
         limits = " The learned players beat it." * (results["learned"].high < experiment.fair)
         limits += " It rests on scoring tables that are partly assumed." * bool(study.rules.assumed)
         words = [*card_in_words(study.rules, card, size), Heading("How it does"), record + limits]
-        blocks.append(Sized(size, words, sheet=SHEET))
+        blocks.append(ForSize(size, words))
         tuned = "the nearer preset" if simpler.is_too_short_to_tune else "these rules"
         detail = [METHOD.format(tuned, name), *_tables(study.experiments[size], card, results)]
-        blocks.append(Sized(size, [Fold("How the card was made and tested", detail)]))
+        blocks.append(ForSize(size, [Fold("How the card was made and tested", detail)]))
         params = _released_params(card, study.rules.hand(size)) | {**card.params}
         summary.append({"players": size, "file": name, "params": params, "among": results})
-    return Answer("", blocks=blocks, summary={"advice": summary}, files=files, front=front)
+    text = text_of({each.players: str(each.blocks[0]) for each in highlights})
+    return Answer(
+        text, blocks=blocks, summary={"advice": summary}, files=files, highlights=highlights
+    )
 
 
 def _enough(card: Player, hand: int, turn: int) -> int:

@@ -1,20 +1,26 @@
-from reports.answer import Answer, Block, Chart, Finding, Table
+from dataclasses import replace
+
+from reports.answer import Answer, Block, Cell, Finding, ForSize
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
 from reports.experiments.measures import CLOSE, close_games, leader_wins
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import games, points, size_labels, wins
+from reports.text.numbers import games
 from simulator.matches.statistics import Estimate, across, median, proportion
 from simulator.matches.tallies import MAX_MARGIN
-from simulator.plugins.house_rule import scores_the_end
 
+MOST_BARS = 10
 EDGE = Effect(
     "The half-way leader's wins above a fair share",
     lambda each: leader_wins(each).plus(-each.fair),
     ("leader", "chasers"),
-    {"leader": "Leading helps", "chasers": "Chasing helps", "even": "Leading hardly helps"},
-    above_fair=1,
+    {
+        "leader": "An early lead helps",
+        "chasers": "It is better to be behind half-way",
+        "even": "An early lead hardly helps",
+    },
 )
 
 
@@ -22,47 +28,36 @@ EDGE = Effect(
 def comebacks(study: Study) -> Answer:
     """Can a player come back from behind?"""
     experiments = study.experiments
-    leaders = [
-        [leader_wins(each, played + 1) for played in range(study.rules.rounds(size))]
-        for size, each in experiments.items()
+    leaders = {size: _leaders(each) for size, each in experiments.items()}
+    charts = []
+    for size, shares in leaders.items():
+        step = -(-len(shares) // MOST_BARS)
+        bars = dict(list(shares.items())[step - 1 :: step])
+        charts.append(wins_chart(f"wins-{size}", "", bars, size))
+    finishes = {size: _finish(each) for size, each in experiments.items()}
+    table = size_table("finishes", "How games end", finishes, "share")
+    details: list[Block] = [
+        "All the players are alike. The leader has most points so far, which leaves out the chests "
+        "and all other scoring at the end.",
+        replace(table, columns={**table.columns, "Median margin": "count"}),
+        size_table("leaders", "How often the leader goes on to win", leaders, "share"),
     ]
-    blocks: list[Block] = [
-        Chart(
-            "leaders",
-            "How often the leader goes on to win",
-            range(1, max(map(len, leaders)) + 1),
-            {"": dict(zip(size_labels(experiments), leaders, strict=True))},
-            x_label="Leader after round",
-            y_label="Games won",
-            kind="lines",
-        ),
-    ]
-    method: list[Block] = [
-        "All the players are alike. The leader has most points on the track, which leaves out the "
-        f"chests{' and all other scoring at the end' * scores_the_end(study.rules)}.",
-        Table(
-            "finishes",
-            "How games end",
-            {
-                "Players": "count",
-                "Half-way leader wins": "share",
-                "Chests overturn the leader": "share",
-                "Median margin": "count",
-                f"Won by {CLOSE} points or fewer": "share",
-            },
-            [
-                [
-                    size,
-                    leader_wins(experiment),
-                    _overturned(experiment),
-                    _margin(experiment),
-                    close_games(experiment),
-                ]
-                for size, experiment in experiments.items()
-            ],
-        ),
-    ]
-    return EDGE.answer(list(map(_finding, experiments.values())), blocks, method)
+    brief = [ForSize(size, [_half_way(each)]) for size, each in experiments.items()]
+    return EDGE.answer(list(map(_finding, experiments.values())), charts, details, brief=brief)
+
+
+def _leaders(experiment: Experiment) -> dict[str, Estimate]:
+    rounds = range(1, experiment.rules.rounds(experiment.size) + 1)
+    return {f"leader after round {played}": leader_wins(experiment, played) for played in rounds}
+
+
+def _finish(experiment: Experiment) -> dict[str, Cell]:
+    return {
+        "Half-way leader wins": leader_wins(experiment),
+        "The final scoring overturns the leader": _overturned(experiment),
+        f"Won by {CLOSE} points or fewer": close_games(experiment),
+        "Median margin": _margin(experiment),
+    }
 
 
 def _overturned(experiment: Experiment) -> Estimate:
@@ -79,19 +74,14 @@ def _margin(experiment: Experiment) -> Estimate:
     return across(medians).within(0, MAX_MARGIN)
 
 
+def _half_way(experiment: Experiment) -> str:
+    return f"Whoever leads half-way goes on to win {games(leader_wins(experiment).value)}."
+
+
 def _finding(experiment: Experiment) -> Finding:
-    leader, overturned = leader_wins(experiment), _overturned(experiment)
-    margin, end = _margin(experiment), " and the end scoring" * scores_the_end(experiment.rules)
-    more = [
-        f"The chests{end} overturn the last leader in {games(overturned.value)}.",
-        f"A typical winner is {points(margin.value)}{' or more' * (margin.value == MAX_MARGIN)} "
-        "ahead.",
-        "With one round, half-way is its end." * (experiment.rules.rounds(experiment.size) == 1),
-    ]
-    return EDGE.finding(
-        experiment,
-        f"the half-way leader wins {wins(leader.value, experiment.size)}",
-        more,
-        details={"chests_overturn": overturned, "median_margin": margin},
-        shares={"Leading half-way": leader},
-    )
+    evidence = [_half_way(experiment)]
+    if experiment.rules.rounds(experiment.size) == 1:
+        evidence.append("With one round, half-way is its end.")
+    details = {"chests_overturn": _overturned(experiment), "median_margin": _margin(experiment)}
+    shares = {"leads half-way": leader_wins(experiment)}
+    return EDGE.finding(experiment, evidence, details=details, shares=shares)

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Finding, Fold
-from reports.experiments.budgets import EFFORTS
+from reports.answer import Answer, Block, Chart, Finding, Fold, ForSize
 from reports.experiments.experiment import Experiment, experiments_of
-from reports.experiments.findings import text_of
+from reports.experiments.findings import headlines
 from reports.experiments.seating import starts_in
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table
 from reports.question import question
-from reports.text.numbers import hundred, percent, plural, size_labels
+from reports.text.numbers import percent, plural
 from simulator.engine.cards import FROM_HOUSE
 from simulator.matches.statistics import Estimate, proportion
 from strategies.lookahead.decisions import HOPELESS, SWING, TURNS, Decisions, judge_game
@@ -22,10 +23,19 @@ CLOSE = 0.1  # of what a player scores in a round
 PART, GIVEN_PART = 1 / 1650, 1 / 100  # of the effort's games, or of --games
 SECOND_OPINION = 1 / 5  # of those, at the other level
 BATCH = 4  # games
-KINDS = {"forced": "forced", "obvious": "obvious", "effect": "a real choice"}
+KINDS = {
+    "effect": "a real choice",
+    "obvious": "one clearly best move",
+    "forced": "no choice at all",
+}
+ANSWERS = {
+    "choices": "Most turns are real choices",
+    "routine": "Fewer than half of the turns are real choices",
+    "undecided": "It is unclear whether most turns are real choices",
+}
 METHOD = (
     f"On {TURNS} random turns of each game, every move was tried on the same random deals of the "
-    "cards that the mover cannot see, and the learned players played on. A move's worth is the "
+    "cards that the mover cannot see, and strong computer players played on. A move's worth is the "
     "mover's lead at the end, as they forecast it from the next round.",
     "A turn is forced if all its moves end alike, as when only the order of the cards is left. It "
     "is a real choice if the two best moves that end differently are within a tenth of what a "
@@ -40,18 +50,23 @@ METHOD = (
 def decisions(study: Study) -> Answer:
     """How many turns are real choices?"""
     findings = [_finding(each) for each in experiments_of(study).values()]
-    figures = [{"effect": each.effect, **each.details} for each in findings]
-    blocks: list[Block] = [
-        Chart(
-            "turns",
-            "What a player's turns are like",
-            size_labels(study.sizes),
-            {"": {words: [each[key] for each in figures] for key, words in KINDS.items()}},
-            y_label="Turns",
-        ),
-        Fold("How it was measured", METHOD),
+    turns = {
+        each.players: {KINDS[key]: {"effect": each.effect, **each.details}[key] for key in KINDS}
+        for each in findings
+    }
+    highlights = []
+    for each in findings:
+        title, shares = ANSWERS[each.verdict], turns[each.players]
+        note, series = each.headline.removeprefix(f"{title}. "), {"turns": list(shares.values())}
+        chart = Chart(f"turns-{each.players}", title, list(shares), {"": series}, kind="rows")
+        highlights.append(
+            ForSize(each.players, [replace(chart, y_label="Turns in 100", note=note)])
+        )
+    details: list[Block] = [
+        *METHOD,
+        size_table("turns", "What a player's turns are like", turns, "share"),
     ]
-    return Answer(text_of({each.players: each.headline for each in findings}), findings, blocks)
+    return Answer(headlines(findings), findings, [Fold("Details", details)], highlights=highlights)
 
 
 def _finding(experiment: Experiment) -> Finding:
@@ -64,22 +79,20 @@ def _finding(experiment: Experiment) -> Finding:
         levels[level] = {"verdict": _verdict(theirs, margin), "effect": _shares(theirs)["effect"]}
     real = shares.pop("effect")
     kingmaking = proportion(sum(each.has_kingmaker for each in games), len(games))
-    headline = (
-        f"Of 100 turns, about {hundred(real.value)} are real choices, with two best moves within "
-        f"{plural(format(margin, 'g'), 'point')}; {hundred(shares['forced'].value)} "
-        "are forced, and the rest are obvious. "
-    )
-    headline += (
-        f"A player who cannot win decides who does in {hundred(kingmaking.low)} to "
-        f"{hundred(kingmaking.high)} games in 100."
-        if kingmaking.value
-        else f"In {len(games)} games, no player who could not win decided who did."
-    )
+    verdict, within = _verdict(games, margin), plural(format(margin, "g"), "point")
+    sentences = [
+        f"{ANSWERS[verdict]}.",
+        f"In a real choice, the two best moves are within {within}.",
+    ]
+    if kingmaking.value:
+        sentences.append(
+            f"In {round(kingmaking.value * len(games))} of {len(games)} games, a player with no "
+            "chance left could choose the winner."
+        )
     if _error(games) > margin:
-        headline += " Under these rules the moves' worths are noisy, so trust this less."
+        sentences.append("Under these rules a move's worth is hard to measure, so trust this less.")
     details = {**shares, "kingmaking": kingmaking, "margin": margin, "games": len(games)}
-    verdict = _verdict(games, margin)
-    return Finding(experiment.size, verdict, real, details, headline, levels)
+    return Finding(experiment.size, verdict, real, details, " ".join(sentences), levels)
 
 
 def _margin(experiment: Experiment) -> float:
@@ -93,13 +106,13 @@ def _margin(experiment: Experiment) -> float:
 def _judged(
     experiment: Experiment, margin: float, weight: float, kingmakers: bool = False
 ) -> list[Decisions]:
-    """Games at a table of all-rounders, whose copies take turns."""
+    """Games at a table of all-rounders, whose replicates take turns."""
     study, games = experiment.study, list[Decisions]()
     matches = [
         study.match([each] * experiment.size, experiment.rules, "decisions")
         for each in experiment.usual
     ]
-    count = study.games * GIVEN_PART if study.games else EFFORTS[study.effort].games * PART
+    count = study.games * GIVEN_PART if study.games else study.budget.games * PART
     for step in study.runner.steps(math.ceil(count * weight / BATCH), BATCH):
         numbers = range(step * BATCH, (step + 1) * BATCH)
         tasks = [(matches[n % len(matches)].pickled, n, margin, kingmakers) for n in numbers]

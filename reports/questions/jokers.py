@@ -4,19 +4,27 @@ from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table
 from reports.question import question
-from reports.text.numbers import figure, games, hundred, listing, size_labels
+from reports.text.numbers import games
 from simulator.matches.statistics import Estimate, per_player, proportion
 from simulator.matches.tallies import JOKER_NAMES
 
 NAMES = {"animal": "animal jokers", "city": "city jokers", "bonus": "dragon and fairy"}
-LEFT_OUT = " What jokers add to majorities, or to the points of new cards, is left out."
+METHOD = (
+    "Each game is scored again without one kind of joker, with the same moves. The kind decides "
+    "the game if the winner changes. What jokers add to majorities or to new cards is left out."
+)
 
 
 class Kind(NamedTuple):
     kind: str
     points: Estimate  # for each player
     decides: Estimate
+
+
+def _kinds_in_deck(experiment: Experiment) -> list[tuple[int, str]]:
+    return [each for each in enumerate(JOKER_NAMES) if experiment.rules[f"deck.{each[1]}_jokers"]]
 
 
 def _kinds(experiment: Experiment) -> list[Kind]:
@@ -26,10 +34,7 @@ def _kinds(experiment: Experiment) -> list[Kind]:
             experiment.equals.fraction(lambda t: proportion(t["jokers_decided"][index], t.games)),
         )
 
-    present = (
-        each for each in enumerate(JOKER_NAMES) if experiment.rules[f"deck.{each[1]}_jokers"]
-    )
-    return [Kind(NAMES[name], *measured(index)) for index, name in present]
+    return [Kind(NAMES[name], *measured(index)) for index, name in _kinds_in_deck(experiment)]
 
 
 def _most_decisive(experiment: Experiment) -> Estimate:
@@ -41,55 +46,41 @@ DECIDED = Effect(
     "Games that the top kind of joker decides",
     _most_decisive,
     ("decisive", "decisive"),
-    {"decisive": "They decide games", "even": "Next to nothing"},
-    ("the largest of these figures",) * 2,
+    {"decisive": "Jokers decide games", "even": "Jokers hardly ever decide a game"},
 )
 
 
 @question
 def jokers(study: Study) -> Answer:
     """What do the jokers add?"""
-    if not any(study.rules[f"deck.{name}_jokers"] for name in JOKER_NAMES):
-        text = "There are no jokers in this deck, so they add nothing."
-        return nothing_to_measure(study, text)
     experiments = study.experiments
-    rows = {size: _kinds(each) for size, each in experiments.items()}
-    by_kind = zip(*rows.values(), strict=True)
-    method: list[Block] = [
-        "Each game is scored again without one kind of joker, with the same moves. The kind "
-        "decides the game if the winner changes."
-        + LEFT_OUT
-        * bool(study.rules.kinds or study.rules.majorities),
+    if not all(map(_kinds_in_deck, experiments.values())):
+        return nothing_to_measure(study, "There are no jokers in this deck, so they add nothing.")
+    kinds = {size: _kinds(each) for size, each in experiments.items()}
+    decided = {size: {it.kind: it.decides for it in each} for size, each in kinds.items()}
+    label = "Games in 100 that would have another winner without them"
+    charts = [
         Chart(
-            "wins",
-            "How many games each kind of joker decides",
-            size_labels(experiments),
-            {"": {sizes[0].kind: [each.decides for each in sizes] for sizes in by_kind}},
-            y_label="Games decided",
-        ),
+            f"decided-{n}", "", [*it], {"": {"games": [*it.values()]}}, y_label=label, kind="rows"
+        )
+        for n, it in decided.items()
+    ]
+    details: list[Block] = [
+        METHOD,
+        size_table("wins", "Games that each kind of joker decides", decided, "share"),
         Table(
             "kinds",
             "What each kind adds",
             {"Players": "count", "Kind": "text"}
             | {"Points per player": "number", "Games decided": "share"},
-            [[size, *row] for size in rows for row in rows[size]],
-            on_page=False,
+            [[size, *row] for size in kinds for row in kinds[size]],
         ),
     ]
-    return DECIDED.answer([_finding(experiments[size], rows[size]) for size in rows], [], method)
+    return DECIDED.answer([_finding(experiments[n], kinds[n]) for n in kinds], charts, details)
 
 
 def _finding(experiment: Experiment, kinds: list[Kind]) -> Finding:
-    first, *others = kinds
-    decided = "; ".join(
-        [
-            f"scored without {first.kind}, {games(first.decides.value)} have another winner",
-            *(f"without {each.kind}, {hundred(each.decides.value)}" for each in others),
-        ]
-    )
-    added = listing(figure(each.points.value, "count") for each in kinds)
-    more = [f"These jokers add {added} points per player."]
-    if absent := [name for name in NAMES.values() if name not in {each.kind for each in kinds}]:
-        more.append(f"The deck has no {listing(absent, 'or')}.")
+    top = max(kinds, key=lambda each: each.decides)
+    evidence = f"Without the {top.kind}, {games(top.decides.value)} would have another winner."
     details = {"kinds": [each._asdict() for each in kinds]}
-    return DECIDED.finding(experiment, decided, more, details=details)
+    return DECIDED.finding(experiment, [evidence], details=details)

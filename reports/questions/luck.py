@@ -3,13 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Finding, Table
+from reports.answer import Answer, Block, Finding, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
 from reports.experiments.measures import SLIPS, careful
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import counted, percent, wins
+from reports.text.numbers import PLAYERS, counted, games, percent
 from simulator.matches.statistics import Estimate
 
 CERTAINTY = 0.95
@@ -18,8 +19,11 @@ EDGE = Effect(
     "The careful player's wins above a fair share",
     lambda each: careful(each).plus(-each.fair),
     ("skill", "carelessness"),
-    {"skill": "Skill tells", "carelessness": "Carelessness pays", "even": "Care hardly helps"},
-    above_fair=1,
+    {
+        "skill": "Careful play wins more often",
+        "carelessness": "Careless play wins more often",
+        "even": "Careful play hardly helps",
+    },
 )
 
 
@@ -28,48 +32,40 @@ def luck(study: Study) -> Answer:
     """How much is luck: how often does the better player win?"""
     experiments = study.experiments
     ladders = {size: _ladder(each) for size, each in experiments.items()}
-    steps = list(ladders[study.main_size])
-    chart = Chart(
-        "ladder",
-        "What one player wins at a table of another kind",
-        steps,
-        {"": {f"{size} players": list(each.values()) for size, each in ladders.items()}},
-        y_label="Games won",
-        kind="rows",
-    )
-    method: list[Block] = [
-        "Random players move at random, greedy ones go for this round's points, and careless ones "
-        "are all-rounders with one move in five made at random."
-        + " Search is a simpler player that looks ahead."
-        * (study.effort == "deep"),
+    details: list[Block] = [
+        "In each line, one player sits at a table of another kind. Greedy players go for this "
+        "round's points. Careless ones are all-rounders who make one move in five at random.",
+        size_table("ladder", "Games won", ladders, "share"),
         Table(
             "games-to-tell",
             "How many games it takes to tell",
             {"Players": "count", "Step": "text", "Games won": "share", "Games to tell": "count"},
             [
-                [size, step, ladder[step], _games_needed(ladder[step], size)]
+                [size, step, won, _games_needed(won, size)]
                 for size, ladder in ladders.items()
-                for step in steps
+                for step, won in ladder.items()
             ],
             "After that many games, the better player is ahead of a given rival "
             f"{percent(CERTAINTY)} of the time. A question mark means over {MOST_GAMES:,}.",
         ),
     ]
-    return EDGE.answer(list(map(_finding, experiments.values())), [chart], method)
+    charts = [wins_chart(f"wins-{size}", "", each, size) for size, each in ladders.items()]
+    return EDGE.answer(list(map(_finding, experiments.values())), charts, details)
 
 
 def _ladder(experiment: Experiment) -> dict[str, Estimate]:
     study = experiment.study
-    learned, simpler = (replace(experiment, level=level) for level in ("learned", "heuristic"))
+    learned, heuristic = (replace(experiment, level=level) for level in ("learned", "heuristic"))
     random, greedy = (study.player(name, experiment.size) for name in ("random", "greedy"))
     steps = {
-        "greedy among random": experiment.wins(greedy, 1 / 5, random),
-        "careless among greedy": experiment.wins(experiment.but(slips=SLIPS), 1 / 5, greedy),
-        "careful among careless": careful(experiment),
-        "learned among simpler": simpler.wins(learned.usual, 1 / 5),
+        "careful, among careless players": careful(experiment),
+        "careless, among greedy players": experiment.wins(experiment.but(slips=SLIPS), 0.2, greedy),
+        "greedy, among random players": experiment.wins(greedy, 0.2, random),
+        f"strong, among {PLAYERS['heuristic']}": heuristic.wins(learned.usual, 0.2),
     }
     if study.effort == "deep":
-        steps["search among simpler"] = simpler.wins(study.player("search", experiment.size), 0.6)
+        search = study.player("search", experiment.size)
+        steps[f"looking ahead, among {PLAYERS['heuristic']}"] = heuristic.wins(search, 0.6)
     return steps
 
 
@@ -77,14 +73,13 @@ def _finding(experiment: Experiment) -> Finding:
     won = careful(experiment)
     needed = games_to_tell(won.value, experiment.size)
     telling = counted(int(needed), "game") if needed < math.inf else f"over {MOST_GAMES:,} games"
-    return EDGE.finding(
-        experiment,
-        "among rivals who make one move in five at random, a careful player wins "
-        + wins(won.value, experiment.size),
-        [f"It takes {telling} to tell that player from a careless one."],
-        details={"games_to_tell": needed},
-        shares={"Careful among careless": won},
-    )
+    evidence = [
+        "A careless player makes one move in five at random.",
+        f"Among such rivals, a careful player wins {games(won.value)}.",
+        f"It takes {telling} to be fairly sure who is better.",
+    ]
+    shares = {"is careful, among careless players": won}
+    return EDGE.finding(experiment, evidence, details={"games_to_tell": needed}, shares=shares)
 
 
 def _games_needed(won: Estimate, size: int) -> Estimate:
@@ -95,8 +90,8 @@ def games_to_tell(won: float, size: int) -> float:
     """Follows the exact distribution of the lead in wins over one rival, game by game."""
     rival = (1 - won) / (size - 1)
     lead = np.ones(1)
-    for games in range(1, MOST_GAMES + 1):
+    for played in range(1, MOST_GAMES + 1):
         lead = np.convolve(lead, [rival, 1 - won - rival, won])
-        if lead[games + 1 :].sum() >= CERTAINTY:
-            return games
+        if lead[played + 1 :].sum() >= CERTAINTY:
+            return played
     return math.inf

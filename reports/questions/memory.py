@@ -4,10 +4,12 @@ from reports.answer import Answer, Block
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
 from reports.experiments.study import Study
-from reports.output.standard_charts import losses_chart
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import wins
+from reports.text.numbers import games
 from simulator.matches.statistics import Estimate
+
+FORGETS_HALF, FORGETS_ALL = "forgets half of the chests' cards", "forgets what is in the chests"
 
 
 def _loss(experiment: Experiment) -> Estimate:
@@ -18,33 +20,31 @@ WORTH = Effect(
     "The worth of a perfect memory",
     _loss,
     ("pays", "costs"),
-    {"pays": "Remembering pays", "costs": "It does harm", "even": "Next to nothing"},
-    above_fair=-1,
+    {
+        "pays": "Remembering the chests pays",
+        "costs": "Remembering the chests does harm",
+        "even": "Remembering the chests hardly matters",
+    },
 )
 
 
 @question
 def memory(study: Study) -> Answer:
     """What is remembering the chests worth?"""
-    experiments = {size: replace(each, recall=1) for size, each in study.experiments.items()}
-    losses = {
-        "forgets half": [each.cost(each.but(recall=0.5), 0.2) for each in experiments.values()],
-        "forgets all": list(map(_loss, experiments.values())),
-    }
-    findings = [
-        WORTH.finding(
-            each,
-            f"a player who forgets every chest wins {wins(each.fair - loss.value, each.size)}",
-            shares={"Forgetting the chests": loss.short_of(each.fair)},
-        )
-        for each, loss in zip(experiments.values(), losses["forgets all"], strict=True)
+    findings, charts, losses = [], [], {}
+    for size, experiment in study.experiments.items():
+        experiment = replace(experiment, recall=1)
+        half = experiment.cost(experiment.but(recall=0.5), 0.2)
+        losses[size] = {FORGETS_HALF: half, FORGETS_ALL: _loss(experiment)}
+        bars = {who: loss.short_of(experiment.fair) for who, loss in losses[size].items()}
+        evidence = [f"A player who forgets every chest wins {games(bars[FORGETS_ALL].value)}."]
+        if experiment.rules["play.open_chests"]:
+            evidence.append("These rules leave the chests open, so nobody can forget them.")
+        shares = {FORGETS_ALL: bars[FORGETS_ALL]}
+        findings.append(WORTH.finding(experiment, evidence, shares=shares))
+        charts.append(wins_chart(f"wins-{size}", "", bars, size))
+    details: list[Block] = [
+        "One player forgets cards as they go into any chest, and knows only their number.",
+        size_table("memory", "Games in 100 lost by a player who…", losses, "difference"),
     ]
-    method: list[Block] = [
-        "These rules leave the chests open, so nobody can forget them."
-        if study.rules["play.open_chests"]
-        else "One player forgets cards as they go into any chest, and knows only their number.",
-        losses_chart(
-            "memory", "What a player loses by forgetting the chests", experiments, losses, 0
-        ),
-    ]
-    return WORTH.answer(findings, [], method)
+    return WORTH.answer(findings, charts, details)

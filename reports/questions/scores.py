@@ -1,16 +1,17 @@
-from reports.answer import Answer, Block, Cell, Sized, Table
+from reports.answer import Answer, Block, Cell, Chart, Fold, ForSize, Heading, Table
 from reports.experiments.experiment import Experiment
+from reports.experiments.findings import text_of
 from reports.experiments.study import Study
 from reports.question import question
-from reports.text.numbers import SOURCE_WORDS, points
+from reports.text.numbers import PLAYERS, SOURCE_WORDS, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.score_histograms import SCORE_BINS, TOTAL, WINNER, score_edges
-from simulator.matches.statistics import quantile
+from simulator.matches.statistics import Estimate, quantile
 
 Ranges = dict[str, list[int]]  # by part of the score
 RANGE = {"low": 0.05, "typical": 0.5, "high": 0.95}
-WINNERS = "winner's score"
-PARTS = {"final score": TOTAL, WINNERS: WINNER} | {
+FINAL, WINNERS = "final score", "winner's score"
+PARTS = {FINAL: TOTAL, WINNERS: WINNER} | {
     f"from {SOURCE_WORDS[name]}": index for index, name in enumerate(SOURCE_NAMES)
 }
 
@@ -18,23 +19,24 @@ PARTS = {"final score": TOTAL, WINNERS: WINNER} | {
 @question
 def scores(study: Study) -> Answer:
     """Are your scores usual?"""
-    front: list[Block] = []
-    blocks: list[Block] = []
-    summary = []
+    highlights, brief, tables, texts, summary = [], [], [], {}, []
     for size, experiment in study.experiments.items():
         ranges, easy = _ranges(experiment), _ranges(experiment.easy)
-        low, typical, high = ranges["final score"]
-        text = (
-            f"A typical player ends on {points(typical)}, and 9 in 10 between {low:,} and "
-            f"{high:,}. A typical winner has about {ranges[WINNERS][1]:,}."
-        )
-        if experiment.easy is not experiment:
-            low, typical, high = easy["final score"]
-            text += f" Easy players typically end on {typical:,}, and between {low:,} and {high:,}."
-        front.append(Sized(size, [text]))
-        blocks.append(Sized(size, [_table(experiment, ranges, easy)]))
+        low, _, high = ranges[FINAL]
+        title = f"A usual score is {low:,} to {high:,}"
+        winner = f"A typical winner has about {points(ranges[WINNERS][1])}."
+        texts[size] = f"{title}. {winner}"
+        highlights.append(ForSize(size, [_chart(size, title, winner, ranges)]))
+        brief.append(ForSize(size, [Heading(title), winner]))
+        tables.append(ForSize(size, [_table(experiment, ranges, easy)]))
         summary.append({"players": size, **_keyed(ranges), "levels": {"easy": _keyed(easy)}})
-    return Answer("", blocks=blocks, summary={"scores": summary}, front=front)
+    return Answer(
+        text_of(texts),
+        blocks=[Fold("Details", tables)],
+        summary={"scores": summary},
+        highlights=highlights,
+        brief=brief,
+    )
 
 
 def _ranges(experiment: Experiment) -> Ranges:
@@ -58,11 +60,18 @@ def _keyed(ranges: Ranges) -> dict[str, dict[str, int]]:
     }
 
 
-def _table(experiment: Experiment, ranges: Ranges, easy: Ranges) -> Table:
+def _chart(size: int, title: str, note: str, ranges: Ranges) -> Chart:
+    series = {"points": [Estimate(typical, low, high) for low, typical, high in ranges.values()]}
+    note = f"{note} Here each line spans nine scores in ten."
+    name, x = f"usual-{size}", list(ranges)
+    return Chart(name, title, x, {"": series}, "count", "", "Points", "intervals", note=note)
+
+
+def _table(experiment: Experiment, ranges: Ranges, easy: Ranges) -> Block:
     columns = {"Points": "text"} | {name.capitalize(): "count" for name in RANGE}
     rows: list[list[Cell]] = [[name.capitalize(), *each] for name, each in ranges.items()]
     if experiment.easy is not experiment:
-        columns |= {f"Easy: {name}": "count" for name in RANGE}
+        columns |= {f"{PLAYERS['easy'].capitalize()}: {name}": "count" for name in RANGE}
         rows = [[*row, *easy.get(n, [0] * len(RANGE))] for row, n in zip(rows, ranges, strict=True)]
     note = "One in 20 lies below the low end, and one in 20 above the high end."
     return Table(f"range-{experiment.size}", "One player's points in one game", columns, rows, note)

@@ -1,9 +1,8 @@
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from reports.answer import Answer, Block, Cell, Change, Chart, Finding, Table
+from reports.answer import Answer, Block, Cell, Finding, Table
 from reports.experiments.experiment import Experiment, PooledTallies
-from reports.experiments.findings import NO_SIDE, Effect, disagreement
+from reports.experiments.findings import NO_SIDE, Effect
 from reports.experiments.measures import first_seat_lead
 from reports.experiments.seating import (
     head_starts,
@@ -13,11 +12,11 @@ from reports.experiments.seating import (
     with_head_starts,
 )
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import ORDINALS, games, hundred, hundreds, listing
+from reports.text.numbers import ORDINALS, listing
 from simulator.matches.statistics import MARGIN, Estimate
 from simulator.rules.keys import HEAD_STARTS
-from simulator.rules.rule_set import written
 
 SIDES = ("first player", "dealer")
 
@@ -30,153 +29,113 @@ def _judge(experiment: Experiment) -> str:
 
 
 LEAD = Effect(
-    "The first player's lead over the dealer",
+    "The first player's lead over the last",
     first_seat_lead,
     SIDES,
     {
-        "first player": "Yes, the first player over the dealer",
-        "dealer": "Yes, the dealer over the first player",
-        "uneven": "Yes",
-        "even": "No",
+        "first player": "The first player wins more often than the last",
+        "dealer": "The last player wins more often than the first",
+        "uneven": "Some seats win more often than others",
+        "even": "No seat is favoured",
     },
-    ("the first player's edge over the dealer", "the dealer's edge over the first player"),
     judge=_judge,
 )
 
 
-class Seats(NamedTuple):
-    """Edges are wins above a fair share, by seat."""
-
-    edges: list[Estimate]
-    needs_change: bool
+class Remedy(NamedTuple):
     starts: list[int]
     tallies: PooledTallies | None  # of those on fresh deals, if they are new
 
     @property
-    def edges_after(self) -> list[Estimate]:
-        return seat_edges(self.tallies) if self.tallies else []
-
-    @property
-    def outcome(self) -> str | None:
-        return seats_verdict(self.edges_after) if self.tallies else None
-
-
-def _gap(edges: Sequence[Estimate]) -> float:
-    return max(edges).value - min(edges).value
-
-
-def _seats(experiment: Experiment) -> Seats:
-    edges, rules, size = seat_edges(experiment.equals), experiment.rules, experiment.size
-    starts = given = starts_in(rules, size)
-    if needs_change := LEAD.verdict(experiment) not in NO_SIDE and _gap(edges) > MARGIN:
-        # Start from no head starts: if today's decide all, a point's worth cannot be measured.
-        bare = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
-        starts = head_starts(bare, MARGIN / 2)
-    fresh = experiment.again.under(with_head_starts(rules, starts))
-    return Seats(edges, needs_change, starts, fresh.play_equals(1.25) if starts != given else None)
+    def verdict(self) -> str | None:
+        return seats_verdict(seat_edges(self.tallies)) if self.tallies else None
 
 
 @question
 def seats(study: Study) -> Answer:
     """Is any seat favoured?"""
-    experiments = study.experiments
-    found = {size: _seats(each) for size, each in experiments.items()}
-    rules = study.rules
-    for each in found.values():
+    experiments, rules = study.experiments, study.rules
+    remedies = {size: _remedy(each) for size, each in experiments.items()}
+    for each in remedies.values():
         rules = with_head_starts(rules, each.starts) if each.tallies else rules
-    panels = {
-        f"{size} players": {"as they are": each.edges}
-        | ({"with head starts": each.edges_after} if each.tallies else {})
-        for size, each in found.items()
-    }
-    title = "How far each seat is from a fair share"
-    labels = ("Seat", "Games in 100 above a fair share")
-    x = [str(seat + 1) for seat in range(max(experiments))]
-    method: list[Block] = [
-        "All the players are alike. Seat 1 starts the game, and the last seat deals first."
-        + f" For a rules file, under [deal]: `head_starts = {written(rules[HEAD_STARTS])}`"
-        * any(each.tallies for each in found.values()),
+    shares = {size: _shares(each) for size, each in experiments.items()}
+    details: list[Block] = [
+        "All the players are alike. The first player starts the game, and the last deals first.",
+        size_table("seats", "Games won from each seat", shares, "share"),
         Table(
             "head-starts",
-            "Head starts, and the first player's lead over the dealer in games in 100",
+            "Head starts, and the first player's lead over the last in games in 100",
             {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
             | {"Lead with them": "difference", "All seats with them": "text"},
-            [_row(experiments[size], each) for size, each in found.items()],
-            on_page=False,
+            [_row(experiments[size], each) for size, each in remedies.items()],
         ),
     ]
     return LEAD.answer(
-        [_finding(each, found[size]) for size, each in experiments.items()],
-        [Chart("seats", title, x, panels, "difference", *labels, reference=0)],
-        method,
+        [_finding(each, remedies[size]) for size, each in experiments.items()],
+        [wins_chart(f"wins-{size}", "", each, size) for size, each in shares.items()],
+        details,
         summary={HEAD_STARTS: rules[HEAD_STARTS]},
     )
 
 
-def _row(experiment: Experiment, found: Seats) -> list[Cell]:
-    after = _lead(found.tallies) if found.tallies else None
-    starts = ", ".join(map(str, found.starts))
-    return [experiment.size, first_seat_lead(experiment), starts, after, found.outcome]
+def _shares(experiment: Experiment) -> dict[str, Estimate]:
+    names = [f"{each} player" for each in (*ORDINALS[: experiment.size - 1], "last")]
+    edges = seat_edges(experiment.equals)
+    return {name: edge.plus(experiment.fair) for name, edge in zip(names, edges, strict=True)}
 
 
-def _lead(tallies: PooledTallies) -> Estimate:
-    return tallies.lead([0], [tallies.replicates[0].players - 1], "seat_wins")
+def _needs_change(experiment: Experiment) -> bool:
+    edges = seat_edges(experiment.equals)
+    return LEAD.verdict(experiment) not in NO_SIDE and max(edges).value - min(edges).value > MARGIN
 
 
-def _name(seat: int, size: int) -> str:
-    return "dealer" if seat == size - 1 else f"{ORDINALS[seat]} player"
+def _remedy(experiment: Experiment) -> Remedy:
+    rules, size = experiment.rules, experiment.size
+    starts = given = starts_in(rules, size)
+    if _needs_change(experiment):
+        # Start from no head starts: if today's decide all, a point's worth cannot be measured.
+        bare = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
+        starts = head_starts(bare, MARGIN / 2)
+    fresh = experiment.again.under(with_head_starts(rules, starts))
+    return Remedy(starts, fresh.play_equals(1.25) if starts != given else None)
 
 
-def _wins(edges: Sequence[Estimate]) -> str:
-    return f"{listing(hundreds([each.value + 1 / len(edges) for each in edges]))} games in 100"
+def _row(experiment: Experiment, remedy: Remedy) -> list[Cell]:
+    after = remedy.tallies and remedy.tallies.lead([0], [experiment.size - 1], "seat_wins")
+    starts = ", ".join(map(str, remedy.starts))
+    return [experiment.size, first_seat_lead(experiment), starts, after, remedy.verdict]
 
 
-def _change(experiment: Experiment, found: Seats) -> Change:
-    if not found.tallies or (gain := _gap(found.edges) - _gap(found.edges_after)) <= 0:
-        what = "Play one game from each seat, or change who starts."
-        return Change(what, "No head starts were found that level the seats.", 0)
-    given = starts_in(experiment.rules, experiment.size)
-    what = f"Give head starts of {listing(found.starts)} points, from first player to dealer"
-    what += f", instead of {listing(given)}." if any(given) else "."
-    does = (
-        f"On fresh deals that took the gap between the best seat and the worst from "
-        f"{games(_gap(found.edges))} to {hundred(_gap(found.edges_after))}"
-        f" (give or take {hundred(max(each.half_width for each in found.edges_after))} a seat)"
-        f"{', and the seats are still uneven' * (found.outcome == 'uneven')}. "
-        + disagreement(experiment, _lead(found.tallies), LEAD.title.lower())
-    )
-    changes = {HEAD_STARTS: with_head_starts(experiment.rules, found.starts)[HEAD_STARTS]}
-    command = experiment.study.command(
-        "ask", "seats", "--players", len(found.edges), changes=changes
-    )
-    return Change(
-        what if any(found.starts) else "Drop the head starts.", does.strip(), gain, command
-    )
+def _suggestion(remedy: Remedy) -> str:
+    if not remedy.tallies:
+        return "Play one game from each seat, since no head starts were found that level them."
+    if not any(remedy.starts):
+        return "Drop the head starts."
+    return f"Give head starts of {listing(remedy.starts)} points, from first player to last."
 
 
-def _finding(experiment: Experiment, found: Seats) -> Finding:
-    size, shares = experiment.size, [each.plus(experiment.fair) for each in found.edges]
-    worst, *_, best = sorted(range(size), key=lambda seat: shares[seat].value)
-    verdict, more = LEAD.verdict(experiment), []
-    evidence = f"in the order of play, the seats win {_wins(found.edges)}"
-    if verdict not in NO_SIDE and {best, worst} != {0, size - 1}:
-        evidence += f", so the {_name(best, size)} wins most and the {_name(worst, size)} least"
-    if verdict not in NO_SIDE and not found.needs_change:
-        more.append("That is too little to need head starts.")
+def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
+    shares, verdict = _shares(experiment), LEAD.verdict(experiment)
+    names = list(shares)
+    worst, *_, best = sorted(shares, key=shares.__getitem__)
+    evidence = []
+    if verdict not in NO_SIDE and {best, worst} != {names[0], names[-1]}:
+        evidence.append(f"The {best} wins most, and the {worst} least.")
+    if verdict not in NO_SIDE and not _needs_change(experiment):
+        evidence.append("The difference is too small to need head starts.")
     details = {
-        "seats": [{"win_share": each} for each in shares],
+        "seats": [{"win_share": each} for each in shares.values()],
         "seats_verdict": verdict if verdict in NO_SIDE else "uneven",
-        "best_seat": best + 1,
-        "worst_seat": worst + 1,
-        "head_starts": found.starts,
-        "head_starts_verdict": found.outcome,
+        "best_seat": names.index(best) + 1,
+        "worst_seat": names.index(worst) + 1,
+        "head_starts": remedy.starts,
+        "head_starts_verdict": remedy.verdict,
     }
     return LEAD.finding(
         experiment,
         evidence,
-        more,
         [experiment.check, experiment.easy],
         details=details,
-        shares={"The best seat": shares[best], "The worst seat": shares[worst]},
-        changes=[_change(experiment, found)] if found.needs_change else [],
+        shares={"has the best seat": shares[best], "has the worst seat": shares[worst]},
+        suggestions=[_suggestion(remedy)] if _needs_change(experiment) else [],
     )

@@ -18,8 +18,14 @@ _FORMATS = {
 UNITS = ("text", *_FORMATS)
 SCALES = {"share": 100, "difference": 100, "gap": 100}
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-PLAYERS = {"learned": "learned players", "heuristic": "simpler players"}  # by level of play
-PLAYERS |= {"medium": "medium players", "easy": "easy players"}
+NUMBER_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five"}
+PLAYERS = {  # by level of play
+    "learned": "strong computer players",
+    "heuristic": "rule-of-thumb players",
+    "medium": "medium computer players",
+    "easy": "casual computer players",
+}
+HERDER, BUILDER = "The herder (ignores cities)", "The builder (ignores animals)"
 SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}
 SOURCE_WORDS |= {"bonus": "dragon and fairy", "house": "house rules", "new_cards": "new cards"}
 
@@ -29,7 +35,7 @@ def figure(value: float, unit: str = "number") -> str:
     if not math.isfinite(value):
         return "?"
     text = format(value * SCALES.get(unit, 1), _FORMATS.get(unit, "g"))
-    return text + "%" * (unit == "share")
+    return f"{text}%" if unit == "share" else text
 
 
 def interval(estimate: Estimate, unit: str = "number") -> str:
@@ -93,7 +99,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def plural(amount: str, noun: str) -> str:
-    return f"{amount} {noun}{'s' * (amount != '1')}"
+    return f"1 {noun}" if amount == "1" else f"{amount} {noun}s"
 
 
 def percent(value: float) -> str:

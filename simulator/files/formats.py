@@ -24,7 +24,7 @@ FORMATS = {
     "belief": 1,
     "folder": 1,  # a run folder, with its journal
     "written": 2,  # its list of the files that we wrote
-    "answers": 3,
+    "answers": 4,
     "links": 1,  # to a table's seats
 }
 _UNNUMBERED = {"record": 0}  # the format of data that names none. For other kinds it is 1
@@ -79,3 +79,24 @@ def _add_checksums(written: Data) -> Data:
     """Format 1 was a line of names for each set of files, all of which were worth keeping."""
     sets = [dict.fromkeys(line.split("\t"), "") for line in written["text"].splitlines()]
     return {"sets": [{"checksums": each, "keep": True} for each in sets]}
+
+
+@migration("answers", 3)
+def _plain_blocks(stored: Data) -> Data:
+    """A proposed change was a block of three texts, and is now one text."""
+
+    def plain(block: Any) -> Any:
+        if isinstance(block, str):
+            return block
+        if block["type"] == "Change":
+            return " ".join(filter(None, [block["what"], block["does"], block["command"]]))
+        inner = {key: list(map(plain, block[key])) for key in ("blocks", "items") if key in block}
+        return block | inner
+
+    def renamed(answer: Data) -> Data:
+        parts = {"highlights": "front", "blocks": "blocks", "brief": "brief"}
+        return answer | {new: list(map(plain, answer.get(old, ()))) for new, old in parts.items()}
+
+    report = stored["report"]
+    answers = {name: renamed(each) for name, each in report["answers"].items()}
+    return stored | {"report": report | {"answers": answers, "rules": report["card"]}}

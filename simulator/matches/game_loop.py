@@ -13,6 +13,7 @@ from simulator.matches.extra_cards import (
     draw_extra_cards,
     give_cards,
 )
+from simulator.matches.new_card_tallies import count_new_cards
 from simulator.matches.tallies import Counts, Scratch, count_details, count_game, count_step
 from simulator.native.jit import compiled, inlined
 
@@ -89,6 +90,8 @@ def _play_game(state: MatchState, is_listed: bool) -> None:
         step(game, choice)
         if state.detailed:
             count_step(state.counts, game, state.scratch, phase, seat, choice)
+            if table.rules.cards.kinds:
+                count_new_cards(state.counts, game, state.scratch, phase, seat, choice)
         if is_listed and phase == SHOW:
             _note_new_cards(state)
 

@@ -28,6 +28,7 @@ from simulator.native.jit import compiled, inlined
 
 WIN = 60  # units in a win, so that any tie divides it
 MAX_MARGIN = 500
+MOST_HELD = 12  # new cards of one kind: whoever has more is counted with these
 JOKER_NAMES = ("animal", "city", "bonus")
 _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
 
@@ -61,6 +62,14 @@ class Counts:
     # Only in matches with other rules:
     wins_moved: int  # to another seat, in units of WIN
     winners: Annotated[Array, int, 2, MAX_PLAYERS, MAX_PLAYERS]  # by rules, seat, and rivals tied
+    # Only in detailed matches with new cards, by kind:
+    new_dealt: Annotated[Array, int, MAX_NEW_KINDS]
+    new_kept: Annotated[Array, int, MAX_NEW_KINDS]  # claimed by who laid them
+    new_given: Annotated[Array, int, MAX_NEW_KINDS]  # claimed by a rival
+    new_taken: Annotated[Array, int, MAX_NEW_KINDS]  # and not cashed as strays
+    new_points: Annotated[Array, int, MAX_NEW_KINDS]
+    holders: Annotated[Array, int, MAX_NEW_KINDS, MOST_HELD + 1]  # by how many they end with
+    holders_points: Annotated[Array, int, MAX_NEW_KINDS, MOST_HELD + 1]
 
 
 class Scratch:
@@ -75,6 +84,7 @@ class Scratch:
     history: Annotated[Array, int, MAX_ROUNDS, MAX_PLAYERS, SOURCES]  # points so far, by round
     herds_without_jokers: Annotated[Array, int, MAX_PLAYERS, COLOURS]
     joker_points: Annotated[Array, int, _JOKER_KINDS, MAX_PLAYERS]
+    lying: Annotated[Array, int, MAX_NEW_KINDS, ROWS, MAX_PLAYERS]  # unclaimed, by who laid them
 
 
 COUNTS = dtype_of(Counts)

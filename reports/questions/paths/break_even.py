@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reports.answer import Block, Cell, Change, Chart, Fold, Sized, Table
+from reports.answer import Block, Cell, Chart, Fold, ForSize, Table
 from reports.experiments.experiment import Experiment
-from reports.experiments.findings import disagreement
 from reports.experiments.line_search import Curve, bracket, even_place
 from reports.experiments.measures import path_balance
-from reports.text.numbers import PLAYERS, games, hundred, listing, shown
+from reports.text.numbers import PLAYERS, listing, shown
 from simulator.matches.statistics import Estimate
 
 KEY = "scoring.cities"
@@ -26,41 +25,6 @@ class BreakEven(NamedTuple):
     def table(self, level: str) -> list[int]:
         even, rules = self.factors[level], self.experiment.rules
         return list(rules.scaled(KEY, round(even.value, 2))[KEY]) if even else []
-
-    def change(self) -> Change:
-        """The table that evens the duel, tried on fresh deals."""
-        experiment, level = self.experiment, self.experiment.level
-        rules, size, command = experiment.rules, experiment.size, experiment.study.command
-        before = after = self.curves[level][1]
-        if (table := self.table(level)) and table != rules[KEY]:
-            fresh = experiment.again.under(rules.changed({KEY: table}))
-            after = path_balance(fresh.longer(CHECKING_WEIGHT))
-        if (gain := abs(before.value) - abs(after.value)) <= 0:
-            return Change(
-                "Rework the scoring of both animals and cities.",
-                "Scaling the points for cities alone did not even them.",
-                0,
-                command("balance", "--players", size),
-            )
-        ahead, left = ("animals" if each.value > 0 else "cities" for each in (before, after))
-        outcome = f"{left} led by {hundred(abs(after.value))}" * bool(after.sign)
-        does = [
-            f"Today {ahead} lead by {games(abs(before.value))}; with these points, in new games, "
-            f"{outcome or 'neither clearly led'} "
-            f"(the margin of error is {hundred(after.half_width)}).",
-            disagreement(experiment, after, "the animals' lead"),
-            *(
-                f"{PLAYERS[other].capitalize()} would need {listing(self.table(other))}."
-                for other, even in self.factors.items()
-                if even and other != level and even.minus(self.factors[level] or even).sign
-            ),
-        ]
-        return Change(
-            f"Let sets of cities score {listing(table)} points, instead of {listing(rules[KEY])}.",
-            " ".join(filter(None, does)),
-            gain,
-            command("ask", "animals-vs-cities", "--players", size, changes={KEY: table}),
-        )
 
 
 def break_even(experiment: Experiment, duels: Sequence[Experiment]) -> BreakEven:
@@ -82,7 +46,7 @@ def break_even_blocks(evens: Mapping[int, BreakEven]) -> list[Block]:
         _chart(evens),
         _table(evens),
     ]
-    sentences = (Sized(size, [_in_words(each)]) for size, each in evens.items())
+    sentences = (ForSize(size, [_in_words(each)]) for size, each in evens.items())
     return [*sentences, Fold("The break-even", method)]
 
 

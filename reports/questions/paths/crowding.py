@@ -4,39 +4,34 @@ Whoever is alone on the stronger path also faces weaker rivals, and wins more fo
 what counts is how the ratio of the two specialists' wins moves.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import partial
 
-from reports.answer import Block, Chart
+from reports.answer import Finding, Table
 from reports.experiments.experiment import Experiment, PooledTallies, Replicates
-from reports.questions.paths import PATHS, Part
-from reports.text.numbers import costs, size_labels
+from reports.output.standard_charts import size_table
+from reports.questions.paths import PATHS
 from simulator.matches.statistics import Estimate, share
 from simulator.matches.tallies import Tally
 
 
-def crowding(experiments: Mapping[int, Experiment]) -> Part:
-    if not (roomy := {size: each for size, each in experiments.items() if size > 2}):
-        return Part({}, [])
-    gains = {
-        size: gains_alone(each, each.ignoring("cities"), each.ignoring("animals"))
-        for size, each in roomy.items()
+def crowding(experiment: Experiment) -> dict[str, Estimate]:
+    """For the JSON. Two players make no crowd."""
+    if experiment.size == 2:
+        return {}
+    gains = gains_alone(experiment, experiment.ignoring("cities"), experiment.ignoring("animals"))
+    return {f"alone_in_{path}": gain for path, gain in zip(PATHS, gains, strict=True)}
+
+
+def crowding_table(findings: Sequence[Finding]) -> list[Table]:
+    rows = {
+        each.players: {f"Alone in {path}": each.details[f"alone_in_{path}"] for path in PATHS}
+        for each in findings
+        if each.players > 2
     }
-    method: list[Block] = [
-        "Every player is a specialist. The gain allows for one path being the stronger anyway.",
-        Chart(
-            "crowding",
-            "What being alone on a path gains",
-            size_labels(gains),
-            {"": {path: [both[i] for both in gains.values()] for i, path in enumerate(PATHS)}},
-            "difference",
-            y_label="Games in 100 gained",
-            reference=0,
-        ),
-    ]
-    keys = [f"alone_in_{path}" for path in PATHS]
-    details = {size: dict(zip(keys, both, strict=True)) for size, both in gains.items()}
-    return Part({size: _in_words(both) for size, both in gains.items()}, method, details)
+    title = "Games in 100 gained by being the only herder, or the only builder"
+    note = "Every rival is of the other kind. The gain allows for one kind being stronger anyway."
+    return [size_table("crowding", title, rows, "difference", note)] if rows else []
 
 
 def gains_alone(experiment: Experiment, one: Replicates, other: Replicates) -> list[Estimate]:
@@ -55,10 +50,3 @@ def _if_roles_swapped(tally: Tally, size: int) -> Estimate:
     """What one of this crowd would win alone among the lone player's kind, at the same odds."""
     value, high, low = ((1 - p) / (1 - p + (size - 1) ** 2 * p) for p in share(tally, 0))
     return Estimate(value, low, high)
-
-
-def _in_words(gains: list[Estimate]) -> str:
-    animals, cities = (costs(gain.times(-1)) for gain in gains)
-    if animals == cities:
-        return f"Among specialists, being alone on either path {animals}."
-    return f"Among specialists, being alone on animals {animals}, and on cities {cities}."

@@ -7,7 +7,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.answer import Box, Sized
+from reports.answer import Box, ForSize
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.rule_differences import Differences
 from reports.experiments.winners import winner_changes
@@ -118,7 +118,7 @@ def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanc
     rule_sets = ["basic", load_rules("basic", {"name": "Rigged", **DECIDED})]
     result = cardcassonne.compare(rule_sets, players=[2, 4], games=120, **SMALL)
     (answer,) = result._report.answers.values()
-    two, four = (each.blocks for each in answer.front[:2] if isinstance(each, Sized))
+    two, four = (each.blocks for each in answer.highlights[:2] if isinstance(each, ForSize))
     assert "With 2 players, no rule set clearly balances" in two[-1]
     assert four[-1].endswith("Rigged, seat 2 wins 100 games in 100, so little else matters.")
     assert isinstance(four[0], Box)
