@@ -31,7 +31,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 def did_you_mean(name: str, known: Sequence[str]) -> str:
     """Empty if nothing comes close. Of dotted names, the last words are compared."""
     start, _, last = name.lower().rpartition(".")
-    endings = get_close_matches(last, [each.rpartition(".")[2] for each in known], 1, 0.65)
+    endings = get_close_matches(last, [each.rpartition(".")[2] for each in known], 1, 0.6)
     close = [each for each in known if each.rpartition(".")[2] in endings]
     nearest = [each for each in close if each.rpartition(".")[0] == start] or close
     return f"Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""

@@ -15,9 +15,9 @@ from reports.text.numbers import listing
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.engine.phases import CASH, JOKER, KEEP, TURN
 from simulator.errors import InputError
+from simulator.game.card_names import find_card, words_in
 from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.game.position_file import find_card, words_in
 from simulator.rules.rule_set import Rules, written
 
 HINTED = 5  # moves

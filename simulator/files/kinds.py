@@ -1,34 +1,34 @@
 """The kinds of file that commands take, so that one given in the wrong place can be named."""
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from simulator.errors import InputError
+from simulator.files.reading import MAX_SETTINGS_BYTES, parse_toml
 
 
 class FileKind(NamedTuple):
     name: str
-    sign: str  # a pattern for the start of a line, with the file's name as the first line
     use: str
 
 
-RULES = FileKind(
-    "a rules file",
-    r"extends *=|\[?(deck|deal|play|scoring|end|cards)[.\]]",
-    "Give it to --rules.",
-)
-PLAYER = FileKind("a player's file", "strategy *=", "Give it as a PLAYER.")
-POSITION = FileKind("a position", "hand *=", "Give it to `advise`.")
-RECORD = FileKind("a game's record", '.*"opening":', "Give it to `replay --record`.")
-SHEET = FileKind("a sheet", r"\A.*\.(csv|xlsx|parquet)$", "Give scores to `playtests`.")
-_KINDS = (
-    FileKind("a network's weights", r"\A.*\.weights$", "Give the trained.toml beside it."),
-    FileKind("a plug-in", r"\A.*\.py$", "Load it with --plugin."),
-    *(RULES, PLAYER, POSITION, RECORD, SHEET),
-)
+RULES = FileKind("a rules file", "Give it to --rules.")
+PLAYER = FileKind("a player's file", "Give it as a PLAYER.")
+POSITION = FileKind("a position", "Give it to `advise`.")
+RECORD = FileKind("a game's record", "Give it to `replay --record`.")
+SHEET = FileKind("a sheet", "Give scores to `playtests`.")
+_BY_SUFFIX = {
+    ".weights": FileKind("a network's weights", "Give the trained.toml beside it."),
+    ".py": FileKind("a plug-in", "Load it with --plugin."),
+    **dict.fromkeys([".csv", ".xlsx", ".parquet"], SHEET),
+}
+_BY_KEY = {
+    **dict.fromkeys(["extends", "deck", "deal", "play", "scoring", "end", "cards"], RULES),
+    "strategy": PLAYER,
+    "hand": POSITION,
+}
 
 
 @contextmanager
@@ -37,10 +37,18 @@ def read_as(path: Path, text: str, *expected: FileKind) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        start = f"{path.name}\n{text[:10_000]}"
-        kinds = [each for each in _KINDS if re.search(f"(?im)^(?:{each.sign})", start)]
+        kinds = _likely_kinds(path, text[:MAX_SETTINGS_BYTES])
         if not kinds or set(kinds) & set(expected):
             raise InputError(f"{path}: {error}") from None
         raise InputError(
             f"{path} seems to be {kinds[0].name}, not {expected[0].name}. {kinds[0].use}"
         ) from None
+
+
+def _likely_kinds(path: Path, text: str) -> list[FileKind]:
+    with suppress(InputError):
+        if kinds := [_BY_KEY[key] for key in parse_toml(text) if key in _BY_KEY]:
+            return kinds
+    if '"opening":' in text:
+        return [RECORD]
+    return [kind for suffix, kind in _BY_SUFFIX.items() if path.suffix.lower() == suffix]

@@ -82,6 +82,11 @@ def refuse_thousands(text: str) -> None:
 
 def parse_settings(text: str) -> dict[str, Any]:
     """TOML as a flat dictionary with dotted, lower-case keys."""
+    return flattened(parse_toml(text))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """With lower-case keys."""
     # Checked before parsing, since tomllib takes quadratic time over a long dotted key.
     too_deep = rf"(?m)^([^#\n.]*\.){{{MAX_DOTS}}}|^[^#\n]*?(\[\s*){{{MAX_NESTING}}}"
     try:
@@ -89,9 +94,9 @@ def parse_settings(text: str) -> dict[str, Any]:
             raise RecursionError
         text = _PATH_LINE.sub(lambda line: _LONE_BACKSLASH.sub(r"\\\\", line[0]), text)
         try:
-            return flattened(tomllib.loads(text, parse_float=_decimal))
+            return _lowered(tomllib.loads(text, parse_float=_decimal))
         except tomllib.TOMLDecodeError:
-            return flattened(tomllib.loads(_retyped(text), parse_float=_decimal))
+            return _lowered(tomllib.loads(_retyped(text), parse_float=_decimal))
     except RecursionError:
         raise InputError("It is nested too deeply. Write plain `key = value` lines.") from None
     except InputError:
@@ -119,18 +124,29 @@ def _retyped(text: str) -> str:
     return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), plain)
 
 
-def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    names: set[str] = set()
+def _lowered(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
     for name, value in table.items():
-        key = prefix + str(name).strip().lower()
-        if prefix.endswith("cards.") and key in names:  # other tables may come in two parts
-            raise InputError(f"{key} is given twice, whatever its capitals. Rename one.")
-        names.add(key)
-        entries = flattened(value, f"{key}.") if isinstance(value, dict) else {key: value}
+        key = name.strip().lower()
+        is_table, earlier = isinstance(value, dict), lowered.get(key, {})
+        entries = _lowered(value, f"{prefix}{key}.") if is_table else value
+        # A table may come in two parts, as [Deck] and [deck]. Two cards are not meant to be one.
+        is_part = is_table and isinstance(earlier, dict) and not prefix.endswith("cards.")
+        if key in lowered and not (is_part and earlier.keys().isdisjoint(entries)):
+            raise InputError(f"{prefix}{key} is given twice, whatever its capitals. Keep one.")
+        lowered[key] = earlier | entries if is_table else entries
+    return lowered
+
+
+def flattened(table: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    """With dotted keys. An empty table stays one."""
+    flat: dict[str, Any] = {}
+    for name, value in table.items():
+        key = f"{prefix}{name}"
+        entries = flattened(value, f"{key}.") if isinstance(value, dict) and value else {key: value}
         if twice := entries.keys() & flat.keys():
             raise InputError(f"{min(twice)} is given twice. Keep one.")
-        flat |= entries or {key: {}}
+        flat |= entries
     return flat
 
 

@@ -95,6 +95,25 @@ class Observation:
         """Cards, by seat, in this round."""
         return [turns - self.placed[seat] for seat, turns in enumerate(self.turns)]
 
+    @property
+    def has_leftovers(self) -> bool:
+        """Whether cards from earlier rounds may lie in the rows."""
+        return self.round > 0 and not self.rules["play.clear_rows"]
+
+    def face_down_range(self, seat: int) -> tuple[int, int]:
+        """How many a seat has laid this round, and the most that it can have in the rows."""
+        each_round = min(self.rules["play.face_down"], self.rules.hand(self.players))
+        this_round = min(self.played[seat], each_round)
+        stay_down = self.has_leftovers and not self.rules["play.reveal_leftovers"]
+        return this_round, this_round + (self.round * each_round if stay_down else 0)
+
+    @property
+    def possible_owners(self) -> list[int]:
+        """A rival for each further face-down card that it may have laid."""
+        laid = Counter(piece.seat for piece in self.pieces if piece.face_down)
+        rivals = (seat for seat in range(self.players) if seat != self.seat)
+        return [seat for seat in rivals for _ in range(laid[seat], self.face_down_range(seat)[1])]
+
     def by_seat(self, known: Mapping[int, Sequence[int]], width: int) -> Array:
         return np.array([known.get(seat, [0] * width) for seat in range(self.players)], int)
 
@@ -151,12 +170,14 @@ class Observation:
         """The cards that cannot be among the forgotten ones, since all that left are listed."""
         if self.rules["scoring.stray_card"] or self.rules["play.clear_rows"]:
             return []
-        whole_chests = [each for each in self.chests.values() if not each[-1]]
-        new_animals = any(kind.animals for kind in self.rules.kinds)
-        cards = HERD_CARDS * (len(self.herds) == self.players and not new_animals)
+        cards = []
+        if len(self.herds) == self.players and not any(kind.animals for kind in self.rules.kinds):
+            cards += HERD_CARDS
         for number, kind in enumerate(self.rules.kinds):
-            cards += _slots(number) * (kind.stays and len(self.kept) == self.players)
-        cards += CHEST_CARDS * (len(whole_chests) == self.players)
+            if kind.stays and len(self.kept) == self.players:
+                cards += _slots(number)
+        if sum(not chest[-1] for chest in self.chests.values()) == self.players:
+            cards += CHEST_CARDS
         uncertain = np.delete(self.rules.deck - self.seen, cards).sum()
         return cards if uncertain >= self.forgotten else []
 

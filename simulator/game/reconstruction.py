@@ -12,7 +12,7 @@ from simulator.engine.cards import (
 from simulator.engine.phases import TURN
 from simulator.errors import InputError
 from simulator.game.observation import Observation
-from simulator.game.observation_checks import check_cards, check_face_down, check_turns
+from simulator.game.observation_checks import check_possible
 from simulator.game.position import Piece, Position, cards_in, claims, counts_of
 from simulator.native.bits import bit
 from simulator.toolkit.determinization import Place, cards_dealt, deal_hidden, hidden_places
@@ -20,9 +20,8 @@ from simulator.toolkit.determinization import Place, cards_dealt, deal_hidden, h
 
 def position_of(observation: Observation) -> Position:
     """A game that the mover would observe like this. An impossible table is refused."""
-    check_turns(observation)
-    owners = check_face_down(observation)
-    check_cards(observation)
+    check_possible(observation)
+    owners = observation.possible_owners
     position = Position.shuffled(observation.rules, observation.players)
     _fill_table(observation, position)
     places = [_lay(observation, position, row, owners) for row in range(len(observation.rows))]
@@ -73,40 +72,31 @@ def _lay(
 
 
 def _fill_table(observation: Observation, position: Position) -> None:
-    game, table, players = position.game, position.game["table"], observation.players
-    table["round"], table["dealer"], table["_mover"] = (
-        observation.round,
-        observation.dealer,
-        observation.seat,
-    )
-    table["_phase"], table["_next_dealer"] = TURN, _next_dealer(observation)
-    table["_turns_left"] = players * (observation.rules.hand(players) + 1) - sum(observation.turns)
+    """All but the rows and the cards that the mover cannot see."""
+    game, table, rules = position.game, position.game["table"], observation.rules
+    players, cards, kinds = observation.players, len(rules.deck), len(rules.kinds)
+    table["round"], table["dealer"] = observation.round, observation.dealer
+    table["_phase"], table["_mover"] = TURN, observation.seat
+    table["_next_dealer"] = _next_dealer(observation)
+    table["_turns_left"] = players * (rules.hand(players) + 1) - sum(observation.turns)
     table["rows"], table["followers"], table["follower_rows"] = 0, NONE, NONE
     table["scores"][:players] = observation.scores
-    herds, chests = (
-        observation.by_seat(observation.herds, 2 * COLOURS),
-        observation.by_seat(observation.chests, COLOURS + 2),
-    )
+    table["kept"][:players, :kinds] = observation.by_seat(observation.kept, kinds)
+    herds = observation.by_seat(observation.herds, 2 * COLOURS)
     table["herds"][:players], position.herd_jokers = np.hsplit(herds, 2)
+    chests = observation.by_seat(observation.chests, COLOURS + 2)
     table["chest_sizes"][:players] = chests.sum(axis=1)
     game["chests"][:players] = game["seats"]["chests"][:, :players] = chests[:, :-1]
-    mine = [piece.card for piece in observation.pieces if piece.face_down and piece.card != NONE]
-    unshown = (
-        observation.rules.deck
-        - observation.seen
-        + counts_of(observation.rules, [*observation.hand, *mine])
-    )
-    table["_unshown"][: len(unshown)] = unshown
-    kept = observation.by_seat(observation.kept, len(observation.rules.kinds))
-    table["kept"][:players, : len(observation.rules.kinds)] = kept
+    laid = [piece.card for piece in observation.pieces if piece.face_down and piece.card != NONE]
+    private = counts_of(rules, [*observation.hand, *laid])
+    table["_unshown"][:cards] = rules.deck - observation.seen + private
     for seat, played in enumerate(observation.played):
-        table["cards_left"][seat] = table["rules"]["hand"] - played
+        table["cards_left"][seat] = rules.hand(players) - played
         game["seats"][seat]["_held"] = bit(FOLLOWER, when=not observation.placed[seat])
-    game["seats"][observation.seat]["hand"][: len(unshown)] = counts_of(
-        observation.rules, observation.hand
-    )
+    me = game["seats"][observation.seat]
+    me["hand"][:cards] = counts_of(rules, observation.hand)
     for card in observation.hand:
-        game["seats"][observation.seat]["_held"] |= np.int64(1) << card
+        me["_held"] |= np.int64(1) << card
 
 
 def _next_dealer(observation: Observation) -> int:

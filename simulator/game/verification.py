@@ -1,13 +1,13 @@
 """Reading a record back: it is played again, and must come out as it is written."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
 from simulator.engine.cards import (
     COLOUR_NAMES,
@@ -35,42 +35,51 @@ MAX_BYTES = 5_000_000
 _PARTS = {"rounds": "round", "moves": "move", "takes": "take of seat", "hands": "hand of seat"}
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-
 _Colour: Any = Literal[COLOUR_NAMES]
 
 
-class _Opening(_Shape):
+class _Opening(BaseModel):
     card: str
     row: _Colour
 
 
-class _Take(_Shape):
+class _Move(BaseModel):
+    seat: int
+    card: str = "follower"
+    row: _Colour = Field(validation_alias=AliasChoices("row", "follower"))
+
+
+class _Take(BaseModel):
     cashed: list[str]
     jokers_to: list[_Colour]
-    points: dict[str, int]
 
 
-class _Round(_Shape):
-    dealer: int
+class _Round(BaseModel):
     hands: list[list[str]]
-    moves: list[dict[str, Any]]
+    moves: list[_Move]
     takes: list[_Take]
 
 
-class _Record(_Shape):
-    """What must be in order before a record can be played. Playing it checks the rest."""
+class _Record(BaseModel, strict=True):
+    """What it takes to play a record again. That checks the rest."""
 
     game: int = Field(ge=0)
     lineup: list[int] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     players: list[Annotated[str, Field(min_length=1)]] | None = None
     you: int | None = None
-    rules: dict[str, Any] = {}
+    rules: dict[str, Any] | None = None
+    edition: str | None = None
     assumed: list[str] = []
     opening: list[_Opening]
     rounds: list[_Round] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_one_of_each_seat(self) -> Self:
+        seats = list(range(len(self.lineup)))
+        has_names = self.players is None or len(self.players) == len(seats)
+        if sorted(self.lineup) != seats or not has_names or self.you not in (None, *seats):
+            raise ValueError
+        return self
 
 
 def read_record(path: Path, game: int | None = None) -> Record:
@@ -78,123 +87,126 @@ def read_record(path: Path, game: int | None = None) -> Record:
     text = read_text(path, MAX_BYTES)
     with read_as(path, text, RECORD):
         values, damaged = json_values(text)
-        lines = f"line{'s' * (len(damaged) > 1)} {', '.join(map(str, damaged))}"
-        fault = f"is cut short or damaged at {lines}" * bool(damaged)
-        for each in values:
-            if isinstance(each, dict) and game in (None, each.get("game")):
-                if fault:
-                    warn(f"{path} {fault}. The rest is read.")
-                return each
-        raise InputError(
-            f"It {f'{fault}, and ' * bool(fault)}holds no record"
-            f"{'' if game is None else f' of game {game}'}{' that is whole' * bool(fault)}. Give a "
-            "file of what `replay --json` prints, or the game.json that `play` saves."
-        )
+        records = (each for each in values if isinstance(each, dict))
+        found = next((each for each in records if game in (None, each.get("game"))), None)
+        lines = ", ".join(f"line {number}" for number in damaged)
+        wanted = "record" if game is None else f"record of game {game}"
+        fix = "Give a file of what `replay --json` prints, or the game.json that `play` saves."
+        if found is None and damaged:
+            raise InputError(
+                f"It is cut short or damaged at {lines}, and holds no {wanted} that is whole. {fix}"
+            )
+        if found is None:
+            raise InputError(f"It holds no {wanted}. {fix}")
+    if damaged:
+        warn(f"{path} is cut short or damaged at {lines}. The rest is read.")
+    return found
 
 
 def verified(record: Record, rules: Rules, named: bool = False) -> Game:
     """Plays a record again.
 
     It names its own rules, but for the plug-ins that `rules` has loaded. Those serve whole for a
-    record without a `format`, or if they are `named` as the ones that it was played under.
+    record that names none, or if they are `named` as the ones that it was played under.
     """
-    record = upgrade("record", record)
-    _check_shape(record)
+    shape = _validated(record := upgrade("record", record))
     if named:
-        return _replayed(record, rules)
-    if "rules" in record:
-        edition = {"name": record["edition"]} if "edition" in record else {}
-        own = load_rules("basic", from_stored(record["rules"]) | edition)
-        confirmed = own.confirmed - set(record.get("assumed", ()))
-        return _replayed(record, replace(own, confirmed=confirmed, loaded=rules.loaded))
+        return _replayed(record, shape, rules)
+    if shape.rules is not None:
+        name = {} if shape.edition is None else {"name": shape.edition}
+        own = load_rules("basic", from_stored(shape.rules) | name)
+        own = replace(own, confirmed=own.confirmed - set(shape.assumed), loaded=rules.loaded)
+        return _replayed(record, shape, own)
     try:
-        return _replayed(record, rules)
+        return _replayed(record, shape, rules)
     except InputError as error:
         hint = f"It names no rules. If they were not {rules.name}, give them with --rules."
         raise InputError(f"{error} {hint}") from None
 
 
-def _check_shape(record: Record) -> None:
+def _validated(record: Record) -> _Record:
     try:
-        shape = _Record.model_validate(record)
+        return _Record.model_validate(record)
     except ValidationError as error:
         fault = error.errors()[0]
-        found = "is missing" if fault["type"] == "missing" else f"cannot be {fault['input']!r:.40}"
-        raise InputError(f"{_place(fault['loc'])} {found}. Is it a game's record?") from None
-    seats = list(range(len(shape.lineup)))
-    named = shape.players is None or len(shape.players) == len(seats)
-    if sorted(shape.lineup) != seats or not named or shape.you not in (None, *seats):
-        raise InputError("Its lineup, players and you do not fit together. Is it a game's record?")
+    if not fault["loc"]:
+        problem = "Its lineup, players and you do not fit together."
+    elif fault["type"] == "missing":
+        problem = f"{_place(fault['loc'])} is missing."
+    else:
+        problem = f"{_place(fault['loc'])} cannot be {fault['input']!r:.40}."
+    raise InputError(f"{problem} Is it a game's record?")
 
 
-def _replayed(record: Record, rules: Rules) -> Game:
+def _replayed(record: Record, shape: _Record, rules: Rules) -> Game:
     heading = {key: value for key, value in record.items() if key not in (*PLAYED, "opening")}
-    game = Game(_stacked(record, rules), heading)
-    for number, played in enumerate(record["rounds"]):
+    game = Game(_with_its_deal(shape, rules.for_players(len(shape.lineup))), heading)
+    for number, played in enumerate(shape.rounds):
         if game.position.table.round < number:
             raise InputError(f"Round {number + 1} begins before round {number} is over.")
-        for count, move in enumerate(played["moves"], 1):
-            with errors_in(f"Round {number + 1}, move {count} ({_quoted(move)})"):
-                if game.phase != "move" or game.position.table.round != number:
-                    raise InputError("The round is over by then.")
-                game.step(_move(game.position, move))
+        for count, move in enumerate(played.moves, 1):
+            with errors_in(f"Round {number + 1}, move {count} ({move.card:.40}, {move.row} row)"):
+                game.step(_move(game, number, move))
         with errors_in(f"Round {number + 1}"):
-            _score(game, played["takes"])
-    given, again = record, game.record()
-    again = {key: again.get(key) for key in PLAYED}
-    if "fault" in record:  # which may cut the last round short anywhere
-        whole = len(record["rounds"]) - 1
-        given, again = ({"rounds": each["rounds"][:whole]} for each in (record, again))
-    for place, found, due in _differences(given, again, ()):
-        raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
+            _score(game, played.takes)
+    _check_the_same(record, game.record())
     return game
 
 
-def _stacked(record: Record, rules: Rules) -> Position:
-    players, opening = len(record["lineup"]), record["opening"]
-    rules = rules.for_players(players)
+def _with_its_deal(record: _Record, rules: Rules) -> Position:
+    players = len(record.lineup)
     position, size = Position.shuffled(rules, players), rules.hand(players)
-    cards = [_card(rules, each["card"], "The opening") for each in opening]
-    rows = [COLOUR_NAMES.index(each["row"]) for each in opening]
+    with errors_in("The opening"):
+        cards = [_card(rules, each.card) for each in record.opening]
+    rows = [COLOUR_NAMES.index(each.row) for each in record.opening]
     if len(cards) != rules["deal.opening"] or any(map(is_astray, cards, rows)):
         raise InputError(f"The opening must be {rules['deal.opening']} cards, each in its own row.")
-    if len(record["rounds"]) > rules.rounds(players):
+    if len(record.rounds) > rules.rounds(players):
         raise InputError(f"It has more rounds than the {rules.rounds(players)} of a game.")
-    for number, played in enumerate(record["rounds"], 1):
-        if [len(hand) for hand in played["hands"]] != [size] * players:
+    for number, played in enumerate(record.rounds, 1):
+        if [len(hand) for hand in played.hands] != [size] * players:
             raise InputError(f"Round {number} must deal {players} hands of {size} cards.")
-        cards += [
-            _card(rules, card, f"Round {number}") for hand in played["hands"] for card in hand
-        ]
+        with errors_in(f"Round {number}"):
+            cards += [_card(rules, name) for hand in played.hands for name in hand]
     position.stack(cards, rows)
     return position
 
 
-def _card(rules: Rules, name: str, place: str) -> int:
-    if not name or name not in rules.card_names or rules.card_names.index(name) == FOLLOWER:
-        raise InputError(f"{place}: a card cannot be {name!r:.40} under these rules.")
+def _card(rules: Rules, name: str) -> int:
+    if name in ("", "follower") or name not in rules.card_names:
+        raise InputError(f"a card cannot be {name!r:.40} under these rules.")
     return rules.card_names.index(name)
 
 
-def _move(position: Position, move: Mapping[str, Any]) -> int:
-    card, row = move.get("card", "follower"), move.get("row", move.get("follower"))
-    if move.get("seat") != position.mover:
-        raise InputError(f"It is the turn of seat {position.mover + 1} ({position.mover} here).")
-    if not card or card not in position.rules.card_names or row not in COLOUR_NAMES:
-        raise InputError("It names no card and row, nor a follower's row.")
-    return position.rules.card_names.index(card) * ROWS + COLOUR_NAMES.index(row)
+def _move(game: Game, round_number: int, move: _Move) -> int:
+    if game.phase != "move" or game.position.table.round != round_number:
+        raise InputError("The round is over by then.")
+    if move.seat != game.seat:
+        raise InputError(f"It is the turn of seat {game.seat + 1} ({game.seat} here).")
+    card = FOLLOWER if move.card == "follower" else _card(game.rules, move.card)
+    return card * ROWS + COLOUR_NAMES.index(move.row)
 
 
-def _score(game: Game, takes: list[Record]) -> None:
+def _score(game: Game, takes: list[_Take]) -> None:
     """Makes the choices that the takes tell of. Any that they lack or have over shows later."""
     for seat, take in enumerate(takes):
-        cashed, colours = list(take["cashed"]), list(take["jokers_to"])
+        cashed, colours = list(take.cashed), list(take.jokers_to)
         while game.phase == "stray" and game.seat == seat:
             if cash := (stray := game.rules.card_names[game.position.table.stray]) in cashed:
                 cashed.remove(stray)
             game.step(CASH if cash else KEEP)
         while game.phase == "joker" and game.seat == seat:
             game.step(COLOUR_NAMES.index(colours.pop(0)) if colours else NONE)
+
+
+def _check_the_same(given: Record, again: Record) -> None:
+    again = {key: again.get(key) for key in PLAYED}
+    if "fault" in given:  # which may cut the last round short anywhere
+        whole = len(given["rounds"]) - 1
+        given, again = ({"rounds": each["rounds"][:whole]} for each in (given, again))
+    if difference := next(_differences(given, again, ()), None):
+        place, found, due = difference
+        raise InputError(f"{_place(place)}: it has {found}, where the rules give {due}.")
 
 
 def _differences(found: Any, due: Any, place: tuple[Any, ...]) -> Iterator[tuple[Any, str, str]]:

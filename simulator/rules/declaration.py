@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from simulator.engine.cards import MAX_DECK, MAX_HOUSE_RULES, MAX_PLAYERS, MAX_POINTS, MIN_PLAYERS
+from simulator.files.reading import refuse_thousands
 
 
 class Limits(NamedTuple):
@@ -18,14 +19,15 @@ class Limits(NamedTuple):
     choices: tuple[Any, ...] = ()  # `balance` and training try them all
 
 
-def _not_yes_or_no(value: Any) -> Any:
+def _unambiguous(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError
+    refuse_thousands(str(value))
     return value
 
 
 def whole_number(low: int, high: int) -> Limits:
-    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_not_yes_or_no)]
+    annotation = Annotated[int, Field(ge=low, le=high), BeforeValidator(_unambiguous)]
     return Limits(annotation, f"a whole number from {low} to {high}", high)
 
 

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from simulator.engine.cards import BONUS_JOKER, CARD_NAMES, COLOUR_NAMES, COLOUR_OF, NONE
+from simulator.game.card_names import written_piece
 from simulator.game.position import Piece, Position, cards_in, claims
-from simulator.game.position_file import written_piece
 from simulator.rules.rule_set import Rules
 
 _STYLES = ("yellow", "red", "green", "bright_blue", "magenta")  # the last, at NONE, for jokers

@@ -236,7 +236,7 @@ def test_kept_cards_of_unknown_colour_are_no_longer_unseen():
     text = """
         players = 2\nround = 5\ndealer = 2\nseat = 1\nscores = [-8, 30]
         hand = ["Red Knight", "robber", "blue-1", "blue-1", "blue-2", "dragon"]
-        [kept]\n2 = { knight = %d }
+        [herds]\n[kept]\n2 = { knight = %d }
     """
     view = position_of(parse_observation(text % 3, MONASTERIES)).view()
     knights = [card for card in helpers.new_cards(view) if helpers.kind_of(card) == 0]
