@@ -18,7 +18,7 @@ from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import LEVELS, WEAKER
 from reports.experiments.provenance import report_on
 from reports.experiments.study import Study
-from reports.output.stored import PAGE, STORED, Report, save
+from reports.output.stored import PAGE, Report, save
 from reports.question import Question
 from reports.text.numbers import counted, duration
 from simulator.errors import InputError, RunError, unknown
@@ -164,7 +164,7 @@ class Job:
             report_of = partial(report_on, study, command)
             if self.report:
                 self.preview = partial(self._preview, report_of, folder)
-            report = self._save(report_of(*work(study)), folder)
+            self._save(report := report_of(*work(study)), folder)
         return Result.of(report, folder, study.runner.played)
 
     def _preview(
@@ -177,18 +177,16 @@ class Job:
             self._announce(f"The report fills in as the games go on: {folder / PAGE}")
         self._has_previewed = True
 
-    def _save(self, report: Report, folder: Path) -> Report:
-        """Making room may give warnings, so that comes before the summary is written."""
+    def _save(self, report: Report, folder: Path) -> None:
         for answer in (each for each in report.answers.values() if each.files):
             write_files(folder, answer.files, keep=True)
-        remove_files(folder, STORED, *report.pages)
-        report = replace(report, summary={**report.summary, "warnings": warnings_so_far()})
         save(report, folder)
         if self.report:
             from reports.output.page import draw
 
             draw(report, folder)
-        return report
+        else:
+            remove_files(folder, PAGE)  # and the other pages and charts of an earlier run
 
     @contextmanager
     def studying(self, words: Sequence[str], sizes: Sequence[int]) -> Iterator[tuple[Study, Path]]:

@@ -41,7 +41,8 @@ def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -
         print(file=sys.stderr)
     _show(result, as_json, with_table=name != "ask", told=bool(told) and _is_one_screen())
     if failed := result.summary.get("failed"):
-        raise InputError(f"{listing(failed)} could not be used. The other rules were compared.")
+        names = listing(each["name"] for each in failed)
+        raise InputError(f"{names} could not be used. The other rules were compared.")
 
 
 def _is_one_screen() -> bool:

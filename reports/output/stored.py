@@ -42,8 +42,12 @@ class Report:
 
     def figures(self) -> Iterator[tuple[str, Table | Chart]]:
         """Every table and chart, with the stem of its file names."""
-        for name, answer in self.answers.items():
-            for block in figures_in(answer.all_blocks):
+        answers = self.answers.items()
+        own = {name: figures_in([*each.highlights, *each.blocks]) for name, each in answers}
+        shown = {repr(block) for blocks in own.values() for block in blocks}
+        for name, answer in answers:
+            in_brief_alone = [it for it in figures_in(answer.brief) if repr(it) not in shown]
+            for block in (*own[name], *in_brief_alone):
                 prefix = "" if name.isdigit() or name == block.name else name
                 yield slug(f"{prefix} {block.name}"), block
         if self.overview:

@@ -28,8 +28,8 @@ def test_a_dry_run_counts_the_games_of_tuning_too(monkeypatch):
 def test_compare_ranks_a_batch_and_goes_on_past_a_bad_file():
     Path("=rich.toml").write_text("[scoring]\nanimals = [30, 50, 70, 100]")
     Path("bad.toml").write_text("[scoring]\nanimals = 3")
-    Path("same.toml").write_text("")
-    with pytest.raises(InputError, match="1 rule set"):
+    Path("same.toml").write_text("format = 1")
+    with pytest.raises(InputError, match=r"bad.toml could not be used"):
         typed(
             "compare basic bad.toml =rich.toml same.toml --effort quick --players 4 --out out"
             " --level heuristic"
@@ -46,10 +46,9 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
         'name = "Short"\n[deck]\nbonus_jokers = 1\n[scoring]\ncatch_up = 10'
     )
     printed = typed("compare basic short.toml --effort quick --players 4 --out out --no-report")
-    assert "What “Short” does" in printed
     assert "Dragons and fairies: 1, instead of 2." in Path("out/answers.json").read_text()
-    assert "shortens the game from 6 to 5 rounds" in " ".join(printed.split())
-    assert "the deals cannot be the same" in " ".join(printed.split())
+    assert "“Short” shortens the game from 6 to 5 rounds" in " ".join(printed.split())
+    assert "same deals" not in printed
     moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
     assert 35 < moved["After"]["Score from house rules (points)"] * 4 < 50
     assert "strays" not in Path("out/tables/every-measure.csv").read_text()
@@ -66,14 +65,14 @@ def test_an_effort_in_capitals_is_that_effort():
 
 def test_a_question_keeps_its_evidence_wherever_it_is_asked():
     cardcassonne.ask(["seats", "animals-vs-cities"], **SMALL, games=24, out="out", report=True)
-    assert "How far to trust it" in Path("out/report.html").read_text("utf-8")
+    assert "Scoring that favours cities" in Path("out/report.html").read_text("utf-8")
 
 
 def test_unfit_players_make_the_closing_verdict_provisional():
-    unfit = {**SMALL, "learned": "learned:slips=1", "games": 48}
+    unfit = {**SMALL, "learned": "learned:slips=1", "level": "learned", "games": 48}
     compared = cardcassonne.compare(["basic", "full"], **unfit)
     swept = cardcassonne.sweep("scoring.bonus_joker", [10, 11], **unfit)
-    assert compared.text.count("Provisional") == swept.text.count("Provisional") == 2
+    assert "Provisional" in compared.text and "Provisional" in swept.text
 
 
 def test_a_change_that_changes_no_game_moves_nothing():
@@ -148,3 +147,10 @@ def test_a_tournament_ranks_a_known_ladder(size):
 
 def test_the_example_box_is_the_users_own():
     assert load_rules(EXAMPLES / "box.toml").assumed == []
+
+
+def test_compare_takes_one_rule_set_and_a_change():
+    result = cardcassonne.compare(["basic"], set={"deck.bonus_jokers": 1}, games=12, **SMALL)
+    assert [each["measures"][0]["rounds"] for each in result.summary["rule_sets"]] == [6, 5]
+    with pytest.raises(InputError, match="compare basic --set"):
+        cardcassonne.compare(["basic"])

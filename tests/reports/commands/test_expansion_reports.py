@@ -1,6 +1,8 @@
 """The commands that measure, under new cards."""
 
 import json
+from collections import Counter, defaultdict
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -11,8 +13,18 @@ from reports.balancing import balancer
 from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
 from reports.experiments.editions import changes_in_words
-from reports.experiments.experiment import Experiment
-from tests.support import BASIC, EXAMPLES, MONASTERIES, match_of, small_budgets, typed
+from reports.experiments.experiment import Experiment, PooledTallies
+from reports.questions.new_cards import as_played
+from tests.support import (
+    BASIC,
+    EXAMPLES,
+    MONASTERIES,
+    match_of,
+    records_of,
+    runner,
+    small_budgets,
+    typed,
+)
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "one_untuned_player")
 FILE = EXAMPLES / "monasteries.toml"
@@ -37,8 +49,8 @@ def test_ask_prices_planted_cards_whatever_their_names():
     for name, points, count in (("nan", 20, 0), ("seat", -12, 4), ("bonus-joker", 10, 2)):
         assert found[name]["points"] == pytest.approx(points, abs=2.5)
         assert (found[name]["count"], found[name]["share"] > 0) == (count, points > 0)
-    assert "One more nan adds" in result.text
-    assert "One more seat costs" in result.text
+    assert result.text == "As played, each seat costs its taker 12 points."
+    assert len(set(result.tables["cards-worth-4"]["Case"]) - {"nan", "seat"}) == 2
     assert "nan" in list(result.tables["cards-worth"]["Card"])
 
 
@@ -73,7 +85,7 @@ def test_compare_takes_rule_sets_with_different_cards():
     assert (boxed["new_cards"], "robber_card" in boxed) == (0, False)
     assert sum(expanded[name] for name in MONASTERIES.sources) == pytest.approx(expanded["score"])
     assert expanded["robber_card"] < 0
-    assert "One more card is worth, in final points: knight" in result.text
+    assert "The game still has 6 rounds, so 15 fewer printed cards are dealt." in result.text
     assert "Adds the card robber: 4 cards" in changes_in_words(BASIC, MONASTERIES)[2]
     assert "Drops the card robber." in changes_in_words(MONASTERIES, BASIC)
     tame = MONASTERIES.changed({"cards.robber.points": 0})
@@ -123,3 +135,35 @@ def test_the_keys_of_cards_can_vary_and_tables_keep_their_signs_and_order():
 def test_balance_refuses_what_the_cards_lack(goal, key, says):
     with pytest.raises(InputError, match=says):
         parse_specification(MONASTERIES, [4], [goal], [key])
+
+
+def test_a_new_card_is_shown_as_it_is_played():
+    """The tallies against a count from the records of the same games."""
+    cards = {"gold": {"colourless": 12, "sets": [10, 25, 45, -30]}}
+    cards |= {"duke": {"per_colour": 1, "person": 4, "points": 2}}
+    cards |= {"calf": {"per_colour": 1, "animals": 1}}
+    changes = {"cards": cards, "scoring.person_multiplier": 1, "deck.animals": 0}
+    rules = load_rules("basic", changes | {"deck.animal_jokers": 0})
+    match = match_of(*["random"] * 3, rules=rules, detailed=True)
+    pooled = PooledTallies(runner().play([match], 60))
+    played, records = as_played(SimpleNamespace(rules=rules, equals=pooled)), records_of(match, 60)
+    rounds = [each for record in records for each in record["rounds"]]
+    takes = [take for each in rounds for take in each["takes"]]
+    taken = Counter(card.split("-")[-1] for take in takes for card in take["cards"])
+    dealt = [card for each in rounds for hand in each["hands"] for card in hand]
+    dealt += [each["card"] for record in records for each in record["opening"]]
+    gold, own = played["gold"], Counter()
+    for record in records:
+        lying = defaultdict(list)
+        for move in (move for each in record["rounds"] for move in each["moves"]):
+            if "follower" in move:
+                own.update(seat == move["seat"] for seat in lying.pop(move["follower"], []))
+            elif move["card"] == "gold":
+                lying[move["row"]].append(move["seat"])
+    assert (gold["kept"], gold["given"]) == (own[True] / 720, own[False] / 720)
+    assert gold["undealt"] == pytest.approx(1 - dealt.count("gold") / 720)
+    assert [each["points"] for each in gold["by_count"]][:5] == [0, 10, 25, 45, -30]
+    at_the_end = sum(each["new_cards"] for record in records for each in record["end"])
+    assert gold["points"] == pytest.approx(at_the_end / taken["gold"])
+    assert played["duke"]["points"] == 6
+    assert played["calf"]["points"] == pytest.approx(3)

@@ -7,7 +7,7 @@ import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
-from reports.answer import Box, ForSize
+from reports.answer import ForSize
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.rule_differences import Differences
 from reports.experiments.winners import winner_changes
@@ -65,7 +65,7 @@ def test_the_interval_of_winner_changes_covers_the_truth():
 
 def test_other_deals_are_named_and_give_what_unrelated_games_do():
     found = changed_winners({"deck.persons": [9, 5, 3]})
-    assert "the deals cannot be the same" in found.in_words
+    assert (found.same_deals, found.in_words) == (False, "")
     assert found.winner_changes.low < found.winner_changes_unrelated < found.winner_changes.high
 
 
@@ -101,17 +101,18 @@ def test_the_largest_effect_leads_and_each_kind_is_told_once():
         measured(180, 0.5, 0.25, 0.25, 0.15), measured(190, 0.52, 0.35, 0.17, -0.2)
     )
     assert change.phrases(4) == [
-        "turns the animals' lead of 15 games in 100 into the cities' lead of 20 games in 100",
+        "turns a lead of 15 games in 100 for the herder into a lead of 20 games in 100 for the "
+        "builder",
         "raises the wins from seat 1 from 25 to 35 games in 100",
         "raises the final score from 180 to 190 points",
     ]
 
 
-def test_a_lead_that_is_not_clear_comes_with_its_range():
+def test_a_lead_that_is_not_clear_gets_no_figure():
     old, new = (
         {4: {"path_balance": it}} for it in (Estimate(0.9, 0.9, 0.9), Estimate(-0.2, -0.5, 0.1))
     )
-    assert Differences(old, new).in_words(4).endswith("into no clear lead (-50 to 10)")
+    assert Differences(old, new).in_words(4).endswith("into a close contest")
 
 
 def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanced():
@@ -119,11 +120,10 @@ def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanc
     result = cardcassonne.compare(rule_sets, players=[2, 4], games=120, **SMALL)
     (answer,) = result._report.answers.values()
     two, four = (each.blocks for each in answer.highlights[:2] if isinstance(each, ForSize))
-    assert "With 2 players, no rule set clearly balances" in two[-1]
-    assert four[-1].endswith("Rigged, seat 2 wins 100 games in 100, so little else matters.")
-    assert isinstance(four[0], Box)
-    assert re.search(
-        r"It raises the wins from seat 2 from \d+ to 100 games in 100\.$", four[0].items[0]
+    assert two[-1].title.startswith("No rules are clearly best")
+    assert four[-1].note.endswith("“Rigged”, seat 2 wins 100 games in 100, so little else matters.")
+    assert re.fullmatch(
+        r"“Rigged” raises the wins from seat 2 from \d+ to 100 games in 100", four[0].title
     )
     basic, rigged = result.summary["rule_sets"]
     assert (basic["rank"], rigged["differences"][0]["winner_changes"]) == (1, 0)

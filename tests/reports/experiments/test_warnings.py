@@ -1,28 +1,17 @@
 """What a result warns of, and what `run` says in words."""
 
-import shlex
+import json
 from pathlib import Path
 
 import pytest
+from markupsafe import escape
 
 import cardcassonne
-from tests.support import study_of, typed
+from tests.support import match_of, small_budgets, study_of, typed
 
+pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 NO_POINTS = {"deck.persons": [0, 0, 0], "deck.bonus_jokers": 0, "deck.animal_jokers": 0}
 NO_POINTS |= {"scoring.animals": [0], "scoring.cities": [0]}
-
-
-def test_untuned_players_are_warned_of_everywhere_with_the_runs_own_rules():
-    Path("my box.toml").write_text("[deck]\ncities = 7")
-    line = "run animals cities --games 10 --rules 'my box.toml' --set scoring.cities=x2 --out out"
-    printed, (warning,) = typed(line), cardcassonne.report("out").summary["warnings"]
-    assert f"Warning: {warning}" in printed
-    assert "for the nearer preset, not for these" in Path("out/report.html").read_text("utf-8")
-    assert shlex.split(warning.split("`")[1])[1:] == [
-        *("tune", "animals", "--players", "2", "--rules", "my box.toml"),
-        *("--set", "scoring.cities=x2"),
-    ]
-    assert cardcassonne.run(["animals", "cities"], games=10).summary["warnings"] == []
 
 
 @pytest.mark.parametrize(
@@ -37,6 +26,28 @@ def test_run_speaks_of_every_side(lineup, rules, says):
     assert cardcassonne.run(lineup, set=rules, games=600).text.startswith(says)
 
 
-def test_no_suggested_command_writes_over_the_rules_file_in_use():
-    assert "> box.toml" in study_of(carried=[("--rules", "full")]).how_to_enter_tables()
-    assert ">" not in study_of(carried=[("--rules", "box.toml")]).how_to_enter_tables()
+def test_a_warning_reaches_the_terminal_the_page_and_the_json():
+    printed = typed("run random random --games 10 --set scoring.cities=[9,5,15,30] --out out")
+    (warning,) = json.loads(Path("out/summary.json").read_text())["warnings"]
+    assert f"Warning: {warning}" in printed
+    assert str(escape(warning)) in Path("out/report.html").read_text("utf-8")
+
+
+def test_run_tunes_the_heuristics_for_the_rules_and_keeps_what_was_typed():
+    options = {"games": 10, "set": {"scoring.cities": "x2"}}
+    summary = cardcassonne.run(["animals", "cities"], **options).summary
+    assert (summary["retuned"], summary["warnings"]) == (True, [])
+    assert not cardcassonne.run(["animals", "cities"], games=10).summary["retuned"]
+    study = study_of(cardcassonne.load_rules("basic", options["set"]))
+    tuned, _ = study.lineup_match(["animals:haste=0.25", "cities"]).lineup
+    shipped, _ = match_of("animals:haste=0.25", "cities").lineup
+    assert (tuned.name, tuned.params["haste"]) == ("animals:haste=0.25", 0.25)
+    assert tuned.params != shipped.params
+
+
+def test_with_no_level_the_strongest_players_answer():
+    options = {"players": 4, "effort": "quick", "games": 120}
+    weak = cardcassonne.ask("comebacks", learned="learned:slips=1", **options)
+    assert (weak.summary["level"], "they beat" in weak._report.note) == ("heuristic", True)
+    assert not weak.summary["answers"][0]["findings"][0]["provisional"]
+    assert cardcassonne.ask("comebacks", **options).summary["level"] == "learned"

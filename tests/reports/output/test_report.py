@@ -1,10 +1,10 @@
 """The report, in a real browser."""
 
 import json
+import math
 import re
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -14,12 +14,12 @@ import cardcassonne
 from cardcassonne.console.results import _show
 from cardcassonne.job import Job
 from cardcassonne.printing import print_table
-from reports.answer import Answer, Change, Chart, Finding, Fold, Table
+from reports.answer import Answer, Chart, Finding, Table
 from reports.commands.brief import with_brief
 from reports.experiments.budgets import EFFORTS
-from reports.output.charts import _figure
+from reports.output.bars import panels_of
+from reports.output.standard_charts import lead_chart
 from reports.output.tables import csv_text
-from reports.questions.animals_vs_cities import _shares
 from reports.text.numbers import hundred, hundreds
 from simulator.matches.statistics import Estimate
 from simulator.plugins.strategy import default_player
@@ -43,7 +43,7 @@ def asked(tmp_path_factory):
 def test_the_folder_holds_what_it_promises(asked):
     page = (asked.folder / "report.html").read_text("utf-8")
     charts = list((asked.folder / "charts").glob("*.png"))
-    assert page.count("<img") == len(charts) > 10
+    assert page.count("<figure") + 2 == len(charts) > 20  # each size has one in the brief alone
     assert {each.stem for each in (asked.folder / "tables").glob("*.csv")} == set(asked.tables)
     assert (
         page.index("pay more to raise animals")
@@ -55,30 +55,29 @@ def test_the_folder_holds_what_it_promises(asked):
         for finding in answer["findings"]:
             assert finding["effect_ci"][0] <= finding["effect"] <= finding["effect_ci"][1]
             assert list(finding["levels"])[:2] == ["learned", "heuristic"]
-            assert str(escape(finding["headline"])) in page
-    assert "<code>game.html</code>" in page
+            first = finding["headline"].removeprefix("Provisional: ").split(". ")[0]
+            assert str(escape(first.removesuffix("."))) in page
+    assert all(f'href="{each}.html"' in page for each in ("game", "brief"))
     assert (asked.folder / "game.html").exists()
-    assert not re.search("win share|percentage point", page)
+    assert not re.search("win share|percentage point|network|simpler players|specialist", page)
 
 
 def test_ask_keeps_its_released_keys_and_tables(asked):
     assert lost_names("ask", asked.summary, asked.tables) == []
     assert list(asked.tables["bluffing-differences"])[14] == "Reward for skill"
-    factors = [n for n in asked.tables["animals-vs-cities-break-even-factors"] if "(" not in n]
-    assert factors[3:] == ["City table for the learned players", "Easy players"]
 
 
 def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, capsys):
     _show(asked, as_json=False, with_table=False)
     printed = capsys.readouterr().out
-    assert "where 25 is a fair share" in printed
-    assert "where 50 is a fair share" not in printed
-    assert re.search(r"A fair share +50 +25", printed)
-    assert "cardcassonne balance --players 4" in printed
+    assert "Four strong computer players" in printed
+    assert "Two strong computer players" not in printed
+    assert re.search(r"The herder \(ignores cities\) +\d+(\.\d)? +#+", printed)
+    assert re.search(r"a fair share +50 +25", printed)
 
 
 def test_the_text_has_the_figures_of_the_pages_for_players(asked):
-    assert re.search(r"With 2 players: (Provisional.*?: )?A typical player ends on \d+", asked.text)
+    assert re.search(r"With 2 players: A usual score is \d+", asked.text)
     assert "the strategy card wins" in asked.text
 
 
@@ -125,19 +124,23 @@ def test_the_page_works_alone_on_a_phone_in_the_dark(asked, browser):
     assert page.locator("details[open]").count() == 0
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("[...document.images].every(each => each.naturalWidth && each.alt)")
-    assert page.locator("[href]:not([href^='#'], [href^='data:']), [src]:not(img)").count() == 0
+    assert (
+        page.locator("[href]:not([href^='#'], [href^='data:'], .pages a), [src]:not(img)").count()
+        == 0
+    )
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 20, 20)"
-    assert "invert" in page.evaluate("getComputedStyle(document.images[0]).filter")
+    assert page.locator(".fill:visible").count() > 50
 
 
 def test_the_picker_is_in_the_address_keeps_the_place_and_shows_in_forced_colours(asked, browser):
     page = opened(browser, asked.folder / "report.html", "?players=2", forced_colors="active")
 
-    def fair_shares():
-        return set(re.findall(r"(\d+) is a fair share", page.inner_text(".front")))
+    def sizes_shown():
+        return set(re.findall(r"(\w+) strong computer players sit", page.inner_text("main")))
 
-    assert fair_shares() == {"50"}
+    assert sizes_shown() == {"Two"}
+    assert page.locator("figure:not(.sized figure)").count() == 0  # all follow the picker
     fills = "all => new Set(all.map(each => getComputedStyle(each).backgroundColor)).size"
     assert page.locator(".picker label").evaluate_all(fills) == 2
     page.click("[href='#answer-5']")
@@ -146,16 +149,20 @@ def test_the_picker_is_in_the_address_keeps_the_place_and_shows_in_forced_colour
     page.keyboard.press("ArrowRight")
     assert heading.bounding_box()["y"] == pytest.approx(place, abs=2)
     assert page.evaluate("location.search") == "?players=4"
+    assert page.get_attribute(".pages a", "href").endswith("brief.html?players=4")
     page.emulate_media(media="print")
-    assert fair_shares() == {"25"}
+    assert sizes_shown() == {"Four"}
     assert not page.locator("summary:visible").count()
 
 
 def test_the_brief_prints_on_two_pages_and_the_card_on_one(asked, browser):
     page = opened(browser, asked.folder / "brief.html")
-    assert page.locator("img:visible").count() == 1
-    text = page.inner_text("main")
-    assert all(each in text for each in ("What to change", "What is only assumed", "2, 6, 15"))
+    page.emulate_media(media="print")
+    assert page.locator("figure:visible").count() == 5
+    words = " ".join(page.locator("main :is(h3, p):visible").all_inner_texts()).split()
+    assert len(words) <= 350
+    sizes = "all => all.map(each => parseFloat(getComputedStyle(each).fontSize))"
+    assert min(page.locator("body :visible").evaluate_all(sizes)) * 0.75 >= 9.99  # in points
     assert printed_pages(page) <= 2
     assert printed_pages(opened(browser, asked.folder / "strategy-card.html")) == 1
 
@@ -182,15 +189,22 @@ def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
 def test_a_brief_of_many_long_answers_stays_on_two_pages(browser):
     source = "".join(
         f"@question\ndef long_{number}(study):\n"
-        "    study.warn(f'{len(study.warnings)} is odd. ' * 12)\n"
+        f"    warn('{number} is odd. ' * 12)\n"
         "    found = Finding(4, 'yes', Estimate(0, 0, 0), suggestions=['Change much. ' * 20])\n"
         "    chart = Chart('c', 'C', list('abcdefghijklmnopqrstuvwxyz'), {'': {'s': [0.1] * 26}},\n"
         "        kind='rows')\n"
         f"    return Answer('Many words, ' * 300, [found], [chart] * {number == 0})\n"
         for number in range(15)
     )
+    source = f"from simulator.warnings import warn\n{source}"
     names = [f"long_{number}" for number in range(15)]
-    cardcassonne.ask(names, plugins=write_plugin(source), players=4, report=True, out="out")
+    cardcassonne.ask(
+        names,
+        plugins=write_plugin(source),
+        players=4,
+        report=True,
+        out="out",
+    )
     page = opened(browser, "out/brief.html")
     assert re.search(r"The report has \d+ more answers", page.inner_text("main"))
     assert printed_pages(page) <= 2
@@ -223,30 +237,6 @@ def test_answers_show_as_they_come_and_an_interrupted_page_says_so():
     assert "Unfinished" not in Path("out/brief.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("count", "words"), [(0, "no clear reason"), (2, "Only these"), (4, "")])
-def test_the_brief_has_the_three_best_changes_and_is_drawn_again(count, words):
-    changes = [Change(f"Do {gain}.", "It helps.", gain, "cardcassonne x") for gain in range(count)]
-    seats = Answer("Yes.", [Finding(4, "yes", Estimate(0, 0, 0), changes=changes)])
-    job = Job(players=4, out="out")
-    job.do(["ask"], [4], lambda study: (with_brief(study, {"seats": seats}, []), {}))
-    cardcassonne.report("out")
-    page = Path("out/brief.html").read_text("utf-8")
-    assert re.findall(r"Do (\d)", page) == [str(gain) for gain in reversed(range(count))][:3]
-    assert words in page
-    assert ("Only these" in page) == (count == 2)
-
-
-def test_verdicts_are_explained_where_they_first_stand():
-    folded = Fold("More", ["It is undecided."])
-    table = Table("t", "T", {"Verdict": "text"}, [["even"], ["undecided"]])
-    answer = Answer(
-        "Not even close, but they are even at x2.", blocks=[folded, table, "The seats are even."]
-    )
-    Job(out="out", report=True).do(["ask"], [4], lambda study: ({"": answer}, {}))
-    page = Path("out/report.html").read_text("utf-8")
-    assert re.findall("“(Even|Undecided)”", page) == ["Undecided", "Even", "Undecided"]
-
-
 @pytest.mark.parametrize(
     ("shares", "shown"),
     [
@@ -259,20 +249,6 @@ def test_verdicts_are_explained_where_they_first_stand():
 def test_shares_add_up_as_shown(shares, shown):
     assert " ".join(hundreds(shares)) == shown
     assert (hundred(0.985), hundred(0.015)) == ("98.5", "1.5")
-
-
-@pytest.mark.parametrize(("animals", "shown"), [(0.202, "20 6 74"), (0.2049, "20.5 5.9 73.6")])
-def test_the_duels_shares_give_its_lead_as_shown(animals, shown):
-    tallies = SimpleNamespace(share=lambda place: Estimate((animals, 0.059)[place], 0, 1))
-    assert " ".join(_shares(SimpleNamespace(duel=tallies, size=4))) == shown
-
-
-@pytest.mark.parametrize("kind", ["rows", "bars"])
-def test_a_value_stands_at_its_bar_and_not_at_the_whisker(kind):
-    values = [Estimate(0.4, 0.3, 0.5), Estimate(0.05, -0.1, 0.2), Estimate(-0.3, -0.35, -0.25)]
-    (axes,) = _figure(Chart("c", "C", list("abc"), {"": {"s": values}}, kind=kind)).axes
-    places = {each.get_text(): each.xy[kind == "bars"] for each in axes.texts}
-    assert places == pytest.approx({"40": 15, "5": 5, "-30": -12.5})
 
 
 @pytest.mark.parametrize("width", [80, 60, 40, 24])
@@ -292,24 +268,14 @@ def test_a_narrow_terminal_keeps_names_and_numbers_whole(width, capsys, monkeypa
 def test_backticks_in_a_name_stay_text_and_a_signed_number_stays_a_number():
     name = "The `game.html` & `co"
     result = cardcassonne.run(["random"] * 2, set={"name": name}, games=1, report=True)
-    assert "The &#96;game.html&#96; &amp; &#96;co" in (result.folder / "report.html").read_text(
-        "utf-8"
-    )
+    assert "The `game.html` &amp; `co" in (result.folder / "report.html").read_text("utf-8")
     assert csv_text(Table("t", "T", {"A": "text"}, [["+13"], ["+1+1"]])) == "A\n+13\n'+1+1\n"
-
-
-def test_a_format_2_report_opens_whole():
-    stored = ROOT / "tests" / "stored" / "report-2"
-    printed = typed(["report", str(shutil.copytree(stored, "run"))])
-    assert all(each in printed for each in ("With 4 players", "What to change", "A fair share"))
-    assert Path("run/summary.json").read_text() == (stored / "summary.json").read_text()
-    assert Path("run/report.html").read_text("utf-8").count('size-3 sheet"') == 1
 
 
 def test_names_stay_text_in_html_charts_and_csv():
     name = "=1+$x^{$ & _q.toml"
     Path(name).write_text(player_toml(match_of("random", "random").lineup[0], ""))
-    Path("rules & more.toml").write_text("")
+    Path("rules & more.toml").write_text("format = 1")
     result = cardcassonne.run(
         [name, "random"], rules="rules & more.toml", games=1, report=True, export="all.csv"
     )
@@ -332,3 +298,46 @@ def test_replay_tells_the_game():
     told = typed("replay balanced random --rules full --count 2")
     assert told.count("places the follower") == 2 * 2 * BASIC.rounds(2)
     assert all(words in told for words in ("Game 1.", "face down", "cashes", "and wins"))
+
+
+def test_the_brief_has_a_questions_first_three_suggestions_and_is_drawn_again():
+    found = Finding(4, "yes", Estimate(0, 0, 0), suggestions=[f"Do {n}." for n in range(4)])
+    answers = {"mine": Answer("Yes.", [found], title="Is it?")}
+    Job(players=4, out="out").do(["ask"], [4], lambda it: (with_brief(it, answers, ["mine"]), {}))
+    cardcassonne.report("out")
+    assert re.findall(r"Do (\d)", Path("out/brief.html").read_text("utf-8")) == ["0", "1", "2"]
+
+
+def test_bars_have_their_figures_and_one_far_lead_does_not_squeeze_the_rest():
+    values = [Estimate(0.4, 0.3, 0.5), Estimate(0.05, -0.1, 0.2), None, -0.3]
+    (panel,) = panels_of(Chart("c", "C", list("abcd"), {"": {"s": values}}, kind="rows"))
+    assert [(bar.label, bar.figure) for bar in panel.bars] == [
+        ("a", "40"),
+        ("b", "5"),
+        ("d", "-30"),
+    ]
+    assert [panel.place(each) for each in (-30, 0, 50)] == [0, 37.5, 100]
+    leads = {"a": 0.1, "b": 0.1, "c": 0.98}
+    (panel,) = panels_of(lead_chart("c", "C", {n: Estimate(x, x, x) for n, x in leads.items()}))
+    assert (panel.high, panel.ticks) == (pytest.approx(30), [-10, 0, 10, 20, 30])
+
+
+@pytest.mark.parametrize("kind", ["bars", "rows", "intervals", "lines", "stack"])
+def test_every_kind_of_chart_is_drawn_whatever_its_figures(kind):
+    series = {"s": [Estimate(1, 0, math.inf), None, 0], "t": [math.nan]}
+    answer = Answer("", blocks=[Chart("c", "C", [1, 2, 3], {"p": series, "q": series}, kind=kind)])
+    Job(out="out", report=True).do(["ask"], [4], lambda study: ({"": answer}, {}))
+    cardcassonne.report("out")
+    assert Path("out/charts/c.png").read_bytes().startswith(b"\x89PNG")
+    assert "nan%" not in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_format_2_report_opens_whole():
+    stored = ROOT / "tests" / "stored" / "report-2"
+    printed = typed(["report", str(shutil.copytree(stored, "run"))])
+    assert all(each in printed for each in ("With 4 players", "What to change", "A fair share"))
+    assert Path("run/summary.json").read_text() == (stored / "summary.json").read_text()
+    page = Path("run/report.html").read_text("utf-8")
+    texts = re.findall(r'"blocks": \["([^"`\\]+)"', (stored / "answers.json").read_text())
+    assert texts
+    assert [each for each in texts if str(escape(each)) not in page] == []

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from reports.questions.paths.trust import outcomes, upset
+from reports.questions.paths.trust import firmness
 from reports.text.numbers import costs, crossing_text, interval, wins
 from simulator.matches.statistics import Estimate
 
@@ -26,20 +26,19 @@ def test_wins_stand_beside_a_fair_share():
     assert wins(0.01, 3) == "1 game in 100, where 33 is a fair share"
 
 
-@pytest.mark.parametrize(
-    ("other", "says", "upsets"),
-    [
-        (0.2, "animals also lead by 9 A and by 20 B", False),
-        (0.025, "animals also lead by 9 A, and it is undecided B", False),
-        (-0.05, "animals also lead by 9 A, and cities lead by 5 B", True),
-    ],
-)
-def test_only_another_verdict_upsets_ours(other, says, upsets):
-    leads = {name: Estimate(x, x - 0.03, x + 0.03) for name, x in (("A", 0.09), ("B", other))}
-    assert outcomes("animals", leads) == says
-    assert upset("animals", leads).endswith("read: cities lead by 5 with B.") == upsets
-
-
 def test_an_open_ended_crossing():
     assert crossing_text(Estimate(1.9, 1.8, math.inf)) == "1.9 (95% interval: 1.8 or more)"
     assert interval(Estimate(500, 500, math.inf), "count") == "500 or more"
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "says"),
+    [
+        ("animals", ["animals"] * 2, "Animals lead in all our tests"),
+        ("cities", ["cities", "undecided"], "Cities lead in 1 of 2 more tests, and the rest are"),
+        ("animals", ["animals", "cities"], "Some tests favour animals, and some favour cities"),
+        ("even", ["even", "undecided"], "No test finds a clear leader"),
+    ],
+)
+def test_the_checks_heading_follows_their_verdicts(own, others, says):
+    assert firmness(own, others).startswith(says)

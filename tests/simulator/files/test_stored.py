@@ -22,7 +22,9 @@ FOLDERS = sorted(each.parent for each in STORED.parent.glob("release-*/*/answers
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda each: f"{each.parent.name}/{each.name}")
 def test_a_run_folder_opens_whole(folder, caplog, monkeypatch):
-    monkeypatch.setattr("reports.output.page.png", lambda chart: b"")  # drawn in other tests
+    monkeypatch.setattr(
+        "reports.output.page.png", lambda chart, titled=True: b""
+    )  # drawn in other tests
     result = cardcassonne.report(shutil.copytree(folder, "out"))
     assert result.summary == json.loads((folder / "summary.json").read_text())
     assert len(list(Path("out/tables").iterdir())) == len(result.tables) > 0
