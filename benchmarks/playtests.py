@@ -6,6 +6,7 @@ Both a sheet and its simulated side are drawn afresh from one pool of games, wit
 import numpy as np
 
 from reports.commands.playtests import LEADS_PART, LEVELS
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.study import Study
 from reports.playtests.comparison import (
     AGREES,
@@ -17,7 +18,7 @@ from reports.playtests.comparison import (
     fits,
 )
 from reports.playtests.explanations import find_explanations
-from reports.playtests.simulation import GAMES, simulate
+from reports.playtests.simulation import simulate
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.keys import KEYS, TABLE_SIZES
@@ -44,7 +45,7 @@ def drawn(figures, games, rng, measures):
 def trial(truth, level, plays, rng, measures=EVERYTHING):
     """A sheet from the pools `truth`, of so many games at each size, and a side from `level`."""
     sheet = {size: drawn(pool.figures, plays, rng, measures) for size, pool in truth.items()}
-    games = GAMES["normal"] // NETWORKS
+    games = EFFORTS["normal"].playtest_games // NETWORKS
     side = {
         size: Pool([drawn(each, games, rng, each) for each in level[size].replicates])
         for size in truth

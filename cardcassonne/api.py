@@ -1,6 +1,6 @@
 """The commands as Python functions. Their keyword options are the fields of `Job`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from importlib.util import find_spec
@@ -20,7 +20,7 @@ from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
 from simulator.files.reading import refuse_thousands
 from simulator.matches.folder import open_folder
-from simulator.matches.match import Match
+from simulator.matches.match import Match, command_line
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.rules.keys import TABLE_SIZES, key_of
 from simulator.rules.loading import factor_in, falling_tables, load_rules
@@ -224,27 +224,34 @@ def train(player: AnyPlayer = "learned", *, against: Players = (), **options: An
 
 @collecting_warnings()
 def playtests(
-    files: str | Path | Sequence[str | Path], *, game_name: str | None = None, **options: Any
+    files: str | Path | Sequence[str | Path],
+    *,
+    game_name: str | None = None,
+    columns: Texts | Mapping[str, str] = (),
+    **options: Any,
 ) -> Result:
     """Sets the real games in sheets, logs and records beside simulated ones."""
-    from reports.commands.playtests import LEVELS, playtests_answer
+    from reports.commands.playtests import LEVELS, MOST_GAMES, playtests_answer
     from reports.playtests.files import read_plays
     from reports.playtests.selection import recorded_rules, select
-    from reports.playtests.simulation import check_games
 
     job, paths = job_for("playtests", options), [Path(str(each)) for each in listed(files)]
-    check_games(job.game_count)
-    reading = read_plays(paths, job.loaded_rules, game_name)
-    own = None if options.keys() & {"rules", "set"} else recorded_rules(reading)
+    if (job.game_count or 0) > MOST_GAMES:
+        raise InputError(f"playtests takes --games up to {MOST_GAMES:,}, and a few thousand do.")
+    if isinstance(columns, Mapping):
+        columns = [f"{heading}={role}" for heading, role in columns.items()]
+    found = read_plays(paths, job.loaded_rules, game_name, _texts(columns))
+    for text in _texts(columns):  # the report shows the command, and a heading may be a name
+        job._command = job._command.replace(command_line([text]).partition(" ")[2], "HEADING=ROLE")
+    own = None if options.keys() & {"rules", "set"} else recorded_rules(found)
     if own and own.changes:
         job.rules = job.loaded_rules = own
         warn(f"The games are compared under the rules that they name: {own.name}.")
-    plays = select(reading, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
-    warn(*(reading.warnings))
+    plays = select(found, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
     levels = [job.level] if job.level else LEVELS
 
     def work(study: Study) -> Answers:
-        return _one_answer(playtests_answer(study, reading, plays, levels))
+        return _one_answer(playtests_answer(study, found, plays, levels))
 
     return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)
 

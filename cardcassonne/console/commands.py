@@ -61,6 +61,10 @@ GOALS = (
     "skill or worth:CARD. Repeatable."
 )
 VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5..x2. Repeatable."
+COLUMN = (
+    "What a sheet's column holds: game, player, score, seat, a source of points such as cities, "
+    "person (one person's scores), category (of a score pad's rows) or ignore. Repeatable."
+)
 ONE_SIZE = "Table size, 2 to 5. Default: 4."
 
 
@@ -318,6 +322,7 @@ def play(
 
 @command(
     "scores.csv",
+    "scores.csv --column Fun=ignore --column Sum=person",
     "scores.xlsx BGStatsExport.json runs/evening --rules edition.toml",
     players="Compare only this table size. Repeatable. Default: all that the files have.",
     level="Compare with this level alone, which may be heuristic. Default: learned, medium, easy.",
@@ -327,14 +332,15 @@ def playtests(
     game_name: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which game it is, in a log of several.")
     ] = None,
+    column: Annotated[list[str] | None, typer.Option(metavar="HEADING=ROLE", help=COLUMN)] = None,
     **options: Any,
 ) -> None:
     """Set real games beside simulated ones.
 
-    A FILE is a score sheet (.csv or .xlsx), an export from BoardGameGeek, BG Stats or `run`, a
-    record, or a folder that `play` saved.
+    A FILE is a score sheet (.csv or .xlsx), an export from BoardGameGeek (.csv or .xml), BG Stats
+    or `run`, a record, or a folder that `play` saved.
     """
-    _results().perform("playtests", files, game_name=game_name, **options)
+    _results().perform("playtests", files, game_name=game_name, columns=column or (), **options)
 
 
 @command("runs/report")

@@ -1,55 +1,41 @@
 """`playtests`: real games beside simulated ones."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Box, Cell, Chart, ForSize, Heading, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Heading, Table
 from reports.experiments.study import Study
+from reports.playtests import comparison
 from reports.playtests.comparison import (
     AGREES,
     DISAGREES,
     FIRST,
-    TOO_FEW,
     Comparison,
     Figures,
     Pool,
-    compared,
-    distance,
-    fits,
     mean_of,
-    real_figures,
 )
 from reports.playtests.explanations import Explanation, find_explanations
-from reports.playtests.plays import ParsedPlays, Play, Skipped
-from reports.playtests.selection import odd_games
+from reports.playtests.plays import Play, Plays
+from reports.playtests.selection import warn_of_slips
 from reports.playtests.simulation import simulate
-from reports.text.numbers import (
-    PLAYERS,
-    SOURCE_WORDS,
-    counted,
-    figure,
-    hundred,
-    listing,
-    with_players,
-)
+from reports.text.numbers import PLAYERS, SOURCE_WORDS, counted, listing, with_players
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import written
-from simulator.warnings import warn
 
 LEVELS = ("learned", "medium", "easy")
+MOST_GAMES = 200_000  # in a match, since each is kept in memory
 LEADS_PART = 1 / 6  # of the games, for each other value of a rule
-MOST_LISTED = 8  # skipped games, on the first screen
-WORDS = {"score": "score", "spread": "spread", "margin": "margin", FIRST: "first player's wins"}
-WORDS |= {name: f"points from {words}" for name, words in SOURCE_WORDS.items()}
+WORDS = {"score": "the mean score", "spread": "the gap from winner to last"}
+WORDS |= {"margin": "the winning margin", FIRST: "the first player's wins"}
+WORDS |= {name: f"the points from {words}" for name, words in SOURCE_WORDS.items()}
 METHOD = (
-    "The score is a game's mean, the spread is the winner less the last, and the margin is the "
-    "winner less the second. A measure agrees when the whole 95% interval of the difference is "
-    "within the tolerance: half of what one simulated game usually strays from the mean, or 10 "
-    "games in 100 for the first player. It disagrees when luck cannot explain the difference: "
-    "games from a true level get that verdict anywhere in at most 1 report in 20. A level fits "
-    "when nothing disagrees with it, which few games make easy."
+    "A measure agrees when the whole 95% interval of the difference is within the tolerance: half "
+    "of what one simulated game usually strays from the mean, or 10 games in 100 for the first "
+    "player. It disagrees when luck cannot explain the difference. If the simulator is right, at "
+    "most 1 report in 20 has that verdict anywhere."
 )
 
 
@@ -62,244 +48,203 @@ class AtSize(NamedTuple):
     levels: Mapping[str, Mapping[str, Comparison]]  # by level and measure
 
     @property
-    def plays(self) -> int:
-        return len(self.real["score"])
-
-    @property
     def fits(self) -> list[str]:
-        """The nearest first."""
-        return [level for level in self.ranked if fits(self.levels[level].values())]
+        """The levels with which nothing disagrees, the nearest first."""
+        return [it for it in self._by_distance() if comparison.fits(self.levels[it].values())]
 
     @property
-    def ranked(self) -> list[str]:
-        found = {level: each.values() for level, each in self.levels.items()}
-        return sorted(found, key=lambda level: (not fits(found[level]), distance(found[level])))
+    def nearest(self) -> str:
+        return (self.fits or self._by_distance())[0]
+
+    def _by_distance(self) -> list[str]:
+        return sorted(self.levels, key=lambda it: comparison.distance(self.levels[it].values()))
 
     def with_verdict(self, verdict: str) -> list[str]:
         """Measures, against the nearest level."""
-        return [name for name, it in self.levels[self.ranked[0]].items() if it.verdict == verdict]
+        return [name for name, it in self.levels[self.nearest].items() if it.verdict == verdict]
+
+    def means(self, measure: str) -> list[Any]:
+        """The real one, and each level's. One game has no interval."""
+        sides = [self.real, *(pool.figures for pool in self.pools.values())]
+        means = [mean_of(measure, each[measure]).times(_scale(measure)) for each in sides]
+        return means if len(self.real[measure]) > 1 else [means[0].value, *means[1:]]
 
 
 def playtests_answer(
-    study: Study, parsed: ParsedPlays, plays: Mapping[int, Sequence[Play]], levels: Sequence[str]
+    study: Study, found: Plays, plays: Mapping[int, Sequence[Play]], levels: Sequence[str]
 ) -> Answer:
     pools = {level: simulate(study, study.rules, level) for level in levels}
     if not all(pools.values()):
         return Answer("A dry run.")
-    for warning in odd_games(plays, pools[levels[-1]]):
-        warn(warning)
+    warn_of_slips(found.plays, pools[levels[-1]])
     real = {
         size: {  # without the sources that score nothing on either side
             name: values
-            for name, values in real_figures(games).items()
+            for name, values in comparison.real_figures(games).items()
             if name not in SOURCE_NAMES
             or values.any()
             or any(each[size].figures[name].any() for each in pools.values())
         }
         for size, games in plays.items()
     }
-    found = {level: compared(real, pools[level]) for level in levels}
+    tests = {level: comparison.compared(real, pools[level]) for level in levels}
     sizes = [
-        AtSize(n, real[n], {it: pools[it][n] for it in levels}, {it: found[it][n] for it in levels})
+        AtSize(n, real[n], {it: pools[it][n] for it in levels}, {it: tests[it][n] for it in levels})
         for n in real
     ]
-    unfit, leads, remarks = [each.size for each in sizes if not each.fits], [], []
-    if unfit and all(play.rules for size in unfit for play in plays[size]):
+    unexplained = [play for each in sizes if not each.fits for play in plays[each.size]]
+    leads, remarks = [], []
+    if unexplained and all(play.rules for play in unexplained):
         remarks = ["The program kept these scores, so the gap lies in the play, not in the rules."]
-    elif unfit:
+    elif unexplained:
         leads = find_explanations(
             real, study.rules, pools, lambda rules, level: simulate(study, rules, level, LEADS_PART)
         )
-        remarks = [_lead_in_words(study, leads)]
-    headline, sentences = _headline(sizes), {each.size: _in_words(each) for each in sizes}
-    highlights: list[Block] = [" ".join([headline, *remarks])]
-    for each in sizes:  # apart, so that the page gives the words and the table its whole width
-        parts: list[Block] = [sentences[each.size], _chart(each), _table(each)]
-        highlights += [ForSize(each.size, [part]) for part in parts]
-    highlights += [_skipped_box(parsed.skipped)] * bool(parsed.skipped)
-    blocks: list[Block] = [METHOD, *(ForSize(each.size, _details(each)) for each in sizes)]
+        remarks = [_lead_in_words(leads)]
+    read, verdict = _what_was_read(found, plays), _verdict(sizes)
+    charts = {each.size: _chart(each) for each in sizes}
+    findings = {size: f"{chart.title}. {chart.note}" for size, chart in charts.items()}
+    highlights: list[Block] = [read, Heading(verdict), *remarks]
+    highlights += [ForSize(size, [chart]) for size, chart in charts.items()]
+    blocks: list[Block] = [ForSize(it.size, [Fold("Every measure", _tables(it))]) for it in sizes]
     if leads:
-        blocks += [Heading("Leads to check against the box"), _leads_table(leads)]
-    if parsed.skipped:
-        columns = dict.fromkeys(["Where", "Why"], "text")
-        blocks.append(Table("skipped", "Every skipped game", columns, parsed.skipped))
+        blocks.append(Fold("Rules to check against the box", [_leads_table(leads)]))
+    blocks.append(Fold("What was read", _tables_of_what_was_read(found)))
     summary = {
-        "plays": len(parsed.plays),
-        "skipped": [each._asdict() for each in parsed.skipped],
-        "sizes": [_summary(each) | {"headline": sentences[each.size]} for each in sizes],
+        "plays": len(found.plays),
+        "skipped": [{"where": str(where), "why": why} for where, why in found.skipped],
+        "ignored": [{"where": str(where), "why": why} for where, why in found.ignored],
+        "sizes": [_summary(each) | {"headline": findings[each.size]} for each in sizes],
         "leads": [each._asdict() for each in leads],
     }
-    text = " ".join([headline, *sentences.values(), *remarks])
+    text = " ".join([f"{read.title}.", *read.items, verdict, *findings.values(), *remarks])
     title = "Do real games bear the simulator out?"
     return Answer(text, blocks=blocks, title=title, summary=summary, highlights=highlights)
 
 
-def _headline(sizes: Sequence[AtSize]) -> str:
-    games = counted(sum(each.plays for each in sizes), "real game")
-    if unfit := [each.size for each in sizes if not each.fits]:
-        return f"In {games}, no level fits {with_players(unfit)}."
-    if not (common := [it for it in sizes[0].fits if all(it in each.fits for each in sizes)]):
-        return f"In {games}, some level fits at each table size, but no one level at all of them."
-    best = min(common, key=lambda it: sum(distance(each.levels[it].values()) for each in sizes))
-    text = f"In {games}, the group is nearest to the {PLAYERS[best]}, and nothing disagrees"
-    if any(it.verdict == AGREES for each in sizes for it in each.levels[best].values()):
-        return f"{text} with them."
-    return f"{text} with them, but the games are too few to show that anything agrees."
+def _what_was_read(found: Plays, plays: Mapping[int, Sequence[Play]]) -> Box:
+    items = [f"{counted(len(games), 'game')} with {size} players." for size, games in plays.items()]
+    for verb, entries in (("Skipped", found.skipped), ("Ignored", found.ignored)):
+        for why in list(dict.fromkeys(each.why for each in entries))[:4]:
+            first, *others = [each.where for each in entries if each.why == why]
+            places = f"{first} and {len(others):,} more" if others else first
+            items.append(f"{verb} {places}: {why}")
+    title = f"Read {counted(len(found.plays), 'game')}"
+    return Box(f"{title}, and skipped {len(found.skipped):,}" if found.skipped else title, items)
 
 
-def _in_words(found: AtSize) -> str:
-    nearest, *others = found.ranked
-    text = f"With {found.size} players ({counted(found.plays, 'game')}), "
-    if found.fits:
-        text += f"the nearest level is {nearest}"
-        if also := found.fits[1:]:
-            text += f", though {listing(also)} {'fit' if also[1:] else 'fits'} too"
-        if unfit := [each for each in others if each not in also]:
-            text += f"; {listing(unfit)} {'do' if unfit[1:] else 'does'} not fit"
-    else:
-        text += f"no level fits, and the nearest is {nearest}"
-    parts = [text]
-    if names := found.with_verdict(DISAGREES):
-        gaps = (f"{WORDS[name]} ({_against(found, name, nearest)})" for name in names)
-        parts.append(f"The games disagree with {nearest} in {listing(gaps)}")
-    if names := found.with_verdict(AGREES):
-        parts.append(f"The games agree with {nearest} in {listing(WORDS[name] for name in names)}")
-    more = {name: found.levels[nearest][name].more_plays for name in found.with_verdict(TOO_FEW)}
-    if counts := {WORDS[name]: count for name, count in more.items() if count}:
-        needs = [f"{count:,} for {words}" for words, count in counts.items()]
-        if len(needs) > 4:
-            needs[3:] = [f"up to {max(list(counts.values())[3:]):,} for the others"]
-        needs[0] = needs[0].replace(" ", " more ", 1)
-        rest = " the rest" * (len(parts) > 1)
-        parts.append(f"There are too few games to tell{rest}: that takes about {listing(needs)}")
-    if names := [WORDS[name] for name, count in more.items() if not count]:
-        parts.append(f"For {listing(names)}, the simulated side is too unsure: raise --effort")
-    return ". ".join(parts) + "."
+def _verdict(sizes: Sequence[AtSize]) -> str:
+    if unexplained := [each.size for each in sizes if not each.fits]:
+        return f"The real games differ from the simulated ones {with_players(unexplained)}."
+    if any(each.with_verdict(AGREES) for each in sizes):
+        return "The real games bear the simulator out, as far as they go."
+    return "Nothing contradicts the simulator, but the games are too few to confirm it."
 
 
-def _against(found: AtSize, measure: str, level: str) -> str:
-    real, expected = found.real[measure].mean(), found.pools[level].figures[measure].mean()
-    if measure == FIRST:
-        return f"{hundred(real)} against {hundred(expected)} in 100"
-    return f"{figure(real)} against {figure(expected)}"
-
-
-def _lead_in_words(study: Study, leads: Sequence[Explanation]) -> str:
-    if not leads:
-        return "You have set or confirmed every rule that was in doubt, so none is a lead."
-    best, *others = leads
-    rule = (
-        f"{best.key} ({key_of(best.key).words}): with {written(best.value)} in place of "
-        f"{written(study.rules[best.key])}"
-    )
-    if not best.fits and best.explains < 1 / 2:
-        return (
-            "No assumed rule explains even half of the gap, so look at how the group plays and "
-            f"scores. The nearest is {rule}, the games still disagree."
+def _chart(found: AtSize) -> Chart:
+    """Of the measure that disagrees most, or else the score."""
+    tests, players = found.levels[found.nearest], PLAYERS[found.nearest]
+    measure = max(found.with_verdict(DISAGREES), key=lambda it: abs(tests[it].z), default="score")
+    title = f"With {found.size} players, the group is nearest to the {players}"
+    if differing := found.with_verdict(DISAGREES):
+        note = f"Even from them it differs, in {listing(map(WORDS.get, differing))}."
+    elif agreeing := found.with_verdict(AGREES):
+        note = f"It agrees with them in {listing(map(WORDS.get, agreeing))}."
+    elif more := tests["score"].more_plays:
+        note = (
+            f"About {counted(more, 'more game')} would tell whether its score agrees with theirs."
         )
-    outcome = "fit" if best.fits else "come much nearer, though something still disagrees"
-    text = f"The assumed rule that best explains the gap is {rule}, "
-    text += f"the {PLAYERS[best.level]} {outcome}."
+    else:
+        note = "The simulated games are too few to tell more. Raise --effort."
+    sides = ["Real games", *(PLAYERS[level].capitalize() for level in found.pools)]
+    series, label = {"": {WORDS[measure]: found.means(measure)}}, _label(measure)
+    name = f"scores-{found.size}"
+    return Chart(name, title, sides, series, "number", y_label=label, kind="rows", note=note)
+
+
+def _lead_in_words(leads: Sequence[Explanation]) -> str:
+    if not leads:
+        return "You have set or confirmed every rule that was in doubt, so none was tried."
+    best, *others = leads
+    if not best.fits and best.explains < 1 / 2:
+        return "No guessed rule explains the gap. Look at how the group plays and scores."
+    sentences = [f"Check this rule against your box: {key_of(best.key).words}."]
+    if best.fits:
+        sentences.append(f"With {best.key} = {written(best.value)}, the games would fit.")
+    else:
+        sentences.append(f"With {best.key} = {written(best.value)}, most of the gap would close.")
     if rivals := [each.key for each in others if each.fits]:
-        text += f" Another value of {listing(rivals, 'or')} would fit too."
-    return f"{text} This is a lead to check against the box, and no proof."
-
-
-def _chart(found: AtSize, sources: bool = False) -> Chart:
-    names = [name for name in found.real if name != FIRST and (name in SOURCE_NAMES) == sources]
-    sides = {"real games": found.real} | {PLAYERS[it]: p.figures for it, p in found.pools.items()}
-    series = {side: [mean_of(name, each[name]) for name in names] for side, each in sides.items()}
-    nearest = f"nearest to the {PLAYERS[found.ranked[0]]}" if found.fits else "no level fits"
-    title = (
-        "Where the points come from"
-        if sources
-        else f"{counted(found.plays, 'real game')}: {nearest}"
-    )
-    labels = {"score": "Mean score", "spread": "Spread: winner less last"}
-    labels |= {"margin": "Margin: winner less second"}
-    return Chart(
-        f"{'sources' if sources else 'scores'}-{found.size}",
-        f"{found.size} players, {title[0].lower()}{title[1:]}",
-        [labels.get(name) or SOURCE_WORDS[name].capitalize() for name in names],
-        {"": series},
-        "number",
-        y_label="Points for one player" if sources else "Points",
-        kind="rows",
-    )
+        sentences.append(f"Another value of {listing(rivals, 'or')} would fit too.")
+    return " ".join(sentences)
 
 
 def _label(measure: str) -> str:
-    return WORDS[measure].capitalize() + " in 100" * (measure == FIRST)
+    words = WORDS[measure].removeprefix("the ").capitalize()
+    return f"{words} in 100" if measure == FIRST else words
 
 
 def _scale(measure: str) -> int:
     return 100 if measure == FIRST else 1
 
 
-def _table(found: AtSize) -> Table:
-    rows: list[list[Cell]] = []
-    for name, values in found.real.items():
-        expected = {it: p.figures[name].mean() * _scale(name) for it, p in found.pools.items()}
-        verdicts = (f"{figure(expected[it])}: {found.levels[it][name].verdict}" for it in expected)
-        rows.append([_label(name), mean_of(name, values).times(_scale(name)), *verdicts])
-    columns = {"Measure": "text", "Real games": "number"}
-    columns |= {level.capitalize(): "text" for level in found.levels}
-    return Table(f"verdicts-{found.size}", "Real games beside each level", columns, rows)
-
-
-def _details(found: AtSize) -> list[Block]:
-    rows: list[list[Cell]] = []
-    for level in found.ranked:
-        for name, each in found.levels[level].items():
-            figures: list[Cell] = [
-                each.difference.times(_scale(name)),
-                each.tolerance * _scale(name),
-            ]
-            plays = len(found.real[name])
-            rows.append([level, _label(name), plays, *figures, each.verdict, each.more_plays])
+def _tables(found: AtSize) -> list[Block]:
+    sides = ["Real games", *(PLAYERS[level].capitalize() for level in found.pools)]
+    columns = {"Measure": "text"} | dict.fromkeys(sides, "number") | {"Against the nearest": "text"}
+    tests = found.levels[found.nearest]
+    rows: list[list[Cell]] = [[_label(it), *found.means(it), tests[it].verdict] for it in tests]
+    means = Table(f"verdicts-{found.size}", "Real games beside simulated ones", columns, rows)
+    rows = []
+    for level, tests in found.levels.items():
+        for name, it in tests.items():
+            plays, gap = len(found.real[name]), it.difference.times(_scale(name))
+            figures: list[Cell] = [gap if plays > 1 else gap.value, it.tolerance * _scale(name)]
+            rows.append([PLAYERS[level], _label(name), plays, *figures, it.verdict, it.more_plays])
     columns = {"Level": "text", "Measure": "text", "Real games": "count"}
     columns |= {"Real less simulated": "change", "Tolerance": "number", "Verdict": "text"}
     columns |= {"More games to tell": "count"}
-    table = Table(f"differences-{found.size}", "Every difference", columns, rows)
-    return [_chart(found, True), table] if found.real.keys() & SOURCE_NAMES else [table]
+    return [means, Table(f"differences-{found.size}", "Every difference", columns, rows, METHOD)]
 
 
 def _leads_table(leads: Sequence[Explanation]) -> Table:
-    return Table(
-        "leads",
-        "The rules in doubt, the likeliest first",
-        {"Rule": "text", "Best value tried": "text", "Level": "text", "Fits": "text"}
-        | {"Gap explained": "share"},
-        [
-            [each.key, written(each.value), each.level, "yes" if each.fits else "no", each.explains]
-            for each in leads
-        ],
-        "One rule was changed at a time. Sheets with the points for animals and cities tell the "
-        "rules apart better than totals do.",
+    columns = dict.fromkeys(["Rule", "Best value tried", "Level", "Fits"], "text")
+    rows: list[list[Cell]] = [
+        [it.key, written(it.value), PLAYERS[it.level], "yes" if it.fits else "no", it.explains]
+        for it in leads
+    ]
+    note = (
+        "One rule was changed at a time. Points for animals and cities tell the rules apart best."
     )
+    return Table("leads", "The likeliest first", columns | {"Gap explained": "share"}, rows, note)
 
 
-def _skipped_box(skipped: Sequence[Skipped]) -> Box:
-    """One by one, or else by reason."""
-    items = [f"{where}: {why}" for where, why in skipped]
-    if len(items) > MOST_LISTED:
-        first = {why: where for where, why in reversed(skipped)}
-        reasons = Counter(each.why for each in skipped).most_common(MOST_LISTED)
-        items = [f"{first[why]}{f' and {n - 1:,} more' * (n > 1)}: {why}" for why, n in reasons]
-        items.append("The report and tables/skipped.csv list them all.")
-    return Box(f"Skipped: {len(skipped):,}", items)
+def _tables_of_what_was_read(found: Plays) -> list[Block]:
+    sources = [name for name in SOURCE_NAMES if any(name in it.sources for it in found.plays)]
+    rows: list[list[Cell]] = [
+        [play.where.file, play.lines[at], game, play.seats[at], score, *points]
+        for game, play in enumerate(found.plays, 1)
+        for at, (score, *points) in enumerate(
+            zip_longest(play.scores, *(play.sources.get(name, ()) for name in sources))
+        )
+    ]
+    numbers = ["Line", "Game", "Seat", "Score", *(SOURCE_WORDS[it].capitalize() for it in sources)]
+    columns = {"File": "text"} | dict.fromkeys(numbers, "plain")
+    blocks: list[Block] = ["tables/plays.csv has every score that was read, with its place."]
+    blocks.append(Table("plays", "Every score", columns, rows, on_page=False))
+    for name, entries in (("skipped", found.skipped), ("ignored", found.ignored)):
+        if rows := [[str(where), why] for where, why in entries]:
+            blocks.append(Table(name, name.capitalize(), {"Where": "text", "Why": "text"}, rows))
+    return blocks
 
 
 def _summary(found: AtSize) -> dict[str, Any]:
     def against(level: str, name: str) -> dict[str, Any]:
-        comparison = found.levels[level][name]._asdict()
-        del comparison["z"]
-        return {"expected": mean_of(name, found.pools[level].figures[name]), **comparison}
+        test = {key: it for key, it in found.levels[level][name]._asdict().items() if key != "z"}
+        return {"expected": mean_of(name, found.pools[level].figures[name]), **test}
 
     measures = [
         {"measure": name, "plays": len(values), "observed": mean_of(name, values)}
         | {"levels": {level: against(level, name) for level in found.levels}}
         for name, values in found.real.items()
     ]
-    head = {"players": found.size, "plays": found.plays, "fits": found.fits}
-    return head | {"nearest": found.ranked[0], "measures": measures}
+    head = {"players": found.size, "plays": len(found.real["score"]), "fits": found.fits}
+    return head | {"nearest": found.nearest, "measures": measures}

@@ -49,7 +49,10 @@ def real_figures(plays: Sequence[Play]) -> dict[str, Array]:
         for play in plays
         if play.first is not None
     ]
-    found = {name: [p.sources[name] for p in plays if name in p.sources] for name in SOURCE_NAMES}
+    found = {
+        name: [np.mean(p.sources[name]) for p in plays if name in p.sources]
+        for name in SOURCE_NAMES
+    }
     return _from_scores(np.array([play.scores for play in plays], float)) | {
         name: np.array(each, float) for name, each in {FIRST: first, **found}.items() if each
     }

@@ -1,90 +1,60 @@
-"""What a sheet's columns are, by their headings."""
+"""What a heading says about its column."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
 
-from reports.playtests.plays import folded
+from reports.playtests.cells import folded
+from simulator.engine.cards import SOURCE_NAMES
 
-NAMING_A_GAME = ("play", "game_id", "game", "date", "table")  # roles that tell games apart
-A_GAME = re.compile(  # "Game 3", or a date
-    r"(?i)(game|play|match|spiel|partie|g|#)[ #]*\d+( scores?|:)?|\d+[-./]\d+[-./ :\d]*"
-)
-TOTALS = re.compile(  # but not Average Joe
-    r"((grand |sub ?)?totals?|sums?|averages?|avg|mean|median|gesamt|summe|schnitt|wins|games)"
+ROLES = ("game", "player", "score", "seat", *SOURCE_NAMES, "person", "category", "ignore")
+OF_A_PLAYER = ("player", "score", "seat", "starter", "incomplete", *SOURCE_NAMES)
+A_GAME = re.compile(r"(?i)((game|play|match|spiel|partie|g|#)[ #]*)?\d+( scores?|:)?")
+TOTALS = re.compile(  # but not Average Joe, and not Sum, who may be a person
+    r"((grand |sub ?)?totals?|sums|averages?|avg|mean|median|gesamt|summe|schnitt|wins|games)"
     r"( (scores?|points|played|won|of|for|all|per|games?|so far|\d+))*"
 )
 _POINTS = "scores?|points?|pts|vps?|punkte|punten|puntos"
-# What a game has once. Of two columns for one role, the first counts.
-_OF_A_GAME = {
-    "play": "(play|match|test|playtest|play test)( (id|no|nr|number|#))?|game (no|nr|number|#)"
-    "|id|no|nr|number|#|partie|partida",
-    "game_id": "game id|gameid|bgg id|object ?id",
-    "game": "game|spiel|spel|jeu|juego",
-    "title": "game ?(name|title)|title|object ?name|board ?game",
-    "date": "((play|game) ?)?date( played| ?time)?|day|when|played( on| at)?|timestamp|datum|fecha",
-    "table": "table|group|session|evening|night|tisch",
-    "round": "round|runde",
+_GAME_WORDS = {
+    "game": "(play|match|test|play ?test)( (id|no|nr|number|#))?|(game|spiel) (no|nr|number|#)"
+    "|id|no|nr|number|#|partie|partida|table|group|session|evening|night|tisch|day|when|datum"
+    "|fecha|((play|game) ?)?date( played| ?time)?|played( on| at)?|timestamp",
+    "title": "(board ?)?game|spiel|spel|jeu|juego|(game|object|bgg) ?(name|title|id)|title",
+    "round": r"(round|runde)( \d+.*)?",
     "incomplete": "incomplete|unfinished|ignored?|abandoned",
+    "category": "category|source|kategorie",
+    "ignore": r".*\b(length|duration|minutes|mins|minuten|(play ?)?time|(spiel)?dauer|spielzeit"
+    r"|notes?|comments?|remarks?|notizen|location|venue|rounds|players|place|rank|rating|version"
+    r"|edition|rules? ?set|year|month|week|quantity|count|index|winners?|winning|sieger|highest"
+    r"|lowest|margin|spread)\b.*|(high|low|best|top) score|(average|avg|mean|median)( score)?"
+    r"|rules|position|wins?|(player \d+ )?(user ?name|user ?id|colou?r|new|win)|now ?in ?stats"
+    r"|file|line|win share|turn|row|(cards|herd|chest|kept) .*",  # the last are our own exports'
 }
-# What each player has. Around it may stand whose it is, as in "player 2 score" or "Anna's seat".
-_OF_A_PLAYER = {
-    "persons": f"(persons|people)( ({_POINTS}))?|person ({_POINTS})",
+# Around these may stand whose they are, as in "player 2 score" or "Anna's seat".
+_PLAYER_WORDS = {
+    "persons": f"(persons|people|personen)( ({_POINTS}))?|person ({_POINTS})",
     "animals": f"(animals?|herds?|tiere)( ({_POINTS}))?",
-    "cities": f"(city|cities|buildings?|stadte)( ({_POINTS}))?",
-    "bonus": f"(bonus( jokers?)?|dragon( and)? fairy)( ({_POINTS}))?",
+    "cities": f"(city|cities|buildings?|stadte|gebaude)( ({_POINTS}))?",
+    "bonus": f"(bonus( jokers?)?|dragon( and| or)? fairy|drache( und)? fee)( ({_POINTS}))?",
     "strays": f"stray(s| cards?)?( ({_POINTS}))?",
     "house": f"house( rules?)?( ({_POINTS}))?",
     "new_cards": f"new cards?( ({_POINTS}))?",
-    "final": f"(final|total|end)( ?({_POINTS}))?|sum|gesamt|summe",
-    "score": f"(victory )?({_POINTS})|result|ergebnis",
-    "name": "(player ?)?name|player|person|who|spieler|speler|joueur|jugador|nom|nombre|naam",
-    "starter": "(start(ing)?|first) ?player|starter|started|starts|(went |who went )?first",
+    "score": f"((final|total|end|victory|gesamt) ?)?({_POINTS})|final|total|sum|result"
+    "|gesamt|summe|ergebnis",
+    "starter": "(start(ing)?|first) ?player|starter|started|starts|(went |who went )?first"
+    "|startspieler",
     "seat": "seat( ?(order|no|number))?|start(ing)? ?(position|order)|(turn |play )?order|sitz",
+    "player": "(player ?)?name|player|person|who|wer|spieler|speler|joueur|jugador|nom|nombre|naam",
 }
-_DURATION = re.compile(r"\b(length|duration|minutes|mins|(play ?)?time|dauer)\b")
-_OTHER = re.compile(
-    r"(winn(er|ing)|high(est)?|low(est)?|best|top|max|min|average|avg|mean|median|margin|spread)\b.*"
-    r"|.*\b(notes?|comments?|remarks?|location|venue|rounds|players|position|place|rank|rating"
-    r"|version|edition|rules|year|month|week|quantity|count|index)\b.*"
-)
 _FILLERS = ("player", "name", "p", "s", "from")
-_ANY_OF_A_PLAYER = {
-    role: re.compile(rf"(?:(.*?) )??(?:{words})(?: (?P<after>.*))?")
-    for role, words in _OF_A_PLAYER.items()
-}
 
 
-class Heading(NamedTuple):
-    role: str  # or "" for an unknown one, such as a person's name
-    owner: str = ""  # tells apart the players of one row
-
-
-def headings(cells: Sequence[str]) -> list[Heading]:
-    """Where a heading comes again, as in Name, Score, Name, Score, it is the next player's."""
-    spaced = (re.sub("(?<=[a-z])(?=[A-Z])", " ", cell[:80]) for cell in cells)  # TurnOrder
-    found, seen = [_heading(folded(each)) for each in spaced], Counter[Heading]()
-    total = Counter(found)
-    for place, each in enumerate(found):
-        seen[each] += 1
-        if total[each] > 1 and each.role in _OF_A_PLAYER and not each.owner:
-            found[place] = each._replace(owner=str(seen[each]))
-    return found
-
-
-def _heading(words: str) -> Heading:
-    for role, pattern in (_OF_A_GAME | _OF_A_PLAYER).items():
+def role_and_owner(heading: str) -> tuple[str, str]:
+    """The role is "" for an unknown heading, such as a person's name."""
+    words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[:80]))  # TurnOrder
+    for role, pattern in (_GAME_WORDS | _PLAYER_WORDS).items():
         if re.fullmatch(pattern, words):
-            return Heading(role)
-    if _DURATION.search(words):
-        return Heading("duration")
-    if _OTHER.fullmatch(words):
-        return Heading("other")
-    for role, around in _ANY_OF_A_PLAYER.items():
-        if found := around.fullmatch(words):
-            rest = f"{found[1] or ''} {found['after'] or ''}".split()
-            owner = " ".join(word for word in rest if word not in _FILLERS)
-            if role != "name" or re.fullmatch(r"(seat )?(\d+|\w)", owner):  # not "player 1 win"
-                return Heading(role, owner)
-    return Heading("")
+            return role, ""
+    for role, pattern in _PLAYER_WORDS.items():
+        if found := re.fullmatch(rf"(?:(.*?) )??(?:{pattern})(?: (?P<after>.*))?", words):
+            around = f"{found[1] or ''} {found['after'] or ''}".split()
+            return role, " ".join(word for word in around if word not in _FILLERS)
+    return "", ""

@@ -1,11 +1,12 @@
-"""Real games in JSON: BG Stats' exports, and our own records."""
+"""Real games in JSON and XML: BG Stats' exports, BoardGameGeek's plays, and our own records."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from defusedxml import DefusedXmlException, ElementTree
+from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from reports.playtests.plays import OTHER_GAME, ParsedPlays, Play, Skipped, first_by, scores_in
+from reports.playtests.plays import Logged, Place, Play, Plays, Skipped
 from simulator.errors import InputError, PluginError
 from simulator.files.reading import json_values
 from simulator.game.records import Record
@@ -19,32 +20,63 @@ class _Shape(BaseModel):
 
 class _Game(_Shape):
     id: str | None = None
-    name: Annotated[str, BeforeValidator(lambda name: name or "")] = ""
+    name: str | None = None
     bgg_id: str | None = None
 
 
 class _Score(_Shape):
     score: str | None = None
     start_player: bool | None = None
-    seat_order: float | None = None
+    seat_order: float | None = None  # 0 is for none
+    start_position: str | None = None
 
 
 class _Play(_Shape):
     game_ref_id: str
+    uuid: str | None = None
     ignored: bool | None = None
+    uses_teams: bool | None = None
     player_scores: list[_Score] | None = None
 
 
-def read_json(source: str, text: str, rules: Rules, parsed: ParsedPlays) -> None:
+def read_xml(file: str, text: str, found: Plays) -> None:
+    try:
+        root = ElementTree.fromstring(text.lstrip(), forbid_dtd=True)
+    except DefusedXmlException:
+        raise InputError("It declares a DTD or entities. BoardGameGeek's plays do not.") from None
+    except ElementTree.ParseError as error:
+        raise InputError(f"It is not valid XML: {error}. Download it again.") from None
+    if root.tag != "plays":
+        raise InputError("It is XML, but not BoardGameGeek's list of plays.")
+    games = []
+    for count, play in enumerate(root.iter("play"), 1):
+        item: dict[str, str] = next((each.attrib for each in play.iter("item")), {})
+        players = [
+            {"score": each.get("score", "").strip(), "seat": each.get("startposition", "")}
+            | {"incomplete": play.get("incomplete", "")}
+            for each in play.iter("player")
+        ]
+        titles = (item.get("name", ""), item.get("objectid", ""))
+        games.append(Logged(Place(file, "play", count), players, play.get("id", ""), titles))
+    found.add_all(games)
+
+
+def read_json(file: str, text: str, rules: Rules, found: Plays) -> None:
     values, damaged = json_values(text)
-    for line in damaged:
-        parsed.add(Skipped(f"{source}, line {line}", "It is cut short or damaged."))
+    found.skipped += [
+        Skipped(Place(file, "line", n), "It is cut short or damaged.") for n in damaged
+    ]
     keys = [set(each) if isinstance(each, dict) else set() for each in values]
     if len(values) == 1 and keys[0] >= {"games", "plays"}:
-        _read_bg_stats(source, values[0], parsed)
+        try:
+            games = {game.id: game for game in map(_Game.model_validate, values[0]["games"])}
+            plays = list(enumerate(values[0]["plays"], 1))
+        except (ValidationError, TypeError):
+            raise InputError("Its games or plays are not as BG Stats writes them.") from None
+        found.add_all([_from_bg_stats(Place(file, "play", n), play, games) for n, play in plays])
     elif values and all("rounds" in each for each in keys):
         for count, record in enumerate(values, 1):
-            parsed.add(_recorded(source + f", record {count}" * (len(values) > 1), record, rules))
+            _add_record(Place(file, "record" if values[1:] else "", count), record, rules, found)
     elif damaged:
         raise InputError(
             f"It is not valid JSON: from line {damaged[0]} on, it is cut short or damaged. Export "
@@ -54,54 +86,39 @@ def read_json(source: str, text: str, rules: Rules, parsed: ParsedPlays) -> None
         raise InputError("It is neither a BG Stats export, with games and plays, nor records.")
 
 
-def _read_bg_stats(source: str, export: dict[str, Any], parsed: ParsedPlays) -> None:
+def _from_bg_stats(where: Place, data: Any, games: dict[str | None, _Game]) -> Logged:
     try:
-        games = {game.id: game for game in map(_Game.model_validate, export["games"])}
-        plays = [_checked(each) for each in export["plays"]]
-    except (ValidationError, TypeError):
-        raise InputError("Its games or plays are not as BG Stats writes them.") from None
-    played = [
-        games[p.game_ref_id] for p in plays if isinstance(p, _Play) and p.game_ref_id in games
-    ]
-    ours = parsed.our_titles({(game.name, game.bgg_id or "") for game in played}, source)
-    for count, play in enumerate(plays, 1):
-        where = f"{source}, play {count}"
-        if isinstance(play, str):
-            parsed.add(Skipped(where, play))
-        elif play.game_ref_id not in games or games[play.game_ref_id].name not in ours:
-            parsed.add(Skipped(where, OTHER_GAME))
-        else:
-            parsed.add(_logged(where, play))
-
-
-def _checked(play: Any) -> _Play | str:
-    try:
-        return _Play.model_validate(play)
+        play = _Play.model_validate(data)
     except ValidationError as error:
-        keys = [each for each in error.errors()[0]["loc"] if isinstance(each, str)]
-        return f"Its {keys[-1] if keys else 'form'} is not as BG Stats writes it."
-
-
-def _logged(where: str, play: _Play) -> Play | Skipped:
-    players = play.player_scores or []
-    scores = scores_in([(each.score or "").strip() for each in players])
+        keys = ["form", *(each for each in error.errors()[0]["loc"] if isinstance(each, str))]
+        return Logged(where, [], fault=f"Its {keys[-1]} is not as BG Stats writes it.")
+    players = [
+        {
+            "score": (each.score or "").strip(),
+            "seat": each.start_position or str(each.seat_order or ""),
+            "starter": "yes" if each.start_player else "",
+        }
+        for each in play.player_scores or []
+    ]
+    game = games.get(play.game_ref_id, _Game())
+    logged = Logged(where, players, play.uuid or "", (game.name or "?", game.bgg_id or ""))
     if play.ignored:
-        return Skipped(where, "It is marked to be ignored.")
-    if isinstance(scores, str):
-        return Skipped(where, scores)
-    seats = [each.seat_order or None for each in players]  # 0 is for none
-    return Play(where, scores, first_by(seats, [bool(each.start_player) for each in players]))
+        return logged._replace(fault="It is marked to be ignored.")
+    return logged._replace(fault="It was played in teams.") if play.uses_teams else logged
 
 
-def _recorded(where: str, record: Record, rules: Rules) -> Play | Skipped:
+def _add_record(where: Place, record: Record, rules: Rules, found: Plays) -> None:
     if "totals" not in record:
-        return Skipped(where, "It is unfinished.")
+        found.skipped.append(Skipped(where, "It is unfinished."))
+        return
     try:
         game = verified(record, rules)
     except (InputError, PluginError) as error:
-        return Skipped(where, f"It cannot be played again. {error}")
-    points = game.position.game["table"]["_points"][: game.players].mean(axis=0).tolist()
+        found.skipped.append(Skipped(where, f"It cannot be played again. {error}"))
+        return
+    points = game.position.game["table"]["_points"][: game.players].T.tolist()
     humans = record.get("humans")  # where there is only `you`, the others are computers
     computers = not isinstance(humans, list) or len(humans) < game.players
-    sources = dict(zip(game.rules.sources, points, strict=False))
-    return Play(where, game.scores, 0, sources, game.rules, computers)
+    seats, sources = range(1, game.players + 1), dict(zip(game.rules.sources, points, strict=False))
+    lines = [where.number] * game.players
+    found.plays.append(Play(where, game.scores, seats, sources, lines, game.rules, computers))

@@ -1,253 +1,200 @@
-"""Finding the games in a grid of cells. A sheet's kind follows from what its columns are."""
+"""The games in a sheet. Every filled cell is a score, in a known column, or listed as left out."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
-from openpyxl.utils import get_column_letter
 
-from reports.playtests.cells import (
-    Entry,
-    GameCells,
-    Row,
-    games_of,
-    is_filled,
-    last_round,
-    of_players,
-    people_among,
-    score_of,
-)
-from reports.playtests.headings import A_GAME, NAMING_A_GAME, TOTALS, headings
-from reports.playtests.plays import (
-    BGG_ID,
-    BLANK,
-    NAME,
-    OTHER_GAME,
-    ParsedPlays,
-    Skipped,
-    folded,
-    number,
-)
-from reports.text.numbers import listing
+from reports.playtests.cells import folded, has_digits, is_scored, number
+from reports.playtests.columns import ONE_TABLE, Column, Rows, find_people, lines_and_columns
+from reports.playtests.headings import A_GAME, OF_A_PLAYER, TOTALS, role_and_owner
+from reports.playtests.plays import Entry, Logged, Plays, Skipped
+from simulator.engine.cards import SOURCE_NAMES
 from simulator.errors import InputError
 
-TITLE_ROWS = 40  # that may stand above the headings
+NO_SCORES = "It holds no final scores."
 
 
-class NoGames(InputError):
-    """Of one table among several, this need not stop the others."""
-
-
-def read_sheets(sheets: Mapping[str, Sequence[Row]], parsed: ParsedPlays) -> None:
-    """The sheets of one file, by name. A sheet's rows are of one length."""
-    tables = [(source, table) for source, rows in sheets.items() for table in _tables(rows)]
-    faults = []
-    for source, table in tables:
-        try:
-            _read_table(source, table, parsed)
-        except NoGames as error:
-            faults.append(Skipped(table[0].where, str(error)))
-    if len(faults) == len(tables):
-        raise InputError(faults[0].why if faults else "It is empty.")
-    parsed.skipped += faults
-
-
-def _tables(rows: Sequence[Row]) -> list[list[Row]]:
-    """Other headings, under two rows with numbers or one with scores, begin another table."""
-    tables: list[list[Row]] = [[]]
-    numbers = 0
-    for row in rows:
-        found = sum(number(cell) is not None for cell in row.cells if cell)
-        if numbers > 1 and not found and sum(map(bool, row.cells)) > 1:
-            known = {role for role, owner in headings(row.cells) if not owner}
-            is_new = all(row.cells != above.cells for above in tables[-1][:TITLE_ROWS])
-            if is_new and known & {*NAMING_A_GAME, "name"}:
-                tables, numbers = [*tables, []], 0
-        numbers += found
-        tables[-1].append(row)
-    return [each for each in tables if any(any(row.cells) for row in each)]
-
-
-def _read_table(source: str, rows: Sequence[Row], parsed: ParsedPlays) -> None:
-    sheet = _Sheet(source, rows, parsed)
-    games = list(sheet.games())
-    logged = any(number(game.own.get("game_id", "")) == BGG_ID for game in games)
-    keys = [game.own.get("game_id", "") for game in games]
-    titles = [g.own.get("title") or key * logged for g, key in zip(games, keys, strict=True)]
-    named = {pair for pair in zip(titles, keys, strict=True) if pair[0]}
-    ours = {"", *(parsed.our_titles(named, source) if named else ())}
-    for game, title in zip(games, titles, strict=True):
-        parsed.add(game.play() if title in ours else Skipped(game.where, OTHER_GAME))
-    if not games:
-        raise NoGames("It has headings, but no games under them.")
+def read_sheet(rows: Rows, found: Plays) -> None:
+    if not any(number(cell) for cells in rows.values() for cell in cells):
+        found.ignore([where for where, cells in rows.items() if any(cells)], NO_SCORES)
+        return
+    sheet = _Sheet(rows, found)
+    found.add_all(list(sheet.games()))
+    found.ignore([column.where for column in sheet.with_role("", "ignore")], NO_SCORES)
 
 
 class _Sheet:
-    def __init__(self, source: str, rows: Sequence[Row], parsed: ParsedPlays) -> None:
-        self.source, self.parsed = source, parsed
-        filled = [at for at, row in enumerate(rows) if any(row.cells)]
-        last = next((at for at in reversed(filled) if any(map(number, rows[at].cells))), 0)
-        above = [at for at in filled[:TITLE_ROWS] if at < last] or filled[:TITLE_ROWS]
-        top = max(above, key=lambda at: _likeness_to_headings(rows[at].cells))
-        self.head, self.headings = rows[top].cells, headings(rows[top].cells)
-        for at, heading in enumerate(self.headings):  # standings may be kept beside the games
-            if heading == ("name", "") and at > 3 and not any(row.cells[at - 1] for row in rows):
-                del self.headings[at:]
-        self.columns: dict[str, dict[str, int]] = {"": {}}  # by owner and role
-        for column, (role, owner) in enumerate(self.headings):
-            self.columns.setdefault(owner, {}).setdefault(role, column)
-        self.own = self.columns[""]
-        self.rows = list(self._without_totals(rows[top + 1 :]))
-
-    def games(self) -> Iterable[GameCells]:
-        """Picks the kind of sheet."""
-        own = self.own
-        by_game = [at for at, cell in enumerate(self.head) if A_GAME.fullmatch(cell)]
-        if self._has_words(0) and len(by_game) < 2:
-            by_game += [at for at, cell in enumerate(self.head) if cell.isdecimal()]
-        if by_game and self._has_words(own.get("name", 0)):
-            return self._by_column(by_game)
-        if "game" in own and "title" not in own and self._has_titles(own["game"]):
-            own["title"] = own.pop("game")
-        is_takes = (
-            "final" in own and own.keys() & {"play", "game"} and own.keys() & {"name", "seat"}
-        )
-        if "round" in own and not is_takes:
-            raise NoGames(
-                "It seems to have a row for each round. Give final scores or, if a round is a "
-                "whole game, change the heading Round to Game."
-            )
-        scored = {who: at for who, at in self.columns.items() if at.keys() & {"score", "final"}}
-        players = {who: at for who, at in scored.items() if who}
-        if len(players) > 1 and ("name" not in own or all("name" in at for at in players.values())):
-            return self._by_row(lambda row: [row.entry(at, who) for who, at in players.items()])
-        lone = list(players.values()) if len(players) == 1 else [{}]  # such as "Score (total)"
-        only = lone[0] | own if "" in scored or lone[0] else {}
-        if only and own.keys() & {"name", "seat"}:
-            return self._by_player(only)
-        if "name" in own:
-            raise NoGames("It has a column of players, but none of final scores. Head one Score.")
-        return self._by_person(only)
-
-    def _without_totals(self, rows: Sequence[Row]) -> Iterator[Row]:
-        labels = {0, *(self.own[role] for role in (*NAMING_A_GAME, "name") if role in self.own)}
-        block = 0
-        for row in rows:
-            totals = any(TOTALS.fullmatch(folded(row.cells[at])) for at in labels)
-            between = A_GAME.fullmatch("".join(row.cells)) and not self.own.keys() & NAMING_A_GAME
-            if totals or between or row.cells == self.head or all(map(BLANK.fullmatch, row.cells)):
-                block += 1
-            else:
-                yield row._replace(block=block)
-
-    def _has_words(self, column: int) -> bool:
-        """Mostly, rather than numbers or dates."""
-        cells = [row.cells[column] for row in self.rows if row.cells[column]]
-        dated = sum(bool(re.search(r"^\d|\d{4}", it) or A_GAME.fullmatch(it)) for it in cells)
-        return 2 * dated < len(cells)
-
-    def _has_titles(self, column: int) -> bool:
-        """A column Game holds the numbers of games, or else what was played."""
-        cells = {folded(row.cells[column]) for row in self.rows} - {""}
-        named = self.parsed.game_name and folded(self.parsed.game_name) in cells
-        titles = [cell for cell in cells if re.fullmatch(r"\D{4,}", cell)]
-        return bool(named) or NAME in cells or 2 * len(titles) > len(cells)
-
-    def _by_row(self, entries_of: Callable[[Row], list[Entry]]) -> Iterator[GameCells]:
-        """A row for each game, with columns for each player, as BoardGameGeek exports it."""
-        naming = [self.own[role] for role in NAMING_A_GAME if role in self.own]
-        labels = ["".join(row.cells[at] for at in naming) for row in self.rows]
-        numbered = [at for at, label in enumerate(labels) if re.search(r"\d", label)]
-        last = numbered[-1] if len(numbered) > len(labels) / 2 else len(labels)
-        sums = counts = np.zeros(1)
-        for at, (row, label) in enumerate(zip(self.rows, labels, strict=True)):
-            entries = entries_of(row)
-            present = [each for each in entries if is_filled(each)]
-            scores = np.array([number(score_of(each)) or 0 for each in entries])
-            is_sum = (scores == sums).all()
-            is_last = not label and at >= len(labels) - 2 and row.cells != self.rows[at - 1].cells
-            is_mean = is_last and (abs(scores * counts - sums) <= counts / 2).all()
-            if at > 1 and scores.any() and (is_sum or is_mean):
-                continue
-            if not (present or label[:1].isdigit() or A_GAME.fullmatch(label)):  # a note
-                continue
-            sums, counts = sums + scores, counts + (scores != 0)
-            fault = ""
-            if scores.any() and label and at > last:
-                fault = "It stands under the games without a date or number, as totals do."
-            elif scores.any() and any(
-                "name" not in e and number(score_of(e)) == 0 for e in present
-            ):
-                fault = "A score is 0. If that person did not play, leave the cell empty."
-            yield GameCells(row.where, row.entry(self.own), present, fault)
-
-    def _by_person(self, scored: dict[str, int]) -> Iterator[GameCells]:
-        """A row for each game, and a column for each person or seat."""
-        roles = {
-            at: "" if owner else role
-            for at, (role, owner) in enumerate(self.headings)
-            if owner or role not in ("duration", "score", "final", "play", "game", "game_id")
-        }
-        numbers = {at: [number(row.cells[at]) for row in self.rows] for at in roles}
-        people, others = people_among(numbers, doubtful=[at for at in roles if roles[at]])
-        if len(people) < 2 and scored and self.own.keys() & {*NAMING_A_GAME}:
-            return self._by_player(scored)
-        headless = sum((number(self.head[at]) or 0) > 9 for at in people) > 1
-        if self.rows and (len(people) < max(len(others), 2) or headless):
-            raise NoGames(
-                "It has no scores under headings that say whose they are. Give it a column for "
-                "each person, or the columns Game, Player and Score."
-            )
-        if not self.head[0] and self._has_words(0):
-            raise NoGames(
-                "Its first column has no heading. Head it Game if each row is a game, or else "
-                "Player, with Game 1, Game 2 and so on beside it."
-            )
-        if others:
-            letters = listing(get_column_letter(at + 1) for at in others)
-            self.parsed.warnings.append(
-                f"In {self.source}, the numbers in column {letters} are unlike a person's scores, "
-                "and were left out."
-            )
-        whose = {at: folded(self.head[at]) for at in people}
-        return self._by_row(lambda row: [row.entry({"score": at}, whose[at]) for at in people])
-
-    def _by_column(self, columns: Sequence[int]) -> Iterator[GameCells]:
-        """A row for each person, and a column for each game."""
-        names = self.own.get("name", 0)
-        rows = [row for row in self.rows if headings([row.cells[names]])[0].role in ("", "name")]
-        for at in columns:
-            players = [each for row in rows if is_filled(each := row.entry({"score": at}))]
-            yield GameCells(f"{self.source}, column {get_column_letter(at + 1)}", {}, players)
-
-    def _by_player(self, columns: dict[str, int]) -> Iterator[GameCells]:
-        """A row for each player in each game. What names the game may stand on its first only."""
-        naming = [
-            role for role in NAMING_A_GAME if role in columns and self._repeats(columns[role])
+    def __init__(self, rows: Rows, found: Plays) -> None:
+        self.found = found
+        self.lines, self.columns = lines_and_columns(rows, found)
+        self.rows = [
+            at for at in range(len(self.lines)) if any(it.cells[at] for it in self.columns)
         ]
-        groups: dict[object, list[tuple[Row, Entry]]] = {}
-        above: Entry = {}
-        for row, entry in of_players([(row, row.entry(columns)) for row in self.rows], naming):
-            above |= {role: entry[role] for role in (*naming, "title") if entry.get(role)}
-            key = (*(text.casefold() for text in above.values()), 0 if naming else row.block)
-            groups.setdefault(key, []).append((row, entry | above))
-        if "round" in columns:
-            groups = {key: last_round(group) for key, group in groups.items()}
-        games = [game for group in groups.values() for game in games_of(group)]
-        if len(games) == 1 and not naming:  # perhaps a table of totals by person
-            raise NoGames("No column says which game a row belongs to. Add one, headed Game.")
-        return iter(games)
+        for column in self.with_role("title"):
+            column.cells = _filled_down(column.cells)
 
-    def _repeats(self, column: int) -> bool:
-        """Or else it numbers the rows, and not the games."""
-        cells = [row.cells[column] for row in self.rows]
-        return len(set(cells)) < len(cells) or not all(cells)
+    def with_role(self, *roles: str) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def cells(self, at: int, *roles: str) -> list[str]:
+        return [column.cells[at] for column in self.columns if column.role in roles]
+
+    def text(self, at: int, role: str = "game") -> str:
+        return " ".join(self.cells(at, role)).strip()
+
+    def games(self) -> Iterator[Logged]:
+        """Picks the sheet's shape."""
+        shared = {column.role for column in self.columns if not column.owner}
+        unknown = [column for column in self.with_role("", "person") if column.has_numbers]
+        if "category" in shared:
+            return self._pad()
+        if "player" in shared or ("score" in shared and "person" not in shared and not unknown[1:]):
+            return self._row_for_each_score(unknown)
+        return self._row_for_each_game()
+
+    def _row_for_each_game(self) -> Iterator[Logged]:
+        for column in self.with_role("round"):
+            raise column.question("counts rounds, but only final scores will do", "game")
+        scored = [at for at in self.rows if any(it.numbers[at] > 0 for it in self.columns)]
+        find_people(self.columns, scored)
+        labels = {at: self.text(at) for at in self._without_notes_and_totals()}
+        numbered = [at for at, label in labels.items() if has_digits(label)]
+        for label, below in pairwise(labels.values()):
+            if label == below and 0 < (number(label) or 0) < 1000 and not self.with_role("player"):
+                doubt = "repeats a number, so several rows may be parts of one game"
+                raise self.with_role("game")[0].question(doubt, "ignore")
+        for at, label in labels.items():
+            players = [it for it in self._players(at) if is_scored(it["score"] or it["player"])]
+            is_odd = not has_digits(label) and 2 * len(numbered) > len(labels)
+            if is_odd and (label or at > numbered[-1]):  # as means and records are
+                why = "It has no number or date, unlike the games above it."
+                self.found.skipped.append(Skipped(self.lines[at], why))
+            else:
+                yield self._logged(at, players, label)
+
+    def _pad(self) -> Iterator[Logged]:
+        """A column for each person, and for each game a row for each source of points."""
+        roles = {}
+        for at in self.rows:
+            name, cells = self.text(at, "category"), self.cells(at, "", "person")
+            if (role := self.found.given_role(name) or role_and_owner(name)[0]) in OF_A_PLAYER:
+                roles[at] = role
+            elif role or not any(map(number, cells)):
+                self.found.ignore([self.lines[at]], NO_SCORES)
+            else:
+                row = Column(self.lines[at], name, cells)
+                raise row.question("is no known source of points", "ignore", "score", "house")
+        find_people(self.columns, [at for at, role in roles.items() if role == "score"])
+        for label, rows in self._by_label(list(roles)):
+            for game in _split_at_repeats({at: roles[at] for at in rows}):
+                players = []
+                for entries in zip(*map(self._players, game), strict=True):
+                    own = {roles[at]: it["score"] for at, it in zip(game, entries, strict=True)}
+                    if any(map(is_scored, own.values())):
+                        players.append(entries[-1] | {"score": ""} | own)
+                if players:  # or else that part of the pad is still empty
+                    yield self._logged(game[0], players, label)
+
+    def _row_for_each_score(self, unknown: Sequence[Column]) -> Iterator[Logged]:
+        for column in unknown[-1:]:
+            raise column.question("is unknown", "ignore", "score", "game", "seat", "person")
+        if not self.with_role("score"):
+            raise InputError("It has no final scores. Name their column: --column HEADING=score.")
+        for column in self.columns:
+            column.owner = ""
+        entries = {at: self._players(at)[0] for at in self._without_notes_and_totals()}
+        labelled = self._by_label(list(entries))
+        for label, rows in labelled:
+            seats = {entries[at]["seat"] for at in rows}
+            role = "seat" if "" not in seats and len(seats) > 1 else "player"
+            keys = {at: entries[at][role].casefold() or str(at) for at in rows}
+            games = _split_at_repeats(keys)
+            for column in self.with_role("round"):  # an export of takes repeats the final score
+                if len({(keys[at], entries[at]["score"]) for at in rows}) > len(games[0]):
+                    raise column.question("counts rounds, but only final scores will do", "game")
+                games = games[-1:]
+                entries |= {at: entries[at] | dict.fromkeys(SOURCE_NAMES, "") for at in games[0]}
+            tables = {frozenset(keys[at] for at in game) for game in games}
+            is_mixed = len(set(map(min, tables)) if role == "seat" else tables) > 1
+            is_alone = not rows[1:] and labelled[1:]  # it may have strayed from the next game
+            is_standings = not (label or games[1:] or role == "seat")
+            if is_mixed or ((is_alone or is_standings) and not self.with_role("title")):
+                raise InputError(
+                    f"From {self.lines[rows[0]].within} on, it is unclear which rows make a game. "
+                    "Give each game a number of its own, in a column headed Game."
+                )
+            for game in games:
+                yield self._logged(game[0], [entries[at] for at in game], label)
+
+    def _without_notes_and_totals(self) -> Iterator[int]:
+        """Totals are known by their words or, in any language, by adding up."""
+        total = part = last = np.zeros(len(self.with_role("score")))
+        game = ""
+        for at in self.rows:
+            cells, label, name = self.cells(at, "score"), self.text(at), self.text(at, "player")
+            row = np.array([number(cell) or 0 for cell in cells])
+            if len(row) == 1 and has_digits(label) and label != game:
+                game, part = label, 0 * row
+            is_sum = (all(row == total) or all(row == part)) and any(row != last) and any(row)
+            is_named_so = TOTALS.fullmatch(folded(label)) or TOTALS.fullmatch(folded(name))
+            is_person = name and name.count(" ") < 2 and not A_GAME.fullmatch(name)
+            if not any(map(has_digits, cells)) and sum(map(is_scored, cells)) > 1:
+                raise InputError(f"In {self.lines[at].within}, words stand for scores. {ONE_TABLE}")
+            if is_named_so or (is_sum and not self.text(at, "seat")):
+                self.found.ignore([self.lines[at]], "It sums up other rows.")
+                part = 0 * row
+            elif is_person or any(map(has_digits, [label, *cells])):
+                total, part, last = total + row, part + row, row
+                yield at
+            else:
+                self.found.ignore([self.lines[at]], NO_SCORES)
+
+    def _by_label(self, rows: Sequence[int]) -> list[tuple[str, list[int]]]:
+        """Rows by the number or date of their game, which may stand on its first row only."""
+        naming = []
+        for column in self.with_role("game"):
+            cells = [
+                str(number(it) or it).casefold() if is_scored(it) else "" for it in column.cells
+            ]
+            scored = [cells[at] for at in rows]
+            if "" in scored and any(a and a == b for a, b in pairwise(scored)):
+                line = self.lines[rows[scored.index("")]].within
+                raise column.question(f"is empty in {line}. Fill it in, or leave it out", "ignore")
+            naming.append(_filled_down(cells))
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for at in rows:
+            label = " ".join(cells[at] for cells in naming)
+            groups.setdefault((label, *self.cells(at, "title")), []).append(at)
+        return [(key[0], group) for key, group in groups.items()]
+
+    def _players(self, at: int) -> list[Entry]:
+        """A row's cells, by whose they are."""
+        by_owner: dict[str, Entry] = {"": {}}
+        for column in self.with_role(*OF_A_PLAYER):
+            if column.role in (own := by_owner.setdefault(column.owner, {})):
+                raise column.question(f"is a second column for the {column.role}", "ignore")
+            own[column.role] = column.cells[at]
+        players = []
+        for column in self.with_role("score"):
+            place = column.where if self.lines[at].unit == "column" else self.lines[at]
+            seat = column.owner if column.owner.startswith("seat ") else ""
+            known = {"line": str(place.number), "player": "", "owner": column.owner, "seat": seat}
+            players.append(known | by_owner[""] | by_owner[column.owner])
+        return players
+
+    def _logged(self, at: int, players: Sequence[Entry], label: str) -> Logged:
+        return Logged(self.lines[at], players, label, tuple(self.cells(at, "title")))
 
 
-def _likeness_to_headings(cells: Sequence[str]) -> int:
-    """Words count for, known headings more so, and numbers and formulas against."""
-    return sum(
-        -1 if cell[0] == "=" or number(cell) is not None else 1 + 2 * bool(heading.role)
-        for cell, heading in zip(cells, headings(cells), strict=True)
-        if not BLANK.fullmatch(cell)
-    )
+def _filled_down(cells: Sequence[str]) -> list[str]:
+    return list(accumulate(cells, lambda above, cell: cell or above, initial=""))[1:]
+
+
+def _split_at_repeats(keys: Mapping[int, str]) -> list[list[int]]:
+    games: list[dict[str, int]] = []
+    for at, key in keys.items():
+        if not games or key in games[-1]:
+            games.append({})
+        games[-1][key] = at
+    return [list(game.values()) for game in games]

@@ -11,8 +11,8 @@ from benchmarks.playtests import EVERYTHING, TOTALS, agreeing, disagreeing, draw
 from reports.experiments.study import Study
 from reports.playtests.comparison import compared
 from reports.playtests.explanations import find_explanations
-from reports.playtests.plays import ParsedPlays, Play
-from reports.playtests.selection import odd_games, select
+from reports.playtests.plays import Place, Play, Plays
+from reports.playtests.selection import select, warn_of_slips
 from reports.playtests.simulation import simulate
 from strategies.builtin.registry import strategies_with
 from strategies.network.weights import NETWORKS
@@ -82,20 +82,26 @@ def test_the_lead_is_the_planted_rule_unless_that_is_confirmed(medium, rich_citi
     )
 
 
-def test_slips_and_games_that_come_twice_are_warned_of(medium):
+def test_a_slip_is_warned_of_and_a_game_in_two_files_counts_once(medium, caplog):
     games = [[170, 180, 160, 175], [150, 190, 171, 165], [1700, 180, 160, 175]]
-    plays = [Play(f"a.csv, line {line}", scores) for line, scores in enumerate(games)]
-    reading = ParsedPlays(plays=[*plays, Play("b.json, play 1", games[0][::-1])])
-    (slips,) = odd_games(select(reading, BASIC, [4]), medium)
-    assert slips.endswith(": a.csv, line 2.")
-    assert reading.warnings[0].startswith("b.json repeats the scores of 1 game in a.csv.")
+    plays = [Play(Place("a.csv", "line", line), scores) for line, scores in enumerate(games)]
+    found = Plays(plays=[*plays, Play(Place("b.json", "play", 1), games[0][::-1])])
+    assert select(found, BASIC, [4]) == {4: plays}
+    assert found.skipped == [(Place("b.json", "play", 1), "It repeats a game in a.csv.")]
+    warn_of_slips(found.plays, medium)
+    assert caplog.messages[-1].endswith(": a.csv, line 2.")
 
 
-def test_the_command_keeps_names_out_of_what_it_writes():
-    Path("s.csv").write_text(SHEET)
-    found = json.loads(typed("playtests s.csv --games 20 --jobs 1 --out run --json"))
+def test_the_command_keeps_names_out_of_what_it_writes(monkeypatch):
+    Path("s.csv").write_text(SHEET.replace("Score", "Zelda's tally"))
+    line = ["playtests", "s.csv", "--column", "Zelda's tally=score", "--out", "run", "--json"]
+    monkeypatch.setattr("sys.argv", ["cardcassonne", *line])
+    found = json.loads(typed([*line, "--games", "20", "--jobs", "1"]))
+    assert found["answer"].startswith("Read 1 game, and skipped 1.")
     assert (found["plays"], found["games"]) == (1, 20 * 3 * NETWORKS)
-    assert found["skipped"] == [{"where": "s.csv, line 6", "why": "A score is not a number."}]
+    assert found["skipped"] == [
+        {"where": "s.csv, line 6", "why": "A score is not a plain whole number."}
+    ]
     (size,) = found["sizes"]
     assert (size["players"], sorted(size["fits"])) == (4, ["easy", "learned", "medium"])
     observed = {each["measure"]: each["observed"] for each in size["measures"]}
@@ -108,10 +114,17 @@ def test_the_command_keeps_names_out_of_what_it_writes():
     }
     assert size["measures"][0]["levels"]["easy"]["verdict"] == "too few"
     assert Path("run/charts/scores-4.png").exists()
+    assert Path("run/tables/plays.csv").read_text().splitlines()[:3] == [
+        "File,Line,Game,Seat,Score,Cities",
+        "s.csv,2,1,1,150,30",
+        "s.csv,3,1,2,171,21",
+    ]
+    assert "? to ?" not in Path("run/report.html").read_text("utf-8")
     for path in Path("run").rglob("*.*"):
         assert b"Yann won" not in path.read_bytes()
         assert b"Zelda" not in path.read_bytes()
-    assert cardcassonne.playtests("s.csv", dry_run=True).summary["games"] == 5400
+    dry = cardcassonne.playtests("s.csv", columns={"Zelda's tally": "score"}, dry_run=True)
+    assert dry.summary["games"] == 5400
 
 
 def test_an_export_under_other_rules_gets_a_lead():
@@ -120,7 +133,7 @@ def test_an_export_under_other_rules_gets_a_lead():
     result = cardcassonne.playtests("games.csv", level="medium", **small)
     assert result.summary["sizes"][0]["fits"] == []
     assert result.summary["leads"][0]["key"] == "scoring.herds"
-    assert "a lead to check against the box" in result.text
+    assert "Check this rule against your box" in result.text
 
 
 def test_saved_games_bring_their_rules_and_are_not_compared_with_others():

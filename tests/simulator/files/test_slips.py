@@ -86,7 +86,7 @@ def test_a_record_that_is_cut_short_costs_no_other(cut, caplog):
     with pytest.raises(InputError, match="at line 1, and holds no record of game 0"):
         cardcassonne.replay(record=path, game=0)
     reading = read_plays([path], BASIC)
-    assert (len(reading.plays), reading.skipped[0].where) == (2, "games.json, line 1")
+    assert (len(reading.plays), str(reading.skipped[0].where)) == (2, "games.json, line 1")
 
 
 def test_a_chats_fences_and_a_comment_are_no_damage():
