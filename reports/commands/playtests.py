@@ -145,15 +145,19 @@ def _chart(found: AtSize) -> Chart:
     """Of the measure that disagrees most, or else the score."""
     tests, players = found.levels[found.nearest], PLAYERS[found.nearest]
     measure = max(found.with_verdict(DISAGREES), key=lambda it: abs(tests[it].z), default="score")
-    title = f"With {found.size} players, the group is nearest to the {players}"
+    if len(found.fits) == len(LEVELS):
+        title = f"With {found.size} players, the scores could come from any level of play"
+    elif found.fits:
+        fitting = listing(map(PLAYERS.get, found.fits), "or")
+        title = f"With {found.size} players, the scores are like those of {fitting}"
+    else:
+        title = f"With {found.size} players, the scores are unlike the simulated ones"
     if differing := found.with_verdict(DISAGREES):
-        note = f"Even from them it differs, in {listing(map(WORDS.get, differing))}."
+        note = f"Even the {players} differ, in {listing(map(WORDS.get, differing))}."
     elif agreeing := found.with_verdict(AGREES):
-        note = f"It agrees with them in {listing(map(WORDS.get, agreeing))}."
+        note = f"They agree with the {players} in {listing(map(WORDS.get, agreeing))}."
     elif more := tests["score"].more_plays:
-        note = (
-            f"About {counted(more, 'more game')} would tell whether its score agrees with theirs."
-        )
+        note = f"About {counted(more, 'more game')} would confirm the mean score, or refute it."
     else:
         note = "The simulated games are too few to tell more. Raise --effort."
     sides = ["Real games", *(PLAYERS[level].capitalize() for level in found.pools)]
