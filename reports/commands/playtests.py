@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Heading, Table
+from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
 from reports.experiments.study import Study
 from reports.playtests import comparison
 from reports.playtests.comparison import (
@@ -104,8 +104,8 @@ def playtests_answer(
     read, verdict = _what_was_read(found, plays), _verdict(sizes)
     charts = {each.size: _chart(each) for each in sizes}
     findings = {size: f"{chart.title}. {chart.note}" for size, chart in charts.items()}
-    highlights: list[Block] = [read, Heading(verdict), *remarks]
-    highlights += [ForSize(size, [chart]) for size, chart in charts.items()]
+    pictures = [ForSize(size, [chart]) for size, chart in charts.items()]
+    highlights: list[Block] = [read, *pictures, " ".join([verdict, *remarks])]
     blocks: list[Block] = [ForSize(it.size, [Fold("Every measure", _tables(it))]) for it in sizes]
     if leads:
         blocks.append(Fold("Rules to check against the box", [_leads_table(leads)]))

@@ -128,9 +128,9 @@ def find_people(columns: Sequence[Column], rows: Sequence[int]) -> None:
     for column in columns:
         if column.role == "person" or (not column.role and column.has_numbers):
             column.role, column.owner = "score", column.owner or folded(column.name) or column.name
-        elif not column.role:  # notes are few, and hold no numbers
-            if 2 * len(column.filled) > len(rows) or any(map(has_digits, column.filled)):
-                raise column.question("is unknown", "ignore", "player", "category", "person")
+        are_notes = 2 * len(column.filled) <= len(rows) and not any(map(has_digits, column.filled))
+        if not (column.role or are_notes):
+            raise column.question("is unknown", "ignore", "player", "category", "person")
     people = [column for column in columns if column.role == "score" and column.owner]
     owners = {column.owner for column in people}
     certain = {it.owner for it in columns if it.role == "player" or it.owner.startswith("seat ")}

@@ -112,7 +112,8 @@ def outcome(seed):
         except InputError as error:
             if not (asked := re.search("--column '?(.+?)=", str(error))):
                 return "refused"
-            assert (answer := f"{asked[1]}={sheet.roles[asked[1]]}") not in answers, seed
+            answer = f"{asked[1]}={sheet.roles[asked[1]]}"
+            assert answer not in answers, seed
             answers.append(answer)
         else:
             games = [sorted(game.values()) for game in sheet.games]
