@@ -1,19 +1,22 @@
 """One row for each player in each game, or for each take, written a block at a time."""
 
 import importlib.util
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from reports.output.stored import TABLES
-from reports.output.tables import as_text
+from reports.output.tables import as_text, for_excel
 from simulator.engine.cards import COLOUR_NAMES
 from simulator.engine.state import Array
-from simulator.errors import InputError, unknown
+from simulator.errors import InputError, RunError, unknown
 from simulator.files.reading import is_file, is_folder
 from simulator.files.writing import replacing
+from simulator.files.written import add_to_list, is_unedited
 from simulator.matches.folder import MARKER, check_writable
 from simulator.matches.match import Match
 from simulator.matches.runner import Runner
@@ -38,24 +41,51 @@ def check_export(path: Path, rows: str, folder: Path) -> None:
             f"A run folder needs the place of {path}, and would overwrite it. Choose another "
             f"--export, such as {folder / 'games'}{path.suffix}."
         )
+    _check_replaceable(path)
+
+
+def _check_replaceable(path: Path) -> None:
+    if not is_file(path):
+        return
+    with path.open("rb") as file:
+        is_export = file.read(8).removeprefix(BOM_UTF8).startswith((b"game,", b"PAR1"))
+    if not (is_export and is_unedited(path.parent, path.name)):
+        raise InputError(
+            f"{path} is no export of ours, or has been edited since. Choose another --export, or "
+            "delete that file."
+        )
 
 
 def export_games(runner: Runner, match: Match, games: int, path: Path, rows: str) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        if path.suffix.lower() == ".csv":
-            labels = [as_text(label) for label in match.labels]
-            for frame in _frames(runner, match, games, rows, labels):
-                frame.to_csv(file, header=not file.tell(), index=False, lineterminator="\n")
-            return
-        import pyarrow.parquet
+    try:
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            if path.suffix.lower() == ".csv":
+                labels = [as_text(label) for label in match.labels]
+                _write_csv(_frames(runner, match, games, rows, labels), file)
+            else:
+                _write_parquet(_frames(runner, match, games, rows, match.labels), file)
+            _check_replaceable(path)  # someone may have saved it while the games were played
+        add_to_list(path.parent, path.name)
+    except OSError as error:
+        raise RunError(
+            f"Cannot write {path}: {error.strerror or error}. Make room, or export elsewhere."
+        ) from None
 
-        frames = _frames(runner, match, games, rows, match.labels)
-        tables = (pyarrow.Table.from_pandas(frame, preserve_index=False) for frame in frames)
-        first = next(tables)
-        with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
-            writer.write_table(first)
-            for table in tables:
-                writer.write_table(table)
+
+def _write_csv(frames: Iterator[Any], file: BinaryIO) -> None:
+    for frame in frames:  # the first has every name
+        text = frame.to_csv(header=not file.tell(), index=False, lineterminator="\n")
+        file.write((text if file.tell() else for_excel(text)).encode())
+
+
+def _write_parquet(frames: Iterator[Any], file: BinaryIO) -> None:
+    import pyarrow.parquet
+
+    tables = (pyarrow.Table.from_pandas(frame, preserve_index=False) for frame in frames)
+    first = next(tables)
+    with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 def _frames(

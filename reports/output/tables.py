@@ -48,10 +48,18 @@ def flat(table: Table) -> dict[str, list[str | float | None]]:
 
 
 def as_text(name: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula. A signed number is none."""
+    """Keeps a spreadsheet from running a name as a formula. A signed number is none.
+
+    One may also split the line at semicolons or tabs, whatever the quotes say.
+    """
     if re.fullmatch(r"[+-][0-9]+(\.[0-9]+)?", name):
         return name
-    return f"'{name}" if name.lstrip(" ").startswith(tuple("=+-@\t\r")) else name
+    return re.sub(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@])""", r"\1'", name)
+
+
+def for_excel(text: str) -> str:
+    """Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark."""
+    return text if text.isascii() else "\N{BYTE ORDER MARK}" + text
 
 
 def csv_text(table: Table) -> str:
@@ -63,4 +71,4 @@ def csv_text(table: Table) -> str:
     columns, text = flat(table), io.StringIO()
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     csv.writer(text, lineterminator="\n").writerows(map(field, row) for row in rows)
-    return text.getvalue()
+    return for_excel(text.getvalue())

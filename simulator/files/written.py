@@ -5,6 +5,7 @@ moves to `earlier/1/`, `earlier/2/` and so on.
 """
 
 import hashlib
+import io
 import json
 from collections.abc import Collection, Mapping
 from itertools import count
@@ -38,7 +39,7 @@ def write_files(folder: Path, files: Mapping[str, str | bytes], keep: bool = Fal
         name: data.encode(errors="replace") if isinstance(data, str) else data
         for name, data in files.items()
     }
-    checksums = {name: _checksum(data) for name, data in contents.items()}
+    checksums = {name: _checksum(io.BytesIO(data)) for name, data in contents.items()}
     others = _make_room(folder, checksums.keys(), checksums)
     for name, data in contents.items():
         write_bytes(folder / name, data)
@@ -48,6 +49,12 @@ def write_files(folder: Path, files: Mapping[str, str | bytes], keep: bool = Fal
 def remove_files(folder: Path, *names: str) -> None:
     """Removes these files, each with the rest of its set."""
     _write_list(folder, _make_room(folder, names, {}))
+
+
+def add_to_list(folder: Path, name: str) -> None:
+    """For a file that was too large for `write_files`, and has just been written."""
+    others = [each for each in _read_list(folder) if name not in each.checksums]
+    _write_list(folder, [*others, _Set(checksums=_checksums_now(folder, [name]), keep=True)])
 
 
 def is_unedited(folder: Path, name: str) -> bool:
@@ -83,14 +90,15 @@ def _set_aside(folder: Path, names: list[str]) -> None:
     mention(f"This run replaces {replaced}. What was there is kept in {place}.")
 
 
-def _checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+def _checksum(file: io.BytesIO | io.BufferedReader) -> str:
+    with file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def _checksums_now(folder: Path, names: Collection[str]) -> dict[str, str]:
     """Of those that exist. The list may come from anywhere, so it cannot name a file outside."""
     inside = (name for name in names if not Path(name).anchor and ".." not in Path(name).parts)
-    return {n: _checksum((folder / n).read_bytes()) for n in inside if is_file(folder / n)}
+    return {n: _checksum((folder / n).open("rb")) for n in inside if is_file(folder / n)}
 
 
 def _read_list(folder: Path) -> list[_Set]:
