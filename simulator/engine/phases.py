@@ -1,4 +1,4 @@
-"""The order of a game. `step` is the only function that advances one.
+"""The order of a game. Only `step`, and its two shortcuts, advance one.
 
     DEAL, a TURN after a turn, SHOW
     for each seat: a STRAY after a stray, TAKE, a JOKER after a joker, HERDS
@@ -16,6 +16,7 @@ from simulator.native.jit import call, compiled, inlined
 
 DEAL, TURN, SHOW, STRAY, TAKE, JOKER, HERDS, ROUND_END, CHESTS, OVER = range(10)
 _CHOICES = bit(TURN) | bit(STRAY) | bit(JOKER)
+_EVERY_PHASE = bit(OVER + 1) - 1
 KEEP, CASH = range(2)  # what to do with a stray
 
 
@@ -62,18 +63,49 @@ def step(game: GameState, choice: int) -> None:
     """Plays the present phase. A choice is logged, and then checked."""
     table = game.table
     if is_a_choice(table._phase):
-        game.log[game.logged] = choice
-        game.logged += 1
+        _log(game, choice)
     if table._phase == TURN:
-        turns.make_move(game, choice)
+        turns.make_move(game, table._mover, choice)
         table._phase = TURN if table._turns_left else SHOW
     else:
-        table._phase = _step_between_turns(game, choice)
+        _play_between_turns(game, choice, _EVERY_PHASE)
+
+
+@inlined
+def play_turns(game: GameState) -> None:
+    """`decide` and `step` for all the turns that are left in the round, in one tight loop."""
+    table, seat = game.table, game.table._mover
+    while table._turns_left:
+        move = call(game.choices[seat].move, table, game.seats[seat])
+        _log(game, move)
+        seat = turns.make_move(game, seat, move)
+    table._phase = SHOW
+
+
+@inlined
+def play_to_a_choice(game: GameState) -> None:
+    """`step` for all the phases that happen by themselves, up to the next choice or the end."""
+    _play_between_turns(game, NONE, _CHOICES | bit(OVER))
+
+
+@inlined
+def _log(game: GameState, choice: int) -> None:
+    game.log[game.logged] = choice
+    game.logged += 1
 
 
 @compiled
-def _step_between_turns(game: GameState, choice: int) -> int:
-    """Returns the next phase. It is kept out of `step`, so that a turn stays a cheap call."""
+def _play_between_turns(game: GameState, choice: int, stops: int) -> None:
+    """Up to a phase in the set `stops`. It is kept out of `step`, so that a turn stays cheap."""
+    while True:
+        game.table._phase = _play_phase(game, choice)
+        if has(stops, game.table._phase):
+            return
+
+
+@inlined
+def _play_phase(game: GameState, choice: int) -> int:
+    """Returns the next."""
     table, phase, seat = game.table, game.table._phase, game.table._mover
     if phase == DEAL:
         turns.deal(game)

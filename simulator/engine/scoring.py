@@ -23,7 +23,7 @@ from simulator.engine.points import (
     person_points,
 )
 from simulator.engine.rng import fraction
-from simulator.engine.state import GameState, Table
+from simulator.engine.state import CHEST_JOKERS, GameState, Table
 from simulator.engine.turns import IllegalChoice, seats
 from simulator.native.bits import bit
 from simulator.native.jit import compiled, inlined
@@ -116,11 +116,13 @@ def fill_chest(game: GameState, seat: int) -> None:
         cards = table.takes[seat, chest_card(slot)]
         game.chests[seat, slot] += cards
         table.chest_sizes[seat] += cards
+    chest = game.chests[seat]
+    counts = (chest[0], chest[1], chest[2], chest[3], chest[CHEST_JOKERS])  # read once, for all
     for onlooker in seats(table):
         player = game.seats[onlooker]
         if player._recall == 1 or table.rules.open_chests:
             for slot in range(COLOURS + 1):
-                player.chests[seat, slot] = game.chests[seat, slot]
+                player.chests[seat, slot] = counts[slot]
             continue
         for slot in range(COLOURS + 1):
             for _ in range(table.takes[seat, chest_card(slot)]):

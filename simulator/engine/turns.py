@@ -124,10 +124,9 @@ def goes_face_down(table: Table, seat: int) -> bool:
 
 
 @inlined
-def make_move(game: GameState, move: int) -> None:
-    """Plays one turn for the seat to move."""
-    table = game.table
-    player = game.seats[table._mover]
+def make_move(game: GameState, seat: int, move: int) -> int:
+    """Plays the turn of the seat to move, and returns the next."""
+    table, player = game.table, game.seats[seat]
     card, row = move // ROWS, move % ROWS
     if not 0 <= card < ALL_CARDS or not has(player._held, card):
         raise IllegalChoice
@@ -135,8 +134,9 @@ def make_move(game: GameState, move: int) -> None:
         place_follower(table, player, row)
     else:
         play_card(table, player, card, row)
-    table._mover = next_seat(table, table._mover)
+    table._mover = following = next_seat(table, seat)
     table._turns_left -= 1
+    return following
 
 
 @inlined

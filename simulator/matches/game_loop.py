@@ -4,7 +4,18 @@ from typing import Annotated
 
 from simulator.engine.cards import MAX_NEW_KINDS, MAX_PLAYERS, SOURCES
 from simulator.engine.new_cards import count_kind
-from simulator.engine.phases import OVER, SHOW, TAKE, begin, decide, step
+from simulator.engine.phases import (
+    OVER,
+    SHOW,
+    TAKE,
+    TURN,
+    begin,
+    decide,
+    is_a_choice,
+    play_to_a_choice,
+    play_turns,
+    step,
+)
 from simulator.engine.state import MAX_PARAMETERS, Array, Choices, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.matches.extra_cards import (
@@ -13,7 +24,6 @@ from simulator.matches.extra_cards import (
     draw_extra_cards,
     give_cards,
 )
-from simulator.matches.new_card_tallies import count_new_cards
 from simulator.matches.tallies import Counts, Scratch, count_details, count_game, count_step
 from simulator.native.jit import compiled, inlined
 
@@ -83,17 +93,26 @@ def _play_game(state: MatchState, is_listed: bool) -> None:
     game, table = state.game, state.game.table
     begin(game, state.seed, state.number)
     draw_extra_cards(state.extra_cards, game)
+    is_followed = is_listed or state.detailed or state.extra_cards.kinds > 0
     while table._phase != OVER:
-        phase, seat, choice = table._phase, table._mover, decide(game)
-        if phase == TAKE and state.extra_cards.kinds:
-            give_cards(state.extra_cards, game)
-        step(game, choice)
-        if state.detailed:
-            count_step(state.counts, game, state.scratch, phase, seat, choice)
-            if table.rules.cards.kinds:
-                count_new_cards(state.counts, game, state.scratch, phase, seat, choice)
-        if is_listed and phase == SHOW:
-            _note_new_cards(state)
+        if table._phase == TURN:
+            play_turns(game)
+        elif is_followed or is_a_choice(table._phase):
+            _play_phase(state, is_listed)
+        else:
+            play_to_a_choice(game)
+
+
+@inlined
+def _play_phase(state: MatchState, is_listed: bool) -> None:
+    game, phase = state.game, state.game.table._phase
+    if phase == TAKE and state.extra_cards.kinds:
+        give_cards(state.extra_cards, game)
+    step(game, decide(game))
+    if state.detailed:
+        count_step(state.counts, game, state.scratch, phase)
+    if is_listed and phase == SHOW:
+        _note_new_cards(state)
 
 
 @inlined

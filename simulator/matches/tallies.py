@@ -19,10 +19,10 @@ from simulator.engine.cards import (
     ROWS,
     SOURCES,
 )
-from simulator.engine.phases import ROUND_END, TURN
+from simulator.engine.phases import ROUND_END, SHOW
 from simulator.engine.points import chest_score, herds_points, join_herds
 from simulator.engine.state import Array, GameState, Table, dtype_of
-from simulator.engine.turns import seats
+from simulator.engine.turns import next_seat, seats
 from simulator.matches.score_histograms import SCORE_BINS, WINNER, count_final_points
 from simulator.native.jit import compiled, inlined
 
@@ -154,15 +154,24 @@ def count_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
 
 
 @inlined
-def count_step(
-    counts: Counts, game: GameState, scratch: Scratch, phase: int, seat: int, choice: int
-) -> None:
-    """Told of each phase just after it was played."""
-    if phase == TURN and choice // ROWS == FOLLOWER:
-        turn = game.table.rules.hand - game.table.cards_left[seat]
-        counts.claim_turns[scratch.lineup[seat], turn] += 1
+def count_step(counts: Counts, game: GameState, scratch: Scratch, phase: int) -> None:
+    """Told of each phase but the turns, just after it was played."""
+    if phase == SHOW:
+        _count_claims(counts, game, scratch)
     elif phase == ROUND_END:
         _note_round(game, scratch, game.table.round - 1)
+
+
+@inlined
+def _count_claims(counts: Counts, game: GameState, scratch: Scratch) -> None:
+    """On which of its turns each player claimed. The log ends with the round's moves."""
+    table, seat = game.table, game.table.dealer
+    first = game.logged - table.players * (table.rules.hand + 1)
+    for place in seats(table):
+        seat = next_seat(table, seat)
+        for turn in range(table.rules.hand + 1):
+            move = game.log[first + turn * table.players + place]
+            counts.claim_turns[scratch.lineup[seat], turn] += move // ROWS == FOLLOWER
 
 
 @inlined

@@ -16,10 +16,12 @@ from functools import partial
 from itertools import islice
 from multiprocessing import resource_tracker
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 import joblib
 import psutil
+from joblib.parallel import ThreadingBackend
 
 from simulator.errors import InputError, OtherVersion, RunError, describe
 from simulator.matches.context import load_engine
@@ -78,8 +80,12 @@ class Cores:
             )
 
     def _in_threads(self, function: Callable[..., Outcome], tasks: list[Task]) -> Iterator[Outcome]:
-        parallel = self._parallel(backend="threading")
-        yield from parallel(joblib.delayed(function)(*task) for task in tasks)
+        parallel = self._parallel(backend=(threads := _Threads()))
+        with closing(parallel(joblib.delayed(function)(*task) for task in tasks)) as outcomes:
+            for _ in tasks:
+                threads.wait_for_the_next()
+                yield next(outcomes)
+            next(outcomes, None)  # so that joblib knows that it has finished
 
     def _in_processes(
         self, function: Callable[..., Outcome], tasks: list[Task]
@@ -103,6 +109,25 @@ class Cores:
             raise RunError(
                 f"The files of {error} have changed since this process loaded them. Restart it."
             ) from None
+
+
+class _Threads(ThreadingBackend):
+    """joblib looks for an outcome only every 10 ms, which the many short steps of a search feel."""
+
+    def __init__(self) -> None:
+        super().__init__(nesting_level=0)
+        self._endings: SimpleQueue[threading.Event] = SimpleQueue()
+
+    def submit(self, task: Any, callback: Any = None) -> Any:
+        def on_outcome(outcome: Any) -> None:
+            callback(outcome)
+            ended.set()
+
+        self._endings.put(ended := threading.Event())
+        return super().submit(task, on_outcome)
+
+    def wait_for_the_next(self) -> None:
+        self._endings.get().wait(1)  # after that, joblib's own looking will do
 
 
 @contextmanager

@@ -28,13 +28,13 @@ def is_versioned(module: str | None) -> bool:
 
 def is_users(namespace: Mapping[str, Any]) -> bool:
     """Whether a module's globals are those of a plug-in, a script, a notebook or a helper."""
-    name = namespace.get("__name__")
+    if (name := namespace.get("__name__")) in ("__main__", PLUGIN):
+        return True
+    if is_versioned(name):
+        return False
     place = Path(namespace.get("__file__") or next(iter(namespace.get("__path__") or ()), ""))
-    is_source = place.name and place.suffix in (".py", "")
-    is_installed = {"site-packages", "dist-packages"}.intersection(place.parts)
-    return name in ("__main__", PLUGIN) or bool(
-        is_source and not is_installed and not is_versioned(name)
-    )
+    is_source = bool(place.name) and place.suffix in (".py", "")
+    return is_source and {"site-packages", "dist-packages"}.isdisjoint(place.parts)
 
 
 def import_name(value: Any) -> str | None:

@@ -101,6 +101,8 @@ class Rules:
         return _for_all_sizes({**self.settings, **self.by_players.get(self.players, {})})
 
     def __getitem__(self, name: str) -> Any:
+        if name in self.values:
+            return self.values[name]
         key = key_of(name)
         return self.settings.get(self._setting_of(key), key.default)
 
@@ -215,7 +217,7 @@ class Rules:
         """Those of `[end]` that are in force, by key."""
         return {key: self[key] for key in KEYS if key.startswith("end.") and self[key]}
 
-    @property
+    @cached_property
     def expanded(self) -> bool:
         """Whether there are new cards, or anything under `[end]`."""
         return bool(self.kinds or self.majorities)
@@ -250,14 +252,16 @@ class Rules:
             "herds": ("all_herds_score", rules["scoring.herds"] == "all"),
             "house_rules": ("house_rules", len(rules["scoring.house_rules"])),
         }
-        record["_width"], record["deck"] = len(rules.deck), padded(rules.deck, ALL_CARDS)
+        deck = rules.deck
+        record["_width"], record["deck"] = len(deck), padded(deck, ALL_CARDS)
         record["_expanded"] = rules.expanded
         write_kinds(record["cards"], rules.kinds)
-        for key in map(key_of, rules.values):
-            if key.section == "end":
-                record[key.in_table] = padded(rules[key.name], MAX_PLAYERS)
-            elif key.section not in ("deck", "cards"):
-                place, held = converted.get(key.in_table, (key.in_table, rules[key.name]))
+        for key, value in rules.values.items():
+            section, _, name = key.partition(".")
+            if section == "end":
+                record[name] = padded(value, MAX_PLAYERS)
+            elif section not in ("deck", "cards"):
+                place, held = converted.get(name, (name, value))
                 record[place] = held
 
     def check(self, players: int) -> None:

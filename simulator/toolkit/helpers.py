@@ -165,7 +165,7 @@ def _printed_move(view: View, index: int) -> int:
 @inlined
 def _new_in_hand(view: View) -> int:
     """A set in which FIRST_NEW is the lowest bit."""
-    return view._held >> FIRST_NEW & _ALL_NEW
+    return view._held >> FIRST_NEW & _ALL_NEW if view.rules._expanded else 0
 
 
 @inlined
