@@ -5,10 +5,10 @@ from itertools import groupby
 
 from cardcassonne.table.advice import Advice
 from cardcassonne.table.page.frames import Data, options, table_frame
-from cardcassonne.table.page.how_to_play import topic_of
 from cardcassonne.table.page.scenes import Scene, card_words, titles
 from cardcassonne.table.prompts import move_prospect, row_prospect, scoring_question
 from cardcassonne.table.session import Session
+from reports.text.how_to_play import topic_of
 from simulator.engine.cards import NONE, ROWS
 from simulator.engine.phases import OVER, ROUND_END, STRAY, TURN
 from simulator.game.position import Position

@@ -6,11 +6,11 @@ from importlib import import_module
 
 from cardcassonne.printing import print_picture, print_table, printable, say
 from cardcassonne.table.advice import advise_on
-from cardcassonne.table.page.how_to_play import how_to_play, scoring_tables
 from cardcassonne.table.page.transcript import scene_lines
 from cardcassonne.table.prompts import row_prospect, scoring_question
 from cardcassonne.table.session import Session
 from reports.experiments.study import Study
+from reports.text.how_to_play import how_to_play, scoring_tables
 from reports.text.numbers import listing
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, ROWS
 from simulator.engine.phases import CASH, JOKER, KEEP, TURN

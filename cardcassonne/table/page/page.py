@@ -7,10 +7,10 @@ from typing import Any
 import jinja2
 
 from cardcassonne.table.page.frames import game_frames, moments, options, table_frame
-from cardcassonne.table.page.how_to_play import how_to_play, scoring_tables
 from cardcassonne.table.page.reasons import lead_parts, luck_and_skill, signed
 from cardcassonne.table.page.scenes import Scene, titles
 from cardcassonne.table.page.worth import row_worths
+from reports.text.how_to_play import how_to_play, scoring_tables
 from simulator.engine.cards import NONE
 from simulator.engine.phases import CHESTS
 from simulator.game.game import Game

@@ -33,25 +33,19 @@ class ScoringTable(NamedTuple):
 
 def how_to_play(rules: Rules, players: int) -> list[tuple[str, str]]:
     """Topics, each with its words."""
-    leftovers = "are discarded" if rules["play.clear_rows"] else "stay"
-    if rules["play.reveal_leftovers"] and not rules["play.clear_rows"]:
-        leftovers += ", face up"
     told = {
         "Aim": f"Have the most points after {counted(rules.rounds(players), 'round')}.",
         "A round": f"You get {counted(rules.hand(players), 'card')} and a follower. On each turn, "
-        "put one of them at the end of a row. When all are played, the takes score, and unclaimed "
-        f"cards {leftovers}.",
+        "put one of them at the end of a row. When all are played, the takes score. "
+        + _leftovers(rules),
         "Cards": _where_cards_go(rules, players),
         "Follower": "It claims the cards before it in its row, back to the last follower. They "
         "are your take for this round. Rows grow if you wait, but a rival may come first.",
         "Persons": _persons(rules),
-        "Animals": "You keep them in a herd for each colour. "
-        + ("Every herd" if rules["scoring.herds"] == "all" else "A herd that grows")
-        + " scores for its whole size, round after round.",
+        "Animals": _animals(rules),
         "Animal joker": "It joins a herd of your choice. If you have none, it scores "
         f"{rules['scoring.lone_animal_joker']}.",
-        "Cities": f"They go into your chest{', closed to all,' * (not rules['play.open_chests'])} "
-        "and score at the end, in sets of different colours. A city joker is any colour.",
+        "Cities": _cities(rules),
         "Dragon or fairy": f"It scores {rules['scoring.bonus_joker']}.",
     }
     if cash := rules["scoring.stray_card"]:
@@ -71,25 +65,50 @@ def how_to_play(rules: Rules, players: int) -> list[tuple[str, str]]:
     return [*told.items(), *house, *expansion_in_words(rules)]
 
 
+def _leftovers(rules: Rules) -> str:
+    if rules["play.clear_rows"]:
+        return "Unclaimed cards are discarded."
+    if rules["play.reveal_leftovers"]:
+        return "Unclaimed cards stay, and are turned face up."
+    return "Unclaimed cards stay."
+
+
 def _where_cards_go(rules: Rules, players: int) -> str:
-    hidden, face_up = rules["play.face_down"], "face up in the row of its colour; a joker, anywhere"
+    hidden = rules["play.face_down"]
     if not hidden:
-        return f"A card goes {face_up}."
+        return "A card goes face up in the row of its colour; a joker, anywhere."
     if hidden >= rules.hand(players):
         return "Every card goes face down, in any row."
-    first = "card of a round goes" if hidden == 1 else f"{hidden} cards of a round go"
-    return f"Your first {first} face down, in any row. After that, a card goes {face_up}."
+    later = "After that, a card goes face up in the row of its colour; a joker, anywhere."
+    if hidden == 1:
+        return f"Your first card of a round goes face down, in any row. {later}"
+    return f"Your first {hidden} cards of a round go face down, in any row. {later}"
 
 
 def _persons(rules: Rules) -> str:
     most, cap = rules["scoring.person_multiplier"], rules["scoring.person_cap"]
+    sentences = ["Those in a take score the sum of their values times their number."]
+    if most:
+        sentences.append(f"Their number counts only up to {most}.")
     times = min(3, most or 3)
-    return (
-        "Those in a take score the sum of their values times their number"
-        f"{f', up to {most}' * bool(most)}: 1, 1 and 2 make 4 × {times} = {4 * times}."
-        + f" They score {cap} at most."
-        * bool(cap)
-    )
+    sentences.append(f"So 1, 1 and 2 make 4 × {times} = {4 * times}.")
+    if cap:
+        sentences.append(f"They score {cap} at most.")
+    return " ".join(sentences)
+
+
+def _animals(rules: Rules) -> str:
+    herds = "You keep them in a herd for each colour."
+    if rules["scoring.herds"] == "all":
+        return f"{herds} Every herd scores for its whole size, round after round."
+    return f"{herds} A herd that grows scores for its whole size, round after round."
+
+
+def _cities(rules: Rules) -> str:
+    sets = "They score at the end, in sets of different colours. A city joker is any colour."
+    if rules["play.open_chests"]:
+        return f"They go into your chest. {sets}"
+    return f"They go into your chest, which is closed to all. {sets}"
 
 
 def topic_of(rules: Rules, card: int) -> str:
@@ -100,9 +119,11 @@ def topic_of(rules: Rules, card: int) -> str:
 
 
 def scoring_tables(rules: Rules) -> list[ScoringTable]:
-    guess = " Most of these values are assumed, not official."
-    return [
-        ScoringTable(words[0], words[1], rules[key], words[2] + guess * (key in rules.assumed))
-        for key in rules.values
-        if (words := key_of(key).card_table)
-    ]
+    tables = []
+    for key in rules.values:
+        if words := key_of(key).card_table:
+            title, what, note = words
+            if key in rules.assumed:
+                note += " Most of these values are assumed, not official."
+            tables.append(ScoringTable(title, what, rules[key], note))
+    return tables
