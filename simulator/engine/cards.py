@@ -46,6 +46,7 @@ PERSON_VALUE = np.array([1, 2, 3, 0, 0] * COLOURS + [0] * 4)
 SOURCE_NAMES = ("persons", "animals", "cities", "bonus", "strays", "house", "new_cards")
 FROM_PERSONS, FROM_ANIMALS, FROM_CITIES, FROM_BONUS, FROM_STRAYS, FROM_HOUSE = range(6)
 FROM_NEW_CARDS, SOURCES = 6, 7
+PATHS = 3  # the first sources. Each has cards of its own, which a specialist may ignore
 
 DEALER_NAMES = ("last follower", "rotate", "lowest score", "highest score")
 LAST_FOLLOWER, ROTATE, LOWEST_SCORE, HIGHEST_SCORE = range(4)

@@ -7,7 +7,7 @@
 TURN, STRAY and JOKER are choices for `table._mover`. The other phases happen by themselves.
 """
 
-from simulator.engine import ending, house, scoring, turns
+from simulator.engine import ending, house, paths, scoring, turns
 from simulator.engine.cards import NONE
 from simulator.engine.points import best_herd
 from simulator.engine.state import GameState, Table
@@ -119,6 +119,8 @@ def _play_phase(game: GameState, choice: int) -> int:
         scoring.settle_stray(game, seat, choice)
         return STRAY if table._choices_left else _next_stray(table, seat)
     if phase == TAKE:
+        if table.rules.house_rules or table.rules.cards.kinds:
+            paths.note_paid_for(game, seat)
         scoring.score_house_rules(game, seat)
         scoring.score_persons(game, seat)
         scoring.raise_animals(game, seat)

@@ -17,6 +17,7 @@ from simulator.engine.cards import (
     MAX_NEW_KINDS,
     MAX_PLAYERS,
     MAX_TABLE,
+    PATHS,
     PER_KIND,
     ROWS,
     SOURCES,
@@ -25,7 +26,7 @@ from simulator.engine.cards import (
 Array = NDArray[Any]
 MAX_PARAMETERS = 37
 MAX_RULE_PARAMETERS = 16
-MEMORY = 160
+MEMORY = 200
 MAX_MOVES = (MAX_HAND + 1) * ROWS  # on one turn
 CHEST_JOKERS = COLOURS  # a chest counts its cities by colour, then its jokers
 LAID_CARD, LAID_ROW, LAID_BEHIND = range(3)  # "behind" is how many followers were in the row
@@ -111,6 +112,7 @@ class Table:
     kept: Annotated[Array, int, MAX_PLAYERS, MAX_NEW_KINDS]  # new cards that stay, by kind
     scores: Annotated[Array, int, MAX_PLAYERS]
     _points: Annotated[Array, int, MAX_PLAYERS, SOURCES]  # the scores, by source
+    _paid_for: Annotated[Array, int, MAX_PLAYERS, PATHS]  # by other sources, for a path's cards
     _followers_in: Annotated[Array, int, ROWS]
     _unshown: Annotated[Array, int, ALL_CARDS]
     _phase: int

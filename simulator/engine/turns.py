@@ -8,6 +8,7 @@ from simulator.engine.cards import (
     MAX_NEW_KINDS,
     MAX_PLAYERS,
     NONE,
+    PATHS,
     ROWS,
     SOURCES,
 )
@@ -60,6 +61,8 @@ def _reset_seat(game: GameState, seat: int) -> None:
         table.herds[seat, colour] = table.face_down[seat, colour] = 0
     for source in range(SOURCES):
         game.table._points[seat, source] = 0
+    for path in range(PATHS):
+        table._paid_for[seat, path] = 0
     for slot in range(COLOURS + 1):
         game.chests[seat, slot] = 0
         for owner in range(MAX_PLAYERS):

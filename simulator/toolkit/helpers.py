@@ -25,6 +25,7 @@ from simulator.engine.new_cards import (
     new_card_range,
     new_kind,
 )
+from simulator.engine.paths import points_if_ended
 from simulator.engine.points import (
     always_scoring,
     animal_points,
@@ -308,6 +309,19 @@ def chest_gain(view: View, row: int, extra: int = NONE) -> int:
     for slot in range(COLOURS + 1):
         chest[slot] += view._take[chest_card(slot)]
     return chest_score(view.rules.cities, chest, chest[CHEST_JOKERS]) - before
+
+
+@inlined
+def end_gain(view: View, row: int, extra: int = NONE) -> int:
+    """What claiming a row would add to your points from end rules, if the game then ended."""
+    if not view.rules.end_rules:
+        return 0
+    take = view._table["_rule_context"]["_take"]
+    set_rule_context(view._table, view.seat, view._seat["chests"])
+    clear_cards(view.rules, take)
+    before = points_if_ended(view._table, 0)
+    _gather_take(view, row, extra, take)
+    return points_if_ended(view._table, 0) - before
 
 
 @inlined
