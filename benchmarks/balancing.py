@@ -21,7 +21,7 @@ from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.rule_set import BASIC, Rules
 from strategies.builtin.registry import strategies_with
-from strategies.training.roster import Role
+from strategies.training.tuned_players import Role
 
 SIZE = 4
 TABLES = ["scoring.animals", "scoring.cities"]

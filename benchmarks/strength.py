@@ -20,7 +20,7 @@ from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, strategies_with
 from strategies.lookahead.move_values import Analysis, seat_learned
 from strategies.network.weights import NETWORKS, read_weights
-from strategies.training.roster import Role, Roster
+from strategies.training.tuned_players import Role, TunedPlayers
 from strategies.training.tuning import Budget
 from tests.support import RELEASED_NETWORKS
 
@@ -76,10 +76,10 @@ def measure(_repeats: int) -> None:
             wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 2)
     for player in ("easy", AS_WEAK_AS_EASY):
         _show_mistakes(player)
-    roster = Roster(runner, 0, TUNING)
+    tuned_players = TunedPlayers(runner, 0, TUNING)
     for name, changes in OTHER_RULES.items():
         rules = load_rules("basic", changes)
-        tuned = roster.tune(Role("balanced", rules, 4), 0)
+        tuned = tuned_players.tune(Role("balanced", rules, 4), 0)
         wins(
             f"learned among balanced tuned for {name}", rules, ["learned"] + [tuned] * 3, GAMES // 4
         )

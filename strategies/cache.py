@@ -6,17 +6,20 @@ round, so a plug-in may call several built-ins from one seat.
 
 from itertools import accumulate
 
-from simulator.engine.cards import MAX_ROUNDS
+from simulator.engine.cards import MAX_PLAYERS, MAX_ROUNDS
 from simulator.engine.state import MEMORY
 from simulator.toolkit import COLOURS, View, four
 
 HEURISTIC, NETWORK = range(2)  # the cache's users
-_KEY = 32
+# Both note the paths that they ignore, and what `extras.plan` finds out about plug-ins' rules.
+_KEY, IGNORED, FLAT_ANIMAL, FLAT_CITY, IF_ENDED, _FIRST_FREE = accumulate(
+    (1, 1, 1, 1, MAX_PLAYERS), initial=32
+)
 
 
 def allocate(*sizes: int) -> list[int]:
     """The first slot of each of a user's fields, given their sizes."""
-    *starts, end = accumulate(sizes, initial=_KEY + 1)
+    *starts, end = accumulate(sizes, initial=_FIRST_FREE)
     if end > MEMORY:
         raise ValueError(f"These fields need {end} slots, and view.memory has {MEMORY}.")
     return starts

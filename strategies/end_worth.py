@@ -1,7 +1,7 @@
 """What sets and majorities should score at the end of the game, and what more cards add to that.
 
-Worths are in final points. `share` is `share_to_come(view)`, which is the same all round.
-Only + - * / and roots are used, so that every processor gives the same numbers.
+Worths are in final points, at the player's weights. `share` is `share_to_come(view)`, which is
+the same all round. Only + - * / and roots are used, so that every processor gives the same numbers.
 """
 
 from simulator.engine.cards import MAX_PLAYERS, MAX_TABLE
@@ -18,6 +18,7 @@ from simulator.native.bits import has
 from simulator.native.four import Four
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, four
 from strategies.counts import first_four
+from strategies.ignoring import kind_weight
 
 Holdings = tuple[int, int, int, int, int]
 NEGLIGIBLE = 0.02  # of a probability
@@ -38,9 +39,11 @@ def share_to_come(view: View) -> float:
     return float((rules.rounds - view.round - 0.5) * rules.hand / left)
 
 
-def kept_worth(view: View, seat: int, kind: int, more: int, share: float) -> float:
-    """What more cards of a new kind add to a seat's sets and majority."""
-    return kept_worths(view, seat, kind, more, share)[0]
+def weight_of(view: View, majority: int) -> float:
+    """The player's weight on the cards that a majority is about."""
+    if majority >= MOST_KEPT:
+        return kind_weight(view, majority - MOST_KEPT)
+    return float(view.params.cities if majority == MOST_CITIES else view.params.animals)
 
 
 def city_worth(view: View, seat: int, share: float) -> float:
@@ -64,10 +67,10 @@ def expected_end(view: View, seat: int, share: float) -> float:
     """What a seat should score by sets and majorities. Chests and end rules are left out."""
     points = 0.0
     for kind in range(view.rules.cards.kinds):
-        points += _sets(view, seat, kind, 0, share)[0][0]
+        points += kind_weight(view, kind) * _sets(view, seat, kind, 0, share)[0][0]
     for majority in range(MOST_KEPT + view.rules.cards.kinds):
         if has_prizes(view, majority):
-            points += _prizes(view, seat, majority, 0, share)[0][0]
+            points += weight_of(view, majority) * _prizes(view, seat, majority, 0, share)[0][0]
     return points
 
 
@@ -92,12 +95,14 @@ def seat_after(view: View, seat: int, places: int) -> int:
 # The functions below value four seats at once: `seat`, and those after it.
 
 
-def kept_worths(view: View, seat: int, kind: int, more: int, share: float) -> Four:
-    worths = majority_worths(view, seat, MOST_KEPT + kind, more, share)
+def kind_worths(view: View, seat: int, kind: int, share: float) -> Four:
+    """What one more card of a new kind brings by its `points`, sets and majority."""
+    worths = four.same(view.rules.cards.points[kind])
     if has(view.rules.cards._with_sets, kind):
-        now, then = _sets(view, seat, kind, more, share)
+        now, then = _sets(view, seat, kind, 1, share)
         worths = worths + (then - now)
-    return worths
+    majority = majority_worths(view, seat, MOST_KEPT + kind, 1, share)
+    return worths * kind_weight(view, kind) + majority
 
 
 def majority_worths(view: View, seat: int, majority: int, more: int, share: float) -> Four:
@@ -105,7 +110,7 @@ def majority_worths(view: View, seat: int, majority: int, more: int, share: floa
     if not has_prizes(view, majority):
         return four.same(0)
     now, then = _prizes(view, seat, majority, more, share)
-    return (then - now) * (view.players / (view.players - 1))
+    return (then - now) * (weight_of(view, majority) * view.players / (view.players - 1))
 
 
 def _sets(view: View, seat: int, kind: int, more: int, share: float) -> tuple[Four, Four]:

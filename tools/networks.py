@@ -38,11 +38,13 @@ from tools.tables import table_rules
 
 FOLDER = Path("runs", "networks")
 RELEASED = sorted(Path(ROOT, "tests/stored/networks-1").glob("*.weights"))
-SIZES = (2, 2, 2, 3, 3, 4, 4, 4, 5, 5)
-FIRST = Hyperparameters(0.0016, 0.018, 2, duel_entropy=0.012, magnet=0.1, averaging=0.005)
-BRANCHING = Hyperparameters(0.0007, 0.007, 2.5, duel_entropy=0.016, magnet=0.08, averaging=0.004)
-LAST = Hyperparameters(0.00008, 0.004, 2.5, duel_entropy=0.018, magnet=0.05, averaging=0.004)
-TOGETHER, APART = (1_800_000, (FIRST, BRANCHING)), (360_000, (BRANCHING, LAST))
+SIZES = (2, 2, 3, 3, 4, 4, 4, 5, 5)
+FIRST = Hyperparameters(
+    0.0009, 0.008, 2.5, two_player_entropy_coef=0.016, kl_coef=0.08, ema_rate=0.005
+)
+BRANCHING = FIRST._replace(learning_rate=0.0004, entropy_coef=0.004, ema_rate=0.003)
+LAST = BRANCHING._replace(learning_rate=0.0002, ema_rate=0.006)
+TOGETHER, APART = (1_200_000, (FIRST, BRANCHING)), (60_000, (BRANCHING, LAST))
 
 
 def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], seed: int) -> Layers:
@@ -60,11 +62,12 @@ def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], see
 def ship(networks: Sequence[Layers]) -> None:
     about = about_training(BASIC, TABLE_SIZES, expansions=True)
     for path, layers in zip(SHIPPED, networks, strict=True):
-        write_bytes(path, file_of(weights_of([packed(paired(layers))], about)))
+        write_bytes(path, file_of(weights_of([packed(layers)], about)))
 
 
 if __name__ == "__main__":
     shipped = (unpacked(shipped_weights(), number) for number in range(NETWORKS))
     mean = jax.tree.map(lambda *each: sum(each) / NETWORKS, *shipped)
-    common = trained(mean, *TOGETHER, seed=10)
-    ship([trained(common, *APART, seed=11 + number) for number in range(NETWORKS)])
+    # The units are ordered before the networks part, or their mean would mix unrelated units.
+    common = paired(trained(mean, *TOGETHER, seed=20))
+    ship([trained(common, *APART, seed=21 + number) for number in range(NETWORKS)])

@@ -19,7 +19,7 @@ from strategies.network.weights import Layers, packed
 from strategies.training.ppo import forward
 from strategies.training.selfplay import RolloutCollector, sampling_player
 
-RUNS = 80  # of games, in which the units are watched
+RUNS = 80  # of games, in which the units are observed
 
 
 def paired(layers: Layers) -> Layers:

@@ -27,7 +27,7 @@ from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, PRESETS
 from strategies.builtin.registry import CLEARED, SHIPPED, setting, shipped
 from strategies.builtin.strategy_card import strategy_card
-from strategies.training.roster import RIVALS, TUNINGS, Role, Roster
+from strategies.training.tuned_players import RIVALS, TUNINGS, Role, TunedPlayers
 from strategies.training.tuning import Budget
 
 MAIN_SIZE = 4
@@ -67,8 +67,8 @@ def ship(runner: Runner) -> None:
             continue
         print(f"{where}: {', '.join(role.key[1] for role in roles)}", file=sys.stderr)
         for seed, budget in enumerate(passes):
-            roster = Roster(runner, seed, budget)
-            shipped()[where] |= {role.key[1]: _tunings(roster, role) for role in roles}
+            tuned_players = TunedPlayers(runner, seed, budget)
+            shipped()[where] |= {role.key[1]: _tunings(tuned_players, role) for role in roles}
 
 
 def ship_cards(runner: Runner) -> None:
@@ -86,9 +86,9 @@ def save() -> None:
     write_text(SHIPPED, re.sub(r"\n {5}|\n {4}(?=\})", " ", text) + "\n")  # a player to a line
 
 
-def _tunings(roster: Roster, role: Role) -> list[dict[str, float]]:
+def _tunings(tuned_players: TunedPlayers, role: Role) -> list[dict[str, float]]:
     count = 1 if role.name == "persons" else TUNINGS  # no verdict rests on it
-    players = [roster.tune(role, tuning) for tuning in range(count)]
+    players = [tuned_players.tune(role, tuning) for tuning in range(count)]
     return [{name: player.params[name] for name in player.tunable} for player in players]
 
 

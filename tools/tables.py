@@ -1,4 +1,4 @@
-"""The rules at the tables of the shipped networks' training: with made-up cards and house rules.
+"""The rules at the tables of the shipped networks' training: with made-up cards and plug-ins.
 
 Cards are drawn within the `trained` ranges of their keys. Other seeds give ones to test on.
 """
@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from cardcassonne import ANIMAL, ANIMAL_JOKER, COLOURS, Parameter, card_of, house_rule
+from cardcassonne import ANIMAL, ANIMAL_JOKER, COLOURS, Parameter, card_of, end_rule, house_rule
 from simulator.engine.cards import KINDS, PER_WORDS
 from simulator.rules.keys import CARD_KEYS, KEYS, PLUGIN_RULES
 from simulator.rules.rule_set import BASIC, Rules
 from strategies.training.mix import drawn_rules
 
-VARIED = 0.33  # of the tables change the boxed game's keys
-EXPANSIONS, HOUSE_RULES = 0.17, 0.05  # of the tables have one
+VARIED = 0.3  # of the tables change the boxed game's keys
+EXPANSIONS, HOUSE_RULES, END_RULES = 0.16, 0.06, 0.05  # of the tables have one
 KIND_COUNTS = (1, 1, 2, 2, 3, 3, 4, 6)
 EFFECTS = {
     "points": 0.4,
@@ -26,6 +26,9 @@ EFFECTS = {
     "majority": 0.12,
 }
 LOSSES = {"points": 0.55, "per": 0.3}  # how often an effect costs points. For others, 0.15
+# The most that an end rule pays or costs: for each city, each animal, each set of four animals,
+# each city of the commonest colour, a herd of five, and the fullest chest.
+GOAL_POINTS = (16, 14, 30, 15, 50, 50)
 
 
 @house_rule(
@@ -45,12 +48,32 @@ def bounty(view: Any, take: Any) -> int:
     return int(count * view.params.points + max(0, take.sum() - view.params.few) * view.params.each)
 
 
+@end_rule(
+    goal=Parameter(0, 0, len(GOAL_POINTS) - 1, whole=True),
+    points=Parameter(0, -60, 60, whole=True),
+)
+def prize(view: Any) -> int:
+    """Points for one of the goals that GOAL_POINTS lists."""
+    herds, cities = view.herds[view.seat], view.chest_sizes[view.seat]
+    reached = (
+        cities,
+        herds.sum(),
+        herds.min(),
+        view.chests[view.seat, :COLOURS].max(),
+        int(herds.max() >= 5),
+        int(cities == view.chest_sizes.max()),
+    )
+    return int(reached[int(view.params.goal)] * view.params.points)
+
+
 def table_rules(size: int, rng: Generator) -> Rules:
     rules, chance = drawn_rules(BASIC, VARIED, size, rng), rng.random()
     if chance < EXPANSIONS:
         return rules.changed(expansion(rng))
     if chance < EXPANSIONS + HOUSE_RULES:
         return rules.changed({PLUGIN_RULES: bounty}).changed({PLUGIN_RULES: _bounty(rng)})
+    if chance < EXPANSIONS + HOUSE_RULES + END_RULES:
+        return rules.changed({PLUGIN_RULES: prize}).changed({PLUGIN_RULES: _prize(rng)})
     return rules
 
 
@@ -60,6 +83,11 @@ def _bounty(rng: Generator) -> str:
     kind = rng.choice([*range(KINDS + 3), KINDS + 2, KINDS + 2])
     most = 8 if kind < ANIMAL else 14 if kind < KINDS else 20
     return f"bounty:kind={kind},points={rng.integers(-2 * most, most)}"
+
+
+def _prize(rng: Generator) -> str:
+    most = GOAL_POINTS[goal := rng.integers(len(GOAL_POINTS))]
+    return f"prize:goal={goal},points={rng.integers(-most, most)}"
 
 
 def expansion(rng: Generator) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
 from strategies.builtin.easy import easy
 from strategies.builtin.medium import medium
-from strategies.training.roster import RIVALS, TUNINGS, Role
+from strategies.training.tuned_players import RIVALS, TUNINGS, Role
 
 if TYPE_CHECKING:
     from reports.experiments.study import Study
@@ -151,8 +151,8 @@ class Experiment:
         if self.is_too_short_to_tune:
             return [role.start(each) for each in range(TUNINGS)]
         light = (is_check or self.is_trial) and rules.values != today.values
-        roster = study.roster_for("quick" if light else study.effort, self.tunings)
-        return roster.players(role)
+        tuned_players = study.tuned_players_for("quick" if light else study.effort, self.tunings)
+        return tuned_players.players(role)
 
     @property
     def is_too_short_to_tune(self) -> bool:
@@ -236,7 +236,7 @@ def strongest_level(study: "Study", rule_sets: Sequence[Rules]) -> str:
     for rules in rule_sets:
         for size in study.sizes:
             learned = Experiment(study, size, rules, "learned", "levels", is_trial=True)
-            tuned = study.roster_for("quick").player(Role("balanced", learned.rules, size))
+            tuned = study.tuned_players_for("quick").player(Role("balanced", learned.rules, size))
             among_tuned = learned.wins(learned.usual, LEVEL_TEST, among=tuned)
             gaps.append(learned.wins(tuned, LEVEL_TEST).minus(among_tuned))
     return "heuristic" if average(gaps).sign > 0 else "learned"

@@ -7,7 +7,7 @@ from reports.text.numbers import PLAYERS, usual_size, wins, with_players
 from simulator.matches.runner import DryRunner
 from simulator.matches.statistics import MARGIN, Estimate
 from simulator.warnings import warn
-from strategies.training.roster import TUNINGS, Role
+from strategies.training.tuned_players import TUNINGS, Role
 
 # Added to or taken from `haste`, to claim sooner or later. A network hardly moves for less.
 NUDGE, NETWORK_NUDGE = 0.15, 0.6

@@ -23,7 +23,7 @@ from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, shipped_player
 from strategies.network.scope import hardly_trained, untrained
 from strategies.network.weights import NETWORKS
-from strategies.training.roster import TUNED, Role, Roster
+from strategies.training.tuned_players import TUNED, Role, TunedPlayers
 from strategies.training.tuning import at_a_table, derived_seed
 
 COMMANDS_WITH_LEVEL = ("ask", "compare", "sweep", "balance")
@@ -51,20 +51,20 @@ class Study:
     announce: Callable[[str], None] = lambda text: None  # puts a headline on the screen at once
 
     def __post_init__(self) -> None:
-        self._rosters: dict[tuple[str, str], Roster] = {}
-        self.roster = self.roster_for(self.effort)
+        self._tuned_players: dict[tuple[str, str], TunedPlayers] = {}
+        self.tuned_players = self.tuned_players_for(self.effort)
         self._untrained: set[tuple[str, str]] = set()
         self.uses_level = False  # whether a plug-in's question has asked for an experiment
 
-    def roster_for(self, effort: str, tunings: str = "") -> Roster:
+    def tuned_players_for(self, effort: str, tunings: str = "") -> TunedPlayers:
         """Another name for the `tunings` gives independent ones."""
         seed = derived_seed(self.seed, tunings) if tunings else self.seed
-        roster = Roster(self.runner, seed, EFFORTS[effort].retuning)
-        return self._rosters.setdefault((effort, tunings), roster)
+        tuned_players = TunedPlayers(self.runner, seed, EFFORTS[effort].retuning)
+        return self._tuned_players.setdefault((effort, tunings), tuned_players)
 
     @property
     def retuned(self) -> bool:
-        return any(roster.retuned for roster in self._rosters.values())
+        return any(tuned_players.retuned for tuned_players in self._tuned_players.values())
 
     @property
     def levels(self) -> list[str]:
@@ -137,7 +137,9 @@ class Study:
         name = text.partition(":")[0].strip().lower()
         if name not in (*TUNED, "search"):
             return typed
-        tuned = self.roster.player(Role("balanced" if name == "search" else name, rules, size))
+        tuned = self.tuned_players.player(
+            Role("balanced" if name == "search" else name, rules, size)
+        )
         values = {key: tuned.params[key] for key in tuned.tunable if key not in typed.given}
         return typed if values.items() <= typed.params.items() else typed.but(**values)
 

@@ -17,8 +17,8 @@ FORMATS = {
     "rules": 1,
     "position": 1,
     "record": 1,  # of a game, also the one that `play` saves
-    "player": 1,
-    "weights": 2,
+    "player": 2,
+    "weights": 3,
     "checkpoint": 3,  # of a training run
     "tunings": 1,  # those that ship
     "belief": 1,
@@ -72,6 +72,12 @@ def _add_house_points(record: Data) -> Data:
 
     rounds = [each | {"takes": list(map(with_house, each["takes"]))} for each in record["rounds"]]
     return record | {"rounds": rounds}
+
+
+@migration("player", 1)
+def _rename_weight_on_persons(player: Data) -> Data:
+    old, new = "params.weight_on_persons", "params.persons"
+    return player if new in player else {new if k == old else k: v for k, v in player.items()}
 
 
 @migration("written", 1)

@@ -43,8 +43,7 @@ NEVER = -1e18  # the merit of a move that the rules forbid
     claim_on=CLAIM_ON,
     bluff=BLUFF,
     slips=SLIPS,
-    # A long name, since plug-ins that are `like` this one may have a `persons` of their own.
-    weight_on_persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
+    persons=Parameter(1, 0, 3, "weight on what persons are worth", tuned=False),
     new_cards=Parameter(
         1, 0, 1, "0 is blind to new cards and end scoring", tuned=False, whole=True
     ),
@@ -72,8 +71,8 @@ def balanced(view: View) -> int:
     move, hoped, does_harm = _best_card(view, rows, waiting)
     if view.params.claim_on:
         return move
-    if not waiting:  # nobody can take a row from me, but in an expansion my own cards may spoil it
-        return claim if view.rules._expanded and view.params.new_cards and does_harm else move
+    if not waiting:  # nobody can take a row from me, but my own cards may spoil it
+        return claim if does_harm else move
     # Beyond the next turn's promise, each further turn is worth less than the one before it.
     later = view.params.patience * math.sqrt(left - 1) - view.params.haste
     is_time = four.highest(prizes) >= hoped + later * notes.unit(view)
@@ -92,8 +91,8 @@ def _least_harmful(view: View, rows: Rows, waiting: int) -> int:
     best, most = NONE, four.same(NEVER)  # the best card so far, and the most merit in each row
     card = next_card(view, NONE)
     while card != FOLLOWER:
-        harmless = 0 - they_get * gains(view, rows, card)[1]
-        merits = _merits(view, card, harmless, harmless)
+        merit = 0 - they_get * gains(view, rows, card)[1]
+        merits = _merits(view, card, merit, merit)
         best = card if _takes_the_lead(merits, most) else best
         most = four.larger(merits, most)
         card = next_card(view, card)
@@ -118,6 +117,7 @@ def _best_card(view: View, rows: Rows, waiting: int) -> tuple[int, float, bool]:
             seeming = four.same(notes.worth(view, THEIRS, HIDDEN, FIRST))
             offer, i_get = promise(view, outlook, mine, seeming)
             face_down = offer - before - harm * theirs * (1 - i_get)
+            face_up = four.where(0 - theirs, 0, face_up)  # shown, it would only warn them off
         merits = _merits(view, card, face_up, face_down)
         best = card if _takes_the_lead(merits, most) else best
         most, offers = four.larger(merits, most), four.where(merits - most, offer, offers)

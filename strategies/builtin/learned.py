@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from simulator.plugins.strategy import BLUFF, CLAIM_ON, SLIPS, TEMPERATURE
 from simulator.toolkit import Parameter, View, strategy
-from strategies.network.choice import TEMPERATURE_SLOT, chosen
+from strategies.network.choice import chosen
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import choice_of, options
 from strategies.network.weights import NETWORKS, shipped_weights
@@ -34,4 +34,3 @@ learned = replace(
     about="A small neural network that learned the game by playing against itself.",
     weights=shipped_weights,
 )
-assert list(learned.parameters).index("temperature") == TEMPERATURE_SLOT

@@ -19,7 +19,10 @@ def read_player_file(path: Path, known: Mapping[str, Strategy]) -> Player:
         settings = upgrade("player", parse_settings(text))
         if "strategy" not in settings:
             raise InputError('A player file needs a line like strategy = "balanced" at its top.')
-        if (name := str(settings.pop("strategy")).strip().lower()) not in known:
+        name, plugin = str(settings.pop("strategy")).strip().lower(), settings.pop("plugin", "")
+        if name not in known and plugin:
+            raise InputError(f"Its strategy {name} comes from a plug-in. Add --plugin {plugin}.")
+        if name not in known:
             raise InputError(f"{unknown('strategy', name, known)} A plug-in's needs --plugin.")
         player, values = default_player(known[name]), {}
         if player.weights and "weights" in settings:
@@ -46,7 +49,11 @@ def player_files(player: Player, note: str, stem: str) -> dict[str, str | bytes]
 def player_toml(player: Player, note: str, weights: str = "") -> str:
     lines = [f"# {' '.join(note.split())}", f"format = {FORMATS['player']}"]
     lines += [f"strategy = {json.dumps(player.strategy.name, ensure_ascii=False)}"]
-    lines += [f'weights = "{weights}"  # beside this file'] * bool(weights) + ["", "[params]"]
+    if (plugin := player.strategy.plugin) and plugin.file:
+        lines.append(f"plugin = {json.dumps(plugin.path, ensure_ascii=False)}  # for --plugin")
+    if weights:
+        lines.append(f'weights = "{weights}"  # beside this file')
+    lines += ["", "[params]"]
     for name, parameter in player.strategy.open_parameters.items():
         about = f"  # {' '.join(parameter.about.split())}" if parameter.about else ""
         key = name if name.isascii() else f'"{name}"'

@@ -44,8 +44,8 @@ def compile_built_ins(names: Iterable[str] = COMPILED_AHEAD, is_expanded: bool =
 
 def setting(rules: Rules, players: int) -> str:
     """The key under which tunings for these rules and this table size are shipped."""
-    changes = (f"{key}={json.dumps(value)}" for key, value in rules.changes.items())
-    return "; ".join([f"{players} players", *changes])
+    changes = rules.for_players(players).changes
+    return "; ".join([f"{players} players", *(f"{k}={json.dumps(v)}" for k, v in changes.items())])
 
 
 @cache
@@ -56,6 +56,7 @@ def shipped() -> dict[str, Tunings]:
 
 def nearest_tunings(name: str, rules: Rules, players: int) -> list[dict[str, float]]:
     """The shipped tunings for these very rules, for cleared rows, or else for the nearer preset."""
+    rules = rules.for_players(players)
     cleared = [BASIC.changed(CLEARED)] if rules["play.clear_rows"] else []
     preset = BASIC.changed(PRESETS["full" if rules["scoring.stray_card"] else "basic"])
     near = (rules, *cleared, preset)

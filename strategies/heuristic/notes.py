@@ -32,8 +32,8 @@ _FILED += [ANIMAL_JOKER, CITY_JOKER, BONUS_JOKER, HIDDEN]
 _PLACES = len(_FILED) + 1
 _PLACE_OF = np.zeros(ALL_CARDS, np.uint8)
 _PLACE_OF[_FILED] = range(1, _PLACES)
-# The worths are of both sides, first and further. The bonuses have a line for each card in hand.
-_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _BONUSES, _KINDS = cache.allocate(
+# The worths are of both sides, first and further. The extras have a line for each card in hand.
+_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _EXTRAS, _KINDS = cache.allocate(
     1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS, 2 * MAX_NEW_KINDS
 )
 
@@ -62,9 +62,9 @@ def kind_worth(view: View, side: int, kind: int) -> float:
     return float(view.memory[_KINDS + side * MAX_NEW_KINDS + kind])
 
 
-def bonuses(view: View, line: int) -> Four:
-    """A line of answers from plug-ins' rules, by row. These alone are noted on every turn."""
-    return cache.read_four(view, _BONUSES + line * ROWS)
+def extras(view: View, line: int) -> Four:
+    """A line of `extra_points`, by row. These alone are noted on every turn."""
+    return cache.read_four(view, _EXTRAS + line * ROWS)
 
 
 def write_averages(view: View, unit: float, hidden_persons: float, hidden_values: float) -> None:
@@ -86,8 +86,8 @@ def write_kind_worth(view: View, side: int, kind: int, worth: float) -> None:
     view.memory[_KINDS + side * MAX_NEW_KINDS + kind] = worth
 
 
-def write_bonus(view: View, line: int, row: int, points: int) -> None:
-    view.memory[_BONUSES + line * ROWS + row] = points
+def write_extra(view: View, line: int, row: int, points: float) -> None:
+    view.memory[_EXTRAS + line * ROWS + row] = points
 
 
 def _slot(side: int, card: int, nth: int) -> int:

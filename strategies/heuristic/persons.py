@@ -23,7 +23,7 @@ def limits(view: View) -> tuple[float, float]:
 def persons_worth(view: View, persons: Persons) -> Four:
     most_times, cap = limits(view)
     points = four.smaller(persons.number, most_times) * persons.values
-    return four.smaller(points, cap) * float(view.params.weight_on_persons)
+    return four.smaller(points, cap) * float(view.params.persons)
 
 
 def one_more(view: View, persons: Persons, value: Four, itself: int) -> Four:
@@ -36,7 +36,7 @@ def one_more(view: View, persons: Persons, value: Four, itself: int) -> Four:
     times = four.smaller(persons.number, most_times - 1) + itself
     room = four.larger(cap - four.smaller(persons.number, most_times) * persons.values, 0)
     gain = four.smaller(persons.values * once_more + times * value, room)
-    return gain * float(view.params.weight_on_persons)
+    return gain * float(view.params.persons)
 
 
 def between_0_and_1(values: Four) -> Four:

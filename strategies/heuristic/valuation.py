@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
-from simulator.engine.cards import FIRST_NEW
-from simulator.engine.new_cards import new_kind
+from simulator.engine.cards import COLOURLESS
+from simulator.engine.new_cards import new_card, new_kind
+from simulator.engine.turns import is_astray
+from simulator.native import bits
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
     CARDS,
     CITY,
+    FOLLOWER,
     NONE,
     ROWS,
     View,
@@ -17,14 +20,17 @@ from simulator.toolkit import (
     four,
     laid_card,
     laid_count,
-    person_value,
+    plays_face_down,
 )
 from strategies.counts import all_face_down, at_home, first_four, in_rows
-from strategies.heuristic import new_cards, notes
-from strategies.heuristic.house import AS_IT_STANDS, note_house_rules, with_house
+from strategies.extras import extra_points, has_extras, known_take
+from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import Persons, one_more, persons_worth
 from strategies.heuristic.worth import plan
+from strategies.ignoring import as_animals, as_person, is_heeded_new_card
+
+AS_IT_STANDS = 0  # the first line of the noted extras. One for each card in my hand follows
 
 
 class Rows(NamedTuple):
@@ -35,14 +41,9 @@ class Rows(NamedTuple):
 
 def survey(view: View) -> Rows:
     plan(view)
-    if view.rules.house_rules:
-        note_house_rules(view)
-    new = new_cards.nothing_shown()
-    if view.rules._expanded and view.params.new_cards:
-        new = new_cards.shown(view)
-    rows = _from_counts(view, new)
-    if view.rules._expanded and view.rules.cards._with_per:
-        new_cards.count_printed(view)  # here, where the compiler has these counts at hand
+    if has_extras(view):
+        _note_extras(view)
+    rows = _from_counts(view)
     for index in range(laid_count(view)):
         card, row, claimant = laid_card(view, index)
         rows = _with(view, rows, card, four.only(row if claimant == NONE else NONE), False)
@@ -50,37 +51,58 @@ def survey(view: View) -> Rows:
         for card in range(len(view.hand)):
             astray = four.where(homes(card), 0, in_rows(view, card))
             rows = _with(view, rows, card, astray, True) if four.highest(astray) else rows
-    if view.rules._expanded and view.params.new_cards:
-        rows = _plus(rows, new_cards.per_points(view, rows.persons))
-    return _plus(rows, notes.bonuses(view, AS_IT_STANDS)) if view.rules.house_rules else rows
+    if has_extras(view):
+        extras = notes.extras(view, AS_IT_STANDS)
+        return Rows(rows.persons, rows.mine + extras, rows.theirs + extras)
+    return rows
 
 
-def _plus(rows: Rows, points: Four) -> Rows:
-    return Rows(rows.persons, rows.mine + points, rows.theirs + points)
+def _note_extras(view: View) -> None:
+    """Of each row, and what my cards would add to them. A rival is taken to get what I would.
+
+    They are noted first, since a call in the middle of the sums would slow those in every game.
+    """
+    hand, goes_anywhere = view._held & ~bits.bit(FOLLOWER), plays_face_down(view)
+    for row in range(ROWS):
+        take, cards = known_take(view, view.seat, row), hand
+        standing = extra_points(view, view.seat, row, take, FOLLOWER)
+        notes.write_extra(view, AS_IT_STANDS, row, standing)
+        for line in range(AS_IT_STANDS + 1, AS_IT_STANDS + 1 + bits.count(hand)):
+            card, cards, gain = bits.lowest(cards), cards & (cards - 1), 0.0
+            if goes_anywhere or not is_astray(card, row):
+                gain = extra_points(view, view.seat, row, take, card) - standing
+            notes.write_extra(view, line, row, gain)
 
 
-def _from_counts(view: View, new: new_cards.Shown) -> Rows:
-    """Counts the jokers, the cards in their own colour's row, and face-down cards as averages.
+def _from_counts(view: View) -> Rows:
+    """Counts the colourless cards, those in their own colour's row, and face-down ones as averages.
 
     My own face-down cards are left out of my side: I know them.
     """
     hidden, own = all_face_down(view), first_four(view.face_down[view.seat])
     ones, twos, threes = at_home(view, 0), at_home(view, 1), at_home(view, 2)
     number, values = notes.hidden_persons(view)
-    seen = Persons(
-        ones + twos + threes + new.persons.number + hidden * number,
-        ones + 2 * twos + 3 * threes + new.persons.values + hidden * values,
-    )
+    shown = Persons(ones + twos + threes, ones + 2 * twos + 3 * threes)
+    animals, mine, theirs = at_home(view, ANIMAL), four.same(0), four.same(0)
+    for kind in range(view.rules.cards.kinds if view.rules._expanded else 0):
+        card, rows = new_card(kind, 0), view.rows
+        count = four.of(rows[0, card], rows[1, card + 1], rows[2, card + 2], rows[3, card + 3])
+        count, value = count + in_rows(view, card + COLOURLESS), as_person(view, card)
+        shown = Persons(shown.number + count * min(value, 1), shown.values + count * value)
+        animals = animals + count * min(as_animals(view, card), 1)
+        mine = mine + count * kind_worth(view, MINE, card)
+        theirs = theirs + count * kind_worth(view, THEIRS, card)
+    seen = Persons(shown.number + hidden * number, shown.values + hidden * values)
     known = Persons(seen.number - own * number, seen.values - own * values)
-    mine = _apart_from_persons(view, MINE, hidden - own, new.animals) + new.mine
-    theirs = _apart_from_persons(view, THEIRS, hidden, new.animals) + new.theirs
+    mine = mine + _apart_from_persons(view, MINE, hidden - own, animals)
+    theirs = theirs + _apart_from_persons(view, THEIRS, hidden, animals)
     return Rows(known, persons_worth(view, known) + mine, persons_worth(view, seen) + theirs)
 
 
-def _apart_from_persons(view: View, side: int, hidden: Four, new_animals: Four) -> Four:
+def _apart_from_persons(view: View, side: int, hidden: Four, animals: Four) -> Four:
     worth = hidden * notes.worth(view, side, HIDDEN, FIRST)
     for kind in (ANIMAL, CITY):
-        cards = at_home(view, kind) + new_animals if kind == ANIMAL else at_home(view, kind)
+        cards = animals if kind == ANIMAL else at_home(view, kind)
         one = four.smaller(cards, 1)
         first = one * notes.worth_by_colour(view, side, kind, FIRST)
         worth = worth + (first + (cards - one) * notes.worth_by_colour(view, side, kind, FURTHER))
@@ -91,16 +113,9 @@ def _apart_from_persons(view: View, side: int, hidden: Four, new_animals: Four) 
 
 def _with(view: View, rows: Rows, card: int, count: Four, face_up: bool) -> Rows:
     """The rows with so many more of a card in each."""
-    kept = count
-    if view.rules._expanded and view.params.new_cards:
-        value, mine, theirs = _expanded_gains(view, rows, card, four.same(0))
-        if view.rules.stray_card:
-            kept = count * four.where(mine - view.rules.stray_card, 1, homes(card))
-        new_cards.count_also(view, card, kept, face_up)
-    else:
-        value, mine, theirs = _printed_gains(view, rows, card)
+    value, (mine, theirs) = as_person(view, card), _gains(view, rows, card, four.same(0))
     return Rows(
-        Persons(rows.persons.number + kept * min(value, 1), rows.persons.values + kept * value),
+        Persons(rows.persons.number + count * min(value, 1), rows.persons.values + count * value),
         rows.mine + count * mine,
         rows.theirs + count * theirs if face_up else rows.theirs,
     )
@@ -108,49 +123,39 @@ def _with(view: View, rows: Rows, card: int, count: Four, face_up: bool) -> Rows
 
 def gains(view: View, rows: Rows, card: int) -> tuple[Four, Four]:
     """What a card from my hand would add to each row, for me and for a rival."""
-    if view.rules._expanded and view.params.new_cards:
-        _, mine, theirs = _expanded_gains(view, rows, card, new_cards.per_gain(view, card))
-    else:
-        _, mine, theirs = _printed_gains(view, rows, card)
-    return with_house(view, mine, card), with_house(view, theirs, card)
+    extras = four.same(0)
+    if has_extras(view):
+        before = view._held & ~(-1 << int(card) | bits.bit(FOLLOWER))
+        extras = notes.extras(view, AS_IT_STANDS + 1 + bits.count(before))
+    return _gains(view, rows, card, extras)
 
 
-def _printed_gains(view: View, rows: Rows, card: int) -> tuple[int, Four, Four]:
-    """A card's value as a person, and what it adds for each side. A new card counts as a blank.
-
-    Away from home, a card can at least be cashed.
-    """
-    value, least = four.same(person_value(card)), four.where(homes(card), 0, view.rules.stray_card)
-    as_person = one_more(view, rows.persons, value, 1)
-    mine = four.where(value, as_person, _noted(view, MINE, card))
-    theirs = four.where(value, as_person, _noted(view, THEIRS, card))
-    return person_value(card), four.larger(mine, least), four.larger(theirs, least)
-
-
-def _expanded_gains(view: View, rows: Rows, card: int, by_per: Four) -> tuple[int, Four, Four]:
-    """The same where all of a card's effects count together, and their sum may be a loss."""
-    cards, value, counts_as = view.rules.cards, person_value(card), card
-    mine = theirs = by_per
-    if card >= FIRST_NEW:
-        kind = new_kind(card)
-        value = cards.person[kind]
-        mine = mine + notes.kind_worth(view, MINE, kind)
-        theirs = theirs + notes.kind_worth(view, THEIRS, kind)
-        counts_as = card_of(colour_of(card), ANIMAL) if cards.animals[kind] else card
-    as_person = four.where(four.same(value), one_more(view, rows.persons, four.same(value), 1), 0)
-    mine = mine + _noted(view, MINE, counts_as) + as_person
-    theirs = theirs + _noted(view, THEIRS, counts_as) + as_person
-    if view.rules.stray_card:
+def _gains(view: View, rows: Rows, card: int, extras: Four) -> tuple[Four, Four]:
+    """All of a card's effects count together, and their sum may be a loss."""
+    value = four.same(as_person(view, card))
+    for_anyone = extras + four.where(value, one_more(view, rows.persons, value, 1), 0)
+    mine, theirs = for_anyone + _noted(view, MINE, card), for_anyone + _noted(view, THEIRS, card)
+    if view.rules.stray_card:  # away from home, a card can at least be cashed
         mine = four.where(homes(card), mine, four.larger(mine, view.rules.stray_card))
         theirs = four.where(homes(card), theirs, four.larger(theirs, view.rules.stray_card))
-    return int(value), mine, theirs
+    return mine, theirs
 
 
 def _noted(view: View, side: int, card: int) -> Four:
-    nth = FURTHER if view.rows[colour_of(card) % ROWS, card] else FIRST
-    return four.where(
-        homes(card), notes.worth(view, side, card, nth), notes.worth(view, side, card, FIRST)
-    )
+    printed = counts_as(view, card)
+    nth = FURTHER if view.rows[colour_of(card) % ROWS, printed] else FIRST
+    first, here = notes.worth(view, side, printed, FIRST), notes.worth(view, side, printed, nth)
+    worth = four.where(homes(card), here, first)
+    return worth + kind_worth(view, side, card) if view.rules._expanded else worth
+
+
+def counts_as(view: View, card: int) -> int:
+    """A new card that joins a herd counts as a printed animal, besides its kind's worth."""
+    return card_of(colour_of(card), ANIMAL) if as_animals(view, card) else card
+
+
+def kind_worth(view: View, side: int, card: int) -> float:
+    return notes.kind_worth(view, side, new_kind(card)) if is_heeded_new_card(view, card) else 0.0
 
 
 def homes(card: int) -> Four:

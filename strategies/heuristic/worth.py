@@ -5,8 +5,10 @@ Herds and chests change only between rounds, so this is worked out once a round,
 
 from typing import NamedTuple
 
+from simulator.engine.cards import FROM_NEW_CARDS
 from simulator.engine.new_cards import array_sum
 from simulator.engine.state import CHEST_JOKERS
+from simulator.native.bits import bit
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -19,12 +21,13 @@ from simulator.toolkit import (
     card_of,
     four,
 )
-from strategies import cache
+from strategies import cache, extras
 from strategies.counts import first_four, herds_with
 from strategies.heuristic import notes
 from strategies.heuristic.expansion import NewInDeck, plan_expansion
 from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import between_0_and_1, limits
+from strategies.ignoring import paths_without_weight
 
 
 class Worths(NamedTuple):
@@ -38,6 +41,8 @@ class Worths(NamedTuple):
 def plan(view: View) -> None:
     if not cache.is_stale(view, cache.HEURISTIC):
         return
+    blind = bit(FROM_NEW_CARDS, when=not view.params.new_cards)
+    extras.plan(view, paths_without_weight(view) | blind)
     to_come = _part_to_come(view)
     _plan_side(view, MINE, view.seat, 1, to_come)
     _plan_side(view, THEIRS, view.seat + 1, view.players - 1, to_come)
@@ -50,14 +55,20 @@ def plan(view: View) -> None:
 
 def _plan_side(view: View, side: int, first_seat: int, seats: int, to_come: float) -> None:
     """Notes the mean worths to some seats in a row, times my weights for animals and cities."""
-    animals = cities = Worths(four.same(0), four.same(0), 0.0)
+    animals = cities = _flat(0.0)
     for counted in range(first_seat, first_seat + seats):
         seat = counted if counted < view.players else counted - view.players
         animals = _sum(animals, _animals(view, seat, to_come))
         cities = _sum(cities, _cities(view, seat, to_come))
+    animals = _sum(animals, _flat(extras.flat_animal(view) * seats))
+    cities = _sum(cities, _flat(extras.flat_city(view) * seats))
     _write(view, side, ANIMAL, ANIMAL_JOKER, animals, view.params.animals / seats)
     _write(view, side, CITY, CITY_JOKER, cities, view.params.cities / seats)
     notes.write_worth(view, side, BONUS_JOKER, view.rules.bonus_joker, view.rules.bonus_joker)
+
+
+def _flat(worth: float) -> Worths:
+    return Worths(four.same(worth), four.same(worth), worth)
 
 
 def _sum(one: Worths, other: Worths) -> Worths:
@@ -159,7 +170,7 @@ def _plan_averages(view: View, new: NewInDeck) -> None:
     take, hidden = rules.hand * one_card, view.params.hidden * one_card
     most_times, cap = limits(view)
     person_points = min(min(persons * take, most_times) * values * take, cap)
-    unit = 1 + person_points * view.params.weight_on_persons + new.stake * take
+    unit = 1 + person_points * view.params.persons + new.stake * take
     for side in (MINE, THEIRS):
         whole_deck = _deck_without_persons(view, side)
         unit += abs(whole_deck) * take / 2

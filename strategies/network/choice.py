@@ -19,8 +19,6 @@ from strategies.network.options import EFFECTS_ARRIVING, EFFECTS_LEAVING, choice
 
 KEENNESS = 10  # the merit that a haste of 1 adds to claiming
 LEAST_ODDS = 0.1  # of the best option's. Less likely ones are never drawn (min-p sampling)
-# Read by its place among the parameters, since a plug-in may use the name for one of its own.
-TEMPERATURE_SLOT = 9
 
 
 def chosen(view: View, outputs: Array, listed: Array) -> int:
@@ -32,7 +30,7 @@ def chosen(view: View, outputs: Array, listed: Array) -> int:
         rating = ratings[place] = _logit(view, outputs, option, place) + keenness
         if rating > most:
             best, most = option, rating
-    total, temperature = 0.0, view._params[TEMPERATURE_SLOT]
+    total, temperature = 0.0, view.params.temperature
     for place in range(len(listed) if temperature else 0):
         odds = _odds((most - ratings[place]) / temperature)
         total += odds

@@ -7,9 +7,9 @@ is most like it. Further outputs then rate the difference, whichever card or rul
 from typing import NamedTuple
 
 from simulator.engine.cards import FIRST_NEW
-from simulator.engine.new_cards import new_card_points, new_card_range, new_kind
+from simulator.engine.new_cards import new_card_range, new_kind
 from simulator.engine.phases import TURN
-from simulator.engine.points import house_points, is_stray, person_score
+from simulator.engine.points import is_stray, person_score
 from simulator.engine.state import Array
 from simulator.native.four import Four
 from simulator.native.int16_layers import ONE
@@ -26,11 +26,11 @@ from simulator.toolkit import (
     move_card,
     move_row,
 )
-from strategies.end_worth import kept_worth, share_to_come
-from strategies.network.new_cards import kept_take
+from strategies.extras import extra_points, has_extras, known_take
+from strategies.ignoring import as_person
 from strategies.network.options import choice_of
-from strategies.network.plan import KEPT, PER_POINT, PERSONS, as_animals, as_person, card_worth
-from strategies.network.worths import Cards, Kinds
+from strategies.network.plan import PER_POINT, PERSONS, card_worth, has_unprinted, kind_points
+from strategies.network.worths import Cards, Kinds, of_each_kind
 
 # A card's worth above the printed one's; below it, down to nothing; below nothing; and what it is
 # worth to the next rival who waits, more than to me.
@@ -48,7 +48,7 @@ class Held(NamedTuple):
 
 
 def has_effects(view: View) -> bool:
-    return bool(view.rules.cards.kinds or view.rules.house_rules) and view._phase == TURN
+    return has_unprinted(view) and view._phase == TURN
 
 
 def most_like(view: View, card: int) -> int:
@@ -57,41 +57,42 @@ def most_like(view: View, card: int) -> int:
         return card
     if colour_of(card) == NONE:
         return BONUS_JOKER
-    kind = min(as_person(view, card) or 2, 3) - 1  # one that is no person counts as a middling one
-    return card_of(colour_of(card), ANIMAL if as_animals(view, card) else kind)
+    if view.rules.cards.animals[new_kind(card)]:
+        return card_of(colour_of(card), ANIMAL)
+    value = view.rules.cards.person[new_kind(card)] or 2  # any other counts as a middling person
+    return card_of(colour_of(card), min(value, 3) - 1)
 
 
-def as_printed(view: View, hand: Kinds) -> Kinds:
-    """My hand, with each coloured new card as the printed one that is most like it."""
+def as_printed(view: View, counts: Array) -> Kinds:
+    """Cards by colour, with each coloured new one as the printed one that is most like it."""
+    cards = of_each_kind(counts)
     for card in new_card_range(view.rules):
-        if view.hand[card] and colour_of(card) != NONE:
-            count = four.only(colour_of(card)) * view.hand[card]
+        if counts[card] and colour_of(card) != NONE:
+            count = four.only(colour_of(card)) * counts[card]
             kind = most_like(view, card) - card_of(colour_of(card), 0)
-            hand = Kinds(
-                hand.ones + count * (kind == 0),
-                hand.twos + count * (kind == 1),
-                hand.threes + count * (kind == 2),
-                hand.animals + count * (kind == ANIMAL),
-                hand.cities,
+            cards = Kinds(
+                cards.ones + count * (kind == 0),
+                cards.twos + count * (kind == 1),
+                cards.threes + count * (kind == 2),
+                cards.animals + count * (kind == ANIMAL),
+                cards.cities,
             )
-    return hand
+    return cards
 
 
 def note_effects(view: View, listed: Array, known: Cards, rival: int) -> Held:
     """Fills `view._effects` for each listed option, in the network's whole numbers."""
     gain = harm = colourless_gain = colourless_harm = four.same(0)
     for row in range(ROWS):
-        take, standing = kept_take(view, view.seat, row), 0
-        for place in range(-1, len(listed)):  # first the take as it stands: one call to compile
-            move = choice_of(listed[place]) if place >= 0 else FOLLOWER * ROWS + row
-            if move_row(move) != row:
+        take = known_take(view, view.seat, row)
+        standing = extra_points(view, view.seat, row, take, FOLLOWER) if has_extras(view) else 0.0
+        for place in range(len(listed)):
+            if move_row(listed[place]) != row:
                 continue
-            card = move_card(move)
-            points = standing if place >= 0 and card == FOLLOWER else _points(view, take, card, row)
-            if place < 0:
-                standing = points
-                continue
-            effects = _effects(view, known, card, row, points - standing, rival)
+            card, extras = move_card(choice_of(listed[place])), 0.0
+            if has_extras(view):
+                extras = extra_points(view, view.seat, row, take, card) - standing
+            effects = _effects(view, known, card, row, extras, rival)
             for effect in range(EFFECTS):
                 view._effects[place, effect] = int(effects[effect] * ONE)
             here = four.only(row) * (view.hand[card] / SCALE if card != FOLLOWER else 0.0)
@@ -104,27 +105,14 @@ def note_effects(view: View, listed: Array, known: Cards, rival: int) -> Held:
     return Held(gain, harm, colourless_gain, colourless_harm)
 
 
-def _points(view: View, take: Array, card: int, row: int) -> int:
-    """What new cards and plug-ins' rules give me for a take with this card added."""
-    take[card] += card != FOLLOWER
-    points = new_card_points(view._table, take)
-    if view.rules.house_rules:
-        points += house_points(view._table, view.seat, row, take, view._seat["chests"])
-    take[card] -= card != FOLLOWER
-    return points
-
-
-def _effects(view: View, known: Cards, card: int, row: int, points: int, rival: int) -> Four:
-    """`points` are those that the card adds by new cards and plug-ins' rules."""
+def _effects(view: View, known: Cards, card: int, row: int, extras: float, rival: int) -> Four:
+    """`extras` are those that the card adds to the row's."""
     if card == FOLLOWER:
         return four.same(0)
-    per_point, kept, to_rival = view.memory[PER_POINT], 0.0, 0.0
-    if view.rules._expanded and card >= FIRST_NEW and view.rules.cards.stays[new_kind(card)]:
-        kept = view.memory[KEPT + new_kind(card)]
-        if rival != NONE:
-            to_rival = kept_worth(view, rival, new_kind(card), 1, share_to_come(view)) - kept
+    per_point, alone = view.memory[PER_POINT], kind_points(view, view.seat, card)
+    to_rival = kind_points(view, rival, card) - alone if rival != NONE else 0.0
     printed = _usual_worth(view, known, most_like(view, card), row)
-    worth = _usual_worth(view, known, card, row) + (points + kept) * per_point
+    worth = _usual_worth(view, known, card, row) + (extras + alone) * per_point
     if is_stray(view.rules, card, row):
         cash = view.rules.stray_card * per_point
         printed, worth = max(printed, cash), max(worth, cash)

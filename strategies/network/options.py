@@ -30,7 +30,7 @@ from simulator.toolkit import (
 )
 from strategies.counts import rivals_waiting
 from strategies.network.layers import OUTPUTS
-from strategies.network.plan import PER_POINT, SCORE, part, turn_of
+from strategies.network.plan import PER_POINT, SCORE, has_unprinted, part, turn_of
 
 CASH_OPTION, KEEP_OPTION, JOIN_OPTION = range(FOLLOWER + 1, FOLLOWER + 4)
 OPTIONS = (JOIN_OPTION + 1) * ROWS
@@ -141,6 +141,6 @@ def _order_is_irrelevant(view: View) -> bool:
     """Once all rivals have claimed, my cards can wait for nobody, and only add to my own take."""
     if rivals_waiting(view):
         return False
-    rules, has_claimed = view.rules, view.follower_rows[view.seat] != NONE
-    may_do_harm = rules.cards.kinds or rules.house_rules or view.params.claim_on
+    has_claimed = view.follower_rows[view.seat] != NONE
+    may_do_harm = has_unprinted(view) or view.params.claim_on
     return bool(has_claimed or not (may_do_harm or plays_face_down(view)))

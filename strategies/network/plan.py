@@ -7,26 +7,9 @@ network's inputs have the same scale under any rules.
 
 from typing import Any
 
-from simulator.engine.cards import (
-    COLOURLESS,
-    FIRST_NEW,
-    FROM_ANIMALS,
-    FROM_CITIES,
-    FROM_PERSONS,
-    KINDS,
-    MAX_NEW_KINDS,
-    MAX_PLAYERS,
-)
-from simulator.engine.new_cards import (
-    array_sum,
-    clear_cards,
-    copy_cards,
-    count_kind,
-    new_card,
-    new_card_points,
-    new_kind,
-)
-from simulator.engine.points import chest_score, house_points, is_stray, person_points, person_score
+from simulator.engine.cards import FIRST_NEW, FROM_CITIES, KINDS, MAX_NEW_KINDS, MAX_PLAYERS, PATHS
+from simulator.engine.new_cards import clear_cards, copy_cards, new_kind
+from simulator.engine.points import chest_score, is_stray, person_score
 from simulator.engine.state import Array
 from simulator.native.bits import unlikely
 from simulator.native.jit import inlined
@@ -37,6 +20,7 @@ from simulator.toolkit import (
     CITY,
     CITY_JOKER,
     COLOURS,
+    FOLLOWER,
     NONE,
     View,
     card_of,
@@ -47,23 +31,24 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
-from strategies import cache, end_worth
+from strategies import cache, end_worth, extras
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
-from strategies.network.layers import has_format_1
+from strategies.extras import extra_points, flat_animal, flat_city, has_extras, has_plugin_rules
+from strategies.ignoring import as_animals, as_person, is_heeded_new_card, paths_without_weight
 
-# For each seat, from `part(seat)` on. The first four are by colour.
+# For each seat, from `part(seat)` on. The first four are by colour, and NEW_KIND is by kind: the
+# points that one more card brings by itself.
 ANIMAL_FIRST, ANIMAL_FURTHER, CITY_FIRST, CITY_FURTHER = range(0, 4 * COLOURS, COLOURS)
-ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, _SEAT_SLOTS = range(4 * COLOURS, 4 * COLOURS + 6)
+ANIMAL_WILD, CITY_WILD, SCORE, TAKE, TAKE_HIDDEN, NEW_KIND = range(4 * COLOURS, 4 * COLOURS + 6)
+_SEAT_SLOTS = NEW_KIND + MAX_NEW_KINDS
 # PERSONS, ANIMALS, CITIES: my path weights.
 # PER_POINT: a point, in units.
 # CITY_NOW: by colour, what one more city would add to my chest as it stands.
-# KEPT: by new kind, the points that one more adds to my end.
-# HIDDEN_HARM: the points that a rival's face-down card is likely to cost.
-PERSONS, ANIMALS, CITIES, PER_POINT, CITY_NOW, _SEATS, KEPT, HIDDEN_HARM = cache.allocate(
-    1, 1, 1, 1, COLOURS, MAX_PLAYERS * _SEAT_SLOTS, MAX_NEW_KINDS, 1
+# HIDDEN_HARM: what a rival's face-down card is likely to cost.
+PERSONS, ANIMALS, CITIES, PER_POINT, CITY_NOW, HIDDEN_HARM, _SEATS = cache.allocate(
+    1, 1, 1, 1, COLOURS, 1, MAX_PLAYERS * _SEAT_SLOTS
 )
-_MOST_ANIMALS = 12  # that one new card counts as, since a herd's points stop rising
 _UNVALUED = -1.0
 
 
@@ -80,14 +65,20 @@ def turn_of(view: View) -> int:
     return int(view.rules.hand - view.cards_left[view.seat] + 1)
 
 
+def has_unprinted(view: View) -> bool:
+    """Whether new cards or plug-ins' rules have a part in what a take is worth."""
+    return bool(view.rules._expanded and view.rules.cards.kinds) or has_plugin_rules(view)
+
+
 def plan(view: View) -> None:
     if cache.is_stale(view, cache.NETWORK):
         cache.mark_fresh(view, cache.NETWORK)
+        extras.plan(view, paths_without_weight(view))
         _plan_path_weights(view)
-        points, view.memory[HIDDEN_HARM] = unit(view), 0
         if view.rules._expanded:
-            points = max(points, _plan_new_cards(view))
-        view.memory[PER_POINT] = 1 / points
+            _plan_new_kinds(view)
+        stake = _unprinted_stake(view) if unlikely(has_unprinted(view)) else 0.0
+        view.memory[PER_POINT] = 1 / max(unit(view), stake)
         for seat in range(view.players):
             _plan_animals(view, seat)
             _plan_cities(view, seat)
@@ -95,6 +86,7 @@ def plan(view: View) -> None:
                 _plan_end(view, seat)
             view.memory[part(seat) + TAKE] = 0
             view.memory[part(seat) + TAKE_HIDDEN] = _UNVALUED
+        view.memory[HIDDEN_HARM] = _hidden_harm(view) if unlikely(has_unprinted(view)) else 0.0
     for seat in range(view.players):
         if view.follower_rows[seat] != NONE and view.memory[part(seat) + TAKE_HIDDEN] == _UNVALUED:
             _value_take(view, seat)
@@ -102,34 +94,32 @@ def plan(view: View) -> None:
 
 def _plan_path_weights(view: View) -> None:
     """A path of which the deck has no card counts for nothing, whatever its weight."""
-    deck, memory, always = view.rules.deck, view.memory, has_format_1(view)
+    deck, memory = view.rules.deck, view.memory
     persons = deck[0] + deck[1] + deck[2]
     animals = deck[ANIMAL] + deck[ANIMAL_JOKER]
     for kind in range(view.rules.cards.kinds):
         persons += view.rules.cards.person[kind]
         animals += view.rules.cards.animals[kind]
-    memory[PERSONS] = view.params.persons if always or persons else 0.0
-    memory[ANIMALS] = view.params.animals if always or animals else 0.0
-    memory[CITIES] = view.params.cities if always or deck[CITY] or deck[CITY_JOKER] else 0.0
+    memory[PERSONS] = view.params.persons if persons else 0.0
+    memory[ANIMALS] = view.params.animals if animals else 0.0
+    memory[CITIES] = view.params.cities if deck[CITY] or deck[CITY_JOKER] else 0.0
 
 
 @inlined
 def counted_score(table: Any, seat: int, chest: int, path_weights: Array) -> float:
-    """A seat's score and chest, with persons, animals and cities counted at these weights."""
-    points = table["_points"][seat]
-    score = table["scores"][seat] + (path_weights[FROM_PERSONS] - 1) * points[FROM_PERSONS]
-    score += (path_weights[FROM_ANIMALS] - 1) * points[FROM_ANIMALS]
-    return float(
-        score
-        + (path_weights[FROM_CITIES] - 1) * points[FROM_CITIES]
-        + path_weights[FROM_CITIES] * chest
-    )
+    """A seat's score and chest, with what was scored for each path's cards at these weights."""
+    score = table["scores"][seat] + path_weights[FROM_CITIES] * chest
+    for path in range(PATHS):
+        points = table["_points"][seat, path] + table["_paid_for"][seat, path]
+        score += (path_weights[path] - 1) * points
+    return float(score)
 
 
 def unit(view: View) -> float:
     """The points of a usual take: three persons, one or two animals, a city, and a little more."""
     rules = view.rules
     animals = herd_points(view, 3) * (4.0 if rules.all_herds_score else 1.5)
+    animals += 1.5 * flat_animal(view)
     paths = view.memory[PERSONS] * person_score(rules, 3, 5) + view.memory[ANIMALS] * animals
     paths += view.memory[CITIES] * _best_per_city(view)
     return float(paths + rules.bonus_joker / 10 + rules.stray_card / 2 + 1)
@@ -137,7 +127,7 @@ def unit(view: View) -> float:
 
 def _best_per_city(view: View) -> float:
     table = view.rules.cities
-    return float(max(table[1] / 1, table[2] / 2, table[3] / 3, table[4] / 4))
+    return float(max(table[1] / 1, table[2] / 2, table[3] / 3, table[4] / 4) + flat_city(view))
 
 
 def herd_scores(view: View, seat: int, more: int) -> four.Four:
@@ -152,11 +142,13 @@ def _plan_animals(view: View, seat: int) -> None:
     growth = (herd_scores(view, seat, 3) - one_more) * 0.5
     often = 1.0 if rules.all_herds_score else rules.deck[ANIMAL] / view.players / rules.rounds
     later = growth * (0.7 * min(often, 1.0) * rounds_to_come(view))
+    scale = view.memory[ANIMALS] * view.memory[PER_POINT]
+    later = later + flat_animal(view) * scale
     first = one_more + later - now * rules.all_herds_score
     write_four(view, part(seat) + ANIMAL_FIRST, first)
     write_four(view, part(seat) + ANIMAL_FURTHER, herd_scores(view, seat, 2) - one_more + later)
     has_herd = first_four(view.herds[seat])
-    alone = rules.lone_animal_joker * view.memory[ANIMALS] * view.memory[PER_POINT]
+    alone = (rules.lone_animal_joker + flat_animal(view)) * scale
     view.memory[part(seat) + ANIMAL_WILD] = four.highest(four.where(has_herd, first, alone))
 
 
@@ -171,68 +163,101 @@ def _plan_cities(view: View, seat: int) -> None:
         trial[colour] += 1
         view.memory[first + colour] = chest_score(table, trial, chest[COLOURS]) - standing
         trial[colour] -= 1
-    now, counts = read_four(view, first) * scale, first_four(chest)
+    now, counts = (read_four(view, first) + flat_city(view)) * scale, first_four(chest)
     if seat == view.seat:
         write_four(view, CITY_NOW, now)
     early = rounds_to_come(view) / (rounds_to_come(view) + 1.5)
     hoped, surplus = early * _best_per_city(view) * scale, counts - four.total(counts) / COLOURS
     worth = now * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus, 0))
-    further = table[1] * scale * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus + 1, 0))
+    alone = (table[1] + flat_city(view)) * scale
+    further = alone * (1 - early) + hoped / (1 + 0.5 * four.larger(surplus + 1, 0))
     write_four(view, first, worth)
     write_four(view, part(seat) + CITY_FURTHER, further)
     view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
     score = counted_score(view._table, seat, standing, view.memory[PERSONS:])
-    if unlikely(has_format_1(view)):
-        score = view.scores[seat] + standing
+    score += extras.if_ended(view, seat)
     view.memory[part(seat) + SCORE] = score * view.memory[PER_POINT]
 
 
-def _plan_new_cards(view: View) -> float:
-    """Returns the points that the new cards of a usual take win or lose, which may be the unit."""
-    rules, take, stake, harm, harmful = view.rules, view._take, 0.0, 0.0, 0
-    clear_cards(rules, take)
+def _plan_new_kinds(view: View) -> None:
+    share = end_worth.share_to_come(view)
+    for kind in range(view.rules.cards.kinds):
+        for seat in range(view.players):
+            worths = end_worth.kind_worths(view, seat, kind, share)
+            view.memory[part(seat) + NEW_KIND + kind] = worths[0]
+
+
+def _usual_take(view: View) -> Array:
+    """One of each printed card of a colour."""
+    clear_cards(view.rules, view._take)
     for kind in range(KINDS):
-        take[kind] = 1
-    persons = person_points(rules, take)
-    for kind in range(rules.cards.kinds):
-        kept = end_worth.kept_worth(view, view.seat, kind, 1, end_worth.share_to_come(view))
-        view.memory[KEPT + kind], card = kept, new_card(kind, COLOURLESS)
-        take[card] = 1
-        points = view.memory[PERSONS] * (person_points(rules, take) - persons)
-        points += new_card_points(view._table, take) + kept
-        count, take[card] = count_kind(rules.deck, kind), 0
-        stake += abs(points) * count
-        if points < 0:
-            harm, harmful = harm - points * count, harmful + count
-    # A rival who holds a harmful card is taken to hide it.
-    view.memory[HIDDEN_HARM] = harm / (harmful + array_sum(rules.deck) / rules.hand)
+        view._take[kind] = 1
+    return view._take
+
+
+def _unprinted_stake(view: View) -> float:
+    """The points that new cards and extras win or lose in a usual take, which may be the unit."""
+    rules, take, stake = view.rules, _usual_take(view), 0.0
+    for card in range(len(take)):
+        if rules.deck[card]:
+            as_a_person = _person_gain(view, card, take) if card >= FIRST_NEW else 0.0
+            stake += rules.deck[card] * abs(as_a_person + _unprinted_gain(view, card, take, 0))
     return stake / (view.players * rules.rounds)
+
+
+def _hidden_harm(view: View) -> float:
+    """A rival who holds a harmful card is taken to hide it."""
+    take, harm, harmful, unseen = _usual_take(view), 0.0, 0, 1
+    for card in range(len(take)):
+        count = view._unshown[card] - view.hand[card]
+        if count:
+            gain, unseen = gain_in_take(view, card, take, 0), unseen + count
+            if gain < 0:
+                harm, harmful = harm - gain * count, harmful + count
+    return harm / (harmful + unseen / view.rules.hand)
+
+
+def gain_in_take(view: View, card: int, take: Array, row: int) -> float:
+    """All that one more card brings to my take from this row."""
+    points = _person_gain(view, card, take) + _unprinted_gain(view, card, take, row)
+    return card_worth(view, view.seat, card) + float(points * view.memory[PER_POINT])
+
+
+def _person_gain(view: View, card: int, take: Array) -> float:
+    number = values = 0
+    for other in range(len(take) if as_person(view, card) else 0):
+        number += take[other] * min(as_person(view, other), 1)
+        values += take[other] * as_person(view, other)
+    with_it = person_score(view.rules, number + 1, values + as_person(view, card))
+    return float((with_it - person_score(view.rules, number, values)) * view.memory[PERSONS])
+
+
+def _unprinted_gain(view: View, card: int, take: Array, row: int) -> float:
+    points = kind_points(view, view.seat, card)
+    if has_extras(view):
+        points += extra_points(view, view.seat, row, take, card)
+        points -= extra_points(view, view.seat, row, take, FOLLOWER)
+    return points
+
+
+def kind_points(view: View, seat: int, card: int) -> float:
+    """What a new card brings a seat by its `points`, sets and majority."""
+    is_new = is_heeded_new_card(view, card)
+    return float(view.memory[part(seat) + NEW_KIND + new_kind(card)]) if is_new else 0.0
 
 
 def _plan_end(view: View, seat: int) -> None:
     """Adds what the seat can expect at the end, and what `[end]` makes of animals and cities."""
     slots, memory, share = part(seat), view.memory, end_worth.share_to_come(view)
     memory[slots + SCORE] += end_worth.expected_end(view, seat, share) * memory[PER_POINT]
-    animal = end_worth.animal_worth(view, seat, 1, share) * (
-        view.memory[ANIMALS] * memory[PER_POINT]
-    )
-    city = end_worth.city_worth(view, seat, share) * view.memory[CITIES] * memory[PER_POINT]
+    animal = end_worth.animal_worth(view, seat, 1, share) * float(memory[PER_POINT])
+    city = end_worth.city_worth(view, seat, share) * memory[PER_POINT]
     for slot in (ANIMAL_FIRST, ANIMAL_FURTHER):
         write_four(view, slots + slot, read_four(view, slots + slot) + animal)
     for slot in (CITY_FIRST, CITY_FURTHER):
         write_four(view, slots + slot, read_four(view, slots + slot) + city)
     memory[slots + ANIMAL_WILD] += four.highest(four.where(first_four(view.herds[seat]), animal, 0))
     memory[slots + CITY_WILD] += city
-
-
-def as_person(view: View, card: int) -> int:
-    """The value of a printed or a new person, and otherwise 0."""
-    return int(view.rules.cards.person[new_kind(card)]) if card >= FIRST_NEW else person_value(card)
-
-
-def as_animals(view: View, card: int) -> int:
-    """How many animals a new card adds to the herd of its colour."""
-    return min(int(view.rules.cards.animals[new_kind(card)]), _MOST_ANIMALS)
 
 
 def card_worth(view: View, seat: int, card: int) -> float:
@@ -265,24 +290,19 @@ def _value_take(view: View, seat: int) -> None:
         card, _, claimant = laid_card(view, index)
         if claimant == seat:
             take[card], hidden = take[card] + 1, hidden - 1
-    persons, values, worth = 0, 0, 0.0
+    row, persons, values, worth = view.follower_rows[seat], 0, 0, 0.0
     for card in range(len(take)):
         if not take[card]:
             continue
-        if is_stray(view.rules, card, view.follower_rows[seat]):
-            cash = view.rules.stray_card * memory[PER_POINT]
-            worth += take[card] * max(cash, card_worth(view, seat, card))
-        elif as_person(view, card):
-            persons, values = persons + take[card], values + take[card] * as_person(view, card)
-        else:
-            worth += (0.4 + 0.6 * take[card]) * card_worth(view, seat, card)  # more add less
+        alone, new = card_worth(view, seat, card), kind_points(view, seat, card) * memory[PER_POINT]
+        if is_stray(view.rules, card, row):
+            worth += take[card] * max(view.rules.stray_card * memory[PER_POINT], alone + new)
+            take[card] = 0
+            continue
+        value = as_person(view, card)
+        persons, values = persons + take[card] * min(value, 1), values + take[card] * value
+        worth += (0.4 + 0.6 * take[card]) * alone + take[card] * new  # more add less
     worth += person_score(view.rules, persons, values) * view.memory[PERSONS] * memory[PER_POINT]
-    if unlikely(view.rules.house_rules):
-        row, chests = view.follower_rows[seat], view._seat["chests"]
-        worth += house_points(view._table, seat, row, take, chests) * memory[PER_POINT]
-    if view.rules._expanded and view.rules.cards.kinds:
-        points, share = float(new_card_points(view._table, take)), end_worth.share_to_come(view)
-        for kind in range(view.rules.cards.kinds):
-            points += end_worth.kept_worth(view, seat, kind, count_kind(take, kind), share)
-        worth += points * memory[PER_POINT]
+    if unlikely(has_extras(view)):
+        worth += extra_points(view, seat, row, take, FOLLOWER) * memory[PER_POINT]
     memory[part(seat) + TAKE], memory[part(seat) + TAKE_HIDDEN] = worth, hidden

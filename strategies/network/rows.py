@@ -16,27 +16,22 @@ from simulator.toolkit import (
 )
 from strategies.cache import read_four
 from strategies.counts import all_face_down, first_four
+from strategies.extras import has_extras
 from strategies.network import plan
 from strategies.network.effects import Held, as_printed, has_effects, note_effects
-from strategies.network.new_cards import (
-    shown_for_the_end,
-    shown_points,
-    with_new_cards,
-)
-from strategies.network.plan import herd_scores, part
+from strategies.network.plan import has_unprinted, herd_scores, part
 from strategies.network.rivals import Waiting
 from strategies.network.worths import (
     Cards,
     Kinds,
     card_gains,
     face_up,
-    house_worth,
-    of_each_kind,
     one_more,
     other_worth,
     person_worth,
+    unprinted_worth,
+    with_extras,
     with_hidden,
-    with_house,
     with_my_hidden,
     worth_with_hand,
 )
@@ -96,32 +91,25 @@ class RowFeatures(NamedTuple):
 
 def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
     shown = face_up(view)
-    known, hand = with_my_hidden(view, shown), of_each_kind(view.hand)
+    known, hand = with_my_hidden(view, shown), as_printed(view, view.hand)
     all_hidden = all_face_down(view)
     own_hidden, persons = first_four(view.face_down[view.seat]), person_worth(view, known, 0, 0)
     worth = persons + other_worth(view, known, view.seat)
-    held, gains = as_printed(view, hand), card_gains(view, known, persons)
+    gains = card_gains(view, known, persons)
     unprinted = nothing = four.same(0)
-    with_hand, effects = (
-        worth_with_hand(view, known, held),
-        Held(nothing, nothing, nothing, nothing),
-    )
-    if unlikely(has_effects(view)):
-        effects = note_effects(view, listed, known, waiting.first)
-    if unlikely(view.rules.house_rules):
-        unprinted = house_worth(view, view.seat, NONE)
-        worth, with_hand = worth + unprinted, with_hand + unprinted
-        gains = with_house(view, gains, unprinted)
+    with_hand = worth_with_hand(view, known, hand)
+    effects = Held(nothing, nothing, nothing, nothing)
     theirs = with_hidden(view, shown, all_hidden)
     unknown = with_hidden(view, known, all_hidden - own_hidden)
-    if view.rules._expanded and view.rules.cards.kinds:
-        new, gains = with_new_cards(view, gains)
-        worth, unprinted = worth + new, unprinted + new
-        with_hand = with_hand + new + effects.gain - effects.harm
-        harm = (
-            (all_hidden - own_hidden) * view.memory[plan.HIDDEN_HARM] * view.memory[plan.PER_POINT]
-        )
-        theirs, unknown = theirs + shown_points(view) - harm, unknown - harm
+    if unlikely(has_unprinted(view)):
+        if has_effects(view):
+            effects = note_effects(view, listed, known, waiting.first)
+        if has_extras(view):
+            gains = with_extras(view, gains)
+        unprinted = unprinted_worth(view, view.seat)
+        worth, with_hand = worth + unprinted, with_hand + unprinted + effects.gain - effects.harm
+        harm = (all_hidden - own_hidden) * view.memory[plan.HIDDEN_HARM]
+        theirs, unknown = theirs - harm, unknown - harm
     likely = worth - persons + unknown
     first = _rival(view, shown, theirs, waiting.first)
     second = _rival(view, shown, theirs, waiting.second)
@@ -154,7 +142,7 @@ def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
         pull=pull,
         left_to_me=likely / (1 + 2 * four.larger(risk, 0)),
         to_come=_to_come(view, colour),
-        hand=held,
+        hand=hand,
         gains=Kinds(
             gains.ones * 2, gains.twos * 2, gains.threes * 2, gains.animals * 2, gains.cities * 2
         ),
@@ -197,10 +185,8 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
         nothing = four.same(0)
         return Rival(nothing, nothing, nothing, nothing, nothing)
     worth = for_anyone + other_worth(view, shown, seat)
-    if unlikely(view.rules.house_rules):
-        worth = worth + house_worth(view, seat, NONE)
-    if view.rules._expanded and view.rules.cards.kinds:
-        worth = worth + shown_for_the_end(view, seat)
+    if unlikely(has_unprinted(view)):
+        worth = worth + unprinted_worth(view, seat)
     return Rival(
         worth,
         worth - four.highest_other(worth),
@@ -211,7 +197,7 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
 
 
 def _colour(view: View, hand: Kinds) -> Colour:
-    me, unshown = view.seat, of_each_kind(view._unshown)
+    me, unshown = view.seat, as_printed(view, view._unshown)
     animal = city = four.same(0)
     for seat in range(view.players):
         if seat != me:

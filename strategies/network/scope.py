@@ -42,19 +42,17 @@ def untrained(player: Player, rules: Rules, size: int) -> list[str]:
     """The keys whose values the player's network, if any, was not trained on; and such a size."""
     if not player.weights:
         return []
-    about = _about(player.weights.about)
-    keys = [key for key, value in rules.values.items() if not _was_trained(about, key, value)]
-    return keys + [f"{size} players"] * (size not in about["players"])
+    about, values = _about(player.weights.about, size), rules.for_players(size).values
+    keys = [key for key, value in values.items() if not _was_trained(about, key, value)]
+    return keys if size in about["players"] else [*keys, f"{size} players"]
 
 
 def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
     """Keys whose values are each within the training, but seldom came up together."""
     if not player.weights:
         return []
-    centre = _about(player.weights.about)["centre"]
-    own, usual = (
-        {**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (rules.values, centre)
-    )
+    centre, values = _about(player.weights.about, size)["centre"], rules.for_players(size).values
+    own, usual = ({**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (values, centre))
     keys = [key for key in own if _reach(key, usual.get(key), own[key], size) >= NEAR_THE_END]
     if len(keys) >= MANY_KEYS:
         return keys
@@ -63,9 +61,9 @@ def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
 
 
 @cache
-def _about(text: str) -> dict[str, Any]:
+def _about(text: str, size: int) -> dict[str, Any]:
     about = dict(json.loads(text))
-    return about | {"centre": {**BASIC.values, **from_stored(about["rules"])}}
+    return about | {"centre": BASIC.changed(from_stored(about["rules"])).for_players(size).values}
 
 
 def _reach(key: str, centre: Any, value: Any, size: int) -> float:

@@ -15,15 +15,15 @@ from simulator.toolkit import (
     View,
     plays_face_down,
 )
+from strategies.extras import flat_city
 from strategies.network import plan
-from strategies.network.layers import has_format_1
-from strategies.network.new_cards import gain_in_take
 from strategies.network.plan import (
     CITIES,
     HIDDEN_HARM,
     PER_POINT,
     PERSONS,
     card_worth,
+    gain_in_take,
     part,
     rounds_to_come,
     turn_of,
@@ -68,7 +68,6 @@ class Jokers(NamedTuple):
 class Race(NamedTuple):
     """In the points that the player counts."""
 
-    plays_to_win: bool
     over_best: float  # my score with chest and take, less the best rival's
     over_mean: float
     over_next: float  # of the rivals who wait
@@ -115,14 +114,8 @@ def table_features(view: View, waiting: Waiting) -> TableFeatures:
         _jokers(view),
         _race(view, waiting),
         _rules(view),
-        hidden_harm=8 * view.memory[HIDDEN_HARM] * view.memory[PER_POINT],
+        hidden_harm=8 * view.memory[HIDDEN_HARM],
     )
-
-
-def _plays_to_win(view: View) -> bool:
-    """A network of format 1 that ignores a path cannot read the scores, and plays for points."""
-    least = min(view.params.persons, view.params.animals, view.params.cities)
-    return bool(least > 0 or not has_format_1(view))
 
 
 def _moment(view: View, waiting: Waiting) -> Moment:
@@ -157,7 +150,7 @@ def keeping_gains(view: View) -> float:
     take = view._take
     copy_cards(view.rules, view.takes[view.seat], take)
     take[view.stray] -= 1
-    kept = gain_in_take(view, view.stray, take)
+    kept = gain_in_take(view, view.stray, take, view.follower_rows[view.seat])
     return float(kept - view.rules.stray_card * view.memory[PER_POINT])
 
 
@@ -196,14 +189,12 @@ def _race(view: View, waiting: Waiting) -> Race:
             takes += memory[part(seat) + plan.TAKE]
             hidden += max(memory[part(seat) + plan.TAKE_HIDDEN], 0.0)
             lowest = min(lowest, view.scores[seat])
-    sees = 0.5 if _plays_to_win(view) else 0.0
-    track = sees * memory[PER_POINT] if rules.catch_up or rules.dealer == LOWEST_SCORE else 0.0
+    track = memory[PER_POINT] / 2 if rules.catch_up or rules.dealer == LOWEST_SCORE else 0.0
     return Race(
-        plays_to_win=_plays_to_win(view),
-        over_best=sees * (mine - best),
-        over_mean=sees * (mine - summed / rivals),
-        over_next=sees * (mine - _prospect(view, waiting.first)) if waiting.number else 0.0,
-        over_second=sees * (mine - _prospect(view, waiting.second)) if waiting.number > 1 else 0.0,
+        over_best=(mine - best) / 2,
+        over_mean=(mine - summed / rivals) / 2,
+        over_next=(mine - _prospect(view, waiting.first)) / 2 if waiting.number else 0.0,
+        over_second=(mine - _prospect(view, waiting.second)) / 2 if waiting.number > 1 else 0.0,
         over_lowest=track * (view.scores[me] - lowest),
         my_take=memory[part(me) + plan.TAKE],
         my_hidden=max(memory[part(me) + plan.TAKE_HIDDEN], 0.0) / 2,
@@ -232,12 +223,16 @@ def _rules(view: View) -> RuleFeatures:
         catch_up=3 * rules.catch_up * point,
         two_persons=3 * person * person_score(rules, 2, 3),
         five_persons=person * person_score(rules, 5, 9),
-        one_city=4 * city * rules.cities[1],
-        two_cities=3 * city * rules.cities[2],
-        three_cities=2 * city * rules.cities[3],
-        four_cities=city * rules.cities[4],
+        one_city=4 * city * _set_points(view, 1),
+        two_cities=3 * city * _set_points(view, 2),
+        three_cities=2 * city * _set_points(view, 3),
+        four_cities=city * _set_points(view, 4),
         hand=(rules.hand - 5) / 2,
         bluffs=bluffs,
         fixed_turn=is_fixed,
         turns_to_wait=turns_to_wait / 3,
     )
+
+
+def _set_points(view: View, size: int) -> float:
+    return float(view.rules.cities[size] + size * flat_city(view))

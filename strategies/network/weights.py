@@ -11,10 +11,10 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.errors import InputError, errors_in
-from simulator.files.formats import FORMATS, upgrade
+from simulator.files.formats import FORMATS, Data, migration, upgrade
 from simulator.native.int16_layers import LARGEST, ONE, WEIGHT_BITS, as_matrix, tiled
 from simulator.plugins.weights import Weights
-from strategies.network.layers import LAYERS, NETWORK
+from strategies.network.layers import NETWORK
 from strategies.network.options import EFFECTS_ARRIVING, LEAD, TERMS
 from strategies.network.rows import RowFeatures
 from strategies.network.table import TableFeatures
@@ -23,8 +23,6 @@ KIND = "cardcassonne weights"
 NETWORKS = 6  # each ended its training on its own
 SHIPPED = [Path(__file__).parents[1] / "shipped" / f"learned-{n}.weights" for n in range(NETWORKS)]
 MAX_BYTES = 500_000
-# Format 1: the hash of its layout, and how many inputs it has for each row and for the table.
-_LAYOUT_1, _INPUTS_1 = "8030cfc2fb6fa7e2", {"own": 58, "shared": 56}
 Layers = list[dict[str, Array]]  # in floats: each layer's `bias`, and its `shared` and `own` matrix
 _SCALES = {"bias": ONE << WEIGHT_BITS, "shared": 1 << WEIGHT_BITS, "own": 1 << WEIGHT_BITS}
 
@@ -45,9 +43,8 @@ def layout_hash() -> str:
     return hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:16]
 
 
-def packed(layers: Layers, made_in: int = FORMATS["weights"]) -> bytes:
+def packed(layers: Layers) -> bytes:
     (network,) = np.zeros(1, NETWORK)
-    network["format"] = made_in
     for record, layer in zip([*network["hidden"], network["last"]], layers, strict=True):
         record["bias"] = np.rint(layer["bias"] * _SCALES["bias"]).clip(-(2**30), 2**30)
         for name in ("shared", "own"):
@@ -61,29 +58,20 @@ def network_in(weights: Weights, number: int) -> bytes:
 
 
 def unpacked(weights: Weights, number: int = 0) -> Layers:
-    layers = _layers(np.frombuffer(network_in(weights, number), NETWORK)[0])
+    layers = _layers(network_in(weights, number))
     return [{name: each.astype(np.float32) for name, each in layer.items()} for layer in layers]
 
 
-def _layers(network: Any) -> Layers:
+def _layers(data: bytes) -> Layers:
     def floats(whole: Array, scale: int) -> Array:
         matrix = whole if whole.ndim == 1 else as_matrix(whole)
         return matrix / scale
 
+    (network,) = np.frombuffer(data, NETWORK, 1)
     records = [*network["hidden"], network["last"]]
     return [
         {name: floats(each[name], scale) for name, scale in _SCALES.items()} for each in records
     ]
-
-
-def _from_format_1(data: bytes) -> bytes:
-    """Later inputs and outputs get weights of zero, so that it plays the same moves."""
-    first, *_, last = layers = _layers(np.frombuffer(data, LAYERS)[0])
-    for name, inputs in _INPUTS_1.items():
-        first[name][inputs:] = 0
-    for each in last.values():
-        each[..., EFFECTS_ARRIVING:LEAD] = 0
-    return packed(layers, made_in=1)
 
 
 def weights_of(networks: Sequence[bytes], about: Mapping[str, Any]) -> Weights:
@@ -120,16 +108,15 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
     with errors_in(path):
         try:
             head = json.loads(line)
-            upgrade("weights", head)
-            is_old = head["format"] == 1
-            if head["layout"] != (_LAYOUT_1 if is_old else layout_hash()):
+            weights = upgrade("weights", head | {"network": network})
+            if weights["layout"] != layout_hash():
                 raise InputError(
                     "These weights are for a network with other features, from another version. "
                     "Make them again with `cardcassonne train`."
                 )
-            is_whole = len(network) == (LAYERS if is_old else NETWORK).itemsize
+            is_whole = len(weights["network"]) == NETWORK.itemsize
             if is_whole and head["checksum"] == _checksum(network, head["about"]):
-                return _from_format_1(network) if is_old else network, head["about"]
+                return weights["network"], weights["about"]
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -140,3 +127,22 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
 @cache
 def shipped_weights() -> Weights:
     return read_weights(*SHIPPED)
+
+
+@migration("weights", 1)
+def _add_effects(weights: Data) -> Data:
+    """The inputs and outputs for new cards get weights of zero."""
+    first, *_, last = layers = _layers(weights["network"])
+    first["own"][58:] = first["shared"][56:] = 0
+    for each in last.values():
+        each[..., EFFECTS_ARRIVING:LEAD] = 0
+    return weights | {"network": packed(layers)}
+
+
+@migration("weights", 2)
+def _drop_constant_input(weights: Data) -> Data:
+    """The table's input 28 was always 1, so its weights join the bias."""
+    first, *_ = layers = _layers(weights["network"])
+    first["bias"] += first["shared"][28]
+    first["shared"][28:-1], first["shared"][-1] = first["shared"][29:], 0
+    return weights | {"network": packed(layers), "layout": layout_hash()}

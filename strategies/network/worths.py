@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from simulator.engine.cards import FIRST_NEW
-from simulator.engine.new_cards import copy_cards, new_card_range
-from simulator.engine.points import house_points
+from simulator.engine.new_cards import count_kind, new_card, new_card_range
 from simulator.engine.state import Array
 from simulator.engine.turns import is_astray
 from simulator.native.four import Four
@@ -15,6 +14,7 @@ from simulator.toolkit import (
     CITY,
     CITY_JOKER,
     COLOURS,
+    FOLLOWER,
     NONE,
     ROWS,
     View,
@@ -26,8 +26,10 @@ from simulator.toolkit import (
 )
 from strategies.cache import read_four
 from strategies.counts import at_home, in_rows
+from strategies.extras import extra_points, has_extras, known_take
+from strategies.ignoring import as_animals, as_person
 from strategies.network import plan
-from strategies.network.plan import PER_POINT, PERSONS, as_animals, as_person, card_worth, part
+from strategies.network.plan import PER_POINT, PERSONS, card_worth, kind_points, part
 
 
 class Kinds(NamedTuple):
@@ -184,33 +186,34 @@ def one_more(view: View, count: Four, slot: int) -> Four:
     return four.where(count, read_four(view, slot + COLOURS), read_four(view, slot))
 
 
-def known_take(view: View, seat: int, row: int) -> Array:
-    """A row's face-up cards, in a scratch array. For my own seat, with my face-down ones."""
-    take = view._take
-    copy_cards(view.rules, view.rows[row], take)
-    for index in range(laid_count(view) if seat == view.seat else 0):
-        card, lies_in, claimant = laid_card(view, index)
-        take[card] += lies_in == row and claimant == NONE
-    return take
-
-
-def house_worth(view: View, seat: int, kind: int) -> Four:
-    """What plug-in rules give a seat for each row, with one more card of a kind if not NONE."""
-    worth = four.same(0)
+def unprinted_worth(view: View, seat: int) -> Four:
+    """What new cards, as neither persons nor animals, and extras bring a seat in each row."""
+    points = four.same(0)
     for row in range(ROWS):
-        take = known_take(view, seat, row)
-        if kind != NONE:
-            take[card_of(row, kind)] += 1
-        points = house_points(view._table, seat, row, take, view._seat["chests"])
-        worth = worth + four.only(row) * (points * view.memory[PER_POINT])
-    return worth
+        take, here = known_take(view, seat, row), 0.0
+        for kind in range(view.rules.cards.kinds):
+            here += count_kind(take, kind) * kind_points(view, seat, new_card(kind, 0))
+        if has_extras(view):
+            here += extra_points(view, seat, row, take, FOLLOWER)
+        points = points + four.only(row) * here
+    return points * float(view.memory[PER_POINT])
 
 
-def with_house(view: View, gains: Kinds, house: Four) -> Kinds:
+def with_extras(view: View, gains: Kinds) -> Kinds:
+    """The gains, with what each card would add to the extras of its own row."""
     return Kinds(
-        gains.ones + house_worth(view, view.seat, 0) - house,
-        gains.twos + house_worth(view, view.seat, 1) - house,
-        gains.threes + house_worth(view, view.seat, 2) - house,
-        gains.animals + house_worth(view, view.seat, ANIMAL) - house,
-        gains.cities + house_worth(view, view.seat, CITY) - house,
+        gains.ones + _extra_gain(view, 0),
+        gains.twos + _extra_gain(view, 1),
+        gains.threes + _extra_gain(view, 2),
+        gains.animals + _extra_gain(view, ANIMAL),
+        gains.cities + _extra_gain(view, CITY),
     )
+
+
+def _extra_gain(view: View, kind: int) -> Four:
+    gain = four.same(0)
+    for row in range(ROWS):
+        take = known_take(view, view.seat, row)
+        points = extra_points(view, view.seat, row, take, card_of(row, kind))
+        gain = gain + four.only(row) * (points - extra_points(view, view.seat, row, take, FOLLOWER))
+    return gain * float(view.memory[PER_POINT])

@@ -20,24 +20,25 @@ TABLE_CHANGES = 0.6
 STRAYS_COUNT = 0.22  # of all tables, where the centre has no stray rule
 # By size, the share of tables without roles. At the others each seat has one half the time, which
 # with two players teaches the network to count on mistakes that a strong rival does not make.
-WITHOUT_ROLES = {2: 0.75, 3: 0.5, 4: 0.5, 5: 0.5}
+WITHOUT_ROLES = {2: 0.7, 3: 0.35, 4: 0.3, 5: 0.35}
 PAST_SELVES = 0.3  # of the tables of two, where there are any. Self-play forgets how to beat them
 ROLES: Sequence[tuple[float, dict[str, Sequence[float]]]] = (  # how often, and its values
-    (0.25, {"cities": [0]}),
-    (0.25, {"animals": [0]}),
-    (0.10, {"persons": [0]}),
-    (0.03, {"animals": [0], "cities": [0]}),
-    (0.06, {name: [0.5, 1, 1, 1.5, 2] for name in ("persons", "animals", "cities")}),
-    (0.05, {"recall": [0, 0, 0.5]}),
-    (0.04, {"recall": [0], "animals": [0, 1], "cities": [0, 1]}),
-    (0.10, {"claim_on": range(1, 8)}),
-    (0.07, {"bluff": [0]}),
-    (0.05, {"slips": [0.1, 0.2, 0.2, 0.5]}),
+    (0.35, {"cities": [0]}),
+    (0.35, {"animals": [0]}),
+    (0.07, {"persons": [0]}),
+    (0.02, {"animals": [0], "cities": [0]}),
+    (0.04, {name: [0.5, 1, 1, 1.5, 2] for name in ("persons", "animals", "cities")}),
+    (0.03, {"recall": [0, 0, 0.5]}),
+    (0.02, {"recall": [0], "animals": [0, 1], "cities": [0, 1]}),
+    (0.06, {"claim_on": range(1, 8)}),
+    (0.04, {"bluff": [0]}),
+    (0.02, {"slips": [0.1, 0.2, 0.2, 0.5]}),
 )
 
 
 def drawn_rules(centre: Rules, varied: float, size: int, rng: Generator) -> Rules:
     """The centre, or with the probability `varied` other rules around it that make a game."""
+    centre = centre.for_players(size)
     if not centre["scoring.stray_card"] and rng.random() < STRAYS_COUNT * min(2 * varied, 1):
         centre = centre.changed(PRESETS["full"])
     rules = centre.changed(_changes(centre, rng)) if rng.random() < varied else centre

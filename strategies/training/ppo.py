@@ -25,12 +25,12 @@ np.add.at(_LOGITS, (TERMS, np.arange(OPTIONS)[:, None]), 1)
 
 
 class Hyperparameters(NamedTuple):
-    rate: float
-    entropy: float  # the entropy bonus
-    winning: float  # what a win counts beside the lead, in units
-    duel_entropy: float = 0  # a further bonus with two players, where a rival reads one best
-    magnet: float = 0  # the penalty for diverging from the policy of the averaged weights
-    averaging: float = 1  # how far each batch moves that average towards the weights
+    learning_rate: float
+    entropy_coef: float
+    win_weight: float  # what a win counts beside the lead, in units
+    two_player_entropy_coef: float = 0  # added with two players, where a rival reads one best
+    kl_coef: float = 0  # the penalty for diverging from the policy of the averaged weights
+    ema_rate: float = 1  # how far each batch moves that average towards the weights
 
 
 class Diagnostics(NamedTuple):
@@ -91,9 +91,10 @@ def _loss(
     ratio, advantage = jnp.exp(picked) / batch["probability"], batch["advantage"]
     gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
     entropy = -jnp.sum(jnp.exp(logs) * logs, axis=0)
-    gain += (settings.entropy + settings.duel_entropy * (batch["players"] == 2)) * entropy
+    gain += settings.entropy_coef * entropy
+    gain += settings.two_player_entropy_coef * jnp.where(batch["players"] == 2, entropy, 0)
     if average:
-        gain -= settings.magnet * jnp.sum(jnp.exp(logs) * (logs - policy(average, batch)[1]), 0)
+        gain -= settings.kl_coef * jnp.sum(jnp.exp(logs) * (logs - policy(average, batch)[1]), 0)
     lead, win = (outputs[..., which].mean(axis=0) for which in (LEAD, WIN))
     value_loss = optax.huber_loss(lead, batch["lead"], delta=2.0)
     value_loss += optax.sigmoid_binary_cross_entropy(win, batch["win"])
@@ -143,8 +144,10 @@ def _update(
     slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
     gradient, logged = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
     steps, state = _OPTIMISER.update(gradient, state, layers)
-    keep = 1 - settings.rate * DECAY
-    layers = jax.tree.map(lambda old, step: keep * old - settings.rate * step, layers, steps)
+    keep = 1 - settings.learning_rate * DECAY
+    layers = jax.tree.map(
+        lambda old, step: keep * old - settings.learning_rate * step, layers, steps
+    )
     return layers, state, logged.mean(axis=0)
 
 
@@ -160,7 +163,7 @@ def learn(
 
     That is high for a large advantage, above all after a choice of low probability.
     """
-    advantage = samples["lead_advantage"] + settings.winning * samples["win_advantage"]
+    advantage = samples["lead_advantage"] + settings.win_weight * samples["win_advantage"]
     advantage /= advantage.std() + 1e-6
     priority = np.abs(advantage) * (1.15 - samples["probability"]) + 0.1
     ends = np.cumsum(priority, dtype=float)
@@ -175,11 +178,11 @@ def learn(
             "win": part["win"] + part["win_advantage"],
         }
         layers, state, logged = _update(
-            layers, average if settings.magnet else None, state, batch, settings
+            layers, average if settings.kl_coef else None, state, batch, settings
         )
         log.append(logged)
     entropy, approx_kl, clipfrac = np.mean(log, axis=0)
     explained = 1 - samples["lead_advantage"].var() / (returns.var() + 1e-12)
     layers = jax.device_get(layers)
-    average = optax.incremental_update(layers, average, np.float32(settings.averaging))
+    average = optax.incremental_update(layers, average, np.float32(settings.ema_rate))
     return layers, average, state, Diagnostics(entropy, approx_kl, clipfrac, explained)

@@ -7,15 +7,28 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from simulator.engine.cards import MAX_HAND, MAX_PLAYERS, ROWS
-from simulator.engine.phases import OVER, begin, decide, step
-from simulator.engine.state import GAME, Array, GameState, dtype_of
+from simulator.engine.cards import (
+    FROM_ANIMALS,
+    FROM_CITIES,
+    FROM_PERSONS,
+    MAX_HAND,
+    MAX_PLAYERS,
+    PATHS,
+    ROWS,
+)
+from simulator.engine.ending import MOST_CITIES, MOST_KEPT, majority_points, set_points
+from simulator.engine.new_cards import clear_cards
+from simulator.engine.paths import points_if_ended
+from simulator.engine.phases import CHESTS, begin, decide, step
+from simulator.engine.points import chest_score, set_rule_context
+from simulator.engine.state import CHEST_JOKERS, GAME, Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.engine.view import View
 from simulator.errors import PluginError
 from simulator.matches.context import MatchContext
 from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
+from simulator.native.bits import bit
 from simulator.native.int16_layers import WIDTH
 from simulator.native.intrinsics import record_at
 from simulator.native.jit import compiled, inlined
@@ -62,7 +75,7 @@ class RolloutBuffer:
     network: Annotated[Array, np.uint8, NETWORK_BYTES]
     samples: int  # an address
     count: int
-    path_weights: Annotated[Array, float, MAX_PLAYERS, 3]  # by seat
+    path_weights: Annotated[Array, float, MAX_PLAYERS, PATHS]  # by seat
 
 
 SAMPLE, BUFFER = dtype_of(Sample), dtype_of(RolloutBuffer)
@@ -96,7 +109,7 @@ def sample_choice(view: View) -> int:
     sample.win = 1 / (1 + math.exp(-value(outputs, WIN)))
     sample.seat, sample.players = view.seat, view.players
     sample.final_lead, sample.per_point = expected_lead(view), view.memory[PER_POINT]
-    for path in range(3):
+    for path in range(PATHS):
         buffer.path_weights[view.seat, path] = view.memory[PERSONS + path]
     return choice_of(picked)
 
@@ -123,7 +136,7 @@ def _play(states: Array, start: int, stop: int, buffers: Array, samples: Array) 
         state.number, first = number, buffer.count
         take_seats(state)
         begin(game, state.seed, number)
-        while game.table._phase != OVER:
+        while game.table._phase != CHESTS:  # the end is scored below, as each seat counts it
             step(game, decide(game))
         for seat in seats(game.table):
             lead, win = _result(game, seat, buffer.path_weights[seat])
@@ -134,11 +147,36 @@ def _play(states: Array, start: int, stop: int, buffers: Array, samples: Array) 
 def _result(game: GameState, seat: int, path_weights: Array) -> tuple[float, float]:
     """A seat's lead over the others' mean and its share of the win, by the points it counts."""
     table, lead, winners, is_beaten = game.table, 0.0, 0, False
-    mine = counted_score(table, seat, 0, path_weights)
+    mine = _final_score(game, seat, path_weights)
     for other in seats(table):
-        ahead = mine - counted_score(table, other, 0, path_weights)
+        ahead = mine - _final_score(game, other, path_weights)
         lead, winners, is_beaten = lead + ahead, winners + (ahead == 0), is_beaten or ahead < 0
     return lead / (table.players - 1), 0.0 if is_beaten else 1 / winners
+
+
+@compiled
+def _final_score(game: GameState, seat: int, weights: Array) -> float:
+    """With all that is scored for a path's cards at its weight, whichever rule pays it."""
+    table, rules, chest = game.table, game.table.rules, game.chests[seat]
+    score = counted_score(
+        table, seat, chest_score(rules.cities, chest, chest[CHEST_JOKERS]), weights
+    )
+    for majority in range(MOST_KEPT):
+        weight = weights[FROM_CITIES if majority == MOST_CITIES else FROM_ANIMALS]
+        score += weight * majority_points(table, seat, majority)
+    for kind in range(rules.cards.kinds):
+        weight = weights[FROM_PERSONS] if rules.cards.person[kind] else 1.0
+        weight *= weights[FROM_ANIMALS] if rules.cards.animals[kind] else 1.0
+        points = set_points(table, seat, kind) + majority_points(table, seat, MOST_KEPT + kind)
+        score += weight * points
+    if rules.end_rules:
+        ignored = 0
+        for path in range(PATHS):
+            ignored |= bit(path, when=weights[path] == 0)
+        set_rule_context(table, seat, game.chests)
+        clear_cards(rules, table._rule_context._take)
+        score += points_if_ended(table, ignored)
+    return score
 
 
 @inlined

@@ -55,7 +55,8 @@ class TrainingConfig:
         settings = ppo.Hyperparameters(
             *(float(np.interp(batch, places, each)) for each in np.transpose(self.schedule))
         )
-        return settings._replace(rate=settings.rate * min(1, (batch + 1) / WARM_UP))
+        warmed_up = min(1, (batch + 1) / WARM_UP)
+        return settings._replace(learning_rate=settings.learning_rate * warmed_up)
 
     def matches(self) -> Iterator[Match]:
         """More of them for longer training, so that the network cannot learn them by heart."""
@@ -98,7 +99,8 @@ def train(
         warn(*_make_room(checkpoint, key))
         state = _restored(state, checkpoint)
     saved_at = time.monotonic()
-    warn(*[RESUMING] if state.done and collector.has_interpreted_plugin else [])
+    if state.done and collector.has_interpreted_plugin:
+        warn(RESUMING)
     runner.played -= state.done * BATCH
 
     def play(batch: int, network: Array) -> list[Future[Array]]:

@@ -88,9 +88,7 @@ def test_a_planted_truth_is_found_and_a_placebo_is_not(
 ):
     """One tuning of `balanced` plays every part, so that only the rules differ."""
     if effect is persons.COST:  # `balanced` has another name for that weight
-        monkeypatch.setattr(
-            Experiment, "ignoring", lambda experiment, _: experiment.but(weight_on_persons=0)
-        )
+        monkeypatch.setattr(Experiment, "ignoring", lambda experiment, _: experiment.but(persons=0))
     options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
     found = effect.of(experiment_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict

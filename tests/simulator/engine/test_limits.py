@@ -34,10 +34,10 @@ def test_a_layer_has_64_inputs(run):
         quantize((1.0,) * 65, row)
 
 
-def test_the_cache_lies_above_the_plugins_slots_and_within_160():
-    assert cache.allocate(100, 27) == [33, 133]
-    with pytest.raises(ValueError, match="161 slots"):
-        cache.allocate(100, 28)
+def test_the_cache_lies_above_the_plugins_slots_and_within_the_memory():
+    assert cache.allocate(100, 59) == [41, 141]
+    with pytest.raises(ValueError, match="201 slots"):
+        cache.allocate(100, 60)
 
 
 def test_two_built_ins_can_take_turns_with_one_seats_cache():

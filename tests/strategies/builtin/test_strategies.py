@@ -118,7 +118,7 @@ def test_open_chests_are_seen_whatever_the_recall(recall, is_open):
         ("balanced", "random", 0.99),
         ("balanced", "greedy", 0.95),
         ("balanced", "persons", 0.65),
-        ("balanced", "balanced:weight_on_persons=0", 0.65),
+        ("balanced", "balanced:persons=0", 0.65),
         ("greedy", "random", 0.9),
     ],
 )

@@ -3,16 +3,15 @@
 import pytest
 
 from simulator.engine.cards import ANIMAL, CARDS, FOLLOWER, PERSON_VALUE, ROWS
+from simulator.engine.turns import is_astray
 from simulator.matches.match import Match
 from simulator.matches.statistics import share
-from simulator.native import four
 from simulator.rules.loading import load_rules
 from simulator.toolkit.helpers import card_effect, legal_moves, take_points
 from strategies.builtin.registry import CLEARED
 from strategies.heuristic import notes
-from strategies.heuristic.house import with_house
 from strategies.heuristic.valuation import gains, survey
-from strategies.training.roster import Role
+from strategies.training.tuned_players import Role
 from tests.support import BASIC, EXAMPLES, match_of, runner, tally_of, turns_of
 
 UPKEEP = EXAMPLES / "upkeep.py"
@@ -36,9 +35,9 @@ def test_persons_are_worth_what_they_score(times, cap):
             assert gains(view, rows, card)[0].values.tolist() == effects
 
 
-def test_with_no_weight_on_persons_their_scoring_changes_no_move():
+def test_with_no_persons_their_scoring_changes_no_move():
     def points(changes):
-        blind = ["balanced:weight_on_persons=0"] * 3
+        blind = ["balanced:persons=0"] * 3
         return tally_of(*blind, games=60, rules=load_rules("basic", changes))["points"][:, 1:]
 
     assert points({}).tolist() == points({"scoring.person_cap": 1}).tolist()
@@ -69,19 +68,21 @@ def test_the_tuning_for_cleared_rows_beats_the_usual_one_there():
 
 
 def test_a_player_blind_to_persons_has_tunings_of_its_own():
-    untuned, *hosts = match_of("balanced:weight_on_persons=0", *["balanced"] * 3).lineup
+    untuned, *hosts = match_of("balanced:persons=0", *["balanced"] * 3).lineup
     tuned = Role("balanced", BASIC, 4, persons=0).start(0)
     matches = [Match(BASIC, [each, *hosts], 0) for each in (untuned, tuned)]
     before, after = (share(tally, 0) for tally in runner().play(matches, 1200))
-    assert tuned.params["weight_on_persons"] == 0
+    assert tuned.params["persons"] == 0
     assert after.low > before.high
 
 
 @pytest.mark.parametrize("stray_card", [0, 10])
 def test_a_plug_ins_rule_is_worth_what_it_scores(stray_card):
     changes = {"scoring.stray_card": stray_card}
-    plain = views(SURE_POINTS_ONLY, changes)
-    housed = views(SURE_POINTS_ONLY, changes | {"scoring.house_rules": ["upkeep:free=2"]}, [UPKEEP])
+    changes |= NO_ANIMAL_POINTS | {"scoring.cities": [0]}
+    plain = views("balanced:hidden=0", changes)
+    changes = changes | {"scoring.house_rules": ["upkeep:free=2"]}
+    housed = views("balanced:hidden=0", changes, [UPKEEP])
     effects = set()
     for without, view in zip(plain, housed, strict=True):
         bonuses = [take_points(view, row) - take_points(without, row) for row in range(ROWS)]
@@ -90,7 +91,9 @@ def test_a_plug_ins_rule_is_worth_what_it_scores(stray_card):
             if card != FOLLOWER:
                 effect = card_effect(view, card, row) - card_effect(without, card, row)
                 effects.add(effect)
-                assert with_house(view, four.same(0), card)[row] == effect
+                mine = [gains(each, survey(each), card)[0][row] for each in (view, without)]
+                is_cashed = stray_card and is_astray(card, row)
+                assert is_cashed or mine[0] - mine[1] == effect
     assert effects == {0, -12}
 
 

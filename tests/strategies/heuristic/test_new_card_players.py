@@ -89,13 +89,13 @@ def test_robbers_go_to_rivals(player, most):
 
 def test_points_per_and_persons_are_worth_what_they_score():
     rules = expansion(
-        {"scoring.animals": [0], "scoring.lone_animal_joker": 0},
+        {"scoring.animals": [0], "scoring.lone_animal_joker": 0, "scoring.cities": [0]},
         monk={"per_colour": 3, "person": 2, "per.monk": 3, "per.person": 1, "per.thief": -2},
         sheep={"per_colour": 2, "animals": 2, "points": 1},
         thief={"colourless": 12, "points": -8, "per.card": 1, "per.animal": 2, "per.city": -3},
     )
     signs = set()
-    for view in views("balanced:animals=0,cities=0", rules.changed({"play.face_down": 0})):
+    for view in views("balanced:animals=1", rules.changed({"play.face_down": 0})):
         rows = survey(view)
         assert rows.mine.values.tolist() == [take_points(view, row) for row in range(ROWS)]
         for card, row in (divmod(move, ROWS) for move in legal_moves(view).tolist()):
@@ -128,11 +128,11 @@ def test_with_nothing_to_come_the_expected_end_is_the_real_one():
     rules = expansion(x={"per_colour": 3, "sets": [1, 5, 20], "majority": [30, 10, 4]})
     position = next(turns_of(match_of(*["random"] * 4, rules=rules)))
     position.game["table"]["kept"][:4, 0] = [2, 0, 4, 2]
-    view = position.view()
+    view = position.view(params=default_player(learned).params)
     real = [set_points(view, n, 0) + majority_points(view, n, MOST_KEPT) for n in range(4)]
     assert [end_worth.expected_end(view, n, 0) for n in range(4)] == pytest.approx(real, abs=0.2)
     # A third makes a set, and second place its own, at the cost of three rivals.
-    assert end_worth.kept_worth(view, 0, 0, 1, 0) == pytest.approx(15 + 3 * 4 / 3, abs=0.2)
+    assert end_worth.kind_worths(view, 0, 0, 0)[0] == pytest.approx(15 + 3 * 4 / 3, abs=0.2)
 
 
 @pytest.mark.parametrize("player", ["greedy", "balanced", "advised", "strategy_card"])

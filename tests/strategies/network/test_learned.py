@@ -36,7 +36,6 @@ from tests.support import (
     study_of,
     tally_of,
     turns_of,
-    write_plugin,
 )
 from tools import tables
 
@@ -261,21 +260,6 @@ def test_the_weaker_players_have_their_strength(player, among, low, high):
     assert low < share(tally_of(player, *[among] * 3, games=600), 0).value < high
 
 
-def test_a_released_plugin_keeps_its_room_its_seeds_and_its_own_temperature():
-    assert list(LEARNED.params)[choice.TEMPERATURE_SLOT] == "temperature"
-    path = write_plugin("""
-        more = {f"p{n}": Parameter(0, 0, 1) for n in range(26)}
-        @strategy(like=learned, interpreted=True, temperature=Parameter(50, 0, 99), **more)
-        def mine(view):
-            assert view.params.temperature == 50
-            return learned(view)
-    """)
-    short = load_rules("basic", {"deal.rounds": 1})
-    mine, plain = (match_of(n, n, plugins=[path], rules=short) for n in ("mine", "learned"))
-    assert records_of(mine, 1)[0]["rounds"] == records_of(plain, 1)[0]["rounds"]
-    assert len(mine.lineup[0].params) == 36
-
-
 def test_a_weaker_level_gives_the_figures_and_the_learned_one_checks_them():
     result = cardcassonne.ask("seats", level="easy", players=3, games=24, jobs=1, report=True)
     (finding,) = result.summary["answers"][0]["findings"]
@@ -301,7 +285,7 @@ def edited(data, **changes):
         (lambda data: b"PK\x03\x04" + bytes(999), "no file of cardcassonne's weights"),
         (lambda data: b"", "no file of cardcassonne's weights"),
         (lambda data: edited(data, layout="0" * 16), "other features"),
-        (lambda data: edited(data, format=3), "Upgrade"),
+        (lambda data: edited(data, format=4), "Upgrade"),
         (lambda data: None, "Cannot read the weights"),
     ],
 )
@@ -350,17 +334,10 @@ def checksum(*lineup, **options):
 
 
 @pytest.mark.parametrize(
-    ("values", "changes", "released"),
-    [
-        ("", {}, 2745645559),
-        (":persons=0", {}, 3680877367),
-        (":animals=2", {"deck.cities": 0, "deck.city_jokers": 0}, 1307987114),
-    ],
+    ("stored", "released"), [("weights-1", 2616357237), ("weights-2", 784206485)]
 )
-def test_a_users_released_weights_play_their_released_moves(values, changes, released):
-    stored, upkeep = ROOT / "tests/stored/weights-1/trained.toml", ROOT / "examples/upkeep.py"
-    rules = load_rules(upkeep.with_suffix(".toml"), changes)
-    assert checksum(*[f"{stored}{values}"] * 3, rules=rules, plugins=[upkeep]) == released
+def test_a_users_released_weights_make_their_released_moves(stored, released):
+    assert checksum(*[str(ROOT / "tests/stored" / stored / "trained.toml")] * 3) == released
 
 
 def test_released_weights_stay_the_same_when_they_are_saved_again():

@@ -56,8 +56,8 @@ def test_a_row_is_worth_what_its_new_cards_score_to_it_and_to_a_rival():
         {"play.face_down": 0},
         monk={"per_colour": 3, "person": 2, "per.monk": 3, "per.person": 1},
         thief={"colourless": 12, "points": -8, "per.card": 1, "per.city": -3},
-    ).changed({"deck.animals": 0, "deck.animal_jokers": 0})
-    for view in views("learned:cities=0", rules, rounds=1):
+    ).changed({"deck.animals": 0, "deck.animal_jokers": 0, "scoring.cities": [0]})
+    for view in views("learned", rules, rounds=1):
         plan(view)
         rows = row_features(view, waiting := waiting_rivals(view), options(view))
         points = np.array([take_points(view, row) for row in range(ROWS)]) * view.memory[PER_POINT]

@@ -39,7 +39,7 @@ class Role(NamedTuple):
 
     @property
     def traits(self) -> dict[str, float]:
-        return {"recall": self.recall, "weight_on_persons": self.persons}
+        return {"recall": self.recall, "persons": self.persons}
 
     def start(self, tuning: int) -> Player:
         """The shipped tuning that comes nearest."""
@@ -48,7 +48,7 @@ class Role(NamedTuple):
         return player.but(**own[tuning % len(own)], **self.traits)
 
 
-class Roster:
+class TunedPlayers:
     """Hands out shipped tunings where there are any, and otherwise tunes from the nearest."""
 
     def __init__(self, runner: Runner, seed: int, budget: Budget) -> None:
