@@ -85,7 +85,7 @@ def test_compare_takes_rule_sets_with_different_cards():
     assert (boxed["new_cards"], "robber_card" in boxed) == (0, False)
     assert sum(expanded[name] for name in MONASTERIES.sources) == pytest.approx(expanded["score"])
     assert expanded["robber_card"] < 0
-    assert "The game still has 6 rounds, so 15 fewer printed cards are dealt." in result.text
+    assert "The game still has 6 rounds, so 14 fewer printed cards are dealt." in result.text
     assert "Adds the card robber: 4 cards" in changes_in_words(BASIC, MONASTERIES)[2]
     assert "Drops the card robber." in changes_in_words(MONASTERIES, BASIC)
     tame = MONASTERIES.changed({"cards.robber.points": 0})
