@@ -24,6 +24,7 @@ from simulator.matches.extra_cards import (
     draw_extra_cards,
     give_cards,
 )
+from simulator.matches.new_card_tallies import count_new_cards
 from simulator.matches.tallies import Counts, Scratch, count_details, count_game, count_step
 from simulator.native.jit import compiled, inlined
 
@@ -94,8 +95,9 @@ def _play_game(state: MatchState, is_listed: bool) -> None:
     begin(game, state.seed, state.number)
     draw_extra_cards(state.extra_cards, game)
     is_followed = is_listed or state.detailed or state.extra_cards.kinds > 0
+    follows_turns = state.detailed and table.rules.cards.kinds > 0
     while table._phase != OVER:
-        if table._phase == TURN:
+        if table._phase == TURN and not follows_turns:
             play_turns(game)
         elif is_followed or is_a_choice(table._phase):
             _play_phase(state, is_listed)
@@ -108,9 +110,12 @@ def _play_phase(state: MatchState, is_listed: bool) -> None:
     game, phase = state.game, state.game.table._phase
     if phase == TAKE and state.extra_cards.kinds:
         give_cards(state.extra_cards, game)
-    step(game, decide(game))
+    seat, choice = game.table._mover, decide(game)
+    step(game, choice)
     if state.detailed:
         count_step(state.counts, game, state.scratch, phase)
+        if game.table.rules.cards.kinds:
+            count_new_cards(state.counts, game, state.scratch, phase, seat, choice)
     if is_listed and phase == SHOW:
         _note_new_cards(state)
 
