@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from cardcassonne.table.advice import ROUNDS
+from reports.experiments.budgets import EFFORTS
 from simulator.engine.phases import OVER, TURN, decide, step
 from simulator.matches.context import MatchContext
 from simulator.matches.match import Match
@@ -131,7 +131,7 @@ def pace(count, seed):
     seconds, widths = [], []
     for number, position in enumerate(real_positions(count, seed)):
         began = time.process_time()
-        values = Analysis(position.view(), number, LEARNED).values(ROUNDS["normal"])
+        values = Analysis(position.view(), number, LEARNED).values(EFFORTS["normal"].advice_rounds)
         seconds.append(time.process_time() - began)
         widths += [each.points_lost.half_width for each in values[1:2]]
     print(

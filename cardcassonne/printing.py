@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reports.answer import Chart, Table
-    from simulator.game.position import Position
 
 UNBROKEN = 20  # letters: a text that is no longer stays on one line
 BAR = 30  # letters in the longest
@@ -32,7 +31,7 @@ def print_table(table: "Table") -> None:
     """Names and numbers stay whole. Where columns cannot keep them so, it prints row by row."""
     from reports.text.numbers import cell_with_interval
 
-    units, console = table.columns.values(), _console()
+    units, console = table.columns.values(), rich_console()
     rows = [[*map(printable, map(cell_with_interval, row, units))] for row in table.rows]
     intervals_below = [[re.sub(r" (?=\(.* to .*\)$)", "\n", it) for it in row] for row in rows]
     for cells in (rows, intervals_below):
@@ -70,7 +69,7 @@ def print_bars(chart: "Chart") -> None:
         say(panel.title or chart.y_label, "  ")
         if chart.sides:
             say(f"Below 0 {chart.sides[0]}, and above 0 {chart.sides[1]}.", "  ")
-        _console().print(grid)
+        rich_console().print(grid)
 
 
 def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Any:
@@ -92,13 +91,7 @@ def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Any:
     return grid
 
 
-def print_picture(position: "Position", seat: int, names: Sequence[str], chests: bool) -> None:
-    from cardcassonne.table.page.picture import picture
-
-    _console().print(picture(position, seat, [*map(printable, names)], chests))
-
-
-def _console() -> Any:
+def rich_console() -> Any:
     from rich.console import Console
 
     return Console(width=None if sys.stdout.isatty() else 200, highlight=False)

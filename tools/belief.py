@@ -12,6 +12,7 @@ from scipy.special import softmax
 from simulator.engine.cards import NONE
 from simulator.engine.phases import OVER, TURN
 from simulator.engine.state import Array
+from simulator.files.formats import FORMATS
 from simulator.files.writing import write_text
 from simulator.game.position import Position, cards_in, claims, counts_of
 from simulator.matches.context import MatchContext
@@ -77,4 +78,5 @@ if __name__ == "__main__":
         f' "{case}": {json.dumps(fitted(*map(np.array, zip(*examples[case], strict=True))))}'
         for case in sorted(examples)
     )
-    write_text(SHIPPED, '{"format": 1, "weights": {\n' + ",\n".join(lines) + "\n}}\n")
+    head = f'{{"format": {FORMATS["belief"]}, "weights": {{\n'
+    write_text(SHIPPED, head + ",\n".join(lines) + "\n}}\n")

@@ -9,9 +9,10 @@ from typing import Any
 
 from cardcassonne import api
 from cardcassonne.console.progress import showing_progress
-from cardcassonne.printing import print_bars, print_picture, print_table, printable, say
+from cardcassonne.printing import print_bars, print_table, printable, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
+from cardcassonne.table.page.picture import print_picture
 from cardcassonne.table.page.transcript import transcript
 from reports.answer import Block, Box, Chart, Heading, Table, shown_at
 from reports.output.stored import BRIEF, PAGE, Report

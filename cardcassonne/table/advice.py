@@ -15,9 +15,8 @@ from simulator.game.game import Game
 from simulator.game.observation import Observation
 from simulator.game.position import Position
 from simulator.game.records import written_move
-from strategies.lookahead.move_values import WHOLE_GAMES_FROM, Analysis, MoveValue
+from strategies.lookahead.move_values import Analysis, MoveValue
 
-ROUNDS = {"quick": WHOLE_GAMES_FROM, "normal": 120_000, "deep": 1_200_000}  # of rollouts
 COLUMNS = {"Move": "text", "Win chance": "share", "Points lost": "number"}
 
 
@@ -69,7 +68,7 @@ class Advice(NamedTuple):
 
 def advise_on(study: Study, game: Game, accounted: Sequence[int] = ()) -> Advice:
     player = rollout_player(study, game.rules, game.players)
-    rounds, threads = ROUNDS[study.effort], study.runner.workers.count
+    rounds, threads = study.budget.advice_rounds, study.runner.workers.count
 
     def work(position: Position) -> Advice:
         analysis = Analysis(position.view(), study.seed, player, accounted, threads=threads)

@@ -30,7 +30,7 @@ from simulator.game.records import Record
 from simulator.game.verification import read_record, verified
 from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
-from simulator.plugins.strategy import default_player
+from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
 from simulator.warnings import collecting_warnings, warn, warnings_so_far
 from strategies.builtin.random import random
@@ -68,7 +68,7 @@ def replay_with_rules(
     if record is not None:
         played = _read(job, record, game, has_rules="rules" in options or bool(job.set))
     else:
-        match = Match(job.loaded_rules, job.lineup(texts, len(texts)), job.seed)
+        match = Match(job.loaded_rules, tuned_lineup(job, texts, len(texts)), job.seed)
         records = _records(job, match, int(game or 0), games)
         if job.out is None:
             return match.rules, records
@@ -79,6 +79,15 @@ def replay_with_rules(
             write_text(folder / PAGE, reviewed(study, played).page)
             _write_copy(folder / RECORD, json.dumps(played.record()) + "\n", record)
     return played.rules, iter([played.record()])
+
+
+def tuned_lineup(job: Job, texts: Sequence[str], size: int) -> list[Player]:
+    """The players as `run` seats them, with the heuristics tuned for the rules."""
+    job.loaded_rules.check(size)
+    with ExitStack() as cleanup:
+        runner = Runner(job.workers(cleanup))
+        study = Study(runner, job.loaded_rules, [size], job.strategies, job.seed, effort="quick")
+        return [study.player(text, size) for text in texts]
 
 
 def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]:

@@ -4,8 +4,9 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from cardcassonne.printing import print_picture, print_table, printable, say
+from cardcassonne.printing import print_table, printable, say
 from cardcassonne.table.advice import advise_on
+from cardcassonne.table.page.picture import print_picture
 from cardcassonne.table.page.transcript import scene_lines
 from cardcassonne.table.prompts import row_prospect, scoring_question
 from cardcassonne.table.session import Session

@@ -15,7 +15,7 @@ from reports.output.standard_charts import size_table
 from reports.question import question
 from reports.text.numbers import percent, plural
 from simulator.engine.cards import FROM_HOUSE
-from simulator.matches.statistics import Estimate, proportion
+from simulator.matches.statistics import Estimate, effective_proportion, proportion
 from strategies.lookahead.decisions import HOPELESS, SWING, TURNS, Decisions, judge_game
 
 CLOSE = 0.1  # of what a player scores in a round
@@ -129,9 +129,8 @@ def _shares(games: Sequence[Decisions]) -> dict[str, Estimate]:
 def _share(by_game: Sequence[float]) -> Estimate:
     """Turns of one game are not independent, so Wilson's interval gets their effective number."""
     value, variance = min(max(float(np.mean(by_game)), 0), 1), float(np.var(by_game, ddof=1))
-    turns = min(max(value * (1 - value) / variance, 1), TURNS) if variance > 1e-12 else TURNS
-    effective = round(turns * len(by_game))
-    return Estimate(value, *proportion(value * effective, effective)[1:])
+    games = len(by_game)
+    return effective_proportion(value, variance / games, games, games * TURNS)
 
 
 def _error(games: Sequence[Decisions]) -> float:

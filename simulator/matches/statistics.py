@@ -155,6 +155,13 @@ def proportion(count: float, games: int) -> Estimate:
     return _wilson(count / games, count / games * (1 - count / games), games)
 
 
+def effective_proportion(value: float, variance: float, fewest: int, most: int) -> Estimate:
+    """For a share whose estimate has this variance: Wilson's, at the effective sample size."""
+    size = value * (1 - value) / variance if variance > 1e-12 else most
+    size = round(min(max(size, fewest), most))
+    return Estimate(value, *proportion(value * size, size)[1:])
+
+
 def share(tally: Tally, *positions: int, field: str = "wins") -> Estimate:
     """The win share of a position in the line-up (or of a seat), or the mean of several."""
     wins = _moments(tally, field, _marks(tally, positions) / WIN)

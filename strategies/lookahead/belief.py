@@ -23,10 +23,12 @@ from simulator.engine.cards import (
 )
 from simulator.engine.state import Array
 from simulator.engine.view import View
+from simulator.files.formats import upgrade
 from simulator.toolkit.determinization import Place
 
 SHIPPED = Path(__file__).parents[1] / "shipped" / "belief.json"
-WEIGHTS = json.loads(SHIPPED.read_bytes())["weights"]  # read now, to count in the key of a match
+# Read now, to count in the key of a match.
+WEIGHTS = upgrade("belief", json.loads(SHIPPED.read_bytes()))["weights"]
 LONGEST = 8  # a longer herd or row counts as this long
 _CARD = np.arange(CARDS)
 _KIND = np.where(_CARD < ANIMAL_JOKER, _CARD % KINDS, KINDS + _CARD - ANIMAL_JOKER)
@@ -57,7 +59,7 @@ def case_of(view: View, place: Place) -> str:
     if claimant != NONE:
         where = "in its own take" if claimant == seat else "in another's take"
     size = "2 players" if view.players == 2 else "more players"
-    return f"{size}{', strays' * bool(view.rules.stray_card)}: {where}"
+    return f"{size}, strays: {where}" if view.rules.stray_card else f"{size}: {where}"
 
 
 def features(view: View, place: Place) -> Array:

@@ -19,7 +19,7 @@ from simulator.engine.cards import NONE
 from simulator.engine.state import GAME, Array
 from simulator.engine.view import View, layout_for
 from simulator.game.position import choices_in
-from simulator.matches.statistics import Estimate, proportion, sample_mean
+from simulator.matches.statistics import Estimate, effective_proportion, sample_mean
 from simulator.native.user_code import machine_code
 from simulator.plugins.strategy import Choice, Player
 from simulator.toolkit.rollout import CLAIMS, FORECAST, FORECAST_UNITS, RESULTS, SCORES, rollouts
@@ -66,12 +66,10 @@ class Analysis:
         self._sampler = BeliefSampler(view, self._observer, accounted)
         self.last_round = view.round == view.rules.rounds - 1
         # The network forecasts only when it has a choice, which a first card face down ensures.
-        # What a plug-in's end rule gives shows only in a whole game.
-        rules = view.rules
-        self._can_forecast = not self.last_round and rules.face_down > 0 and not rules.end_rules
+        self._can_forecast = not self.last_round and view.rules.face_down > 0
         self.exact = False  # whether `values` has weighed every way in which the cards may lie
         self._games = np.zeros(2, GAME)
-        self._forecast = _address(_forecast, bool(rules._expanded))
+        self._forecast = _address(_forecast, bool(view.rules._expanded))
         self._games["table"][0], self._games["seats"][0, 0] = view._table, view._seat
         # For a choice in mid-scoring: house rules should see the table from before, which is gone.
         self._games["unscored"][1], self._games["unscored_chests"][1] = (
@@ -195,8 +193,7 @@ class Analysis:
         chance, games = float(wins.mean()), len(wins if residuals is None else residuals)
         spread = chance * (1 - chance)
         variance = wins.var() / len(wins) + (spread - wins.var()) / games
-        effective = round(spread / variance) if variance > 1e-12 else games  # effective sample size
-        return Estimate(chance, *proportion(chance * effective, effective)[1:])
+        return effective_proportion(chance, variance, 1, games)
 
     def _exact_values(self) -> list[MoveValue]:
         """After the game's last move, only the face-down cards are unknown."""

@@ -7,6 +7,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
+from cardcassonne.printing import printable, rich_console
 from simulator.engine.cards import BONUS_JOKER, CARD_NAMES, COLOUR_NAMES, COLOUR_OF, NONE
 from simulator.game.card_names import written_piece
 from simulator.game.position import Piece, Position, cards_in, claims
@@ -40,6 +41,10 @@ def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -
     hand = Text(" ").join(_card(Piece(card), seat, rules) for card in cards_in(view.hand))
     heading = Text(f"Round {min(view.round + 1, view.rules.rounds)} of {view.rules.rounds}", "bold")
     return Group(heading, rows, "", seats, "", Text("Your hand: ") + (hand or "empty"))
+
+
+def print_picture(position: Position, seat: int, names: Sequence[str], chests: bool) -> None:
+    rich_console().print(picture(position, seat, [*map(printable, names)], chests))
 
 
 def picture_text(position: Position, seat: int, names: Sequence[str], chests: bool) -> str:

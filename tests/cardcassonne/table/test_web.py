@@ -19,10 +19,10 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
-from cardcassonne.table import advice as advise
 from cardcassonne.table import links, server
 from cardcassonne.table.review import BUDGETS, reviewed
 from cardcassonne.table.session import Session
+from reports.experiments.budgets import EFFORTS
 from reports.playtests.files import read_plays
 from simulator.game.position import Position
 from strategies.lookahead.review import Budget
@@ -37,7 +37,7 @@ SEED = 987654321
 @pytest.fixture(autouse=True)
 def brief_analyses(monkeypatch):
     monkeypatch.setitem(BUDGETS, "quick", Budget(30, 20))
-    monkeypatch.setitem(advise.ROUNDS, "quick", 300)
+    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(advice_rounds=300))
 
 
 @contextmanager
