@@ -1,20 +1,19 @@
-"""The search of `balance` against random search, with the same number of trials.
+"""The balancer with rescoring, against the same balancer with trials alone.
 
-Both play real games of four, with the heuristics as they ship. Each method's pick is then played
-for long, on deals of its own.
+Both play real games of four, with the heuristics as they ship. Each pick is then played for long,
+on deals of its own.
 """
 
+import tracemalloc
 from statistics import median
-
-import numpy as np
+from unittest.mock import patch
 
 from benchmarks import show
-from reports.balancing.balancer import BUDGETS, TRIAL
-from reports.balancing.dimensions import parse_dimensions
-from reports.balancing.goals import Goal, Measurement, all_met
-from reports.balancing.parsing import parse_goals
-from reports.balancing.search import SMALLEST, Evaluator, Search
-from reports.balancing.space import Setting, Space
+from reports.balancing import balancer, forecast
+from reports.balancing.balancer import TODAY, Balancer, as_test
+from reports.balancing.edition import Edition
+from reports.balancing.goals import measure_goals
+from reports.balancing.specification import parse_specification
 from reports.experiments.experiment import Experiment, Replicates
 from reports.experiments.study import Study
 from simulator.matches.runner import Runner
@@ -28,62 +27,52 @@ TABLES = ["scoring.animals", "scoring.cities"]
 TASKS = [  # the rules, the goals, and what may vary
     (BASIC, ["paths", "score=159..193"], TABLES),
     (BASIC.scaled("scoring.animals", 2), ["paths", "score=190..210"], TABLES),
-    (BASIC, ["paths", "score=160..175"], [*TABLES, "scoring.person_cap", "scoring.bonus_joker"]),
+    (BASIC, ["paths", "score=160..175"], [*TABLES, "scoring.bonus_joker"]),
 ]
 
 
 class Untuned(Experiment):
-    """One shipped tuning, whatever the rules, at the learned players' numbers of games."""
+    """One shipped tuning, whatever the rules."""
 
     def _tuned(self, name: str, **traits: float) -> Replicates:
         return [Role(name, BASIC, self.size, **traits).start(0)]
 
 
-def _evaluator(goals: list[Goal], seed: int, weight: float) -> Evaluator:
-    runner = Runner(Cores())
-    study = Study(runner, BASIC, [SIZE], strategies_with(), seed, "quick", given_level="heuristic")
-
-    def trial(rules: Rules, deals: str) -> list[Measurement]:
-        return [
-            g.measure(Untuned(study, SIZE, rules, study.level, deals, weight / 4)) for g in goals
-        ]
-
-    return trial
-
-
-def _ours(space: Space, evaluate: Evaluator, seed: int) -> tuple[Setting, int]:
-    search = Search(space, evaluate(space.today, "today"), evaluate, seed)
-    search.play(space.probes())
-    for _ in range(BUDGETS["quick"].steps):
-        search.step()
-    return search.best(SMALLEST), len(search.settings)
+def _search(
+    rules: Rules, goals: list[str], keys: list[str], seed: int, effort: str
+) -> tuple[bool, int]:
+    """Whether the pick's figures lie within the goals' ranges, and the games that found it."""
+    study = Study(
+        Runner(Cores(1)), rules, [SIZE], strategies_with(), seed, effort, given_level="heuristic"
+    )
+    spec, experiment = (
+        parse_specification(rules, [SIZE], goals, keys),
+        Untuned(study, SIZE, rules, "heuristic"),
+    )
+    today = measure_goals(spec.goals, as_test(experiment, "today").longer(TODAY))
+    pick, games = Balancer(spec, Edition(rules, today)).balance(), study.runner.games
+    truth = as_test(experiment.under(pick.rules if pick else rules), "truth").longer(2)
+    return not any(each.miss for each in measure_goals(spec.goals, truth)), games
 
 
-def _random(space: Space, evaluate: Evaluator, trials: int, seed: int) -> Setting:
-    """Every trial is played, and the one that looks best is picked: by misses, and by change."""
-    settings = space.sample(trials, np.random.default_rng(seed))
-    costs = SMALLEST.change_penalty * space.changes(settings).sum(axis=1)
-    for number, setting in enumerate(settings):
-        for each in evaluate(space.rules(setting), f"trial {number}"):
-            costs[number] += max(0, each.goal.outside(each.figure.value) + SMALLEST.margin) ** 2
-    return tuple(settings[costs.argmin()])
+def _peak_memory(effort: str) -> tuple[int, int]:
+    tracemalloc.start()
+    _, games = _search(*TASKS[0], 0, effort)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return games, peak
 
 
 def measure(repeats: int) -> None:
-    results: dict[str, list[tuple[bool, float]]] = {"balance": [], "random search": []}
-    for rules, texts, keys in TASKS:
-        goals = parse_goals(texts, [SIZE])
-        dimensions = [
-            dimension for key in keys for dimension in parse_dimensions(key, rules, [SIZE])
-        ]
-        space = Space(rules, dimensions, parse_goals([f"rounds={rules.rounds(SIZE)}"], [SIZE]))
-        for seed in range(repeats):
-            evaluate, test = _evaluator(goals, seed, TRIAL), _evaluator(goals, seed, 1)
-            ours, trials = _ours(space, evaluate, seed)
-            picks = {"balance": ours, "random search": _random(space, evaluate, trials, seed)}
-            for name, pick in picks.items():
-                measurements = test(space.rules(pick), "test")
-                results[name].append((all_met(measurements), space.changes(np.array([pick])).sum()))
-    for name, each in results.items():
-        show(f"{name}: picks that meet the goals, of {len(each)}", sum(met for met, _ in each), "")
-        show(f"{name}: median size of the change", median(size for _, size in each), "")
+    for name, rescored in {"rescoring": forecast.RESCORED, "trials alone": ()}.items():
+        with (
+            patch.object(forecast, "RESCORED", rescored),
+            patch.object(balancer, "RESCORED", rescored),
+        ):
+            found = [_search(*task, seed, "quick") for task in TASKS for seed in range(repeats)]
+        show(
+            f"{name}: picks that meet the goals, of {len(found)}", sum(met for met, _ in found), ""
+        )
+        show(f"{name}: median games", median(games for _, games in found), "")
+    (few, small), (many, large) = map(_peak_memory, ("quick", "deep"))
+    show(f"peak memory at {many / few:.1f} times the games", large / small, "times")

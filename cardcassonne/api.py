@@ -145,6 +145,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
 @collecting_warnings()
 def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any) -> Result:
     """Measures along one rule, and proposes the value that best meets the goals: `paths`."""
+    from reports.balancing.dimensions import sizes_named
     from reports.balancing.parsing import parse_goals
     from reports.commands.sweep import Axis, sweep_answer
 
@@ -154,12 +155,14 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
     texts, goal_texts = _texts(values), _texts(goals)
     check_few(texts, "sweep", "values")
     refuse_thousands(" ".join([*texts, *goal_texts]))
-    axis, sizes = Axis(job.loaded_rules, key_of(key).name, texts), job.sizes()
+    axis, size = Axis(job.loaded_rules, key_of(key).name, texts), key_of(key).players
+    sizes = job.sizes([size]) if size else job.sizes()
+    sizes_named(axis.key, sizes)  # refuses a key for a table size that is not played
     for text, rules in axis.rules.items():
         warn(*(falling_tables(rules) if factor_in(text) is None else []))
         in_force(rules)
-        for size in sizes:
-            rules.check(size)
+        for each in sizes:
+            rules.check(each)
     wanted, words = (
         parse_goals(goal_texts or ["paths"], sizes, job.loaded_rules),
         ["sweep", key, *texts, *goal_texts],

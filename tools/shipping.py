@@ -11,11 +11,9 @@ from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 
-from reports.experiments.line_search import STEPS
-from reports.experiments.variants import Variant, variants
+from reports.experiments.variants import variants
 from reports.questions.advice import tuned_card
 from reports.questions.bluffing import ALL_OPEN
-from reports.questions.paths.break_even import KEY
 from simulator.files.formats import FORMATS
 from simulator.files.writing import write_text
 from simulator.matches.folder import open_folder
@@ -36,7 +34,6 @@ BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
 SPECIALIST = [Budget(20, 720, 0.07), Budget(28, 1_440, 0.04)]
 VARIANT = [Budget(24, 960, 0.05)]
 CARD = [Budget(14, 480, 0.04), Budget(15, 960, 0.015)]
-SHIPPED_STEPS = STEPS[:3]
 
 
 def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
@@ -49,8 +46,7 @@ def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
         yield [Role("balanced", BASIC.changed(ALL_OPEN), size)], VARIANT * 2
         yield [Role("balanced", BASIC.changed(CLEARED), size)], VARIANT * 2
         yield [Role("balanced", BASIC, size, persons=0)], SPECIALIST
-    scaled = [Variant("", BASIC.scaled(KEY, step)) for step in SHIPPED_STEPS]
-    for _, rules, recall in variants(BASIC) + scaled:
+    for _, rules, recall in variants(BASIC):
         for names in (["balanced"], list(RIVALS)):
             yield (
                 [Role(name, rules, MAIN_SIZE, 1 if recall is None else recall) for name in names],

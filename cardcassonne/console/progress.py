@@ -21,7 +21,8 @@ class Progress:
         self._first: tuple[float, int] | None = None  # when compiling was over, and the games then
 
     def add(self, planned: int, done: int) -> None:
-        self.is_open_ended |= bool(planned and self.done)
+        if not done:  # games are about to start: none are planned anew, if all were foreseen
+            self.is_open_ended = bool(planned and self.done)
         self.planned, self.done = self.planned + planned, self.done + done
         if done and not self._first:
             self._first = (time.monotonic(), self.done)

@@ -1,286 +1,188 @@
-"""Runs the search for a designer's goals, and tests the editions found on fresh deals."""
+"""The balancer: it searches the forecasts, corrects them by real games, and tests what it finds."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from reports.balancing.checks import Check, played_checks, worst_copy
+from reports.balancing.edition import Edition, for_the_box
+from reports.balancing.forecast import RESCORED, Forecast
 from reports.balancing.goals import (
     MET,
     MISSED,
-    SEAT_GAMES,
     Goal,
     Measurement,
     all_met,
-    gains,
     goals_with,
     measure_goals,
-    squared_miss,
-    with_goals,
 )
-from reports.balancing.search import SMALLEST, Search
-from reports.balancing.space import Setting, Space
+from reports.balancing.search import Plan, Search
 from reports.balancing.specification import Specification
-from reports.experiments.budgets import EFFORTS
-from reports.experiments.editions import changed_keys
-from reports.experiments.experiment import OTHER_LEVEL, Experiment, experiments_of
-from reports.experiments.fitness import unfit_sizes
-from reports.experiments.measures import Measured, measure
-from reports.experiments.seating import head_starts, starts_in, with_head_starts
-from reports.experiments.study import Study
-from reports.text.numbers import PLAYERS
-from simulator.errors import InputError
-from simulator.matches.statistics import Estimate
-from simulator.rules.loading import with_name
-from simulator.rules.rule_set import Rules
+from reports.experiments.experiment import Experiment
+from reports.experiments.measures import measure
+from reports.experiments.rule_differences import distortion
+from simulator.engine.cards import SOURCE_NAMES
+from simulator.engine.state import Array
 
-NAMES = ("Second edition", "Alternative 1", "Alternative 2")
-ROUTES = ("the smallest change", "the closest fit", "another route")
-TRIAL, SHORT_RUN, SIDE_EFFECTS = 0.2, 0.25, 2  # as parts of a test's games
-CLOSE_CALL = 3  # times the games, for a goal that the test leaves undecided but within its range
-SEAT_TOLERANCE = 0.004  # seats this near to a fair share need no head start, and pass a noisy test
-HOPELESS = 0.5  # another route is not tested if it looks this much worse than the first
-STEPS_ALONE = 3  # of the search for each side of a conflict
+# As parts of a test's games:
+TODAY, SHORT_TRIAL, CORRECTIONS, ALTERNATIVE = 0.25, 0.1, (0.1, 0.25, 0.6), 0.25
+CLOSE_CALL = 2  # times the games, for a goal that a test leaves undecided
+MARGIN = 0.75  # in tolerances: how far inside its range a figure should lie
+SMALLEST = "the smallest change"
 
 
-class Budget(NamedTuple):
-    steps: int
-    games: float  # in each match, as a multiple of those at quick
-
-    def weight(self, study: Study) -> float:
-        """The weight of an experiment that tests goals."""
-        return self.games * EFFORTS["quick"].games / EFFORTS[study.effort].games
+def as_test(experiment: Experiment, deals: str = "test") -> Experiment:
+    """With the games that decide a goal."""
+    return replace(experiment, deals=deals, weight=experiment.study.budget.balance_weight)
 
 
-BUDGETS = {"quick": Budget(8, 1), "normal": Budget(12, 3), "deep": Budget(20, 12)}
+def decided(measurements: Sequence[Measurement], times: float = CLOSE_CALL) -> list[Measurement]:
+    """With more games for the undecided goals, where that may show them all met."""
+    if goals_with(MISSED, measurements):
+        return list(measurements)
+    return [
+        each.goal.read(each.experiment.longer(times))
+        if each.verdict != MET and each.is_precise
+        else each
+        for each in measurements
+    ]
 
 
-class Edition(NamedTuple):
-    rules: Rules
-    route: str
-    measurements: list[Measurement]
-    other_level: list[Measurement]
-    measured: Measured
-
-    @property
-    def rank(self) -> tuple[int, int, float]:
-        """Lower is better. An undecided goal's figure is mostly noise, and does not count."""
-        missed = [each for each in self.measurements if each.verdict == MISSED]
-        return len(missed), -len(goals_with(MET, self.measurements)), squared_miss(missed)
-
-    def beats(self, other: "Edition") -> bool:
-        """Whether it clearly gains on one goal, and has a better rank or a smaller total miss."""
-        pairs = zip(self.measurements, other.measurements, strict=True)
-        return any(gains(*pair) for pair in pairs) and (
-            self.rank < other.rank
-            or squared_miss(self.measurements) < squared_miss(other.measurements)
-        )
+def _just_fails(measurements: Sequence[Measurement]) -> bool:
+    is_near = all(each.is_precise and each.miss < 1 for each in measurements)
+    return is_near and not all_met(measurements)
 
 
-class Conflict(NamedTuple):
-    """Two goals, and how both fare under the rules that are best for each alone."""
-
-    goals: tuple[Goal, Goal]
-    rules: list[Rules]
-    measurements: list[list[Measurement]]
-
-
-@dataclass
-class Outcome:
-    today: Edition
-    editions: list[Edition] = field(default_factory=list)  # the best first
-    unfit: bool = False  # whether a probe beats the players under the best rules
-    trials: int = 0
-    unmoved: list[Goal] = field(default_factory=list)  # by any key that may vary
-    out_of_reach: list[Measurement] = field(default_factory=list)  # missed even as the only goal
-    conflict: Conflict | None = None
-    without: dict[str, list[Measurement]] = field(default_factory=dict)  # by change taken back
-    checks: list[Check] = field(default_factory=list)  # of the best
-
-    @property
-    def best(self) -> Edition:
-        return self.editions[0] if self.editions else self.today
-
-
-def _other_level(experiments: Mapping[int, Experiment]) -> dict[int, Experiment]:
-    return {size: each.check for size, each in experiments.items()}
+def flaw(experiment: Experiment) -> str:
+    """Why animals and cities would look even under these rules whatever they are worth, if so."""
+    names = [*SOURCE_NAMES, *(f"seat_{seat + 1}" for seat in range(experiment.size))]
+    brief = replace(experiment, deals="flaws", is_trial=True).longer(SHORT_TRIAL / 4)
+    return distortion(measure({experiment.size: brief}, names)[experiment.size])
 
 
 class Balancer:
-    def __init__(self, study: Study, spec: Specification) -> None:
-        self.study, self.spec, self.budget = study, spec, BUDGETS[study.effort]
-        # Trials have a study of their own: heuristics are tuned lightly, and no warning is kept.
-        self._trial_study = replace(study, effort="quick")
-        self._test_games = self._expected = 0
-        today = self._experiments(study.rules, "today")
-        self.goals = [goal.settled(today[goal.size]) for goal in spec.goals]
-        others = _other_level(today)  # a plain score goal has another range there
-        self._other_goals = [goal.settled(others[goal.size]) for goal in spec.goals]
+    def __init__(self, spec: Specification, today: Edition) -> None:
+        self.spec, self.today = spec, today
+        self.forecasts = {}
+        for size, space in spec.spaces.items():
+            own = [each for each in today.measurements if each.goal.size == size]
+            self.forecasts[size] = Forecast(as_test(own[0].experiment), space, own)
+        self.study = today.measurements[0].experiment.study
+        self.baseline = {size: space.baseline for size, space in spec.spaces.items()}
+        self.plan = self.baseline  # the best so far
 
-    def _experiments(
-        self, rules: Rules, deals: str, part: float = 1, study: Study | None = None
-    ) -> dict[int, Experiment]:
-        study = study or self.study
-        return experiments_of(study, rules, deals=deals, weight=part * self.budget.weight(study))
+    def searched(self, size: int) -> list[Goal]:
+        """Rounds need no games, and where head starts are fitted they alone serve the seats."""
+        others = ("rounds", "seats") if size in self.spec.largest_head_starts else ("rounds",)
+        return [goal for goal in self.forecasts[size].goals if goal.name not in others]
 
-    def _measure(
-        self, goals: Sequence[Goal], rules: Rules, deals: str, part: float
-    ) -> list[Measurement]:
-        return measure_goals(goals, self._experiments(rules, deals, part, self._trial_study))
+    def search(self, only: Collection[Goal] = (), **options: Any) -> Search:
+        def misses(size: int, settings: Array) -> list[Array]:
+            goals = (goal for goal in self.searched(size) if goal in only or not only)
+            return [self.forecasts[size].misses(goal, settings, MARGIN) for goal in goals]
 
-    def _expect(self, tests: float) -> None:
-        """Tells the progress bar how much work is to come, counted in tests of an edition."""
-        games = round(tests * self._test_games)
-        self.study.runner.progress(games - self._expected, 0)
-        self._expected = games
+        return Search(self.spec.spaces, misses, **options)
 
-    def balance(self) -> Outcome:
-        outcome = Outcome(self._tested(self.study.rules, "today", "today"))
-        self._test_games = self.study.runner.games
-        if not all_met(outcome.today.measurements):
-            self._improve(outcome)
-        outcome.checks = self._checks(outcome.today, outcome.best)
-        outcome.unfit = bool(unfit_sizes(experiments_of(self.study, outcome.best.rules)))
-        return outcome
+    def miss(self, goal: Goal, plan: Plan, margin: float = 0) -> float:
+        """As forecast, in tolerances."""
+        forecast, settings = self.forecasts[goal.size], np.array([plan[goal.size]])
+        if goal.name == "rounds":
+            return float(forecast.space.wrong_length(settings)[0])
+        return float(forecast.misses(goal, settings, margin)[0])
 
-    def _improve(self, outcome: Outcome) -> None:
-        today = outcome.today
-        self._expect(len(ROUTES) + 2)
-        # Head starts add to the score, so the search begins with them in place.
-        start = self._with_head_starts(today.rules, "today")
-        searched = [goal for goal in self.goals if self.spec.is_searched(goal)]
-        search = Search(
-            Space(start, self.spec.dimensions, self.spec.lengths),
-            self._measure(searched, start, "today", 1),
-            lambda rules, deals: self._measure(searched, rules, deals, TRIAL),
-            self.study.seed,
-        )
-        outcome.editions = self._editions(self._finalists(search, outcome), today)
-        best = outcome.best
-        missed = [r for r in best.measurements if r.goal in search.goals and r.verdict == MISSED]
-        if missed:
-            self._explain(max(missed, key=lambda each: each.miss).goal, search, outcome)
-        changed = changed_keys(today.rules, best.rules)
-        outcome.without = {key: self._without(key, best.rules, today) for key in changed}
-        outcome.trials = len(search.settings) - 1
+    def improved(self, plan: Plan, search: Search) -> Plan:
+        """The best rules by the forecasts, with the head starts that they need."""
+        plan = search.best(plan)
+        for size, largest in self.spec.largest_head_starts.items():
+            if size not in search.settled:
+                plan = plan | {size: self.forecasts[size].levelled(plan[size], largest)}
+        return plan
 
-    def _finalists(self, search: Search, outcome: Outcome) -> dict[str, Rules]:
-        space = search.space
-        if search.goals and search.is_needed():
-            search.play(space.probes())
-            outcome.unmoved = search.unmoved()
-            search.goals = [goal for goal in search.goals if goal not in outcome.unmoved]
-        if not search.is_needed():
-            return {ROUTES[0]: space.today}
-        for step in self.study.runner.steps(self.budget.steps if search.goals else 0):
-            self._expect(len(ROUTES) + 1 - step / self.budget.steps)
-            search.step()
-        self._allow_for_head_starts(search)
-        picks = [search.best(objective) for objective in search.objectives()]
-        misses = search.costs(np.array(picks), SMALLEST._replace(margin=0, change_penalty=0))
-        if picks[2:] and misses[2] > misses[0] + HOPELESS:
-            del picks[2]
-        finalists: dict[str, Setting] = {}
-        for route, pick in zip(ROUTES, picks, strict=False):
-            if all(space.differ(pick, each) for each in finalists.values()):
-                finalists[route] = pick
-        self._expect(len(finalists))
-        return {route: self._finished(space, pick) for route, pick in finalists.items()}
-
-    def _allow_for_head_starts(self, search: Search) -> None:
-        """The trials had today's. An edition has its own, which add other points to the score."""
-        for goal in (each for each in search.goals if each.name == "score"):
-            both = self._finished(search.space, search.best(SMALLEST)), search.space.today
-            new, old = (np.mean(starts_in(rules, goal.size)) for rules in both)
-            search.offsets[goal] = float(new - old)
-
-    def _editions(self, finalists: Mapping[str, Rules], today: Edition) -> list[Edition]:
-        """Those that beat today's rules, the best first."""
-        better: list[Edition] = []
-        for done, (route, rules) in enumerate(finalists.items(), 1):
-            self._expect(len(finalists) - done)
-            if rules.values == today.rules.values:
-                continue
-            edition = self._tested(rules, route, "test")
-            if better and edition.rank < better[0].rank:  # a retest removes the selection bias
-                edition = self._tested(rules, route, "second test")
-            if edition.beats(today):
-                better = sorted([*better, edition], key=lambda each: each.rank)
-        named = zip(better, NAMES, strict=False)
-        return [each._replace(rules=with_name(each.rules, name)) for each, name in named]
-
-    def _finished(self, space: Space, setting: Setting) -> Rules:
-        if setting == space.baseline:
-            return space.today
-        return self._with_head_starts(space.rules(setting), "head starts", 0.7)
-
-    def _with_head_starts(self, rules: Rules, deals: str, part: float = 1) -> Rules:
-        if not (largest := self.spec.largest_head_start):
-            return rules
-        for size, experiment in self._experiments(rules, deals, part, self._trial_study).items():
-            ideal = head_starts(experiment.longer(SEAT_GAMES), SEAT_TOLERANCE)
-            allowed = [int(min(each, largest)) for each in ideal]
-            if starts_in(rules, size) not in (ideal, allowed):
-                rules = with_head_starts(rules, allowed)
-        return rules
-
-    def _tested(self, rules: Rules, route: str, deals: str) -> Edition:
-        # The shorter matches come first, so that the longer ones can extend them.
-        measured = measure(self._experiments(rules, deals, SIDE_EFFECTS))
-        experiments = self._experiments(rules, deals)
-        measurements = measure_goals(self.goals, experiments)
-        if not squared_miss(measurements):
-            measurements = [
-                each
-                if each.verdict == MET
-                else each.goal.measure(experiments[each.goal.size].longer(CLOSE_CALL))
-                for each in measurements
-            ]
-        second_opinion = measure_goals(self._other_goals, _other_level(experiments))
-        return Edition(
-            rules, route, measurements, second_opinion, with_goals(measured, measurements)
-        )
-
-    def _checks(self, today: Edition, best: Edition) -> list[Check]:
-        experiments = self._experiments(today.rules, "checks", SHORT_RUN, self._trial_study)
-        checks = [
-            *played_checks(experiments, self.spec.goals, best.rules),
-            Check(PLAYERS[OTHER_LEVEL[self.study.level]], today.other_level, best.other_level),
-            *worst_copy(self.study.level, today.measurements, best.measurements),
+    @property
+    def extremes(self) -> list[tuple[int, tuple[int, ...]]]:
+        """The ends of each rule's range, where rescoring cannot follow the rule or a goal."""
+        return [
+            (size, setting)
+            for size, space in self.spec.spaces.items()
+            for dimension in (space.dimensions if self.searched(size) else ())
+            if not space.repricing[dimension].any()
+            or any(goal.name not in RESCORED for goal in self.searched(size))
+            for setting in space.extremes(dimension)
         ]
-        return sorted(checks, key=lambda each: each.is_reading)
 
-    def _explain(self, goal: Goal, search: Search, outcome: Outcome) -> None:
-        """Finds whether a missed goal is out of reach even alone, or conflicts with another."""
-        one = self._best_for(goal, search)
-        if (alone := self._measure([goal], one, "alone", 1))[0].verdict == MISSED:
-            outcome.out_of_reach = alone
-        elif rival := search.rival_of(goal):
-            ends = [one, self._best_for(rival, search)]
-            first, second = (self._measure([goal, rival], each, "alone", 1) for each in ends)
-            if second[1].verdict == MISSED:
-                outcome.out_of_reach = second[1:]
-            elif first[1].verdict == second[0].verdict == MISSED:
-                outcome.conflict = Conflict((goal, rival), ends, [first, second])
+    @property
+    def tests_ahead(self) -> float:
+        """About how many tests' games `balance` takes."""
+        trials = len(self.extremes) / len(self.forecasts)
+        trials += self.study.budget.balance_steps if trials else 0
+        return trials * SHORT_TRIAL + sum(CORRECTIONS) + (1 + CLOSE_CALL) / 2
 
-    def _best_for(self, goal: Goal, search: Search) -> Rules:
-        objective = SMALLEST._replace(only=[goal])
-        for _ in self.study.runner.steps(STEPS_ALONE):
-            search.play([search.best(objective)])
-        return search.space.rules(search.best(objective))
+    def balance(self) -> Edition | None:
+        """The best edition, if fresh deals show it to be clearly better than today's rules."""
+        if all_met(self.today.measurements):
+            return None
+        for size, setting in (extremes := self.extremes):
+            self.forecasts[size].play(setting, self.searched(size), SHORT_TRIAL)
+        for _ in self.study.runner.steps(self.study.budget.balance_steps if extremes else 0):
+            self.plan = self.search().best(self.plan)
+            for size, forecast in self.forecasts.items():
+                forecast.play(self.plan[size], self.searched(size), SHORT_TRIAL)
+        self.plan = self._corrected(self.plan, self.search())
+        if self.plan == self.baseline:
+            return None
+        first = self.plan
+        results = {size: decided(self.test(first, size)) for size in first}
+        for size, found in results.items():
+            self.forecasts[size].learn(first[size], found)
+        # A size that just fails gets any other values that its test points to, and a new test.
+        settled = [size for size, found in results.items() if not _just_fails(found)]
+        self.plan = self.improved(first, self.search(settled=settled))
+        results |= {n: decided(self.test(self.plan, n)) for n in first if self.plan[n] != first[n]}
+        return self.edition([each for found in results.values() for each in found], SMALLEST)
 
-    def _without(self, key: str, rules: Rules, today: Edition) -> list[Measurement]:
-        """The goals with one change taken back. A short run suffices if it shows a miss."""
-        rules = rules.changed({key: today.rules[key]})
-        if rules.values == today.rules.values:
-            return today.measurements
-        try:
-            for size in self.study.sizes:
-                rules.check(size)
-        except InputError:
-            return [Measurement(goal, [Estimate(0, 0, 0)]) for goal in self.spec.lengths]
-        goals = list(dict.fromkeys([*self.goals, *self.spec.lengths]))
-        short = self._measure(goals, rules, "without", SHORT_RUN)
-        return short if goals_with(MISSED, short) else self._measure(goals, rules, "without", 1)
+    def _corrected(self, plan: Plan, search: Search, scale: float = 1) -> Plan:
+        """Plays the best rules for longer each time, and lets the forecasts learn from that."""
+        for part in CORRECTIONS:
+            plan = self.improved(plan, search)
+            for size, forecast in self.forecasts.items():
+                forecast.play(plan[size], forecast.goals, scale * part)
+        return self.improved(plan, search)
+
+    def test(self, plan: Plan, size: int, part: float = 1) -> list[Measurement]:
+        """Other rules get other deals, so a test is fresh to whatever picked its rules."""
+        forecast = self.forecasts[size]
+        experiment = forecast.experiment.under(forecast.space.rules(plan[size]))
+        return measure_goals(forecast.goals, experiment.longer(part))
+
+    def edition(self, results: Sequence[Measurement], route: str) -> Edition | None:
+        """The rules of these tests, if they beat today's and do so without spoiling the game."""
+        by_goal = {each.goal: each for each in results}
+        by_size = {each.goal.size: each.experiment.rules for each in results}
+        general = [
+            each.key for each in self.search().dimensions if not each.name.startswith("players.")
+        ]
+        edition = Edition(
+            for_the_box(self.today.rules, by_size, general),
+            [by_goal[each.goal] for each in self.today.measurements],
+            route,
+        )
+        duels = (each.experiment for each in edition.measurements if each.goal.name == "paths")
+        return edition if edition.beats(self.today) and not any(map(flaw, duels)) else None
+
+    def alternatives(self) -> Iterator[Edition]:
+        """Each does without one rule that the best edition changes, and gets a shorter test."""
+
+        def missed(plan: Plan) -> int:
+            return sum(self.miss(each.goal, plan) > 0 for each in self.today.measurements)
+
+        seen = [self.search().changed(self.plan), set()]
+        for name in sorted(seen[0]):
+            search = self.search(held=[name])
+            plan = self.improved(self.baseline, search)
+            if search.changed(plan) not in seen and missed(plan) <= missed(self.plan):
+                seen.append(search.changed(plan))
+                plan = self._corrected(plan, search, ALTERNATIVE)
+                results = [it for n in plan for it in decided(self.test(plan, n, ALTERNATIVE))]
+                if edition := self.edition(results, f"a route without {name}"):
+                    yield edition

@@ -4,65 +4,76 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reports.balancing.goals import Goal, Measurement, measure_goals
-from reports.experiments.editions import changed_keys
-from reports.experiments.experiment import Experiment
+from reports.balancing.balancer import as_test
+from reports.balancing.edition import Edition, changes_at
+from reports.balancing.goals import Measurement
+from reports.experiments.experiment import OTHER_LEVEL, Experiment
+from reports.experiments.measures import measure
+from reports.experiments.rule_differences import Differences
 from reports.experiments.variants import variants
+from reports.experiments.winners import winner_changes
 from reports.text.numbers import PLAYERS
+from simulator.rules.keys import key_for
 from simulator.rules.rule_set import Rules
 
-EASY = "easy"
+CHECK = 0.15  # of a test's weight, for every goal alike
+Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
 
 
 class Check(NamedTuple):
-    """Every goal under one other condition, before and after the edition's changes."""
+    """The goals of one table size under one other condition."""
 
     name: str  # as it reads after "with"
-    today: Sequence[Measurement]
-    edition: Sequence[Measurement]
+    pairs: Pairs
     is_reading: bool = False
-    is_network: bool = False
 
 
-def played_checks(
-    experiments: Mapping[int, Experiment], goals: Sequence[Goal], edition: Rules
-) -> list[Check]:
-    """The experiments are under today's rules. The edition's values stay as they would be printed.
-
-    A score goal without a range follows today's score under each condition.
-    """
-    first = next(iter(experiments.values()))
-    changes = {key: edition[key] for key in changed_keys(first.rules, edition)}
-
-    def check(name: str, rules: Rules, level: str) -> Check:
-        before = {n: replace(each, rules=rules, level=level) for n, each in experiments.items()}
-        after = {n: each.under(rules.changed(changes)) for n, each in before.items()}
-        settled = [goal.settled(before[goal.size]) for goal in goals]
-        measurements = (measure_goals(settled, each) for each in (before, after))
-        return Check(name, next(measurements), next(measurements), rules is not first.rules)
-
-    easier = [check(PLAYERS[EASY], first.rules, EASY)] if first.level != EASY else []
-    readings = (each for each in variants(first.rules) if each.recall is None)
-    return [*easier, *(check(each.name, each.rules, first.level) for each in readings)]
+def pairs_at(today: Edition, edition: Edition, size: int) -> Pairs:
+    pairs = zip(today.measurements, edition.measurements, strict=True)
+    return [(old, new) for old, new in pairs if old.goal.size == size]
 
 
-def worst_copy(
-    level: str, today: Sequence[Measurement], edition: Sequence[Measurement]
-) -> list[Check]:
-    """For each goal, the network or tuning with which the edition does worst, if it has several."""
-    if (count := max(len(each.replicates) for each in edition)) == 1:
-        return []
-    before, after = [], []
-    for old, new in zip(today, edition, strict=True):
-        outside = [new.goal.outside(each.figure.value) for each in new.replicates]
-        worst = outside.index(max(outside))
-        before.append(old.replicates[worst].adjusted_for(len(outside)))
-        after.append(new.replicates[worst].adjusted_for(len(outside)))
+def replayed(today: Edition, edition: Edition, size: int, level: str, rules: Rules) -> Pairs:
+    """At this level, under these rules and with the edition's values as they would be printed."""
+    own = [each for each in today.measurements if each.goal.size == size]
+    before = replace(as_test(own[0].experiment, "checks"), rules=rules, level=level, is_trial=True)
+    changes = changes_at(today.rules, edition.rules, size)
+    after = before.under(rules.changed({key_for(size, key): it for key, it in changes.items()}))
+    before, after = before.longer(CHECK), after.longer(CHECK)
     return [
-        Check(
-            f"the worst of {count} versions",
-            before,
-            after,
-            is_network=level != "heuristic",
-        )
+        (old, old.goal.read(after)) for old in (each.goal.read(before).settled() for each in own)
     ]
+
+
+def checks_at(today: Edition, edition: Edition, size: int) -> list[Check]:
+    level, rules = today.level, today.rules.for_players(size)
+    levels = [each for each in ("easy", OTHER_LEVEL[level]) if each != level]
+    checks = [Check(PLAYERS[each], replayed(today, edition, size, each, rules)) for each in levels]
+    checks += _worst_replicate(pairs_at(today, edition, size))
+    printed = changes_at(today.rules, edition.rules, size).keys()
+    return checks + [
+        Check(each.name, replayed(today, edition, size, level, each.rules), is_reading=True)
+        for each in variants(rules)
+        if changes_at(rules, each.rules, size).keys() - printed
+    ]
+
+
+def side_effects(
+    experiments: Mapping[int, Experiment], today: Edition, edition: Edition
+) -> Differences:
+    """Every measure, in these experiments and in the same under the edition."""
+    changed = {size: each.under(edition.rules) for size, each in experiments.items()}
+    before, after = today.with_goals(measure(experiments)), edition.with_goals(measure(changed))
+    return Differences(before, after, winner_changes(experiments, edition.rules))
+
+
+def _worst_replicate(pairs: Sequence[tuple[Measurement, Measurement]]) -> list[Check]:
+    """For each goal, the network or tuning with which the edition does worst, if it has several."""
+    if (count := max(len(new.replicates) for _, new in pairs)) == 1:
+        return []
+    found = []
+    for old, new in pairs:
+        outside = [new.goal.outside(each.figure.value) for each in new.replicates]
+        before, after = (each.replicates[outside.index(max(outside))] for each in (old, new))
+        found.append((before.adjusted_for(len(outside)), after.adjusted_for(len(outside))))
+    return [Check(f"the least suited of the {count} computer players", found)]

@@ -1,58 +1,59 @@
 """The search dimensions: for each rule that `balance` may change, the values to try."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from functools import cached_property
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
 
 from reports.balancing.parsing import parse_range
-from simulator.engine.cards import MAX_DECK, MIN_PLAYERS
+from simulator.engine.cards import MAX_DECK
 from simulator.engine.state import Array
 from simulator.errors import InputError, unknown
 from simulator.plugins.house_rule import in_force
-from simulator.rules.declaration import BY_PLACE, COUNT, Factors, Key, Offsets
-from simulator.rules.keys import PLUGIN_RULES, find_key, key_of
+from simulator.rules.declaration import COUNT, Factors, Offsets
+from simulator.rules.keys import HANDS, PLUGIN_RULES, find_key, key_for, key_of, split_players
 from simulator.rules.loading import factor_in
 from simulator.rules.new_kinds import check_kinds
 from simulator.rules.rule_set import Rules
 
-SCALES = 2 ** (np.arange(-72, 73) / 24)  # steps of 3%
-TILTS = np.linspace(-1.2, 1.2, 13)  # the log of what the last entry gains on the first
+FACTOR_STEP = 0.0125  # between the factors on a table, as a log
+TILTS = (0.3, -0.3, 0.8, -0.8)  # the log of what a table's last entry gains on its first
 # The size of a change, where doubling a table has 0.7:
-ANY_CHANGE, OTHER_CHOICE, KINK = 0.1, 0.4, 0.03
+ANY_CHANGE, OTHER_CHOICE, TILT, ODD_ENTRY = 0.6, 0.4, 0.4, 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class Dimension:
-    """One rule's values. They lie on a line, or for a table on a grid of scale and tilt."""
+    """The values to try for one rule, at table sizes that have the same value today."""
 
     key: str
-    name: str
     values: Sequence[Any]
     baseline: int  # where today's value is
     places: Array  # by value: how far it lies from today's, in each of its numbers
-    stride: int = 1  # between neighbours on the line, or from one scale to the next
+    line: Mapping[int, float]  # the values that lie in order, with their numbers or factors
+    penalties: Array | float = 0  # added to the size of a change, for a table that prints badly
     put: Callable[[Any, Any], Any] = lambda whole, value: value  # where it is part of a key
-    penalties: Array | float = 0  # added to the size of a change, for a table with kinks
+    name: str = ""  # as the user knows it
+    sizes: Sequence[int] = ()
+    may_split: bool = True  # whether its sizes may get values of their own
 
-    @property
+    @cached_property
     def changes(self) -> Array:
         """The size of the change to each value."""
         distances = np.linalg.norm(self.places, axis=1)
-        sizes: Array = distances + (distances > 0) * (ANY_CHANGE + self.penalties)
-        return sizes
+        return np.asarray(distances + (distances > 0) * (ANY_CHANGE + self.penalties))
 
-    def rays(self) -> Iterator[list[int]]:
-        """Along the line, or the scale, from each end towards today's value."""
-        line = range(self.baseline % self.stride, len(self.values), self.stride)
-        if isinstance(self.values[0], str):
-            yield from ([each] for each in line if each != self.baseline)
-        else:
-            yield [each for each in line if each < self.baseline]
-            yield [each for each in reversed(line) if each > self.baseline]
+    def rays(self) -> list[list[int]]:
+        """From each end of the line towards today's value. Off a line, each value stands alone."""
+        if not self.line:
+            return [[each] for each in range(len(self.values)) if each != self.baseline]
+        line = list(self.line)
+        middle = line.index(self.baseline)
+        return [ray for ray in (line[:middle], line[:middle:-1]) if ray]
 
 
 def printable(number: float) -> int:
@@ -65,12 +66,40 @@ def printable(number: float) -> int:
     return min((round(number / step) * step for step in steps), key=lambda n: abs(n - number))
 
 
+def sizes_alike(rules: Rules, key: str, sizes: Sequence[int]) -> list[list[int]]:
+    """The table sizes, in groups that have the same value. Hand sizes are always apart."""
+    groups: dict[str, list[int]] = {}
+    for size in sizes:
+        groups.setdefault(repr(size if key == HANDS else rules.for_players(size)[key]), []).append(
+            size
+        )
+    return list(groups.values())
+
+
+def sizes_named(name: str, sizes: Sequence[int]) -> Sequence[int]:
+    """Those that a key is for: all, unless it begins with `players.N.`"""
+    size, _ = split_players(name)
+    if size and size not in sizes:
+        raise InputError(f"{name} is for a table size that is not played. Add --players {size}.")
+    return [size] if size else sizes
+
+
 def parse_dimensions(text: str, rules: Rules, sizes: Sequence[int]) -> list[Dimension]:
     """From `KEY`, `KEY=LO..HI`, or `RULE:PARAMETER=LO..HI` for a plug-in's rule in force."""
-    name, _, ends = (part.strip() for part in text.lower().partition("="))
+    typed, _, ends = (part.strip() for part in text.lower().partition("="))
+    _, name = split_players(typed)
+    key = name if find_key(name) else PLUGIN_RULES
+    return [
+        replace(each, name=typed.removesuffix(name) + (each.name or name), sizes=group)
+        for group in sizes_alike(rules, key, sizes_named(typed, sizes))
+        for each in _dimensions(name, ends, rules.for_players(group[0]), group[0])
+    ]
+
+
+def _dimensions(name: str, ends: str, rules: Rules, size: int) -> list[Dimension]:
     if not (key := find_key(name)) or name == PLUGIN_RULES:
         return _parameters(name, ends, rules)
-    today = rules[name]
+    today: Any = rules.hand(size) if name == HANDS else rules[name]
     if key.section == "cards":  # refuses a card that is not there, and a key that it cannot have
         changed = rules.changed({name: key.example})
         check_kinds(changed.kinds, ())
@@ -78,21 +107,67 @@ def parse_dimensions(text: str, rules: Rules, sizes: Sequence[int]) -> list[Dime
         raise InputError(f"These rules have no {key.table}. Add it to them first.")
     if isinstance(key.searched, Factors):
         return [_table(name, today, ends)]
-    if isinstance(today, list):
-        return [_at_size(key, rules, size, ends) for size in sizes]
     if options := key.limits.choices:
         if ends:
             raise InputError(f"{name} is no number, so it takes no range. Write --vary {name}.")
-        places = OTHER_CHOICE * np.delete(np.eye(len(options)), options.index(today), axis=1)
-        return [Dimension(name, name, options, options.index(today), places)]
+        return [choices(name, today, options)]
     most = MAX_DECK // 2 if key.limits is COUNT else key.limits.most
     usual = key.searched.low, max(key.searched.high, min(2 * today, most))
     if isinstance(key.searched, Offsets):
-        usual = max(today + key.searched.low, -most), min(today + key.searched.high, most)
-    dimension = _number(name, name, today, usual, _bounds(name, ends, usual))
+        least = 1 if name == HANDS else -most
+        usual = max(today + key.searched.low, least), min(today + key.searched.high, most)
+    dimension = numbers(name, today, between(*_bounds(name, ends, usual)), usual)
     for end in (min(dimension.values), max(dimension.values)):
-        rules.changed({name: end})  # refuses what the rule cannot be
-    return [dimension]
+        rules.changed({key_for(size, name) if name == HANDS else name: end})  # which checks it
+    return [_with_room(dimension, name, ends)]
+
+
+def choices(key: str, today: Any, options: Sequence[Any]) -> Dimension:
+    """Values that have no order. Today's value is always among a dimension's values."""
+    values = [today, *(each for each in options if each != today)]
+    return Dimension(key, values, 0, OTHER_CHOICE * np.eye(len(values))[:, 1:], {})
+
+
+def numbers(
+    key: str, today: float, options: Iterable[float], usual: tuple[float, float] = (0, 1)
+) -> Dimension:
+    """`usual` is the range that counts as a large change."""
+    values = {today, *options}
+    unlimited = 1.2 * max(*values, usual[1]) if key_of(key).no_limit_at_0 else 0
+    line = sorted(values, key=lambda value: value or unlimited)
+    places = np.array([[(value or unlimited) - (today or unlimited)] for value in line])
+    width = max(usual[1] - usual[0], np.abs(places).max() / 2)
+    positions = {index: value or unlimited for index, value in enumerate(line)}
+    return Dimension(key, line, line.index(today), places / width, positions)
+
+
+def tables(
+    key: str, today: list[int], factors: Sequence[float], tilts: Sequence[float] = ()
+) -> Dimension:
+    """A table times these factors and those between.
+
+    With `tilts` it is also made flatter and steeper, and its entries must keep their order.
+    """
+    least = max(min(factors), FACTOR_STEP)
+    steps = np.exp(np.arange(math.log(least), math.log(max(least, *factors)), FACTOR_STEP))
+    shapes = list(product((0, *tilts), [*factors, *steps.round(3).tolist()]))
+    slopes = np.linspace(-0.5, 0.5, len(today))
+    exact = np.array([factor * np.exp(tilt * slopes) for tilt, factor in shapes]) * today
+    rounded = np.floor(exact.round(9) + 0.5).astype(int)  # half up, as in --set
+    is_allowed = np.abs(rounded).max(axis=1, initial=0) <= key_of(key).limits.most
+    if tilts:
+        sums = np.abs(rounded).sum(axis=1)
+        is_allowed &= (sums[: len(factors)].min() <= sums) & (sums <= sums[: len(factors)].max())
+        is_allowed &= (np.sign(np.diff(rounded)) == np.sign(np.diff(today))).all(axis=1)
+    found: dict[tuple[int, ...], tuple[float, float]] = {tuple(today): (0, 1)}
+    for table, shape in compress(zip(rounded.tolist(), shapes, strict=True), is_allowed):
+        found.setdefault(tuple(table), shape)
+    values = sorted(found, key=found.__getitem__)
+    line = {index: found[each][1] for index, each in enumerate(values) if not found[each][0]}
+    places = np.log((np.abs(values) + 1) / (np.abs(today) + 1)) / math.sqrt(len(today) or 1)
+    odd = [sum(printable(entry) != entry for entry in each) for each in values]
+    penalties = ODD_ENTRY * np.array(odd) + TILT * np.abs([found[each][0] for each in values])
+    return Dimension(key, [*map(list, values)], values.index(tuple(today)), places, line, penalties)
 
 
 def _bounds(name: str, ends: str, usual: tuple[float, float]) -> tuple[float, float]:
@@ -103,44 +178,21 @@ def _bounds(name: str, ends: str, usual: tuple[float, float]) -> tuple[float, fl
     return first, high if math.isfinite(high) else max(usual[1], low)
 
 
-def _number(
-    key: str,
-    name: str,
-    today: float,
-    usual: tuple[float, float],
-    bounds: tuple[float, float],
-    whole: bool = True,
-) -> Dimension:
-    """Today's value is always among the values, whatever the bounds."""
-    low, high = bounds
-    found: set[float]
+def between(low: float, high: float, whole: bool = True) -> list[float]:
+    found: list[float]
     if whole:
         first, last = math.ceil(low), math.floor(high)
-        between = np.linspace(first, last, min(max(last - first + 1, 0), 500)).round()
-        found = {first, last, *map(printable, between.tolist())} if first <= last else set()
+        steps = np.linspace(first, last, min(max(last - first + 1, 0), 500)).round()
+        found = [first, last, *map(printable, steps.tolist())]
     else:
-        found = {low, high, *(float(f"{each:.2g}") for each in np.linspace(low, high, 21))}
-    values = {today, *(each for each in found if low <= each <= high)}
-    if len(values) < 2:
-        raise InputError(f"{name} has no value to try from {low:g} to {high:g}. Widen the range.")
-    unlimited = 1.2 * max(*values, usual[1]) if key_of(key).no_limit_at_0 else 0
-    line = sorted(values, key=lambda value: value or unlimited)
-    places = np.array([[(value or unlimited) - (today or unlimited)] for value in line])
-    width = max(usual[1] - usual[0], np.abs(places).max() / 2)
-    return Dimension(key, name, line, line.index(today), places / width)
+        found = [low, high, *(float(f"{each:.2g}") for each in np.linspace(low, high, 21))]
+    return [each for each in found if low <= each <= high]
 
 
-def _at_size(key: Key, rules: Rules, size: int, ends: str) -> Dimension:
-    """One entry of a key that lists a number for each table size."""
-    name, place = key.name, size - MIN_PLAYERS
-    today = rules[name][place]
-    usual = max(1, today + key.searched.low), min(key.limits.most, today + key.searched.high)
-    dimension = _number(
-        name, f"{name} with {size} players", today, usual, _bounds(name, ends, usual)
-    )
-    for end in (min(dimension.values), max(dimension.values)):
-        rules.changed({name: [end] * len(rules[name])})
-    return replace(dimension, put=lambda whole, entry: [*whole[:place], entry, *whole[place + 1 :]])
+def _with_room(dimension: Dimension, name: str, ends: str) -> Dimension:
+    if len(dimension.values) < 2:
+        raise InputError(f"{name} has no value to try in {ends or 'its range'}. Widen the range.")
+    return dimension
 
 
 def _parameters(name: str, ends: str, rules: Rules) -> list[Dimension]:
@@ -164,8 +216,9 @@ def _parameters(name: str, ends: str, rules: Rules) -> list[Dimension]:
         bounds = _bounds(each, ends, usual)
         for end in bounds:
             parameter.checked(each, end)
-        dimension = _number(PLUGIN_RULES, each, today, usual, bounds, parameter.whole)
-        dimensions.append(replace(dimension, put=_with_parameter(place, key)))
+        dimension = numbers(PLUGIN_RULES, today, between(*bounds, parameter.whole), usual)
+        dimension = replace(dimension, name=each, put=_with_parameter(place, key))
+        dimensions.append(_with_room(dimension, each, ends))
     return dimensions
 
 
@@ -193,39 +246,4 @@ def _table(key: str, today: list[int], ends: str) -> Dimension:
     if not any(today):
         state = "all zeros" if today else "empty"
         raise InputError(f"{key} is {state}, which no factor moves. Give it values with --set.")
-    signs, today = np.where(np.array(today) < 0, -1, 1), [abs(each) for each in today]
-    scales = sorted({1, low, high, *SCALES[(low < SCALES) & (high > SCALES)].tolist()})
-    slopes = np.linspace(-0.5, 0.5, len(today)) * (len(today) > 1)
-    limit = key_of(key).limits.most
-    values = [
-        _shaped(today, np.array(today) * scale * np.exp(tilt * slopes), limit)
-        for scale, tilt in product(scales, TILTS)
-    ]
-    # A tilt must not carry the table as a whole beyond the bounds.
-    least, most = (sum(_shaped(today, np.array(today) * each, limit)) for each in (low, high))
-    if least == most == sum(today):
-        raise InputError(f"{key} has no value to try from x{low:g} to x{high:g}. Widen the range.")
-    values = [each if least <= sum(each) <= most else today for each in values]
-    if key_of(key).limits is BY_PLACE:  # nor put a lower place ahead of a higher one
-        falls = np.diff(today) <= 0
-        values = [today if (np.diff(each)[falls] > 0).any() else each for each in values]
-    baseline = scales.index(1) * len(TILTS) + len(TILTS) // 2
-    places = np.log((np.array(values) + 1) / (np.array(today) + 1)) / math.sqrt(len(today))
-    kinks = (np.diff(values, 2) < 0) & (np.diff(today, 2) >= 0)
-    values = (signs * values).tolist()
-    return Dimension(
-        key, key, values, baseline, places, len(TILTS), penalties=KINK * kinks.sum(axis=1)
-    )
-
-
-def _shaped(today: list[int], exact: Array, limit: int) -> list[int]:
-    """Printable, and above 0 and rising wherever today's table is."""
-    pairs = zip(today, exact.tolist(), strict=True)
-    table = [old if round(new) == old else max(printable(new), min(old, 1)) for old, new in pairs]
-    for place, (before, entry) in enumerate(pairwise(today), 1):
-        if entry >= before and table[place] <= table[place - 1]:
-            above = range(table[place - 1] + 1, table[place - 1] + 51)
-            table[place] = (
-                table[place - 1] if entry == before else min(n for n in above if printable(n) == n)
-            )
-    return [min(entry, limit) for entry in table]
+    return _with_room(tables(key, today, [low, high], TILTS), key, ends)

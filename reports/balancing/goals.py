@@ -1,85 +1,89 @@
-"""A designer's goals: how each is parsed, measured, and judged met or missed."""
+"""A designer's goals: how each is measured, and judged met or missed."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from reports.experiments.experiment import ALL_PATHS, Experiment
-from reports.experiments.measures import MEASURES, Measured, measure_of, path_balance
+from reports.experiments.measures import MEASURES, measure_of, path_balance
 from reports.experiments.seating import seat_edges
-from reports.text.numbers import with_players
-from simulator.matches.statistics import MARGIN, Estimate, average
+from simulator.matches.statistics import MARGIN, Estimate, Pooled, average
 
 MET, UNDECIDED, MISSED = "met", "undecided", "missed"
 CLEARLY = 0.5  # in tolerances: a smaller gain does not count as better
 NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this part of today's
-SEAT_GAMES = 14  # times the usual games: an edge of 1 game in 100 takes many to measure
-
-DUEL_GAMES = {2: 3, 3: 1.5}  # where specialists win more of the games, their lead varies more
+DUEL_GAMES = {2: 3, 3: 1.4}  # where specialists win more of the games, their lead varies more
 
 
 def _paths(experiment: Experiment) -> list[Estimate]:
-    return [path_balance(experiment.longer(5 * DUEL_GAMES.get(experiment.size, 1)))]
+    return [path_balance(experiment)]
+
+
+def _seats(experiment: Experiment) -> list[Estimate]:
+    return seat_edges(experiment.equals)
 
 
 def _persons(experiment: Experiment) -> list[Estimate]:
-    persons, *others = (experiment.cost(experiment.ignoring(path), 5) for path in ALL_PATHS)
+    persons, *others = (measure_of(f"cost_of_ignoring_{path}").of(experiment) for path in ALL_PATHS)
     return [persons.minus(max(others)).adjusted_for(len(others))]
 
 
 def _cards(experiment: Experiment) -> list[Estimate]:
-    longer = experiment.longer(14)
-    animal, city = longer.worth("animal").points, longer.worth("city").points
+    animal, city = (measure_of(f"{card}_card").of(experiment) for card in ("animal", "city"))
     return [animal.minus(city).times(1 / max(1, (animal.value + city.value) / 2))]
 
 
-def _seats(experiment: Experiment) -> list[Estimate]:
-    return seat_edges(experiment.longer(SEAT_GAMES).equals)
-
-
 class Kind(NamedTuple):
-    """`parts` plays enough games to decide the goal, and each part must lie within its range."""
+    """Each of a goal's `parts` must lie within its range."""
 
-    subject: str  # as it reads in a sentence
+    wish: str  # as it reads after "gives", with {} for the range
     title: str  # of the figure
     unit: str
     parts: Callable[[Experiment], list[Estimate]]
+    games: float  # that decide the goal, as a multiple of an experiment's
     tolerance: float
-    ends: tuple[float, float] | str  # the range, or an example of one for the user to give
+    example: str = ""  # of a range, where the user gives one
+    is_one_sided: bool = False  # else a fixed range is the tolerance on both sides of 0
 
 
-def _of_measure(name: str, subject: str, times: float, tolerance: float, example: str) -> Kind:
-    """A range for a measure, which gets `times` the usual games."""
-    title, unit, of, _ = measure_of(name)
-    return Kind(subject, title, unit, lambda each: [of(each.longer(times))], tolerance, example)
-
-
-def _around_0(reach: float) -> tuple[float, tuple[float, float]]:
-    return reach, (-reach, reach)
+def _range_of(name: str, wish: str, games: float, tolerance: float, example: str) -> Kind:
+    title, unit, of, *_ = measure_of(name)
+    return Kind(wish, title, unit, lambda each: [of(each)], games, tolerance, example)
 
 
 KINDS = {
     "paths": Kind(
-        "even paths", "Animals' lead over cities", "difference", _paths, *_around_0(MARGIN)
+        "animals and cities equal chances", "The herder's lead", "difference", _paths, 1, MARGIN
     ),
     "persons": Kind(
-        "persons in their place",
-        "Cost of ignoring persons, beyond that of the costlier path",
+        "persons no more weight than animals or cities",
+        "What ignoring persons costs, beyond ignoring animals or cities",
         "difference",
         _persons,
+        4,
         MARGIN,
-        (-math.inf, 0),
+        is_one_sided=True,
     ),
     "cards": Kind(
-        "even cards", "An animal's worth above a city's", "share", _cards, *_around_0(0.1)
+        "an animal and a city equal worth",
+        "An animal's worth above a city's",
+        "share",
+        _cards,
+        8,
+        0.1,
     ),
     "seats": Kind(
-        "fair seats", "Edge of the least fair seat", "difference", _seats, *_around_0(MARGIN / 2)
+        "every seat a fair chance",
+        "Edge of the least fair seat",
+        "difference",
+        _seats,
+        4,
+        MARGIN / 2,
     ),
-    "score": _of_measure("score", "the score wanted", 1, 0.02, "160..260"),
-    "rounds": _of_measure("rounds", "the length wanted", 1, 1, "5..7"),
-    "comebacks": _of_measure("comebacks", "the comebacks wanted", 3, 0.03, "45..60"),
-    "skill": _of_measure("skill", "the reward for skill wanted", 12, 0.03, "40..60"),
+    "score": _range_of("score", "a final score of {}", 1 / 4, 0.02, "160..260"),
+    "rounds": _range_of("rounds", "{} rounds", 1, 1, "5..7"),
+    "comebacks": _range_of("comebacks", "a comeback in {} games in 100", 1, 0.03, "45..60"),
+    "skill": _range_of("skill", "a careful player {} wins in 100", 3, 0.03, "40..60"),
 }
 USUAL = ("paths", "seats", "score")
 WORTH = "worth:"  # and a kind of card
@@ -87,21 +91,26 @@ WORTH = "worth:"  # and a kind of card
 
 def kind_of(name: str) -> Kind:
     card = name.removeprefix(WORTH)
-    subject = f"the worth wanted for {card}"
-    return KINDS.get(name) or _of_measure(f"{card}_card", subject, 15, 1, "5..8")
+    wish = f"one more {card} a worth of {{}} points"
+    return KINDS.get(name) or _range_of(f"{card}_card", wish, 5, 1, "5..8")
 
 
 class Goal(NamedTuple):
-    """At one table size. The ends of a score goal are NaN until today's score is known."""
+    """At one table size."""
 
     name: str
     size: int
     low: float
     high: float
+    follows_today: bool = False  # then `settled` gives the range
 
     @property
     def kind(self) -> Kind:
         return kind_of(self.name)
+
+    @property
+    def games(self) -> float:
+        return DUEL_GAMES.get(self.size, 1) if self.name == "paths" else self.kind.games
 
     @property
     def tolerance(self) -> float:
@@ -111,19 +120,12 @@ class Goal(NamedTuple):
         ends = [end for end in (self.low, self.high) if 0 < end < math.inf]
         return max(1, self.kind.tolerance * min(ends, default=0))
 
-    def __str__(self) -> str:
-        return f"{self.kind.subject} {with_players([self.size])}"
+    def read(self, experiment: Experiment) -> "Measurement":
+        """From the experiment's games as they are, which other figures may share."""
+        return Measurement(self, self.kind.parts(experiment), experiment)
 
     def measure(self, experiment: Experiment) -> "Measurement":
-        return Measurement(self, self.kind.parts(experiment))
-
-    def settled(self, today: Experiment) -> "Goal":
-        """With a range around today's score, if the user gave none."""
-        if not math.isnan(self.low):
-            return self
-        middle = self.measure(today).figure.value
-        reach = max(1, NEAR_TODAY * abs(middle))
-        return self._replace(low=math.ceil(middle - reach), high=math.floor(middle + reach))
+        return self.read(experiment.longer(self.games))
 
     def outside(self, value: float) -> float:
         """How far a value lies beyond the range, in tolerances. Within it, that is negative."""
@@ -135,6 +137,19 @@ class Measurement(NamedTuple):
 
     goal: Goal
     parts: Sequence[Estimate]
+    experiment: Experiment  # whose games they are from
+
+    def settled(self) -> "Measurement":
+        """Of today's rules. A goal that follows them keeps the score near, or else no worse."""
+        goal, today = self.goal, self.figure
+        if not goal.follows_today:
+            return self
+        if goal.name == "score":
+            reach = max(1, NEAR_TODAY * abs(today.value))
+            low, high = math.ceil(today.value - reach), math.floor(today.value + reach)
+            return self._replace(goal=goal._replace(low=low, high=high))
+        reach = max(goal.tolerance, max(-today.low, today.high) + CLEARLY * goal.tolerance)
+        return self._replace(goal=goal._replace(low=-round(reach, 3), high=round(reach, 3)))
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -142,8 +157,7 @@ class Measurement(NamedTuple):
 
         An interval that stood for all other networks too would not narrow with more games.
         """
-        copies = (getattr(part, "copies", [part]) for part in self.parts)
-        return list(map(average, copies))
+        return [average(_replicates(part)) for part in self.parts]
 
     @property
     def worst(self) -> int:
@@ -158,11 +172,11 @@ class Measurement(NamedTuple):
     @property
     def replicates(self) -> list["Measurement"]:
         """For each network, or each tuning."""
-        copies = (getattr(part, "copies", [part]) for part in self.parts)
-        return [Measurement(self.goal, parts) for parts in zip(*copies, strict=True)]
+        replicates = map(_replicates, self.parts)
+        return [self._replace(parts=parts) for parts in zip(*replicates, strict=True)]
 
     def adjusted_for(self, count: int) -> "Measurement":
-        return Measurement(self.goal, [each.adjusted_for(count) for each in self.parts])
+        return self._replace(parts=[each.adjusted_for(count) for each in self.parts])
 
     @property
     def measures(self) -> dict[str, Estimate]:
@@ -191,6 +205,11 @@ class Measurement(NamedTuple):
         return max(0, *(gap.value for gap in self.gaps))
 
     @property
+    def is_precise(self) -> bool:
+        """Whether the games were enough for a few times as many to decide the goal."""
+        return all(each.half_width < self.goal.tolerance for each in self.estimates)
+
+    @property
     def verdict(self) -> str:
         low, high = self.goal.low, self.goal.high
         if all(low <= each.low and each.high <= high for each in self.estimates):
@@ -199,18 +218,16 @@ class Measurement(NamedTuple):
         return MISSED if any(each.high < low or high < each.low for each in widened) else UNDECIDED
 
 
-def measure_goals(
-    goals: Iterable[Goal], experiments: Mapping[int, Experiment]
-) -> list[Measurement]:
-    return [goal.measure(experiments[goal.size]) for goal in goals]
+def _replicates(part: Estimate) -> Sequence[Estimate]:
+    return part.replicates if isinstance(part, Pooled) else [part]
 
 
-def with_goals(measured: Measured, measurements: Sequence[Measurement]) -> Measured:
-    """A measure that is a goal's figure becomes that, so that a report gives it one way."""
-    merged = {size: dict(row) for size, row in measured.items()}
-    for each in measurements:
-        merged[each.goal.size] |= each.measures
-    return merged
+def measure_goals(goals: Sequence[Goal], experiment: Experiment) -> list[Measurement]:
+    """Those that are for the experiment's table size."""
+    goals = [goal for goal in goals if goal.size == experiment.size]
+    # The shorter matches come first, so that the longer ones can extend them.
+    found = {goal: goal.measure(experiment) for goal in sorted(goals, key=lambda goal: goal.games)}
+    return [found[goal] for goal in goals]
 
 
 def goals_with(verdict: str, measurements: Iterable[Measurement]) -> list[Goal]:
@@ -225,13 +242,8 @@ def squared_miss(measurements: Iterable[Measurement]) -> float:
     return sum(each.miss**2 for each in measurements)
 
 
-def is_better(one: Iterable[Measurement], other: Iterable[Measurement]) -> bool:
-    """Whether every figure lies clearly less far out than the other's worst."""
-    worst = max(gap for each in other for gap in each.gaps)
-    gains = [worst.minus(gap) for each in one for gap in each.gaps]
-    return all(gain.sign > 0 and gain.value > CLEARLY for gain in gains)
-
-
 def gains(new: Measurement, old: Measurement) -> bool:
-    """Whether a goal that was not met is met now, or clearly nearer."""
-    return old.verdict != MET and (new.verdict == MET or is_better([new], [old]))
+    """Whether a goal that was not met is met now, or every part lies clearly less far out."""
+    differences = [max(old.gaps).minus(gap) for gap in new.gaps]
+    is_nearer = all(each.sign > 0 and each.value > CLEARLY for each in differences)
+    return old.verdict != MET and (new.verdict == MET or is_nearer)

@@ -13,8 +13,11 @@ LARGEST_END = 1e9  # of a range
 
 
 def parse_goals(texts: Iterable[str], sizes: Sequence[int], rules: Rules = BASIC) -> list[Goal]:
-    """From `paths` or `score=160..260`, a goal for each table size."""
-    ranges: dict[str, tuple[float, float]] = {}
+    """From `paths` or `score=160..260`, a goal for each table size.
+
+    A goal for a card's worth also keeps the paths and the seats no worse, unless they are named.
+    """
+    ranges: dict[str, tuple[float, float] | None] = {}
     worths = [WORTH + card for card in card_kinds(rules)]
     for text in texts:
         name, _, ends = (part.strip() for part in text.lower().partition("="))
@@ -25,18 +28,25 @@ def parse_goals(texts: Iterable[str], sizes: Sequence[int], rules: Rules = BASIC
         if name in ranges:
             raise InputError(f"--goal gives {name} twice. Keep one.")
         ranges[name] = _range(name, ends)
-    return [Goal(name, size, *ends) for name, ends in ranges.items() for size in sizes]
+    if any(name.startswith(WORTH) for name in ranges):
+        ranges |= {name: None for name in ("paths", "seats") if name not in ranges}
+    return [
+        Goal(name, size, *(ends or (-math.inf, math.inf)), follows_today=not ends)
+        for size in sizes
+        for name, ends in ranges.items()
+    ]
 
 
-def _range(name: str, text: str) -> tuple[float, float]:
+def _range(name: str, text: str) -> tuple[float, float] | None:
+    """None for one that follows today's figure."""
     kind = kind_of(name)
-    if not isinstance(kind.ends, str):
+    if not kind.example:
         if text:
             raise InputError(f"The goal {name} takes no range. Write --goal {name}.")
-        return kind.ends
+        return (-math.inf, 0) if kind.is_one_sided else (-kind.tolerance, kind.tolerance)
     if name == "score" and not text:
-        return math.nan, math.nan
-    example = f"--goal {name}={kind.ends}"
+        return None
+    example = f"--goal {name}={kind.example}"
     low, high = parse_range(text.replace("%", ""), f"The goal {name}", example)
     if low == high and name != "rounds":
         raise InputError(f"No games can show that {name} is exactly {low:g}. Write {example}.")

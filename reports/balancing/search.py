@@ -1,147 +1,122 @@
-"""The search for rules that meet the goals, over any number of keys.
+"""The search for the rules that cost least, at all table sizes together. It plays no games.
 
-Games are expensive, so a surrogate for each goal is fitted to all trials, and coordinate descent
-runs on the surrogates. Only the settings that it finds best are played, as the next trials.
+A plan has a setting for each size. It costs what its settings miss, what they change, and a little
+for each further value that a rule book would have to print.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from reports.balancing.goals import MISSED, Goal, Measurement, all_met
+from reports.balancing.dimensions import Dimension
 from reports.balancing.space import Setting, Space
-from reports.balancing.surrogate import Surrogate
 from simulator.engine.state import Array
-from simulator.rules.rule_set import Rules
-from strategies.training.tuning import derived_seed
 
-Evaluator = Callable[[Rules, str], list[Measurement]]  # plays a short trial, on deals of this name
-SAMPLES, RESTARTS = 200, 2  # random settings, and how many of the best a descent starts from
+Plan = dict[int, Setting]
 FORBIDDEN = 1e4  # the cost of each round too many or too few
+CHANGE = 0.1  # the cost of a change's size, against the log of 1 + a squared miss, for each goal
+RESTARTS = 24
 
 
-class Objective(NamedTuple):
-    """The parameters of the cost that the search minimises."""
-
-    margin: float  # in tolerances: how far inside its range a figure should lie
-    change_penalty: float  # the weight of the size of the change, against the misses
-    compromises: bool  # spreads a miss over the goals, rather than meet as many as it can
-    held: int | None = None  # a dimension that must stay as it is today
-    only: Sequence[Goal] = ()
-
-
-SMALLEST, CLOSEST = Objective(0.75, 0.1, compromises=False), Objective(1, 0.01, compromises=True)
-
-
+@dataclass(frozen=True)
 class Search:
-    def __init__(
-        self, space: Space, today: Sequence[Measurement], evaluate: Evaluator, seed: int
-    ) -> None:
-        """`today` holds each goal to search for, as measured under today's rules."""
-        self.space, self.evaluate, self.seed = space, evaluate, seed
-        self.goals = [each.goal for each in today]
-        self.settings, self.measurements = [space.baseline], {each.goal: [each] for each in today}
-        self.offsets: dict[Goal, float] = {}  # known effects that the trials leave out
-        self._surrogates: dict[Goal, list[Surrogate]] = {}
+    spaces: Mapping[int, Space]
+    misses: Callable[[int, Array], Sequence[Array]]  # at a table size: by goal and setting
+    held: Collection[str] = ()  # the names of rules that must stay as the search finds them
+    settled: Collection[int] = ()  # table sizes that must
+    further_value: float = 0.05  # its cost
 
-    def play(self, settings: Iterable[Setting]) -> None:
-        """Plays a trial of each. A repeated setting gets fresh deals, and so more games."""
-        for setting in settings:
-            for each in self.evaluate(self.space.rules(setting), f"trial {len(self.settings)}"):
-                self.measurements[each.goal].append(each)
-            self.settings.append(setting)
-        self._surrogates = {}
+    @property
+    def dimensions(self) -> list[Dimension]:
+        every = (each for space in self.spaces.values() for each in space.dimensions)
+        return [each for each in dict.fromkeys(every) if each.name not in self.held]
 
-    def is_needed(self) -> bool:
-        """Whether today's rules fall short."""
-        met = all_met(self.measurements[goal][0] for goal in self.goals)
-        return not met or self.space.misses_length(self.space.baseline) > 0
+    def best(self, start: Plan) -> Plan:
+        """Rules that must move together stall a descent, so others start with one rule far off."""
+        ends = [self._descend(start, self.dimensions)]
+        for dimension in self.dimensions if self.dimensions[1:] and not self.settled else ():
+            order = sorted(self.dimensions, key=lambda each: each is dimension)
+            indexes = _coarse(dimension)
+            count = min(max(RESTARTS // len(order), 2), len(indexes))
+            for place in np.linspace(0, len(indexes) - 1, count).astype(int):
+                moved = self._moved(
+                    start, dimension, dict.fromkeys(dimension.sizes, indexes[place])
+                )
+                ends.append(self._descend(moved, order, is_coarse=True))
+        finest = [self._descend(each, self.dimensions) for each in sorted(ends, key=self.cost)[:3]]
+        return min(finest, key=self.cost)
 
-    def unmoved(self) -> list[Goal]:
-        """The missed goals that no trial has moved, though each was long enough to show that."""
+    def changed(self, plan: Plan) -> set[str]:
+        """The names of the rules that it changes."""
+        return {
+            dimension.name
+            for dimension in self.dimensions
+            for size in dimension.sizes
+            if self._index(plan, size, dimension) != dimension.baseline
+        }
 
-        def stays(today: Measurement, trial: Measurement) -> bool:
-            gap, count = today.miss * today.goal.tolerance, len(self.settings) * len(today.parts)
-            differences = [
-                new.minus(old) for new, old in zip(trial.estimates, today.estimates, strict=True)
-            ]
-            return all(not each.among(count).sign and each.half_width < gap for each in differences)
+    def cost(self, plan: Plan) -> float:
+        total = sum(self._costs(size, np.array([setting]))[0] for size, setting in plan.items())
+        for dimension in self.dimensions:
+            indexes = [self._index(plan, size, dimension) for size in dimension.sizes]
+            total += CHANGE * dimension.changes[indexes].sum() / len(plan)
+            total += self.further_value * (len(set(indexes)) - 1)
+        return float(total)
 
-        return [
-            goal
-            for goal, (today, *trials) in self.measurements.items()
-            if today.verdict == MISSED and all(stays(today, each) for each in trials)
-        ]
+    def _costs(self, size: int, settings: Array) -> Array:
+        """The log lets one goal go, rather than miss them all by a little."""
+        missed = sum(np.log1p(each**2) for each in self.misses(size, settings))
+        return np.asarray(missed + FORBIDDEN * self.spaces[size].wrong_length(settings))
 
-    def step(self) -> None:
-        self.play([self.best(objective) for objective in self.objectives()])
+    def _descend(self, plan: Plan, order: Sequence[Dimension], is_coarse: bool = False) -> Plan:
+        """Coordinate descent: moves one rule at a time to its best values, until none gains."""
+        seen = []
+        while plan not in seen:
+            seen.append(plan)
+            for dimension in order:
+                indexes = _coarse(dimension) if is_coarse else range(len(dimension.values))
+                plan = self._moved(plan, dimension, self._best_values(plan, dimension, indexes))
+        return plan
 
-    def objectives(self) -> list[Objective]:
-        """The smallest change, the closest fit, and the former without its main change."""
-        if len(self.space.dimensions) == 1:
-            return [SMALLEST, CLOSEST]
-        main = self.space.changes(np.array([self.best(SMALLEST)])).argmax()
-        return [SMALLEST, CLOSEST, SMALLEST._replace(held=int(main))]
+    def _best_values(
+        self, plan: Plan, dimension: Dimension, indexes: Sequence[int]
+    ) -> dict[int, int]:
+        """By size. Neighbouring sizes share a value, unless their own are worth the printing."""
+        costs = {}
+        for size in dimension.sizes:
+            settings = self.spaces[size].along(plan[size], dimension, indexes)
+            costs[size] = self._costs(size, settings) + CHANGE * dimension.changes[indexes] / len(
+                plan
+            )
+            if size in self.settled:
+                costs[size][np.not_equal(indexes, self._index(plan, size, dimension))] = np.inf
+        found = []
+        for groups in _groupings(dimension.sizes) if dimension.may_split else [[dimension.sizes]]:
+            sums = [np.sum([costs[size] for size in group], axis=0) for group in groups]
+            values = {
+                n: indexes[it.argmin()]
+                for group, it in zip(groups, sums, strict=True)
+                for n in group
+            }
+            found.append(
+                (sum(map(np.min, sums)) + self.further_value * len(set(values.values())), values)
+            )
+        return min(found, key=lambda each: each[0])[1]
 
-    def rival_of(self, goal: Goal) -> Goal | None:
-        """The goal that conflicts most with this one by the surrogates, if any does."""
+    def _index(self, plan: Plan, size: int, dimension: Dimension) -> int:
+        return plan[size][self.spaces[size].dimensions.index(dimension)]
 
-        def joint_miss(other: Goal) -> float:
-            both = self.best(CLOSEST._replace(only=[goal, other]))
-            return float(self.misses(np.array([both]), [goal, other]).sum())
+    def _moved(self, plan: Plan, dimension: Dimension, indexes: Mapping[int, int]) -> Plan:
+        return plan | {n: self.spaces[n].moved(plan[n], dimension, it) for n, it in indexes.items()}
 
-        misses = {other: joint_miss(other) for other in self.goals if other != goal}
-        return max(misses, key=misses.__getitem__) if any(misses.values()) else None
 
-    def best(self, objective: Objective) -> Setting:
-        """By the surrogates. Descents start from today's rules, the best trial and random rules."""
-        rng = np.random.default_rng(derived_seed(self.seed, f"restarts {len(self.settings)}"))
-        tried, drawn = np.array(self.settings), self.space.sample(SAMPLES, rng)
-        if objective.held is not None:
-            tried[:, objective.held] = drawn[:, objective.held] = self.space.baseline[
-                objective.held
-            ]
-        restarts = drawn[self.costs(drawn, objective).argsort()[:RESTARTS]].tolist()
-        starts = [self.space.baseline, self._cheapest(tried, objective), *map(tuple, restarts)]
-        ends = [self._descend(each, objective) for each in dict.fromkeys(starts)]
-        return self._cheapest(np.array(ends), objective)
+def _coarse(dimension: Dimension) -> Sequence[int]:
+    return list(dimension.line) or range(len(dimension.values))
 
-    def _descend(self, setting: Setting, objective: Objective) -> Setting:
-        """Coordinate descent: moves one dimension at a time to its best value, until none gains."""
-        seen = set()
-        while setting not in seen:
-            seen.add(setting)
-            for which, dimension in enumerate(self.space.dimensions):
-                if which != objective.held:
-                    # Today's value comes first, so that a tie keeps it.
-                    places = [dimension.baseline, *range(len(dimension.values))]
-                    setting = self._cheapest(self.space.along(setting, which, places), objective)
-        return setting
 
-    def _cheapest(self, settings: Array, objective: Objective) -> Setting:
-        return tuple(settings[self.costs(settings, objective).argmin()].tolist())
-
-    def costs(self, settings: Array, objective: Objective) -> Array:
-        squares = self.misses(settings, objective.only or self.goals, objective.margin) ** 2
-        costs = (squares if objective.compromises else np.log1p(squares)).sum(axis=0)
-        costs += objective.change_penalty * self.space.changes(settings).sum(axis=1)
-        return np.asarray(costs + FORBIDDEN * self.space.wrong_length(settings))
-
-    def misses(self, settings: Array, goals: Sequence[Goal], margin: float = 0) -> Array:
-        """By goal and setting: the predicted distance outside its range, in tolerances."""
-        places, misses = self.space.places(settings), np.zeros((len(goals), len(settings)))
-        for row, goal in enumerate(goals):
-            inside = min(margin * goal.tolerance, (goal.high - goal.low) / 2)
-            predicted = np.array([surrogate(places) for surrogate in self._fitted(goal)])
-            predicted += self.offsets.get(goal, 0)
-            beyond = np.maximum(goal.low + inside - predicted, predicted - goal.high + inside)
-            misses[row] = np.linalg.norm(beyond.clip(0), axis=0) / goal.tolerance
-        return misses
-
-    def _fitted(self, goal: Goal) -> list[Surrogate]:
-        if goal not in self._surrogates:
-            places = self.space.places(np.array(self.settings))
-            parts = zip(*(each.estimates for each in self.measurements[goal]), strict=True)
-            self._surrogates[goal] = [Surrogate(places, part, goal.tolerance) for part in parts]
-        return self._surrogates[goal]
+def _groupings(sizes: Sequence[int]) -> Iterator[list[Sequence[int]]]:
+    """Every way to cut the sizes into runs of neighbours."""
+    yield [sizes]
+    for cut in range(1, len(sizes)):
+        yield from ([sizes[:cut], *rest] for rest in _groupings(sizes[cut:]))

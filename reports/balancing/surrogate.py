@@ -12,7 +12,10 @@ from simulator.matches.statistics import Estimate, Z
 
 LENGTH_SCALE = 0.7  # of the RBF kernel; doubling a table moves the rules about this far
 NUGGET = 0.05  # in tolerances: noise added for what no smooth function can fit
-AMPLITUDES, RBF_AMPLITUDES = (0.3, 1, 3, 10, 30, 100), (0.1, 0.5)  # in tolerances; relative to it
+AMPLITUDES, RBF_AMPLITUDES = (
+    (0.1, 0.3, 1, 3, 10, 30, 100),
+    (0.1, 0.5),
+)  # in tolerances; relative to it
 
 
 class Surrogate:
@@ -22,27 +25,28 @@ class Surrogate:
     """
 
     def __init__(self, places: Array, seen: Sequence[Estimate], tolerance: float) -> None:
-        """The first of the places is today's rules, at the origin."""
-        self.places, self.today = places, seen[0].value
-        differences = np.array([each.value for each in seen]) - self.today
+        """Today's rules are at the origin."""
+        self.places = places
         standard_errors = np.nan_to_num(
             [each.half_width / Z for each in seen], posinf=1e3 * tolerance
         )
-        noise = np.diag(standard_errors**2 + (NUGGET * tolerance) ** 2)
+        noise = standard_errors**2 + (NUGGET * tolerance) ** 2
+        self.mean = np.average([each.value for each in seen], weights=1 / noise)
+        differences = np.array([each.value for each in seen]) - self.mean
         fits = []
         for amplitude, rbf_amplitude in product(AMPLITUDES, RBF_AMPLITUDES):
             variance = (amplitude * tolerance) ** 2
-            factor = cho_factor(variance * self._kernel(places, rbf_amplitude) + noise)
+            factor = cho_factor(variance * self._kernel(places, rbf_amplitude) + np.diag(noise))
             weights = cho_solve(factor, differences)
             minus_log_likelihood = differences @ weights / 2 + np.log(np.diag(factor[0])).sum()
             fits.append((minus_log_likelihood, rbf_amplitude, variance * weights))
         _, self.rbf_amplitude, self.weights = min(fits, key=lambda fit: fit[0])
 
     def __call__(self, places: Array) -> Array:
-        predicted: Array = self.today + self._kernel(places, self.rbf_amplitude) @ self.weights
+        predicted: Array = self.mean + self._kernel(places, self.rbf_amplitude) @ self.weights
         return predicted
 
     def _kernel(self, places: Array, rbf_amplitude: float) -> Array:
         rbf = np.exp(-cdist(places, self.places, "sqeuclidean") / (2 * LENGTH_SCALE**2))
-        covariance: Array = places @ self.places.T + rbf_amplitude**2 * rbf
+        covariance: Array = 1 + places @ self.places.T + rbf_amplitude**2 * rbf
         return covariance

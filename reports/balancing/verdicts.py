@@ -1,85 +1,43 @@
-"""How rules fare against goals: in words, as a table and as JSON."""
+"""How an edition fares against goals: in words, as tables and charts, as a file and as JSON."""
 
 import math
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reports.answer import Cell, Chart, Table
-from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, goals_with
-from reports.experiments.measures import MEANINGS
-from reports.experiments.rule_differences import UNIT_WORDS, lead_in_words
+from reports.balancing.edition import Edition, changes_at
+from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, all_met, goals_with
+from reports.experiments.editions import changed_keys, changes_in_words, value_in_words
+from reports.experiments.seating import starts_in
 from reports.text.numbers import (
+    ORDINALS,
     SCALES,
     clauses,
-    games,
+    hundred,
     listing,
-    percent,
-    points,
-    wins,
+    usual_size,
     with_players,
 )
 from simulator.matches.statistics import Estimate
+from simulator.rules.keys import HANDS, HEAD_STARTS, key_of
+from simulator.rules.loading import rules_toml
+from simulator.rules.rule_set import Rules
 
-NOTE = "A goal is met when its whole 95% interval is as wanted."
-GOAL_MEANINGS = {
-    "paths": f"Even paths: {MEANINGS['path_balance']}",
-    "seats": "Fair seats: A seat's edge is how many more games it wins than a fair share.",
-    "comebacks": MEANINGS["comebacks"],
-    "skill": MEANINGS["skill"],
+FILE = "proposed.toml"
+LIKE_TODAY = {
+    "score": "a final score near today's",
+    "paths": "animals and cities no less equal chances than today",
+    "seats": "the seats no less equal chances than today",
 }
-
-
-def goals_in_words(goals: Iterable[Goal], with_sizes: bool = True) -> str:
-    """Such as "even paths and fair seats with 3 or 4 players"."""
-    sizes: dict[str, list[int]] = {}
-    for goal in goals:
-        sizes.setdefault(goal.kind.subject, []).append(goal.size)
-    if not with_sizes:
-        return listing(sizes)
-    subjects: dict[str, list[str]] = {}
-    for subject, each in sizes.items():
-        subjects.setdefault(with_players(each), []).append(subject)
-    return clauses(f"{listing(each)} {players}" for players, each in subjects.items())
-
-
-def verdict_in_words(
-    subject: str, measurements: Sequence[Measurement], with_sizes: bool = True
-) -> str:
-    met, undecided, missed = (goals_with(each, measurements) for each in (MET, UNDECIDED, MISSED))
-    if not undecided and not missed:
-        return f"{subject} meets every goal: {goals_in_words(met, with_sizes)}."
-    phrases = (("gives", met), ("misses", missed))
-    claims = [f"{verb} {goals_in_words(goals, with_sizes)}" for verb, goals in phrases if goals]
-    sentences = [f"{subject} {', but '.join(claims)}."] if claims else []
-    if undecided:
-        sentences.append(f"Too close to call: {goals_in_words(undecided, with_sizes)}.")
-    return " ".join(sentences)
-
-
-def figure_in_words(measurement: Measurement) -> str:
-    goal, estimate = measurement.goal, measurement.figure
-    if goal.name == "paths":
-        return lead_in_words(estimate)
-    if goal.name == "seats" and measurement.verdict == MET:
-        return "the seats are fair"
-    if goal.name == "seats":
-        return (
-            f"seat {measurement.worst + 1} wins {wins(estimate.value + 1 / goal.size, goal.size)}"
-        )
-    title = goal.kind.title.lower()
-    amount = {"number": points, "count": "{:.0f}".format}.get(goal.kind.unit, games)
-    said = percent(estimate.value) if goal.name == "cards" else amount(estimate.value)
-    return f"{'the ' * (not title.startswith('an '))}{title} is {said}"
-
-
-def label(goal: Goal) -> str:
-    units = " (percent)" if goal.name == "cards" else UNIT_WORDS[goal.kind.unit]
-    return goal.kind.title + units
-
-
-def scaled(measurement: Measurement) -> Estimate:
-    """In the units of its label."""
-    return measurement.figure.times(SCALES.get(measurement.goal.kind.unit, 1))
+UNITS = {"number": "points", "count": "rounds"}
+SPECIALISTS = "The herder ignores cities, and the builder ignores animals."
+MEANINGS = {
+    "paths": f"{SPECIALISTS} The herder's lead is how many more games the herder wins.",
+    "seats": "A seat's edge is how many more games it wins than a fair share.",
+    "comebacks": "A comeback is a game that the half-way leader does not win.",
+    "skill": "The careful player sits among players who make one move in five at random.",
+}
 
 
 def wanted(goal: Goal) -> str:
@@ -89,20 +47,164 @@ def wanted(goal: Goal) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def goals_table(
-    name: str, title: str, today: Sequence[Measurement], proposed: Sequence[Measurement]
-) -> Table:
+def wishes(goals: Iterable[Goal]) -> str:
+    """Such as "every seat a fair chance with 3 or 4 players", to follow "gives"."""
+    sizes: dict[str, list[int]] = {}
+    for goal in goals:
+        wish = LIKE_TODAY[goal.name] if goal.follows_today else goal.kind.wish.format(wanted(goal))
+        sizes.setdefault(wish, []).append(goal.size)
+    by_players: dict[str, list[str]] = {}
+    for wish, each in sizes.items():
+        by_players.setdefault(with_players(each), []).append(wish)
+    return "; and ".join(
+        f"{clauses(each)}, {players}" if each[1:] else f"{each[0]} {players}"
+        for players, each in by_players.items()
+    )
+
+
+def opening(today: Edition, edition: Edition) -> str:
+    if edition is not today and all_met(edition.measurements):
+        return "This edition met every goal, in games on fresh deals."
+    if edition is not today:
+        return "This edition did better than today's game, in games on fresh deals."
+    if all_met(today.measurements):
+        return "Today's game needs no change."
+    return "Today's game stays, since no rules that were tried did clearly better."
+
+
+def verdict_in_words(measurements: Sequence[Measurement]) -> str:
+    """Of an edition, or of today's game, that the sentence before has named."""
+    sentences = {
+        MET: "It gives {}.",
+        MISSED: "It fails to give {}.",
+        UNDECIDED: "These games are too few to tell whether it gives {}.",
+    }
+    return " ".join(
+        sentence.format(wishes(goals))
+        for verdict, sentence in sentences.items()
+        if (goals := goals_with(verdict, measurements))
+    )
+
+
+def label(goal: Goal) -> str:
+    unit = "percent" if goal.name == "cards" else UNITS.get(goal.kind.unit, "games in 100")
+    return f"{goal.kind.title} ({unit})"
+
+
+def scaled(measurement: Measurement) -> Estimate:
+    """In the units of its label."""
+    return measurement.figure.times(SCALES.get(measurement.goal.kind.unit, 1))
+
+
+def edition_table(today: Edition, edition: Edition) -> Table:
+    """What to print: a row for today, and one for each group of sizes that have the same rules."""
+    sizes, main = edition.sizes, usual_size(edition.sizes)
+    keys = dict.fromkeys(key for n in sizes for key in changes_at(today.rules, edition.rules, n))
+    columns = ["Players", *(_heading(key) for key in keys)]
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for size in sizes:
+        groups.setdefault(tuple(_value(edition.rules, key, size) for key in keys), []).append(size)
+    old = [_value(today.rules, key, main) for key in keys]
+    rows = [[f"{main}, today", *old, *_duels(today, [main])]]
+    rows += [[listing(it, "or"), *values, *_duels(edition, it)] for values, it in groups.items()]
+    note = ""
+    if _duels(today, sizes):
+        columns.append("Herder : builder")
+        note = f"{SPECIALISTS} The last column has their wins in 100 games at one table."
+    return Table("edition", "What changes", dict.fromkeys(columns, "text"), rows, note)
+
+
+def _heading(key: str) -> str:
+    words = {HANDS: "cards in a hand", HEAD_STARTS: "head starts"}.get(key, key_of(key).words)
+    return words[0].upper() + words[1:]
+
+
+def _value(rules: Rules, key: str, size: int) -> str:
+    if key == HEAD_STARTS:
+        starts = zip(ORDINALS, starts_in(rules, size), strict=False)
+        return ", ".join(f"{seat} seat {points}" for seat, points in starts if points) or "none"
+    return str(rules.hand(size)) if key == HANDS else value_in_words(rules.for_players(size), key)
+
+
+def _duels(edition: Edition, sizes: Sequence[int]) -> list[str]:
+    """One cell, or none if the paths are no goal."""
+    own = (it for it in edition.measurements if it.goal.name == "paths" and it.goal.size in sizes)
+    wins = [" : ".join(hundred(it.experiment.duel.share(n).value) for n in (0, 1)) for it in own]
+    return [listing(wins, "or")] if wins else []
+
+
+def goals_table(today: Edition, edition: Edition) -> Table:
     """With one column of figures, where nothing is proposed."""
-    sides = {"Today": today, "Proposed": proposed} if proposed is not today else {"Today": today}
+    sides = {"Today": today} if edition is today else {"Today": today, "Proposed": edition}
     rows: list[list[Cell]] = [
-        [new.goal.size, label(new.goal), wanted(new.goal), *map(scaled, row), new.verdict]
-        for new, *row in zip(proposed, *sides.values(), strict=True)
+        [
+            row[0].goal.size,
+            label(row[0].goal),
+            wanted(row[0].goal),
+            *map(scaled, row),
+            row[-1].verdict,
+        ]
+        for row in zip(*(each.measurements for each in sides.values()), strict=True)
     ]
     columns = {"Players": "count", "Goal": "text", "Wanted": "text"}
     columns |= dict.fromkeys(sides, "number") | {"Verdict": "text"}
-    names = {each.goal.name for each in today}
-    meanings = [text for name, text in GOAL_MEANINGS.items() if name in names]
-    return Table(name, title, columns, rows, " ".join([*meanings, NOTE]))
+    note = "A goal is met when its whole 95% interval is as wanted, and missed when none of it is."
+    return Table("goals", "Every goal, in real games", columns, rows, note)
+
+
+def goal_chart(name: str, title: str, cases: Mapping[str, Mapping[str, Measurement]]) -> Chart:
+    """One goal's figure in each case, on each side: today's, and the edition's."""
+    first = next(iter(cases.values()))
+    goal = next(iter(first.values())).goal
+    series = {side: [scaled(each[side]) for each in cases.values()] for side in first}
+    is_around_0 = goal.low < 0 <= goal.high
+    return Chart(
+        name,
+        title,
+        list(cases),
+        {"": series},
+        "number",
+        y_label=label(goal),
+        kind="intervals" if is_around_0 else "rows",
+        reference=0 if is_around_0 else None,
+        note=MEANINGS.get(goal.name, ""),
+        sides=("the builder leads", "the herder leads") if goal.name == "paths" else (),
+    )
+
+
+def goal_charts(today: Edition, edition: Edition) -> list[Chart]:
+    """One for each kind of goal, and first the one that today's rules miss most."""
+    sides = {"today": today} if edition is today else {"today": today, "proposed": edition}
+    by_goal: dict[str, dict[str, dict[str, Measurement]]] = {}
+    for each in sorted(today.measurements, key=lambda each: -each.miss):
+        by_goal.setdefault(each.goal.name, {})
+    for row in zip(*(each.measurements for each in sides.values()), strict=True):
+        by_goal[row[0].goal.name][f"{row[0].goal.size} players"] = dict(
+            zip(sides, row, strict=True)
+        )
+    subject, charts = "Today's game" if edition is today else "The proposal", []
+    for name, cases in by_goal.items():
+        own = [each for each in edition.measurements if each.goal.name == name]
+        if missed := goals_with(MISSED, own):
+            title = f"{subject} fails to give {wishes(missed)}"
+        elif met := goals_with(MET, own):
+            title = f"{subject} gives {wishes(met)}"
+        else:
+            title = f"{subject} may give {wishes(each.goal for each in own)}"
+        charts.append(goal_chart(f"goal-{name}", title, cases))
+    return charts
+
+
+def edition_toml(today: Edition, edition: Edition) -> str:
+    changes = changes_in_words(today.rules, edition.rules)
+    lines = [f"These are the rules {today.rules.name}, with no change."]
+    if changes:
+        lines = [f"Found from {today.rules.name} as {edition.route}.", *changes]
+        lines.append(
+            f"This edition was tested on fresh deals. {verdict_in_words(edition.measurements)}"
+        )
+    comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
+    return "\n".join([*comments, "", rules_toml(edition.rules)])
 
 
 def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
@@ -112,16 +214,13 @@ def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
     return head | figures | {"met": after.verdict == MET, "verdict": after.verdict}
 
 
-def goal_chart(name: str, goals: Sequence[Goal], cases: Iterable[str], series: Any) -> Chart:
-    """Of one goal, at one or more table sizes."""
-    goal, ranges = goals[0], listing(dict.fromkeys(map(wanted, goals)))
-    return Chart(
-        name,
-        f"{goal.kind.title}, where {ranges} is wanted",
-        list(cases),
-        {"": series},
-        "number",
-        y_label=label(goal),
-        kind="rows",
-        reference=0 if goal.low < 0 else None,
-    )
+def edition_summary(today: Edition, edition: Edition, file: str = FILE) -> dict[str, Any]:
+    goals = map(goal_summary, today.measurements, edition.measurements)
+    return {
+        "file": file,
+        "name": edition.rules.name,
+        "route": edition.route,
+        "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
+        "met": all_met(edition.measurements),
+        "goals": [each | {"levels": {today.level: each}} for each in goals],
+    }

@@ -1,215 +1,235 @@
-"""`balance`: the editions that best meet a designer's goals, and what else they change."""
+"""`balance`: the edition that best meets a designer's goals, and what else it changes."""
 
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Cell, Fold, ForSize, Table
-from reports.balancing.balancer import NAMES, Balancer, Edition, Outcome
-from reports.balancing.changes import changes_at, is_needed, needed_table
-from reports.balancing.goals import (
-    Goal,
-    Measurement,
-    all_met,
-)
-from reports.balancing.judgement import Judgement, at_other_level, changes_title, overall_verdict
-from reports.balancing.obstacles import obstacles, trade_off
+from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
+from reports.balancing.balancer import TODAY, Balancer, as_test, decided, flaw
+from reports.balancing.checks import Check, checks_at, pairs_at, replayed, side_effects
+from reports.balancing.edition import Edition
+from reports.balancing.goals import MISSED, UNDECIDED, all_met, gains, goals_with, measure_goals
+from reports.balancing.reasons import Obstacle, needed, obstacle
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
+    FILE,
+    edition_summary,
+    edition_table,
+    edition_toml,
+    goal_chart,
+    goal_charts,
     goal_summary,
     goals_table,
     label,
+    opening,
     scaled,
     verdict_in_words,
+    wishes,
 )
 from reports.commands.card import scoring_card
-from reports.experiments.editions import changed_keys, changes_in_words, guesses
+from reports.experiments.editions import changes_in_words, guesses
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
-from reports.experiments.rule_differences import Differences, before_and_after, measures_table
+from reports.experiments.fitness import provisional, unfit_sizes
+from reports.experiments.rule_differences import before_and_after, measures_table
 from reports.experiments.study import Study
-from reports.experiments.winners import winner_changes, winners_table
-from reports.output.tables import without_column
-from reports.text.numbers import PLAYERS, SCALES, counted, figure, listing, sentence
-from simulator.rules.loading import rules_toml
+from reports.text.numbers import listing, sentence
 
-FILES = ("proposed.toml", "alternative-1.toml", "alternative-2.toml")
+FILES = (FILE, "alternative-1.toml", "alternative-2.toml")
+SIDE_EFFECTS = 0.18  # of a test's weight
+AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
-    outcome = Balancer(study, spec).balance()
-    today, best, editions = outcome.today, outcome.best, outcome.editions or [outcome.today]
-    effects = [
-        Differences(
-            today.measured, each.measured, winner_changes(experiments_of(study), each.rules)
-        )
-        for each in editions
-    ]
-    judged = {size: Judgement(outcome, size) for size in study.sizes}
-    main, changes = judged[study.main_size], changes_in_words(today.rules, best.rules)
-    overall, remarks = overall_verdict(outcome), [*obstacles(outcome, spec)]
-    other_sizes = [overall] * (len(judged) > 1)
-    highlights: list[Block] = [
-        *(ForSize(size, [each.verdict]) for size, each in judged.items()),
-        *other_sizes,
-        *remarks,
-        *([Box(changes_title(judged.values()), changes)] if changes else ()),
-        goals_table("goals", "The goals, on fresh deals", today.measurements, best.measurements),
-        *(ForSize(size, [each.trust, each.table]) for size, each in judged.items()),
-    ]
-    by_name = {"Today": today} | {each.rules.name: each for each in outcome.editions}
-    every_figure: list[Block] = [
-        *before_and_after({"": effects[0]}, "What clearly moves, asked for or not"),
-        winners_table({e.rules.name: it.winners for e, it in zip(editions, effects, strict=True)}),
-        _levels(study, by_name),
-        measures_table({name: each.measured for name, each in by_name.items()}),
-    ]
+    balancer, editions = _search(study, spec)
+    today, best = balancer.today, editions[0]
+    with_less = experiments_of(
+        study, deals="measures", weight=SIDE_EFFECTS * study.budget.balance_weight
+    )
+    effects = [side_effects(with_less, today, each) for each in editions]
+    checks = {size: checks_at(today, best, size) for size in study.sizes}
+    is_unfit = bool(unfit_sizes(experiments_of(study, best.rules)))
+    found = obstacle(balancer, best)
+
+    verdict = f"{provisional(opening(today, best), is_unfit)} {verdict_in_words(best.measurements)}"
+    changes = [] if best is today else [edition_table(today, best)]
+    remarks = [*_remarks(spec, best, found)]
+    first, *charts = goal_charts(today, best)
+    trust = [ForSize(size, [_trust_chart(today, best, size, it)]) for size, it in checks.items()]
+    guessed = Box("What is guessed", guesses(best.rules))
     blocks: list[Block] = [
-        *(ForSize(size, [each.chart]) for size, each in judged.items()),
-        *(trade_off(outcome.conflict, today, best) if outcome.conflict else ()),
-        *(ForSize(size, [_side_effects(effects[0], size)]) for size in judged if changes),
-        *([needed_table(outcome)] if changes else ()),
-        *(scoring_card(today.rules, best.rules, size) for size in judged if changes),
-        *([Fold("Other editions", [*_alternatives(study, outcome)])] if editions[1:] else ()),
-        Fold("Every figure, and the method", [*every_figure, _method(study, spec, outcome)]),
+        *trust,
+        Fold("Every goal", [*charts, goals_table(today, best)]),
+        Fold("Every other test", [ForSize(n, [_checks_table(n, it)]) for n, it in checks.items()]),
     ]
+    if best is not today:
+        moved = before_and_after({"": effects[0]}, "What clearly moves, asked for or not")
+        every = measures_table({"Today": effects[0].old, "Proposed": effects[0].new})
+        blocks.append(Fold("What else changes", [*moved, every]))
+        blocks.append(
+            Fold("The scoring card", [scoring_card(today.rules, best.rules, n) for n in checks])
+        )
+    if others := [*zip(editions[1:], FILES[1:], strict=False)]:
+        blocks.append(Fold("Other editions", [_alternative(today, *each) for each in others]))
+    blocks.append(Fold("Method", [_method(study, spec), guessed]))
     summary = {
         "level": study.level,
         "varied": spec.keys,
-        "trials": outcome.trials,
+        "trials": sum(each.trials for each in balancer.forecasts.values()),
         "proposals": [
-            _summary(study, today, edition, file) | effect.summary
+            _proposal(today, edition, file) | effect.summary
             for edition, effect, file in zip(editions, effects, FILES, strict=False)
         ],
-        "sizes": [each.summary for each in judged.values()],
-        "needed": {key: is_needed(best, each) for key, each in outcome.without.items()},
-        "unmoved": _named(outcome.unmoved),
-        "out_of_reach": _named(each.goal for each in outcome.out_of_reach),
-        "conflict": _named(outcome.conflict.goals if outcome.conflict else ()),
+        "sizes": [_at_size(today, best, size, each) for size, each in checks.items()],
+        "needed": needed(balancer, best),
+        **{
+            reason: [{"goal": goal.name, "players": goal.size} for goal in goals]
+            for reason, goals in found._asdict().items()
+        },
     }
-    trust = f"Checked with {main.size} players: " * bool(other_sizes) + main.trust
-    told = [_side_effects(effects[0], main.size)] * bool(changes)
     return Answer(
-        " ".join([overall, *changes, *remarks, trust, *told]),
+        " ".join([verdict, *changes_in_words(today.rules, best.rules), *remarks]),
         blocks=blocks,
-        title=NAMES[0] if changes else "No change is proposed",
+        title="No change is proposed" if best is today else best.rules.name,
         summary=summary,
-        files={file: _file(today, each) for each, file in zip(editions, FILES, strict=False)},
-        highlights=highlights,
-        brief=[
-            ForSize(n, _brief(study, each, other_sizes, effects[0])) for n, each in judged.items()
-        ],
+        files={file: edition_toml(today, it) for it, file in zip(editions, FILES, strict=False)},
+        highlights=[verdict, *remarks, *changes, first],
+        brief=[verdict, *remarks, *changes, first, *trust],
     )
 
 
-def _brief(
-    study: Study, judged: Judgement, overall: Sequence[str], effect: Differences
-) -> list[Block]:
-    outcome, size = judged.outcome, judged.size
-    old, new = ([pair[side] for pair in judged.pairs] for side in (0, 1))
-    goals = goals_table(f"goals-{size}", "The goals", old, new if judged.changed else old)
-    trust = Box("How far to trust it", [judged.trust, judged.tests])
-    blocks: list[Block] = [judged.verdict, *overall, judged.chart, trust]
-    if changes := changes_at(outcome, size):
-        more = len(changes[3:])
-        rest = [f"The figures need {counted(more, 'more change')}, given in {FILES[0]}."] * bool(
-            more
+def _search(study: Study, spec: Specification) -> tuple[Balancer, list[Edition]]:
+    """The editions that were found, the best first; or today's rules."""
+    tests = [as_test(each, "today").longer(TODAY) for each in experiments_of(study).values()]
+    before = study.runner.games
+    measurements = [each.settled() for test in tests for each in measure_goals(spec.goals, test)]
+    test_games = (study.runner.games - before) / TODAY
+    balancer = Balancer(spec, Edition(study.rules, decided(measurements, 1 / TODAY)))
+    study.runner.expect(round(test_games * (balancer.tests_ahead + AFTERWARDS)))
+    if not (best := balancer.balance()):
+        return balancer, [balancer.today]
+    study.runner.expect(round(test_games * AFTERWARDS))
+    found = zip(
+        ("balanced", "alternative 1", "alternative 2"),
+        chain([best], balancer.alternatives()),
+        strict=False,
+    )
+    return balancer, [edition.named(study.rules, name) for name, edition in found]
+
+
+def _remarks(spec: Specification, best: Edition, found: Obstacle) -> Iterator[str]:
+    """Why goals were not met, and what to try next."""
+    duels = (each.experiment for each in best.measurements if each.goal.name == "paths")
+    if reason := next(filter(None, map(flaw, duels)), ""):
+        yield f"Under these rules, {reason}."
+    missed = {goal.name for goal in goals_with(MISSED, best.measurements)}
+    if missed - {"seats"} and not any(each.dimensions for each in spec.spaces.values()):
+        yield "Head starts serve the seats alone. Name another rule with --vary."
+    elif found.unmoved:
+        yield (
+            f"No value of {listing(spec.keys, 'or')} seems to come any nearer to giving "
+            f"{wishes(found.unmoved)}. Name another rule with --vary."
         )
-        blocks += [
-            Box(changes_title([judged]), [*changes[:3], *rest]),
-            _side_effects(effect, size),
-        ]
-    assumed = Box("What is guessed", guesses(study.rules)[:2])
-    if any(outcome.best.rules[key] != study.rules[key] for key in study.rules.assumed):
-        derived = "The edition's points were derived from these, so they rest on a guess too."
-        at = len(study.rules.assumed)
-        assumed = replace(assumed, items=[*assumed.items[:at], derived, *assumed.items[at:]])
-    return [*blocks, without_column(goals, "Players"), assumed]
+    elif found.out_of_reach:
+        yield (
+            f"No values were found that give {wishes(found.out_of_reach)}, even with no other "
+            "goal. Widen a range, or name another rule with --vary."
+        )
+    elif found.conflict:
+        one, other = (wishes([goal]) for goal in found.conflict)
+        yield f"Two goals conflict. Rules can give {one}, or {other}, but none were found for both."
+    elif missed:
+        yield "Rules that miss less may exist: try a higher --effort, or --vary more."
+    elif goals_with(UNDECIDED, best.measurements):
+        yield "A higher --effort plays more games."
 
 
-def _side_effects(change: Differences, size: int) -> str:
-    winners = sentence(change.winners[size].in_words)
-    return f"With {size} players, the edition {change.in_words(size)}. {winners}"
+def _failing(today: Edition, best: Edition, size: int, checks: Sequence[Check]) -> list[Check]:
+    """Those in which a goal is clearly missed, though it was not in the main test."""
+    main = pairs_at(today, best, size)
+    return [
+        check
+        for check in checks
+        if any(
+            it[1].verdict == MISSED != new.verdict
+            for it, (_, new) in zip(check.pairs, main, strict=True)
+        )
+    ]
 
 
-def _alternatives(study: Study, outcome: Outcome) -> Iterator[Box]:
-    for each, file in list(zip(outcome.editions, FILES, strict=False))[1:]:
-        verdict = f"{verdict_in_words('It', each.measurements)} {at_other_level(study, each)}"
-        items = [*changes_in_words(outcome.today.rules, each.rules), verdict]
-        yield Box(f"{each.rules.name}: {each.route} ({file})", items)
+def _trust_chart(today: Edition, best: Edition, size: int, checks: Sequence[Check]) -> Chart:
+    """Of the goal that the other tests miss most."""
+    tests = {"the main test": pairs_at(today, best, size)} | {it.name: it.pairs for it in checks}
+    by_goal = [[new for _, new in each] for each in zip(*tests.values(), strict=True)]
+    shown = max(
+        by_goal, key=lambda each: (len(goals_with(MISSED, each[1:])), each[0].goal.name == "paths")
+    )
+    missing = [name for name, each in zip(tests, shown, strict=True) if each.verdict == MISSED]
+    title = "No other test shows a goal clearly missed"
+    if shown[0].verdict == MISSED:
+        title = f"{len(missing)} of {len(tests)} tests show this goal missed"
+    elif missing:
+        title = f"The result does not hold with {listing(missing, 'or')}"
+    cases = {name: {"": each} for name, each in zip(tests, shown, strict=True)}
+    return goal_chart(f"checked-{size}", title, cases)
 
 
-def _levels(study: Study, editions: Mapping[str, Edition]) -> Table:
-    def row(name: str, ours: Measurement, theirs: Measurement) -> list[Cell]:
-        main: list[Cell] = [scaled(ours), ours.verdict, _spread(ours)]
-        return [ours.goal.size, label(ours.goal), name, *main, scaled(theirs), theirs.verdict]
-
-    main, other = study.level, OTHER_LEVEL[study.level]
+def _checks_table(size: int, checks: Sequence[Check]) -> Table:
     rows: list[list[Cell]] = [
-        row(name, each.measurements[place], each.other_level[place])
-        for place in range(len(editions["Today"].measurements))
-        for name, each in editions.items()
+        [check.name, label(new.goal), scaled(old), scaled(new), new.verdict]
+        for check in checks
+        for old, new in check.pairs
     ]
-    columns = {"Players": "count", "Goal": "text", "Rules": "text"}
-    columns |= {PLAYERS[main].capitalize(): "number", f"Verdict ({main})": "text"}
-    columns |= {"One by one": "text"}
-    columns |= {PLAYERS[other].capitalize(): "number", f"Verdict ({other})": "text"}
-    note = (
-        "“One by one” gives the figure for each network, or for each tuning, on its own. A score "
-        "goal without a range keeps each level within a tenth of its own score today."
-    )
-    return Table("levels", "The goals at both levels of play", columns, rows, note)
-
-
-def _spread(measurement: Measurement) -> str:
-    scale = SCALES.get(measurement.goal.kind.unit, 1)
-    parts = (each.parts[measurement.worst] for each in measurement.replicates)
-    return ", ".join(figure(each.value * scale) for each in parts)
-
-
-def _method(study: Study, spec: Specification, outcome: Outcome) -> str:
-    best = outcome.best
-    changes = {key: best.rules[key] for key in changed_keys(study.rules, best.rules)}
-    sizes = [word for size in study.sizes for word in ("--players", size)]
-    command = study.command("ask", *sizes, changes=changes)
-    return (
-        f"The search was free to change {listing(spec.keys)}, and played "
-        f"{counted(outcome.trials, 'short trial')}. It saw none of the deals on which an edition "
-        f"was tested. For all the answers under these rules: `{command}`"
-    )
-
-
-def _file(today: Edition, edition: Edition) -> str:
-    changes = changes_in_words(today.rules, edition.rules)
-    lines = [
-        sentence(f"Found by `cardcassonne balance` as {edition.route}, from {today.rules.name}")
-        if changes
-        else "`cardcassonne balance` proposes no change to these rules.",
-        *changes,
-        verdict_in_words("On fresh deals it", edition.measurements),
-    ]
-    comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
-    return "\n".join([*comments, "", rules_toml(edition.rules)])
-
-
-def _summary(study: Study, today: Edition, edition: Edition, file: str) -> dict[str, Any]:
-    other = OTHER_LEVEL[study.level]
-    goals = []
-    for place, measurement in enumerate(edition.measurements):
-        levels = {
-            study.level: goal_summary(today.measurements[place], measurement),
-            other: goal_summary(today.other_level[place], edition.other_level[place]),
-        }
-        goals.append(levels[study.level] | {"levels": levels})
-    return {
-        "file": file,
-        "name": edition.rules.name,
-        "route": edition.route,
-        "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
-        "met": all_met(edition.measurements),
-        "goals": goals,
+    columns = {
+        "With": "text",
+        "Goal": "text",
+        "Today": "number",
+        "Proposed": "number",
+        "Verdict": "text",
     }
+    note = "These tests are short: they can show a large miss, and seldom that a goal is met."
+    return Table(f"checks-{size}", "The goals in other tests", columns, rows, note)
 
 
-def _named(goals: Iterable[Goal]) -> list[dict[str, Any]]:
-    return [{"goal": goal.name, "players": goal.size} for goal in goals]
+def _alternative(today: Edition, edition: Edition, file: str) -> Box:
+    items = [*changes_in_words(today.rules, edition.rules), verdict_in_words(edition.measurements)]
+    return Box(sentence(f"{edition.route}, in {file}"), items)
+
+
+def _method(study: Study, spec: Specification) -> str:
+    return (
+        f"The search was free to change {listing(spec.keys)}. It scored old games again to find "
+        "values, and played new ones to correct them. Every figure here is from real games, on "
+        "deals that the search had not seen."
+    )
+
+
+def _proposal(today: Edition, edition: Edition, file: str) -> dict[str, Any]:
+    summary, other = edition_summary(today, edition, file), OTHER_LEVEL[today.level]
+    pairs = [
+        pair
+        for size in today.sizes
+        for pair in replayed(today, edition, size, other, today.rules.for_players(size))
+    ]
+    for goal, pair in zip(summary["goals"], pairs, strict=True):
+        goal["levels"][other] = goal_summary(*pair)
+    return summary
+
+
+def _at_size(
+    today: Edition, best: Edition, size: int, checks: Sequence[Check]
+) -> Mapping[str, Any]:
+    pairs = pairs_at(today, best, size)
+    advice = "this edition is worth a play-test"
+    if best is today:
+        is_met = all_met(old for old, _ in pairs)
+        advice = "nothing needs to change" if is_met else "no clearly better rules were found"
+    elif not any(gains(new, old) for old, new in pairs):
+        advice = "this edition is no clear gain"
+    elif any(new.verdict == MISSED and gains(old, new) for old, new in pairs):
+        advice = "this edition gains on one goal and loses on another"
+    elif any(each.is_reading for each in _failing(today, best, size, checks)):
+        advice = "this edition is worth a play-test, once the assumed rules have been checked"
+    listed = [
+        {"name": it.name, "goals": [goal_summary(*pair) for pair in it.pairs]} for it in checks
+    ]
+    return {"players": size, "recommendation": advice, "checks": listed}

@@ -12,6 +12,8 @@ PERSONS = "The persons in a take score the sum of their values times their numbe
 
 
 def scoring_card(old: Rules, new: Rules, size: int) -> ForSize:
+    old, new = old.for_players(size), new.for_players(size)
+
     def table(title: str, counted: str, was: list[int], now: list[int], note: str) -> Table:
         rows: list[list[Cell]] = [
             [number, before, after, f"{after - before:+}" * (after != before)]

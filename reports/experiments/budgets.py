@@ -15,8 +15,8 @@ class Effort(NamedTuple):
     advice_rounds: int  # of rollouts
     review_rounds: int  # of rollouts, for each move of a game's page
     mistake_deals: int  # that confirm each mistake
-    balance_steps: int
-    balance_weight: int
+    balance_steps: int  # of short trials, where rescoring cannot follow a rule or a goal
+    balance_weight: float  # of the experiments that test an edition
 
 
 EFFORTS = {
@@ -31,7 +31,7 @@ EFFORTS = {
         review_rounds=300,
         mistake_deals=300,
         balance_steps=8,
-        balance_weight=1,
+        balance_weight=2,
     ),
     "normal": Effort(
         games=84_000,
@@ -44,7 +44,7 @@ EFFORTS = {
         review_rounds=1_500,
         mistake_deals=1_000,
         balance_steps=12,
-        balance_weight=3,
+        balance_weight=3 / 7,
     ),
     "deep": Effort(
         games=480_000,
@@ -57,6 +57,6 @@ EFFORTS = {
         review_rounds=15_000,
         mistake_deals=5_000,
         balance_steps=20,
-        balance_weight=12,
+        balance_weight=0.3,
     ),
 }

@@ -3,6 +3,7 @@ from dataclasses import replace
 from typing import Any
 
 from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
+from reports.balancing.remedies import break_even
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import (
     DISAGREEMENT,
@@ -18,7 +19,7 @@ from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
 from reports.questions.paths import PATHS
 from reports.questions.paths.all_rounders import all_rounder_figures, all_rounder_tables
-from reports.questions.paths.break_even import break_even, break_even_blocks
+from reports.questions.paths.break_even import break_even_blocks
 from reports.questions.paths.crowding import crowding, crowding_table
 from reports.questions.paths.trust import tables_tried, trust_chart, variant_leads
 from reports.questions.paths.why import why
@@ -63,9 +64,9 @@ def animals_vs_cities(study: Study) -> Answer:
         charts = [_picture(experiment, duel)]
         if not _why_neither_matters(experiment, duel):
             reasons, leads = why(experiment, duel), variant_leads(experiment)
-            evens[size] = break_even(experiment, list(played.values()))
-            for level, factor in evens[size].factors.items():
-                levels[level]["break_even_factor"] = factor
+            evens[size] = {level: break_even(each) for level, each in played.items()}
+            for level, even in evens[size].items():
+                levels[level]["break_even_factor"] = even.factor
             details["break_even_factor"] = levels[duel.level]["break_even_factor"]
             details["why"] = reasons.summary
             details["variants"] = [

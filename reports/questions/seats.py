@@ -1,11 +1,11 @@
 from typing import NamedTuple
 
 from reports.answer import Answer, Block, Cell, Finding, Table
+from reports.balancing.remedies import head_starts
 from reports.experiments.experiment import Experiment, PooledTallies
 from reports.experiments.findings import NO_SIDE, Effect
 from reports.experiments.measures import first_seat_lead
 from reports.experiments.seating import (
-    head_starts,
     seat_edges,
     seats_verdict,
     starts_in,
@@ -91,11 +91,8 @@ def _needs_change(experiment: Experiment) -> bool:
 
 def _remedy(experiment: Experiment) -> Remedy:
     rules, size = experiment.rules, experiment.size
-    starts = given = starts_in(rules, size)
-    if _needs_change(experiment):
-        # Start from no head starts: if today's decide all, a point's worth cannot be measured.
-        bare = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
-        starts = head_starts(bare, MARGIN / 2)
+    given = starts_in(rules, size)
+    starts = head_starts(experiment) if _needs_change(experiment) else given
     fresh = experiment.again.under(with_head_starts(rules, starts))
     return Remedy(starts, fresh.play_equals(1.25) if starts != given else None)
 

@@ -56,12 +56,18 @@ class Runner:
         self.played = 0  # by this process, rather than found in a journal
         self._asked: dict[str, int] = {}
         self._outside_matches = 0  # games that the steps of a search play themselves
+        self._foreseen = 0  # games that `expect` has announced, and that are still to come
         self._largest: dict[Any, int] = {}
 
     @property
     def games(self) -> int:
         """All the games that have been asked for."""
         return sum(self._asked.values()) + self._outside_matches
+
+    def expect(self, games: int) -> None:
+        """Says about how many more games the job will ask for, so that its end can be foreseen."""
+        self.progress(games - self._foreseen, 0)
+        self._foreseen = games
 
     def steps(self, count: int, own_games: int = 0) -> Iterator[int]:
         """`range(count)`, for a search whose steps cost alike. A dry run takes only two.
@@ -88,6 +94,10 @@ class Runner:
         ]
         for match, _, block in self._play_spans(missing) if missing else ():
             tallies[self.key(match)].add(block.counts)
+        new = sum(max(games - self._asked.get(key, 0), 0) for key in distinct)
+        saved = new - sum(stop - start for _, (start, stop) in missing)
+        if self._foreseen and saved > 0:
+            self.expect(max(self._foreseen - saved, 0))
         for key in distinct:
             self._asked[key] = max(games, self._asked.get(key, 0))
         return [tallies[self.key(match)] for match in matches]
@@ -150,7 +160,8 @@ class Runner:
         # Found first, since its empty block must not queue behind the real ones.
         limits = [min(self._largest_block(m), EXPORT_BLOCKS.get(rows, BLOCK)) for m, _ in spans]
         games, workers = sum(stop - start for _, (start, stop) in spans), self.workers.count
-        self.progress(games, 0)
+        self.progress(max(games - self._foreseen, 0), 0)
+        self._foreseen = max(self._foreseen - games, 0)
 
         def shrinking(left: int) -> Iterator[tuple[Match, Span]]:
             for (match, (start, stop)), limit in zip(spans, limits, strict=True):

@@ -1,88 +1,42 @@
 """By what factor the city table must change for the paths to be even."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from reports.answer import Block, Cell, Chart, Fold, ForSize, Table
-from reports.experiments.experiment import Experiment
-from reports.experiments.line_search import Curve, bracket, even_place
-from reports.experiments.measures import path_balance
-from reports.text.numbers import PLAYERS, listing, shown
-from simulator.matches.statistics import Estimate
+from reports.answer import Block, Cell, Chart, Fold, Table
+from reports.balancing.remedies import BreakEven
+from reports.text.numbers import PLAYERS
 
-KEY = "scoring.cities"
-WEIGHT, CHECKING_WEIGHT = 0.3, 0.2  # of the usual games, at each factor
+METHOD = (
+    "Games under today's rules were scored again with the points for cities multiplied, to find "
+    "where the herder and the builder win equally often. Real games there corrected the figure."
+)
 
 
-class BreakEven(NamedTuple):
-    """At one table size. The curves and the factors are by level of play."""
-
-    experiment: Experiment
-    curves: Mapping[str, Curve]
-    factors: Mapping[str, Estimate | None]
-
-    def table(self, level: str) -> list[int]:
-        even, rules = self.factors[level], self.experiment.rules
-        return list(rules.scaled(KEY, round(even.value, 2))[KEY]) if even else []
-
-
-def break_even(experiment: Experiment, duels: Sequence[Experiment]) -> BreakEven:
-    """`duels` give today's lead, at each level."""
-    curves, factors = {}, {}
-    for duel in duels:
-        weight = WEIGHT if duel.level in (experiment.level, "heuristic") else CHECKING_WEIGHT
-        shorter, today = replace(experiment, level=duel.level).longer(weight), path_balance(duel)
-        curve = bracket(shorter, KEY, today) if any(duel.rules[KEY]) else {1.0: today}
-        curves[duel.level], factors[duel.level] = curve, even_place(shorter, KEY, curve)
-    return BreakEven(experiment, curves, factors)
-
-
-def break_even_blocks(evens: Mapping[int, BreakEven]) -> list[Block]:
+def break_even_blocks(evens: Mapping[int, Mapping[str, BreakEven]]) -> list[Block]:
+    """From the break-evens by table size, and then by level of play."""
     if not evens:
         return []
-    method: list[Block] = [
-        "The duel was played again with the city table scaled, until the other path led.",
-        _chart(evens),
-        _table(evens),
+    return [Fold("What cities would have to score", [METHOD, _table(evens), _chart(evens)])]
+
+
+def _table(evens: Mapping[int, Mapping[str, BreakEven]]) -> Table:
+    levels = dict.fromkeys(level for each in evens.values() for level in each)
+    columns = {"Players": "count"} | {PLAYERS[level].capitalize(): "factor" for level in levels}
+    rows: list[list[Cell]] = [
+        [size, *(each[it].factor or "none found" if it in each else None for it in levels)]
+        for size, each in evens.items()
     ]
-    sentences = (ForSize(size, [_in_words(each)]) for size, each in evens.items())
-    return [*sentences, Fold("The break-even", method)]
+    return Table("break-even-factors", "The factor on the points for cities", columns, rows)
 
 
-def _table(evens: Mapping[int, BreakEven]) -> Table:
-    first = next(iter(evens.values()))
-    level = first.experiment.level
-    headings = [PLAYERS[each].capitalize() for each in first.factors]
-    columns = {"Players": "count"} | dict.fromkeys(headings[:2], "factor")
-    columns[f"City table for the {PLAYERS[level]}"] = "text"
-    columns |= dict.fromkeys(headings[2:], "factor")  # last, so that released columns stay put
-    rows: list[list[Cell]] = []
-    for size, each in evens.items():
-        factors: list[Cell] = [factor or "none found" for factor in each.factors.values()]
-        rows.append([size, *factors[:2], ", ".join(map(str, each.table(level))), *factors[2:]])
-    return Table("break-even-factors", "The factor that evens the duel", columns, rows, "", False)
-
-
-def _in_words(even: BreakEven) -> str:
-    found = [
-        f"{shown(factor, 'factor')} among {PLAYERS[level]}"
-        for level, factor in even.factors.items()
-        if factor
-    ]
-    if not found:
-        return "No factor on the points for cities was found to even the paths."
-    return f"The paths are even if the points for cities are multiplied by {listing(found)}."
-
-
-def _chart(evens: Mapping[int, BreakEven]) -> Chart:
-    factors = sorted({x for each in evens.values() for line in each.curves.values() for x in line})
+def _chart(evens: Mapping[int, Mapping[str, BreakEven]]) -> Chart:
+    factors = sorted({x for each in evens.values() for even in each.values() for x in even.leads})
     panels = {
         f"{size} players": {
-            PLAYERS[level]: list(map(curve.get, factors)) for level, curve in each.curves.items()
+            PLAYERS[level]: list(map(even.leads.get, factors)) for level, even in each.items()
         }
         for size, each in evens.items()
     }
-    labels = ("Factor on the city table", "Animals' lead (games in 100)")
-    title = "The paths are even where a line crosses zero"
+    labels = ("Factor on the points for cities", "The herder's lead (games in 100)")
+    title = "The herder's lead in the real games"
     return Chart("break-even", title, factors, panels, "difference", *labels, "lines", 0)

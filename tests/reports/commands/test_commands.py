@@ -97,14 +97,14 @@ def test_sweep_plays_more_near_the_crossing_and_writes_its_rules():
 @pytest.mark.parametrize(
     ("key", "values", "says"),
     [
-        ("scoring.bonus_joker", [8, 30], "raises the final score.*No value tried balances"),
-        ("scoring.animals", ["x2", "x3"], "Even the best value tried balances .* worse"),
+        ("scoring.bonus_joker", [8, 30], "raises the score from dragon and fairy"),
+        ("scoring.animals", ["x2", "x3"], "raises the final score"),
         ("scoring.herds", ["grown", "all"], "from grown to all raises"),
     ],
 )
 def test_sweep_proposes_nothing_that_is_not_clearly_better(key, values, says):
     result = cardcassonne.sweep(key, values, **SMALL, level="heuristic")
-    assert re.search(f"{says}.*Nothing is proposed", result.text)
+    assert re.search(f"{says}.*Today's game stays", result.text)
     assert load_rules(result.folder / "proposed.toml").values == load_rules().values
 
 

@@ -9,9 +9,8 @@ import pytest
 
 import cardcassonne
 from cardcassonne import InputError, load_rules
-from reports.balancing import balancer
-from reports.balancing.space import Space
 from reports.balancing.specification import parse_specification
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.editions import changes_in_words
 from reports.experiments.experiment import Experiment, PooledTallies
 from reports.questions.new_cards import as_played
@@ -102,8 +101,7 @@ def test_sweep_takes_negative_values_and_still_refuses_unknown_options():
 
 
 def test_balance_prices_a_card(monkeypatch):
-    monkeypatch.setitem(balancer.BUDGETS, "quick", balancer.Budget(1, 0.25))
-    monkeypatch.setattr(balancer, "measure", lambda experiments: {4: {}})
+    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(balance_steps=1))
     result = cardcassonne.balance(goals="worth:robber=-3..1", rules=FILE, **SMALL)
     proposed = load_rules(result.folder / "proposed.toml")
     assert -3 <= proposed["cards.robber.points"] <= 1
@@ -114,10 +112,9 @@ def test_balance_prices_a_card(monkeypatch):
 def test_the_keys_of_cards_can_vary_and_tables_keep_their_signs_and_order():
     rules = MONASTERIES.changed({"end.most_cities": [-9, -7]})
     keys = ["cards.robber.colourless=0..40", "cards.monastery.per.city", "end.most_cities"]
-    spec = parse_specification(rules, [4], ["worth:city=5.."], keys)
-    assert all(first <= second < 0 for first, second in spec.dimensions[2].values)
-    space = Space(rules, spec.dimensions, spec.lengths)
-    probes = [space.rules(each) for each in space.probes()]
+    space = parse_specification(rules, [4], ["worth:city=5.."], keys).spaces[4]
+    assert all(first <= second < 0 for first, second in space.dimensions[2].values)
+    probes = [space.rules(each) for it in space.dimensions for each in space.extremes(it)]
     assert {each.rounds(4) for each in probes} == {rules.rounds(4)}
     assert {each["cards.monastery.per.city"] for each in probes} == {-3, 0, 3}
 

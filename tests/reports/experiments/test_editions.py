@@ -134,7 +134,7 @@ def test_sweep_does_not_even_the_paths_by_deciding_the_game():
     values = [[[], [], [], []], DECIDED["deal.head_starts"]]
     options = {"set": {"scoring.cities": "x0.3"}, "players": 4, "games": 480}
     result = cardcassonne.sweep("deal.head_starts", values, **options, **SMALL)
-    assert "At the best value tried, seat 2 wins 100 games in 100" in result.text
+    assert "10000], []], seat 2 wins 100 games in 100" in result.text
     assert not result.summary["proposal"]["improved"]
     same, rigged = (each["measures"][0] for each in result.summary["values"])
     assert same["winner_changes_ci"] == [0, 0]

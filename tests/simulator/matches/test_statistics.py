@@ -9,7 +9,6 @@ import pytest
 from reports.commands.tournament import _gap, cycles
 from reports.experiments.equilibrium import equilibrium
 from reports.experiments.experiment import sequential
-from reports.experiments.line_search import narrowed_crossing
 from reports.experiments.measures import worst_imbalance
 from reports.questions.luck import games_to_tell
 from simulator.matches.score_histograms import score_edges
@@ -166,18 +165,6 @@ def test_a_crossing_and_its_interval():
     assert crossing([1, 2, 3], line) == (2.5, 2.25, 2.75)
     assert crossing([1, 2], line[:2]) is None
     assert crossing([1, 2], [line[0], Estimate(-0.5, -1.5, 0.5)]).high == math.inf
-
-
-def test_a_crossing_on_a_bent_curve_is_found_from_distant_places():
-    chance = np.random.default_rng(0)
-
-    def lead_at(factor):
-        value = chance.normal(-0.2 * math.tanh(1.5 * math.log(factor / 1.9)), 0.005)
-        return Estimate(value, value - 0.0098, value + 0.0098)
-
-    evens = [narrowed_crossing({x: lead_at(x) for x in (1, 8)}, lead_at, 2) for _ in range(200)]
-    assert coverage(evens, 1.9) > 0.93
-    assert np.mean([each.half_width for each in evens]) < 0.1
 
 
 @pytest.mark.parametrize("points", [0, 31, 32, 187, 9999])

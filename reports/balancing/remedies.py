@@ -1,0 +1,152 @@
+"""What `ask` takes from the balancer: the break-even, head starts, and an edition with both.
+
+Each reads today's figures from the experiment that it is given, so it shares the questions' games.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reports.answer import Table
+from reports.balancing.balancer import SMALLEST, Balancer
+from reports.balancing.dimensions import Dimension, sizes_alike, tables
+from reports.balancing.edition import Edition
+from reports.balancing.forecast import Forecast
+from reports.balancing.goals import MISSED, Measurement, all_met
+from reports.balancing.parsing import parse_goals
+from reports.balancing.specification import Specification, spaces_of
+from reports.balancing.verdicts import (
+    edition_summary,
+    edition_table,
+    edition_toml,
+    verdict_in_words,
+)
+from reports.experiments.experiment import Experiment
+from reports.experiments.rule_differences import Differences, by_size
+from simulator.engine.cards import MAX_POINTS
+from simulator.engine.state import Array
+from simulator.matches.statistics import Estimate, crossing
+from simulator.rules.rule_set import Rules
+
+CITIES, FACTORS = "scoring.cities", (0.1, 10)
+SHORT, LONG = 0.05, 0.2  # as parts of the games of a test in `balance`
+MOST_SHORT_TRIALS = 3
+FURTHER_VALUE = 0.25  # so few games cannot show that a size needs a slightly different table
+SLOPE_ERROR = 0.3  # the part by which a forecast may misjudge the way from the last games
+
+
+class BreakEven(NamedTuple):
+    factor: Estimate | None  # or, along a rule that is a number, that number
+    leads: Mapping[float, Estimate]  # the herder's, wherever real games were played
+
+
+class Proposal(NamedTuple):
+    rules: Rules
+    summary: Mapping[str, Any]
+    toml: str
+    table: Table
+    verdict: str
+
+
+def break_even(duel: Experiment) -> BreakEven:
+    """The factor on the city table at which the herder and the builder win equally often."""
+    forecast = _balancer({duel.size: duel}, {}).forecasts[duel.size]
+    return _even_cities(forecast, duel)
+
+
+def head_starts(equals: Experiment) -> list[int]:
+    """Those that level the seats in the experiment's games, rescored. Test them on other deals."""
+    forecast = _balancer({}, {equals.size: equals}).forecasts[equals.size]
+    return list(forecast.levelled(forecast.space.baseline, MAX_POINTS))
+
+
+def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -> Proposal | None:
+    """City tables for the sizes of `duels` and head starts for those of `equals`, tested together.
+
+    None unless fresh deals show that to be clearly better than today's rules.
+    """
+    if not (duels or equals) or all_met((balancer := _balancer(duels, equals)).today.measurements):
+        return None
+    for size, duel in duels.items():
+        _even_cities(balancer.forecasts[size], duel)  # the same games as the break-even's
+    search = balancer.search(further_value=FURTHER_VALUE)
+    plan = balancer.improved(balancer.baseline, search)
+    for size in equals:
+        forecast = balancer.forecasts[size]
+        forecast.play(plan[size], [goal for goal in forecast.goals if goal.name == "seats"], LONG)
+    if (plan := balancer.improved(plan, search)) == balancer.baseline:
+        return None
+    today, results = balancer.today, [it for n in plan for it in balancer.test(plan, n, LONG)]
+    if not (found := balancer.edition(results, SMALLEST)):
+        return None
+    edition = found.named(today.rules, "balanced")
+    missed = [each for each in edition.measurements if each.verdict == MISSED]
+    effects = Differences(today.with_goals({}), edition.with_goals({}))
+    figures = {"measures": by_size(effects.new), "differences": by_size(effects.all_differences)}
+    return Proposal(
+        edition.rules,
+        edition_summary(today, edition) | figures,
+        edition_toml(today, edition),
+        edition_table(today, edition),
+        f"It was tested as a whole, on fresh deals. {verdict_in_words(missed)}".strip(),
+    )
+
+
+def even_point(forecast: Forecast, dimension: Dimension, last_part: float) -> BreakEven:
+    """Where on a line of values the paths are even.
+
+    Games are played where the forecast says so, until they agree. The interval is that of the last
+    games, carried along the forecast, and widened for the way that it is carried.
+    """
+    goal = next(goal for goal in forecast.goals if goal.name == "paths")
+    indexes, positions, leads = list(dimension.line), list(dimension.line.values()), {}
+    settings = forecast.space.along(forecast.space.baseline, dimension, indexes)
+
+    def nearest_zero(figures: Array) -> int:
+        """Far from all games a forecast may turn back, so a small change is preferred."""
+        return int((abs(figures) / goal.tolerance + dimension.changes[indexes]).argmin())
+
+    def play(part: float) -> tuple[int, Estimate]:
+        place = nearest_zero(forecast.predict(goal, settings)[:, 0])
+        is_trial = part == SHORT or forecast.experiment.level != forecast.experiment.study.level
+        (result,) = forecast.play(tuple(settings[place].tolist()), [goal], part, is_trial)
+        leads[positions[place]] = result.parts[0]
+        return place, result.parts[0]
+
+    for _ in range(MOST_SHORT_TRIALS):
+        if not play(SHORT)[1].sign:
+            break
+    last, lead = play(last_part)
+    ways = (predicted := forecast.predict(goal, settings)[:, 0]) - predicted[last]
+    band = np.array(lead) + ways[:, None] + np.outer(abs(ways), [0, -SLOPE_ERROR, SLOPE_ERROR])
+    curve, middle = [Estimate(*each) for each in band.tolist()], nearest_zero(band[:, 0])
+    start = max((n for n in range(middle) if curve[n].sign), default=0)
+    stop = min((n + 1 for n in range(middle + 1, len(curve)) if curve[n].sign), default=len(curve))
+    return BreakEven(crossing(positions[start:stop], curve[start:stop]), leads)
+
+
+def _even_cities(forecast: Forecast, duel: Experiment) -> BreakEven:
+    (cities,) = forecast.space.dimensions
+    today = {1.0: forecast.goals[0].read(duel).parts[0]}
+    if not cities.rays():  # a table of zeros
+        return BreakEven(None, today)
+    factor, leads = even_point(forecast, cities, LONG)
+    return BreakEven(factor, dict(sorted({**leads, **today}.items())))
+
+
+def _balancer(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -> Balancer:
+    today: list[Measurement] = []
+    for name, experiments in (("paths", duels), ("seats", equals)):
+        today += [
+            goal.read(experiments[goal.size]) for goal in parse_goals([name], list(experiments))
+        ]
+    rules, goals = today[0].experiment.rules.for_players(None), [each.goal for each in today]
+    dimensions = [
+        replace(tables(CITIES, rules.for_players(sizes[0])[CITIES], FACTORS), sizes=sizes)
+        for sizes in sizes_alike(rules, CITIES, list(duels))
+    ]
+    spaces = spaces_of(rules, dimensions, goals, keeps_rounds=True)
+    spec = Specification(goals, [], spaces, dict.fromkeys(equals, MAX_POINTS))
+    return Balancer(spec, Edition(rules, today))
