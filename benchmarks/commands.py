@@ -24,7 +24,7 @@ FIRST_COMMANDS = (
 _peaks: dict[str, list[int]] = defaultdict(list)
 
 
-def timed(line: str, cold: bool = False) -> Callable[[], float]:
+def timed(line: str, cold: bool = False, processor: bool = False) -> Callable[[], float]:
     def seconds() -> float:
         with tempfile.TemporaryDirectory() as folder:
             environment = os.environ | ({"CARDCASSONNE_CACHE": folder} if cold else {})
@@ -35,7 +35,7 @@ def timed(line: str, cold: bool = False) -> Callable[[], float]:
             _, status, usage = os.wait4(process.pid, 0)
             assert status == 0, line
             _peaks[line].append(usage.ru_maxrss)
-            return time.perf_counter() - began
+            return usage.ru_utime + usage.ru_stime if processor else time.perf_counter() - began
 
     return seconds
 

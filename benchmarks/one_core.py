@@ -1,4 +1,4 @@
-"""Games and decisions per second on one core, at four players."""
+"""Games and decisions per second of processor time on one core, at four players."""
 
 import random
 import statistics
@@ -30,7 +30,13 @@ LONG_RUNS = {"random": 5_000_000, "balanced": 1_500_000}  # games
 def _pace(lineup: list[Player], games: int, rules: Rules = RULES) -> Callable[[], float]:
     match = Match(rules, lineup, 0).pickled
     assert not play_block(match, 0, 1).notices
-    return lambda: games / play_block(match, 0, games).seconds
+
+    def pace() -> float:
+        began = time.process_time()
+        play_block(match, 0, games)
+        return games / (time.process_time() - began)
+
+    return pace
 
 
 def _as_plugin(player: Player, folder: str) -> Player:
@@ -50,10 +56,10 @@ def _as_plugin(player: Player, folder: str) -> Player:
 
 
 def _reference() -> float:
-    rng, began = random.Random(0), time.perf_counter()
+    rng, began = random.Random(0), time.process_time()
     for _ in range(100):
         reference.random_game(RULES, SIZE, rng)
-    return 100 / (time.perf_counter() - began)
+    return 100 / (time.process_time() - began)
 
 
 def _hearts() -> float:
@@ -69,17 +75,17 @@ def _hearts() -> float:
 
     histories = (played(seed).full_history() for seed in range(1000))
     decisions = statistics.mean(sum(step.player >= 0 for step in each) for each in histories)
-    games, began = 50_000, time.perf_counter()
+    games, began = 50_000, time.process_time()
     for seed in range(games):
         played(seed)
-    return games * decisions / (time.perf_counter() - began)
+    return games * decisions / (time.process_time() - began)
 
 
 def against_openspiel(repeats: int) -> None:
     """Whole commands, so with starting Python, loading the machine code and drawing the report."""
 
     def run(name: str, games: int) -> Callable[[], float]:
-        return timed(f"run {' '.join([name] * SIZE)} --games {games} --jobs 1")
+        return timed(f"run {' '.join([name] * SIZE)} --games {games} --jobs 1", processor=True)
 
     for name in LONG_RUNS:
         run(name, 1)()  # compiles

@@ -1,4 +1,4 @@
-"""Today against release 0a66564, from git's history: the boxed game, and the main job."""
+"""Today against release d4949cd, from git's history: the boxed game, and the main job."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks import medians, show
 
-RELEASE, ROOT = "0a66564", Path(__file__).parents[1]
+RELEASE, ROOT = "d4949cd", Path(__file__).parents[1]
 GAMES = {"random": 48_000, "balanced": 12_000, "learned": 1_200}
 EXPANSION = "examples/monasteries.toml"  # three new kinds, and `[end]`
 # Runs under either version, and gives a block's rounds per processor second for each line sent.

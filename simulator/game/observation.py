@@ -20,7 +20,7 @@ from simulator.engine.new_cards import new_card
 from simulator.engine.points import chest_card
 from simulator.engine.state import Array
 from simulator.errors import InputError
-from simulator.game.position import Piece, Position, cards_in, counts_of
+from simulator.game.position import Piece, counts_of
 from simulator.rules.rule_set import Rules
 
 HERD_CARDS = [colour * KINDS + ANIMAL for colour in range(COLOURS)]
@@ -45,34 +45,6 @@ class Observation:
     kept: Mapping[int, Sequence[int]] = field(default_factory=dict)  # by new kind
     gone: Sequence[int] = ()  # discards, and new cards that are kept or lie in a herd
     last_follower: int = NONE
-
-    @classmethod
-    def of(cls, position: Position) -> "Observation":
-        view, seat, kinds = position.view(), position.mover, len(position.rules.kinds)
-
-        def seen(piece: Piece) -> Piece:
-            if piece.face_down:
-                return piece if piece.seat == seat else piece._replace(card=NONE)
-            return piece if piece.card == FOLLOWER else Piece(piece.card)
-
-        rows = [list(map(seen, row)) for row in position.rows]
-        herds = np.hstack([view.herds, position.herd_jokers])
-        chests = np.column_stack([view.chests, view.chest_sizes - view.chests.sum(axis=1)])
-        gone = view.rules.deck - view._unshown + view._cleared
-        gone -= view.rows.sum(axis=0) + view.takes.sum(axis=0)
-        animals = (view.herds - position.herd_jokers).sum(axis=0)
-        gone[HERD_CARDS] -= _less_new_animals(position.rules, animals, gone)
-        gone[ANIMAL_JOKER] -= position.herd_jokers.sum()
-        gone[CHEST_CARDS] -= position.game["chests"].sum(axis=0)
-        return cls(
-            *(position.rules, view.players, view.round, view.dealer, seat),
-            *(cards_in(view.hand), view.scores.tolist(), rows),
-            herds=dict(enumerate(herds.tolist())),
-            chests=dict(enumerate(chests.tolist())),
-            kept=dict(enumerate(view.kept[:, :kinds].tolist() if kinds else [])),
-            gone=cards_in(gone),
-            last_follower=_last_follower(position),
-        )
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -126,7 +98,7 @@ class Observation:
         counts[CHEST_CARDS] += self.by_seat(self.chests, COLOURS + 2)[:, :-1].sum(axis=0)
         sizes, jokers = self.by_seat(self.herds, 2 * COLOURS).sum(axis=0).reshape(2, -1)
         counts[ANIMAL_JOKER] += jokers.sum()
-        for colour, animals in enumerate(_less_new_animals(self.rules, sizes - jokers, gone)):
+        for colour, animals in enumerate(less_new_animals(self.rules, sizes - jokers, gone)):
             # A herd can be longer than its colour allows, by cards that nobody has mentioned.
             card = HERD_CARDS[colour]
             for number, kind in enumerate(self.rules.kinds):
@@ -186,13 +158,8 @@ def _slots(kind: int) -> list[int]:
     return [new_card(kind, slot) for slot in range(SLOTS)]
 
 
-def _less_new_animals(rules: Rules, animals: Array, gone: Array) -> Array:
+def less_new_animals(rules: Rules, animals: Array, gone: Array) -> Array:
     """So many animals by colour, less those that the new cards among the gone ones stand for."""
     for number, kind in enumerate(rules.kinds):
         animals = animals - kind.animals * gone[_slots(number)[:COLOURS]]
     return np.maximum(animals, 0)
-
-
-def _last_follower(position: Position) -> int:
-    placed = (position.table.follower_rows != NONE).any()
-    return int(position.table._next_dealer) if placed else NONE

@@ -17,7 +17,6 @@ from simulator.files.formats import FORMATS
 from simulator.game.position import Piece, Position
 from simulator.plugins.house_rule import scores_the_end
 from simulator.rules.rule_set import Rules
-from simulator.rules.stored import to_stored
 
 Record = dict[str, Any]
 PLAYED = ("rounds", "cities", "end", "totals")  # the keys that follow from the choices
@@ -34,7 +33,7 @@ def write_record(position: Position, choices: Iterable[int], heading: Mapping[st
     """Plays these choices from a position before a deal. The record has the rounds from there."""
     rules, rounds, takes = position.rules, list[Record](), list[Record]()
     opening = [{"card": rules.card_names[c], "row": COLOUR_NAMES[r]} for c, r in position.opening]
-    record: Record = deepcopy({"format": FORMATS["record"], **heading, "rules": to_stored(rules)})
+    record: Record = deepcopy({"format": FORMATS["record"], **heading, "rules": rules.changes})
     record |= {"edition": rules.name} if rules.named else {}
     record |= {"assumed": rules.derived} if rules.derived else {}
     record |= {"opening": opening, "rounds": rounds}

@@ -28,7 +28,6 @@ from simulator.game.position import Position
 from simulator.game.records import PLAYED, Record
 from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules
-from simulator.rules.stored import from_stored
 from simulator.warnings import warn
 
 MAX_BYTES = 5_000_000
@@ -114,7 +113,7 @@ def verified(record: Record, rules: Rules, named: bool = False) -> Game:
         return _replayed(record, shape, rules)
     if shape.rules is not None:
         name = {} if shape.edition is None else {"name": shape.edition}
-        own = load_rules("basic", from_stored(shape.rules) | name)
+        own = load_rules("basic", shape.rules | name)
         own = replace(own, confirmed=own.confirmed - set(shape.assumed), loaded=rules.loaded)
         return _replayed(record, shape, own)
     try:

@@ -9,18 +9,11 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from simulator.errors import InputError, OtherVersion, RunError
-from simulator.matches.workers import (
-    AHEAD,
-    AHEAD_IF_LARGE,
-    CARRY_ON,
-    Outcome,
-    Task,
-    attempt,
-    raise_if_error,
-)
+from simulator.matches.workers import CARRY_ON, Outcome, Task, attempt, raise_if_error
 from simulator.version import VERSION
 
 CONNECT_SECONDS = 5
+TASKS_PER_WORKER = 8  # under way, or done and not yet taken
 PATIENCE_SECONDS = 15  # for a worker to join, when there is none
 _SAME_VERSION = "Install the same versions, and the same Python, on the scheduler and every worker."
 
@@ -46,50 +39,39 @@ class Cluster:
             raise InputError(
                 f"--scheduler {address} is not an address like tcp://HOST:8786 ({error})."
             ) from None
-        try:
-            with self._explaining():
-                self._await_workers()
-        except BaseException:
-            self.close()
-            raise
 
     @property
     def count(self) -> int:
-        return sum(self._client.nthreads().values())
+        """Of the workers' threads. It waits for a worker, if there is none."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        with self._explaining():
+            while not (threads := sum(self._client.nthreads().values())):
+                if time.monotonic() > deadline:
+                    raise RunError(
+                        f"The scheduler at {self.address} has no workers: none was started, or all "
+                        f"have died. Start one with `dask worker {self.address}`. {CARRY_ON}"
+                    )
+                time.sleep(0.2)
+        return int(threads)
 
     def map(
-        self,
-        function: Callable[..., Outcome],
-        tasks: Iterable[Task],
-        isolated: bool,
-        ahead: int = AHEAD,
+        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         """A task is submitted whenever an outcome is taken. Each checks its worker's version."""
         futures = (
             self._client.submit(attempt, VERSION, function, *task, pure=False) for task in tasks
         )
         with self._explaining():
-            under_way = deque(islice(futures, min(ahead, AHEAD_IF_LARGE) * self._await_workers()))
+            under_way = deque(islice(futures, TASKS_PER_WORKER * self.count))
             while under_way:
                 try:
                     outcome = under_way[0].result(timeout=1)
                 except TimeoutError:
-                    self._await_workers()
+                    _ = self.count  # which fails if all the workers have gone
                     continue
                 under_way.popleft()
                 under_way.extend(islice(futures, 1))
                 yield raise_if_error(outcome)
-
-    def _await_workers(self) -> int:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (threads := self.count):
-            if time.monotonic() > deadline:
-                raise RunError(
-                    f"The scheduler at {self.address} has no workers: none was started, or all "
-                    f"have died. Start one with `dask worker {self.address}`. {CARRY_ON}"
-                )
-            time.sleep(0.2)
-        return threads
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -111,10 +93,9 @@ class Cluster:
                 raise RunError(
                     f"The cluster cannot run this job ({cause}). {_SAME_VERSION}"
                 ) from None
-            raise self._lost() from None
-
-    def _lost(self) -> RunError:
-        return RunError(f"Lost the Dask scheduler at {self.address}. Restart it. {CARRY_ON}")
+            raise RunError(
+                f"Lost the Dask scheduler at {self.address}. Restart it. {CARRY_ON}"
+            ) from None
 
     def close(self) -> None:
         with suppress(Exception):

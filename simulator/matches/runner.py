@@ -21,14 +21,15 @@ from simulator.matches.blocks import Block, play_block, record_games
 from simulator.matches.folder import Journal
 from simulator.matches.match import Match
 from simulator.matches.tallies import Tally
-from simulator.matches.workers import AHEAD, AHEAD_IF_LARGE, Workers
+from simulator.matches.workers import Workers
 from simulator.version import LIBRARIES, VERSION, source_is_unchanged
 from simulator.warnings import warn
 
 Span = tuple[int, int]
 SMALLEST_BLOCK = 120  # games, and the largest block of a slow strategy
 INTERPRETED_BLOCK, PLUGIN_BLOCK, BLOCK = 600, 6000, 30_000  # the largest of the others
-EXPORT_BLOCKS = {"games": 6000, "takes": 600}  # the largest whose rows are kept in memory
+EXPORT_BLOCKS = {"games": 2400, "takes": 240}  # the largest whose rows are kept in memory
+RECORDS_BLOCK = 30
 MAX_GAMES = 10**9
 RESUMING = (
     "Finishing an interrupted run with an interpreted plug-in. If a file or anything else that it "
@@ -128,10 +129,9 @@ class Runner:
             yield span[0], block.results
 
     def records(self, match: Match, start: int, stop: int) -> Iterator[Record]:
-        cuts = chain(range(start, stop, SMALLEST_BLOCK), [stop])
+        cuts = chain(range(start, stop, RECORDS_BLOCK), [stop])
         tasks = ((match.pickled, *span) for span in pairwise(cuts))
-        outcomes = self.workers.map(record_games, tasks, bool(match.plugins), AHEAD_IF_LARGE)
-        with closing(outcomes):
+        with closing(self.workers.map(record_games, tasks, bool(match.plugins))) as outcomes:
             for records, notices in outcomes:
                 warn(*notices)
                 yield from records
@@ -188,8 +188,7 @@ class Runner:
     ) -> Iterator[tuple[Match, Span, Block]]:
         sent, jobs = tee(jobs)
         tasks = ((match.pickled, *span, rows) for match, span in sent)
-        ahead = AHEAD_IF_LARGE if rows else AHEAD
-        with closing(self.workers.map(play_block, tasks, isolated, ahead)) as blocks:
+        with closing(self.workers.map(play_block, tasks, isolated)) as blocks:
             for (match, span), block in zip(jobs, blocks, strict=True):
                 warn(*block.notices)
                 if games := span[1] - span[0]:

@@ -31,8 +31,7 @@ from simulator.version import VERSION
 
 Outcome = TypeVar("Outcome")
 Task = tuple[Any, ...]
-# How many tasks each worker may finish before their outcomes are taken: small ones, and large ones.
-AHEAD, AHEAD_IF_LARGE = 200, 8
+TASKS_PER_WORKER = 32  # under way, or done and not yet taken
 CARRY_ON = "Finished games are saved; run the same command to carry on."
 
 
@@ -41,11 +40,7 @@ class Workers(Protocol):
     def count(self) -> int: ...
 
     def map(
-        self,
-        function: Callable[..., Outcome],
-        tasks: Iterable[Task],
-        isolated: bool,
-        ahead: int = AHEAD,
+        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         """Outcomes in the order of the tasks. `isolated` tasks run users' code."""
 
@@ -57,16 +52,12 @@ class Cores:
         self.count: int = jobs or joblib.cpu_count()
 
     def map(
-        self,
-        function: Callable[..., Outcome],
-        tasks: Iterable[Task],
-        isolated: bool,
-        ahead: int = AHEAD,
+        self, function: Callable[..., Outcome], tasks: Iterable[Task], isolated: bool
     ) -> Generator[Outcome, None, None]:
         load_engine()  # once, rather than in every process
         run, waiting = self._in_processes if isolated else self._in_threads, iter(tasks)
         # joblib takes the next task whenever one ends. Windows make it wait for a slow reader.
-        while window := list(islice(waiting, ahead * self.count)):
+        while window := list(islice(waiting, TASKS_PER_WORKER * self.count)):
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", module="joblib")  # of tasks that it cancels
                 yield from run(function, window)

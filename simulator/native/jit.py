@@ -1,6 +1,5 @@
 """Compiling with numba, and keeping the machine code on disk."""
 
-import gc
 import hashlib
 import inspect
 import logging
@@ -19,7 +18,7 @@ import filelock
 import numba
 import platformdirs
 from llvmlite import ir
-from numba.core import caching, cgutils, compiler, event, runtime, serialize, types
+from numba.core import caching, cgutils, compiler, runtime, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, models, register_model, typeof_impl
@@ -73,24 +72,6 @@ def type_of_function(function: Any, _: Any) -> Any:
     if function in _inlined:
         return Callee(helper(function))
     return Callee(function) if isinstance(function, Dispatcher) else None
-
-
-class _CollectLater(event.Listener):
-    """Looking for garbage among the compiler's many objects would take a tenth of its time."""
-
-    def __init__(self) -> None:
-        self.was_on: list[bool] = []
-
-    def on_start(self, _: Any) -> None:
-        self.was_on.append(gc.isenabled())
-        gc.disable()
-
-    def on_end(self, _: Any) -> None:
-        if self.was_on.pop():
-            gc.enable()
-
-
-event.register("numba:compile", _CollectLater())
 
 
 def compiled(function: Function) -> Function:

@@ -40,7 +40,8 @@ HANDS, HEAD_STARTS, PLUGIN_RULES = "deal.hands", "deal.head_starts", "scoring.ho
 MAX_CARD_NAME = 24
 RESERVED_NAMES = (*COLOUR_NAMES, *PER_WORDS, "joker", "dragon", "fairy", "follower")
 
-# Seeds derive from the order of the keys and from the defaults, so new keys go last in _HOUSE.
+# Seeds derive from the order of the keys, so new ones go last in _HOUSE. Records and weights store
+# only what differs from the defaults, so a changed default needs a migration (files/formats.py).
 _BOXED = (
     Key(
         "deck.persons",

@@ -14,7 +14,6 @@ from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, key_of
 from simulator.rules.new_kinds import by_size
 from simulator.rules.rule_set import BASIC, Rules
-from simulator.rules.stored import from_stored, to_stored
 
 NEAR_THE_END = 0.75  # of the way from the centre to an end of a key's range
 MANY_KEYS = 5  # near their ends at once. docs/learned.md has the measurement
@@ -23,7 +22,7 @@ HANDS, FACE_DOWN = "deal.hands", "play.face_down"
 
 def about_training(centre: Rules, sizes: Sequence[int], expansions: bool) -> dict[str, Any]:
     """`expansions` says whether it has met generated ones, besides any in the centre."""
-    return {"rules": to_stored(centre), "players": list(sizes), "expansions": expansions}
+    return {"rules": centre.changes, "players": list(sizes), "expansions": expansions}
 
 
 def stretched_to(span: Span, centre: Any) -> tuple[Array, Array]:
@@ -63,7 +62,7 @@ def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
 @cache
 def _about(text: str, size: int) -> dict[str, Any]:
     about = dict(json.loads(text))
-    return about | {"centre": BASIC.changed(from_stored(about["rules"])).for_players(size).values}
+    return about | {"centre": BASIC.changed(about["rules"]).for_players(size).values}
 
 
 def _reach(key: str, centre: Any, value: Any, size: int) -> float:

@@ -13,7 +13,6 @@ from cardcassonne.table.page.scenes import scenes
 from reports.text.cards import expansion_in_words
 from simulator.engine.cards import CARDS, FOLLOWER, NONE, ROWS
 from simulator.errors import InputError
-from simulator.game.observation import Observation
 from simulator.game.position import cards_in
 from simulator.game.position_file import observation_toml, parse_observation
 from simulator.game.reconstruction import position_of
@@ -23,6 +22,7 @@ from simulator.rules.keys import CARD_KEYS
 from simulator.rules.loading import load_rules, rules_toml
 from simulator.toolkit import helpers
 from tests import reference
+from tests.observing import observed
 from tests.simulator.engine.test_engine import ANY_RULES, check_against_reference, lists, sometimes
 from tests.support import BASIC, EXAMPLES, MONASTERIES, match_of, records_of, turns_of, write_plugin
 
@@ -85,8 +85,8 @@ def test_an_expansion_reads_back_from_a_record_a_rules_file_and_a_position(expan
     assert totals == record["totals"]
     assert not any("Catch-up" in text for each in sums for lines in each for text, _ in lines)
     for position in [each.copy() for each in turns_of(match, rounds=4)][::9]:
-        observation = parse_observation(observation_toml(Observation.of(position)), rules)
-        assert observation == Observation.of(position)
+        observation = parse_observation(observation_toml(observed(position)), rules)
+        assert observation == observed(position)
         real, rebuilt = position.view(), position_of(observation).view()
         cards = [*range(CARDS), *helpers.new_cards(real)]
         for known in (

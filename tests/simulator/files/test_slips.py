@@ -12,8 +12,6 @@ from simulator.files.reading import MAX_DAMAGED
 from simulator.files.writing import write_text
 from simulator.game.position_file import EXAMPLE, read_observation
 from simulator.game.verification import verified
-from simulator.rules import keys, loading
-from simulator.rules.stored import BASE
 from tests.support import BASIC, ROOT, match_of, records_of, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
@@ -139,16 +137,9 @@ def test_a_file_in_the_wrong_place_is_sent_to_the_right_one(line, message):
         typed([word.format(STORED) for word in line.split()])
 
 
-def test_a_record_means_the_same_after_a_default_has_changed(monkeypatch, request):
-    assert BASE.keys() == keys.KEYS.keys()
-    key, table = "scoring.cities", [1, 2, 3, 4]
-    monkeypatch.setitem(keys.KEYS, key, keys.KEYS[key]._replace(default=table))
-    keys.key_of.cache_clear()
-    request.addfinalizer(keys.key_of.cache_clear)
-    monkeypatch.setattr(loading, "BASIC", BASIC.changed({key: table}))
-    record = json.loads(RECORDS[0])
-    assert list(cardcassonne.replay(record=record)) == [record]
-    assert cardcassonne.Game(2).record()["rules"] == {key: table}
+def test_the_defaults_are_those_that_stored_records_and_weights_leave_out():
+    summary = json.loads((STORED.with_name("release-4") / "run/summary.json").read_text())
+    assert summary["rules"]["values"].items() <= BASIC.values.items()
 
 
 def test_a_record_remembers_that_a_table_rests_on_a_guess():

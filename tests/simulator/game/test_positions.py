@@ -13,7 +13,6 @@ from simulator.engine.cards import CARD_NAMES, CARDS, FOLLOWER, ROWS
 from simulator.engine.phases import OVER
 from simulator.engine.state import SEAT, TABLE
 from simulator.errors import InputError
-from simulator.game.observation import Observation
 from simulator.game.position import Position, counts_of
 from simulator.game.position_file import (
     EXAMPLE,
@@ -25,6 +24,7 @@ from simulator.game.reconstruction import position_of
 from simulator.game.verification import MAX_BYTES, read_record, verified
 from simulator.rules.loading import load_rules
 from simulator.toolkit.helpers import laid_card, laid_count, unseen
+from tests.observing import observed
 from tests.support import BASIC, ROOT, match_of, records_of, turns_of
 
 STORED = ROOT / "tests" / "stored"
@@ -74,8 +74,8 @@ def knowledge(position):
 def test_a_real_position_survives_being_written_and_read(rules, size):
     for turn, position in enumerate(turns_of(match_of(*["random"] * size, rules=rules), size, 99)):
         if turn % 5 == 0:
-            observation = parse_observation(observation_toml(Observation.of(position)), rules)
-            assert observation == Observation.of(position)
+            observation = parse_observation(observation_toml(observed(position)), rules)
+            assert observation == observed(position)
             assert knowledge(position_of(observation)) == knowledge(position)
 
 
@@ -104,7 +104,7 @@ def assert_plays_out(position):
 def test_a_mangled_position_is_refused_or_is_a_game(rules):
     rng, refused = random.Random(0), []
     for position in turns_of(match_of(*["random"] * 3, rules=rules), rounds=99):
-        text = mangled_text(observation_toml(Observation.of(position)), rng)
+        text = mangled_text(observation_toml(observed(position)), rng)
         try:
             built = position_of(parse_observation(text, rules))
         except InputError:

@@ -24,7 +24,7 @@ from cardcassonne import InputError
 from cardcassonne.console import progress, results
 from simulator.matches.folder import Journal, open_folder
 from simulator.matches.runner import DryRunner, Runner
-from simulator.matches.workers import Cores
+from simulator.matches.workers import TASKS_PER_WORKER, Cores
 from tests.support import (
     EXAMPLES,
     command,
@@ -336,10 +336,10 @@ def test_blocks_shrink_so_that_the_workers_end_together():
 
 def test_workers_wait_for_a_slow_reader():
     handed_out = []
-    outcomes = Cores(2).map(abs, (handed_out.append(n) or (-n,) for n in range(1000)), False, 8)
+    outcomes = Cores(2).map(abs, (handed_out.append(n) or (-n,) for n in range(1000)), False)
     assert [next(outcomes), next(outcomes)] == [0, 1]
     time.sleep(0.1)
-    assert len(handed_out) == 2 * 8
+    assert len(handed_out) == 2 * TASKS_PER_WORKER
 
 
 def test_one_job_runs_one_task_at_a_time_and_leaves_the_main_thread_free():

@@ -10,7 +10,7 @@ import pytest
 import cardcassonne
 from simulator.engine.cards import CARD_NAMES, CARDS, COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import OVER
-from simulator.game.observation import HERD_CARDS, Observation
+from simulator.game.observation import HERD_CARDS
 from simulator.game.position_file import EXAMPLE, parse_observation
 from simulator.game.reconstruction import position_of
 from simulator.matches.context import MatchContext
@@ -21,6 +21,7 @@ from simulator.toolkit.rollout import SCORES
 from strategies.builtin.learned import learned
 from strategies.lookahead.move_values import Analysis, leads, shares
 from strategies.lookahead.sampling import BeliefSampler
+from tests.observing import observed
 from tests.support import BASIC, match_of, tally_of, turns_of
 
 LEARNED = default_player(learned)
@@ -89,7 +90,7 @@ def test_exact_values_are_those_of_every_way_the_cards_may_lie():
 
 def test_a_written_position_gets_the_advice_of_the_real_one():
     real = next(islice(turns_of(match_of("random", "random")), 19, None))
-    seen = position_of(Observation.of(real))
+    seen = position_of(observed(real))
     one, other = (Analysis(each.view(), 0, LEARNED).values(600) for each in (real, seen))
     assert real.game["pile"].tolist() != seen.game["pile"].tolist()
     assert [each[:3] for each in one] == [each[:3] for each in other]
