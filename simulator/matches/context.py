@@ -38,8 +38,7 @@ class MatchContext:
             write_extra_cards(state["extra_cards"], match.rules, players)
         state["seatings"][:, :players] = seatings(players)
         self.game["table"]["players"] = players
-        match.rules.write(rules := self.game["table"]["rules"], players)
-        rules["head_starts"][: len(match.head_starts)] += np.array(match.head_starts, int)
+        match.rules.write(self.game["table"]["rules"], players)
         for position, player in enumerate(match.lineup):
             state["recall"][position] = player.params["recall"]
             state["weights"][position] = player.weights.address if player.weights else 0

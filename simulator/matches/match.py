@@ -33,7 +33,6 @@ class Match:
     lineup: Sequence[Player]
     seed: int
     extra_cards: bool = False  # whether it is the experiment that prices cards
-    head_starts: Sequence[int] = ()  # added to `deal.head_starts`; users' questions may pass them
     detailed: bool = False  # whether to tally the course of each game too
     listed: bool = False  # whether to keep a row for each game, for rescoring. Play few
     other_rules: Rules | None = None  # to play each game again under, and tally who wins then
@@ -65,7 +64,7 @@ class Match:
         self.rules.write(rules := np.zeros((), TABLE["rules"]), len(self.lineup))
         # Without a fingerprint, a random key prevents reuse.
         code = (self._packed[1] or uuid.uuid4().hex) if self.plugins else ""
-        setting = (self.seed, self.extra_cards, self.head_starts, self.detailed, self.listed, code)
+        setting = (self.seed, self.extra_cards, self.detailed, self.listed, code)
         text = json.dumps([players, house, setting], sort_keys=True, default=from_numpy)
         return hashlib.sha256(text.encode() + rules.tobytes()).hexdigest()
 

@@ -18,7 +18,6 @@ from tests.support import (
     lost_names,
     match_of,
     small_budgets,
-    study_of,
     typed,
 )
 
@@ -73,12 +72,6 @@ def test_a_result_keeps_its_released_keys_and_tables(name, given):
 def test_other_json_keeps_its_released_keys(line):
     name, printed = line.split()[0], json.loads(typed(f"{line} --json"))
     assert lost_names(name, [printed] if name == "replay" else printed) == []
-
-
-def test_a_question_may_still_give_a_match_its_own_head_starts():
-    study = study_of(games=12)
-    (tally,) = study.play([study.match(["random"] * 2, head_starts=[0, 9999])])
-    assert cardcassonne.share(tally, 1, field="seat_wins").value == 1
 
 
 def test_every_rule_and_option_is_documented():

@@ -12,8 +12,8 @@ import cardcassonne
 from cardcassonne.table.links import tokens_for
 from reports.playtests.files import read_plays
 from simulator.game.position_file import read_observation
-from strategies.network.weights import file_of
-from tests.support import BASIC, ROOT, key_paths, match_of, records_of, typed
+from strategies.network.weights import file_of, read_weights
+from tests.support import BASIC, ROOT, key_paths, match_of, records_of, runner, typed
 
 STORED = ROOT / "tests" / "stored" / "release-2"
 THIRD = STORED.with_name("release-3")
@@ -94,9 +94,11 @@ def test_the_links_of_a_table_are_kept():
     assert tokens == {0: "0" * 32}
 
 
-def test_weights_of_format_2_open_and_are_written_as_they_were():
-    player = match_of(str(THIRD / "train/trained.toml"), "random").lineup[0]
-    assert file_of(player.weights) == (THIRD / "train/trained.weights").read_bytes()
+def test_weights_of_format_2_open_still_play_well_and_are_written_in_todays_format():
+    match = match_of(str(THIRD / "train/trained.toml"), "greedy")
+    assert cardcassonne.share(runner().play([match], 120)[0], 0).value > 0.9
+    Path("again.weights").write_bytes(file_of(weights := match.lineup[0].weights))
+    assert read_weights(Path("again.weights")) == weights
 
 
 def test_a_strategy_cards_player_opens():
