@@ -31,7 +31,7 @@ from simulator.plugins.loading import Plugin
 from simulator.plugins.parameters import NamedFunction
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import TABLE_SIZES
-from simulator.rules.loading import load_rules, parse_changes
+from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import Rules, from_numpy
 from simulator.warnings import warnings_so_far
 from strategies.builtin.registry import compile_built_ins, read_player, strategies_with
@@ -178,8 +178,8 @@ class Job:
         self._has_previewed = True
 
     def _save(self, report: Report, folder: Path) -> None:
-        for answer in (each for each in report.answers.values() if each.files):
-            write_files(folder, answer.files, keep=True)
+        files = {name: it for each in report.answers.values() for name, it in each.files.items()}
+        write_files(folder, files, keep=True)
         save(report, folder)
         if self.report:
             from reports.output.page import draw
@@ -208,7 +208,6 @@ class Job:
             ) from None
 
     def _study(self, runner: Runner, sizes: Sequence[int]) -> Study:
-        carried, settings = self._typed()
         return Study(
             runner=runner,
             rules=self.loaded_rules,
@@ -220,8 +219,6 @@ class Job:
             precision=self.precision,
             given_level=self.level,
             learned=self._learned(sizes[0]),
-            carried=carried,
-            settings=settings,
             announce=(lambda text: None) if self.dry_run else self._announce,
         )
 
@@ -236,28 +233,14 @@ class Job:
             )
         return player
 
-    def _typed(self) -> tuple[list[tuple[str, str]], dict[str, Any]]:
-        """How a command line gives these rules and players: options, and the rules to --set."""
-        options = [("--plugin", plugin.path) for plugin in self.loaded_plugins if plugin.file]
-        options += self._level_options()
-        if isinstance(self.rules, Rules):
-            return options, self.loaded_rules.changes
-        if self.rules != "basic":
-            options.append(("--rules", str(self.rules)))
-        changes = parse_changes(self.set).items()  # from Python, a value may be any object
-        rules = self.loaded_rules
-        return options, {key: it if isinstance(it, str) else rules[key] for key, it in changes}
-
-    def _level_options(self) -> list[tuple[str, str]]:
-        given = {"--level": self.level, "--learned": self.learned}
-        return [(flag, str(value)) for flag, value in given.items() if value]
-
     def folder_for(self, words: Sequence[str]) -> Path:
         """The budget is no part of the name, so that a longer run extends a shorter one."""
         if self.out is not None:
             return Path(self.out)
+        given = {"--level": self.level, "--learned": self.learned}
+        options = [(flag, str(value)) for flag, value in given.items() if value]
         inputs = (list(words), self.loaded_rules.identity, listed(self.players), self.seed)
-        digest = hashlib.sha256(ascii((*inputs, *self._level_options())).encode()).hexdigest()[:6]
+        digest = hashlib.sha256(ascii((*inputs, *options)).encode()).hexdigest()[:6]
         name = re.sub("[^a-z0-9]+", "-", " ".join(words).lower())[:48].strip("-")
         return Path("runs", f"{name}-{digest}")
 

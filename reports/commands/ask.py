@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from reports.answer import Answer, Answers
 from reports.commands.brief import headline, with_brief
+from reports.commands.proposal import with_edition
+from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.experiment import experiments_of
 from reports.experiments.findings import headlines
-from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.study import Study
 from reports.question import FOR_PLAYERS, Question
 
@@ -21,7 +22,10 @@ def ask_answers(
     asking = _Asking(study, questions, study.announce, preview)
     for name in questions:
         asking.ask(name)
-    return asking.outcome()
+    built_in = {name for name, each in questions.items() if not each.plugin}
+    asking.answers, proposal = with_edition(study, asking.answers, built_in)
+    answers, summary = asking.outcome()
+    return answers, {**summary, "proposal": proposal}
 
 
 @dataclass
@@ -51,7 +55,7 @@ class _Asking:
         study.announce = tell_early
         answer = question.ask(study)
         if self.beaten is None and (not question.plugin or study.uses_level):
-            self.beaten = unfit_sizes(experiments_of(study))
+            self.beaten = beaten_sizes(experiments_of(study))
         if not question.plugin and answer.findings:
             answer = _with_provisional(answer, self.beaten or [])
         self.answers[name] = answer

@@ -27,9 +27,9 @@ from reports.balancing.verdicts import (
     wishes,
 )
 from reports.commands.card import scoring_card
+from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.editions import changes_in_words, guesses
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
-from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.rule_differences import before_and_after, measures_table
 from reports.experiments.study import Study
 from reports.text.numbers import listing, sentence
@@ -47,7 +47,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     )
     effects = [side_effects(with_less, today, each) for each in editions]
     checks = {size: checks_at(today, best, size) for size in study.sizes}
-    is_unfit = bool(unfit_sizes(experiments_of(study, best.rules)))
+    is_unfit = bool(beaten_sizes(experiments_of(study, best.rules)))
     found = obstacle(balancer, best)
 
     verdict = f"{provisional(opening(today, best), is_unfit)} {verdict_in_words(best.measurements)}"

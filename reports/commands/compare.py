@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
+from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
 from reports.experiments.experiment import experiments_of, strongest_level
-from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.measures import (
     MEANINGS,
     Measured,
@@ -43,7 +43,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         name: measure(experiments_of(study, rules), measures_under(rules, *rule_sets))
         for name, rules in named.items()
     }
-    beaten = [size for rules in rule_sets for size in unfit_sizes(experiments_of(study, rules))]
+    beaten = [size for rules in rule_sets for size in beaten_sizes(experiments_of(study, rules))]
     at_baseline = experiments_of(study, named[baseline])
     changes = {
         name: Differences(measured[baseline], measured[name], winner_changes(at_baseline, rules))

@@ -29,8 +29,8 @@ from reports.balancing.verdicts import (
     opening,
     verdict_in_words,
 )
+from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.experiment import experiments_of
-from reports.experiments.fitness import provisional, unfit_sizes
 from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
 from reports.experiments.rule_differences import (
     Differences,
@@ -94,7 +94,7 @@ class Axis:
 def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     measured = {value: measure(experiments_of(study, rules)) for value, rules in axis.rules.items()}
     first, last = next(iter(measured)), list(measured)[-1]
-    ends = [unfit_sizes(experiments_of(study, axis.rules[end])) for end in (first, last)]
+    ends = [beaten_sizes(experiments_of(study, axis.rules[end])) for end in (first, last)]
     balancer = _balancer(study, axis, goals)
     today, best = balancer.today, _best(balancer, axis)
     evens = {size: _even(balancer, axis, measured, size) for size in study.sizes}

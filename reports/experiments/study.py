@@ -2,22 +2,21 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from reports.experiments.budgets import EFFORTS, Effort
 from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment, strongest_level
 from reports.text.numbers import listing, usual_size
 from simulator.matches.game_loop import SEATINGS
-from simulator.matches.match import Match, command_line
+from simulator.matches.match import Match
 from simulator.matches.runner import MAX_GAMES, Runner
 from simulator.matches.statistics import Estimate, share
 from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player, Strategy, default_player
 from simulator.rules.keys import find_key
-from simulator.rules.rule_set import Rules, from_numpy, written
+from simulator.rules.rule_set import Rules, written
 from simulator.warnings import warn
 from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, shipped_player
@@ -26,9 +25,12 @@ from strategies.network.weights import NETWORKS
 from strategies.training.tuned_players import TUNED, Role, TunedPlayers
 from strategies.training.tuning import at_a_table, derived_seed
 
-COMMANDS_WITH_LEVEL = ("ask", "compare", "sweep", "balance")
-TRAINED = Path("runs/trained/trained.toml")
+HOW_TO_TRAIN = (
+    "`cardcassonne train` with the same rules writes a trained.toml for them. Give that as the "
+    "player, or with --learned."
+)
 QUESTION_WEIGHT = 1 / 3  # of the games that a measure gets where rule sets are compared
+DUEL_WEIGHT = 4.5  # times the usual games, since the duel is the headline
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 
 
@@ -46,8 +48,6 @@ class Study:
     precision: float | None = None  # or as many as this half-width, in games in 100, takes
     given_level: str | None = None
     learned: Player | None = None  # in place of the shipped networks
-    carried: Sequence[tuple[str, str]] = ()  # the options to repeat in a suggested command
-    settings: Mapping[str, Any] = field(default_factory=dict)  # what --set must add to them
     announce: Callable[[str], None] = lambda text: None  # puts a headline on the screen at once
 
     def __post_init__(self) -> None:
@@ -98,28 +98,9 @@ class Study:
         """One for each table size. The questions share them, and so their games."""
         return {size: self.experiment(size) for size in self.sizes}
 
-    def command(self, *words: object, changes: Mapping[str, Any] | None = None) -> str:
-        """A command to suggest, with this run's rules and plug-ins, and any changes of rules."""
-        line = list(map(str, words))
-        for flag, value in self.carried:
-            if flag not in ("--level", "--learned") or line[0] in COMMANDS_WITH_LEVEL:
-                line += [flag, value]
-        for key, value in {**self.settings, **(changes or {})}.items():
-            text = value if isinstance(value, str) else written(from_numpy(value)).replace(" ", "")
-            line += ["--set", f"{key}={text}"]
-        return command_line(line)
-
-    def how_to_train(self, rules: Rules, sizes: Sequence[int], player: Player) -> str:
-        keys = {**rules.values, **self.rules.values}  # a card's key is left out at its default
-        changes = {key: rules[key] for key in keys if rules[key] not in (self.rules[key], None)}
-        typed = self.learned if self.learned and player.weights == self.learned.weights else player
-        start = [typed.typed] if ".toml" in typed.typed else []
-        players = [word for size in sizes for word in ("--players", size)]
-        command = self.command("train", *start, *players, "--out", TRAINED.parent, changes=changes)
-        return (
-            f"`{command}` trains for these rules; then give `{TRAINED.as_posix()}` as the player, "
-            "or with `--learned`."
-        )
+    @cached_property
+    def duels(self) -> dict[int, Experiment]:
+        return {size: each.longer(DUEL_WEIGHT) for size, each in self.experiments.items()}
 
     @property
     def main_size(self) -> int:
@@ -206,13 +187,10 @@ class Study:
                 keys = new if outside else found
                 self._untrained |= {(name, key) for key in keys}
                 news = [f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys]
-                gap = f"not trained for {listing(news)}"
+                gap = f"was not trained for {listing(news)}"
                 if not outside:
-                    gap = f"hardly trained for {listing(news)} together"
-                warn(
-                    f"The strong computer player was {gap}, so it may play badly there. "
-                    f"{self.how_to_train(rules, self.sizes, player)}"
-                )
+                    gap = f"was hardly trained for {listing(news)} together"
+                warn(f"The strong computer player {gap}, so it may play badly. {HOW_TO_TRAIN}")
 
     def games_for(self, lineup: Sequence[Player], usual: float) -> int:
         slow = any(player.strategy.slow for player in lineup)

@@ -27,7 +27,7 @@ from reports.text.numbers import BUILDER, HERDER, NUMBER_WORDS, PLAYERS, games, 
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.statistics import Estimate
 
-DUEL, CHECKING_DUEL = 4.5, 1.5  # times the usual games: this is the headline
+CHECKING_DUEL = 1.5  # times the usual games
 LEAD = Effect(
     "The herder's lead over the builder",
     path_balance,
@@ -45,14 +45,10 @@ METHOD = (
 )
 
 
-def duels_of(study: Study) -> dict[int, Experiment]:
-    return {size: each.longer(DUEL) for size, each in study.experiments.items()}
-
-
 @question
 def animals_vs_cities(study: Study) -> Answer:
     """Does it pay more to raise animals or to build cities?"""
-    experiments, duels = study.experiments, duels_of(study)
+    experiments, duels = study.experiments, study.duels
     study.announce(_headline(experiments[study.main_size], duels[study.main_size]))
     findings, pictures, checks, evens = [], [], {}, {}
     for size, experiment in experiments.items():

@@ -68,6 +68,7 @@ def seats(study: Study) -> Answer:
             {"Players": "count", "Lead": "difference", "Head starts by seat": "text"}
             | {"Lead with them": "difference", "All seats with them": "text"},
             [_row(experiments[size], each) for size, each in remedies.items()],
+            "These suit today's scoring. An edition that changes the scoring may need others.",
         ),
     ]
     return LEAD.answer(

@@ -1,9 +1,9 @@
 from functools import partial
 
 from reports.answer import Answer, Block, Cell, Finding
+from reports.experiments.challengers import mistimed
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
-from reports.experiments.fitness import mistimed
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question

@@ -35,7 +35,7 @@ def short_search(monkeypatch, small_budgets):
     )
     players = {name: match_of(*[name] * 4).lineup[:1] for name in ("balanced", "animals", "cities")}
     monkeypatch.setattr(Experiment, "_tuned", lambda _, name, **traits: players[name])
-    monkeypatch.setattr(balance, "unfit_sizes", lambda experiments: [])
+    monkeypatch.setattr(balance, "beaten_sizes", lambda experiments: [])
 
 
 def strength(rules, key):

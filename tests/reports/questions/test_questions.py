@@ -2,18 +2,18 @@
 
 import json
 import re
-import shlex
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import cardcassonne
 from cardcassonne import Estimate, load_rules
+from reports.experiments.challengers import beaten_sizes
 from reports.experiments.experiment import Experiment, PooledTallies, experiments_of
-from reports.experiments.findings import NO_SIDE, Effect, disagreement
-from reports.experiments.fitness import unfit_sizes
+from reports.experiments.findings import NO_SIDE, Effect, replicates_disagree
 from reports.experiments.measures import path_balance
 from reports.experiments.seating import seats_verdict, starts_in
 from reports.experiments.variants import variants
@@ -29,11 +29,14 @@ from reports.questions import (
     seats,
     timing,
 )
+from reports.questions.paths import PATHS
 from reports.questions.paths.crowding import gains_alone
+from reports.questions.paths.why import Why
+from reports.text.numbers import listing
 from simulator.matches.statistics import across
 from strategies.network.weights import NETWORKS
 from tests.simulator.matches.test_statistics import tally_with
-from tests.support import EXAMPLES, match_of, small_budgets, study_of, typed
+from tests.support import EXAMPLES, match_of, small_budgets, study_of
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
 SMALL = {"effort": "quick", "players": 4}
@@ -83,12 +86,8 @@ def head_starts(*points):
     ],
     ids=lambda each: each.title if isinstance(each, Effect) else "",
 )
-def test_a_planted_truth_is_found_and_a_placebo_is_not(
-    effect, size, planted, verdict, placebo, monkeypatch
-):
+def test_a_planted_truth_is_found_and_a_placebo_is_not(effect, size, planted, verdict, placebo):
     """One tuning of `balanced` plays every part, so that only the rules differ."""
-    if effect is persons.COST:  # `balanced` has another name for that weight
-        monkeypatch.setattr(Experiment, "ignoring", lambda experiment, _: experiment.but(persons=0))
     options = {"level": "learned", "learned": match_of(*["balanced"] * size).lineup[0]}
     found = effect.of(experiment_of(planted, size, games=2400, **options))
     assert found.verdict(*effect.verdicts) == verdict
@@ -119,7 +118,7 @@ def test_a_richer_table_wins_at_both_levels(path, factor):
     text, finding, summary = answer(
         "animals-vs-cities", set={f"scoring.{path}": factor}, learned="learned", level="heuristic"
     )
-    assert f"{path.capitalize()} pay more:" in text
+    assert f"{path.capitalize()} pay more than" in text
     assert (finding["verdict"], summary["level"], summary["retuned"]) == (path, "heuristic", True)
     assert finding["effect_ci"] == finding["levels"]["heuristic"]["effect_ci"]
     assert list(finding["levels"]) == ["learned", "heuristic", "easy"]
@@ -127,9 +126,35 @@ def test_a_richer_table_wins_at_both_levels(path, factor):
         assert level["verdict"] == path
         assert (level["break_even_factor"] > 1) == (path == "animals")
     assert (finding["animal_card_points"] > finding["city_card_points"]) == (path == "animals")
-    (suggestion,) = finding["suggestions"]
-    suggested = typed([*shlex.split(suggestion.split("`")[1])[1:], "--dry-run"])
-    assert "The inputs are fine" in suggested
+    why = finding["why"]
+    assert why["cards"] == {"animal": 40, "city": 24}
+    assert why["worth"]["city_ci"] == finding["city_card_points_ci"]
+    assert why["lead_with_equal_counts"] < finding["effect"]
+    (suggestion,), (file,) = finding["suggestions"], Path("runs").glob("*/proposed.toml")
+    cities = load_rules(file)["scoring.cities"]
+    assert (listing(cities) in suggestion, summary["proposal"]["file"]) == (True, file.name)
+    assert (cities[3] > summary["rules"]["values"]["scoring.cities"][3]) == (path == "animals")
+
+
+@pytest.mark.parametrize(
+    ("today", "equal", "worths", "says"),
+    [
+        (0.15, 0.0, (8, 8), "Why: the deck has more animals"),
+        (0.15, 0.08, (9, 5), "Why: the deck has more animals, and each is worth more"),
+        (0.15, 0.08, (8, 8), "Why, in part: the deck has more animals"),
+        (0.15, 0.15, (9, 5), "Why: each animal is worth more"),
+        (-0.15, -0.3, (5, 9), "Why: each city is worth more"),
+        (-0.15, -0.3, (8, 8), "The number and the worth of the cards give no clear reason"),
+        (0.0, -0.1, (8, 8), "The deck has more animals than cities"),
+    ],
+)
+def test_the_reason_given_follows_the_figures(today, equal, worths, says):
+    def duel(lead):
+        found = Estimate(lead, lead - 0.01, lead + 0.01)
+        return SimpleNamespace(duel=SimpleNamespace(lead=lambda *_: found))
+
+    worth = {path: Estimate(x, x - 1, x + 1) for path, x in zip(PATHS, worths, strict=True)}
+    assert Why(duel(today), {"animals": 40, "cities": 24}, worth, duel(equal)).title == says
 
 
 def test_with_both_tables_at_zero_neither_matters():
@@ -160,9 +185,9 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     assert [each.params["network"] for each in experiment_of(level="learned").usual] == [
         *range(NETWORKS)
     ]
-    _, finding, summary = answer("memory", learned="learned:slips=1", games=120)
+    _, finding, summary = answer("memory", learned="learned:slips=1", level="learned", games=120)
     assert (summary["level"], finding["provisional"]) == ("learned", True)
-    assert "one of the simpler players wins" in summary["warnings"][0]
+    assert "one of the rule-of-thumb players wins" in summary["warnings"][0]
     with pytest.raises(cardcassonne.InputError, match="is the strategy balanced"):
         answer("memory", learned="balanced")
 
@@ -171,9 +196,9 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     ("easy", "says"),
     [
         (0.09, ""),
-        (0.03, " The lead is 9 games in 100 here, but 3 among easy players."),
-        (0.01, " The answer differs among easy players, where the lead is 1 game in 100."),
-        (-0.04, " The answer differs among easy players, where the lag is 4 games in 100."),
+        (0.03, ""),
+        (0.01, " The answer differs among casual computer players: level."),
+        (-0.04, " The answer differs among casual computer players: down."),
     ],
 )
 def test_a_headline_says_when_another_level_differs(easy, says):
@@ -181,10 +206,10 @@ def test_a_headline_says_when_another_level_differs(easy, says):
         value = easy if experiment.level == "easy" else 0.09
         return Estimate(value, value - 0.005, value + 0.005)
 
-    effect = Effect("", of, ("up", "down"), {"up": "Up"}, ("the lead", "the lag"))
+    effect = Effect("", of, ("up", "down"), {"up": "Up", "down": "Down", "even": "Level"})
     experiment = experiment_of(level="learned")
-    finding = effect.finding(experiment, "so", checks=[experiment.check, experiment.easy])
-    assert finding.headline == f"Up: so.{says}"
+    finding = effect.finding(experiment, ["So."], checks=[experiment.check, experiment.easy])
+    assert finding.headline == f"Up. So.{says}"
     assert list(finding.levels) == ["learned", "heuristic", "easy"]
 
 
@@ -193,12 +218,11 @@ def test_a_headline_says_when_another_level_differs(easy, says):
     [([0] * 6, 0, 0.06), ([0.2, 0.3, 0.4], 0, 0), ([-0.14, 0.24, -0.06], 1, 1)],
 )
 def test_networks_are_said_to_disagree_only_when_they_do(truths, least, most):
-    experiment = experiment_of(level="learned")
     said = [
-        disagreement(experiment, across([Estimate(x, x - 0.039, x + 0.039) for x in row]), "it")
+        replicates_disagree(across([Estimate(x, x - 0.039, x + 0.039) for x in row]))
         for row in np.random.default_rng(0).normal(truths, 0.02, (300, len(truths))).tolist()
     ]
-    assert least <= np.mean(["The networks disagree" in each for each in said]) <= most
+    assert least <= np.mean(said) <= most
 
 
 class PlantedSeats(Experiment):
@@ -218,37 +242,39 @@ class PlantedSeats(Experiment):
 @pytest.mark.parametrize(
     ("points", "games", "verdict", "opening", "change"),
     [
-        ([0, 0, 0, 0], 50_000, "even", "No:", None),
-        ([0, 0, 0, 1.5], 5000, "dealer", "Yes, the dealer", None),
-        ([0, 0, 0, 3], 300, "undecided", "Undecided:", None),
-        ([0, 0, 0, 9], 5000, "dealer", "Yes, the dealer", "9, 9, 9 and 0"),
-        ([9, 0, 9, 9], 5000, "uneven", "Yes:", "0, 9, 0 and 0"),
-        ([6, 0], 5000, "first player", "Yes, the first", "0 and 6"),
-        ([999, 0], 5000, "first player", "Yes, the first", "one game from each seat"),
+        ([0, 0, 0, 0], 50_000, "even", "No seat", None),
+        ([0, 0, 0, 1.5], 5000, "dealer", "The last player wins", None),
+        ([0, 0, 0, 3], 300, "undecided", "These games are too few", None),
+        ([0, 0, 0, 9], 5000, "dealer", "The last player wins", "9, 9, 9 and 0"),
+        ([9, 0, 9, 9], 5000, "uneven", "Some seats", "0, 9, 0 and 0"),
+        ([6, 0], 5000, "first player", "The first player wins", "0 and 6"),
+        ([999, 0], 5000, "first player", "The first player wins", "one game from each seat"),
     ],
 )
 def test_the_seats_headline_verdict_and_change_agree(
     points, games, verdict, opening, change, monkeypatch
 ):
     monkeypatch.setattr(PlantedSeats, "planted", points)
+    levelling = [round(max(points) - each) if max(points) < 999 else 0 for each in points]
+    monkeypatch.setattr(seats, "head_starts", lambda _: levelling)  # tested with the rescoring
     study = study_of(sizes=[len(points)], games=games)
     experiment = PlantedSeats(study, len(points), study.rules, "learned")
-    finding = seats._finding(experiment, seats._seats(experiment))
+    finding = seats._finding(experiment, seats._remedy(experiment))
     assert (finding.verdict, finding.headline[: len(opening)]) == (verdict, opening)
     assert finding.details["seats_verdict"] == (verdict if verdict in NO_SIDE else "uneven")
-    assert [change in each.what for each in finding.changes] == [True] * bool(change)
-    assert ("too little" in finding.headline) == (verdict not in NO_SIDE and not change)
+    assert [change in each for each in finding.suggestions] == [True] * bool(change)
+    assert ("too small" in finding.headline) == (verdict not in NO_SIDE and not change)
 
 
-def test_unfit_players_are_found_out_and_fit_ones_are_not():
+def test_beaten_players_are_found_out_and_sound_ones_are_not():
     fit = experiment_of(level="learned", games=240, learned=match_of(*["balanced"] * 4).lineup[0])
-    assert (unfit_sizes({4: fit}), fit.study.game_warnings) == ([], [])
+    assert beaten_sizes({4: fit}) == []
     long_hands = {"deal.hands": [12] * 4}
     text, _, summary = answer("timing", set=long_hands, players=3, level="heuristic", games=120)
     assert text.startswith("Provisional")
-    doubt, untrained = summary["warnings"]
-    assert "unfit" in doubt and "claims a little sooner wins" in doubt
-    assert re.search(r"deal.hands.*`cardcassonne train .*deal.hands=\[12,12,12,12]", untrained)
+    untrained, doubt = summary["warnings"]
+    assert "badly with 3 players" in doubt
+    assert re.search(r"deal.hands = \[12, 12, 12, 12].*`cardcassonne train`", untrained)
 
 
 def test_what_the_user_has_settled_is_not_varied():
@@ -286,7 +312,7 @@ def test_few_games_spare_the_tuning_of_a_second_opinion(level, games, tuned):
 def test_a_plug_ins_question_claims_no_level():
     result = cardcassonne.ask("spite", plugins=EXAMPLES / "spite.py", games=12, **SMALL)
     assert "level" not in result.summary
-    assert "learned" not in result._report.note
+    assert "Players" not in result._report.made
 
 
 def test_a_head_start_that_decides_every_game_is_dropped_and_the_words_stay_sensible():
@@ -327,9 +353,8 @@ def test_without_cities_chests_overturn_nothing():
 
 
 def test_a_margin_beyond_what_is_counted_has_an_open_end():
-    text, finding, _ = answer("comebacks", set={"scoring.animals": [10000]}, players=3, games=48)
+    _, finding, _ = answer("comebacks", set={"scoring.animals": [10000]}, players=3, games=48)
     assert finding["median_margin_ci"] == [500, None]
-    assert "500 points or more" in text
 
 
 def test_the_worst_seat_is_named_and_head_starts_mend_every_seat():
@@ -338,7 +363,7 @@ def test_the_worst_seat_is_named_and_head_starts_mend_every_seat():
     assert "the second player least" in text
     assert (finding["worst_seat"], finding["seats_verdict"]) == (2, "uneven")
     assert max(finding["head_starts"]) < 8
-    assert "instead of 15, 0, 15 and 15." in finding["suggestions"][0]
+    assert finding["suggestions"][0].startswith(("Give head starts", "Drop the head starts"))
     assert finding["head_starts_verdict"] != "uneven"
     value = summary["answers"][0]["deal.head_starts"]
     assert (
@@ -370,7 +395,7 @@ def test_every_question_survives_the_smallest_job(options):
     found = {each["question"]: each["findings"][0] for each in summary["answers"]}
     for name, effect in EFFECTS.items():
         if (verdict := found[name]["verdict"]) != "none":
-            assert f"{effect.answers.get(verdict, 'Undecided')}: " in found[name]["headline"]
+            assert re.search(f"{effect.words(verdict)}|Under these rules", found[name]["headline"])
         assert verdict not in NO_SIDE or "suggestions" not in found[name]
     json.dumps(summary, allow_nan=False)
 

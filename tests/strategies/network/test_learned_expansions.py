@@ -91,4 +91,4 @@ def test_only_a_network_that_never_met_new_cards_gets_a_warning():
     old = ROOT / "tests/stored/release-2/train/trained.toml"
     (warning,) = cardcassonne.run([old, "learned"], **options).summary["warnings"]
     assert "not trained for end.largest_herd = [15, 5], cards.knight" in warning
-    assert "`cardcassonne train " in warning
+    assert "`cardcassonne train`" in warning
