@@ -138,8 +138,9 @@ def measures_under(rules: Rules, *others: Rules) -> list[str]:
 
 
 def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = ()) -> Measured:
-    """Plays only what the named measures need. By default, it takes all that apply."""
-    names = names or measures_under(next(iter(experiments.values())).rules)
+    """Plays only what the named measures need. By default, all that apply at every size."""
+    applying = [measures_under(each.rules) for each in experiments.values()]
+    names = names or [name for name in applying[0] if all(name in each for each in applying)]
     wanted = {name: measure_of(name) for name in names}
     return {
         size: {
