@@ -28,7 +28,10 @@ def with_edition(
         for each in findings.get(MAIN, ())
         if "why" in each.details  # else neither path matters
     }
-    proposal = propose(duels, study.experiments if SEATS in names else {})
+    if all(each.verdict in NO_SIDE for each in findings.get(MAIN, ())):
+        duels = {}
+    is_fair = not duels and not any(each.suggestions for each in findings.get(SEATS, ()))
+    proposal = None if is_fair else propose(duels, study.experiments if SEATS in names else {})
     answer = answers[names[0]]
     if proposal:
         blocks: list[Block] = [proposal.table, f"{proposal.verdict} Its rules are in {FILE}."]
@@ -36,7 +39,7 @@ def with_edition(
         if names[0] == MAIN:
             suggested = [_suggesting(it, study.rules, proposal.rules) for it in answer.findings]
             answer = replace(answer, findings=suggested)
-    elif all(each.verdict in NO_SIDE for found in findings.values() for each in found):
+    elif is_fair:
         blocks = [Heading("These games give no reason to change a rule")]
     else:
         blocks = [

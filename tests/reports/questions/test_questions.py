@@ -316,7 +316,7 @@ def test_a_plug_ins_question_claims_no_level():
 
 
 def test_a_head_start_that_decides_every_game_is_dropped_and_the_words_stay_sensible():
-    options = {"players": 2, "games": 60, "learned": "learned"}
+    options = {"players": 2, "games": 600, "learned": "learned"}
     changes = head_starts(10_000, 0) | {"deal.rounds": 1}
     names = ["seats", "animals-vs-cities", "scores"]
     result = cardcassonne.ask(names, set=changes, **SMALL | options)
@@ -343,7 +343,7 @@ def test_a_planted_joker_decides_games():
 
 def test_a_person_who_scores_its_value_is_worth_that():
     plain_sums = NO_JOKERS | NO_PATHS | {"scoring.person_multiplier": 1, "deal.rounds": 1}
-    _, finding, _ = answer("persons", set=plain_sums, level="heuristic", games=300)
+    _, finding, _ = answer("persons", set=plain_sums, level="heuristic", games=1200)
     assert [each["points"] for each in finding["cards"]] == pytest.approx([1, 2, 3], abs=0.3)
 
 
