@@ -1,6 +1,6 @@
 """The balancer: it searches the forecasts, corrects them by real games, and tests what it finds."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from reports.balancing.goals import (
     measure_goals,
 )
 from reports.balancing.search import Plan, Search
+from reports.balancing.space import Setting
 from reports.balancing.specification import Specification
 from reports.experiments.experiment import Experiment
 from reports.experiments.measures import measure
@@ -26,10 +27,9 @@ from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.state import Array
 
 # As parts of a test's games:
-TODAY, SHORT_TRIAL, CORRECTIONS, ALTERNATIVE = 0.25, 0.1, (0.1, 0.25, 0.6), 0.25
+TODAY, SHORT_TRIAL, CORRECTIONS = 0.25, 0.1, (0.1, 0.25, 0.6)
 CLOSE_CALL = 2  # times the games, for a goal that a test leaves undecided
 MARGIN = 0.75  # in tolerances: how far inside its range a figure should lie
-SMALLEST = "the smallest change"
 
 
 def as_test(experiment: Experiment, deals: str = "test") -> Experiment:
@@ -100,7 +100,7 @@ class Balancer:
         return plan
 
     @property
-    def extremes(self) -> list[tuple[int, tuple[int, ...]]]:
+    def extremes(self) -> list[tuple[int, Setting]]:
         """The ends of each rule's range, where rescoring cannot follow the rule or a goal."""
         return [
             (size, setting)
@@ -128,10 +128,12 @@ class Balancer:
             self.plan = self.search().best(self.plan)
             for size, forecast in self.forecasts.items():
                 forecast.play(self.plan[size], self.searched(size), SHORT_TRIAL)
-        self.plan = self._corrected(self.plan, self.search())
-        if self.plan == self.baseline:
+        for part in CORRECTIONS:
+            self.plan = self.improved(self.plan, self.search())
+            for size, forecast in self.forecasts.items():
+                forecast.play(self.plan[size], forecast.goals, part)
+        if (first := self.improved(self.plan, self.search())) == self.baseline:
             return None
-        first = self.plan
         results = {size: decided(self.test(first, size)) for size in first}
         for size, found in results.items():
             self.forecasts[size].learn(first[size], found)
@@ -139,15 +141,7 @@ class Balancer:
         settled = [size for size, found in results.items() if not _just_fails(found)]
         self.plan = self.improved(first, self.search(settled=settled))
         results |= {n: decided(self.test(self.plan, n)) for n in first if self.plan[n] != first[n]}
-        return self.edition([each for found in results.values() for each in found], SMALLEST)
-
-    def _corrected(self, plan: Plan, search: Search, scale: float = 1) -> Plan:
-        """Plays the best rules for longer each time, and lets the forecasts learn from that."""
-        for part in CORRECTIONS:
-            plan = self.improved(plan, search)
-            for size, forecast in self.forecasts.items():
-                forecast.play(plan[size], forecast.goals, scale * part)
-        return self.improved(plan, search)
+        return self.edition([each for found in results.values() for each in found])
 
     def test(self, plan: Plan, size: int, part: float = 1) -> list[Measurement]:
         """Other rules get other deals, so a test is fresh to whatever picked its rules."""
@@ -155,7 +149,7 @@ class Balancer:
         experiment = forecast.experiment.under(forecast.space.rules(plan[size]))
         return measure_goals(forecast.goals, experiment.longer(part))
 
-    def edition(self, results: Sequence[Measurement], route: str) -> Edition | None:
+    def edition(self, results: Sequence[Measurement]) -> Edition | None:
         """The rules of these tests, if they beat today's and do so without spoiling the game."""
         by_goal = {each.goal: each for each in results}
         by_size = {each.goal.size: each.experiment.rules for each in results}
@@ -165,24 +159,6 @@ class Balancer:
         edition = Edition(
             for_the_box(self.today.rules, by_size, general),
             [by_goal[each.goal] for each in self.today.measurements],
-            route,
         )
         duels = (each.experiment for each in edition.measurements if each.goal.name == "paths")
         return edition if edition.beats(self.today) and not any(map(flaw, duels)) else None
-
-    def alternatives(self) -> Iterator[Edition]:
-        """Each does without one rule that the best edition changes, and gets a shorter test."""
-
-        def missed(plan: Plan) -> int:
-            return sum(self.miss(each.goal, plan) > 0 for each in self.today.measurements)
-
-        seen = [self.search().changed(self.plan), set()]
-        for name in sorted(seen[0]):
-            search = self.search(held=[name])
-            plan = self.improved(self.baseline, search)
-            if search.changed(plan) not in seen and missed(plan) <= missed(self.plan):
-                seen.append(search.changed(plan))
-                plan = self._corrected(plan, search, ALTERNATIVE)
-                results = [it for n in plan for it in decided(self.test(plan, n, ALTERNATIVE))]
-                if edition := self.edition(results, f"a route without {name}"):
-                    yield edition

@@ -1,8 +1,7 @@
 """How far to trust an edition: its goals with other players, and under other readings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from reports.balancing.balancer import as_test
 from reports.balancing.edition import Edition, changes_at
@@ -20,20 +19,12 @@ CHECK = 0.15  # of a test's weight, for every goal alike
 Pairs = list[tuple[Measurement, Measurement]]  # for each goal, today and in the edition
 
 
-class Check(NamedTuple):
-    """The goals of one table size under one other condition."""
-
-    name: str  # as it reads after "with"
-    pairs: Pairs
-    is_reading: bool = False
-
-
 def pairs_at(today: Edition, edition: Edition, size: int) -> Pairs:
     pairs = zip(today.measurements, edition.measurements, strict=True)
     return [(old, new) for old, new in pairs if old.goal.size == size]
 
 
-def replayed(today: Edition, edition: Edition, size: int, level: str, rules: Rules) -> Pairs:
+def _replayed(today: Edition, edition: Edition, size: int, level: str, rules: Rules) -> Pairs:
     """At this level, under these rules and with the edition's values as they would be printed."""
     own = [each for each in today.measurements if each.goal.size == size]
     before = replace(as_test(own[0].experiment, "checks"), rules=rules, level=level, is_trial=True)
@@ -45,17 +36,16 @@ def replayed(today: Edition, edition: Edition, size: int, level: str, rules: Rul
     ]
 
 
-def checks_at(today: Edition, edition: Edition, size: int) -> list[Check]:
-    level, rules = today.level, today.rules.for_players(size)
-    levels = [each for each in ("easy", OTHER_LEVEL[level]) if each != level]
-    checks = [Check(PLAYERS[each], replayed(today, edition, size, each, rules)) for each in levels]
-    checks += _worst_replicate(pairs_at(today, edition, size))
-    printed = changes_at(today.rules, edition.rules, size).keys()
-    return checks + [
-        Check(each.name, replayed(today, edition, size, level, each.rules), is_reading=True)
+def checks_at(today: Edition, edition: Edition, size: int) -> dict[str, Pairs]:
+    """By the other condition, as it reads after "with". A reading that is printed anew is moot."""
+    rules, printed = today.rules.for_players(size), changes_at(today.rules, edition.rules, size)
+    levels = [each for each in (OTHER_LEVEL[today.level], "easy") if each != today.level]
+    conditions = {PLAYERS[each]: (each, rules) for each in levels} | {
+        each.name: (today.level, each.rules)
         for each in variants(rules)
-        if changes_at(rules, each.rules, size).keys() - printed
-    ]
+        if changes_at(rules, each.rules, size).keys() - printed.keys()
+    }
+    return {name: _replayed(today, edition, size, *each) for name, each in conditions.items()}
 
 
 def side_effects(
@@ -65,15 +55,3 @@ def side_effects(
     changed = {size: each.under(edition.rules) for size, each in experiments.items()}
     before, after = today.with_goals(measure(experiments)), edition.with_goals(measure(changed))
     return Differences(before, after, winner_changes(experiments, edition.rules))
-
-
-def _worst_replicate(pairs: Sequence[tuple[Measurement, Measurement]]) -> list[Check]:
-    """For each goal, the network or tuning with which the edition does worst, if it has several."""
-    if (count := max(len(new.replicates) for _, new in pairs)) == 1:
-        return []
-    found = []
-    for old, new in pairs:
-        outside = [new.goal.outside(each.figure.value) for each in new.replicates]
-        before, after = (each.replicates[outside.index(max(outside))] for each in (old, new))
-        found.append((before.adjusted_for(len(outside)), after.adjusted_for(len(outside))))
-    return [Check(f"the least suited of the {count} computer players", found)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from reports.balancing.goals import MET, MISSED, Measurement, gains, goals_with, squared_miss
+from reports.balancing.goals import Measurement, gains
 from reports.balancing.space import derived
 from reports.experiments.measures import Measured
 from reports.text.numbers import usual_size
@@ -12,11 +12,12 @@ from simulator.rules.keys import HANDS, HEAD_STARTS, TABLE_SIZES, key_for
 from simulator.rules.loading import MAX_NAME, with_name
 from simulator.rules.rule_set import Rules
 
+SUFFIX = ", balanced"  # of an edition's name
+
 
 class Edition(NamedTuple):
     rules: Rules
     measurements: Sequence[Measurement]  # on deals that no search had seen
-    route: str = "today"
 
     @property
     def sizes(self) -> list[int]:
@@ -27,20 +28,9 @@ class Edition(NamedTuple):
         return self.measurements[0].experiment.level
 
     def beats(self, other: "Edition") -> bool:
-        """Whether it clearly gains on one goal, and does better on the whole."""
-
-        def rank(edition: Edition) -> tuple[int, int]:
-            missed, met = (goals_with(each, edition.measurements) for each in (MISSED, MET))
-            return len(missed), -len(met)
-
-        return any(map(gains, self.measurements, other.measurements)) and (
-            rank(self) < rank(other)
-            or squared_miss(self.measurements) < squared_miss(other.measurements)
-        )
-
-    def named(self, original: Rules, addition: str) -> "Edition":
-        name = f"{original.name[: MAX_NAME - len(addition) - 2]}, {addition}"
-        return self._replace(rules=with_name(self.rules, name))
+        """Whether it clearly gains on one goal, and misses less on the whole."""
+        ours, theirs = (sum(each.miss**2 for each in it.measurements) for it in (self, other))
+        return any(map(gains, self.measurements, other.measurements)) and ours <= theirs
 
     def with_goals(self, measured: Measured) -> Measured:
         """A measure that is a goal's figure becomes that, so that a report gives it one way."""
@@ -84,4 +74,5 @@ def for_the_box(today: Rules, by_size: Mapping[int, Rules], general: Sequence[st
                 if size in by_size or key in today.by_players.get(size, ())
             }
         changes |= {key_for(size, key): value for size, value in values.items()}
-    return derived(today, changes)
+    name = today.name[: MAX_NAME - len(SUFFIX)].removesuffix(SUFFIX) + SUFFIX
+    return with_name(derived(today, changes), name)

@@ -157,26 +157,12 @@ class Measurement(NamedTuple):
 
         An interval that stood for all other networks too would not narrow with more games.
         """
-        return [average(_replicates(part)) for part in self.parts]
-
-    @property
-    def worst(self) -> int:
-        """The part whose interval reaches furthest out."""
-        reach = [max(map(self.goal.outside, each[1:])) for each in self.estimates]
-        return reach.index(max(reach))
+        return [average(it.replicates) if isinstance(it, Pooled) else it for it in self.parts]
 
     @property
     def figure(self) -> Estimate:
-        return self.estimates[self.worst]
-
-    @property
-    def replicates(self) -> list["Measurement"]:
-        """For each network, or each tuning."""
-        replicates = map(_replicates, self.parts)
-        return [self._replace(parts=parts) for parts in zip(*replicates, strict=True)]
-
-    def adjusted_for(self, count: int) -> "Measurement":
-        return self._replace(parts=[each.adjusted_for(count) for each in self.parts])
+        """The part whose interval reaches furthest out."""
+        return max(self.estimates, key=lambda each: max(map(self.goal.outside, each[1:])))
 
     @property
     def measures(self) -> dict[str, Estimate]:
@@ -190,19 +176,8 @@ class Measurement(NamedTuple):
         return {name: self.figure} if name in MEASURES else {}
 
     @property
-    def gaps(self) -> list[Estimate]:
-        """How far each part lies beyond the nearer end of the range, in tolerances."""
-        low, high, tolerance = self.goal.low, self.goal.high, self.goal.tolerance
-        return [
-            (
-                each.plus(-high) if each.value - high > low - each.value else each.short_of(low)
-            ).times(1 / tolerance)
-            for each in self.estimates
-        ]
-
-    @property
     def miss(self) -> float:
-        return max(0, *(gap.value for gap in self.gaps))
+        return max(0, *(self.goal.outside(each.value) for each in self.estimates))
 
     @property
     def is_precise(self) -> bool:
@@ -216,10 +191,6 @@ class Measurement(NamedTuple):
             return MET
         widened = (each.among(len(self.parts)) for each in self.estimates)
         return MISSED if any(each.high < low or high < each.low for each in widened) else UNDECIDED
-
-
-def _replicates(part: Estimate) -> Sequence[Estimate]:
-    return part.replicates if isinstance(part, Pooled) else [part]
 
 
 def measure_goals(goals: Sequence[Goal], experiment: Experiment) -> list[Measurement]:
@@ -238,12 +209,8 @@ def all_met(measurements: Iterable[Measurement]) -> bool:
     return all(each.verdict == MET for each in measurements)
 
 
-def squared_miss(measurements: Iterable[Measurement]) -> float:
-    return sum(each.miss**2 for each in measurements)
-
-
 def gains(new: Measurement, old: Measurement) -> bool:
-    """Whether a goal that was not met is met now, or every part lies clearly less far out."""
-    differences = [max(old.gaps).minus(gap) for gap in new.gaps]
-    is_nearer = all(each.sign > 0 and each.value > CLEARLY for each in differences)
-    return old.verdict != MET and (new.verdict == MET or is_nearer)
+    """Whether a goal that was not met is met now, or lies clearly less far out."""
+    before, after = (max(it.goal.outside(each.value) for each in it.estimates) for it in (old, new))
+    luck = math.hypot(old.figure.half_width, new.figure.half_width) / old.goal.tolerance
+    return old.verdict != MET and (new.verdict == MET or before - after > max(CLEARLY, luck))

@@ -5,13 +5,14 @@ Each reads today's figures from the experiment that it is given, so it shares th
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reports.answer import Table
-from reports.balancing.balancer import SMALLEST, Balancer
-from reports.balancing.dimensions import Dimension, sizes_alike, tables
+from reports.balancing.balancer import Balancer
+from reports.balancing.dimensions import sizes_alike, tables
 from reports.balancing.edition import Edition
 from reports.balancing.forecast import Forecast
 from reports.balancing.goals import MISSED, Measurement, all_met
@@ -26,20 +27,14 @@ from reports.balancing.verdicts import (
 from reports.experiments.experiment import Experiment
 from reports.experiments.rule_differences import Differences, by_size
 from simulator.engine.cards import MAX_POINTS
-from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, crossing
 from simulator.rules.rule_set import Rules
 
 CITIES, FACTORS = "scoring.cities", (0.1, 10)
-SHORT, LONG = 0.05, 0.2  # as parts of the games of a test in `balance`
+PART = 0.2  # of the games of a test in `balance`
 MOST_SHORT_TRIALS = 3
 FURTHER_VALUE = 0.25  # so few games cannot show that a size needs a slightly different table
 SLOPE_ERROR = 0.3  # the part by which a forecast may misjudge the way from the last games
-
-
-class BreakEven(NamedTuple):
-    factor: Estimate | None  # or, along a rule that is a number, that number
-    leads: Mapping[float, Estimate]  # the herder's, wherever real games were played
 
 
 class Proposal(NamedTuple):
@@ -50,10 +45,9 @@ class Proposal(NamedTuple):
     verdict: str
 
 
-def break_even(duel: Experiment) -> BreakEven:
+def break_even(duel: Experiment) -> Estimate | None:
     """The factor on the city table at which the herder and the builder win equally often."""
-    forecast = _balancer({duel.size: duel}, {}).forecasts[duel.size]
-    return _even_cities(forecast, duel)
+    return even_point(_balancer({duel.size: duel}, {}).forecasts[duel.size], PART)
 
 
 def head_starts(equals: Experiment) -> list[int]:
@@ -69,19 +63,18 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
     """
     if not (duels or equals) or all_met((balancer := _balancer(duels, equals)).today.measurements):
         return None
-    for size, duel in duels.items():
-        _even_cities(balancer.forecasts[size], duel)  # the same games as the break-even's
+    for size in duels:
+        even_point(balancer.forecasts[size], PART)  # the same games as the break-even's
     search = balancer.search(further_value=FURTHER_VALUE)
     plan = balancer.improved(balancer.baseline, search)
     for size in equals:
         forecast = balancer.forecasts[size]
-        forecast.play(plan[size], [goal for goal in forecast.goals if goal.name == "seats"], LONG)
+        forecast.play(plan[size], [goal for goal in forecast.goals if goal.name == "seats"], PART)
     if (plan := balancer.improved(plan, search)) == balancer.baseline:
         return None
-    today, results = balancer.today, [it for n in plan for it in balancer.test(plan, n, LONG)]
-    if not (found := balancer.edition(results, SMALLEST)):
+    today, results = balancer.today, [it for n in plan for it in balancer.test(plan, n, PART)]
+    if not (edition := balancer.edition(results)):
         return None
-    edition = found.named(today.rules, "balanced")
     missed = [each for each in edition.measurements if each.verdict == MISSED]
     effects = Differences(today.with_goals({}), edition.with_goals({}))
     figures = {"measures": by_size(effects.new), "differences": by_size(effects.all_differences)}
@@ -90,50 +83,41 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
         edition_summary(today, edition) | figures,
         edition_toml(today, edition),
         edition_table(today, edition),
-        f"It was tested as a whole, on fresh deals. {verdict_in_words(missed)}".strip(),
+        f"It was tested as a whole, in new games. {verdict_in_words(missed)}".strip(),
     )
 
 
-def even_point(forecast: Forecast, dimension: Dimension, last_part: float) -> BreakEven:
-    """Where on a line of values the paths are even.
+def even_point(forecast: Forecast, last_part: float) -> Estimate | None:
+    """Where the paths are even, along the line of the forecast's one dimension.
 
     Games are played where the forecast says so, until they agree. The interval is that of the last
     games, carried along the forecast, and widened for the way that it is carried.
     """
     goal = next(goal for goal in forecast.goals if goal.name == "paths")
-    indexes, positions, leads = list(dimension.line), list(dimension.line.values()), {}
+    (dimension,) = forecast.space.dimensions
+    indexes, positions = list(dimension.line), list(dimension.line.values())
     settings = forecast.space.along(forecast.space.baseline, dimension, indexes)
 
-    def nearest_zero(figures: Array) -> int:
-        """Far from all games a forecast may turn back, so a small change is preferred."""
-        return int((abs(figures) / goal.tolerance + dimension.changes[indexes]).argmin())
-
     def play(part: float) -> tuple[int, Estimate]:
-        place = nearest_zero(forecast.predict(goal, settings)[:, 0])
-        is_trial = part == SHORT or forecast.experiment.level != forecast.experiment.study.level
+        # Far from all games a forecast may turn back to zero, so a small change is preferred.
+        distances = np.linalg.norm(dimension.places[indexes], axis=1)
+        place = (abs(forecast.predict(goal, settings)[:, 0]) / goal.tolerance + distances).argmin()
+        is_trial = part < last_part or forecast.experiment.level != forecast.experiment.study.level
         (result,) = forecast.play(tuple(settings[place].tolist()), [goal], part, is_trial)
-        leads[positions[place]] = result.parts[0]
-        return place, result.parts[0]
+        return int(place), result.parts[0]
 
     for _ in range(MOST_SHORT_TRIALS):
-        if not play(SHORT)[1].sign:
+        if not play(last_part / 4)[1].sign:
             break
     last, lead = play(last_part)
     ways = (predicted := forecast.predict(goal, settings)[:, 0]) - predicted[last]
     band = np.array(lead) + ways[:, None] + np.outer(abs(ways), [0, -SLOPE_ERROR, SLOPE_ERROR])
-    curve, middle = [Estimate(*each) for each in band.tolist()], nearest_zero(band[:, 0])
-    start = max((n for n in range(middle) if curve[n].sign), default=0)
-    stop = min((n + 1 for n in range(middle + 1, len(curve)) if curve[n].sign), default=len(curve))
-    return BreakEven(crossing(positions[start:stop], curve[start:stop]), leads)
-
-
-def _even_cities(forecast: Forecast, duel: Experiment) -> BreakEven:
-    (cities,) = forecast.space.dimensions
-    today = {1.0: forecast.goals[0].read(duel).parts[0]}
-    if not cities.rays():  # a table of zeros
-        return BreakEven(None, today)
-    factor, leads = even_point(forecast, cities, LONG)
-    return BreakEven(factor, dict(sorted({**leads, **today}.items())))
+    curve = [Estimate(*each) for each in band.tolist()]
+    # Of the stretches between two clear leads, the nearest that crosses zero.
+    clear = [0, *(n for n, each in enumerate(curve) if each.sign), len(curve) - 1]
+    stretches = sorted(pairwise(clear), key=lambda ends: abs(sum(ends) / 2 - last))
+    found = (crossing(positions[a : b + 1], curve[a : b + 1]) for a, b in stretches)
+    return next(filter(None, found), None)
 
 
 def _balancer(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -> Balancer:

@@ -23,14 +23,13 @@ RESTARTS = 24
 class Search:
     spaces: Mapping[int, Space]
     misses: Callable[[int, Array], Sequence[Array]]  # at a table size: by goal and setting
-    held: Collection[str] = ()  # the names of rules that must stay as the search finds them
-    settled: Collection[int] = ()  # table sizes that must
+    settled: Collection[int] = ()  # table sizes that must stay as the search finds them
     further_value: float = 0.05  # its cost
 
     @property
     def dimensions(self) -> list[Dimension]:
         every = (each for space in self.spaces.values() for each in space.dimensions)
-        return [each for each in dict.fromkeys(every) if each.name not in self.held]
+        return list(dict.fromkeys(every))
 
     def best(self, start: Plan) -> Plan:
         """Rules that must move together stall a descent, so others start with one rule far off."""
@@ -38,23 +37,11 @@ class Search:
         for dimension in self.dimensions if self.dimensions[1:] and not self.settled else ():
             order = sorted(self.dimensions, key=lambda each: each is dimension)
             indexes = _coarse(dimension)
-            count = min(max(RESTARTS // len(order), 2), len(indexes))
-            for place in np.linspace(0, len(indexes) - 1, count).astype(int):
-                moved = self._moved(
-                    start, dimension, dict.fromkeys(dimension.sizes, indexes[place])
-                )
+            for index in indexes[:: max(len(indexes) * len(order) // RESTARTS, 1)]:
+                moved = self._moved(start, dimension, dict.fromkeys(dimension.sizes, index))
                 ends.append(self._descend(moved, order, is_coarse=True))
         finest = [self._descend(each, self.dimensions) for each in sorted(ends, key=self.cost)[:3]]
         return min(finest, key=self.cost)
-
-    def changed(self, plan: Plan) -> set[str]:
-        """The names of the rules that it changes."""
-        return {
-            dimension.name
-            for dimension in self.dimensions
-            for size in dimension.sizes
-            if self._index(plan, size, dimension) != dimension.baseline
-        }
 
     def cost(self, plan: Plan) -> float:
         total = sum(self._costs(size, np.array([setting]))[0] for size, setting in plan.items())
@@ -75,34 +62,27 @@ class Search:
         while plan not in seen:
             seen.append(plan)
             for dimension in order:
-                indexes = _coarse(dimension) if is_coarse else range(len(dimension.values))
-                plan = self._moved(plan, dimension, self._best_values(plan, dimension, indexes))
+                plan = self._moved(plan, dimension, self._best_values(plan, dimension, is_coarse))
         return plan
 
-    def _best_values(
-        self, plan: Plan, dimension: Dimension, indexes: Sequence[int]
-    ) -> dict[int, int]:
+    def _best_values(self, plan: Plan, dimension: Dimension, is_coarse: bool) -> dict[int, int]:
         """By size. Neighbouring sizes share a value, unless their own are worth the printing."""
-        costs = {}
+        indexes = _coarse(dimension) if is_coarse else range(len(dimension.values))
+        changing, costs = CHANGE * dimension.changes[indexes] / len(plan), {}
         for size in dimension.sizes:
             settings = self.spaces[size].along(plan[size], dimension, indexes)
-            costs[size] = self._costs(size, settings) + CHANGE * dimension.changes[indexes] / len(
-                plan
-            )
+            costs[size] = self._costs(size, settings) + changing
             if size in self.settled:
                 costs[size][np.not_equal(indexes, self._index(plan, size, dimension))] = np.inf
-        found = []
+        options = []
         for groups in _groupings(dimension.sizes) if dimension.may_split else [[dimension.sizes]]:
-            sums = [np.sum([costs[size] for size in group], axis=0) for group in groups]
-            values = {
-                n: indexes[it.argmin()]
-                for group, it in zip(groups, sums, strict=True)
-                for n in group
-            }
-            found.append(
-                (sum(map(np.min, sums)) + self.further_value * len(set(values.values())), values)
-            )
-        return min(found, key=lambda each: each[0])[1]
+            total, values = 0, dict[int, int]()
+            for group in groups:
+                shared = np.sum([costs[size] for size in group], axis=0)
+                total += shared.min()
+                values |= dict.fromkeys(group, indexes[shared.argmin()])
+            options.append((total + self.further_value * len(set(values.values())), values))
+        return min(options, key=lambda each: each[0])[1]
 
     def _index(self, plan: Plan, size: int, dimension: Dimension) -> int:
         return plan[size][self.spaces[size].dimensions.index(dimension)]

@@ -64,9 +64,9 @@ def wishes(goals: Iterable[Goal]) -> str:
 
 def opening(today: Edition, edition: Edition) -> str:
     if edition is not today and all_met(edition.measurements):
-        return "This edition met every goal, in games on fresh deals."
+        return "This edition met every goal, in new games."
     if edition is not today:
-        return "This edition did better than today's game, in games on fresh deals."
+        return "This edition did better than today's game, in new games."
     if all_met(today.measurements):
         return "Today's game needs no change."
     return "Today's game stays, since no rules that were tried did clearly better."
@@ -152,17 +152,15 @@ def goals_table(today: Edition, edition: Edition) -> Table:
     return Table("goals", "Every goal, in real games", columns, rows, note)
 
 
-def goal_chart(name: str, title: str, cases: Mapping[str, Mapping[str, Measurement]]) -> Chart:
-    """One goal's figure in each case, on each side: today's, and the edition's."""
-    first = next(iter(cases.values()))
-    goal = next(iter(first.values())).goal
-    series = {side: [scaled(each[side]) for each in cases.values()] for side in first}
+def goal_chart(name: str, title: str, cases: Mapping[str, Measurement]) -> Chart:
+    """One goal's figure in each case."""
+    goal = next(iter(cases.values())).goal
     is_around_0 = goal.low < 0 <= goal.high
     return Chart(
         name,
         title,
         list(cases),
-        {"": series},
+        {"": {goal.kind.title: list(map(scaled, cases.values()))}},
         "number",
         y_label=label(goal),
         kind="intervals" if is_around_0 else "rows",
@@ -172,37 +170,9 @@ def goal_chart(name: str, title: str, cases: Mapping[str, Mapping[str, Measureme
     )
 
 
-def goal_charts(today: Edition, edition: Edition) -> list[Chart]:
-    """One for each kind of goal, and first the one that today's rules miss most."""
-    sides = {"today": today} if edition is today else {"today": today, "proposed": edition}
-    by_goal: dict[str, dict[str, dict[str, Measurement]]] = {}
-    for each in sorted(today.measurements, key=lambda each: -each.miss):
-        by_goal.setdefault(each.goal.name, {})
-    for row in zip(*(each.measurements for each in sides.values()), strict=True):
-        by_goal[row[0].goal.name][f"{row[0].goal.size} players"] = dict(
-            zip(sides, row, strict=True)
-        )
-    subject, charts = "Today's game" if edition is today else "The proposal", []
-    for name, cases in by_goal.items():
-        own = [each for each in edition.measurements if each.goal.name == name]
-        if missed := goals_with(MISSED, own):
-            title = f"{subject} fails to give {wishes(missed)}"
-        elif met := goals_with(MET, own):
-            title = f"{subject} gives {wishes(met)}"
-        else:
-            title = f"{subject} may give {wishes(each.goal for each in own)}"
-        charts.append(goal_chart(f"goal-{name}", title, cases))
-    return charts
-
-
 def edition_toml(today: Edition, edition: Edition) -> str:
-    changes = changes_in_words(today.rules, edition.rules)
-    lines = [f"These are the rules {today.rules.name}, with no change."]
-    if changes:
-        lines = [f"Found from {today.rules.name} as {edition.route}.", *changes]
-        lines.append(
-            f"This edition was tested on fresh deals. {verdict_in_words(edition.measurements)}"
-        )
+    lines = [opening(today, edition), verdict_in_words(edition.measurements)]
+    lines += changes_in_words(today.rules, edition.rules)
     comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
     return "\n".join([*comments, "", rules_toml(edition.rules)])
 
@@ -214,12 +184,12 @@ def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
     return head | figures | {"met": after.verdict == MET, "verdict": after.verdict}
 
 
-def edition_summary(today: Edition, edition: Edition, file: str = FILE) -> dict[str, Any]:
+def edition_summary(today: Edition, edition: Edition) -> dict[str, Any]:
     goals = map(goal_summary, today.measurements, edition.measurements)
     return {
-        "file": file,
+        "file": FILE,
         "name": edition.rules.name,
-        "route": edition.route,
+        "route": "today" if edition is today else "the smallest change",
         "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
         "met": all_met(edition.measurements),
         "goals": [each | {"levels": {today.level: each}} for each in goals],

@@ -103,48 +103,32 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
 
     def finding(size: int) -> str:
-        sentences = [f"With {size} players, going from {first} to {last} {along.in_words(size)}."]
         flaws = [f"At {v}, {why}." for v, m in measured.items() if (why := distortion(m[size]))]
-        if flaws:
-            sentences.append(flaws[0])
-        elif even := evens[size]:
+        sentences = flaws[:1]
+        if (even := evens[size]) and not flaws:
             place = f"x{crossing_text(even)}" if axis.scales else crossing_text(even)
-            sentences.append(f"Animals and cities are even at {place}.")
-        text = " ".join(sentences[first == last :])
+            sentences.append(f"With {size} players, animals and cities are even at {place}.")
+        if first != last:
+            sentences.append(
+                f"With {size} players, going from {first} to {last} {along.in_words(size)}."
+            )
+        text = " ".join(sentences)
         return provisional(text, any(size in each for each in ends))
 
     findings = {size: finding(size) for size in study.sizes}
     advice = f"{provisional(opening(today, best), any(ends))} {verdict_in_words(best.measurements)}"
     charts = {name: _chart(axis, name, measured) for name in measured[first][max(study.sizes)]}
     main = next((name for it in today.measurements for name in it.measures), "score")
-    moved = {
-        name
-        for each in measured.values()
-        for size in study.sizes
-        for name in Differences(measured[first], each).moved(size)
-    }
-    others = (
-        chart if name in moved else replace(as_table(chart), on_page=False)
-        for name, chart in charts.items()
-        if name != main
-    )
     short = key_of(axis.key).in_table
     every_figure = [
         winners_table({f"{short} = {v}": each for v, each in winners.items()}),
         measures_table({f"{short} = {v}": each for v, each in measured.items()}),
     ]
     blocks: list[Block] = [
-        Fold(
-            "The goals",
-            [
-                goals_table(today, best),
-                *before_and_after({"": effects}, "What the proposal clearly moves", "proposal"),
-            ],
-        ),
-        Fold(
-            "What else moves", [*before_and_after({"": along}, f"From {first} to {last}"), *others]
-        ),
+        Fold("The goals", [goals_table(today, best)]),
+        Fold("What else moves", before_and_after({"": along}, f"From {first} to {last}")),
         Fold("Every figure", every_figure),
+        *(replace(as_table(it), on_page=False) for name, it in charts.items() if name != main),
         measures_csv(measured),
         measures_csv({written(best.rules[axis.key]): effects.all_differences}, "differences"),
         _card(axis, best.rules),
@@ -194,8 +178,8 @@ def _best(balancer: Balancer, axis: Axis) -> Edition:
         return balancer.today
     # A table that the user typed is theirs, and no longer a guess.
     typed = [] if axis.places and axis.scales else axis.rules.values()
-    rules = next((each for each in typed if each.values == best.rules.values), best.rules)
-    return best._replace(rules=rules).named(axis.base, "balanced")
+    same = (each for each in typed if each.values == best.rules.values)
+    return best._replace(rules=replace(best.rules, confirmed=next(same, best.rules).confirmed))
 
 
 def _even(
@@ -205,10 +189,9 @@ def _even(
     forecast = balancer.forecasts[size]
     leads = [measured[value][size]["path_balance"] for value in axis.places]
     is_goal = any(goal.name == "paths" for goal in forecast.goals)
-    if not (is_goal and crossing(list(axis.places.values()), leads)):
-        return None
-    lines = (each for each in forecast.space.dimensions if each.line)
-    return next((even_point(forecast, each, 1).factor for each in lines), None)
+    has_line = any(each.line for each in forecast.space.dimensions)
+    is_crossed = crossing(list(axis.places.values()), leads)
+    return even_point(forecast, 1) if is_goal and has_line and is_crossed else None
 
 
 def _card(axis: Axis, proposal: Rules) -> Table:

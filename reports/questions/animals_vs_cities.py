@@ -62,7 +62,7 @@ def animals_vs_cities(study: Study) -> Answer:
             reasons, leads = why(experiment, duel), variant_leads(experiment)
             evens[size] = {level: break_even(each) for level, each in played.items()}
             for level, even in evens[size].items():
-                levels[level]["break_even_factor"] = even.factor
+                levels[level]["break_even_factor"] = even
             details["break_even_factor"] = levels[duel.level]["break_even_factor"]
             details["why"] = reasons.summary
             details["variants"] = [

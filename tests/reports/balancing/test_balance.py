@@ -18,7 +18,6 @@ from reports.commands import balance
 from reports.commands.sweep import Axis
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment
-from simulator.matches.statistics import across
 from tests.support import BASIC, match_of, small_budgets, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "short_search")
@@ -97,17 +96,13 @@ def test_a_planted_factor_is_undone_and_nothing_else_is_touched(formulas, key, f
     assert result.summary["needed"] == {key: True}
 
 
-def test_editions_take_different_routes_and_are_files_that_load(formulas):
+def test_an_edition_is_a_file_that_loads_and_keeps_its_name(formulas):
     result = answer_to({"scoring.animals": "x1.5", "name": "Traders"}, ["paths"], TABLES)
-    proposals = result.summary["proposals"]
-    assert {tuple(each["changes"]) for each in proposals} == {(key,) for key in TABLES}
-    assert [each["name"] for each in proposals] == ["Traders, balanced", "Traders, alternative 1"]
-    for each in proposals:
-        rules = load_rules(result.folder / each["file"])
-        assert (rules.name, each["met"]) == (each["name"], True)
-        assert each["changes"].items() <= rules.values.items()
-        assert each["goals"][0]["after"] == pytest.approx(lead(rules, 4), abs=0.01)
-        assert list(each["goals"][0]["levels"]) == ["heuristic", "learned"]
+    (best,), rules = result.summary["proposals"], proposed(result)
+    assert (rules.name, best["name"], best["met"]) == ("Traders, balanced", rules.name, True)
+    assert best["changes"].items() <= rules.values.items()
+    assert best["goals"][0]["after"] == pytest.approx(lead(rules, 4), abs=0.01)
+    assert list(best["goals"][0]["levels"]) == ["heuristic", "learned"]
 
 
 def test_only_the_size_that_needs_a_table_of_its_own_gets_one(formulas):
@@ -138,29 +133,13 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
     } < found.keys()
     high = edition.changed({"scoring.cities": [5, 12, 20, 30]})
     assert found["low animals and high cities"]["after"] == pytest.approx(lead(high, 4), abs=0.03)
-    assert size["recommendation"].endswith("once the assumed rules have been checked")
+    assert size["recommendation"] == "this edition is worth a play-test"
     assert edition.assumed == TABLES
-    assert "does not hold" in (result.folder / "brief.html").read_text("utf-8")
+    assert "missed with low animals and high cities" in (result.folder / "brief.html").read_text(
+        "utf-8"
+    )
     lead_twice = (result.summary["proposals"][0][key][0] for key in ("goals", "measures"))
     assert next(lead_twice)["after_ci"] == next(lead_twice)["path_balance_ci"]
-
-
-def worst_of(values, half_width):
-    replicates = [Estimate(x, x - half_width, x + half_width) for x in values]
-    pooled = Measurement(PATHS, [across(replicates)], None)
-    return pooled, checks._worst_replicate([(pooled, pooled)])[0].pairs[0][1]
-
-
-def test_the_worst_network_is_picked_and_its_interval_allows_for_that():
-    pooled, worst = worst_of((0.03, -0.06, 0.03), 0.01)
-    assert (pooled.verdict, worst.verdict) == ("met", "missed")
-    assert worst.figure == pytest.approx(Estimate(-0.06, -0.07, -0.05).among(3))
-    assert pooled.measures == {"path_balance": pooled.figure}
-
-
-def test_luck_alone_seldom_makes_the_worst_network_miss():
-    at_the_edge = np.random.default_rng(0).normal(0.02, 0.01, (500, 6)).tolist()
-    assert [worst_of(each, 0.0196)[1].verdict for each in at_the_edge].count("missed") < 25
 
 
 def test_rules_that_meet_the_goals_are_left_alone(formulas):
@@ -225,16 +204,17 @@ def test_luck_makes_no_edition_better():
 
 
 def test_a_size_that_just_fails_its_test_gets_new_values_and_a_new_test(formulas, monkeypatch):
-    corrected, tests = balancer.Balancer._corrected, []
+    improved, leads = balancer.Balancer.improved, []
 
-    def a_little_off(self, plan, search, *scale):
-        ((index, *starts),) = corrected(self, plan, search, *scale).values()
-        tests.append(lead(self.spec.spaces[4].rules((index + 8, *starts)), 4))
-        return {4: (index + 8, *starts)}
+    def off_at_the_first_test(self, plan, search):
+        ((index, *starts),) = improved(self, plan, search).values()
+        index += 8 if len(leads) == len(balancer.CORRECTIONS) else 0
+        leads.append(lead(self.spec.spaces[4].rules((index, *starts)), 4))
+        return {4: (index, *starts)}
 
-    monkeypatch.setattr(balancer.Balancer, "_corrected", a_little_off)
+    monkeypatch.setattr(balancer.Balancer, "improved", off_at_the_first_test)
     result = answer_to({"scoring.animals": "x2"}, ["paths"], TABLES[:1])
-    assert 0.018 < tests[0] < 0.04
+    assert 0.018 < leads[-2] < 0.04
     assert result.summary["proposals"][0]["met"]
     assert abs(lead(proposed(result), 4)) < 0.015
 
@@ -275,8 +255,7 @@ def test_in_real_games_it_undoes_a_planted_bonus_and_head_start_and_foresees_its
     assert max(changes["deal.head_starts"][2]) <= 6
     assert result.summary["proposals"][0]["goals"][0]["met"]
     assert result.summary["trials"] == len(balancer.CORRECTIONS)  # rescoring needs no others
-    assert totals[-1] == pytest.approx(result.played, rel=0.25)
-    assert totals[len(totals) // 4] == pytest.approx(result.played, rel=0.25)
+    assert totals[len(totals) // 4] == pytest.approx(result.played, rel=0.4)  # with a second test
 
 
 def test_in_real_games_it_finds_a_deck_that_rescoring_cannot_follow():

@@ -30,7 +30,7 @@ def experiments(rules=BASIC, sizes=(4,), weight=0.25, **options):
 
 def test_the_break_even_evens_real_games_and_takes_few():
     duel = experiments()[4]
-    even = break_even(duel).factor
+    even = break_even(duel)
     assert duel.study.runner.games < 25_000
     lead = (
         duel.under(BASIC.scaled("scoring.cities", round(even.value, 2)))
@@ -62,7 +62,7 @@ def test_the_break_evens_interval_covers_the_truth_though_players_adapt(monkeypa
     monkeypatch.setitem(goals.KINDS, "paths", goals.KINDS["paths"]._replace(parts=played))
     monkeypatch.setattr(Forecast, "_rescored", rescored)
     duel = experiments()[4]
-    evens = [break_even(duel).factor for _ in range(120)]
+    evens = [break_even(duel) for _ in range(120)]
     truth = np.exp(0.8 / 1.5 / adaptation)
     assert coverage(evens, truth) > 0.92
     assert np.mean([each.half_width for each in evens]) < 0.07 * truth
@@ -72,7 +72,7 @@ def test_the_break_evens_interval_covers_the_truth_though_players_adapt(monkeypa
     "changes", [{"scoring.cities": [0]}, {"deck.cities": 0, "deck.city_jokers": 0}]
 )
 def test_no_factor_evens_cities_that_cannot_score(changes):
-    assert break_even(experiments(BASIC.changed(changes), games=240)[4]).factor is None
+    assert break_even(experiments(BASIC.changed(changes), games=240)[4]) is None
 
 
 @pytest.mark.parametrize("planted", [[0, 0, 0], [0, 12, 0], [10_000, 0, 0]])
@@ -97,7 +97,7 @@ def test_the_proposal_is_one_file_for_all_sizes_and_shares_the_break_evens_games
         assert abs(goal["after"].value) < 0.035
     assert proposal.table.rows[0][:3] == ["4, today", "2, 6, 15 and 30", "none"]
     games = played[3].study.runner.games
-    assert all(break_even(each).factor for each in played.values())
+    assert all(break_even(each) for each in played.values())
     assert played[3].study.runner.games == games
 
 
