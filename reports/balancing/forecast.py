@@ -64,12 +64,12 @@ class Forecast:
                     goal.tolerance,
                 )
                 for part, rescored in zip(
-                    parts, self._rescored(goal, np.array(played)).T, strict=True
+                    parts, self.rescored(goal, np.array(played)).T, strict=True
                 )
             ]
         places = self.space.places(settings)
         corrections = np.column_stack([each(places) for each in self._corrections[goal]])
-        return np.asarray(self._rescored(goal, settings) + corrections)
+        return np.asarray(self.rescored(goal, settings) + corrections)
 
     def misses(self, goal: Goal, settings: Array, margin: float = 0) -> Array:
         """By setting, how far it falls short of lying `margin` within the range, in tolerances."""
@@ -102,7 +102,8 @@ class Forecast:
                 return (*values, *starts.tolist())
             starts = tried[costs.argmin()]
 
-    def _rescored(self, goal: Goal, settings: Array) -> Array:
+    def rescored(self, goal: Goal, settings: Array) -> Array:
+        """The forecast without its correction. Only its differences count."""
         if goal.name not in RESCORED:
             return np.zeros((len(settings), goal.size if goal.name == "seats" else 1))
         changes = self.space.price_changes(settings)

@@ -110,7 +110,9 @@ def even_point(forecast: Forecast, last_part: float) -> Estimate | None:
         if not play(last_part / 4)[1].sign:
             break
     last, lead = play(last_part)
-    ways = (predicted := forecast.predict(goal, settings)[:, 0]) - predicted[last]
+    # A correction from so few games may bend the wrong way, so rescoring gives the slope if it can.
+    along = forecast.rescored if forecast.space.repricing[dimension].any() else forecast.predict
+    ways = (figures := along(goal, settings)[:, 0]) - figures[last]
     band = np.array(lead) + ways[:, None] + np.outer(abs(ways), [0, -SLOPE_ERROR, SLOPE_ERROR])
     curve = [Estimate(*each) for each in band.tolist()]
     # Of the stretches between two clear leads, the nearest that crosses zero.

@@ -60,7 +60,7 @@ def test_the_break_evens_interval_covers_the_truth_though_players_adapt(monkeypa
         return lead(tables.sum(axis=1, keepdims=True) / total, 1)
 
     monkeypatch.setitem(goals.KINDS, "paths", goals.KINDS["paths"]._replace(parts=played))
-    monkeypatch.setattr(Forecast, "_rescored", rescored)
+    monkeypatch.setattr(Forecast, "rescored", rescored)
     duel = experiments()[4]
     evens = [break_even(duel) for _ in range(120)]
     truth = np.exp(0.8 / 1.5 / adaptation)

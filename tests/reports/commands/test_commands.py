@@ -83,7 +83,7 @@ def test_a_change_that_changes_no_game_moves_nothing():
 
 def test_sweep_plays_more_near_the_crossing_and_writes_its_rules():
     result = cardcassonne.sweep(
-        "scoring.cities", ["x8", "x1"], **SMALL, learned="learned", report=True
+        "scoring.cities", ["x8", "x1"], **SMALL, level="heuristic", report=True
     )
     (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
     assert crossing["value"] == pytest.approx(1.6, abs=0.15)
