@@ -14,11 +14,12 @@ from cardcassonne.console.progress import Progress
 from reports.balancing import balancer, checks, forecast, goals
 from reports.balancing.edition import Edition
 from reports.balancing.goals import Goal, Measurement
-from reports.commands import balance
+from reports.commands import balance, sweep
 from reports.commands.sweep import Axis
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment
-from tests.support import BASIC, match_of, small_budgets, typed
+from simulator.matches import statistics
+from tests.support import BASIC, match_of, small_budgets, tally_of, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "short_search")
 QUICK = {"effort": "quick", "level": "heuristic", "jobs": 1}
@@ -34,7 +35,8 @@ def short_search(monkeypatch, small_budgets):
     )
     players = {name: match_of(*[name] * 4).lineup[:1] for name in ("balanced", "animals", "cities")}
     monkeypatch.setattr(Experiment, "_tuned", lambda _, name, **traits: players[name])
-    monkeypatch.setattr(balance, "beaten_sizes", lambda experiments: [])
+    for command in (balance, sweep):
+        monkeypatch.setattr(command, "beaten_sizes", lambda experiments: [])
 
 
 def strength(rules, key):
@@ -274,6 +276,23 @@ def test_a_killed_run_resumes_to_the_same_result_on_other_cores():
     Path("out/matches.log").write_bytes(blocks[: len(blocks) // 2])
     assert typed(f"{line} --jobs 1 --json") == first
     assert tomllib.loads(Path("out/proposed.toml").read_text())["scoring"]["cities"][-1] > 50
+
+
+def test_sweep_plays_more_near_the_crossing_and_writes_its_rules(monkeypatch):
+    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(balance_weight=3))
+    result = cardcassonne.sweep("scoring.cities", ["x8", "x1"], players=4, **QUICK, report=True)
+    (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
+    low, high = (BASIC.scaled("scoring.cities", round(end, 2)) for end in crossing["value_ci"])
+    duels = (
+        tally_of("animals", "cities", *["balanced"] * 2, games=12_000, rules=it)
+        for it in (low, high)
+    )
+    assert [statistics.lead(each, [0], [1]).value > 0 for each in duels] == [True, False]
+    assert crossing["value_ci"][1] - crossing["value_ci"][0] < 0.3
+    assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
+    assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=2)
+    assert proposal["improved"]
+    assert proposal["worst_imbalance"] < 0.06
 
 
 def test_sweep_takes_a_goal():

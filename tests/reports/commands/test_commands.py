@@ -81,19 +81,6 @@ def test_a_change_that_changes_no_game_moves_nothing():
     assert "makes no clear difference to anything measured" in text
 
 
-def test_sweep_plays_more_near_the_crossing_and_writes_its_rules():
-    result = cardcassonne.sweep(
-        "scoring.cities", ["x8", "x1"], **SMALL, level="heuristic", report=True
-    )
-    (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
-    assert crossing["value"] == pytest.approx(1.6, abs=0.15)
-    assert crossing["value_ci"][0] < 1.6 < crossing["value_ci"][1] < 2  # a straight line: 2.7
-    assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
-    assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=1)
-    assert proposal["improved"]
-    assert proposal["worst_imbalance"] < 0.06
-
-
 @pytest.mark.parametrize(
     ("key", "values", "says"),
     [
