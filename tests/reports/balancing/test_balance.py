@@ -18,8 +18,7 @@ from reports.commands import balance, sweep
 from reports.commands.sweep import Axis
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment
-from simulator.matches import statistics
-from tests.support import BASIC, match_of, small_budgets, tally_of, typed
+from tests.support import BASIC, match_of, small_budgets, study_of, typed
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "short_search")
 QUICK = {"effort": "quick", "level": "heuristic", "jobs": 1}
@@ -283,11 +282,8 @@ def test_sweep_plays_more_near_the_crossing_and_writes_its_rules(monkeypatch):
     result = cardcassonne.sweep("scoring.cities", ["x8", "x1"], players=4, **QUICK, report=True)
     (crossing,), proposal = result.summary["crossings"], result.summary["proposal"]
     low, high = (BASIC.scaled("scoring.cities", round(end, 2)) for end in crossing["value_ci"])
-    duels = (
-        tally_of("animals", "cities", *["balanced"] * 2, games=12_000, rules=it)
-        for it in (low, high)
-    )
-    assert [statistics.lead(each, [0], [1]).value > 0 for each in duels] == [True, False]
+    duels = (Experiment(study_of(), 4, it, "heuristic", weight=10).duel for it in (low, high))
+    assert [each.lead([0], [1]).value > 0 for each in duels] == [True, False]
     assert crossing["value_ci"][1] - crossing["value_ci"][0] < 0.3
     assert load_rules(result.folder / "proposed.toml")["scoring.cities"] == proposal["value"]
     assert proposal["value"][3] == pytest.approx(30 * crossing["value"], abs=2)
