@@ -34,7 +34,9 @@ def with_edition(
     proposal = None if is_fair else propose(duels, study.experiments if SEATS in names else {})
     answer = answers[names[0]]
     if proposal:
-        blocks: list[Block] = [proposal.table, f"{proposal.verdict} Its rules are in {FILE}."]
+        title = "These changes make a fairer edition"
+        note = f"{proposal.table.note} {proposal.verdict} Its rules are in the file {FILE}."
+        blocks: list[Block] = [replace(proposal.table, title=title, note=note.strip())]
         answer = replace(answer, files={FILE: proposal.toml})
         if names[0] == MAIN:
             suggested = [_suggesting(it, study.rules, proposal.rules) for it in answer.findings]

@@ -117,8 +117,10 @@ def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
     names = list(shares)
     worst, *_, best = sorted(shares, key=shares.__getitem__)
     evidence = []
-    if verdict not in NO_SIDE and {best, worst} != {names[0], names[-1]}:
+    if verdict == "uneven":
         evidence.append(f"The {best} wins most, and the {worst} least.")
+    elif verdict in SIDES and best not in (names[0], names[-1]):
+        evidence.append(f"The {best} does at least as well as either.")
     if verdict not in NO_SIDE and not _needs_change(experiment):
         evidence.append("The difference is too small to need head starts.")
     details = {

@@ -46,7 +46,7 @@ def firmness(own: str, verdicts: list[str]) -> str:
     held, leader = verdicts.count(leaders[0]), leaders[0].capitalize()
     if held == len(verdicts):
         return f"{leader} lead in all our tests"
-    return f"{leader} lead in {held} of {len(verdicts)} more tests, and the rest are close"
+    return f"{leader} clearly lead in {held} of {len(verdicts)} more tests"
 
 
 def tables_tried(rules: Rules) -> Table:

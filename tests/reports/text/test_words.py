@@ -35,7 +35,7 @@ def test_an_open_ended_crossing():
     ("own", "others", "says"),
     [
         ("animals", ["animals"] * 2, "Animals lead in all our tests"),
-        ("cities", ["cities", "undecided"], "Cities lead in 1 of 2 more tests, and the rest are"),
+        ("cities", ["cities", "undecided"], "Cities clearly lead in 1 of 2 more tests"),
         ("animals", ["animals", "cities"], "Some tests favour animals, and some favour cities"),
         ("even", ["even", "undecided"], "No test finds a clear leader"),
     ],
