@@ -18,7 +18,7 @@ from simulator.rules.loading import load_rules
 from simulator.rules.rule_set import BASIC, Rules
 from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, strategies_with
-from strategies.lookahead.move_values import Analysis, seat_learned
+from strategies.lookahead.move_values import Analysis, leads, seat_learned
 from strategies.network.weights import NETWORKS, read_weights
 from strategies.training.tuned_players import Role, TunedPlayers
 from strategies.training.tuning import Budget
@@ -99,7 +99,8 @@ def _show_mistakes(text: str, count: int = 600, deals: int = 64) -> None:
                 turns += 1
                 if (best := careful.decided()) != move:
                     analysis = Analysis(position.view(), turns, lineup[1])
-                    losses.append(analysis.gains(best, move, deals)[seat].value)
+                    better, played = analysis.final_scores([best, move], deals, whole=True)
+                    losses.append(leads(better - played)[:, seat].mean())
             position.play(move)
     show(f"{text}: moves that differ", 100 * len(losses) / turns, f"% of {turns}")
     show("  points that each loses", np.mean(losses), f"± {2 * np.std(losses) / count**0.5:.2f}")

@@ -14,7 +14,8 @@ from cardcassonne.api import (
 )
 from cardcassonne.game import Game, env
 from cardcassonne.result import Result
-from cardcassonne.table.commands import advise, play, replay
+from cardcassonne.table.commands import advise, replay
+from cardcassonne.table.play import play
 from reports.answer import Answer, Chart, Finding, Table
 from reports.experiments.study import Study
 from reports.question import question

@@ -264,7 +264,7 @@ def replay(
     """Show a game, move by move.
 
     It is one of the games that `run` plays with the same players, rules and seed, or a recorded
-    one. With --out, it also writes a page that draws the table, and judges each move.
+    one. With --out, it writes a page instead, which draws the table and judges each move.
     """
     _results().replay(lineup or [], game=game, count=count, record=record, **options)
 
@@ -292,13 +292,18 @@ def advise(
 @command(
     "easy medium --web",
     "human easy --web --host 0.0.0.0",
-    "learned learned --rules box.toml --game 2",
+    "learned learned --rules box.toml --name Ann",
+    seed="Picks the deals. Default: a fresh, secret deal for every game.",
     effort="For hints and the game page: quick, normal (the default) or deep.",
 )
 def play(
     opponents: Annotated[list[str], _argument("PLAYER")],
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--name", metavar="NAME", help="Yours, and then each human's. Repeatable."),
+    ] = None,
     game: Annotated[
-        int, typer.Option(metavar="K", help="Picks the deal and your seat, from 0.")
+        int, typer.Option(metavar="K", help="Picks your seat, and with --seed the deal. From 0.")
     ] = 0,
     web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
     host: Annotated[
@@ -313,11 +318,11 @@ def play(
 ) -> None:
     """Play against 1 to 4 opponents, in the terminal or the browser.
 
-    With --web, an opponent may be `human`, and gets a link. The game is saved after each move, and
-    the same command carries on.
+    With --web, an opponent may be `human`, and gets a link and a QR code. The game is saved after
+    each move, and the same command carries on, or deals the next game.
     """
     options |= {"web": web, "host": host, "port": port, "browser": not no_browser}
-    _results().at_the_table("play", opponents, game=game, **options)
+    _results().at_the_table("play", opponents, names=names or (), game=game, **options)
 
 
 @command(

@@ -14,6 +14,7 @@ from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
 from cardcassonne.table.page.picture import print_picture
 from cardcassonne.table.page.transcript import transcript
+from cardcassonne.table.play import play
 from reports.answer import Block, Box, Chart, Heading, Table, shown_at
 from reports.output.stored import BRIEF, PAGE, Report
 from reports.text.numbers import listing, usual_size
@@ -135,13 +136,13 @@ def _warn(result: Result) -> None:
 def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
     rules, records = one_game.replay_with_rules(lineup, **options)
     for record in records:
-        text = json.dumps(record) if as_json else transcript(verified(record, rules, named=True))
-        print(printable(text))
+        if as_json:
+            print(printable(json.dumps(record)))
+        elif "out" not in options:  # a page keeps the result until it is asked for
+            print(printable(transcript(verified(record, rules, named=True))))
         if "out" in options:
-            print(
-                printable(f"Report: {Path(options['out'], PAGE)}"),
-                file=sys.stderr if as_json else None,
-            )
+            page = Path(options["out"], PAGE)
+            print(printable(f"Report: {page}"), file=sys.stderr if as_json else None)
         if "fault" in record:
             raise RunError(record["fault"])
 
@@ -150,17 +151,16 @@ def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -
     """`advise` or `play`."""
     options["report"] = not options.get("report")  # the flag is --no-report
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = getattr(one_game, name)(given, **options)
+        result = (play if name == "play" else one_game.advise)(given, **options)
     if as_json:
         print(json.dumps(result.summary, indent=1))
         return
+    _warn(result)
     say(result.text)
     if advice := result._advice:
         print_table(moves := advice.shown())
         say(moves.note)
         print()
         print_picture(advice.position, advice.position.mover, advice.names, chests=True)
-    print()
-    _warn(result)
-    if options["report"] and result.summary.get("finished", True):
-        print(printable(f"Report: {result.folder / PAGE}"))
+    if page := result.summary["page"]:
+        print(printable(f"Report: {page}"))

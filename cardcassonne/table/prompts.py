@@ -1,5 +1,7 @@
 """The choice at hand in words, with what each answer would score: for terminal and browser."""
 
+from collections.abc import Sequence
+
 from cardcassonne.table.page.scenes import card_words
 from cardcassonne.table.page.worth import joker_gain, keeping_gain, kept_as, row_worth
 from reports.text.numbers import counted
@@ -12,10 +14,13 @@ def scoring_question(position: Position) -> tuple[str, dict[int, str]]:
     """About a stray or an animal joker. Each answer begins with the word that gives it."""
     table = position.table
     if position.phase == STRAY:
-        later = ", and it counts at the end" * bool(kept_as(position.rules, table.stray))
+        now = counted(keeping_gain(position), "point")
+        keep = f"keep it: {now} now"
+        if kept_as(position.rules, table.stray):
+            keep = f"keep it: {now} now, and it counts at the end"
         return f"Your {card_words(position.rules, table.stray)} is a stray. Cash it, or keep it?", {
             CASH: f"cash it: {counted(table.rules.stray_card, 'point')}",
-            KEEP: f"keep it: {counted(keeping_gain(position), 'point')} now{later}",
+            KEEP: keep,
         }
     return "Which herd does your animal joker join?", {
         colour: f"{COLOUR_NAMES[colour]} herd of {table.herds[position.mover, colour]}: "
@@ -24,19 +29,23 @@ def scoring_question(position: Position) -> tuple[str, dict[int, str]]:
     }
 
 
-def row_prospect(position: Position, seat: int, row: int, card: int = NONE) -> str:
+def row_prospect(
+    position: Position, seat: int, row: int, names: Sequence[str], card: int = NONE
+) -> str:
     """What a row would score, perhaps with a card. Once the seat has claimed: for a rival."""
     waiting = [
         each for each in range(position.players) if position.table.follower_rows[each] == NONE
     ]
-    if seat in waiting or not waiting:
-        return str(row_worth(position, seat, row, card)) + ", next round" * (not waiting)
+    if seat in waiting:
+        return str(row_worth(position, seat, row, card))
+    if not waiting:
+        return f"{row_worth(position, seat, row, card)}, next round"
     worths = {each: row_worth(position, seat, row, card, each) for each in waiting}
     richest = max(worths, key=lambda each: worths[each].points)
-    return f"{worths[richest]} for seat {richest + 1}"
+    return f"{worths[richest]} for {names[richest]}"
 
 
-def move_prospect(position: Position, move: int) -> str:
+def move_prospect(position: Position, move: int, names: Sequence[str]) -> str:
     card, row = divmod(move, ROWS)
     verb = "Claim" if card == FOLLOWER else "Make it"
-    return f"{verb} {row_prospect(position, position.mover, row, card)}"
+    return f"{verb} {row_prospect(position, position.mover, row, names, card)}"

@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cardcassonne.table.page.page import game_page
-from cardcassonne.table.page.reasons import luck_and_skill, mark
-from cardcassonne.table.page.scenes import scenes
-from reports.experiments.provenance import caveat
+from cardcassonne.table.page.reasons import luck_or_play, mark, mistakes
+from cardcassonne.table.page.scenes import Scene, scenes
 from reports.experiments.study import Study
 from simulator.game.game import Game
 from simulator.game.verification import verified
@@ -14,40 +13,52 @@ from simulator.matches.match import Match
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
-from simulator.warnings import warn, warnings_so_far
+from simulator.warnings import warn
 from strategies.builtin.easy import easy
 from strategies.builtin.learned import learned
 from strategies.builtin.medium import medium
-from strategies.lookahead.review import Budget, Review, review
+from strategies.lookahead.review import Annotation, Budget, Review, lead_weights, review
 
-BUDGETS = {"quick": Budget(300, 300), "normal": Budget(1500, 1000), "deep": Budget(15_000, 5000)}
-BUDGETS["sample"] = Budget(200, 120)  # for the game beside a report
+SAMPLE = Budget(200, 400)  # for the game beside a report
 
 
 class Reviewed(NamedTuple):
     game: Game
+    scenes: list[Scene]
     review: Review
     page: str
 
-    def text(self, seat: int) -> str:
-        """For a seat that has played a whole game."""
-        return luck_and_skill(self.review.breakdown(seat, self.game.scores))
+    @property
+    def verdict(self) -> str:
+        return luck_or_play(self.review, self.game.scores, self.game.names)
+
+    def worst_move(self, seat: int) -> Annotation | None:
+        moves = self.review.moves
+        return next((moves[n] for n in mistakes(self.review) if moves[n].seat == seat), None)
 
     def summary(self, seat: int) -> dict[str, Any]:
-        record = self.game.record()
-        moves = (
-            (n, k, move)
-            for n, r in enumerate(record["rounds"])
-            for k, move in enumerate(r["moves"])
-        )
-        mistakes = [
-            {"round": number, "turn": turn, "move": move, "grade": mark(each).lower()}
-            | {"points_lost": each.played.points_lost}
-            for (number, turn, move), each in zip(moves, self.review.annotations, strict=True)
-            if each.seat == seat and each.is_mistake
+        """Of a whole game. The lead is the sum of own play, rivals' play and luck."""
+        game, effect = self.game, self.review.effect_of_play
+        moves = [
+            {"round": number, "turn": turn, "move": move}
+            for number, played in enumerate(game.record()["rounds"])
+            for turn, move in enumerate(played["moves"])
         ]
-        breakdown = self.review.breakdown(seat, record["totals"])._asdict()
-        return {"seat": seat, "totals": record["totals"], **breakdown, "mistakes": mistakes}
+        seats, weights = range(game.players), lead_weights(seat, game.players)
+        lead = float(weights @ game.scores)
+        return {
+            "seat": seat,
+            "totals": game.scores,
+            "lead": lead,
+            "own_play": effect(weights, [seat]),
+            "rivals_play": effect(weights, [each for each in seats if each != seat]),
+            "luck": effect(weights, seats).short_of(lead),
+            "mistakes": [
+                move | {"grade": mark(each).lower(), "points_lost": each.played.points_lost}
+                for move, each in zip(moves, self.review.moves, strict=True)
+                if each.seat == seat and each.is_mistake
+            ],
+        }
 
 
 def rollout_player(study: Study, rules: Rules, size: int) -> Player:
@@ -59,15 +70,12 @@ def rollout_player(study: Study, rules: Rules, size: int) -> Player:
     return replace(shipped, weights=player.weights)
 
 
-def reviewed(study: Study, game: Game, effort: str = "") -> Reviewed:
-    player, budget = (
-        rollout_player(study, game.rules, game.players),
-        BUDGETS[effort or study.effort],
-    )
-    threads = study.runner.workers.count
-    found = game.replay(lambda start: review(start, game.choices, player, budget, threads))
-    notes = [caveat(game.rules), *warnings_so_far()]
-    return Reviewed(game, found, game_page(game, scenes(game), found, notes))
+def reviewed(study: Study, game: Game, budget: Budget | None = None) -> Reviewed:
+    player, threads = rollout_player(study, game.rules, game.players), study.runner.workers.count
+    rounds = budget or Budget(study.budget.review_rounds, study.budget.mistake_rounds)
+    found = game.replay(lambda start: review(start, game.choices, player, rounds, threads))
+    told = scenes(game)
+    return Reviewed(game, told, found, game_page(game, told, found))
 
 
 def sample_page(study: Study) -> str:
@@ -76,4 +84,4 @@ def sample_page(study: Study) -> str:
     kinds = (learned, easy, medium, learned, learned)[: study.main_size]
     lineup = [replace(default_player(each), weights=weights, label=each.name) for each in kinds]
     (record,) = study.runner.records(Match(study.rules, lineup, study.seed), 0, 1)
-    return reviewed(study, verified(record, study.rules, named=True), "sample").page
+    return reviewed(study, verified(record, study.rules, named=True), SAMPLE).page

@@ -4,78 +4,103 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cardcassonne.table.advice import Advice
-from cardcassonne.table.page.frames import Data, options, table_frame
-from cardcassonne.table.page.scenes import Scene, card_words, titles
+from cardcassonne.table.evening import Evening
+from cardcassonne.table.page import frames
+from cardcassonne.table.page.frames import Data
+from cardcassonne.table.page.reasons import move_made, verdict_on
+from cardcassonne.table.page.scenes import Scene, card_words
 from cardcassonne.table.prompts import move_prospect, row_prospect, scoring_question
-from cardcassonne.table.session import Session
+from cardcassonne.table.review import Reviewed
 from reports.text.how_to_play import topic_of
-from simulator.engine.cards import NONE, ROWS
+from simulator.engine.cards import ROWS
 from simulator.engine.phases import OVER, ROUND_END, STRAY, TURN
 from simulator.game.position import Position
 
-HINTED = 3  # moves
 
+def seat_view(evening: Evening, seat: int) -> Data:
+    """The `screens` to go through: a scoring since the seat last chose, and the table or the end.
 
-def seat_view(session: Session, seat: int) -> Data:
-    """The table `now`, and the `scoring` of a round that has ended since the seat last chose."""
-    game, news = session.game, session.history.news(seat)
-    end = next((n for n, scene in enumerate(news, 1) if scene.phase == ROUND_END), 0)
+    All but the table have a `key`, by which the browser remembers that they were read.
+    """
+    session = evening.session
+    game, news, setup = session.game, session.history.news(seat), session.setup
+    key, screens = f"{len(setup.earlier)}.{setup.undone}", []
+    if end := next((n for n, scene in enumerate(news, 1) if scene.phase == ROUND_END), 0):
+        scored = news[end - 1]
+        screens.append(_frame(scored.position, seat, news[:end]) | {"key": f"{key}.{scored.round}"})
+    now = _frame(game.position, seat, news[end:])
+    if game.over:
+        now |= {"key": f"{key}.end", "end": _ending(evening, seat)}
+    else:
+        now |= game.position.run(lambda position: _asked(position, seat, game.names))
     return {
-        "number": session.number,
-        "seat": seat,
-        "names": game.names,
-        "is_new": seat not in session.history.answered,
+        "turn": session.turn,
+        "is_new": not setup.earlier and seat not in session.history.answered,
         "can_undo": session.can_undo,
-        "over": game.over,
-        "scoring": _frame(news[end - 1].position, seat, news[:end]) if end else None,
-        "now": _frame(game.position, seat, news[end:])
-        | game.position.run(lambda position: _asked(position, seat, game.names)),
+        "screens": [each | {"seat": seat, "names": game.names} for each in (*screens, now)],
     }
 
 
 def _frame(position: Position, seat: int, news: Sequence[Scene]) -> Data:
-    table, sums = position.table, news[-1].sums if news else ()
-    frame = table_frame(position, seat, [scene.row for scene in news])
-    if not (table.rules.open_chests or position.phase == OVER):
+    table, takes = position.table, frames.takes(news[-1]) if news else []
+    frame = frames.table_frame(position, seat, [scene.row for scene in news])
+    frame["chests"] |= position.phase == OVER
+    if not frame["chests"]:
         for each in frame["seats"]:
-            del each["chest"], each["unknown"]
+            del each["chest"]
     return frame | {
-        "where": f"Round {(news[-1] if sums else table).round + 1} of {table.rules.rounds}",
+        "round": (news[-1] if takes else table).round + 1,
+        "rounds": table.rules.rounds,
         "news": [(scene.seat, scene.heard_by(seat)) for scene in news],
-        "sums": sums,
+        "takes": takes,
     }
 
 
 def _asked(position: Position, seat: int, names: Sequence[str]) -> Data:
-    if position.phase == OVER:
-        return {}
     asked: Data = {}
     if position.phase == TURN:
-        asked["worths"] = [row_prospect(position, seat, row) for row in range(ROWS)]
+        asked["worths"] = [row_prospect(position, seat, row, names) for row in range(ROWS)]
     if position.mover != seat:
-        return asked | {"question": f"Waiting for {titles(names)[position.mover]}."}
+        return asked | {"question": f"Waiting for {names[position.mover]}."}
     if position.phase == TURN:
-        return asked | {"cards": _cards(position)}
+        return asked | {"cards": _cards(position, names)}
     question, answers = scoring_question(position)
-    stray = position.table.stray if position.phase == STRAY else NONE
-    topic = topic_of(position.rules, stray) if stray != NONE else "Animals"
+    topic = topic_of(position.rules, position.table.stray) if position.phase == STRAY else "Animals"
     return {"question": question, "answers": [*answers.items()], "topic": topic}
 
 
-def _cards(position: Position) -> Data:
+def _cards(position: Position, names: Sequence[str]) -> Data:
     """By name: each card that the mover may play, the follower included, with its moves by row."""
-    rules = position.rules
     return {
-        rules.card_names[card]: {
-            "words": card_words(rules, card),
-            "topic": topic_of(rules, card),
+        position.rules.card_names[card]: {
+            "words": card_words(position.rules, card),
             "down": position.piece(card * ROWS).face_down,
-            "moves": {move % ROWS: (move, move_prospect(position, move)) for move in moves},
+            "moves": {move % ROWS: (move, move_prospect(position, move, names)) for move in moves},
         }
         for card, moves in groupby(position.choices(), lambda move: move // ROWS)
     }
 
 
+def _ending(evening: Evening, seat: int) -> Data:
+    standings = evening.standings()
+    return {
+        "sources": frames.points_by_source(evening.session.game.position),
+        "standings": {"title": standings.title, "rows": standings.rows},
+        "review": evening.reviewed and _lesson(evening.reviewed, seat),
+    }
+
+
+def _lesson(found: Reviewed, seat: int) -> Data:
+    if not (worst := found.worst_move(seat)):
+        return {"verdict": found.verdict}
+    frame = frames.table_frame(worst.position, seat) | {"moves": frames.marked_moves(worst)}
+    made = [*worst.position.made, worst.played.move]
+    step = next(n for n, scene in enumerate(found.scenes) if scene.position.made == made)
+    words = f"{move_made(worst)} {verdict_on(worst)}"
+    return {"verdict": found.verdict, "worst": {"frame": frame, "says": words, "step": step}}
+
+
 def hint_view(advice: Advice) -> Data:
-    best = {"verdict": advice.text, "choice": advice.values[0].move}
-    return best | options(advice.position, advice.values, most=HINTED)
+    position, best = advice.position, advice.values[0].move
+    card = position.rules.card_names[best // ROWS] if position.phase == TURN else None
+    return {"says": advice.text, "choice": best, "card": card}

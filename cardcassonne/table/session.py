@@ -1,28 +1,68 @@
-"""A game between humans and computer players, for the terminal and the browser alike.
+"""One game between people and computer players, for the terminal and the browser alike.
 
-It plays the computer's seats, saves every choice, and carries on from the saved game.
+It plays the computer's seats, and saves every choice.
 """
 
 import json
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, Field, model_validator
 
 from cardcassonne.table.page.scenes import Scene, scenes
-from simulator.engine.cards import NONE
+from simulator.engine.cards import COLOUR_OF, NONE, ROWS
 from simulator.engine.phases import ROUND_END
 from simulator.errors import InputError, PluginError
-from simulator.files.writing import write_text
+from simulator.files.writing import write_private
 from simulator.game.game import Game
-from simulator.game.position import Position
-from simulator.game.records import Record, humans_in
-from simulator.game.verification import read_record, verified
-from simulator.matches.match import Match
+from simulator.game.position import Position, cards_in
+from simulator.game.records import Record
 from simulator.plugins.dispatch import Dispatch
+from simulator.plugins.strategy import Player
+from simulator.rules.rule_set import Rules
+from simulator.warnings import mention
 
-SAVED = "game.json"
-PER_UNDO = 10_000  # more than the choices of any game
+ONLY_SAVED = {"secret", "earlier", "undone"}  # and no part of a record
+
+
+class Setup(BaseModel, strict=True):
+    """What a saved game has besides its cards. A player's *place* is that in `players`."""
+
+    game: int
+    players: list[str]
+    lineup: list[int]  # by seat, a place
+    you: int  # the seat of whoever typed the command
+    humans: list[int] = []  # seats
+    seed: int | None = Field(ge=0, lt=2**63)
+    secret: str = ""  # which deals, in place of a seed
+    earlier: list[list[int]] = []  # the totals of the evening's earlier games, by place
+    undone: int = 0
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        self.humans = self.humans or [self.you]
+        seats = list(range(len(self.players)))
+        if sorted(self.lineup) != seats or not {self.you, *self.humans} <= {*seats}:
+            raise ValueError
+        if any(len(each) != len(seats) for each in self.earlier):
+            raise ValueError
+        return self
+
+    def dealt(self, rules: Rules) -> Position:
+        """A secret shuffles here, since the engine's seeds are too short to be one."""
+        if self.seed is not None:
+            return Position.shuffled(rules, len(self.players), self.seed, self.game)
+        rng = random.Random(self.secret)
+        start = Position.shuffled(rules, len(self.players), rng.getrandbits(63))
+        rng.shuffle(pile := cards_in(np.array(start.rules.deck)))
+        colours = COLOUR_OF[pile[: start.table.rules.opening]].tolist()
+        start.stack(pile, [rng.randrange(ROWS) if each == NONE else each for each in colours])
+        return start
 
 
 @dataclass(frozen=True)
@@ -75,22 +115,28 @@ def _before_the_next_deal(position: Position, choices: Sequence[int]) -> Positio
 
 
 class Session:
-    """`humans` are places in the match's line-up. The first has typed the command, and is `you`."""
+    """`rivals` are the computer players, by place. `made` are the choices of a saved game."""
 
-    def __init__(self, match: Match, number: int, humans: Sequence[int], file: Path) -> None:
-        self.file, heading = file, match.heading(number)
-        self._players = [match.lineup[each] for each in heading["lineup"]]  # by seat
-        self.you = heading["lineup"].index(humans[0])
-        self.humans = sorted(map(heading["lineup"].index, humans))
-        heading |= {"you": self.you, "humans": self.humans, "seed": match.seed}
-        game = Game(Position.shuffled(match.rules, len(match.lineup), match.seed, number), heading)
+    def __init__(
+        self,
+        rules: Rules,
+        rivals: Mapping[int, Player],
+        setup: Setup,
+        file: Path,
+        made: Sequence[int] = (),
+    ) -> None:
+        self.setup, self._rivals, self._file = setup, rivals, file
+        game = Game(setup.dealt(rules), setup.model_dump(exclude=ONLY_SAVED))
         self.history = History(game, game)
-        self._earlier: list[History] = []  # before each answer
-        self._undone = 0
-        self.resumed = file.exists()
-        self.notes = self._resume() if self.resumed else []
-        rivals = [each for place, each in enumerate(match.lineup) if place not in humans]
-        Dispatch(match.rules, rivals)  # compiles them now, rather than in mid-game
+        self._before_answers: list[History] = []
+        Dispatch(game.rules, [*rivals.values()])  # compiles them now, rather than in mid-game
+        has_changed = False
+        for choice in made:
+            if self.game.seat not in (*setup.humans, NONE):
+                has_changed |= self._rivals_choice() != choice  # which also restores its memory
+            self._step(choice)
+        if has_changed:
+            mention("A rival now plays otherwise than it did. Its moves so far stand.")
         self._play_on()
 
     @property
@@ -98,72 +144,52 @@ class Session:
         return self.history.game
 
     @property
-    def number(self) -> int:
-        """Of the choice at hand. After an undo, no number comes again."""
-        return len(self.game.choices) + PER_UNDO * self._undone
+    def turn(self) -> str:
+        """Names the choice at hand. In one evening, no name comes twice."""
+        return f"{len(self.setup.earlier)}.{self.setup.undone}.{len(self.game.choices)}"
 
     @property
     def can_undo(self) -> bool:
-        return len(self.humans) == 1 and bool(self._earlier) and not self.game.over
+        return len(self.setup.humans) == 1 and bool(self._before_answers) and not self.game.over
 
     def choose(self, choice: int) -> None:
-        """Answers for the human who is asked, plays on until one is asked again, and saves."""
+        """Answers for the person who is asked, plays on until one is asked again, and saves."""
         self._step(choice)
         self._play_on()
 
     def undo(self) -> None:
         if not self.can_undo:
-            alone = len(self.humans) == 1
-            raise InputError("There is nothing to undo." if alone else "Among humans, moves stand.")
-        self.history, self._undone = self._earlier.pop(), self._undone + 1
+            alone = len(self.setup.humans) == 1
+            raise InputError("There is nothing to undo." if alone else "Among people, moves stand.")
+        self.history = self._before_answers.pop()
+        self.setup.undone += 1
         self._play_on()
 
     def _play_on(self) -> None:
         try:
             while not (game := self.game).over and not self._is_asked():
-                self._step(game.legal_moves()[0] if game.seat in self.humans else self._rivals())
+                is_forced = game.seat in self.setup.humans
+                self._step(game.legal_moves()[0] if is_forced else self._rivals_choice())
         finally:
-            write_text(self.file, json.dumps(self.history.record()) + "\n")
+            saved = self.history.record() | self.setup.model_dump(exclude_defaults=True)
+            write_private(self._file, json.dumps(saved) + "\n")
 
     def _is_asked(self) -> bool:
-        """A human's only choice makes itself, unless that would tell others about the hand."""
-        game = self.game
-        if game.seat not in self.humans:
+        """A person's only choice makes itself, unless that would tell others about the hand."""
+        game, humans = self.game, self.setup.humans
+        if game.seat not in humans:
             return False
         telling = game.phase == "move" and game.position.table.cards_left[game.seat] > 1
-        return len(game.legal_moves()) > 1 or bool(telling and len(self.humans) > 1)
+        return len(game.legal_moves()) > 1 or bool(telling and len(humans) > 1)
 
     def _step(self, choice: int) -> None:
         before, asked = self.history, self._is_asked()
         self.history = before.after(choice, asked)
-        self._earlier += [before] * asked
+        if asked:
+            self._before_answers.append(before)
 
-    def _rivals(self) -> int:
+    def _rivals_choice(self) -> int:
         try:
-            return self.game.choice_of(self._players[self.game.seat])
+            return self.game.choice_of(self._rivals[self.setup.lineup[self.game.seat]])
         except PluginError as error:
             raise PluginError(f"{error} Your game is saved.") from None
-
-    def _resume(self) -> list[str]:
-        elsewhere = "Move the file away to start again, or choose another --out."
-        try:
-            record, fresh = read_record(self.file), self.game.record()
-        except InputError:
-            raise InputError(
-                f"The saved game {self.file} is cut short or damaged, and cannot be carried on. "
-                + elsewhere
-            ) from None
-        record["humans"], pending = humans_in(record), record.get("pending", [])
-        if any(record.get(key) != fresh[key] for key in (*self.game.heading, "rules", "opening")):
-            raise InputError(f"{self.file} is of other players, rules or deals. {elsewhere}")
-        changed = False
-        try:
-            saved = verified(record, self.game.rules, named=True).choices
-            for choice in (*saved, *(pending if isinstance(pending, list) else [pending])):
-                if self.game.seat not in (*self.humans, NONE):
-                    changed |= self._rivals() != choice  # which also restores its memory
-                self._step(choice)
-        except InputError as error:
-            raise InputError(f"{self.file}: {error} {elsewhere}") from None
-        other = f"A rival now plays otherwise than it did; its moves so far stand. {elsewhere}"
-        return [f"Carrying on from {self.file}.", *[other] * changed]

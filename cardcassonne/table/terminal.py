@@ -6,10 +6,15 @@ from importlib import import_module
 
 from cardcassonne.printing import print_table, printable, say
 from cardcassonne.table.advice import advise_on
+from cardcassonne.table.evening import Evening
+from cardcassonne.table.page.frames import points_by_source
 from cardcassonne.table.page.picture import print_picture
+from cardcassonne.table.page.reasons import move_made, verdict_on
 from cardcassonne.table.page.transcript import scene_lines
 from cardcassonne.table.prompts import row_prospect, scoring_question
+from cardcassonne.table.review import Reviewed
 from cardcassonne.table.session import Session
+from reports.answer import Table
 from reports.experiments.study import Study
 from reports.text.how_to_play import how_to_play, scoring_tables
 from reports.text.numbers import listing
@@ -34,24 +39,52 @@ _FILLERS |= {"it", "or"}
 _WORDS = (*COLOUR_NAMES, "animal", "city", "joker", "dragon", "follower")  # that may be shortened
 
 
-def play_in_terminal(session: Session, study: Study) -> bool:
-    """Plays until the game is over, which it returns, or until you leave."""
+def play_in_terminal(evening: Evening, study: Study, with_pages: bool) -> None:
+    """Game after game, until you leave."""
     _prepare_input()
-    game, you = session.game, session.you
-    say(f"You have seat {you + 1}, under the rules {game.rules.name}.")
-    if not session.resumed:
-        _explain(game)
+    if evening.is_new:
+        _explain(evening.session.game)
     say(HELP)
+    while _play_a_game(evening.session, study):
+        print("Looking back on the game, move by move...", flush=True)
+        _tell_of_the_end(evening, evening.look_back(study, with_pages))
+        say("Play again? Type yes or no.")
+        if (_line() or "").lower() not in ("yes", "y", "again"):
+            return
+        evening.play_again()
+
+
+def _play_a_game(session: Session, study: Study) -> bool:
+    """False if you leave before its end."""
+    names, you = session.game.names, session.setup.you
+    say(f"You have seat {you + 1}, under the rules {session.game.rules.name}.")
     while True:
         print()
         for scene in session.history.news(you):
-            for line in scene_lines(scene, game.names, you):
+            for line in scene_lines(scene, names, you):
                 say(line.lstrip(), line[: len(line) - len(line.lstrip())])
         if session.game.over:
             return True
-        session.game.position.run(lambda position: _ask(position, game.names))
+        session.game.position.run(lambda position: _ask(position, names))
         if not _listen(session, study):
             return False
+
+
+def _tell_of_the_end(evening: Evening, found: Reviewed) -> None:
+    game, you = found.game, evening.session.setup.you
+    sources = {"Total": game.scores, **points_by_source(game.position)}
+    columns = {"Player": "text"} | {each.capitalize(): "count" for each in sources}
+    print_table(Table("", "", columns, list(zip(game.names, *sources.values(), strict=True))))
+    print()
+    if worst := found.worst_move(you):
+        say(f"Your costliest move came at this table. {move_made(worst)} {verdict_on(worst)}")
+        print_picture(worst.position, you, game.names, chests=True)
+    else:
+        say("None of your moves was a clear mistake.")
+    print()
+    say(found.verdict)
+    say((standings := evening.standings()).title)
+    print_table(standings)
 
 
 def _explain(game: Game) -> None:
@@ -74,11 +107,9 @@ def _ask(position: Position, names: list[str]) -> None:
         return
     say("A follower would now claim, from the cards that you know:")
     for row, name in enumerate(COLOUR_NAMES):
-        say(f"{name:8}{row_prospect(position, seat, row)}", "  ")
-    pieces = [position.piece(move) for move in position.choices()]
-    card = "a card" + " face down in any row" * any(piece.face_down for piece in pieces)
-    kinds = dict.fromkeys("your follower" if each.card == FOLLOWER else card for each in pieces)
-    say(f"Play {', or '.join(kinds)}.")
+        say(f"{name:8}{row_prospect(position, seat, row, names)}", "  ")
+    if any(position.piece(move).face_down for move in position.choices()):
+        say("Your next card goes face down, in any row.")
 
 
 def _listen(session: Session, study: Study) -> bool:

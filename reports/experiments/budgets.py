@@ -14,7 +14,7 @@ class Effort(NamedTuple):
     playtest_games: int  # of each level, at each table size
     advice_rounds: int  # of rollouts
     review_rounds: int  # of rollouts, for each move of a game's page
-    mistake_deals: int  # that confirm each mistake
+    mistake_rounds: int  # of whole games, that confirm each mistake
     balance_steps: int  # of short trials, where rescoring cannot follow a rule or a goal
     balance_weight: float  # of the experiments that test an edition
 
@@ -29,7 +29,7 @@ EFFORTS = {
         playtest_games=720,
         advice_rounds=20_000,
         review_rounds=300,
-        mistake_deals=300,
+        mistake_rounds=900,
         balance_steps=8,
         balance_weight=2,
     ),
@@ -42,7 +42,7 @@ EFFORTS = {
         playtest_games=1_800,
         advice_rounds=120_000,
         review_rounds=1_500,
-        mistake_deals=1_000,
+        mistake_rounds=3_000,
         balance_steps=12,
         balance_weight=3 / 7,
     ),
@@ -55,7 +55,7 @@ EFFORTS = {
         playtest_games=14_400,
         advice_rounds=1_200_000,
         review_rounds=15_000,
-        mistake_deals=5_000,
+        mistake_rounds=15_000,
         balance_steps=20,
         balance_weight=0.3,
     ),

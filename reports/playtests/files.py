@@ -83,7 +83,7 @@ def _read(path: Path, file: str, rules: Rules, found: Plays) -> None:
     if is_file(path) and path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes. Split it up.")
     text = "" if unpack and is_file(path) else read_text(path, MAX_BYTES)
-    games = len(found.plays) + len(found.skipped)
+    games = len(found.plays) + len(found.skipped) + found.records.total()
     with read_as(path, text, SHEET, RECORD):
         if text.startswith("PK\x03\x04"):
             raise InputError("It is packed, as a workbook is. If it is one, name it .xlsx.")
@@ -97,7 +97,7 @@ def _read(path: Path, file: str, rules: Rules, found: Plays) -> None:
             for sheet, rows in enumerate(_unpacked(file, unpack(path)), 1):
                 with errors_in(f"worksheet {sheet}"):
                     read_sheet(rows, found)
-        if len(found.plays) + len(found.skipped) == games:
+        if len(found.plays) + len(found.skipped) + found.records.total() == games:
             raise InputError("It holds no games." if text.strip() or unpack else "It is empty.")
 
 

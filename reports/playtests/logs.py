@@ -1,5 +1,6 @@
 """Real games in JSON and XML: BG Stats' exports, BoardGameGeek's plays, and our own records."""
 
+import json
 from typing import Any
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -110,6 +111,9 @@ def _from_bg_stats(where: Place, data: Any, games: dict[str | None, _Game]) -> L
 def _add_record(where: Place, record: Record, rules: Rules, found: Plays) -> None:
     if "totals" not in record:
         found.skipped.append(Skipped(where, "It is unfinished."))
+        return
+    found.records[key := json.dumps(record["rounds"])] += 1
+    if found.records[key] > 1:  # as an evening's latest game is, which lies in its folder twice
         return
     try:
         game = verified(record, rules)

@@ -1,5 +1,6 @@
 """Real games: as a file has them, and as they are compared, without anybody's name."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -71,6 +72,7 @@ class Plays:
     plays: list[Play] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)  # games
     ignored: list[Skipped] = field(default_factory=list)  # lines and columns that hold no game
+    records: Counter[str] = field(default_factory=Counter)  # of finished games, by cards and moves
 
     def given_role(self, heading: str) -> str:
         self.headings.add(heading.casefold())

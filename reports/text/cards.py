@@ -33,12 +33,17 @@ def kind_in_words(kind: NewKind) -> str:
         count = f"{counted(kind.colourless or 0, 'card')} without a colour, for any row."
     else:
         count = f"{counted(kind.per_colour * COLOURS, 'card')}, {kind.per_colour} of each colour."
-    effects = [_scores(kind.points)] * bool(kind.points)
+    return f"{count} {kind_effects(kind)}"
+
+
+def kind_effects(kind: NewKind) -> str:
+    effects = [_scores(kind.points)] if kind.points else []
     effects += [f"{_scores(n)} for every other {word} in its take" for word, n in kind.per.items()]
-    effects += [f"counts as a person worth {kind.person}"] * bool(kind.person)
-    herd = f"adds {counted(kind.animals, 'animal')} to the herd of its colour"
-    effects += [herd] * bool(kind.animals)
-    sentences = [count, *([f"Each {clauses(effects)}."] if effects else [])]
+    if kind.person:
+        effects.append(f"counts as a person worth {kind.person}")
+    if kind.animals:
+        effects.append(f"adds {counted(kind.animals, 'animal')} to the herd of its colour")
+    sentences = [f"Each {clauses(effects)}."] if effects else []
     if kind.stays:
         sentences.append("Its owner keeps it, face up.")
     if kind.sets:
@@ -49,7 +54,7 @@ def kind_in_words(kind: NewKind) -> str:
         )
     if kind.majority:
         sentences.append(f"At the end, whoever has the most {_by_place(kind.majority)}.")
-    return " ".join(sentences if sentences[1:] else [count, "It does nothing by itself."])
+    return " ".join(sentences) or "It does nothing by itself."
 
 
 def _scores(points: int, loss: str = "costs") -> str:

@@ -44,6 +44,13 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="replace"))
 
 
+def write_private(path: Path, text: str) -> None:
+    """Only its owner can read it, from its first byte on."""
+    with replacing(path) as scratch:
+        scratch.touch(0o600)
+        scratch.write_bytes(text.encode(errors="replace"))
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)

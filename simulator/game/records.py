@@ -76,9 +76,3 @@ def seated_in(record: Mapping[str, Any]) -> list[str]:
     lineup = record["lineup"]
     names = record.get("players") or [f"player {each + 1}" for each in range(len(lineup))]
     return [names[each] for each in lineup]
-
-
-def humans_in(heading: Mapping[str, Any]) -> list[int]:
-    """Their seats. A record of an earlier version names only `you`."""
-    humans = heading.get("humans", [heading.get("you")])
-    return [seat for seat in humans if type(seat) is int] if isinstance(humans, list) else []

@@ -41,6 +41,7 @@ class MoveValue(NamedTuple):
     points_lost: Estimate
     wins_lost: Estimate
     scores_lost: Array  # by seat, in this round
+    totals_lost: Array  # by deal and seat, at the end
     deals: int  # on which that was measured
     claim: int  # the row that the mover ends up with most often
 
@@ -100,13 +101,6 @@ class Analysis:
         """A move's value on fresh deals, since selection overestimates the best move."""
         theirs, own = self._rollouts([best.move, move], self._deals(deals), whole=residuals is None)
         return self._value(move, theirs, own, best.win_chance, residuals)
-
-    def gains(self, move: int, instead_of: int, deals: int) -> list[Estimate]:
-        """By seat, what a move adds to the lead in whole games."""
-        own, other = self._rollouts([move, instead_of], self._deals(deals), whole=True)[
-            :, :, FORECAST
-        ]
-        return [sample_mean(each) for each in leads(own - other).T]
 
     def residuals(self, games: int) -> Array | None:
         """By game and seat: the final score less its forecast, where there is one."""
@@ -182,10 +176,11 @@ class Analysis:
         best, own = best[:count], own[:count]
         behind = sample_mean((_wins(best, residuals) - _wins(own, residuals))[:, seat])
         chance = Estimate(*np.clip(level.minus(behind), 0, 1).tolist())
-        lost = sample_mean(leads((best - own)[:, FORECAST])[:, seat])
+        totals_lost = (best - own)[:, FORECAST]
+        lost = sample_mean(leads(totals_lost)[:, seat])
         scores_lost = (best - own)[:, SCORES].mean(axis=0)
         claim = int(np.bincount(own[:, CLAIMS, seat].astype(int)).argmax())
-        return MoveValue(move, chance, lost, behind, scores_lost, count, claim)
+        return MoveValue(move, chance, lost, behind, scores_lost, totals_lost, count, claim)
 
     def _win_chance(self, results: Array, residuals: Array | None) -> Estimate:
         """The interval holds the error of the deals and that of the residuals."""
@@ -215,6 +210,7 @@ class Analysis:
                 NOTHING.plus(round(float(own_leads[order[0]] - own_leads[index]), 9)),
                 NOTHING.plus(float(wins[order[0]] - wins[index])),
                 (means[order[0]] - means[index])[SCORES],
+                np.tile((means[order[0]] - means[index])[FORECAST], (FEWEST_DEALS, 1)),
                 len(deals),
                 int(results[index, 0, CLAIMS, seat]),
             )

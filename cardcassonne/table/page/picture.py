@@ -30,14 +30,15 @@ def picture(position: Position, seat: int, names: Sequence[str], chests: bool) -
         kept = [f"{n} {kind}" for number, kind in staying.items() if (n := view.kept[each, number])]
         row, size = view.follower_rows[each], int(view.chest_sizes[each])
         remembered = [*view.chests[each].tolist(), size - int(view.chests[each].sum())]
-        seats.add_row(
-            Text(f"{each + 1} {name}{' (dealer)' * (each == view.dealer)}"),
+        cells: list[str | Text] = [
+            Text(f"{each + 1} {name} (dealer)" if each == view.dealer else f"{each + 1} {name}"),
             *(str(view.scores[each]), str(view.cards_left[each])),
             "to come" if row == NONE else COLOUR_NAMES[row],
             _counts(view.herds[each].tolist()),
             _counts(remembered) if chests else f"{size} inside",
-            *[Text(", ".join(kept) or "-")] * bool(staying),
-        )
+            Text(", ".join(kept) or "-"),
+        ]
+        seats.add_row(*cells[: len(seats.columns)])
     hand = Text(" ").join(_card(Piece(card), seat, rules) for card in cards_in(view.hand))
     heading = Text(f"Round {min(view.round + 1, view.rules.rounds)} of {view.rules.rounds}", "bold")
     return Group(heading, rows, "", seats, "", Text("Your hand: ") + (hand or "empty"))
@@ -56,10 +57,12 @@ def picture_text(position: Position, seat: int, names: Sequence[str], chests: bo
 
 
 def _group(owner: int, pieces: Sequence[Piece], seat: int, rules: Rules) -> Text:
-    cards = Text(" ").join(_card(piece, seat, rules) for piece in pieces)
+    cards = [_card(piece, seat, rules) for piece in pieces]
     if owner == NONE:
-        return cards
-    return Text.assemble("[", cards, " " * bool(pieces), (f"follower-{owner + 1}", "reverse"), "]")
+        return Text(" ").join(cards)
+    return Text.assemble(
+        "[", Text(" ").join([*cards, Text(f"follower-{owner + 1}", "reverse")]), "]"
+    )
 
 
 def _card(piece: Piece, seat: int, rules: Rules) -> Text:

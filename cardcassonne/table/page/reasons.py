@@ -1,18 +1,18 @@
 """What the analysis has found, in sentences."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from cardcassonne.table.page.scenes import move_words
-from cardcassonne.table.page.worth import row_worth
-from reports.text.numbers import clauses, counted, figure, hundred, listing, percent
+from reports.text.numbers import counted, figure, games, percent, points
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
-from simulator.engine.phases import CASH, JOKER, STRAY
+from simulator.engine.phases import CASH, JOKER, STRAY, TURN
 from simulator.game.position import Position
 from simulator.matches.statistics import Estimate
 from strategies.lookahead.move_values import NOTHING, MoveValue
-from strategies.lookahead.review import Annotation, LeadBreakdown
+from strategies.lookahead.review import Annotation, Review
 
 SAME = "no clear gap"
 
@@ -41,41 +41,34 @@ def ranking(values: Sequence[MoveValue]) -> tuple[list[Ranked], str]:
     first = values[0] if richest.wins_lost.sign > 0 else richest
 
     def ranked(value: MoveValue) -> Ranked:
-        wins, points = value.wins_lost.minus(first.wins_lost), value.points_lost
+        wins = value.wins_lost.minus(first.wins_lost)
         differs = wins.sign > 0 or wins.among(len(values)).sign or not value.win_chance.half_width
-        chance = value.win_chance if value is first or differs else SAME
-        return Ranked(
-            value, chance, NOTHING if value is richest else points.minus(richest.points_lost)
-        )
+        lost = NOTHING if value is richest else value.points_lost.minus(richest.points_lost)
+        return Ranked(value, value.win_chance if value is first or differs else SAME, lost)
 
     order = sorted(values, key=lambda each: (each is not first, each.points_lost.value))
     words = "In order of points lost, against the move that ends with the largest lead."
     if first is not richest:
-        words = f"The first wins more often, and is worth its cost in points. Then {words.lower()}"
+        words = "The first wins more often, and is worth its cost. The rest go by points lost."
     return [*map(ranked, order)], words
 
 
-def advice(position: Position, values: Sequence[MoveValue]) -> str:
-    """The best move, and why. It is held against the first that is clearly worse."""
+def advice(position: Position, values: Sequence[MoveValue]) -> list[str]:
+    """The best move, one reason for it, and any move that comes close."""
     best, *others = values
-    wins = f"wins {_odds(best.win_chance)} of games"
     if not others:
-        return f"The only move is {named(position, best)}. It {wins}."
-    head = f"Best is {named(position, best)}{_purpose(position, best)}: it {wins}"
+        return [f"The only move is {named(position, best)}."]
+    sentences = [f"Best is {named(position, best)}."]
     if richer := [each for each in others if each.points_lost.sign < 0]:
-        return (
-            f"{head}. {named(position, richer[0]).capitalize()} ends "
-            f"{figure(-richer[0].points_lost.value)} points better on average, but wins "
-            f"{_odds(richer[0].win_chance)}."
-        )
+        other, odds = named(position, richer[0]), _odds(best.win_chance)
+        return [*sentences, f"It wins {odds} of games, more than {other}, which scores more."]
     level = [each for each in others if not each.points_lost.sign]
     if not (worse := [each for each in others if each.points_lost.sign]):
-        return f"{head}, but no other move is clearly worse."
-    more = f" and {counted(len(level) - 1, 'other move')}" * (len(level) > 1)
-    return (
-        f"{head}, and ends {figure(worse[0].points_lost.value)} points better than "
-        f"{named(position, worse[0])}{_because(position, worse[0], 'your')}."
-    ) + (f" It is too close to call against {named(position, level[0])}{more}." if level else "")
+        return [*sentences, "No other move is clearly worse."]
+    sentences.append(_reason(position, best, worse[0]))
+    if level:
+        sentences.append(f"It is too close to call against {named(position, level[0])}.")
+    return sentences
 
 
 def _odds(chance: Estimate) -> str:
@@ -84,82 +77,80 @@ def _odds(chance: Estimate) -> str:
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if chance.half_width else text
 
 
-def _purpose(position: Position, value: MoveValue) -> str:
-    view, row = position.view(), COLOUR_NAMES[value.claim]
-    if value.move // ROWS == FOLLOWER:
-        points = position.run(lambda trial: row_worth(trial, view.seat, value.claim)).points
-        return f", where you can see {counted(points, 'point')}"
-    waiting = view.follower_rows[view.seat] == NONE
-    return f", most often to claim the {row} row later" * bool(waiting)
+def _reason(position: Position, best: MoveValue, worse: MoveValue) -> str:
+    """Where the largest part of the best move's gain comes from."""
+    table, seat = position.table, position.mover
+    own = float(worse.scores_lost[seat])
+    rivals = (own - float(worse.scores_lost.sum())) / (position.players - 1)
+    later = worse.points_lost.value - own - rivals
+    if later > max(own, rivals):
+        if table.round == table.rules.rounds - 1:
+            return "It pays in the scoring at the end."
+        return "It pays in later rounds and at the end."
+    if rivals > own:
+        return "It leaves the others less to take."
+    is_a_card = position.phase == TURN and best.move // ROWS != FOLLOWER
+    if is_a_card and table.follower_rows[seat] == NONE:
+        return f"It prepares a better take, most often in the {COLOUR_NAMES[best.claim]} row."
+    return "It scores more in this round."
 
 
-def verdict_on(position: Position, annotation: Annotation) -> str:
-    """In a line, what the best move would have gained over the one played."""
-    best, played = annotation.values[0], annotation.played
+def move_made(annotation: Annotation) -> str:
+    position = annotation.position
+    return f"In round {position.table.round + 1} you played {named(position, annotation.played)}."
+
+
+def verdict_on(annotation: Annotation) -> str:
+    position, played, (best, *others) = annotation
     if played is best:
-        return (
-            "This was the best move found." if annotation.values[1:] else "This was the only move."
-        )
-    better, gains = named(position, best).capitalize(), []
-    if played.points_lost.sign > 0:
-        why = _because(position, played, f"seat {annotation.seat + 1}'s")
-        gains.append(f"gained {figure(played.points_lost.value)} points{why}")
-    if annotation.is_blunder:
-        gains.append(f"won {hundred(played.wins_lost.value)} more games in 100")
-    if not gains:
+        return "This was the best move found." if others else "This was the only move."
+    if not annotation.is_mistake and played.points_lost.sign <= 0:
         return "No other move was clearly worth more points."
-    return f"{better} would have {clauses(gains)}."
+    better = f"{cost(annotation)} Better was {named(position, best)}."
+    return f"{better} {_reason(position, best, played)}" if played.points_lost.sign > 0 else better
 
 
-def cost(mistake: Annotation) -> str:
-    points, wins = mistake.played.points_lost, mistake.played.wins_lost
-    costs = [f"{figure(points.value)} points"] * (points.sign > 0)
-    costs += [f"{hundred(wins.value)} wins in 100"] * mistake.is_blunder
-    return f"That cost {listing(costs)}."
+def cost(annotation: Annotation) -> str:
+    if annotation.is_blunder:
+        return f"That threw away the win in {games(annotation.played.wins_lost.value)}."
+    return f"That cost {figure(annotation.played.points_lost.value)} points."
 
 
 def mark(annotation: Annotation) -> str:
-    return "Blunder" if annotation.is_blunder else "Mistake" * annotation.is_mistake
+    if annotation.is_blunder:
+        return "Blunder"
+    return "Mistake" if annotation.is_mistake else ""
 
 
-def _because(position: Position, worse: MoveValue, mover: str) -> str:
-    """Where the best move's gain comes from. The parts add up to it as they are shown."""
-    seat, rivals = position.mover, position.players - 1
-    own = float(worse.scores_lost[seat])
-    theirs = round((own - float(worse.scores_lost.sum())) / rivals, 1)
-    whom = "the rival's" if rivals == 1 else "the average rival's"
-    last = position.table.round == position.table.rules.rounds - 1
-    parts = {
-        f"{mover} take": round(own, 1),
-        f"{whom} {'smaller' if theirs > 0 else 'larger'} take": theirs,
-        "the end's scoring" if last else "chests and later rounds": (
-            round(worse.points_lost.value, 1) - round(own, 1) - theirs
-        ),
-    }
-    told = [f"{figure(n, 'change')} from {what}" for what, n in parts.items() if round(n, 1)]
-    return f" ({', '.join(told)})" if told else ""
+def mistakes(review: Review) -> list[int]:
+    """Their places among the moves, the worst first: blunders by wins, and the rest by points."""
+
+    def loss(place: int) -> tuple[bool, float]:
+        is_blunder, played = moves[place].is_blunder, moves[place].played
+        return is_blunder, (played.wins_lost if is_blunder else played.points_lost).value
+
+    moves = review.moves
+    return sorted((n for n, each in enumerate(moves) if each.is_mistake), key=loss, reverse=True)
 
 
-def luck_and_skill(breakdown: LeadBreakdown, who: str = "You") -> str:
-    own, rivals, luck = (" ".join(each).strip() for each in lead_parts(breakdown))
-    lead, whose = round(breakdown.lead), "your" if who == "You" else "its"
+def luck_or_play(review: Review, totals: Sequence[int], names: Sequence[str]) -> str:
+    """Whichever clearly explains over half of the winner's margin has decided the game."""
+    seats = range(len(totals))
+    first, second = sorted(seats, key=lambda seat: -totals[seat])[:2]
+    if not (margin := totals[first] - totals[second]):
+        return "The game was tied, so neither luck nor play decided it."
+    play = review.effect_of_play(np.eye(len(totals))[first] - np.eye(len(totals))[second], seats)
+    winner, rival, won = names[first], names[second], counted(margin, "point")
+    if play.low > margin / 2:
+        return (
+            f"Play decided this game: the moves made gave {winner} about {points(play.value)} "
+            f"on {rival}, and the margin was {margin}."
+        )
+    if play.high >= margin / 2:
+        return f"The review cannot tell whether luck or play gave {winner} the margin of {won}."
+    if round(play.value) <= 0:
+        return f"Luck decided this game: the moves made gave {winner} no edge on {rival}."
     return (
-        f"{who} ended {counted(abs(lead), 'point')} {'behind' if lead < 0 else 'ahead of'} {whose} "
-        f"rivals' mean, with {counted(breakdown.mistakes, 'clear mistake')}. Against what "
-        f"`learned` would have chosen, {whose} own play comes to {own} points of that, and "
-        f"{whose} rivals' play to {rivals}. That leaves {luck} to luck."
+        f"Luck decided this game: the moves made gave {winner} only about {points(play.value)} "
+        f"on {rival}, and the margin was {margin}."
     )
-
-
-def lead_parts(breakdown: LeadBreakdown) -> list[tuple[str, str]]:
-    """Own play, rivals' play and luck, in whole points that add up to the lead, with margins."""
-    _, *parts, lead = breakdown
-    own, rivals = round(parts[0].value), round(parts[1].value)
-    return [
-        (signed(points), f"± {math.ceil(part.half_width)}" * bool(part.half_width))
-        for points, part in zip((own, rivals, round(lead) - own - rivals), parts, strict=True)
-    ]
-
-
-def signed(points: float) -> str:
-    return f"{round(points):+}" if round(points) else "0"

@@ -28,8 +28,9 @@ class Scene(NamedTuple):
         return self.secret if self.secret and seat in (NONE, self.seat) else self.says
 
 
-def titles(names: Sequence[str]) -> list[str]:
-    return [f"Seat {seat} ({name})" for seat, name in enumerate(names, 1)]
+def opening(name: str) -> str:
+    """A name at the start of a sentence. The sentences are in the past, which suits "you" too."""
+    return "You" if name == "you" else name
 
 
 def card_words(rules: Rules, card: int) -> str:
@@ -38,51 +39,57 @@ def card_words(rules: Rules, card: int) -> str:
 
 def move_words(rules: Rules, piece: Piece, row: int) -> str:
     """Such as "blue-3 face down to the red row". A card that is NONE goes unnamed."""
-    card = "a card" if piece.card == NONE else card_words(rules, piece.card)
-    return f"{card}{' face down' * piece.face_down} to the {COLOUR_NAMES[row]} row"
+    card = {NONE: "a card", FOLLOWER: "the follower"}.get(piece.card) or card_words(
+        rules, piece.card
+    )
+    if piece.face_down:
+        return f"{card} face down to the {COLOUR_NAMES[row]} row"
+    return f"{card} to the {COLOUR_NAMES[row]} row"
 
 
 def scenes(game: Game) -> list[Scene]:
-    return game.replay(lambda start: [*_scenes(start, game.choices, titles(game.names))])
+    return game.replay(lambda start: [*_scenes(start, game.choices, game.names)])
 
 
 def _scenes(position: Position, choices: Iterable[int], who: Sequence[str]) -> Iterator[Scene]:
     table, shown, sums = position.table, position, list[Sum]()
     for phase, seat, choice in position.walk(choices):
         if phase == DEAL:
-            says = f"Round {table.round + 1} of {table.rules.rounds}. {who[table.dealer]} deals."
+            dealer = opening(who[table.dealer])
+            says = f"{dealer} dealt round {table.round + 1} of {table.rules.rounds}."
             yield Scene(phase, table.round, position.copy(), says)
         elif phase == TURN:
-            yield _move(position.copy(), seat, choice % ROWS, who[seat])
+            yield _move(position.copy(), seat, choice % ROWS, opening(who[seat]))
         elif phase == SHOW:
             shown, sums = position.copy(), []
         elif phase == HERDS:
             sums.append(take_sum(shown, position, seat))
         elif phase == ROUND_END:
-            yield (scored := _scoring(shown, position.copy(), sums))
+            yield (scored := _scoring(shown, position.copy(), sums, who))
         elif phase == CHESTS:
             yield _ending(scored.position, position.copy(), who)
 
 
 def _move(position: Position, seat: int, row: int, who: str) -> Scene:
     rules, piece, secret = position.rules, position.rows[row][-1], ""
-    says = f"{who} plays {move_words(rules, piece, row)}."
+    says = f"{who} played {move_words(rules, piece, row)}."
     if piece.card == FOLLOWER:
         cards = counted(len(position.take(seat)), "card")
-        says = f"{who} places the follower in the {COLOUR_NAMES[row]} row, and claims {cards}."
+        says = f"{who} claimed {cards} in the {COLOUR_NAMES[row]} row."
     elif piece.face_down:
-        says, secret = f"{who} plays {move_words(rules, piece._replace(card=NONE), row)}.", says
+        says, secret = f"{who} played {move_words(rules, piece._replace(card=NONE), row)}.", says
     return Scene(TURN, position.table.round, position, says, seat, row, secret)
 
 
-def _scoring(shown: Position, after: Position, sums: list[Sum]) -> Scene:
+def _scoring(shown: Position, after: Position, sums: list[Sum], who: Sequence[str]) -> Scene:
     """The scores and herds are those after the round, but the takes still lie in the rows."""
     gains = (after.table.scores - shown.table.scores).tolist()
     for gain, lines in zip(gains, sums, strict=True):
         if rest := gain - sum(points for _, points in lines):
             lines.append(("Catch-up for the lowest score", rest))
     after.rows, number = shown.rows, shown.table.round
-    says = f"The takes score {listing(gains)} points, in seat order."
+    best = listing(name for name, gain in zip(who, gains, strict=True) if gain == max(gains))
+    says = f"The takes were scored, and {best} gained the most: {counted(max(gains), 'point')}."
     takes = [shown.take(seat) for seat in range(shown.players)]
     return Scene(ROUND_END, number, after, says, sums=sums, takes=takes)
 
@@ -91,8 +98,8 @@ def _ending(before: Position, position: Position, who: Sequence[str]) -> Scene:
     scores = position.table.scores.tolist()
     sums = [end_sum(before, position, seat) for seat in range(position.players)]
     winners = [name for name, score in zip(who, scores, strict=True) if score == max(scores)]
-    others = sorted(scores, reverse=True)[len(winners) :]
-    result = f"{counted(max(scores), 'point')}{f' to {listing(others)}' if others else ''}"
-    won = f"have {result}, and share the win" if winners[1:] else f"has {result}, and wins"
-    says = f"With the chests opened, {listing(winners)} {won}."
+    best, second = sorted(scores, reverse=True)[:2]
+    says = f"{opening(winners[0])} won, with {counted(best, 'point')} to {second}."
+    if winners[1:]:
+        says = f"The win was shared by {listing(winners)}, with {counted(best, 'point')} each."
     return Scene(CHESTS, position.table.round - 1, position, says, sums=sums)

@@ -36,25 +36,20 @@ Sum = list[tuple[str, int]]  # what scored, and how much
 
 def take_sum(shown: Position, scored: Position, seat: int) -> Sum:
     table, rules = scored.table, scored.table.rules
-    take, points = (
-        table.takes[seat],
-        (scored.game["table"]["_points"] - shown.game["table"]["_points"])[seat].tolist(),
-    )
+    take, points = table.takes[seat], _gained(shown, scored, seat)
     lines: Sum = []
     if cashed := cards_in(shown.table.takes[seat] - take):
         strays = ", ".join(scored.rules.names_of(cashed))
-        lines.append(
-            (f"It cashes {strays}: {len(cashed)} × {rules.stray_card}", points[FROM_STRAYS])
-        )
+        lines.append((f"Cashed {strays}: {len(cashed)} × {rules.stray_card}", points[FROM_STRAYS]))
     if values := sorted(filter(None, (person_value(scored.rules, c) for c in cards_in(take)))):
         times = min(len(values), rules.person_multiplier or len(values))
-        capped = ", capped" * (points[FROM_PERSONS] < sum(values) * times)
+        capped = ", capped" if points[FROM_PERSONS] < sum(values) * times else ""
         added = f"({' + '.join(map(str, values))})" if values[1:] else values[0]
         lines.append((f"Persons: {added} × {times}{capped}", points[FROM_PERSONS]))
     for colour, size in enumerate(table.herds[seat].tolist()):
         if size and has(table._scoring_herds, colour):
             jokers = int((scored.herd_jokers - shown.herd_jokers)[seat, colour])
-            joined = f", {counted(jokers, 'joker')} joining" * bool(jokers)
+            joined = f", {counted(jokers, 'joker')} joining" if jokers else ""
             text = f"{COLOUR_NAMES[colour].capitalize()} herd of {size}{joined}"
             lines.append((text, herd_score(rules, size)))
     if take[ANIMAL_JOKER] and not table.herds[seat].any():
@@ -69,6 +64,11 @@ def take_sum(shown: Position, scored: Position, seat: int) -> Sum:
     if cities := table.chest_sizes[seat] - shown.table.chest_sizes[seat]:
         lines.append((f"{cities} {'city' if cities == 1 else 'cities'} into the chest", 0))
     return lines or [("Nothing", 0)]
+
+
+def _gained(before: Position, after: Position, seat: int) -> list[int]:
+    """By source."""
+    return list((after.game["table"]["_points"] - before.game["table"]["_points"])[seat].tolist())
 
 
 def person_value(rules: Rules, card: int) -> int:
@@ -87,10 +87,7 @@ def _new_cards(scored: Position, seat: int) -> Iterator[tuple[str, int]]:
 
 
 def end_sum(before: Position, scored: Position, seat: int) -> Sum:
-    table, points = (
-        scored.table,
-        (scored.game["table"]["_points"] - before.game["table"]["_points"])[seat].tolist(),
-    )
+    table, points = scored.table, _gained(before, scored, seat)
     lines: Sum = [*_chest(table.rules.cities, scored.game["chests"][seat])] or [("No cities", 0)]
     for number, kind in enumerate(scored.rules.kinds):
         if (kept := table.kept[seat, number]) and kind.sets:
@@ -136,7 +133,7 @@ def _best_sets(points: Array, chest: Array) -> Iterator[tuple[int, ...]]:
 def _majority(scored: Position, seat: int, majority: int, words: str) -> tuple[str, int]:
     held = [holding(scored.table, each, majority) for each in range(scored.players)]
     place = ORDINALS[sum(n > held[seat] for n in held)]
-    tied = "tied for " * (held.count(held[seat]) > 1)
+    tied = "tied for " if held.count(held[seat]) > 1 else ""
     text = f"{words[0].upper()}{words[1:]}: {tied}{place}, with {held[seat]}"
     return text, majority_points(scored.table, seat, majority)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardcassonne.table.page.scenes import Scene, card_words, scenes, titles
+from cardcassonne.table.page.scenes import Scene, card_words, opening, scenes
 from simulator.engine.cards import COLOUR_NAMES, NONE
 from simulator.engine.phases import DEAL
 from simulator.game.game import Game
@@ -18,20 +18,23 @@ def transcript(game: Game) -> str:
     for name, row in zip(COLOUR_NAMES, game.start.rows, strict=True):
         lines.append(f"  {name}: {_listed(game.rules, (piece.card for piece in row))}")
     for scene in scenes(game):
-        lines += [""] * (scene.phase == DEAL) + [*scene_lines(scene, game.names)]
-        if scene.phase == DEAL:
-            hands = zip(titles(game.names), scene.position.dealt, strict=True)
-            lines += [f"  {who} holds {_listed(game.rules, hand)}" for who, hand in hands]
+        if scene.phase != DEAL:
+            lines += scene_lines(scene, game.names)
+            continue
+        hands = zip(game.names, scene.position.dealt, strict=True)
+        lines += ["", scene.says, *(f"  {who}: {_listed(game.rules, it)}" for who, it in hands)]
     return "\n".join(lines) + "\n"
 
 
 def scene_lines(scene: Scene, names: Sequence[str], viewer: int = NONE) -> Iterator[str]:
     """As one seat would hear of it, or with nothing hidden."""
     yield scene.heard_by(viewer)
-    rules = scene.position.rules
-    for seat, (who, sums) in enumerate(zip(titles(names), scene.sums, strict=False)):
-        takes = f" takes {_listed(rules, scene.takes[seat])}, and" if scene.takes else ""
-        yield f"  {who}{takes} has {scene.position.table.scores[seat]} in all"
+    for seat, (name, sums) in enumerate(zip(names, scene.sums, strict=False)):
+        who, score = opening(name), scene.position.table.scores[seat]
+        if scene.takes:
+            yield f"  {who} took {_listed(scene.position.rules, scene.takes[seat])}. Score: {score}"
+        else:
+            yield f"  {who} opened the chest. Score: {score}"
         yield "    " + "; ".join(f"{text} = {points}" if points else text for text, points in sums)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardcassonne.table.page.sums import person_value
 from reports.text.numbers import counted
-from simulator.engine.cards import COLOURS, FIRST_NEW, FOLLOWER, NONE, ROWS
+from simulator.engine.cards import COLOURS, FIRST_NEW, FOLLOWER, NONE
 from simulator.engine.new_cards import new_kind
 from simulator.engine.points import chest_card, herd_round_score, herd_score, is_stray
 from simulator.game.position import Position, cards_in, claims, counts_of
@@ -23,7 +23,7 @@ class Worth(NamedTuple):
     hidden: int  # cards
 
     def __str__(self) -> str:
-        hidden = [f"{self.hidden} hidden"] * bool(self.hidden)
+        hidden = [f"{self.hidden} hidden"] if self.hidden else []
         return " + ".join([counted(self.points, "point"), *self.later, *hidden])
 
 
@@ -31,7 +31,9 @@ def row_worth(position: Position, seat: int, row: int, card: int = NONE, to: int
     """What a follower would claim now, as `seat` sees it: with one more card, or `to` a rival."""
     *_, (_, pieces) = claims(position.rows[row])
     known = [each.card for each in pieces if not each.face_down or each.seat == seat]
-    hidden, known = len(pieces) - len(known), known + [card] * (card not in (NONE, FOLLOWER))
+    hidden = len(pieces) - len(known)
+    if card not in (NONE, FOLLOWER):
+        known.append(card)
     strays = [each for each in known if is_stray(position.table.rules, each, row)]
     plain = [each for each in known if each not in strays]
     points, kept = _best_take(position, seat if to == NONE else to, row, plain, strays)
@@ -40,15 +42,12 @@ def row_worth(position: Position, seat: int, row: int, card: int = NONE, to: int
     return Worth(points, words, hidden)
 
 
-def row_worths(position: Position, seat: int) -> list[str]:
-    return [str(row_worth(position, seat, row)) for row in range(ROWS)]
-
-
 def kept_as(rules: Rules, card: int) -> str:
     """The kind of a card that scores at the end, and nothing for any other."""
     if card < FIRST_NEW:
-        return "city" * (card in CITIES)
-    return (kind := rules.kinds[new_kind(card)]).name * kind.stays
+        return "city" if card in CITIES else ""
+    kind = rules.kinds[new_kind(card)]
+    return kind.name if kind.stays else ""
 
 
 def keeping_gain(position: Position) -> int:

@@ -37,6 +37,9 @@ yellow = ["yellow-1", "yellow-1", "yellow-2"]
 red = ["red-1", "follower-1", "red-3", "?1"]
 green = ["green-city", "green-city", "green-city", "?blue-city"]
 blue = ["blue-1", "blue-animal", "blue-animal"]
+[herds]
+1 = {{}}
+2 = {{}}
 """
 
 
@@ -62,7 +65,7 @@ def test_a_gamble_goes_first_when_only_it_can_win():
     summary = advised(LAST_MOVE.format(rival=112))
     assert summary["moves"][0]["move"] == {"follower": "red"}
     assert summary["moves"][1]["points_lost"] < 0
-    assert "yellow row ends" in summary["answer"]
+    assert "yellow row, which scores more" in summary["answer"]
 
 
 def test_exact_values_are_those_of_every_way_the_cards_may_lie():
@@ -115,7 +118,7 @@ def test_a_rival_is_thought_to_hide_in_its_take_what_suits_it():
     text = LAST_MOVE.format(rival=0).replace(
         '"follower-1", "red-3", "?1"', '"red-3", "?1", "follower-1"'
     )
-    view = position_of(parse_observation(text + "[herds]\n1 = { green = 5 }", BASIC)).view()
+    view = position_of(parse_observation(text.replace("1 = {}", "1 = { green = 5 }"), BASIC)).view()
     found = BeliefSampler(view, view.seat).sample(2000, np.random.default_rng(0))[:, 0].tolist()
     # Four green animals are unseen, and nine yellow ones.
     green, yellow = (found.count(CARD_NAMES.index(f"{c}-animal")) for c in ("green", "yellow"))
