@@ -123,12 +123,12 @@ def _balance(
     rows = {name: each[size] for name, each in measured.items()}
     gaps = {name: worst_imbalance({size: row}) for name, row in rows.items() if not distortion(row)}
     notes = [f"Under “{name}”, {distortion(rows[name])}." for name in rows if name not in gaps]
-    title = "No rules are clearly best at balancing animals and cities"
+    title = "Animals and cities are not clearly better balanced under any of these rules"
     if len(gaps) > 1:
         best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)
         fresh = experiments_of(study, named[best], deals="again", tunings="again")[size]
         if worst_imbalance(measure({size: fresh}, ["path_balance"])).high < gaps[second].low:
-            title = f"“{best}” balances animals and cities best"
+            title = f"“{best}” comes nearest to balancing animals and cities"
     leads = {name: row["path_balance"] for name, row in rows.items()}
     return lead_chart(f"balance-{size}", title, leads, " ".join([MEANINGS["path_balance"], *notes]))
 

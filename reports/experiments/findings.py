@@ -74,7 +74,7 @@ class Effect(NamedTuple):
         highlights = []
         for finding, chart in zip(findings, charts, strict=True):
             title = self.words(finding.verdict)
-            note = finding.headline.removeprefix(f"{title}. ")
+            note = finding.headline.removeprefix(f"{title}.").strip()
             highlights.append(ForSize(finding.players, [replace(chart, title=title, note=note)]))
         blocks = [Fold("Details", [*details, self.table(findings)])]
         return Answer(headlines(findings), findings, blocks, highlights=highlights, **fields)

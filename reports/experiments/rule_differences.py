@@ -70,9 +70,9 @@ class Differences(NamedTuple):
         return {"measures": by_size(self.new, self.winners), "differences": differences}
 
     def largest(self, size: int) -> list[str]:
-        """The measures that moved most, each kind of them once."""
+        """The measures that moved most, each kind of them once, and a source of points last."""
         largest: dict[str, str] = {}  # of the seats, of the sources of points, and so on
-        for name in self.moved(size):
+        for name in sorted(self.moved(size), key=lambda name: name in SOURCE_NAMES):
             largest.setdefault("source" if name in SOURCE_NAMES else name.partition("_")[0], name)
         if "seat" in largest and (_decisive_seat(self.old[size]) or _decisive_seat(self.new[size])):
             return [largest["seat"]]

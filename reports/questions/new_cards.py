@@ -69,11 +69,13 @@ def _count_chart(name: str, counts: list[dict[str, Any]], size: int) -> Chart:
         for each in counts
     ]
     worst, *_, best = sorted([*counts, *counts], key=lambda each: each["points"])
-    title = f"{name.capitalize()} pays most to a player who holds {best['held']}"
+    title = f"Ending with {best['held']} of {name} pays most"
     if worst["points"] < 0:
-        title = f"{name.capitalize()} costs {points(-worst['points'])} at {worst['held']} cards"
+        title = f"Ending with {worst['held']} of {name} costs {points(-worst['points'])}"
     panels: Any = {
-        "Points at the end, for all of them": {"points": [each["points"] for each in counts]},
-        "Players in 100 who end so": {"players": [100 * each["share"] for each in counts]},
+        "Points for the whole set": {"points": [each["points"] for each in counts]},
+        "Players in 100 who end with so many": {
+            "players": [100 * each["share"] for each in counts]
+        },
     }
     return Chart(f"held-{name}-{size}", title, labels, panels, "number", kind="rows")
