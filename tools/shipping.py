@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -33,7 +34,8 @@ MAIN_SIZE = 4
 BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
 SPECIALIST = [Budget(20, 720, 0.07), Budget(28, 1_440, 0.04)]
 VARIANT = [Budget(24, 960, 0.05)]
-CARD = [Budget(14, 480, 0.04), Budget(15, 960, 0.015)]
+CARD = [Budget(12, 1_200, 0.04), Budget(9, 2_400, 0.015)]
+ONE_STAR = frozenset(["stars_1", "stars_animal", "stars_city"])  # so that counts stay small
 
 
 def schedule() -> Iterator[tuple[list[Role], list[Budget]]]:
@@ -69,7 +71,7 @@ def ship(runner: Runner) -> None:
 
 def ship_cards(runner: Runner) -> None:
     for rules, size in product(map(load_rules, PRESETS), TABLE_SIZES):
-        card = default_player(strategy_card)
+        card = replace(default_player(strategy_card), given=ONE_STAR)
         rivals = [Role("balanced", rules, size).start(tuning) for tuning in range(TUNINGS)]
         for seed, budget in enumerate(CARD):
             card = tuned_card(runner, rules, card, rivals, size, budget, seed)

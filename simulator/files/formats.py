@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from simulator.errors import InputError
+from simulator.warnings import warn
 
 Data = dict[str, Any]
 Migration = Callable[[Data], Data]
@@ -17,7 +18,7 @@ FORMATS = {
     "rules": 1,
     "position": 1,
     "record": 1,  # of a game, also the one that `play` saves
-    "player": 2,
+    "player": 3,
     "weights": 3,
     "checkpoint": 3,  # of a training run
     "tunings": 1,  # those that ship
@@ -28,6 +29,7 @@ FORMATS = {
     "links": 1,  # to a table's seats
 }
 _UNNUMBERED = {"record": 0}  # the format of data that names none. For other kinds it is 1
+_COUNTED_IN_POINTS = {"unknown_person", "unknown", "city", "animal", "kept", "enough", "per_card"}
 _migrations: dict[tuple[str, int], Migration] = {}
 
 
@@ -78,6 +80,32 @@ def _add_house_points(record: Data) -> Data:
 def _rename_weight_on_persons(player: Data) -> Data:
     old, new = "params.weight_on_persons", "params.persons"
     return player if new in player else {new if k == old else k: v for k, v in player.items()}
+
+
+@migration("player", 2)
+def _count_in_stars(player: Data) -> Data:
+    """`advised` and the first `strategy_card` counted a row in points."""
+    old = {k.removeprefix("params."): v for k, v in player.items() if k.startswith("params.")}
+    name = str(player.get("strategy")).strip().lower()
+    # Each new parameter, with the old one that it comes from, their ratio, and its highest value.
+    if name == "advised":
+        sources = {"claim": ("turn_1", 10, 20), "decoy_row": ("row_one", 1, 4)}
+    elif name == "strategy_card" and old.keys() & _COUNTED_IN_POINTS:
+        sources = {"claim": ("enough", 5, 20), "claim_per_card": ("per_card", 5, 3)}
+        sources |= {"stars_city": ("city", 7, 5), "stars_animal": ("animal", 2, 5)}
+        sources |= {"decoy_row": ("decoy_row", 1, 4)}
+    else:
+        return player
+    new = {"params.recall": old["recall"]} if "recall" in old else {}
+    for key, (source, ratio, highest) in sources.items():
+        if source in old:
+            value = min(highest, max(0, old[source] / ratio))
+            new[f"params.{key}"] = value if key.startswith("claim") else max(round(value), 1)
+    warn(
+        "A player's file holds an earlier strategy card, and plays as the nearest strategy_card. "
+        "`cardcassonne ask advice` writes a new one."
+    )
+    return {"strategy": "strategy_card", **new}
 
 
 @migration("written", 1)

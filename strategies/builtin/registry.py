@@ -19,7 +19,7 @@ from strategies.builtin.player_file import read_player_file
 
 BUILT_IN = (
     *("random", "greedy", "balanced", "animals", "cities", "persons", "search"),
-    *("learned", "medium", "easy", "analyst", "strategy_card", "advised"),
+    *("learned", "medium", "easy", "analyst", "strategy_card"),
 )
 # What `ask` needs: the slowest first, then the others in the reverse of the order of need.
 COMPILED_AHEAD = ("learned", "strategy_card", "random", "greedy", "balanced")

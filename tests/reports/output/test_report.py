@@ -22,8 +22,6 @@ from reports.output.standard_charts import lead_chart
 from reports.output.tables import csv_text
 from reports.text.numbers import hundred, hundreds
 from simulator.matches.statistics import Estimate
-from simulator.plugins.strategy import default_player
-from strategies.builtin.advised import advised
 from strategies.builtin.player_file import player_toml
 from strategies.training.tuning import Budget
 from tests.support import BASIC, ROOT, lost_names, match_of, typed, write_plugin
@@ -84,16 +82,11 @@ def test_the_text_has_the_figures_of_the_pages_for_players(asked):
 def test_the_advice_comes_as_a_player(asked):
     advice = asked.summary["advice"][1]
     player = match_of(str(asked.folder / advice["file"]), "random").lineup[0]
-    assert player.params.items() <= advice["params"].items()
-    released = {name: advice["params"][name] for name in advised.parameters}
-    assert default_player(advised).but(**released).params == released
-    claims, hiding = (asked.tables[f"advice-{name}-4"] for name in ("claim", "face-down"))
-    assert list(claims) == ["Your turn", "1 rival", "2 rivals", "3 rivals"]
-    assert claims["1 rival"][0] == released["turn_1"] > released["turn_5"] > 0
-    assert list(hiding) == ["Card", "Chosen if held", "Usual row"]
+    assert player.params == advice["params"]
     assert list(advice["among"])[::2] == ["heuristic", "easy", "learned", "greedy"]
     card = (asked.folder / "strategy-card.html").read_text("utf-8")
-    assert f"counts at least {player.params['enough']:.0f}" in card
+    first_row = asked.tables["advice-claim-4"].to_numpy()[0, 1:]
+    assert "".join(f"<td>{each}</td>" for each in first_row) in card.replace(' class="marked"', "")
 
 
 @pytest.fixture(scope="module")

@@ -2,133 +2,136 @@
 
 import re
 from dataclasses import replace
+from html import unescape
 
 import numpy as np
 import pytest
 
 import cardcassonne
-from cardcassonne import FOLLOWER, NONE, load_rules, move_of, plays_face_down, take_points
-from reports.answer import Heading
-from reports.questions.advice import card_in_words, tuned_card
+from cardcassonne import FOLLOWER, NONE, load_rules, move_of, plays_face_down
+from reports.output.printouts.strategy_card import card_of_player, strategy_card_page
+from reports.questions.advice import tuned_card
 from simulator.game.position import claims
 from simulator.matches.statistics import share
 from strategies.training.tuning import Budget
 from tests.support import BASIC, EXAMPLES, match_of, records_of, runner, tally_of, turns_of
 
 COLOURS = ("yellow", "red", "green", "blue")
-PLACES = ("richest", "second richest", "second poorest", "poorest")
+PLACES = ("best", "second best", "second worst", "worst")
 EXPANSION = {
     "cards.flock.per_colour": 2,
     "cards.flock.animals": 2,
     "cards.curse.per_colour": 2,
-    "cards.curse.sets": [-3, -9],
+    "cards.curse.sets": [-9, -19],
     "play.face_down": 2,
 }
 
 
-def words_of(rules, player, size):
-    blocks = card_in_words(rules, player, size)
-    return "\n".join(each.text if isinstance(each, Heading) else each for each in blocks)
+def kind_of(name):
+    return name.split("-")[1] if name.split("-")[0] in COLOURS else name
 
 
 class Reader:
-    """Someone at a table, who takes every number from the card's words."""
+    """Someone at a table, who takes every number from the printed card."""
 
-    def __init__(self, words, position):
-        self.words, self.position, self.view = words, position, position.view()
-        self.rules, self.seat = position.rules, position.mover
+    def __init__(self, page):
+        self.words = unescape(" ".join(re.sub("<[^>]+>", " ", page).split()))
+        self.stars = {}
+        for line in re.findall('class="cards kinds">(.*?)</div>', page, re.DOTALL):
+            stars, *names = re.findall('aria-label="(.*?)"', line)
+            self.stars |= dict.fromkeys(map(kind_of, names), int(stars.split()[0]))
+        self.stars["bonus-joker"] = self.stars["dragon or fairy"]
+        rows = re.findall(r"<tr><th>(\d+)</th>(.*?)</tr>", page)
+        self.table = {int(held): re.findall(r">(\d+)<", cells) for held, cells in rows}
 
     def number(self, pattern):
-        found = re.search(pattern.replace("#", r"(\d+)"), self.words)
-        return int(found[1]) if found else 0
+        return int(re.search(pattern.replace("#", r"(\d+)"), self.words)[1])
 
-    def persons(self, values):
-        return sum(values) * min(len(values), self.rules["scoring.person_multiplier"] or 99)
+    def row(self, position, row):
+        """Its stars, and the herd that it has an animal for."""
+        *_, (_, pieces) = claims(position.rows[row])
+        shown = [position.rules.card_names[each.card] for each in pieces if not each.face_down]
+        hidden = [each.seat for each in pieces if each.face_down]
+        stars = sum(self.stars[kind_of(it)] for it in [*shown, *["face-down"] * len(hidden)])
+        persons = sum(seat != position.mover for seat in hidden)
+        persons += sum(
+            k.isdigit() or f"Each {k} is a person" in self.words for k in map(kind_of, shown)
+        )
+        herd = (
+            position.view().herds[position.mover, row] if f"{COLOURS[row]}-animal" in shown else 0
+        )
+        stars += max(persons - self.number("after the first #"), 0)
+        stars += int(herd >= self.number("already have #")) + int(
+            herd >= self.number("two if you have #")
+        )
+        return stars, herd
 
-    def count(self, row, extra=NONE):
-        *_, (_, pieces) = claims(self.position.rows[row])
-        known = [each.card for each in pieces if not each.face_down or each.seat == self.seat]
-        unknown, total = len(pieces) - len(known), take_points(self.view, row, extra)
-        later = self.rules.rounds(self.position.players) - self.view.round - 1
-        animal, values = self.number("add # for each round after this one") * later, []
-        new_persons = {kind.name: kind.person for kind in self.rules.kinds if kind.person}
-        for card in known + [extra] * (extra != NONE):
-            parts = self.rules.card_names[card].split("-")
-            if "cashing every stray" in self.words and parts[0] in set(COLOURS) - {COLOURS[row]}:
-                continue
-            values += [int(parts[-1])] if parts[-1].isdigit() else []
-            values += [new_persons[parts[-1]]] if parts[-1] in new_persons else []
-            total += ("city" in parts) * self.number("city joker: add #")
-            total += ("animal" in parts) * animal
-            if line := re.search(rf"Each .*\b{parts[-1]}\b.*: (.*)", self.words):
-                total += ("as for one animal" in line[1]) * animal
-                for way, number in re.findall(r"(add|subtract) (\d+)", line[1]):
-                    total += int(number) if way == "add" else -int(number)
-        if worth := self.number("among the persons, as one worth #"):
-            total += self.persons(values + [worth] * unknown) - self.persons(values)
-        return total + unknown * self.number("face-down card: .*add #")
+    def move(self, position):
+        view, names = position.view(), position.rules.card_names
+        rows = [self.row(position, row) for row in range(4)]
+        stars, order = [it[0] for it in rows], sorted(range(4), key=rows.__getitem__, reverse=True)
+        unclaimed = {seat for seat, row in enumerate(view.follower_rows) if row == NONE}
+        rivals, may_claim = len(unclaimed - {view.seat}), view.seat in unclaimed
+        held, column = view.hand.sum(), min(max(stars[order[min(rivals, 3)]], 0) // 2, 5)
+        if may_claim and (not held or (rivals and max(stars) >= int(self.table[held][column]))):
+            return move_of(FOLLOWER, order[0])
 
-    def place_in_ties(self, move):
-        parts = self.rules.card_names[move // 4].split("-")
-        colour = COLOURS.index(parts[0]) if parts[0] in COLOURS else 4
-        new = [kind.name for kind in self.rules.kinds]
-        if parts[-1] in new:
-            return 1 + new.index(parts[-1]), colour, 0, move % 4
-        kinds = ["1", "2", "3", "animal", "city", "bonus"]
-        return 0, colour, kinds.index(parts[colour < 4]), move % 4
+        def worth(move):
+            return self.stars[kind_of(names[move // 4])]
 
-    def move(self):
-        counts = [self.count(row) for row in range(4)]
-        rows = sorted(range(4), key=lambda row: -counts[row])
-        unclaimed = [seat for seat, row in enumerate(self.view.follower_rows) if row == NONE]
-        waiting, hand = len(set(unclaimed) - {self.seat}), self.view.hand.sum()
-        may_claim, fallback = self.seat in unclaimed, counts[rows[min(waiting, 3)]]
-        enough = self.number("at least #") + self.number("# for each card you hold") * hand
-        if may_claim and (not hand or (waiting and counts[rows[0]] >= enough + fallback / 2)):
-            return move_of(FOLLOWER, rows[0])
-        moves = [each for each in self.position.choices() if each // 4 != FOLLOWER]
-        moves.sort(key=self.place_in_ties)
-        after = {move: self.count(move % 4, move // 4) for move in moves}
-        builds = may_claim and not waiting
-        if plays_face_down(self.view) and not builds:
-            row = rows[PLACES.index(re.search("decoy in the (.*?) row", self.words)[1])]
-            return min((move for move in moves if move % 4 == row), key=after.get)
-        harmful = [m for m in moves if "hold back" in self.words and after[m] < counts[m % 4]]
-        if harmful and (not may_claim or harmful == moves):
-            return (min if may_claim else max)(harmful, key=lambda move: counts[move % 4])
-        return (max if builds else min)((m for m in moves if m not in harmful), key=after.get)
+        def preferring(kinds, moves):
+            groups = ([it for it in moves if kind_of(names[it // 4]) == kind] for kind in kinds)
+            return next(filter(None, groups), moves)
+
+        moves = [each for each in position.choices() if each // 4 != FOLLOWER]
+        minus = [move for move in moves if worth(move) < 0]
+        if minus and (not may_claim or minus == moves):
+            return (min if may_claim else max)(minus, key=lambda move: stars[move % 4])
+        moves = [move for move in moves if move not in minus]
+        if may_claim and not rivals:
+            return max(moves, key=lambda move: (stars[move % 4], worth(move)))
+        if plays_face_down(view):
+            row = order[PLACES.index(re.search("lay a city in the (.*?) row", self.words)[1])]
+            moves = [move for move in moves if move % 4 == row]
+            return min(preferring(["city", "animal"], moves), key=worth)
+        moves = preferring(["animal"] if "face up: play an animal" in self.words else [], moves)
+        return min(moves, key=lambda move: (stars[move % 4], worth(move)))
 
 
 @pytest.mark.parametrize(
     ("size", "rules", "numbers"),
     [
         (4, BASIC, ""),
-        (2, load_rules("full", {"scoring.person_multiplier": 3}), ":unknown=4,enough=20"),
-        (5, load_rules("basic", {"play.face_down": 0}), ":city=0,animal=3,per_card=0"),
-        (3, load_rules(EXAMPLES / "monasteries.toml", EXPANSION), ":decoy_row=3,kept=6"),
+        (2, load_rules("full"), ":stars_hidden=3,herd=4,big_herd=1,animals_first=0"),
+        (5, load_rules("basic", {"play.face_down": 0}), ":stars_city=0,crowd=1,claim_per_card=0"),
+        (3, load_rules(EXAMPLES / "monasteries.toml", EXPANSION), ":decoy_row=3,points_per_star=4"),
     ],
 )
 def test_a_reader_of_the_card_moves_as_its_player_does(size, rules, numbers):
     match = match_of(*[f"strategy_card{numbers}"] * size, rules=rules)
-    words, moves = words_of(rules, match.lineup[0], size), []
+    card = card_of_player(rules, match.lineup[0], size)
+    reader, moves = Reader(strategy_card_page({size: card}, {size: ""})), []
     for position in turns_of(match, rounds=4):
         moves.append(position.copy().decided())
-        assert Reader(words, position).move() == moves[-1]
+        assert reader.move(position) == moves[-1]
     assert len(set(moves)) > 15
-    assert len(re.findall(r"\d+", words)) <= 10
-    assert all(kind.name in words.partition("Claim, or wait?")[0] for kind in rules.kinds)
+    assert f"The game has {rules.rounds(size)} rounds." in reader.words
+    for row in card.example.rows:
+        assert sum(stars for _, stars in row.cards) + sum(row.extras.values()) == row.stars
+    assert card.example.best.stars >= card.example.needed
 
 
-def test_the_shipped_card_wins_18_games_in_100_among_balanced():
-    assert share(tally_of("strategy_card", *["balanced"] * 3, games=4800), 0).low > 0.18
+def test_the_shipped_card_wins_18_games_in_100_among_balanced_and_beats_easy():
+    assert share(tally_of("strategy_card", *["balanced"] * 3, games=36_000), 0).low > 0.18
+    assert share(tally_of("strategy_card", *["easy"] * 3, games=240), 0).low > 0.25
 
 
 def test_tuning_adapts_the_card_to_the_rules():
     rules = load_rules("basic", {"scoring.cities": "x4"})
     start, rival = match_of("strategy_card", "greedy", rules=rules).lineup
     card = tuned_card(runner(), rules, start, [rival], 2, Budget(6, 60, 0.08), 0)
-    assert card.params["city"] > start.params["city"] + 3
-    assert (card.params["unknown"], card.params["kept"]) == (0, start.params["kept"])
+    assert card.params["stars_city"] > start.params["stars_city"]
+    assert card.params["points_per_star"] == start.params["points_per_star"]
 
 
 def test_watching_changes_no_game():

@@ -41,7 +41,7 @@ def test_a_rules_file_opens(file):
 
 @pytest.mark.parametrize(
     ("file", "name"),
-    [("tune/tuned", "balanced"), ("train/trained", "learned"), ("ask/advised-3", "advised")],
+    [("tune/tuned", "balanced"), ("train/trained", "learned")],
 )
 def test_a_player_file_opens(file, name):
     player = match_of(str(path := STORED / f"{file}.toml"), "random").lineup[0]
@@ -101,9 +101,18 @@ def test_weights_of_format_2_open_still_play_well_and_are_written_in_todays_form
     assert read_weights(Path("again.weights")) == weights
 
 
-def test_a_strategy_cards_player_opens():
-    player = match_of(str(THIRD / "advised-2.toml"), "random").lineup[0]
-    assert (player.strategy.name, player.params["enough"]) == ("strategy_card", 35)
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (STORED / "ask/advised-3.toml", {"claim": 4.6, "decoy_row": 2}),
+        (THIRD / "advised-2.toml", {"claim": 7, "claim_per_card": 1, "stars_city": 1}),
+    ],
+)
+def test_an_earlier_strategy_card_opens_as_the_nearest_and_says_so(path, expected, caplog):
+    player = match_of(str(path), "random").lineup[0]
+    assert player.strategy.name == "strategy_card"
+    assert expected.items() <= player.params.items()
+    assert "nearest strategy_card" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_with_nothing_to_come_the_expected_end_is_the_real_one():
     assert end_worth.kind_worths(view, 0, 0, 0)[0] == pytest.approx(15 + 3 * 4 / 3, abs=0.2)
 
 
-@pytest.mark.parametrize("player", ["greedy", "balanced", "advised", "strategy_card"])
+@pytest.mark.parametrize("player", ["greedy", "balanced", "strategy_card"])
 def test_the_players_play_legally_at_the_limits(player):
     assert tally_of(*[player] * 5, games=2, rules=EXTREME)["points"].any()
 
