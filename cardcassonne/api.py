@@ -19,13 +19,14 @@ from reports.output import stored
 from reports.question import FOR_PLAYERS, Question, built_in, questions_with
 from simulator.errors import InputError, unknown
 from simulator.files.reading import refuse_thousands
+from simulator.files.written import write_files
 from simulator.matches.folder import open_folder
 from simulator.matches.match import Match, command_line
 from simulator.plugins.house_rule import HouseRule, in_force
 from simulator.rules.keys import TABLE_SIZES, key_of
 from simulator.rules.loading import factor_in, falling_tables, load_rules
 from simulator.rules.rule_set import Rules
-from simulator.warnings import collecting_warnings, warn
+from simulator.warnings import collecting_warnings, warn, warnings_so_far
 
 DEFAULT_GAMES = 100_000
 Texts = str | Sequence[str]
@@ -257,6 +258,22 @@ def playtests(
         return _one_answer(playtests_answer(study, found, plays, levels))
 
     return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)
+
+
+@collecting_warnings()
+def kit(*, card_size: str | None = None, **options: Any) -> Result:
+    """Writes kit.html, to print, and its score pad as scores.csv. It plays no games."""
+    from reports.commands.kit import PAD, PAGE, card_size_in, kit_files
+
+    job = job_for("kit", options)
+    size = None if card_size is None else card_size_in(str(card_size))
+    files, folder = kit_files(job.loaded_rules, job.sizes(), size), job.folder_for(["kit"])
+    with ExitStack() as cleanup:
+        open_folder(folder, cleanup)
+        write_files(folder, files)
+    text = f"Print {folder / PAGE}. Once {folder / PAD} is filled in, give it to playtests."
+    summary = {"files": [str(folder / name) for name in files], "warnings": warnings_so_far()}
+    return Result(text, summary, folder)
 
 
 def report(folder: str | Path) -> Result:

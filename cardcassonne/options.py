@@ -57,6 +57,7 @@ OPTIONS_OF: dict[str, Sequence[str]] = {
     "replay": [*_AT_THE_TABLE, "scheduler"],
     **dict.fromkeys(["advise", "play"], (*_AT_THE_TABLE, "report")),
     "Game": ["rules", "set", "seed", "plugins"],
+    "kit": ["rules", "set", "players", "plugins", "out"],
     "rules": ["rules", "set", "plugins"],
     "strategies": ["rules", "set", "players", "plugins"],
     "questions": ["plugins"],

@@ -4,6 +4,7 @@ from cardcassonne.api import (
     ask,
     balance,
     compare,
+    kit,
     playtests,
     report,
     run,
@@ -33,7 +34,7 @@ from strategies.heuristic.takes import take_worth
 __all__ = [
     "Answer", "Chart", "Estimate", "Finding", "Game", "InputError", "Result", "RunError", "Study",
     "Table", "advise", "ask", "balance", "balanced", "compare", "end_rule", "env", "house_rule",
-    "lead", "learned", "load_rules", "play", "playtests", "question", "replay", "report", "run",
-    "score", "search", "share", "sweep", "take_worth", "tournament", "train", "tune",
+    "kit", "lead", "learned", "load_rules", "play", "playtests", "question", "replay", "report",
+    "run", "score", "search", "share", "sweep", "take_worth", "tournament", "train", "tune",
 ]  # fmt: skip
 __all__ += toolkit.__all__

@@ -16,7 +16,7 @@ GROUPS = {
     "Change and rebalance the rules": ("compare", "sweep", "balance"),
     "Test and improve players": ("run", "tournament", "tune", "train"),
     "Watch and play": ("replay", "advise", "play"),
-    "Check against real games": ("playtests",),
+    "Try it on a real table": ("kit", "playtests"),
     "See what there is": ("rules", "strategies", "questions"),
 }
 
@@ -346,6 +346,17 @@ def playtests(
     or `run`, a record, or a folder that `play` saved.
     """
     _results().perform("playtests", files, game_name=game_name, columns=column or (), **options)
+
+
+@command("--rules edition.toml --out kit", "--rules examples/monasteries.toml --card-size 44x68")
+def kit(
+    card_size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="In millimetres. Default: 56x87, a guess.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Write the rules, a scoring card, new cards and a score pad, to print."""
+    _results().perform("kit", card_size=card_size, **options)
 
 
 @command("runs/report")

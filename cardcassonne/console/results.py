@@ -9,6 +9,7 @@ from typing import Any
 
 from cardcassonne import api
 from cardcassonne.console.progress import showing_progress
+from cardcassonne.options import OPTIONS_OF
 from cardcassonne.printing import print_bars, print_table, printable, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
@@ -24,7 +25,8 @@ from simulator.matches.match import command_line
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
-    options["report"] = not options.get("report")  # the flag is --no-report
+    if "report" in OPTIONS_OF[name]:
+        options["report"] = not options.get("report")  # the flag is --no-report
     told: list[str] = []
 
     def announce(text: str) -> None:

@@ -23,7 +23,7 @@ from reports.balancing.verdicts import (
     verdict_in_words,
     wishes,
 )
-from reports.commands.card import scoring_card
+from reports.commands.kit import SCORING_CARD, scoring_card
 from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.editions import changes_in_words, guesses
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
@@ -59,11 +59,6 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         *trust,
         Fold("Every goal", [goals_table(today, best)]),
         *([Fold("What else changes", [*moved, every])] if changes else ()),
-        *(
-            [Fold("The scoring card", [scoring_card(today.rules, best.rules, n) for n in checks])]
-            if changes
-            else ()
-        ),
         Fold(
             "Method",
             [METHOD.format(listing(spec.keys)), Box("What is guessed", guesses(best.rules))],
@@ -90,7 +85,10 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         blocks=blocks,
         title=best.rules.name if changes else "No change is proposed",
         summary=summary,
-        files={FILE: edition_toml(today, best)},
+        files={
+            FILE: edition_toml(today, best),
+            SCORING_CARD: scoring_card(best.rules, study.sizes),
+        },
         highlights=highlights,
         brief=[*highlights, *trust],
     )

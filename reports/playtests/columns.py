@@ -48,7 +48,7 @@ class Column:
 
     @property
     def has_numbers(self) -> bool:
-        return bool(2 * np.isfinite(self.numbers).sum() >= len(self.filled) > 0)
+        return 2 * sum(number(cell) is not None for cell in self.filled) >= len(self.filled) > 0
 
     def question(self, doubt: str, *roles: str) -> InputError:
         options = [f"--column {shlex.quote(f'{self.name}={role}')}" for role in roles]
@@ -111,7 +111,7 @@ def _by_heading_and_cells(column: Column) -> tuple[str, str]:
         return "title" if is_title or NAME in map(folded, texts) else "game", ""
     if role in ("player", "seat") and owner:  # "Seat 2" may head scores or names
         whose = f"seat {owner}" if role == "seat" else owner
-        if 2 * (column.numbers > SMALL).sum() > len(column.filled):
+        if 4 * (column.numbers > SMALL).sum() > (column.numbers > 0).sum():
             return "", whose
         return (role, owner) if column.has_numbers else ("player", whose)
     if role:

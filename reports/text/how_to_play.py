@@ -34,10 +34,10 @@ class ScoringTable(NamedTuple):
 def how_to_play(rules: Rules, players: int) -> list[tuple[str, str]]:
     """Topics, each with its words."""
     told = {
-        "Aim": f"Have the most points after {counted(rules.rounds(players), 'round')}.",
-        "A round": f"You get {counted(rules.hand(players), 'card')} and a follower. On each turn, "
-        "put one of them at the end of a row. When all are played, the takes score. "
-        + _leftovers(rules),
+        "Aim": f"Have the most points after {counted(rules.rounds(players), 'round')}. In each, "
+        f"you get {counted(rules.hand(players), 'card')} and a follower.",
+        "A round": "On each turn, put a card or your follower at the end of a row. When all are "
+        "played, the takes score. " + _leftovers(rules),
         "Cards": _where_cards_go(rules, players),
         "Follower": "It claims the cards before it in its row, back to the last follower. They "
         "are your take for this round. Rows grow if you wait, but a rival may come first.",

@@ -100,7 +100,6 @@ class Key(NamedTuple):
     assumed: str = ""  # the standing of a default that no source gives
     other_tables: Mapping[str, list[int]] = {}  # that fit the same evidence
     uncertain: bool = False  # whether the sources allow another reading
-    on_card: bool = False  # whether the scoring card shows it even when it is unchanged
     card_table: tuple[str, str, str] | None = None  # its own table there: title, heading, note
     searched: Span = Span(0, 4)  # by `balance`; a plain span stretches to twice today's value
     trained: Span | None = None  # by the network; a plain span stretches to take in the centre

@@ -33,7 +33,7 @@ search share strategy sweep take_points take_worth tournament tune unseen
 """
 ADDED = """
 Game env advise play balance house_bonus house_rule learned train
-playtests end_rule kind_named kind_of new_cards
+playtests end_rule kind_named kind_of new_cards kit end_gain
 """
 
 

@@ -1,10 +1,9 @@
 """The strategy card as a page. Its figures come from the code of the player that follows it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from reports.output.templates import render
+from reports.output.printouts import printout
 from reports.text.numbers import counted, usual_size
 from simulator.engine.cards import (
     ANIMAL_JOKER,
@@ -124,5 +123,5 @@ def _turn(position: Position, view: View) -> Example:
 
 def strategy_card_page(cards: Mapping[int, Card], records: Mapping[int, str]) -> str:
     """`records` say how each table size's card has done."""
-    template = Path(__file__).with_suffix(".html")
-    return render(template, cards=cards, records=records, usual=usual_size(cards), counted=counted)
+    values = {"cards": cards, "records": records, "usual": usual_size(cards), "counted": counted}
+    return printout("strategy_card.html", **values)

@@ -106,7 +106,7 @@ def test_balance_prices_a_card(monkeypatch):
     proposed = load_rules(result.folder / "proposed.toml")
     assert -3 <= proposed["cards.robber.points"] <= 1
     assert proposed.changed({"cards.robber.points": -8}).values == MONASTERIES.values
-    assert "monastery" in list(result.tables["card-new-4"]["Name"])
+    assert "monastery" in (result.folder / "scoring-card.html").read_text("utf-8")
 
 
 def test_the_keys_of_cards_can_vary_and_tables_keep_their_signs_and_order():

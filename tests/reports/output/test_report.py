@@ -173,7 +173,7 @@ def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
         browser, result.folder / "scoring-card.html", viewport={"width": 680, "height": 900}
     )
     page.emulate_media(media="print")
-    assert page.locator(".scroll").evaluate_all(
+    assert page.locator(".wide").evaluate_all(
         "all => all.every(it => it.scrollWidth <= it.clientWidth)"
     )
     assert printed_pages(page) == 1

@@ -46,7 +46,8 @@ def test_a_rules_file_opens(file):
 def test_a_player_file_opens(file, name):
     player = match_of(str(path := STORED / f"{file}.toml"), "random").lineup[0]
     assert player.strategy.name == name
-    assert tomllib.loads(path.read_text())["params"].items() <= player.params.items()
+    stored = tomllib.loads(path.read_text().replace("weight_on_persons", "persons"))
+    assert stored["params"].items() <= player.params.items()
 
 
 @pytest.mark.parametrize("file", ["replay/record.json", "play/game.json"])
