@@ -18,7 +18,7 @@ from reports.playtests.comparison import (
 )
 from reports.playtests.explanations import Explanation, find_explanations
 from reports.playtests.plays import Play, Plays
-from reports.playtests.selection import warn_of_slips
+from reports.playtests.selection import check_scores
 from reports.playtests.simulation import simulate
 from reports.text.numbers import PLAYERS, SOURCE_WORDS, counted, listing, with_players
 from simulator.engine.cards import SOURCE_NAMES
@@ -76,7 +76,7 @@ def playtests_answer(
     pools = {level: simulate(study, study.rules, level) for level in levels}
     if not all(pools.values()):
         return Answer("A dry run.")
-    warn_of_slips(found.plays, pools[levels[-1]])
+    check_scores(found.plays, pools[levels[-1]])
     real = {
         size: {  # without the sources that score nothing on either side
             name: values

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 BLANK = re.compile(r"[-–—/.?]*|n/?a|n\.a\.|nan|none|null|absent|away|dnp", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}([-./]) ?\d{1,2} ?\1.*|.*[^\d.,](19|20)\d\d\b.*")
@@ -11,6 +12,7 @@ _TERM = r"(?:0|[1-9]\d{0,6})(?:[.,](?!\d{3}(?![\de]))\d+)?(?:e\+?0?\d(?!\d))?"
 _SUM = re.compile(rf"'?=?([+-]?{_TERM}(?:[+-]-?{_TERM})*)[+-]?(?:p[a-z]*|vp)?[.*!]*")
 
 
+@lru_cache(4096)
 def folded(text: str) -> str:
     """Its words and numbers, without case or accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
@@ -18,6 +20,7 @@ def folded(text: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+|#", plain))
 
 
+@lru_cache(4096)
 def number(text: str) -> float | None:
     """238, 238,0, "238 pts", or a sum like 208+30. Not a range like 170-175, nor a date."""
     plain = re.sub(r"(?<!\d) | (?!\d)", "", text[:200]).lower().replace("−", "-")

@@ -82,10 +82,12 @@ def lines_and_columns(rows: Rows, found: Plays) -> tuple[list[Place], list[Colum
 
 
 def _as_headings(cells: Sequence[str]) -> tuple[int, int]:
-    """Headings fill the most cells, and are no scores."""
-    filled = list(filter(is_scored, cells))
-    scores = sum(cell[0] == "=" or (number(cell) or 0) > SMALL for cell in filled)
-    return len(filled) - 2 * scores, sum(bool(role_and_owner(cell)[0]) for cell in filled)
+    """Headings have the most words, and no scores."""
+    numbers = [number(cell) for cell in cells if is_scored(cell) and cell[0] != "="]
+    scores = sum((each or 0) > SMALL for each in numbers)
+    return numbers.count(None) - scores, sum(
+        bool(role_and_owner(cell)[0]) for cell in cells if cell
+    )
 
 
 def _with_roles(columns: Sequence[Column], found: Plays) -> list[Column]:
@@ -107,7 +109,7 @@ def _by_heading_and_cells(column: Column) -> tuple[str, str]:
     if "score" in roles and roles & {"persons", "animals", "cities", "round"}:
         return "category", ""
     if role == "title" and BGG_ID not in texts:  # "Game" may head numbers
-        is_title = 2 * sum(len(each) > 3 and not has_digits(each) for each in texts) > len(texts)
+        is_title = 2 * sum(len(each) > 3 and not each[-1].isdigit() for each in texts) > len(texts)
         return "title" if is_title or NAME in map(folded, texts) else "game", ""
     if role in ("player", "seat") and owner:  # "Seat 2" may head scores or names
         whose = f"seat {owner}" if role == "seat" else owner
@@ -136,19 +138,19 @@ def find_people(columns: Sequence[Column], rows: Sequence[int]) -> None:
     certain = {it.owner for it in columns if it.role == "player" or it.owner.startswith("seat ")}
     for column in columns[::-1]:  # what is worked out from the scores mostly stands to the right
         own, others = column.numbers[rows], [it.numbers[rows] for it in people if it is not column]
-        if column.is_given or column.role == "ignore" or column.owner in certain & owners:
+        if column.is_given or column.owner in certain & owners:
             continue
         if column in people and column.filled:
-            are_minutes = np.isfinite(own).sum() > 2 and not np.nansum(own % 5)
-            is_doubtful = are_minutes or not column.heading or _sums_up(own, others)
+            is_doubtful = not column.heading or _sums_up(own, others) or _are_minutes(own, others)
             if is_doubtful or not _is_like(own, others, SURELY_SCORES):
                 raise column.question("may be no person's scores", "ignore", "person", "game")
-        elif column.owner not in owners:
+        elif column.owner not in owners and not certain:
+            span = SURELY_SCORES if column.role == "ignore" else PERHAPS_SCORES
             is_summary = np.isfinite(own).sum() > 1 and _sums_up(own, others)
-            if not is_summary and _is_like(own, others, PERHAPS_SCORES):
+            if not is_summary and _is_like(own, others, span):
                 raise column.question("may be a person's scores", "person", "ignore")
-            if column.role in ("score", "seat", *SOURCE_NAMES):
-                column.role = "ignore"
+        if column.owner not in owners and column.role in ("score", "seat", *SOURCE_NAMES):
+            column.role = "ignore"
 
 
 def _sums_up(own: Array, others: Sequence[Array]) -> bool:
@@ -164,5 +166,16 @@ def _is_like(own: Array, others: Sequence[Array], span: tuple[float, float]) -> 
     filled = own[np.isfinite(own)]
     if not any(filled > SMALL) or (len(filled) > 2 and all(np.diff(filled) == 1)):
         return False
-    ratios = np.ma.masked_invalid([own / each for each in others]).compressed()
-    return not len(ratios) or bool(span[0] <= np.median(ratios) <= span[1])
+    ratios = [np.ma.masked_invalid(own / each).compressed() for each in others]
+    alike = [span[0] <= np.median(each) <= span[1] for each in ratios if len(each)]
+    return bool(2 * sum(alike) >= len(alike))
+
+
+def _are_minutes(own: Array, others: Sequence[Array]) -> bool:
+    """Whether they are all round, or all the lowest of their rows, beyond chance."""
+    filled = np.isfinite(own)
+    if filled.sum() > 2 and not any(own[filled] % 5):
+        return True
+    rivals = np.array([each[filled] for each in others]).reshape(len(others), filled.sum())
+    chance = np.prod(1 / (1 + np.isfinite(rivals).sum(axis=0)))
+    return bool(chance < 0.01 and not (rivals <= own[filled]).any())

@@ -103,7 +103,8 @@ class Plays:
             names = sorted({repr(min(filter(None, each), key=str.isdigit)[:40]) for each in named})
             raise InputError(
                 f"It has no game called {self.game_name or 'Cardcassonne'}, but it has "
-                f"{listing(names[:12])}. Pick yours with --game-name NAME."
+                f"{listing(names[:12])}. Pick yours with --game-name NAME. If these tell your "
+                "games apart, give --column HEADING=game."
             )
         return ours | titles - named
 

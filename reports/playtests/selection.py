@@ -12,6 +12,7 @@ from simulator.errors import InputError
 from simulator.rules.rule_set import Rules
 from simulator.warnings import warn
 
+WHOLE_GAMES = (1 / 3, 2.5)  # real scores, as a multiple of simulated ones
 ODD = (-4, 6)  # standard deviations from the usual score, which is skewed upwards
 
 
@@ -65,12 +66,17 @@ def _repeats(plays: Sequence[Play]) -> dict[Place, str]:
     }
 
 
-def warn_of_slips(plays: Sequence[Play], pools: Mapping[int, Pool]) -> None:
-    """Of games that stand out even from the sheet's others, as one that lacks a score does."""
+def check_scores(plays: Sequence[Play], pools: Mapping[int, Pool]) -> None:
+    """Refuses what can be no final scores, and warns of games that stand out from the others."""
     games = [(it, pools[len(it.scores)].figures["score"]) for it in plays if not it.rules]
     if not games or any(pool.figures["score"].mean() <= 0 for pool in pools.values()):
         return
     scale = median(fmean(play.scores) / scores.mean() for play, scores in games) or 1
+    if not WHOLE_GAMES[0] < scale < WHOLE_GAMES[1]:
+        raise InputError(
+            f"The scores are {scale:.2g} times those of simulated games. Give final scores, and "
+            "not single rounds or running totals, or name the rules that were played with --rules."
+        )
     scale = scale if len(games) > 2 else 1  # too few to have a usual score of their own
     odd = [
         str(play.where)

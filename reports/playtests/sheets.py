@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
+from statistics import median
 
 import numpy as np
 
 from reports.playtests.cells import folded, has_digits, is_scored, number
 from reports.playtests.columns import ONE_TABLE, Column, Rows, find_people, lines_and_columns
 from reports.playtests.headings import A_GAME, OF_A_PLAYER, TOTALS, role_and_owner
-from reports.playtests.plays import Entry, Logged, Plays, Skipped
+from reports.playtests.plays import Entry, Logged, Plays
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.errors import InputError
 
@@ -60,6 +61,8 @@ class _Sheet:
         find_people(self.columns, scored)
         labels = {at: self.text(at) for at in self._without_notes_and_totals()}
         numbered = [at for at, label in labels.items() if has_digits(label)]
+        best = {at: max(number(it) or 0 for it in ["", *self.cells(at, "score")]) for at in labels}
+        usual = median(best.values()) if best else 0
         for label, below in pairwise(labels.values()):
             if label == below and 0 < (number(label) or 0) < 1000 and not self.with_role("player"):
                 doubt = "repeats a number, so several rows may be parts of one game"
@@ -67,11 +70,12 @@ class _Sheet:
         for at, label in labels.items():
             players = [it for it in self._players(at) if is_scored(it["score"] or it["player"])]
             is_odd = not has_digits(label) and 2 * len(numbered) > len(labels)
+            game = self._logged(at, players, label)
             if is_odd and (label or at > numbered[-1]):  # as means and records are
-                why = "It has no number or date, unlike the games above it."
-                self.found.skipped.append(Skipped(self.lines[at], why))
-            else:
-                yield self._logged(at, players, label)
+                game = game._replace(fault="It has no number or date, unlike the games above it.")
+            elif 0 < 10 * best[at] < usual:
+                game = game._replace(fault="Its numbers are far smaller than the other games'.")
+            yield game
 
     def _pad(self) -> Iterator[Logged]:
         """A column for each person, and for each game a row for each source of points."""

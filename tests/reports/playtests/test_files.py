@@ -96,7 +96,7 @@ def test_every_shape_gives_the_same_games(shape):
 
 
 def test_a_workbook_is_read_sheet_by_sheet_with_its_formulas():
-    wide = WIDE.replace("201", "=171+30") + "2025-01-04,=B2,1,2\nTotal,=SUM(B2:B4)\n"
+    wide = WIDE.replace("201", "=171+30") + "2025-01-04,=B2,150,160\nTotal,=SUM(B2:B4)\n"
     reading = workbook("Read me first", wide, LONG)
     assert scores(reading) == GAMES * 2
     ((where, why),) = reading.skipped
@@ -143,6 +143,7 @@ def test_the_first_player_and_the_sources_of_points_are_found():
         (WIDE + "2025-01-04,1.234,150,160\n", 5, "not a plain"),
         (WIDE + "2025-01-04,0,150,160,170\n", 5, "is 0"),
         (WIDE + "2025-01-04,150\n", 5, "1 score,"),
+        (WIDE + "2025-01-04,5,0,1,2\n", 5, "far smaller"),
         (WIDE + "Best,201,240,233,199\n", 5, "no number or date"),
         (LONG + "4,Ann,1,150\n4,Bo,2,\n", 12, "A player has no score"),
         (LONG + "4,Ann,1,150\n4,Bo,3,160\n", 12, "gap"),
@@ -162,6 +163,8 @@ def test_a_skipped_game_has_its_place_and_reason_and_no_name(text, line, why):
         ("Fun", (7, 9, 8), "ignore", 2),
         ("Doba", (185, 190, 180), "ignore", 2),
         ("Max", (201, 171, 240), "ignore", 2),
+        ("Rok", (2025, 2025, 2026), "ignore", 2),
+        ("Line", (222, 160, 199), "person", 3),
         ("Sum", (222, 160, 199), "person", 3),
         ("No", (222, 160, 199), "person", 3),
         ("Kolo", (1, 2, 3), "game", 2),
@@ -273,6 +276,8 @@ def test_the_game_is_named_where_none_is_clearly_ours():
         ("s.csv", "Player,Total\nAnn,351\nBo,591\n", "unclear"),
         ("s.csv", WIDE + "Game,Cy,Di\n4,400,410\n", "one table"),
         ("s.csv", "Game,Ann,Bo\n1,210,230\n1,190,180\n", "parts of one game"),
+        ("s.csv", "Game,Ann,Bo\n7 Wonders,51,48\n", "--game-name"),
+        ("s.csv", "A,B,C,Doba\n" + "240,228,211,183\n207,251,222,177\n" * 2, "Doba=ignore"),
         ("s.xml", "<plays><play>", "not valid XML"),
         ("s.xml", '<!DOCTYPE plays [<!ENTITY a "aaaa">]><plays>&a;</plays>', "entities"),
         ("s.xml", "<errors/>", "not BoardGameGeek"),

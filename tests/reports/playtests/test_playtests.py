@@ -12,7 +12,7 @@ from reports.experiments.study import Study
 from reports.playtests.comparison import compared
 from reports.playtests.explanations import find_explanations
 from reports.playtests.plays import Place, Play, Plays
-from reports.playtests.selection import select, warn_of_slips
+from reports.playtests.selection import check_scores, select
 from reports.playtests.simulation import simulate
 from strategies.builtin.registry import strategies_with
 from strategies.network.weights import NETWORKS
@@ -88,8 +88,13 @@ def test_a_slip_is_warned_of_and_a_game_in_two_files_counts_once(medium, caplog)
     found = Plays(plays=[*plays, Play(Place("b.json", "play", 1), games[0][::-1])])
     assert select(found, BASIC, [4]) == {4: plays}
     assert found.skipped == [(Place("b.json", "play", 1), "It repeats a game in a.csv.")]
-    warn_of_slips(found.plays, medium)
+    check_scores(found.plays, medium)
     assert caplog.messages[-1].endswith(": a.csv, line 2.")
+
+
+def test_single_rounds_are_not_taken_for_games(medium):
+    with pytest.raises(cardcassonne.InputError, match=r"0\.1\d times .* single rounds"):
+        check_scores([Play(Place("a.csv"), [20, 31, 27, 42])], medium)
 
 
 def test_the_command_keeps_names_out_of_what_it_writes(monkeypatch):
