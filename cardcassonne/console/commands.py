@@ -4,11 +4,11 @@ import inspect
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, get_origin
 
 import typer
 
-from cardcassonne.options import JSON, OPTIONS, OPTIONS_OF, Option
+from cardcassonne.options import OPTIONS, OPTIONS_OF
 from simulator.warnings import warn
 
 GROUPS = {
@@ -56,15 +56,6 @@ app = typer.Typer(
 )
 Command = Callable[..., None]
 PLAYER = "A PLAYER is balanced, balanced:animals=1.5,recall=0, or a file from tune or train."
-GOALS = (
-    "paths, persons, cards or seats; or a range like score=160..260 for score, rounds, comebacks, "
-    "skill or worth:CARD. Repeatable."
-)
-VARY = "A rule that may change. Bound a number as KEY=0..9, a table as KEY=x0.5..x2. Repeatable."
-COLUMN = (
-    "What a sheet's column holds: game, player, score, seat, a source of points such as cities, "
-    "person (one person's scores), category (of a score pad's rows) or ignore. Repeatable."
-)
 ONE_SIZE = "Table size, 2 to 5. Default: 4."
 
 
@@ -72,22 +63,28 @@ def _argument(metavar: str) -> Any:
     return typer.Argument(metavar=metavar, hidden=True)  # the command's help explains it
 
 
-def _parameter(name: str, option: Option, about: str | None = None) -> inspect.Parameter:
-    flag = typer.Option(option.flag, metavar=option.metavar, help=about or option.help)
+def _parameter(name: str, about: str | None) -> inspect.Parameter:
+    option = OPTIONS[name]
+    words = about or option.help
+    if get_origin(option.kind) is list and about != ONE_SIZE:
+        words += " Repeatable."
+    flag = typer.Option(option.flag, metavar=option.metavar, help=words)
     kind = Annotated[option.kind | None, flag]  # type: ignore[name-defined]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
 
 
 def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
-    """Registers a command with its shared options. `helps` is for those that differ in it."""
+    """Registers a command with its options. `helps` is for those that differ in it."""
 
     def register(function: Command) -> Command:
         name, signature = function.__name__, inspect.signature(function)
-        own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        shared = [_parameter(key, OPTIONS[key], helps.get(key)) for key in OPTIONS_OF[name]]
-        shared.append(_parameter("as_json", JSON))
+        own = [it for it in signature.parameters.values() if it.kind == it.POSITIONAL_OR_KEYWORD]
+        keys = [it.name for it in signature.parameters.values() if it.kind == it.KEYWORD_ONLY]
+        keys += [*OPTIONS_OF[name], "as_json"]
+        shared = [_parameter(key, helps.get(key)) for key in keys]
 
         def call(**given: Any) -> None:
+            given |= {key: not given[key] for key in keys if OPTIONS[key].flag.startswith("--no-")}
             function(**{key: value for key, value in given.items() if value is not None})
 
         call.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
@@ -112,8 +109,7 @@ def _listings() -> Any:
 
 @command("", "animals-vs-cities --effort quick", "--rules box.toml --players 4")
 def ask(
-    questions: Annotated[list[str] | None, _argument("QUESTION")] = None,
-    **options: Any,
+    questions: Annotated[list[str] | None, _argument("QUESTION")] = None, **options: Any
 ) -> None:
     """Answer design questions, and write the report.
 
@@ -123,21 +119,12 @@ def ask(
 
 
 @command("animals cities", "balanced balanced:recall=0 greedy --games 1M --export games.csv")
-def run(
-    lineup: Annotated[list[str], _argument("PLAYER")],
-    export: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write every game or take: .csv or .parquet.")
-    ] = None,
-    rows: Annotated[
-        str, typer.Option(metavar="KIND", help="What the export has rows for: games or takes.")
-    ] = "games",
-    **options: Any,
-) -> None:
+def run(lineup: Annotated[list[str], _argument("PLAYER")], **options: Any) -> None:
     """Play one line-up of 2 to 5 players: 100,000 games by default."""
-    _results().perform("run", lineup, export=export, rows=rows, **options)
+    _results().perform("run", lineup, **options)
 
 
-@command("", "balanced animals cities --players 2", players=f"{ONE_SIZE} Repeatable.")
+@command("", "balanced animals cities --players 2", players="Table size. Default: 4.")
 def tournament(
     entrants: Annotated[list[str] | None, _argument("PLAYER")] = None, **options: Any
 ) -> None:
@@ -150,10 +137,7 @@ def tournament(
 
 
 @command("basic full", "basic variants/*.toml --players 4")
-def compare(
-    rule_sets: Annotated[list[str], _argument("RULES")],
-    **options: Any,
-) -> None:
+def compare(rule_sets: Annotated[list[str], _argument("RULES")], **options: Any) -> None:
     """Measure rule sets against the first.
 
     Give two or more presets or rules files, the baseline first.
@@ -169,16 +153,14 @@ def compare(
 def sweep(
     key: Annotated[str, _argument("KEY")],
     values: Annotated[list[str], _argument("VALUE")],
-    goal: Annotated[
-        list[str] | None, typer.Option(metavar="GOAL", help=f"{GOALS} Default: paths.")
-    ] = None,
     **options: Any,
 ) -> None:
     """Measure along one rule, and look for a better value.
 
     KEY is a rule that `cardcassonne rules` lists. A VALUE like x1.5 scales it, a whole table too.
+    The goal is `paths` unless you name others.
     """
-    _results().perform("sweep", key, [each.strip() for each in values], goals=goal or (), **options)
+    _results().perform("sweep", key, [each.strip() for each in values], **options)
 
 
 @command(
@@ -187,20 +169,13 @@ def sweep(
     "--players 4 --goal comebacks=55..65 --vary scoring.catch_up=0..30",
     "--rules examples/monasteries.toml --players 4 --goal worth:robber=-6..-4",
 )
-def balance(
-    goal: Annotated[list[str] | None, typer.Option(metavar="GOAL", help=GOALS)] = None,
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY", help=VARY),
-    ] = None,
-    **options: Any,
-) -> None:
+def balance(**options: Any) -> None:
     """Find rules that meet your goals, and write proposed.toml.
 
     By default it evens the paths and the seats, and keeps the score within a tenth of today's, by
     changing the two scoring tables and the head starts.
     """
-    _results().perform("balance", goals=goal or (), vary=vary or (), **options)
+    _results().perform("balance", **options)
 
 
 @command(
@@ -208,39 +183,26 @@ def balance(
     "mine --plugin mine.py --against balanced --against greedy",
     players=ONE_SIZE,
 )
-def tune(
-    player: Annotated[str, _argument("PLAYER")],
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PLAYER", help="An opponent. Repeatable. Default: balanced."),
-    ] = None,
-    **options: Any,
-) -> None:
+def tune(player: Annotated[str, _argument("PLAYER")], **options: Any) -> None:
     """Optimise a strategy's parameters, and write tuned.toml.
 
     Parameters given after the colon stay fixed.
     """
-    _results().perform("tune", player, against=against or (), **options)
+    _results().perform("tune", player, **options)
 
 
 @command(
     "--rules box.toml --players 4 --effort quick",
     "--against learned --players 2",
+    against="A fixed opponent. Default: self-play.",
     games="Games of training, in place of --effort's: 250k, 1e6. Rounded up to batches of 240.",
 )
-def train(
-    player: Annotated[str, _argument("PLAYER")] = "learned",
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PLAYER", help="A fixed opponent. Repeatable. Default: self-play."),
-    ] = None,
-    **options: Any,
-) -> None:
+def train(player: Annotated[str, _argument("PLAYER")] = "learned", **options: Any) -> None:
     """Train the learned player for your rules, and write trained.toml.
 
     It goes on from PLAYER, by default `learned`.
     """
-    _results().perform("train", player, against=against or (), **options)
+    _results().perform("train", player, **options)
 
 
 @command(
@@ -250,31 +212,20 @@ def train(
     out="Also write the game page, in this run folder.",
     effort="For judging the page's moves: quick, normal (the default) or deep.",
 )
-def replay(
-    lineup: Annotated[list[str] | None, _argument("PLAYER")] = None,
-    game: Annotated[
-        int | None, typer.Option(metavar="K", help="The game's number, from 0. Default: the first.")
-    ] = None,
-    count: Annotated[str, typer.Option(metavar="N", help="How many games to show.")] = "1",
-    record: Annotated[
-        str | None, typer.Option(metavar="FILE", help="What replay --json printed, or play saved.")
-    ] = None,
-    **options: Any,
-) -> None:
+def replay(lineup: Annotated[list[str] | None, _argument("PLAYER")] = None, **options: Any) -> None:
     """Show a game, move by move.
 
     It is one of the games that `run` plays with the same players, rules and seed, or a recorded
     one. With --out, it writes a page instead, which draws the table and judges each move.
     """
-    _results().replay(lineup or [], game=game, count=count, record=record, **options)
+    _results().replay(lineup or [], **options)
 
 
 @command("--example > position.toml", "position.toml", "position.toml --rules full --effort deep")
 def advise(
     position: Annotated[str | None, _argument("POSITION.toml")] = None,
-    example: Annotated[
-        bool, typer.Option("--example", help="Print a position file to start from.")
-    ] = False,
+    *,
+    example: bool = False,
     **options: Any,
 ) -> None:
     """Rank your moves in a position from your own game.
@@ -293,70 +244,39 @@ def advise(
     "easy medium --web",
     "human easy --web --host 0.0.0.0",
     "learned learned --rules box.toml --name Ann",
+    game="Picks your seat, and with --seed the deal. From 0.",
     seed="Picks the deals. Default: a fresh, secret deal for every game.",
     effort="For hints and the game page: quick, normal (the default) or deep.",
 )
-def play(
-    opponents: Annotated[list[str], _argument("PLAYER")],
-    names: Annotated[
-        list[str] | None,
-        typer.Option("--name", metavar="NAME", help="Yours, and then each human's. Repeatable."),
-    ] = None,
-    game: Annotated[
-        int, typer.Option(metavar="K", help="Picks your seat, and with --seed the deal. From 0.")
-    ] = 0,
-    web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
-    host: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="0.0.0.0 lets your network in. Default: 127.0.0.1."),
-    ] = None,
-    port: Annotated[
-        int | None, typer.Option(metavar="N", help="0 takes any free one. Default: 8130.")
-    ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the links.")] = False,
-    **options: Any,
-) -> None:
+def play(opponents: Annotated[list[str], _argument("PLAYER")], **options: Any) -> None:
     """Play against 1 to 4 opponents, in the terminal or the browser.
 
     With --web, an opponent may be `human`, and gets a link and a QR code. The game is saved after
     each move, and the same command carries on, or deals the next game.
     """
-    options |= {"web": web, "host": host, "port": port, "browser": not no_browser}
-    _results().at_the_table("play", opponents, names=names or (), game=game, **options)
+    _results().at_the_table("play", opponents, **options)
 
 
 @command(
     "scores.csv",
     "scores.csv --column Fun=ignore --column Sum=person",
     "scores.xlsx BGStatsExport.json runs/evening --rules edition.toml",
-    players="Compare only this table size. Repeatable. Default: all that the files have.",
+    players="Compare only this table size. Default: all that the files have.",
     level="Compare with this level alone, which may be heuristic. Default: learned, medium, easy.",
 )
-def playtests(
-    files: Annotated[list[str], _argument("FILE")],
-    game_name: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which game it is, in a log of several.")
-    ] = None,
-    column: Annotated[list[str] | None, typer.Option(metavar="HEADING=ROLE", help=COLUMN)] = None,
-    **options: Any,
-) -> None:
+def playtests(files: Annotated[list[str], _argument("FILE")], **options: Any) -> None:
     """Set real games beside simulated ones.
 
     A FILE is a score sheet (.csv or .xlsx), an export from BoardGameGeek (.csv or .xml), BG Stats
     or `run`, a record, or a folder that `play` saved.
     """
-    _results().perform("playtests", files, game_name=game_name, columns=column or (), **options)
+    _results().perform("playtests", files, **options)
 
 
 @command("--rules edition.toml --out kit", "--rules examples/monasteries.toml --card-size 44x68")
-def kit(
-    card_size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="In millimetres. Default: 56x87, a guess.")
-    ] = None,
-    **options: Any,
-) -> None:
+def kit(**options: Any) -> None:
     """Write the rules, a scoring card, new cards and a score pad, to print."""
-    _results().perform("kit", card_size=card_size, **options)
+    _results().perform("kit", **options)
 
 
 @command("runs/report")
@@ -366,10 +286,7 @@ def report(folder: Annotated[str, _argument("DIR")], **options: Any) -> None:
 
 
 @command("--rules full", "--toml > box.toml")
-def rules(
-    toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
-    **options: Any,
-) -> None:
+def rules(*, toml: bool = False, **options: Any) -> None:
     """Show the rules and the scoring card in force."""
     _listings().show_rules(toml, **options)
 

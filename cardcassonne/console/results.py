@@ -9,7 +9,6 @@ from typing import Any
 
 from cardcassonne import api
 from cardcassonne.console.progress import showing_progress
-from cardcassonne.options import OPTIONS_OF
 from cardcassonne.printing import print_bars, print_table, printable, say
 from cardcassonne.result import Result
 from cardcassonne.table import commands as one_game
@@ -25,8 +24,6 @@ from simulator.matches.match import command_line
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
-    if "report" in OPTIONS_OF[name]:
-        options["report"] = not options.get("report")  # the flag is --no-report
     told: list[str] = []
 
     def announce(text: str) -> None:
@@ -151,7 +148,6 @@ def replay(lineup: list[str], as_json: bool = False, **options: Any) -> None:
 
 def at_the_table(name: str, given: Any, as_json: bool = False, **options: Any) -> None:
     """`advise` or `play`."""
-    options["report"] = not options.get("report")  # the flag is --no-report
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         result = (play if name == "play" else one_game.advise)(given, **options)
     if as_json:

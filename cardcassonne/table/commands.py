@@ -52,7 +52,12 @@ def replay(
 
 @collecting_warnings()
 def replay_with_rules(
-    lineup: Players, *, game: int | None, count: int | str, record: Any, **options: Any
+    lineup: Players,
+    *,
+    game: int | None = None,
+    count: int | str = 1,
+    record: Any = None,
+    **options: Any,
 ) -> tuple[Rules, Iterator[Record]]:
     job = job_for("replay", options)
     texts, games = job.names(lineup), count_of(count, "--count")

@@ -25,6 +25,9 @@ def recorded_rules(found: Plays) -> Rules | None:
 def select(found: Plays, rules: Rules, sizes: Collection[int]) -> dict[int, list[Play]]:
     """The games by table size. Any others move to `found.skipped`."""
     repeats, kept = _repeats(found.plays), []
+    recorded = {
+        play.where.file for play in found.plays if play.rules
+    }  # whose moves tell them apart
     for play in found.plays:
         if (size := len(play.scores)) not in sizes:
             why = f"It has {size} players, which --players leaves out."
@@ -32,7 +35,7 @@ def select(found: Plays, rules: Rules, sizes: Collection[int]) -> dict[int, list
             why = (
                 f"It was played under other rules than {rules.name}, as in {keys[0]}. See --rules."
             )
-        elif play.where in repeats:
+        elif play.where in repeats and not (play.rules and repeats[play.where] in recorded):
             why = f"It repeats a game in {repeats[play.where]}."
         else:
             rules.check(size)

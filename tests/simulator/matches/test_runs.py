@@ -357,7 +357,7 @@ def test_one_job_runs_one_task_at_a_time_and_leaves_the_main_thread_free():
 
 def test_a_long_run_tells_the_time_left(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    results.perform("run", PAIR, games=1200, report=True)
+    results.perform("run", PAIR, games=1200)
     assert re.search(r"Playing: \d+ of 1,200 games, about .* left", capsys.readouterr().err)
 
 
