@@ -7,33 +7,27 @@ What plug-ins pay for any animal, or for any city, is a *flat* bonus. The player
 scoring table, where the same rule would stand in a rules file, and so it is no part of the extras.
 """
 
-from simulator.engine.cards import PER_CITY
-from simulator.engine.new_cards import (
-    clear_cards,
-    copy_cards,
-    count_kind,
-    count_word,
-    kind_points,
-)
-from simulator.engine.paths import points_if_ended, remove_paths
+import numpy as np
+
+from simulator.engine.cards import ALL_CARDS, COLOUR_OF, KINDS, PER_CITY
+from simulator.engine.new_cards import clear_cards, copy_cards, count_kind, count_word, kind_points
+from simulator.engine.paths import paths_of, points_if_ended, remove_paths
 from simulator.engine.points import call_house_rules, set_rule_context
-from simulator.engine.state import Array, Table
-from simulator.engine.turns import is_astray
+from simulator.engine.state import Array, Seat, Table
+from simulator.native import bits
 from simulator.native.jit import compiled
-from simulator.toolkit import (
-    ANIMAL,
-    ANIMAL_JOKER,
-    CITY,
-    COLOURS,
-    FOLLOWER,
-    NONE,
-    View,
-    card_of,
-    laid_card,
-    laid_count,
-)
+from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, COLOURS, FOLLOWER, NONE, ROWS, View, four
+from simulator.toolkit.helpers import gather_take
 from strategies.cache import FLAT_ANIMAL, FLAT_CITY, IF_ENDED, IGNORED
-from strategies.ignoring import ignored_paths
+from strategies.counts import first_four
+
+# By row, the set of the cards that may go there face up.
+_AT_HOME = np.array(
+    [
+        ~sum(1 << card for card in range(ALL_CARDS) if COLOUR_OF[card] not in (row, NONE))
+        for row in range(ROWS)
+    ]
+)
 
 
 def has_plugin_rules(view: View) -> bool:
@@ -60,74 +54,89 @@ def if_ended(view: View, seat: int) -> float:
 def plan(view: View, ignored: int) -> None:
     """Once a round, before anything else here is used. `ignored` is a set of paths."""
     view.memory[IGNORED] = ignored
-    if not has_plugin_rules(view):
-        return
-    for seat in range(view.players if view.rules.end_rules else 0):
-        set_rule_context(view._table, seat, view._seat["chests"])
-        clear_cards(view.rules, view._table["_rule_context"]["_take"])
-        view.memory[IF_ENDED + seat] = points_if_ended(view._table, ignored)
-    view.memory[FLAT_ANIMAL] = view.memory[FLAT_CITY] = 0
-    for slot, kind in ((FLAT_ANIMAL, ANIMAL), (FLAT_CITY, CITY)):
-        view.memory[slot] = _flat_bonus(view, kind)
-
-
-def _flat_bonus(view: View, kind: int) -> float:
-    """The least that a lone card of this kind brings, in any colour. A loss stays an extra."""
-    clear_cards(view.rules, view._take)
-    least = 1e9
-    for colour in range(COLOURS):
-        gain = extra_points(view, view.seat, colour, view._take, card_of(colour, kind))
-        least = min(least, gain - extra_points(view, view.seat, colour, view._take, FOLLOWER))
-        if least <= 0:
-            return 0.0
-    return least
-
-
-def known_take(view: View, seat: int, row: int) -> Array:
-    """A row's face-up cards, and for my own seat my face-down ones, with the strays cashed.
-
-    Each call refills the same array.
-    """
-    take = view._take
-    copy_cards(view.rules, view.rows[row], take)
-    for index in range(laid_count(view) if seat == view.seat else 0):
-        card, lies_in, claimant = laid_card(view, index)
-        take[card] += lies_in == row and claimant == NONE
-    for card in range(len(take) if view.rules.stray_card else 0):
-        take[card] *= not is_astray(card, row)
-    return take
-
-
-def extra_points(view: View, seat: int, row: int, take: Array, card: int) -> float:
-    """Of a seat's take from a row, with one more card, or with none for FOLLOWER."""
-    chests, flat = view._seat["chests"], (flat_animal(view), flat_city(view))
-    points = _extra_points(view._table, seat, row, take, card, chests, ignored_paths(view), flat)
-    return points - if_ended(view, seat)
+    if has_plugin_rules(view):
+        _plan_plugin_rules(view._table, view._seat)
 
 
 @compiled
-def _extra_points(
-    table: Table,
-    seat: int,
-    row: int,
-    cards: Array,
-    card: int,
-    chests: Array,
-    ignored: int,
-    flat: tuple[float, float],
-) -> float:
+def _plan_plugin_rules(table: Table, me: Seat) -> None:
+    """The flat bonus is the least that a lone card brings in any colour. A loss stays an extra."""
+    clear_cards(table.rules, table._rule_context._take)
+    for seat in range(table.players if table.rules.end_rules else 0):
+        set_rule_context(table, seat, me.chests)
+        me.memory[IF_ENDED + seat] = points_if_ended(table, int(me.memory[IGNORED]))
+    set_rule_context(table, me.seat, me.chests)
+    me.memory[FLAT_ANIMAL] = me.memory[FLAT_CITY] = 0
+    animal = city = np.inf
+    for row in range(ROWS):
+        if max(animal, city) > 0:
+            _ask(table, me, row, bits.bit(row * KINDS + ANIMAL) | bits.bit(row * KINDS + CITY))
+            animal = min(animal, me._extras[row * KINDS + ANIMAL, row])
+            city = min(city, me._extras[row * KINDS + CITY, row])
+    me.memory[FLAT_ANIMAL], me.memory[FLAT_CITY] = max(animal, 0), max(city, 0)
+
+
+def note_extras(view: View, seat: int, cards: int, go_anywhere: int) -> None:
+    """Asks about each row as a seat sees it, and about adding one of a set of cards to it.
+
+    A card is tried only in its own row, unless it is in the second set too.
+    """
+    _note_extras(view._table, view._seat, seat, cards & ~bits.bit(FOLLOWER), go_anywhere)
+
+
+def noted_extras(view: View, card: int) -> four.Four:
+    """What a card would add to each row's extras; or with FOLLOWER, the rows' own."""
+    return first_four(view._extras[card])
+
+
+@compiled
+def _note_extras(table: Table, me: Seat, seat: int, cards: int, go_anywhere: int) -> None:
+    set_rule_context(table, seat, me.chests)
+    for row in range(ROWS):
+        gather_take(table, me, seat, row, NONE, table._rule_context._take)
+        _ask(table, me, row, cards & (go_anywhere | _AT_HOME[row]))
+
+
+def take_extras(view: View, seat: int, row: int, take: Array, card: int) -> float:
+    """What a card would add to the extras of any take; or with FOLLOWER, the take's own."""
+    copy_cards(view.rules, take, view._table["_rule_context"]["_take"])
+    return _take_extras(view._table, view._seat, seat, row, card)
+
+
+@compiled
+def _take_extras(table: Table, me: Seat, seat: int, row: int, card: int) -> float:
+    set_rule_context(table, seat, me.chests)
+    _ask(table, me, row, bits.bit(card, when=card != FOLLOWER))
+    return float(me._extras[card, row])
+
+
+def _ask(table: Table, me: Seat, row: int, cards: int) -> None:
+    """Notes the extras of the take in the rules' context, and what each card would add."""
+    take, ignored = table._rule_context._take, int(me.memory[IGNORED])
+    remove_paths(table.rules, take, ignored)
+    standing = _points(table, me, row)
+    me._extras[FOLLOWER, row] = standing - me.memory[IF_ENDED + table._rule_context.seat]
+    while cards:
+        card, cards = bits.lowest(cards), cards & (cards - 1)
+        more = int(not (ignored and paths_of(table.rules, card) & ignored))
+        take[card] += more
+        me._extras[card, row] = _points(table, me, row) - standing
+        take[card] -= more
+
+
+def _points(table: Table, me: Seat, row: int) -> float:
     rules, take = table.rules, table._rule_context._take
-    set_rule_context(table, seat, chests)
-    copy_cards(rules, cards, take)
-    take[card] += card != FOLLOWER
-    remove_paths(rules, take, ignored)
     points = float(call_house_rules(table, row))
     if rules.end_rules:
-        points += points_if_ended(table, ignored)
-    for kind in range(rules.cards.kinds if rules.cards._with_per else 0):
+        points += points_if_ended(table, int(me.memory[IGNORED]))
+    with_per = rules.cards._with_per
+    while with_per:
+        kind, with_per = bits.lowest(with_per), with_per & (with_per - 1)
         points += kind_points(rules, take, kind) - count_kind(take, kind) * rules.cards.points[kind]
-    if flat[0] or flat[1]:
-        points -= flat[0] * _animals(table, take) + flat[1] * count_word(rules, take, PER_CITY)
+    if me.memory[FLAT_ANIMAL]:
+        points -= me.memory[FLAT_ANIMAL] * _animals(table, take)
+    if me.memory[FLAT_CITY]:
+        points -= me.memory[FLAT_CITY] * count_word(rules, take, PER_CITY)
     return points
 
 
@@ -135,7 +144,7 @@ def _animals(table: Table, take: Array) -> int:
     """How many a take adds to the herds."""
     animals = take[ANIMAL_JOKER]
     for colour in range(COLOURS):
-        animals += take[card_of(colour, ANIMAL)]
+        animals += take[colour * KINDS + ANIMAL]
     for kind in range(table.rules.cards.kinds):
         animals += count_kind(take, kind) * table.rules.cards.animals[kind]
     return int(animals)

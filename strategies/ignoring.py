@@ -25,10 +25,6 @@ def ignored_paths(view: View) -> int:
     return int(view.memory[IGNORED])
 
 
-def is_ignored(view: View, card: int) -> bool:
-    return bool(paths_of(view.rules, card) & ignored_paths(view))
-
-
 def kind_weight(view: View, kind: int) -> float:
     """Of a new kind, which may be a person, an animal, both or neither."""
     persons = view.params.persons if view.rules.cards.person[kind] else 1.0
@@ -36,7 +32,8 @@ def kind_weight(view: View, kind: int) -> float:
 
 
 def is_heeded_new_card(view: View, card: int) -> bool:
-    return bool(view.rules._expanded) and card >= FIRST_NEW and not is_ignored(view, card)
+    is_new = bool(view.rules._expanded) and card >= FIRST_NEW
+    return is_new and not paths_of(view.rules, card) & ignored_paths(view)
 
 
 def as_person(view: View, card: int) -> int:

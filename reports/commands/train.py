@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Table
+from reports.answer import Answer, Block, Chart, Fold, Table
 from reports.experiments.study import Study
-from reports.text.numbers import figure, listing, shown, size_labels, with_players
+from reports.text.numbers import hundred, listing, size_labels, with_players
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
@@ -23,8 +23,6 @@ from strategies.training.mix import drawn_rules
 from strategies.training.ppo import Diagnostics, Hyperparameters
 from strategies.training.trainer import BATCH, TrainingConfig, train
 
-GAMES = {"quick": 300_000, "normal": 1_500_000, "deep": 7_500_000}
-TEST_GAMES = {"quick": 24_000, "normal": 72_000, "deep": 240_000}  # over all table sizes
 SCHEDULE = (Hyperparameters(0.003, 0.04, 2), Hyperparameters(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
 STEM, CHECKPOINT = "trained", "training.npz"
@@ -35,7 +33,7 @@ def trained_answer(
     study: Study, start: Player, against: Mapping[int, Sequence[Player]], folder: Path | None
 ) -> Answer:
     assert start.weights
-    games = study.games or GAMES[study.effort]
+    games = study.games or study.budget.training_games
     names = dict.fromkeys(each.name for each in against[study.sizes[0]])
     rules = partial(drawn_rules, study.rules, 0 if names else VARIED)
     config = TrainingConfig(start, rules, study.sizes, games, SCHEDULE, against, study.seed)
@@ -48,56 +46,51 @@ def trained_answer(
 
     stages = [player(each, about) for each in progress.snapshots]
     tables = {size: each or [start] for size, each in against.items()}
-    tests = min(TEST_GAMES[study.effort], trained_games)
+    tests = min(study.budget.training_test_games, trained_games)
     before = _shares(study, start, tables, "before", tests)
     after = _shares(study, stages[-1], tables, "after", tests)
     curve = [average(_shares(study, each, tables, "curve", tests / 8)) for each in (start, *stages)]
     gain = average(after).minus(average(before)).within(-1, 1)
     is_better = gain.value > 0
-    note = f"Training {with_players(study.sizes)}, under the rules {study.rules.name}, "
     if gain.sign > 0:  # only a clear gain shows that it has learned these rules
         about = about_training(study.rules, study.sizes, about.get("expansions", False))
-        note += "gave this network."
-    else:
-        note += "found no clear gain."
     unchanged = network_in(start.weights, int(start.params["network"]))
     kept = player(progress.snapshots[-1] if is_better else unchanged, about)
     finding = "Training helped" if gain.sign > 0 else "Training found no clear gain"
+    note = f"{finding}, {with_players(study.sizes)} under the rules {study.rules.name}."
     rivals = listing(names) if names else "its old self"
     text = (
-        f"{finding}: on fresh deals at tables of {rivals}, {with_players(study.sizes)}, "
-        f"{start.name} went from winning {figure(average(before).value, 'share')} of games to "
-        f"{figure(average(after).value, 'share')}, a change of {shown(gain, 'difference')} games "
-        f"in 100. {STEM}.toml holds the {'trained' if is_better else 'starting'} network; give its "
-        f"path as a PLAYER, or to `--learned`. Training played {trained_games:,} games"
-        + f", since --games is rounded up to whole batches of {BATCH}" * (trained_games != games)
-        + "."
+        f"{finding}. Against {rivals}, {start.name} won {hundred(average(before).value)} games in "
+        f"100 before, and {hundred(average(after).value)} after. "
     )
+    if is_better:
+        text += f"{STEM}.toml holds the trained player. Give it as a PLAYER, or to --learned."
+    else:
+        text += f"{STEM}.toml holds the starting player."
+    if trained_games != games:
+        text += f" Training played {trained_games:,} games, since --games is rounded up to batches."
     if any(gaps(kept, study.rules, n) for gaps in (untrained, hardly_trained) for n in study.sizes):
-        text += " The network still counts as untrained for these rules; more games may help."
+        text += " It still counts as untrained for these rules; more games may help."
     gains = [new.minus(old).within(-1, 1) for old, new in zip(before, after, strict=True)]
     played = [round(n / len(stages) * config.batches) * BATCH / 1000 for n in range(len(curve))]
-    blocks: list[Block] = [
-        Table(
-            "gain",
-            "Games won on fresh deals",
-            {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
-            list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
-        ),
-        Chart(
-            "learning",
-            f"{finding}: games won at tables of {rivals}",
-            played,
-            {"": {"games won": curve}},
-            x_label="Thousands of games of training",
-            y_label="Games won",
-            kind="lines",
-            reference=sum(1 / size for size in study.sizes) / len(study.sizes),
-        ),
-        "Training takes large steps at first and small ones at the end, so a network may play "
-        "worse on the way than it did at the start.",
-        *_diagnostics(progress.log),
-    ]
+    chart = Chart(
+        "learning",
+        f"{finding} against {rivals}",
+        played,
+        {"": {"games won": curve}},
+        x_label="Thousands of games of training",
+        y_label="Games won",
+        kind="lines",
+        reference=sum(1 / size for size in study.sizes) / len(study.sizes),
+        note="Training takes large steps at first, so play may get worse before it gets better.",
+    )
+    table = Table(
+        "gain",
+        "Games won on fresh deals",
+        {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
+        list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
+    )
+    blocks: list[Block] = [chart, table, Fold("How the training went", _diagnostics(progress.log))]
     summary: dict[str, Any] = {"before": average(before), "after": average(after), "gain": gain}
     summary |= {"improved": gain.sign > 0, "trained_games": trained_games}
     summary["by_size"] = [

@@ -1,24 +1,22 @@
 """`tune`: a player's best parameters against given opponents, and what they gain on fresh deals."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from reports.answer import Answer, Block, Table
-from reports.experiments.budgets import EFFORTS
+from reports.answer import Answer, Block, Cell, Fold, Table
 from reports.experiments.study import Study
 from reports.output.standard_charts import wins_chart
-from reports.text.numbers import games, hundred, listing, shown
+from reports.text.numbers import hundred, listing, shown
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
 from strategies.builtin.player_file import player_files
 from strategies.training.tuning import at_a_table, derived_seed, tune
 
-FILE = "tuned.toml"
+STEM = "tuned"
 
 
 def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answer:
-    (size,), budget = study.sizes, EFFORTS[study.effort].tuning
+    (size,), budget = study.sizes, study.budget.tuning
     budget = budget._replace(games=study.games_for([start, *against], budget.games))
 
     def field(_: Any, champions: Sequence[Player]) -> list[Player]:
@@ -35,22 +33,22 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     finding = "Tuning helped" if gain.sign > 0 else "Tuning found no clear gain"
     rivals = listing(dict.fromkeys(each.name for each in against))
     text = (
-        f"{finding}: on fresh deals against {rivals}, {start.name} went from "
-        f"{hundred(before.value)} to {games(after.value)}, a change of "
-        f"{shown(gain, 'difference')}. {FILE} holds the "
-        f"{'tuned' if kept is found else 'starting'} values; give its path as a PLAYER."
+        f"{finding}. Against {rivals}, {start.name} won {hundred(before.value)} games in 100 "
+        f"before, and {hundred(after.value)} after. "
     )
+    if kept is found:
+        text += f"{STEM}.toml holds the tuned player. Give it as a PLAYER."
+    else:
+        text += f"{STEM}.toml holds the starting player."
+    columns = {"Parameter": "text", "Before": "plain", "After": "plain", "Meaning": "text"}
+    rows: list[list[Cell]] = [
+        [name, start.params[name], found.params[name], each.about]
+        for name, each in start.tunable.items()
+    ]
+    change = f"The change is {shown(gain, 'difference')} games in 100, on fresh deals."
     blocks: list[Block] = [
-        Table(
-            "parameters",
-            "Parameters",
-            {"Parameter": "text", "Before": "plain", "After": "plain", "Meaning": "text"},
-            [
-                [name, start.params[name], found.params[name], each.about]
-                for name, each in start.tunable.items()
-            ],
-        ),
-        wins_chart("gain", finding, {"before": before, "after": after}, size),
+        wins_chart("gain", finding, {"before": before, "after": after}, size, change),
+        Fold("What was tuned", [Table("parameters", "Parameters", columns, rows)]),
     ]
     summary: dict[str, Any] = {
         "strategy": start.strategy.name,
@@ -60,5 +58,5 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     }
     summary |= {"improved": gain.sign > 0, "params": dict(kept.params)}
     note = f"Tuned for {size} players against {rivals}, under the rules {study.rules.name}."
-    files = player_files(kept, note, Path(FILE).stem)
+    files = player_files(kept, note, STEM)
     return Answer(text, blocks=blocks, title=f"Tuning {start.name}", summary=summary, files=files)

@@ -16,7 +16,7 @@ from simulator.engine.cards import (
 from simulator.engine.new_cards import copy_cards, count_kind, new_card
 from simulator.engine.state import CHEST_JOKERS, MAX_RULE_PARAMETERS, Array, RuleValues, Table
 from simulator.engine.turns import is_astray
-from simulator.native.bits import bit, has, lowest
+from simulator.native.bits import bit, has
 from simulator.native.jit import call, compiled, inlined
 
 
@@ -155,18 +155,6 @@ def call_house_rules(table: Table, row: int) -> int:
     true_row, table.follower_rows[owner] = table.follower_rows[owner], row
     points = call_rules(table, 0, table.rules.house_rules)
     table.follower_rows[owner] = true_row
-    return points
-
-
-@compiled
-def house_effects(table: Table, row: int, cards: int, effects: Array) -> int:
-    """`call_house_rules`. For this set of cards, it also writes what one more would add."""
-    take, points = table._rule_context._take, call_house_rules(table, row)
-    while cards:
-        card, cards = lowest(cards), cards & (cards - 1)
-        take[card] += 1
-        effects[card] = call_house_rules(table, row) - points
-        take[card] -= 1
     return points
 
 

@@ -143,7 +143,7 @@ class Seat:
     _moves: Annotated[Array, int, MAX_MOVES]
     _take: Annotated[Array, int, ALL_CARDS]
     _herds: Annotated[Array, int, COLOURS]
-    _by_word: Annotated[Array, np.float32, 2, PER_KIND + MAX_NEW_KINDS, ROWS]
+    _extras: Annotated[Array, np.float32, ALL_CARDS, ROWS]
     _option_count: Annotated[Array, int, 1]
     _network_inputs: Annotated[Array, np.int16, ROWS + 1, 64]  # each row's, then the table's
     _network_outputs: Annotated[Array, np.int16, 128]

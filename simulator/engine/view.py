@@ -7,7 +7,7 @@ from simulator.engine.state import RULE_CONTEXT, SEAT, TABLE, RuleContext, Seat,
 from simulator.native.record_view import RecordView, ViewLayout
 
 _WRITABLE = frozenset(
-    {"memory", "_stream", "_moves", "_take", "_herds", "_by_word"}
+    {"memory", "_stream", "_moves", "_take", "_herds", "_extras"}
     | {"_option_count", "_network_inputs", "_network_outputs", "_effects", "_ratings"}
 )
 _BY_SEAT = frozenset(  # cut to the table size, so that `min(view.scores)` sees no empty seats

@@ -5,7 +5,6 @@ import numpy as np
 from simulator.engine.cards import (
     ALL_CARDS,
     ANIMAL_JOKER,
-    CARDS,
     COLOUR_OF,
     COLOURLESS,
     COLOURS,
@@ -30,17 +29,26 @@ from simulator.engine.points import (
     always_scoring,
     animal_points,
     bonus_points,
+    call_house_rules,
     chest_card,
     chest_score,
     herd_score,
     herds_points,
-    house_effects,
     house_points,
+    is_stray,
     person_points,
     set_rule_context,
 )
 from simulator.engine.rng import below, fraction
-from simulator.engine.state import CHEST_JOKERS, LAID_BEHIND, LAID_CARD, LAID_ROW, Array
+from simulator.engine.state import (
+    CHEST_JOKERS,
+    LAID_BEHIND,
+    LAID_CARD,
+    LAID_ROW,
+    Array,
+    Seat,
+    Table,
+)
 from simulator.engine.turns import goes_face_down, is_astray
 from simulator.engine.view import View
 from simulator.native import bits
@@ -50,9 +58,6 @@ from simulator.toolkit.determinization import unseen_count
 _COLOURED = (1 << ANIMAL_JOKER) - 1  # sets of cards
 _NEW_COLOURLESS = sum(1 << bit for bit in range(COLOURLESS, ALL_CARDS - FIRST_NEW, SLOTS))
 _BEFORE_NEW, _ALL_NEW = (1 << FIRST_NEW) - 1, (1 << ALL_CARDS - FIRST_NEW) - 1
-_AT_HOME = np.array(  # by row
-    [~sum(1 << card for card in range(ALL_CARDS) if is_astray(card, row)) for row in range(ROWS)]
-)
 
 
 @inlined
@@ -275,23 +280,20 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     The latter is only for the cards that you may play to the row; each call refills its array.
     NONE for the row asks about the take that you have claimed.
     """
-    set_rule_context(view._table, view.seat, view._seat["chests"])
-    clear_cards(view.rules, view._take)
-    return ask_house_rules(view, row), view._take
-
-
-@inlined
-def ask_house_rules(view: View, row: int) -> int:
-    """`house_bonus` once the rules' context is set. It writes only the playable cards' effects."""
-    take, playable = view._table["_rule_context"]["_take"], 0
+    table, take, effects = view._table, view._table["_rule_context"]["_take"], view._take
+    set_rule_context(table, view.seat, view._seat["chests"])
+    clear_cards(view.rules, effects)
     if row == NONE:
-        row = view.follower_rows[view.seat]
         copy_cards(view.rules, view.takes[view.seat], take)
-    else:
-        _gather_take(view, row, NONE, take)
-        goes_anywhere = plays_face_down(view) and not view.rules.stray_card
-        playable = view._held & ~(1 << FOLLOWER) & (-1 if goes_anywhere else int(_AT_HOME[row]))
-    return house_effects(view._table, row, playable, view._take)
+        return call_house_rules(table, view.follower_rows[view.seat]), effects
+    _gather_take(view, row, NONE, take)
+    points = call_house_rules(table, row)
+    for card in range(len(effects)):
+        if _may_play(view, card, row) and not is_stray(view.rules, card, row):
+            take[card] += 1
+            effects[card] = call_house_rules(table, row) - points
+            take[card] -= 1
+    return points, effects
 
 
 @inlined
@@ -330,15 +332,21 @@ def _gather_take(view: View, row: int, extra: int, take: Array) -> int:
     _check_row(row)
     if extra != NONE and not _is_card(view, extra):
         raise IndexError("the extra card is a number from 0 to 22, one of new_cards(view), or NONE")
+    return gather_take(view, view, view.seat, row, extra, take)
+
+
+@inlined
+def gather_take(table: Table, me: Seat, seat: int, row: int, extra: int, take: Array) -> int:
+    """The same for any seat. Another than mine does not know my face-down cards."""
+    copy_cards(table.rules, table.rows[row], take)
+    if extra != NONE:
+        take[extra] += 1
+    for index in range(me._laid_count if seat == me.seat else 0):
+        laid = me._laid[index]
+        is_unclaimed = table.followers[row, laid[LAID_BEHIND]] == NONE
+        take[laid[LAID_CARD]] += bits.both(laid[LAID_ROW] == row, is_unclaimed)
     strays = 0
-    for card in range(CARDS):
-        take[card] = view.rows[row, card] + (card == extra)
-    for card in new_card_range(view.rules):
-        take[card] = view.rows[row, card] + (card == extra)
-    for index in range(view._laid_count):
-        card, lies_in, claimant = laid_card(view, index)
-        take[card] += lies_in == row and claimant == NONE
-    for card in range(view.rules._width if view.rules.stray_card else 0):
+    for card in range(table.rules._width if table.rules.stray_card else 0):
         if is_astray(card, row):
             strays, take[card] = strays + take[card], 0
     return strays

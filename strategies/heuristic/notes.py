@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from simulator.engine.cards import ALL_CARDS, MAX_HAND, MAX_NEW_KINDS
+from simulator.engine.cards import ALL_CARDS, MAX_NEW_KINDS
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -13,7 +13,6 @@ from simulator.toolkit import (
     CITY,
     CITY_JOKER,
     COLOURS,
-    ROWS,
     View,
     card_of,
     four,
@@ -32,9 +31,9 @@ _FILED += [ANIMAL_JOKER, CITY_JOKER, BONUS_JOKER, HIDDEN]
 _PLACES = len(_FILED) + 1
 _PLACE_OF = np.zeros(ALL_CARDS, np.uint8)
 _PLACE_OF[_FILED] = range(1, _PLACES)
-# The worths are of both sides, first and further. The extras have a line for each card in hand.
-_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _EXTRAS, _KINDS = cache.allocate(
-    1, 1, 1, 4 * _PLACES, (1 + MAX_HAND) * ROWS, 2 * MAX_NEW_KINDS
+# The worths are of both sides, first and further.
+_UNIT, _HIDDEN_PERSONS, _HIDDEN_VALUES, _WORTHS, _KINDS = cache.allocate(
+    1, 1, 1, 4 * _PLACES, 2 * MAX_NEW_KINDS
 )
 
 
@@ -62,11 +61,6 @@ def kind_worth(view: View, side: int, kind: int) -> float:
     return float(view.memory[_KINDS + side * MAX_NEW_KINDS + kind])
 
 
-def extras(view: View, line: int) -> Four:
-    """A line of `extra_points`, by row. These alone are noted on every turn."""
-    return cache.read_four(view, _EXTRAS + line * ROWS)
-
-
 def write_averages(view: View, unit: float, hidden_persons: float, hidden_values: float) -> None:
     view.memory[_UNIT] = unit
     view.memory[_HIDDEN_PERSONS], view.memory[_HIDDEN_VALUES] = hidden_persons, hidden_values
@@ -84,10 +78,6 @@ def add_worth(view: View, side: int, card: int, more: float) -> None:
 
 def write_kind_worth(view: View, side: int, kind: int, worth: float) -> None:
     view.memory[_KINDS + side * MAX_NEW_KINDS + kind] = worth
-
-
-def write_extra(view: View, line: int, row: int, points: float) -> None:
-    view.memory[_EXTRAS + line * ROWS + row] = points
 
 
 def _slot(side: int, card: int, nth: int) -> int:

@@ -4,7 +4,7 @@ from simulator.engine.new_cards import copy_cards
 from simulator.engine.points import is_stray, person_score
 from simulator.engine.state import Array
 from simulator.toolkit import FOLLOWER, View
-from strategies.extras import extra_points, has_extras
+from strategies.extras import has_extras, take_extras
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, MINE
 from strategies.heuristic.valuation import counts_as, kind_worth
@@ -55,5 +55,5 @@ def _kept(view: View, take: Array) -> float:
             worth += notes.worth(view, MINE, printed, FIRST) + count * kind_worth(view, MINE, card)
             worth += (count - 1) * notes.worth(view, MINE, printed, FURTHER)
     if has_extras(view):
-        worth += extra_points(view, view.seat, view.follower_rows[view.seat], take, FOLLOWER)
+        worth += take_extras(view, view.seat, view.follower_rows[view.seat], take, FOLLOWER)
     return float(worth + person_score(view.rules, number, values) * view.params.persons)

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from simulator.engine.cards import COLOURLESS
 from simulator.engine.new_cards import new_card, new_kind
-from simulator.engine.turns import is_astray
-from simulator.native import bits
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -23,14 +21,12 @@ from simulator.toolkit import (
     plays_face_down,
 )
 from strategies.counts import all_face_down, at_home, first_four, in_rows
-from strategies.extras import extra_points, has_extras, known_take
+from strategies.extras import has_extras, note_extras, noted_extras
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import Persons, one_more, persons_worth
 from strategies.heuristic.worth import plan
 from strategies.ignoring import as_animals, as_person, is_heeded_new_card
-
-AS_IT_STANDS = 0  # the first line of the noted extras. One for each card in my hand follows
 
 
 class Rows(NamedTuple):
@@ -42,7 +38,8 @@ class Rows(NamedTuple):
 def survey(view: View) -> Rows:
     plan(view)
     if has_extras(view):
-        _note_extras(view)
+        # First, since calls amid the sums would slow them in any game. Rivals get what I would.
+        note_extras(view, view.seat, view._held, view._held if plays_face_down(view) else 0)
     rows = _from_counts(view)
     for index in range(laid_count(view)):
         card, row, claimant = laid_card(view, index)
@@ -52,26 +49,9 @@ def survey(view: View) -> Rows:
             astray = four.where(homes(card), 0, in_rows(view, card))
             rows = _with(view, rows, card, astray, True) if four.highest(astray) else rows
     if has_extras(view):
-        extras = notes.extras(view, AS_IT_STANDS)
+        extras = noted_extras(view, FOLLOWER)
         return Rows(rows.persons, rows.mine + extras, rows.theirs + extras)
     return rows
-
-
-def _note_extras(view: View) -> None:
-    """Of each row, and what my cards would add to them. A rival is taken to get what I would.
-
-    They are noted first, since a call in the middle of the sums would slow those in every game.
-    """
-    hand, goes_anywhere = view._held & ~bits.bit(FOLLOWER), plays_face_down(view)
-    for row in range(ROWS):
-        take, cards = known_take(view, view.seat, row), hand
-        standing = extra_points(view, view.seat, row, take, FOLLOWER)
-        notes.write_extra(view, AS_IT_STANDS, row, standing)
-        for line in range(AS_IT_STANDS + 1, AS_IT_STANDS + 1 + bits.count(hand)):
-            card, cards, gain = bits.lowest(cards), cards & (cards - 1), 0.0
-            if goes_anywhere or not is_astray(card, row):
-                gain = extra_points(view, view.seat, row, take, card) - standing
-            notes.write_extra(view, line, row, gain)
 
 
 def _from_counts(view: View) -> Rows:
@@ -123,11 +103,7 @@ def _with(view: View, rows: Rows, card: int, count: Four, face_up: bool) -> Rows
 
 def gains(view: View, rows: Rows, card: int) -> tuple[Four, Four]:
     """What a card from my hand would add to each row, for me and for a rival."""
-    extras = four.same(0)
-    if has_extras(view):
-        before = view._held & ~(-1 << int(card) | bits.bit(FOLLOWER))
-        extras = notes.extras(view, AS_IT_STANDS + 1 + bits.count(before))
-    return _gains(view, rows, card, extras)
+    return _gains(view, rows, card, noted_extras(view, card) if has_extras(view) else four.same(0))
 
 
 def _gains(view: View, rows: Rows, card: int, extras: Four) -> tuple[Four, Four]:

@@ -18,7 +18,6 @@ from simulator.toolkit import (
     BONUS_JOKER,
     FOLLOWER,
     NONE,
-    ROWS,
     View,
     card_of,
     colour_of,
@@ -26,7 +25,7 @@ from simulator.toolkit import (
     move_card,
     move_row,
 )
-from strategies.extras import extra_points, has_extras, known_take
+from strategies.extras import has_extras, noted_extras
 from strategies.ignoring import as_person
 from strategies.network.options import choice_of
 from strategies.network.plan import PER_POINT, PERSONS, card_worth, has_unprinted, kind_points
@@ -83,34 +82,27 @@ def as_printed(view: View, counts: Array) -> Kinds:
 def note_effects(view: View, listed: Array, known: Cards, rival: int) -> Held:
     """Fills `view._effects` for each listed option, in the network's whole numbers."""
     gain = harm = colourless_gain = colourless_harm = four.same(0)
-    for row in range(ROWS):
-        take = known_take(view, view.seat, row)
-        standing = extra_points(view, view.seat, row, take, FOLLOWER) if has_extras(view) else 0.0
-        for place in range(len(listed)):
-            if move_row(listed[place]) != row:
-                continue
-            card, extras = move_card(choice_of(listed[place])), 0.0
-            if has_extras(view):
-                extras = extra_points(view, view.seat, row, take, card) - standing
-            effects = _effects(view, known, card, row, extras, rival)
-            for effect in range(EFFECTS):
-                view._effects[place, effect] = int(effects[effect] * ONE)
-            here = four.only(row) * (view.hand[card] / SCALE if card != FOLLOWER else 0.0)
-            if colour_of(card) == row:
-                gain = gain + here * (effects[MORE] - effects[LESS])
-                harm = harm + here * effects[HARM]
-            elif colour_of(card) == NONE:
-                colourless_gain = colourless_gain + here * (effects[MORE] - effects[LESS])
-                colourless_harm = colourless_harm + here * effects[HARM]
+    for place in range(len(listed)):
+        card, row = move_card(choice_of(listed[place])), move_row(listed[place])
+        effects = _effects(view, known, card, row, rival)
+        for effect in range(EFFECTS):
+            view._effects[place, effect] = int(effects[effect] * ONE)
+        here = four.only(row) * (view.hand[card] / SCALE if card != FOLLOWER else 0.0)
+        if colour_of(card) == row:
+            gain = gain + here * (effects[MORE] - effects[LESS])
+            harm = harm + here * effects[HARM]
+        elif colour_of(card) == NONE:
+            colourless_gain = colourless_gain + here * (effects[MORE] - effects[LESS])
+            colourless_harm = colourless_harm + here * effects[HARM]
     return Held(gain, harm, colourless_gain, colourless_harm)
 
 
-def _effects(view: View, known: Cards, card: int, row: int, extras: float, rival: int) -> Four:
-    """`extras` are those that the card adds to the row's."""
+def _effects(view: View, known: Cards, card: int, row: int, rival: int) -> Four:
     if card == FOLLOWER:
         return four.same(0)
     per_point, alone = view.memory[PER_POINT], kind_points(view, view.seat, card)
     to_rival = kind_points(view, rival, card) - alone if rival != NONE else 0.0
+    extras = noted_extras(view, card)[row] if has_extras(view) else 0.0
     printed = _usual_worth(view, known, most_like(view, card), row)
     worth = _usual_worth(view, known, card, row) + (extras + alone) * per_point
     if is_stray(view.rules, card, row):

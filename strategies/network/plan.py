@@ -34,7 +34,7 @@ from simulator.toolkit import (
 from strategies import cache, end_worth, extras
 from strategies.cache import read_four, write_four
 from strategies.counts import first_four, herds_with
-from strategies.extras import extra_points, flat_animal, flat_city, has_extras, has_plugin_rules
+from strategies.extras import flat_animal, flat_city, has_extras, has_plugin_rules, take_extras
 from strategies.ignoring import as_animals, as_person, is_heeded_new_card, paths_without_weight
 
 # For each seat, from `part(seat)` on. The first four are by colour, and NEW_KIND is by kind: the
@@ -235,8 +235,7 @@ def _person_gain(view: View, card: int, take: Array) -> float:
 def _unprinted_gain(view: View, card: int, take: Array, row: int) -> float:
     points = kind_points(view, view.seat, card)
     if has_extras(view):
-        points += extra_points(view, view.seat, row, take, card)
-        points -= extra_points(view, view.seat, row, take, FOLLOWER)
+        points += take_extras(view, view.seat, row, take, card)
     return points
 
 
@@ -304,5 +303,5 @@ def _value_take(view: View, seat: int) -> None:
         worth += (0.4 + 0.6 * take[card]) * alone + take[card] * new  # more add less
     worth += person_score(view.rules, persons, values) * view.memory[PERSONS] * memory[PER_POINT]
     if unlikely(has_extras(view)):
-        worth += extra_points(view, seat, row, take, FOLLOWER) * memory[PER_POINT]
+        worth += take_extras(view, seat, row, take, FOLLOWER) * memory[PER_POINT]
     memory[part(seat) + TAKE], memory[part(seat) + TAKE_HIDDEN] = worth, hidden

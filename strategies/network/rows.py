@@ -8,15 +8,17 @@ from simulator.engine.state import Array
 from simulator.native.bits import unlikely
 from simulator.native.four import Four
 from simulator.toolkit import (
+    ANIMAL_JOKER,
     NONE,
     ROWS,
     View,
     colour_of,
     four,
+    plays_face_down,
 )
 from strategies.cache import read_four
 from strategies.counts import all_face_down, first_four
-from strategies.extras import has_extras
+from strategies.extras import has_extras, note_extras
 from strategies.network import plan
 from strategies.network.effects import Held, as_printed, has_effects, note_effects
 from strategies.network.plan import has_unprinted, herd_scores, part
@@ -36,6 +38,7 @@ from strategies.network.worths import (
     worth_with_hand,
 )
 
+_COLOURED = (1 << ANIMAL_JOKER) - 1  # a set of cards
 CARD = 0.5  # what a card counts in a feature, which keeps most features near 1
 
 
@@ -102,10 +105,12 @@ def row_features(view: View, waiting: Waiting, listed: Array) -> RowFeatures:
     theirs = with_hidden(view, shown, all_hidden)
     unknown = with_hidden(view, known, all_hidden - own_hidden)
     if unlikely(has_unprinted(view)):
+        if has_extras(view):
+            hidden_next = view._held if plays_face_down(view) else 0
+            note_extras(view, view.seat, view._held | _COLOURED, hidden_next)
+            gains = with_extras(view, gains)
         if has_effects(view):
             effects = note_effects(view, listed, known, waiting.first)
-        if has_extras(view):
-            gains = with_extras(view, gains)
         unprinted = unprinted_worth(view, view.seat)
         worth, with_hand = worth + unprinted, with_hand + unprinted + effects.gain - effects.harm
         harm = (all_hidden - own_hidden) * view.memory[plan.HIDDEN_HARM]
@@ -186,6 +191,8 @@ def _rival(view: View, shown: Cards, for_anyone: Four, seat: int) -> Rival:
         return Rival(nothing, nothing, nothing, nothing, nothing)
     worth = for_anyone + other_worth(view, shown, seat)
     if unlikely(has_unprinted(view)):
+        if has_extras(view):
+            note_extras(view, seat, 0, 0)
         worth = worth + unprinted_worth(view, seat)
     return Rival(
         worth,

@@ -109,11 +109,7 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
         try:
             head = json.loads(line)
             weights = upgrade("weights", head | {"network": network})
-            if weights["layout"] != layout_hash():
-                raise InputError(
-                    "These weights are for a network with other features, from another version. "
-                    "Make them again with `cardcassonne train`."
-                )
+            _check_layout(weights, layout_hash())
             is_whole = len(weights["network"]) == NETWORK.itemsize
             if is_whole and head["checksum"] == _checksum(network, head["about"]):
                 return weights["network"], weights["about"]
@@ -124,6 +120,14 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
         raise InputError(f"The weights are damaged. {again}")
 
 
+def _check_layout(weights: Data, layout: str) -> None:
+    if weights["layout"] != layout:
+        raise InputError(
+            "These weights are for a network with other features, from another version. "
+            "Make them again with `cardcassonne train`."
+        )
+
+
 @cache
 def shipped_weights() -> Weights:
     return read_weights(*SHIPPED)
@@ -132,16 +136,18 @@ def shipped_weights() -> Weights:
 @migration("weights", 1)
 def _add_effects(weights: Data) -> Data:
     """The inputs and outputs for new cards get weights of zero."""
+    _check_layout(weights, "8030cfc2fb6fa7e2")
     first, *_, last = layers = _layers(weights["network"])
     first["own"][58:] = first["shared"][56:] = 0
     for each in last.values():
         each[..., EFFECTS_ARRIVING:LEAD] = 0
-    return weights | {"network": packed(layers)}
+    return weights | {"network": packed(layers), "layout": "d3d6b60f8afcd49d"}
 
 
 @migration("weights", 2)
 def _drop_constant_input(weights: Data) -> Data:
     """The table's input 28 was always 1, so its weights join the bias."""
+    _check_layout(weights, "d3d6b60f8afcd49d")
     first, *_ = layers = _layers(weights["network"])
     first["bias"] += first["shared"][28]
     first["shared"][28:-1], first["shared"][-1] = first["shared"][29:], 0

@@ -24,9 +24,10 @@ from simulator.toolkit import (
     laid_card,
     laid_count,
 )
+from simulator.toolkit.helpers import gather_take
 from strategies.cache import read_four
 from strategies.counts import at_home, in_rows
-from strategies.extras import extra_points, has_extras, known_take
+from strategies.extras import has_extras, noted_extras
 from strategies.ignoring import as_animals, as_person
 from strategies.network import plan
 from strategies.network.plan import PER_POINT, PERSONS, card_worth, kind_points, part
@@ -187,33 +188,29 @@ def one_more(view: View, count: Four, slot: int) -> Four:
 
 
 def unprinted_worth(view: View, seat: int) -> Four:
-    """What new cards, as neither persons nor animals, and extras bring a seat in each row."""
-    points = four.same(0)
-    for row in range(ROWS):
-        take, here = known_take(view, seat, row), 0.0
+    """What new cards, as neither persons nor animals, and the noted extras bring a seat."""
+    points = noted_extras(view, FOLLOWER) if has_extras(view) else four.same(0)
+    for row in range(ROWS if view.rules.cards.kinds else 0):
+        gather_take(view, view, seat, row, NONE, view._take)
         for kind in range(view.rules.cards.kinds):
-            here += count_kind(take, kind) * kind_points(view, seat, new_card(kind, 0))
-        if has_extras(view):
-            here += extra_points(view, seat, row, take, FOLLOWER)
-        points = points + four.only(row) * here
+            worth = count_kind(view._take, kind) * kind_points(view, seat, new_card(kind, 0))
+            points = points + four.only(row) * worth
     return points * float(view.memory[PER_POINT])
 
 
 def with_extras(view: View, gains: Kinds) -> Kinds:
-    """The gains, with what each card would add to the extras of its own row."""
+    """The gains, with what each card would add to the noted extras of its own row."""
     return Kinds(
-        gains.ones + _extra_gain(view, 0),
-        gains.twos + _extra_gain(view, 1),
-        gains.threes + _extra_gain(view, 2),
-        gains.animals + _extra_gain(view, ANIMAL),
-        gains.cities + _extra_gain(view, CITY),
+        gains.ones + _extra_at_home(view, 0),
+        gains.twos + _extra_at_home(view, 1),
+        gains.threes + _extra_at_home(view, 2),
+        gains.animals + _extra_at_home(view, ANIMAL),
+        gains.cities + _extra_at_home(view, CITY),
     )
 
 
-def _extra_gain(view: View, kind: int) -> Four:
-    gain = four.same(0)
+def _extra_at_home(view: View, kind: int) -> Four:
+    points = four.same(0)
     for row in range(ROWS):
-        take = known_take(view, view.seat, row)
-        points = extra_points(view, view.seat, row, take, card_of(row, kind))
-        gain = gain + four.only(row) * (points - extra_points(view, view.seat, row, take, FOLLOWER))
-    return gain * float(view.memory[PER_POINT])
+        points = points + four.only(row) * noted_extras(view, card_of(row, kind))[row]
+    return points * float(view.memory[PER_POINT])

@@ -92,7 +92,7 @@ def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch
     monkeypatch.setattr("reports.commands.train.SCHEDULE", [ppo.Hyperparameters(3, 0, 0)] * 2)
     result = cardcassonne.train(players=2, games=240, out="out", set="scoring.bonus_joker=40")
     assert result.summary["gain"] < -0.2
-    assert "holds the starting network" in result.text
+    assert "holds the starting player" in result.text
     kept, shipped = match_of("out/trained.toml", "learned").lineup
     assert kept.weights.data[:9999] == shipped.weights.data[:9999]
     assert kept.weights.about == shipped.weights.about
