@@ -15,6 +15,7 @@ from benchmarks import (
     scope,
     show,
     strength,
+    targets,
 )
 
 PARTS = {
@@ -25,6 +26,9 @@ PARTS = {
     "ask": release.main_job,
     "strength": strength.measure,
     "scope": scope.measure,
+    "spellings": targets.spellings,
+    "exploiter": targets.exploiter,
+    "specialists": targets.specialists,
     "advice": advice.measure,
     "waits": commands.waits,
     "scaling": commands.scaling,

@@ -72,8 +72,8 @@ def measure(_repeats: int) -> None:
         lineup = ["learned"] + [released] * (size - 1)
         wins(f"learned among its released networks, {size} players", BASIC, lineup)
     for player in ("medium", "easy", AS_WEAK_AS_EASY):
-        for among in ("learned", "balanced", "greedy"):
-            wins(f"{player} among {among}", BASIC, [player] + [among] * 3, GAMES // 2)
+        for others in ("learned", "balanced", "greedy"):
+            wins(f"{player} among {others}", BASIC, [player] + [others] * 3, GAMES // 2)
     for player in ("easy", AS_WEAK_AS_EASY):
         _show_mistakes(player)
     tuned_players = TunedPlayers(runner, 0, TUNING)

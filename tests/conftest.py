@@ -37,15 +37,3 @@ def compiling_shared_out():
     if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
         compile_built_ins()
     load_engine()
-
-
-@pytest.fixture
-def released_networks(monkeypatch):
-    """`learned` plays with the weights of release 0a66564, whose games are pinned."""
-    from strategies.network import weights
-    from tests.support import RELEASED_NETWORKS
-
-    monkeypatch.setattr(weights, "SHIPPED", RELEASED_NETWORKS)
-    weights.shipped_weights.cache_clear()
-    yield
-    weights.shipped_weights.cache_clear()

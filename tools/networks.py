@@ -1,9 +1,10 @@
 """Trains the shipped networks further. Run it with `make train`; it resumes.
 
-It starts from the mean of their weights. That one network trains, and then goes six ways, each
-with deals and tables of its own.
+The mean of their weights trains first. Each network then gets the same change, so that they stay
+as far apart as they were, and trains on with deals and tables of its own.
 """
 
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -43,8 +44,9 @@ FIRST = Hyperparameters(
     0.0009, 0.008, 2.5, two_player_entropy_coef=0.016, kl_coef=0.08, ema_rate=0.005
 )
 BRANCHING = FIRST._replace(learning_rate=0.0004, entropy_coef=0.004, ema_rate=0.003)
-LAST = BRANCHING._replace(learning_rate=0.0002, ema_rate=0.006)
-TOGETHER, APART = (1_200_000, (FIRST, BRANCHING)), (60_000, (BRANCHING, LAST))
+SETTLING = BRANCHING._replace(ema_rate=0.02)
+LAST = SETTLING._replace(learning_rate=0.0002)
+TOGETHER, APART = (1_200_000, (FIRST, BRANCHING)), (12_000, (SETTLING, LAST))
 
 
 def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], seed: int) -> Layers:
@@ -66,8 +68,8 @@ def ship(networks: Sequence[Layers]) -> None:
 
 
 if __name__ == "__main__":
-    shipped = (unpacked(shipped_weights(), number) for number in range(NETWORKS))
+    shipped = [unpacked(shipped_weights(), number) for number in range(NETWORKS)]
     mean = jax.tree.map(lambda *each: sum(each) / NETWORKS, *shipped)
-    # The units are ordered before the networks part, or their mean would mix unrelated units.
-    common = paired(trained(mean, *TOGETHER, seed=20))
-    ship([trained(common, *APART, seed=21 + number) for number in range(NETWORKS)])
+    change = jax.tree.map(operator.sub, trained(mean, *TOGETHER, seed=20), mean)
+    changed = [jax.tree.map(operator.add, each, change) for each in shipped]
+    ship(paired([trained(each, *APART, seed=21 + number) for number, each in enumerate(changed)]))

@@ -1,9 +1,10 @@
-"""Orders a network's hidden units so that it runs faster, and plays the same moves.
+"""Orders networks' hidden units so that they run faster, and play the same moves.
 
 The forward pass skips two neighbouring inputs only if both are zero. So units that are zero at the
 same times should be neighbours.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -22,16 +23,19 @@ from strategies.training.selfplay import RolloutCollector, sampling_player
 RUNS = 80  # of games, in which the units are observed
 
 
-def paired(layers: Layers) -> Layers:
-    player = sampling_player(default_player(learned))
+def paired(networks: Sequence[Layers]) -> list[Layers]:
+    """All get the order that suits the first, so that their weights can still be averaged."""
+    layers, player = networks[0], sampling_player(default_player(learned))
     collector = RolloutCollector([Match(BASIC, [player] * size, 0) for size in TABLE_SIZES])
     samples = collector.play(np.frombuffer(packed(layers), np.uint8), range(RUNS))
     inputs = samples["rows"].transpose(1, 0, 2) / ONE, samples["table"] / ONE
-    ordered = [dict(each) for each in layers]
+    ordered = [[dict(layer) for layer in network] for network in networks]
     for depth in range(1, len(layers)):
         order = _order(np.asarray(forward(layers[:depth], *inputs)).max(axis=0) > 0)
-        ordered[depth - 1] = {name: each[..., order] for name, each in ordered[depth - 1].items()}
-        ordered[depth] |= {name: ordered[depth][name][order] for name in ("own", "shared")}
+        for network in ordered:
+            before, after = network[depth - 1 : depth + 1]
+            before |= {name: each[..., order] for name, each in before.items()}
+            after |= {name: after[name][order] for name in ("own", "shared")}
     return ordered
 
 

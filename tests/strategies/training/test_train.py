@@ -99,9 +99,9 @@ def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch
     assert "still counts as untrained" in result.text
 
 
-def test_pairing_the_hidden_units_changes_no_game(released_networks):
+def test_pairing_the_hidden_units_changes_no_game():
     learned = match_of("learned", "random").lineup[0]
-    networks = packed(layers := unpacked(learned.weights)), packed(paired(layers))
+    networks = packed(layers := unpacked(learned.weights, 1)), packed(paired([layers])[0])
     assert networks[0] != networks[1]
     players = (replace(learned, weights=weights_of([each], {})) for each in networks)
     before, after = (records_of(Match(BASIC, [each] * 3, 0), 5) for each in players)
