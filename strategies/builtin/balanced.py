@@ -16,7 +16,7 @@ from simulator.toolkit import (
     random_fraction,
     strategy,
 )
-from strategies.counts import rivals_waiting
+from strategies.common.counts import rivals_waiting
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, HIDDEN, THEIRS, Four
 from strategies.heuristic.outlook import look_ahead, promise, rivals_get

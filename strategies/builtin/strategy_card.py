@@ -26,7 +26,7 @@ from simulator.toolkit import (
     plays_face_down,
     strategy,
 )
-from strategies.counts import rivals_waiting
+from strategies.common.counts import rivals_waiting
 
 LAST_COLUMN = 5  # of the look-up table, which has one for every two stars
 Ranks = tuple[int, int, int, int]  # by row, where the best has 0

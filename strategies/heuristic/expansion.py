@@ -7,11 +7,11 @@ from simulator.engine.new_cards import array_sum, copy_cards, count_kind, kind_p
 from simulator.engine.paths import remove_paths
 from simulator.native.bits import has
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, card_of, four
-from strategies import end_worth, extras
-from strategies.counts import herds_with
+from strategies.common import end_worth, extras
+from strategies.common.counts import herds_with
+from strategies.common.ignoring import ignored_paths, kind_weight
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, MINE, THEIRS, Four
-from strategies.ignoring import ignored_paths, kind_weight
 
 
 class NewInDeck(NamedTuple):

@@ -17,7 +17,7 @@ from simulator.toolkit import (
     card_of,
     four,
 )
-from strategies import cache
+from strategies.common import cache
 
 Four: TypeAlias = four.Four
 MINE, THEIRS = 0, 1  # the two sides: me, and my average rival

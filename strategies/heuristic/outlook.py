@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simulator.toolkit import View, four
-from strategies.counts import is_waiting_rival
+from strategies.common.counts import is_waiting_rival
 from strategies.heuristic import notes
 from strategies.heuristic.notes import Four
 from strategies.heuristic.persons import one_more

@@ -4,12 +4,12 @@ from simulator.engine.new_cards import copy_cards
 from simulator.engine.points import is_stray, person_score
 from simulator.engine.state import Array
 from simulator.toolkit import FOLLOWER, View
-from strategies.extras import has_extras, take_extras
+from strategies.common.extras import has_extras, take_extras
+from strategies.common.ignoring import as_person
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, MINE
 from strategies.heuristic.valuation import counts_as, kind_worth
 from strategies.heuristic.worth import plan
-from strategies.ignoring import as_person
 
 ROUNDING = 1e-6  # a stray that is worth just its price is cashed
 

@@ -20,13 +20,13 @@ from simulator.toolkit import (
     laid_count,
     plays_face_down,
 )
-from strategies.counts import all_face_down, at_home, first_four, in_rows
-from strategies.extras import has_extras, note_extras, noted_extras
+from strategies.common.counts import all_face_down, at_home, first_four, in_rows
+from strategies.common.extras import has_extras, note_extras, noted_extras
+from strategies.common.ignoring import as_animals, as_person, is_heeded_new_card
 from strategies.heuristic import notes
 from strategies.heuristic.notes import FIRST, FURTHER, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import Persons, one_more, persons_worth
 from strategies.heuristic.worth import plan
-from strategies.ignoring import as_animals, as_person, is_heeded_new_card
 
 
 class Rows(NamedTuple):

@@ -21,13 +21,13 @@ from simulator.toolkit import (
     card_of,
     four,
 )
-from strategies import cache, extras
-from strategies.counts import first_four, herds_with
+from strategies.common import cache, extras
+from strategies.common.counts import first_four, herds_with
+from strategies.common.ignoring import paths_without_weight
 from strategies.heuristic import notes
 from strategies.heuristic.expansion import NewInDeck, plan_expansion
 from strategies.heuristic.notes import FIRST, HIDDEN, MINE, THEIRS, Four
 from strategies.heuristic.persons import between_0_and_1, limits
-from strategies.ignoring import paths_without_weight
 
 
 class Worths(NamedTuple):

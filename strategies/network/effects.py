@@ -25,8 +25,8 @@ from simulator.toolkit import (
     move_card,
     move_row,
 )
-from strategies.extras import has_extras, noted_extras
-from strategies.ignoring import as_person
+from strategies.common.extras import has_extras, noted_extras
+from strategies.common.ignoring import as_person
 from strategies.network.options import choice_of
 from strategies.network.plan import PER_POINT, PERSONS, card_worth, has_unprinted, kind_points
 from strategies.network.worths import Cards, Kinds, of_each_kind

@@ -28,7 +28,7 @@ from simulator.toolkit import (
     random_below,
     random_fraction,
 )
-from strategies.counts import rivals_waiting
+from strategies.common.counts import rivals_waiting
 from strategies.network.layers import OUTPUTS
 from strategies.network.plan import PER_POINT, SCORE, has_unprinted, part, turn_of
 

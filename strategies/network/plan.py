@@ -31,11 +31,22 @@ from simulator.toolkit import (
     laid_count,
     person_value,
 )
-from strategies import cache, end_worth, extras
-from strategies.cache import read_four, write_four
-from strategies.counts import first_four, herds_with
-from strategies.extras import flat_animal, flat_city, has_extras, has_plugin_rules, take_extras
-from strategies.ignoring import as_animals, as_person, is_heeded_new_card, paths_without_weight
+from strategies.common import cache, end_worth, extras
+from strategies.common.cache import read_four, write_four
+from strategies.common.counts import first_four, herds_with
+from strategies.common.extras import (
+    flat_animal,
+    flat_city,
+    has_extras,
+    has_plugin_rules,
+    take_extras,
+)
+from strategies.common.ignoring import (
+    as_animals,
+    as_person,
+    is_heeded_new_card,
+    paths_without_weight,
+)
 
 # For each seat, from `part(seat)` on. The first four are by colour, and NEW_KIND is by kind: the
 # points that one more card brings by itself.

@@ -16,9 +16,9 @@ from simulator.toolkit import (
     four,
     plays_face_down,
 )
-from strategies.cache import read_four
-from strategies.counts import all_face_down, first_four
-from strategies.extras import has_extras, note_extras
+from strategies.common.cache import read_four
+from strategies.common.counts import all_face_down, first_four
+from strategies.common.extras import has_extras, note_extras
 from strategies.network import plan
 from strategies.network.effects import Held, as_printed, has_effects, note_effects
 from strategies.network.plan import has_unprinted, herd_scores, part

@@ -15,7 +15,7 @@ from simulator.toolkit import (
     View,
     plays_face_down,
 )
-from strategies.extras import flat_city
+from strategies.common.extras import flat_city
 from strategies.network import plan
 from strategies.network.plan import (
     CITIES,

@@ -25,10 +25,10 @@ from simulator.toolkit import (
     laid_count,
 )
 from simulator.toolkit.helpers import gather_take
-from strategies.cache import read_four
-from strategies.counts import at_home, in_rows
-from strategies.extras import has_extras, noted_extras
-from strategies.ignoring import as_animals, as_person
+from strategies.common.cache import read_four
+from strategies.common.counts import at_home, in_rows
+from strategies.common.extras import has_extras, noted_extras
+from strategies.common.ignoring import as_animals, as_person
 from strategies.network import plan
 from strategies.network.plan import PER_POINT, PERSONS, card_worth, kind_points, part
 

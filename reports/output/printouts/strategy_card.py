@@ -24,7 +24,7 @@ from simulator.matches.match import Match
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
 from strategies.builtin import strategy_card as player
-from strategies.counts import rivals_waiting
+from strategies.common.counts import rivals_waiting
 
 HIDDEN = "face-down"
 MOST_SHOWN = 9  # cards in a row of the example

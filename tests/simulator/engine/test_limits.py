@@ -7,7 +7,7 @@ import pytest
 from simulator.engine.cards import FOLLOWER
 from simulator.native import bits
 from simulator.native.int16_layers import ONE, quantized, store
-from strategies import cache
+from strategies.common import cache
 from strategies.heuristic import notes
 from strategies.heuristic.worth import plan as plan_heuristic
 from strategies.network.plan import PER_POINT, unit

@@ -12,9 +12,9 @@ from simulator.plugins.strategy import default_player
 from simulator.rules.loading import load_rules
 from simulator.toolkit.helpers import card_effect, legal_moves, take_points, unseen
 from simulator.toolkit.rollout import FORECAST
-from strategies import end_worth
 from strategies.builtin.learned import learned
 from strategies.builtin.search import search
+from strategies.common import end_worth
 from strategies.heuristic.takes import cash_unless_worth_more
 from strategies.heuristic.valuation import gains, survey
 from strategies.lookahead.move_values import Analysis, leads

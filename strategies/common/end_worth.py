@@ -17,8 +17,8 @@ from simulator.engine.new_cards import array_sum, count_kind, new_card
 from simulator.native.bits import has
 from simulator.native.four import Four
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, CITY_JOKER, COLOURS, View, four
-from strategies.counts import first_four
-from strategies.ignoring import kind_weight
+from strategies.common.counts import first_four
+from strategies.common.ignoring import kind_weight
 
 Holdings = tuple[int, int, int, int, int]
 NEGLIGIBLE = 0.02  # of a probability

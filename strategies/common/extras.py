@@ -18,8 +18,8 @@ from simulator.native import bits
 from simulator.native.jit import compiled
 from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, COLOURS, FOLLOWER, NONE, ROWS, View, four
 from simulator.toolkit.helpers import gather_take
-from strategies.cache import FLAT_ANIMAL, FLAT_CITY, IF_ENDED, IGNORED
-from strategies.counts import first_four
+from strategies.common.cache import FLAT_ANIMAL, FLAT_CITY, IF_ENDED, IGNORED
+from strategies.common.counts import first_four
 
 # By row, the set of the cards that may go there face up.
 _AT_HOME = np.array(

@@ -10,7 +10,7 @@ from simulator.engine.new_cards import new_kind
 from simulator.engine.paths import paths_of
 from simulator.native.bits import bit
 from simulator.toolkit import View, person_value
-from strategies.cache import IGNORED
+from strategies.common.cache import IGNORED
 
 _MOST_ANIMALS = 12  # that one new card counts as, since a herd's points stop rising
 

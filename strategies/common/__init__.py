@@ -1,0 +1,1 @@
+"""What `balanced` and `learned` both judge with."""
