@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,11 @@ from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.state import Array
 
 # As parts of a test's games:
-TODAY, SHORT_TRIAL, CORRECTIONS = 0.25, 0.1, (0.1, 0.25, 0.6)
+TODAY, SHORT_TRIAL, CORRECTIONS = 0.25, 0.1, (0.25, 0.6)
 CLOSE_CALL = 2  # times the games, for a goal that a test leaves undecided
 MARGIN = 0.75  # in tolerances: how far inside its range a figure should lie
+CAUTION = 0.5  # of a forecast's standard error, which keeps the search near rules that were played
+RESCORED_STEPS = 5  # of short trials, where rescoring can follow every rule and goal
 
 
 def as_test(experiment: Experiment, deals: str = "test") -> Experiment:
@@ -47,11 +50,6 @@ def decided(measurements: Sequence[Measurement], times: float = CLOSE_CALL) -> l
         else each
         for each in measurements
     ]
-
-
-def _just_fails(measurements: Sequence[Measurement]) -> bool:
-    is_near = all(each.is_precise and each.miss < 1 for each in measurements)
-    return is_near and not all_met(measurements)
 
 
 def flaw(experiment: Experiment) -> str:
@@ -80,7 +78,7 @@ class Balancer:
     def search(self, only: Collection[Goal] = (), **options: Any) -> Search:
         def misses(size: int, settings: Array) -> list[Array]:
             goals = (goal for goal in self.searched(size) if goal in only or not only)
-            return [self.forecasts[size].misses(goal, settings, MARGIN) for goal in goals]
+            return [self.forecasts[size].misses(goal, settings, MARGIN, CAUTION) for goal in goals]
 
         return Search(self.spec.spaces, misses, **options)
 
@@ -99,7 +97,7 @@ class Balancer:
                 plan = plan | {size: self.forecasts[size].levelled(plan[size], largest)}
         return plan
 
-    @property
+    @cached_property
     def extremes(self) -> list[tuple[int, Setting]]:
         """The ends of each rule's range, where rescoring cannot follow the rule or a goal."""
         return [
@@ -112,19 +110,26 @@ class Balancer:
         ]
 
     @property
+    def steps(self) -> int:
+        return self.study.budget.balance_steps if self.extremes else RESCORED_STEPS
+
+    @property
     def tests_ahead(self) -> float:
-        """About how many tests' games `balance` takes."""
-        trials = len(self.extremes) / len(self.forecasts)
-        trials += self.study.budget.balance_steps if trials else 0
-        return trials * SHORT_TRIAL + sum(CORRECTIONS) + (1 + CLOSE_CALL) / 2
+        """About how many tests' games `balance` takes. A short trial may leave out the seats."""
+        every = [each.goal for each in self.today.measurements]
+        part = sum(it.games for it in every if it in self.searched(it.size)) / sum(
+            it.games for it in every
+        )
+        trials = len(self.extremes) / len(self.forecasts) + self.steps
+        return part * trials * SHORT_TRIAL + sum(CORRECTIONS) + (1 + CLOSE_CALL) / 2
 
     def balance(self) -> Edition | None:
         """The best edition, if fresh deals show it to be clearly better than today's rules."""
         if all_met(self.today.measurements):
             return None
-        for size, setting in (extremes := self.extremes):
+        for size, setting in self.extremes:
             self.forecasts[size].play(setting, self.searched(size), SHORT_TRIAL)
-        for _ in self.study.runner.steps(self.study.budget.balance_steps if extremes else 0):
+        for _ in self.study.runner.steps(self.steps):
             self.plan = self.search().best(self.plan)
             for size, forecast in self.forecasts.items():
                 forecast.play(self.plan[size], self.searched(size), SHORT_TRIAL)
@@ -137,8 +142,12 @@ class Balancer:
         results = {size: decided(self.test(first, size)) for size in first}
         for size, found in results.items():
             self.forecasts[size].learn(first[size], found)
-        # A size that just fails gets any other values that its test points to, and a new test.
-        settled = [size for size, found in results.items() if not _just_fails(found)]
+        # A size that fails gets any other values that its test points to, and a new test.
+        settled = [
+            size
+            for size, found in results.items()
+            if all_met(found) or not all(each.is_precise for each in found)
+        ]
         self.plan = self.improved(first, self.search(settled=settled))
         results |= {n: decided(self.test(self.plan, n)) for n in first if self.plan[n] != first[n]}
         return self.edition([each for found in results.values() for each in found])

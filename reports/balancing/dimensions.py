@@ -21,9 +21,9 @@ from simulator.rules.new_kinds import check_kinds
 from simulator.rules.rule_set import Rules
 
 FACTOR_STEP = 0.0125  # between the factors on a table, as a log
-TILTS = (0.3, -0.3, 0.8, -0.8)  # the log of what a table's last entry gains on its first
+TILTS = (0.15, -0.15, 0.4, -0.4)  # the log of what a table's last entry gains on its first
 # The size of a change, where doubling a table has 0.7:
-ANY_CHANGE, OTHER_CHOICE, TILT, ODD_ENTRY = 0.6, 0.4, 0.4, 0.15
+ANY_CHANGE, OTHER_CHOICE, TILT, ODD_ENTRY = 0.1, 0.4, 0.4, 0.15
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ from reports.balancing.surrogate import Surrogate
 from reports.experiments.experiment import Experiment, Replicates
 from simulator.engine.state import Array
 from simulator.matches.rescoring import ListedGames
+from simulator.matches.statistics import Estimate
 
 RESCORED = ("paths", "seats", "score")  # the goals that rescoring can follow
 SAMPLE = 1440  # games of a line-up at any effort, so that memory stays flat
@@ -33,14 +34,14 @@ class Forecast:
         self.goals = [each.goal for each in today]
         self.trials = 0
         self._seen: dict[Goal, list[tuple[Setting, Measurement]]] = {}
-        self._corrections: dict[Goal, list[Surrogate]] = {}
+        self._surrogates: dict[Goal, list[Surrogate]] = {}
         self._leads: dict[bytes, float] = {}
         self.learn(space.baseline, today)
 
     def learn(self, setting: Setting, measurements: Iterable[Measurement]) -> None:
         for each in measurements:
             self._seen.setdefault(each.goal, []).append((setting, each))
-            self._corrections.pop(each.goal, None)
+            self._surrogates.pop(each.goal, None)
 
     def play(
         self, setting: Setting, goals: Sequence[Goal], part: float, is_trial: bool = True
@@ -54,29 +55,34 @@ class Forecast:
 
     def predict(self, goal: Goal, settings: Array) -> Array:
         """By setting, each part of the goal."""
-        if goal not in self._corrections:
-            played, measurements = zip(*self._seen[goal], strict=True)
-            parts = zip(*(each.estimates for each in measurements), strict=True)
-            self._corrections[goal] = [
-                Surrogate(
-                    self.space.places(np.array(played)),
-                    [real.plus(-figure) for real, figure in zip(part, rescored, strict=True)],
-                    goal.tolerance,
-                )
-                for part, rescored in zip(
-                    parts, self.rescored(goal, np.array(played)).T, strict=True
+        return np.asarray(self.rescored(goal, settings) + self._correction(goal, settings)[0])
+
+    def misses(self, goal: Goal, settings: Array, margin: float = 0, caution: float = 0) -> Array:
+        """By setting, how far it falls short of lying `margin` within the range, in tolerances.
+
+        `caution` is the part of the forecast's own error that counts as a miss too.
+        """
+        inside = min(margin * goal.tolerance, (goal.high - goal.low) / 2)
+        correction, variance = self._correction(goal, settings)
+        predicted = self.rescored(goal, settings) + correction
+        beyond = np.maximum(goal.low + inside - predicted, predicted - goal.high + inside)
+        beyond += caution * np.sqrt(variance)
+        return np.asarray(np.linalg.norm(beyond.clip(0), axis=1) / goal.tolerance)
+
+    def _correction(self, goal: Goal, settings: Array) -> Array:
+        """Its value and its variance, each by setting and part."""
+        if goal not in self._surrogates:
+            played = np.array([setting for setting, _ in self._seen[goal]])
+            errors = [
+                map(Estimate.plus, real.estimates, -rescored)
+                for (_, real), rescored in zip(
+                    self._seen[goal], self.rescored(goal, played), strict=True
                 )
             ]
+            places, parts = self.space.places(played), zip(*errors, strict=True)
+            self._surrogates[goal] = [Surrogate(places, each, goal.tolerance) for each in parts]
         places = self.space.places(settings)
-        corrections = np.column_stack([each(places) for each in self._corrections[goal]])
-        return np.asarray(self.rescored(goal, settings) + corrections)
-
-    def misses(self, goal: Goal, settings: Array, margin: float = 0) -> Array:
-        """By setting, how far it falls short of lying `margin` within the range, in tolerances."""
-        inside = min(margin * goal.tolerance, (goal.high - goal.low) / 2)
-        predicted = self.predict(goal, settings)
-        beyond = np.maximum(goal.low + inside - predicted, predicted - goal.high + inside)
-        return np.asarray(np.linalg.norm(beyond.clip(0), axis=1) / goal.tolerance)
+        return np.stack([each(places) for each in self._surrogates[goal]], axis=-1)
 
     def levelled(self, setting: Setting, largest: float) -> Setting:
         """With the smallest head starts that level the seats, as far as the games can tell."""

@@ -33,7 +33,7 @@ from simulator.rules.rule_set import Rules
 CITIES, FACTORS = "scoring.cities", (0.1, 10)
 PART = 0.2  # of the games of a test in `balance`
 MOST_SHORT_TRIALS = 3
-FURTHER_VALUE = 0.25  # so few games cannot show that a size needs a slightly different table
+PRINTING = 0.125  # so few games cannot show that a size needs a slightly different table
 SLOPE_ERROR = 0.3  # the part by which a forecast may misjudge the way from the last games
 
 
@@ -65,7 +65,7 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
         return None
     for size in duels:
         even_point(balancer.forecasts[size], PART)  # the same games as the break-even's
-    search = balancer.search(further_value=FURTHER_VALUE)
+    search = balancer.search(printing=PRINTING)
     plan = balancer.improved(balancer.baseline, search)
     for size in equals:
         forecast = balancer.forecasts[size]

@@ -1,7 +1,7 @@
 """The search for the rules that cost least, at all table sizes together. It plays no games.
 
 A plan has a setting for each size. It costs what its settings miss, what they change, and a little
-for each further value that a rule book would have to print.
+for each value that a rule book would have to print.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ class Search:
     spaces: Mapping[int, Space]
     misses: Callable[[int, Array], Sequence[Array]]  # at a table size: by goal and setting
     settled: Collection[int] = ()  # table sizes that must stay as the search finds them
-    further_value: float = 0.05  # its cost
+    printing: float = 0.05  # the cost of each new value, and of each split between sizes
 
     @property
     def dimensions(self) -> list[Dimension]:
@@ -48,8 +48,11 @@ class Search:
         for dimension in self.dimensions:
             indexes = [self._index(plan, size, dimension) for size in dimension.sizes]
             total += CHANGE * dimension.changes[indexes].sum() / len(plan)
-            total += self.further_value * (len(set(indexes)) - 1)
+            total += self._printing(dimension, set(indexes))
         return float(total)
+
+    def _printing(self, dimension: Dimension, indexes: set[int]) -> float:
+        return self.printing * (len(indexes - {dimension.baseline}) + len(indexes) - 1)
 
     def _costs(self, size: int, settings: Array) -> Array:
         """The log lets one goal go, rather than miss them all by a little."""
@@ -81,7 +84,7 @@ class Search:
                 shared = np.sum([costs[size] for size in group], axis=0)
                 total += shared.min()
                 values |= dict.fromkeys(group, indexes[shared.argmin()])
-            options.append((total + self.further_value * len(set(values.values())), values))
+            options.append((total + self._printing(dimension, {*values.values()}), values))
         return min(options, key=lambda each: each[0])[1]
 
     def _index(self, plan: Plan, size: int, dimension: Dimension) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
 from simulator.engine.state import Array
@@ -36,15 +35,19 @@ class Surrogate:
         fits = []
         for amplitude, rbf_amplitude in product(AMPLITUDES, RBF_AMPLITUDES):
             variance = (amplitude * tolerance) ** 2
-            factor = cho_factor(variance * self._kernel(places, rbf_amplitude) + np.diag(noise))
-            weights = cho_solve(factor, differences)
-            minus_log_likelihood = differences @ weights / 2 + np.log(np.diag(factor[0])).sum()
-            fits.append((minus_log_likelihood, rbf_amplitude, variance * weights))
-        _, self.rbf_amplitude, self.weights = min(fits, key=lambda fit: fit[0])
+            covariance = variance * self._kernel(places, rbf_amplitude) + np.diag(noise)
+            inverse = np.linalg.inv(covariance)
+            misfit = differences @ inverse @ differences + np.linalg.slogdet(covariance)[1]
+            fits.append((misfit, rbf_amplitude, variance, inverse))
+        _, self.rbf_amplitude, self.variance, self.inverse = min(fits, key=lambda fit: fit[0])
+        self.weights = self.inverse @ differences
 
-    def __call__(self, places: Array) -> Array:
-        predicted: Array = self.mean + self._kernel(places, self.rbf_amplitude) @ self.weights
-        return predicted
+    def __call__(self, places: Array) -> tuple[Array, Array]:
+        """The predictions, and their variances."""
+        shared = self.variance * self._kernel(places, self.rbf_amplitude)
+        prior = self.variance * (1 + (places**2).sum(axis=1) + self.rbf_amplitude**2)
+        explained = (shared @ self.inverse * shared).sum(axis=1)
+        return self.mean + shared @ self.weights, (prior - explained).clip(0)
 
     def _kernel(self, places: Array, rbf_amplitude: float) -> Array:
         rbf = np.exp(-cdist(places, self.places, "sqeuclidean") / (2 * LENGTH_SCALE**2))

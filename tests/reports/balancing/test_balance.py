@@ -255,7 +255,7 @@ def test_in_real_games_it_undoes_a_planted_bonus_and_head_start_and_foresees_its
     assert 2 <= changes["scoring.bonus_joker"] <= 24
     assert max(changes["deal.head_starts"][2]) <= 6
     assert result.summary["proposals"][0]["goals"][0]["met"]
-    assert result.summary["trials"] == len(balancer.CORRECTIONS)  # rescoring needs no others
+    assert result.summary["trials"] == balancer.RESCORED_STEPS + len(balancer.CORRECTIONS)
     assert totals[len(totals) // 4] == pytest.approx(result.played, rel=0.4)  # with a second test
 
 
