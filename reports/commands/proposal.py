@@ -28,6 +28,7 @@ def with_edition(
         for each in findings.get(MAIN, ())
         if "why" in each.details  # else neither path matters
     }
+    paths_matter = len(duels) == len(findings.get(MAIN, ()))
     if all(each.verdict in NO_SIDE for each in findings.get(MAIN, ())):
         duels = {}
     is_fair = not duels and not any(each.suggestions for each in findings.get(SEATS, ()))
@@ -42,7 +43,7 @@ def with_edition(
             suggested = [_suggesting(it, study.rules, proposal.rules) for it in answer.findings]
             answer = replace(answer, findings=suggested)
     elif is_fair:
-        blocks = [Heading("These games give no reason to change a rule")]
+        blocks = [Heading("These games give no reason to change a rule")] if paths_matter else []
     else:
         blocks = [
             Heading("No simple change was clearly fairer"),
