@@ -105,32 +105,34 @@ def edition_table(today: Edition, edition: Edition) -> Table:
     for size in sizes:
         groups.setdefault(tuple(_value(edition.rules, key, size) for key in keys), []).append(size)
     old = [_value(today.rules, key, main) for key in keys]
-    rows = [[f"{main}, today", *old, *_duels(today, [main])]]
+    rows = [[f"{main}, unchanged", *old, *_duels(today, [main])]]
     rows += [[listing(it, "or"), *values, *_duels(edition, it)] for values, it in groups.items()]
     note = ""
     if _duels(today, sizes):
-        columns.append("Herder : builder")
-        note = f"{SPECIALISTS} The last column has their wins in 100 games at one table."
+        columns += ["Herder wins", "Builder wins"]
+        note = f"{SPECIALISTS} Their wins are out of 100 games."
     return Table("edition", "What changes", dict.fromkeys(columns, "text"), rows, note)
 
 
 def _heading(key: str) -> str:
-    words = {HANDS: "cards in a hand", HEAD_STARTS: "head starts"}.get(key, key_of(key).words)
+    words = {HANDS: "cards in a hand", HEAD_STARTS: "head starts, in points"}.get(
+        key, key_of(key).words
+    )
     return words[0].upper() + words[1:]
 
 
 def _value(rules: Rules, key: str, size: int) -> str:
     if key == HEAD_STARTS:
         starts = zip(ORDINALS, starts_in(rules, size), strict=False)
-        return ", ".join(f"{seat} seat {points}" for seat, points in starts if points) or "none"
+        return ", ".join(f"{seat} seat +{points}" for seat, points in starts if points) or "none"
     return str(rules.hand(size)) if key == HANDS else value_in_words(rules.for_players(size), key)
 
 
 def _duels(edition: Edition, sizes: Sequence[int]) -> list[str]:
-    """One cell, or none if the paths are no goal."""
+    """The herder's wins and the builder's, or no cells if the paths are no goal."""
     own = (it for it in edition.measurements if it.goal.name == "paths" and it.goal.size in sizes)
-    wins = [" : ".join(hundred(it.experiment.duel.share(n).value) for n in (0, 1)) for it in own]
-    return [listing(wins, "or")] if wins else []
+    wins = [[hundred(it.experiment.duel.share(n).value) for n in (0, 1)] for it in own]
+    return [listing(each, "or") for each in zip(*wins, strict=True)]
 
 
 def goals_table(today: Edition, edition: Edition) -> Table:

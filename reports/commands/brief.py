@@ -75,8 +75,12 @@ def _habits(answers: Sequence[Answer], size: int) -> list[Chart]:
     *_, second, worst = ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     title = f"A player who {worst} wins least"
     if shares[second].minus(shares[worst]).sign <= 0:
-        title = f"A player who {worst}, or who {second}, wins least"
-    note = "This time each sits alone among all-rounders. A player who…"
+        costly = sum(each.high < 1 / size for each in shares.values())
+        title = f"Of these {len(shares)} habits, {costly} clearly cost wins"
+    note = (
+        "Here one player with a habit faces only all-rounders, so the figures differ from the main "
+        "result. A player who…"
+    )
     return [wins_chart(f"habits-{size}", title, {who: shares[who] for who in ranked}, size, note)]
 
 

@@ -16,11 +16,11 @@ from reports.experiments.measures import (
 from reports.experiments.rule_differences import (
     Differences,
     before_and_after,
-    distortion,
     label,
     measures_csv,
     measures_table,
     scaled,
+    why_paths_cannot_matter,
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
@@ -50,7 +50,9 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
         for name, rules in named.items()
     }
     worst = {name: worst_imbalance(each) for name, each in measured.items()}
-    distorted = {name: any(map(distortion, each.values())) for name, each in measured.items()}
+    distorted = {
+        name: any(map(why_paths_cannot_matter, each.values())) for name, each in measured.items()
+    }
     ranked = sorted(named, key=lambda name: (distorted[name], worst[name].value))
     charts = {
         size: [_effects(named, changes, size), _balance(study, named, measured, size)]
@@ -113,7 +115,7 @@ def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
         length = f"The game still has {counted(new.rounds(size), 'round')}"
     else:
         length = f"The game has {counted(new.rounds(size), 'round')}"
-    return [f"The new cards dilute the deck. {length}, so {fewer} fewer printed cards are dealt."]
+    return [f"The new cards dilute the deck. {length}, so about {fewer} original cards drop out."]
 
 
 def _balance(
@@ -121,8 +123,16 @@ def _balance(
 ) -> Chart:
     """Which rule set balances the paths best at one table size. Fresh deals must confirm it."""
     rows = {name: each[size] for name, each in measured.items()}
-    gaps = {name: worst_imbalance({size: row}) for name, row in rows.items() if not distortion(row)}
-    notes = [f"Under “{name}”, {distortion(rows[name])}." for name in rows if name not in gaps]
+    gaps = {
+        name: worst_imbalance({size: row})
+        for name, row in rows.items()
+        if not why_paths_cannot_matter(row)
+    }
+    notes = [
+        f"Under “{name}”, {why_paths_cannot_matter(rows[name])}."
+        for name in rows
+        if name not in gaps
+    ]
     title = "Animals and cities are not clearly better balanced under any of these rules"
     if len(gaps) > 1:
         best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)

@@ -36,8 +36,11 @@ def with_edition(
     answer = answers[names[0]]
     if proposal:
         title = "These changes make a fairer edition"
-        note = f"{proposal.table.note} {proposal.verdict} Its rules are in the file {FILE}."
-        blocks: list[Block] = [replace(proposal.table, title=title, note=note.strip())]
+        notes = [proposal.table.note, proposal.verdict.replace("It ", "The edition ", 1)]
+        if CITIES in study.rules.assumed:
+            notes.append("It builds on our guess at the scoring, so check that against your box.")
+        note = " ".join(notes).strip()
+        blocks: list[Block] = [replace(proposal.table, title=title, note=note)]
         answer = replace(answer, files={FILE: proposal.toml})
         if names[0] == MAIN:
             suggested = [_suggesting(it, study.rules, proposal.rules) for it in answer.findings]

@@ -36,10 +36,10 @@ from reports.experiments.rule_differences import (
     Differences,
     before_and_after,
     by_size,
-    distortion,
     label,
     measures_csv,
     measures_table,
+    why_paths_cannot_matter,
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
@@ -103,7 +103,11 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
 
     def finding(size: int) -> str:
-        flaws = [f"At {v}, {why}." for v, m in measured.items() if (why := distortion(m[size]))]
+        flaws = [
+            f"At {v}, {why}."
+            for v, m in measured.items()
+            if (why := why_paths_cannot_matter(m[size]))
+        ]
         sentences = flaws[:1]
         if (even := evens[size]) and not flaws:
             place = f"x{crossing_text(even)}" if axis.scales else crossing_text(even)

@@ -26,7 +26,7 @@ SMALL_GUESSES = (
 def guesses(rules: Rules) -> list[str]:
     """All that is assumed about the game, and that the user has not settled."""
     tables = [
-        f"{key_of(key).about.capitalize()}: {value_in_words(rules, key)} ({standing(rules, key)})."
+        f"{key_of(key).about.capitalize()}: {value_in_words(rules, key)} ({origin_of(rules, key)})."
         for key in rules.assumed
     ]
     open_rules = {key: each.assumed for key, each in OPEN_RULES.items()}
@@ -47,8 +47,8 @@ def kinds_beyond(rules: Rules, other: Rules) -> list[NewKind]:
 def changes_in_words(old: Rules, new: Rules) -> list[str]:
     """A sentence for each rule that differs, and for each kind of card that comes or goes."""
     added, dropped = kinds_beyond(new, old), kinds_beyond(old, new)
-    sentences = [f"Adds the card {kind.name}: {kind_in_words(kind)}" for kind in added]
-    sentences += [f"Drops the card {kind.name}." for kind in dropped]
+    sentences = [f"Adds a new card, “{kind.name}”: {kind_in_words(kind)}" for kind in added]
+    sentences += [f"Drops the card “{kind.name}”." for kind in dropped]
     if (added or dropped) and sum(new.deck) != sum(old.deck):
         sentences.append(f"The deck has {sum(new.deck)} cards, instead of {sum(old.deck)}.")
     told = {f"cards.{kind.name}" for kind in (*added, *dropped)}
@@ -94,7 +94,7 @@ def value_in_words(rules: Rules, key: str) -> str:
 def rules_table(rules: Rules, sizes: Sequence[int] = ()) -> Table:
     """Every rule. For games at these table sizes: the rules in force, and the rounds."""
     rows: list[list[Cell]] = [
-        [key, written(value), key_of(key).about, standing(rules, key)]
+        [key, written(value), key_of(key).about, origin_of(rules, key)]
         for key, value in rules.values.items()
         if not key_of(key).house or key in rules.changes or not sizes
     ]
@@ -110,7 +110,7 @@ def expansion_table(rules: Rules, name: str) -> Table:
     return Table(name, "New cards, and scoring at the end", columns, expansion_in_words(rules))
 
 
-def standing(rules: Rules, key: str) -> str:
+def origin_of(rules: Rules, key: str) -> str:
     if key in rules.assumed:
         return "derived from assumed values" if key in rules.changes else key_of(key).assumed
     if key_of(key).house:

@@ -13,7 +13,7 @@ from reports.text.numbers import PLAYERS
 from simulator.matches.statistics import MARGIN, Estimate, Pooled
 
 NO_SIDE = ("even", "undecided")  # the verdicts that call for no change
-UNDECIDED = "These games are too few to tell"
+UNDECIDED = "No clear answer: any effect is within the margin of error"
 DISAGREEMENT = "Different versions of the computer player give opposite answers."
 
 

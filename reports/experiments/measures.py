@@ -103,7 +103,7 @@ MEASURES = {
     },
     **{
         name: Measure(
-            f"Score from {SOURCE_WORDS[name]}", "number", partial(points_from, source=name)
+            f"Score for {SOURCE_WORDS[name]}", "number", partial(points_from, source=name)
         )
         for name in SOURCE_NAMES
     },

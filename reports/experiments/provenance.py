@@ -17,7 +17,7 @@ from simulator.warnings import warnings_so_far
 LONGEST_NAME = 60  # of the rules, in a page's title
 WHO_PLAYS = (
     "Strong computer players taught themselves the game. Medium and casual ones are looser and "
-    "more forgetful forms of them. Rule-of-thumb players follow tuned formulas."
+    "more forgetful forms of them. Rule-of-thumb ones follow tuned formulas."
 )
 
 
@@ -35,7 +35,7 @@ def report_on(
     if open_points := _undecided(answers):
         made["Left undecided"] = f"{open_points}. A higher --effort may settle these."
     if "plays" not in summary:  # which counts real games
-        note.append("No person's play was measured.")
+        note.append("No games between people were measured.")
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
     whole |= {"retuned": study.retuned, "warnings": warnings_so_far()}
     name = f"{rules.name} rules" if rules.name in PRESETS else rules.name
@@ -102,5 +102,5 @@ def rules_summary(rules: Rules) -> dict[str, Any]:
 
 def caveat(rules: Rules) -> str:
     if paths := [key_of(key).in_table for key in rules.assumed]:
-        return f"Most of the points for {listing(paths)} are our guess, not the printed ones."
+        return f"We lack the box's scoring card, so most points for {listing(paths)} are our guess."
     return "You set or confirmed the points for animals and cities."

@@ -93,7 +93,7 @@ def _decisive_seat(row: Mapping[str, Estimate]) -> str:
     return next((name for name in seats if row[name].value > DECISIVE), "")
 
 
-def distortion(row: Mapping[str, Estimate]) -> str:
+def why_paths_cannot_matter(row: Mapping[str, Estimate]) -> str:
     """Why animals and cities would look even under these rules, whatever they are worth."""
     if seat := _decisive_seat(row):
         return f"{seat.replace('_', ' ')} wins {games(row[seat].value)}, so little else matters"

@@ -43,7 +43,7 @@ OPEN_RULES = {
 WORDS = {  # by a part of a variant's name
     **dict.fromkeys(["low animals", "high cities"], "Scoring that favours cities"),
     **dict.fromkeys(["high animals", "low cities"], "Scoring that favours animals"),
-    "stray": "Off-colour cards can be cashed",
+    "stray": "Wrong-colour cards earn points",
     "all herds": "Every herd scores every round",
     "no memory": "Nobody remembers the chests",
 }

@@ -22,11 +22,11 @@ def lead_chart(name: str, title: str, leads: Mapping[str, Estimate], note: str =
         list(leads),
         {"": {"the herder's lead": list(leads.values())}},
         unit="difference",
-        y_label="Lead, in games in 100",
+        y_label="Extra wins in 100 games",
         kind="intervals",
         reference=0,
         note=note,
-        sides=("the builder leads", "the herder leads"),
+        sides=("the builder wins more", "the herder wins more"),
     )
 
 

@@ -42,7 +42,7 @@ def advice(study: Study) -> Answer:
             f"Among casual computer players, the strategy card wins {games(results['easy'].value)}"
         )
         fair = f"A fair share is {hundred(experiment.fair)}."
-        among_others = f"Among rule-of-thumb players it wins {hundred(results['heuristic'].value)}."
+        among_others = f"Among rule-of-thumb ones it wins {hundred(results['heuristic'].value)}."
         records[size] = f"{finding}. {among_others} {fair}"
         shares = {RIVALS[level].capitalize(): wins for level, wins in results.items()}
         note = f"Its wins among each kind of rival. {fair} Print it from {SHEET}."

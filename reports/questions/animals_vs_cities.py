@@ -13,7 +13,7 @@ from reports.experiments.findings import (
     replicates_disagree,
 )
 from reports.experiments.measures import loss_by_ignoring, measure, path_balance
-from reports.experiments.rule_differences import distortion
+from reports.experiments.rule_differences import why_paths_cannot_matter
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
@@ -39,6 +39,12 @@ LEAD = Effect(
         "undecided": "Neither animals nor cities clearly pay more",
     },
 )
+SEATED = {
+    2: "a herder and a builder",
+    3: "an all-rounder, a herder and a builder",
+    4: "two all-rounders, a herder and a builder",
+    5: "three all-rounders, a herder and a builder",
+}
 METHOD = (
     "The herder plays as if city cards were not there, and the builder as if animal cards were "
     "not. Both take persons, and score whatever they get. All-rounders fill the other seats."
@@ -104,7 +110,7 @@ def _why_neither_matters(experiment: Experiment, duel: Experiment) -> str:
     if LEAD.verdict(duel) not in NO_SIDE:
         return ""
     names = [*SOURCE_NAMES, *(f"seat_{seat + 1}" for seat in range(duel.size))]
-    return distortion(measure({duel.size: experiment}, names)[duel.size])
+    return why_paths_cannot_matter(measure({duel.size: experiment}, names)[duel.size])
 
 
 def _title(experiment: Experiment, duel: Experiment) -> str:
@@ -130,7 +136,9 @@ def _headline(experiment: Experiment, duel: Experiment) -> str:
 
 def _picture(experiment: Experiment, duel: Experiment) -> Chart:
     bars = {HERDER: duel.duel.share(0), BUILDER: duel.duel.share(1)}
-    notes = [f"{NUMBER_WORDS[duel.size]} {PLAYERS[duel.level]} sit at one table."]
+    notes = [
+        f"{NUMBER_WORDS[duel.size]} {PLAYERS[duel.level]} sit at one table: {SEATED[duel.size]}."
+    ]
     if duel.size == 2:
         won = loss_by_ignoring(experiment, "cities"), loss_by_ignoring(experiment, "animals")
         notes.append(

@@ -15,7 +15,7 @@ from simulator.matches.statistics import Worth
 from simulator.rules.rule_set import Rules
 
 NEIGHBOURS = 2  # printed cards that are shown beside the new ones
-NAMES = {f"person-{value}": f"a person worth {value}" for value in (1, 2, 3)}
+NAMES = {f"person-{value}": f"a person card with a {value}" for value in (1, 2, 3)}
 NAMES |= {"animal": "an animal", "city": "a city", "bonus-joker": "the dragon or the fairy"}
 NAMES |= {"animal-joker": "an animal joker", "city-joker": "a city joker"}
 METHOD = (

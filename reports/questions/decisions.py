@@ -82,7 +82,7 @@ def _finding(experiment: Experiment) -> Finding:
     verdict, within = _verdict(games, margin), plural(format(margin, "g"), "point")
     sentences = [
         f"{ANSWERS[verdict]}.",
-        f"In a real choice, the two best moves are within {within}.",
+        f"A choice counts as real if a second move is within {within} of the best.",
     ]
     if kingmaking.value:
         sentences.append(

@@ -46,7 +46,7 @@ DECIDED = Effect(
     "Games that the top kind of joker decides",
     _most_decisive,
     ("decisive", "decisive"),
-    {"decisive": "Jokers decide games", "even": "Jokers hardly ever decide a game"},
+    {"decisive": "Jokers can change who wins", "even": "Jokers hardly ever decide a game"},
 )
 
 

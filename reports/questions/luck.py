@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.answer import Answer, Block, Finding, Table
+from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
 from reports.experiments.measures import SLIPS, careful
@@ -49,8 +49,14 @@ def luck(study: Study) -> Answer:
             f"{percent(CERTAINTY)} of the time. A question mark means over {MOST_GAMES:,}.",
         ),
     ]
-    charts = [wins_chart(f"wins-{size}", "", each, size) for size, each in ladders.items()]
+    charts = [_chart(each) for each in experiments.values()]
     return EDGE.answer(list(map(_finding, experiments.values())), charts, details)
+
+
+def _chart(experiment: Experiment) -> Chart:
+    won, size = careful(experiment), experiment.size
+    bars = {"the careful player": won, "each careless rival": won.short_of(1).times(1 / (size - 1))}
+    return wins_chart(f"wins-{size}", "", bars, size)
 
 
 def _ladder(experiment: Experiment) -> dict[str, Estimate]:

@@ -64,5 +64,5 @@ def _finding(experiment: Experiment) -> Finding:
     won = games(shares["ignores persons"].value)
     cards = [{"value": value, **each._asdict()} for value, each in _worths(experiment).items()]
     costs = {f"cost_of_ignoring_{path}": each for path, each in losses.items()}
-    evidence = f"Alone among all-rounders, a player who ignores persons wins {won}."
+    evidence = f"Against all-rounders, a player who ignores persons wins {won}."
     return COST.finding(experiment, [evidence], details=costs | {"cards": cards}, shares=shares)

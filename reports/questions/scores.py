@@ -23,7 +23,7 @@ def scores(study: Study) -> Answer:
     for size, experiment in study.experiments.items():
         ranges, easy = _ranges(experiment), _ranges(experiment.easy)
         low, _, high = ranges[FINAL]
-        title = f"A usual score is {low:,} to {high:,}"
+        title = f"Most final scores lie between {low:,} and {high:,}"
         winner = f"A typical winner has about {points(ranges[WINNERS][1])}."
         texts[size] = f"{title}. {winner}"
         highlights.append(ForSize(size, [_chart(size, title, winner, ranges)]))
@@ -62,7 +62,7 @@ def _keyed(ranges: Ranges) -> dict[str, dict[str, int]]:
 
 def _chart(size: int, title: str, note: str, ranges: Ranges) -> Chart:
     series = {"points": [Estimate(typical, low, high) for low, typical, high in ranges.values()]}
-    note = f"{note} Here each line spans nine scores in ten."
+    note = f"{note} Each line here covers 90% of the scores."
     name, x = f"usual-{size}", list(ranges)
     return Chart(name, title, x, {"": series}, "count", "", "Points", "intervals", note=note)
 

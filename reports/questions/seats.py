@@ -34,7 +34,7 @@ LEAD = Effect(
     SIDES,
     {
         "first player": "The first player wins more often than the last",
-        "dealer": "The last player wins more often than the first",
+        "dealer": "The first player wins less often than the last",
         "uneven": "Some seats win more often than others",
         "even": "No seat is favoured",
     },
@@ -119,8 +119,6 @@ def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
     evidence = []
     if verdict == "uneven":
         evidence.append(f"The {best} wins most, and the {worst} least.")
-    elif verdict in SIDES and best not in (names[0], names[-1]):
-        evidence.append(f"The {best} does at least as well as either.")
     if verdict not in NO_SIDE and not _needs_change(experiment):
         evidence.append("The difference is too small to need head starts.")
     details = {

@@ -38,7 +38,7 @@ COST = Effect(
     _loss,
     ("judgement", "fixed turn"),
     {
-        "judgement": "Watch the rows: no fixed turn does as well",
+        "judgement": "Watching the rows beats claiming on a fixed turn",
         "fixed turn": "It is best to claim on a fixed turn",
         "even": "Claiming on a fixed turn does as well as watching the rows",
     },
@@ -92,7 +92,7 @@ def _finding(experiment: Experiment) -> Finding:
         experiment,
         evidence,
         details={"best_fixed_turn": best, "too_early": early, "too_late": late},
-        shares={"always claims on the same turn": won},
+        shares={"claims on one fixed turn": won},
     )
 
 

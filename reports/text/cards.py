@@ -53,7 +53,9 @@ def kind_effects(kind: NewKind) -> str:
             "scores the last of these."
         )
     if kind.majority:
-        sentences.append(f"At the end, whoever has the most {_by_place(kind.majority)}.")
+        sentences.append(
+            f"At the end, the player with the most of them {_by_place(kind.majority)}."
+        )
     return " ".join(sentences) or "It does nothing by itself."
 
 

@@ -21,7 +21,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth")
 NUMBER_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five"}
 PLAYERS = {  # by level of play
     "learned": "strong computer players",
-    "heuristic": "rule-of-thumb players",
+    "heuristic": "rule-of-thumb computer players",
     "medium": "medium computer players",
     "easy": "casual computer players",
 }

@@ -31,22 +31,20 @@ def trust_chart(duel: Experiment, checks: Mapping[str, Estimate]) -> Chart:
     """`checks` are the herder's leads, by the words for where they were measured."""
     today = path_balance(duel)
     title = firmness(today.verdict(*PATHS), [each.verdict(*PATHS) for each in checks.values()])
-    note = "Each line changes one thing."
-    if duel.rules.assumed:
-        note = "Much of the scoring is our guess, so we tried other guesses. " + note
-    return lead_chart(f"checks-{duel.size}", title, {"As above": today, **checks}, note)
+    note = "Each check changes one thing from the main result: the players or a rule."
+    return lead_chart(f"checks-{duel.size}", title, {"The main result": today, **checks}, note)
 
 
 def firmness(own: str, verdicts: list[str]) -> str:
     leaders = [path for path in PATHS if path in (own, *verdicts)]
     if not leaders:
-        return "No test finds a clear leader"
+        return "Neither is clearly ahead in any check"
     if len(leaders) == 2:
-        return "Some tests favour animals, and some favour cities"
+        return "Some checks favour animals, and some favour cities"
     held, leader = verdicts.count(leaders[0]), leaders[0].capitalize()
     if held == len(verdicts):
-        return f"{leader} lead in all our tests"
-    return f"{leader} clearly lead in {held} of {len(verdicts)} more tests"
+        return f"{leader} are ahead in all {held} checks"
+    return f"{leader} are clearly ahead in {held} of {len(verdicts)} checks"
 
 
 def tables_tried(rules: Rules) -> Table:

@@ -1,5 +1,6 @@
 """Why one path leads: how many cards it has, what one is worth, and the duel with equal counts."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from reports.answer import Chart
@@ -14,6 +15,7 @@ from simulator.rules.rule_set import Rules
 CARDS = {"animals": "animal", "cities": "city"}
 OTHER = {"animals": "cities", "cities": "animals"}
 WEIGHT = 0.5  # of the usual games
+CLOSE = 1 / 3  # of the greater worth of a card: a difference surely below that is small
 MOST = 2 / 3  # of the lead: if equal counts remove that much, the counts explain it
 
 
@@ -36,11 +38,13 @@ class Why(NamedTuple):
     @property
     def chart(self) -> Chart:
         panels: Any = {
-            "Cards in the deck": {"cards": list(self.cards.values())},
+            "Cards in the deck as it is": {"cards": list(self.cards.values())},
             "Points that one more card adds": {"points": list(self.worth.values())},
         }
         name = f"why-{self.duel.size}"
-        return Chart(name, self.title, PATHS, panels, "number", kind="rows", note=self._note)
+        return Chart(
+            name, self.title, PATHS, panels, "number", kind="rows", note=" ".join(self._notes)
+        )
 
     @property
     def title(self) -> str:
@@ -64,13 +68,16 @@ class Why(NamedTuple):
         return "The number and the worth of the cards give no clear reason"
 
     @property
-    def _note(self) -> str:
+    def _notes(self) -> Iterator[str]:
+        gap = self.worth["animals"].minus(self.worth["cities"])
+        if max(map(abs, gap)) < CLOSE * max(each.value for each in self.worth.values()):
+            yield "Card for card, the two are close."
         if not self.equal_counts or self.equal_counts is self.duel:
-            return ""
+            return
         rarer = min(PATHS, key=self.cards.__getitem__)
         herder, builder = (self.equal_counts.duel.share(position).value for position in (0, 1))
-        return (
-            f"We also added {rarer} until they matched the {OTHER[rarer]}. Then the herder wins "
+        yield (
+            f"As a test, we played with as many {rarer} as {OTHER[rarer]}. The herder then won "
             f"{games(herder)}, and the builder {hundred(builder)}."
         )
 

@@ -187,7 +187,7 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     ]
     _, finding, summary = answer("memory", learned="learned:slips=1", level="learned", games=120)
     assert (summary["level"], finding["provisional"]) == ("learned", True)
-    assert "one of the rule-of-thumb players wins" in summary["warnings"][0]
+    assert "one of the rule-of-thumb computer players wins" in summary["warnings"][0]
     with pytest.raises(cardcassonne.InputError, match="is the strategy balanced"):
         answer("memory", learned="balanced")
 
@@ -243,12 +243,12 @@ class PlantedSeats(Experiment):
     ("points", "games", "verdict", "opening", "change"),
     [
         ([0, 0, 0, 0], 50_000, "even", "No seat", None),
-        ([0, 0, 0, 1.5], 5000, "dealer", "The last player wins", None),
-        ([0, 0, 0, 3], 300, "undecided", "These games are too few", None),
-        ([0, 0, 0, 9], 5000, "dealer", "The last player wins", "9, 9, 9 and 0"),
+        ([0, 0, 0, 1.5], 5000, "dealer", "The first player wins less", None),
+        ([0, 0, 0, 3], 300, "undecided", "No clear answer", None),
+        ([0, 0, 0, 9], 5000, "dealer", "The first player wins less", "9, 9, 9 and 0"),
         ([9, 0, 9, 9], 5000, "uneven", "Some seats", "0, 9, 0 and 0"),
-        ([6, 0], 5000, "first player", "The first player wins", "0 and 6"),
-        ([999, 0], 5000, "first player", "The first player wins", "one game from each seat"),
+        ([6, 0], 5000, "first player", "The first player wins more", "0 and 6"),
+        ([999, 0], 5000, "first player", "The first player wins more", "one game from each seat"),
     ],
 )
 def test_the_seats_headline_verdict_and_change_agree(

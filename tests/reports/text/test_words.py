@@ -34,10 +34,10 @@ def test_an_open_ended_crossing():
 @pytest.mark.parametrize(
     ("own", "others", "says"),
     [
-        ("animals", ["animals"] * 2, "Animals lead in all our tests"),
-        ("cities", ["cities", "undecided"], "Cities clearly lead in 1 of 2 more tests"),
-        ("animals", ["animals", "cities"], "Some tests favour animals, and some favour cities"),
-        ("even", ["even", "undecided"], "No test finds a clear leader"),
+        ("animals", ["animals"] * 2, "Animals are ahead in all 2 checks"),
+        ("cities", ["cities", "undecided"], "Cities are clearly ahead in 1 of 2 checks"),
+        ("animals", ["animals", "cities"], "Some checks favour animals, and some favour cities"),
+        ("even", ["even", "undecided"], "Neither is clearly ahead in any check"),
     ],
 )
 def test_the_checks_heading_follows_their_verdicts(own, others, says):
