@@ -93,8 +93,7 @@ def tuned_lineup(job: Job, texts: Sequence[str], size: int) -> list[Player]:
 
 def _records(job: Job, match: Match, first: int, games: int) -> Iterator[Record]:
     with ExitStack() as cleanup:
-        runner = Runner(job.workers(cleanup))
-        yield from runner.records(match, first, first + games)
+        yield from Runner(job.workers(cleanup)).records(match, first, first + games)
 
 
 def _read(job: Job, given: str | Path | Record, game: int | None, has_rules: bool) -> Game:
@@ -121,7 +120,7 @@ def advise(position: str | Path, **options: Any) -> Result:
                 seats = listing((f"seat {seat + 1}" for seat in sorted(left)), "or")
                 warn(
                     f"The file gives no {what} for {seats}, so there are taken to be none. If that "
-                    f"is right, write `{min(left) + 1} = {{}}` under [{what}]."
+                    f"is right, write {min(left) + 1} = {{}} under [{what}]."
                 )
         advice = advise_on(study, Game(position_of(observation)), observation.accounted)
         copy = _copy(folder / POSITION, observation_toml(observation), position)

@@ -5,6 +5,7 @@
 
 import json
 import secrets
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +15,11 @@ from pydantic import ValidationError
 
 from cardcassonne.table.review import Reviewed, reviewed
 from cardcassonne.table.session import ONLY_SAVED, Session, Setup
+from cardcassonne.values import listed
 from reports.answer import Table
 from reports.experiments.study import Study
 from reports.output.stored import PAGE
+from reports.text.numbers import counted
 from simulator.errors import InputError
 from simulator.files.reading import is_file
 from simulator.files.writing import write_bytes
@@ -60,6 +63,8 @@ class Party:
         return _all_different([names[place] for place in sorted(names)])
 
     def is_that_of(self, setup: Setup, record: Record) -> bool:
+        if self.seed not in (None, setup.seed) or self.game > setup.game:
+            return False
         rivals = {n: name for n, name in enumerate(setup.players) if n not in self.people}
         people = sorted(setup.lineup[seat] for seat in setup.humans)
         theirs = (people, rivals, record.get("rules"))
@@ -67,8 +72,9 @@ class Party:
 
 
 def _name(typed: str) -> str:
-    name = " ".join(str(typed).replace("\N{ZERO WIDTH JOINER}", "").split())
-    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+    name = " ".join(str(typed).split())
+    has_controls = any(unicodedata.category(each) in ("Cc", "Cs") for each in name)
+    if has_controls or not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A name has 1 to {LONGEST_NAME} printable characters, not {name!r:.40}.")
     return name
 
@@ -93,12 +99,9 @@ class Evening:
             return
         setup, record = self._saved()
         is_ours, is_over = party.is_that_of(setup, record), "totals" in record
-        is_ours = is_ours and party.seed in (None, setup.seed) and party.game <= setup.game
         if is_ours and not (is_over and self._folder_of(record).exists()):
-            self.is_new = False
-            self._carry_on(
-                setup.model_copy(update={"players": party.players(setup.players)}), record
-            )
+            self.is_new, setup.players = False, party.players(setup.players)
+            self._carry_on(setup, record)
             return
         if not is_over:
             raise InputError(f"{self.file} is of other players, rules or deals. {ELSEWHERE}")
@@ -151,14 +154,10 @@ class Evening:
         games = [*setup.earlier, _by_place(setup, game.scores)] if game.over else setup.earlier
         totals = np.array(games, int).reshape(-1, game.players)
         wins, points = shares(totals).sum(axis=0).round(2).tolist(), totals.sum(axis=0).tolist()
-        rows = sorted(
-            zip(setup.players, wins, points, strict=True), key=lambda it: (-it[1], -it[2])
-        )
+        rows = [*zip(setup.players, wins, points, strict=True)]
+        rows.sort(key=lambda row: row[1:], reverse=True)
         columns = {"Player": "text", "Wins": "plain", "Points": "count"}
-        title = (
-            "Standings after 1 game" if len(games) == 1 else f"Standings after {len(games)} games"
-        )
-        return Table("standings", title, columns, rows)
+        return Table("standings", f"Standings after {counted(len(games), 'game')}", columns, rows)
 
     def _begin(self, players: list[str]) -> None:
         number = self.party.game
@@ -166,11 +165,8 @@ class Evening:
 
     def _follow(self, last: Setup, totals: Sequence[int]) -> None:
         """Whoever sat second now sits first."""
-        lineup, earlier = (
-            [*last.lineup[1:], last.lineup[0]],
-            [*last.earlier, _by_place(last, totals)],
-        )
-        self._deal(last.game + 1, last.players, lineup, earlier)
+        lineup = [*last.lineup[1:], last.lineup[0]]
+        self._deal(last.game + 1, last.players, lineup, [*last.earlier, _by_place(last, totals)])
 
     def _deal(
         self, number: int, players: list[str], lineup: list[int], earlier: list[list[int]]
@@ -201,16 +197,10 @@ class Evening:
 
     def _carry_on(self, setup: Setup, record: Record) -> None:
         try:
-            saved, start = (
-                verified(record, self.party.rules, named=True),
-                setup.dealt(self.party.rules),
-            )
-            if saved.start.opening != start.opening:
+            saved = verified(record, self.party.rules, named=True)
+            if saved.start.opening != setup.dealt(self.party.rules).opening:
                 raise InputError("Its cards are not those of its deal.")
-            pending = record.get("pending", [])
-            self._start(
-                setup, [*saved.choices, *(pending if isinstance(pending, list) else [pending])]
-            )
+            self._start(setup, [*saved.choices, *listed(record.get("pending", []))])
         except InputError as error:
             raise InputError(f"{self.file}: {error} {ELSEWHERE}") from None
 

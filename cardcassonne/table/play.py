@@ -71,8 +71,9 @@ def play(
         with serving(evening, study, listener) as table, until_ctrl_c():
             invite(evening, table.tokens, listener, browser)
             while True:
-                table.review_the_next_end(job.report)
-                say(_result(evening, study).text)
+                with table.at_the_next_end():
+                    evening.look_back(study, job.report)
+                    say(_result(evening, study).text)
         return _result(evening, study)
 
 

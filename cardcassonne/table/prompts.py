@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from cardcassonne.table.page.scenes import card_words
 from cardcassonne.table.page.worth import joker_gain, keeping_gain, kept_as, row_worth
 from reports.text.numbers import counted
@@ -33,9 +35,7 @@ def row_prospect(
     position: Position, seat: int, row: int, names: Sequence[str], card: int = NONE
 ) -> str:
     """What a row would score, perhaps with a card. Once the seat has claimed: for a rival."""
-    waiting = [
-        each for each in range(position.players) if position.table.follower_rows[each] == NONE
-    ]
+    waiting = np.flatnonzero(position.table.follower_rows == NONE).tolist()
     if seat in waiting:
         return str(row_worth(position, seat, row, card))
     if not waiting:

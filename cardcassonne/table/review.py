@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardcassonne.table.page.page import game_page
 from cardcassonne.table.page.reasons import luck_or_play, mark, mistakes
 from cardcassonne.table.page.scenes import Scene, scenes
@@ -17,7 +19,8 @@ from simulator.warnings import warn
 from strategies.builtin.easy import easy
 from strategies.builtin.learned import learned
 from strategies.builtin.medium import medium
-from strategies.lookahead.review import Annotation, Budget, Review, lead_weights, review
+from strategies.lookahead.move_values import leads
+from strategies.lookahead.review import Annotation, Budget, Review, review
 
 SAMPLE = Budget(200, 400)  # for the game beside a report
 
@@ -44,7 +47,7 @@ class Reviewed(NamedTuple):
             for number, played in enumerate(game.record()["rounds"])
             for turn, move in enumerate(played["moves"])
         ]
-        seats, weights = range(game.players), lead_weights(seat, game.players)
+        seats, weights = range(game.players), leads(np.eye(game.players))[:, seat]
         lead = float(weights @ game.scores)
         return {
             "seat": seat,

@@ -7,7 +7,7 @@ from cardcassonne.table.advice import Advice
 from cardcassonne.table.evening import Evening
 from cardcassonne.table.page import frames
 from cardcassonne.table.page.frames import Data
-from cardcassonne.table.page.reasons import move_made, verdict_on
+from cardcassonne.table.page.reasons import lesson_of
 from cardcassonne.table.page.scenes import Scene, card_words
 from cardcassonne.table.prompts import move_prospect, row_prospect, scoring_question
 from cardcassonne.table.review import Reviewed
@@ -96,8 +96,7 @@ def _lesson(found: Reviewed, seat: int) -> Data:
     frame = frames.table_frame(worst.position, seat) | {"moves": frames.marked_moves(worst)}
     made = [*worst.position.made, worst.played.move]
     step = next(n for n, scene in enumerate(found.scenes) if scene.position.made == made)
-    words = f"{move_made(worst)} {verdict_on(worst)}"
-    return {"verdict": found.verdict, "worst": {"frame": frame, "says": words, "step": step}}
+    return {"verdict": found.verdict, "frame": frame, "says": lesson_of(worst), "step": step}
 
 
 def hint_view(advice: Advice) -> Data:

@@ -73,13 +73,14 @@ class TableServer:
             max_body_size=MAX_BODY_BYTES,
         )
 
-    def review_the_next_end(self, with_page: bool) -> None:
-        """Waits for a game to end, and looks back on it."""
+    @contextmanager
+    def at_the_next_end(self) -> Iterator[None]:
+        """Waits for a game to end. The next one cannot begin until the block has reviewed it."""
         while not self._ended.wait(0.1):  # on Windows, Ctrl-C cannot end a wait
             pass
         if self._failure:
             raise self._failure
-        self._evening.look_back(self._study, with_page)
+        yield
         with self._lock:
             self._ended.clear()
             self._publish()

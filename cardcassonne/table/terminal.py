@@ -9,7 +9,7 @@ from cardcassonne.table.advice import advise_on
 from cardcassonne.table.evening import Evening
 from cardcassonne.table.page.frames import points_by_source
 from cardcassonne.table.page.picture import print_picture
-from cardcassonne.table.page.reasons import move_made, verdict_on
+from cardcassonne.table.page.reasons import lesson_of
 from cardcassonne.table.page.transcript import scene_lines
 from cardcassonne.table.prompts import row_prospect, scoring_question
 from cardcassonne.table.review import Reviewed
@@ -62,7 +62,7 @@ def _play_a_game(session: Session, study: Study) -> bool:
         print()
         for scene in session.history.news(you):
             for line in scene_lines(scene, names, you):
-                say(line.lstrip(), line[: len(line) - len(line.lstrip())])
+                say(line.lstrip(), line.removesuffix(line.lstrip()))
         if session.game.over:
             return True
         session.game.position.run(lambda position: _ask(position, names))
@@ -77,7 +77,7 @@ def _tell_of_the_end(evening: Evening, found: Reviewed) -> None:
     print_table(Table("", "", columns, list(zip(game.names, *sources.values(), strict=True))))
     print()
     if worst := found.worst_move(you):
-        say(f"Your costliest move came at this table. {move_made(worst)} {verdict_on(worst)}")
+        say(f"Your costliest move came at this table. {lesson_of(worst)}")
         print_picture(worst.position, you, game.names, chests=True)
     else:
         say("None of your moves was a clear mistake.")

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from simulator.engine.phases import DEAL, TURN
 from simulator.engine.state import Array
 from simulator.game.position import Position
@@ -117,7 +115,3 @@ def _review_round(shown: list[Position], chosen: list[Chosen], budget: Budget) -
         [annotated(turn, *each) for turn, each in enumerate(chosen, 1)],
         [onlooker(each).win_chances(deals // 5, residuals) for each in shown],
     )
-
-
-def lead_weights(seat: int, players: int) -> Array:
-    return np.where(np.arange(players) == seat, 1, -1 / (players - 1))

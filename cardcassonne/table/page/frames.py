@@ -67,9 +67,8 @@ def marked_move(position: Position, move: int, label: str) -> Data:
 def marked_moves(annotation: Annotation) -> list[Data]:
     """A follower comes first, so that it does not seem to claim the other move's card."""
     position, played, (best, *_) = annotation
-    moves = [(played.move, "played"), (best.move, "better")]
-    moves.sort(key=lambda each: each[0] // ROWS != FOLLOWER)
-    return [marked_move(position, *each) for each in moves]
+    pair = marked_move(position, played.move, "played"), marked_move(position, best.move, "better")
+    return sorted(pair, key=lambda move: move["piece"]["card"] != "follower")
 
 
 def takes(scene: Scene) -> list[Data]:
@@ -138,15 +137,12 @@ def _chances(scenes: Sequence[Scene], review: Review) -> list[list[float]]:
 
 
 def _advice(annotation: Annotation) -> Data:
-    found = {"verdict": verdict_on(annotation)}
+    found: Data = {"verdict": verdict_on(annotation)}
     found |= options(annotation.position, annotation.values, annotation.played.move)
-    if not annotation.is_mistake:
-        return found
-    return found | {
-        "mark": mark(annotation),
-        "cost": cost(annotation),
-        "moves": marked_moves(annotation),
-    }
+    if annotation.is_mistake:
+        found |= {"mark": mark(annotation), "cost": cost(annotation)}
+        found["moves"] = marked_moves(annotation)
+    return found
 
 
 def mistake_steps(scenes: Sequence[Scene], review: Review) -> list[int]:

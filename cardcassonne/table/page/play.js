@@ -4,7 +4,7 @@ const POLL = 700, PATIENCE = 4000, RESEND = 15000, DOUBLE_TAP = 500; // millisec
 const STALE = 409, TOO_EARLY = 425;
 const GONE = "The table does not answer. Your game is saved, and goes on here when it is back.";
 let state = null, drawn = null; // what the server last said, and which screen was last drawn
-let held = null, about = null, hint = null; // a place in the hand, a topic of the rules, and advice
+let held = null, hint = null; // `held` is the place in the hand of the card that is picked
 let pending = null, sent = 0; // the action that is on its way, and how many there have been
 let read = {}; // the screens that this tab has been through
 try { read = sessionStorage; } catch {} // a browser may forbid it
@@ -31,7 +31,8 @@ function once(action) {
     const isRepeat = tap.detail && lastTap?.detail && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP &&
       Math.hypot(tap.clientX - lastTap.clientX, tap.clientY - lastTap.clientY) < 24;
     lastTap = tap;
-    if (!isRepeat) action();
+    if (isRepeat) tap.preventDefault();
+    else action();
   };
 }
 
@@ -41,7 +42,7 @@ function button(attributes, onclick, ...children) {
 
 function handButtons(frame) {
   return handOf(frame).map((card, place) => {
-    const pick = () => { [held, about, lastTap] = [place, null, null]; draw(); focusNext(place); };
+    const pick = () => { [held, lastTap] = [place, null]; draw(); focusNext(place); };
     const node = button({ class: "held", "aria-pressed": held === place }, pick, piece({ card, seat: frame.seat }));
     node.disabled ||= !frame.cards && card === "follower";
     if (!frame.cards) node.onclick = null;
@@ -59,9 +60,10 @@ function leave(frame) {
 function asking(frame) {
   const primary = (words) => button({ class: "primary" }, once(() => leave(frame)), words);
   if (frame.end) {
-    const { review } = frame.end, step = review?.worst?.step ?? 0;
-    const link = { class: "button", href: `${LINK}/review#seat=${frame.seat + 1}&step=${step}&result` };
-    return ["", review ? "" : "Looking back on the game…", [primary("Play again"), review && html("a", link, "Review the game")]];
+    const { review } = frame.end, step = review?.step ?? 0;
+    const link = html("a", { class: "button", href: `${LINK}/review#seat=${frame.seat + 1}&step=${step}&result` }, "Review the game");
+    link.onclick = once(() => {});
+    return ["", review ? "" : "Looking back on the game…", [primary("Play again"), review && link]];
   }
   if (frame.takes.length) {
     const prompt = `You scored ${gained(frame.takes[frame.seat])}, and have ${frame.seats[frame.seat].score} in all.`;
@@ -99,8 +101,8 @@ function offerRows(card) {
 
 function ending(frame) {
   const { sources, review } = frame.end, heading = (text) => html("h2", {}, text);
-  const lesson = review?.worst
-    ? [heading("Your costliest move"), html("p", {}, review.worst.says), rowsOf(review.worst.frame, review.worst.frame.moves)]
+  const lesson = review?.frame
+    ? [heading("Your costliest move"), html("p", {}, review.says), rowsOf(review.frame, review.frame.moves)]
     : review && html("p", {}, "None of your moves was a clear mistake.");
   return [
     html("h2", { class: "outcome" }, frame.news.at(-1)[1]),
@@ -122,10 +124,11 @@ function draw() {
   byId("where").textContent = end ? "The end" : `Round ${frame.round} of ${frame.rounds}`;
   document.title = isAsked(frame) ? "Your turn: Cardcassonne" : "Cardcassonne";
   fill("players", end ? standings(end.standings) : playersOf(frame, names, false));
+  fill("scores", !end && playersOf(frame, names, false));
   fill("table", end ? ending(frame) : frame.takes.length ? takesOf(frame, names) : rowsOf(frame));
   offerRows(frame.cards?.[handOf(frame)[held]]);
   fill("prompt", pending ? (pending === "again" ? "Shuffling…" : "Waiting for the table…") : prompt);
-  fill("about", ruleFor(about) ?? hint?.says ?? explained);
+  fill("about", hint?.says ?? explained);
   fill("choices", choices);
   byId("hint").hidden = !isAsked(frame);
   byId("undo").hidden = !state.can_undo;
@@ -141,7 +144,7 @@ function focusNext(place = 0) {
 // What is picked stays picked until there is another screen.
 function show() {
   const frame = onScreen(), name = frame.key ?? state.turn, isAnother = name !== drawn;
-  if (isAnother) held = about = hint = null;
+  if (isAnother) held = hint = null;
   draw();
   focusNext();
   if (!isAnother) return;
@@ -199,7 +202,7 @@ async function send(action, more) {
 async function askForAHint() {
   if (hint || pending) return;
   const { turn } = state, wasHeld = held;
-  [hint, about] = [{ says: "Trying the moves on many deals…" }, null];
+  hint = { says: "Trying the moves on many deals…" };
   draw();
   const [status, answer] = await ask("hint", { turn });
   if (state.turn !== turn || pending) return;
@@ -234,9 +237,7 @@ byId("hint").onclick = askForAHint;
 byId("undo").onclick = once(() => send("undo"));
 onclick = ({ target }) => {
   const topic = target.closest("[data-about]")?.dataset.about;
-  if (!topic || !target.isConnected) return;
-  about = topic;
-  draw();
+  if (topic && target.isConnected) fill("about", ruleFor(topic));
 };
 onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || byId("rules").open || !state) return;

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardcassonne.table.page.scenes import move_words
-from reports.text.numbers import counted, figure, games, percent, points
+from reports.text.numbers import figure, games, points
 from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CASH, JOKER, STRAY, TURN
 from simulator.game.position import Position
@@ -60,8 +60,8 @@ def advice(position: Position, values: Sequence[MoveValue]) -> list[str]:
         return [f"The only move is {named(position, best)}."]
     sentences = [f"Best is {named(position, best)}."]
     if richer := [each for each in others if each.points_lost.sign < 0]:
-        other, odds = named(position, richer[0]), _odds(best.win_chance)
-        return [*sentences, f"It wins {odds} of games, more than {other}, which scores more."]
+        other = named(position, richer[0])
+        return [*sentences, f"It wins more often than {other}, which scores more."]
     level = [each for each in others if not each.points_lost.sign]
     if not (worse := [each for each in others if each.points_lost.sign]):
         return [*sentences, "No other move is clearly worse."]
@@ -69,12 +69,6 @@ def advice(position: Position, values: Sequence[MoveValue]) -> list[str]:
     if level:
         sentences.append(f"It is too close to call against {named(position, level[0])}.")
     return sentences
-
-
-def _odds(chance: Estimate) -> str:
-    """Only an exact figure is ever none or all."""
-    text = percent(chance.value)
-    return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if chance.half_width else text
 
 
 def _reason(position: Position, best: MoveValue, worse: MoveValue) -> str:
@@ -95,9 +89,9 @@ def _reason(position: Position, best: MoveValue, worse: MoveValue) -> str:
     return "It scores more in this round."
 
 
-def move_made(annotation: Annotation) -> str:
-    position = annotation.position
-    return f"In round {position.table.round + 1} you played {named(position, annotation.played)}."
+def lesson_of(mistake: Annotation) -> str:
+    number, move = mistake.position.table.round + 1, named(mistake.position, mistake.played)
+    return f"In round {number} you played {move}. {verdict_on(mistake)}"
 
 
 def verdict_on(annotation: Annotation) -> str:
@@ -140,14 +134,14 @@ def luck_or_play(review: Review, totals: Sequence[int], names: Sequence[str]) ->
     if not (margin := totals[first] - totals[second]):
         return "The game was tied, so neither luck nor play decided it."
     play = review.effect_of_play(np.eye(len(totals))[first] - np.eye(len(totals))[second], seats)
-    winner, rival, won = names[first], names[second], counted(margin, "point")
+    winner, rival = names[first], names[second]
     if play.low > margin / 2:
         return (
             f"Play decided this game: the moves made gave {winner} about {points(play.value)} "
             f"on {rival}, and the margin was {margin}."
         )
     if play.high >= margin / 2:
-        return f"The review cannot tell whether luck or play gave {winner} the margin of {won}."
+        return f"The review cannot tell whether luck or play gave {winner} the margin of {margin}."
     if round(play.value) <= 0:
         return f"Luck decided this game: the moves made gave {winner} no edge on {rival}."
     return (

@@ -50,12 +50,17 @@ def table_of(rules, people=1, folder="out", **options):
         links.listening("127.0.0.1", 0, Path(folder)) as listener,
         server.serving(evening, study_of(rules), listener) as table,
     ):
+
+        def review():
+            with table.at_the_next_end():
+                evening.look_back(study_of(rules), True)
+
         base = f"http://127.0.0.1:{listener.getsockname()[1]}"
         yield SimpleNamespace(
             evening=evening,
             links=[f"{base}/{token}" for token in table.tokens.values()],
             tokens=table.tokens,
-            review=lambda: table.review_the_next_end(True),
+            review=review,
         )
 
 

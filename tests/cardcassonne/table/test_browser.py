@@ -122,7 +122,7 @@ def test_two_people_play_an_evening_of_an_expansion_upright_and_sideways(visit):
         pages = [sitting_down(visit, table.links[0]), visit(table.links[1], SIDEWAYS)]
         pages[1].fill("#name", name)
         pages[1].tap("dialog button")
-        pages[1].wait_for_selector(".name:has-text('Věra')")
+        pages[1].wait_for_selector("#players .name:has-text('Věra')")
         assert settled(pages[1]) == "Waiting for Ann."
         assert pages[1].is_hidden("#undo")
         for page in pages:
