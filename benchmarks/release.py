@@ -2,25 +2,28 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import medians, show
+from benchmarks import show
 
 RELEASE, ROOT = "d4949cd", Path(__file__).parents[1]
-GAMES = {"random": 48_000, "balanced": 12_000, "learned": 1_200}
+GAMES = {"random": 6_000, "balanced": 1_200, "learned": 240}
 EXPANSION = "examples/monasteries.toml"  # three new kinds, and `[end]`
 # Runs under either version, and gives a block's rounds per processor second for each line sent.
 TIMER = """
-import sys, time
+import os, sys, time
 from simulator.matches.blocks import play_block
 from tests.support import load_rules, match_of
+if hasattr(os, 'sched_setaffinity'):  # both on one core, since cores can differ in speed
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 for line in sys.stdin:
     name, games, source = line.split()
     match = match_of(*[name] * 4, rules=(rules := load_rules(source))).pickled
@@ -51,21 +54,19 @@ def measure(repeats: int) -> None:
         print(name, GAMES[name], rules, file=timer.stdin, flush=True)
         return float(timer.stdout.readline())
 
+    def ratio(one: Callable[[], float], other: Callable[[], float]) -> float:
+        """Of short blocks back to back, which meet the same load."""
+        return statistics.median(one() / other() for _ in range(25 * repeats))
+
     with ExitStack() as cleanup:
-        measures = {}
-        for version, folder in cleanup.enter_context(_versions()).items():
-            timer = _python(folder, "-c", TIMER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            cleanup.enter_context(timer)
-            measures |= {f"{version} {name}": partial(rate, timer, name) for name in GAMES}
-        measures["expansion"] = partial(rate, timer, "balanced", EXPANSION)
-        rates = medians(measures, 5 * repeats)
-    for name in GAMES:
-        show(f"{name}, today / at {RELEASE}", rates[f"new {name}"] / rates[f"old {name}"], "times")
-    show(
-        "balanced, with three new kinds / boxed",
-        rates["expansion"] / rates["new balanced"],
-        "times",
-    )
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        folders = cleanup.enter_context(_versions()).values()
+        old, new = (cleanup.enter_context(_python(it, "-c", TIMER, **pipes)) for it in folders)
+        for name in GAMES:
+            gain = ratio(partial(rate, new, name), partial(rate, old, name))
+            show(f"{name}, today / at {RELEASE}", gain, "times")
+        kept = ratio(partial(rate, new, "balanced", EXPANSION), partial(rate, new, "balanced"))
+        show("balanced, with three new kinds / boxed", kept, "times")
 
 
 def main_job(repeats: int) -> None:
