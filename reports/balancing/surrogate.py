@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, Z
@@ -50,6 +49,8 @@ class Surrogate:
         return self.mean + shared @ self.weights, (prior - explained).clip(0)
 
     def _kernel(self, places: Array, rbf_amplitude: float) -> Array:
+        from scipy.spatial.distance import cdist  # only now, or every command would wait for it
+
         rbf = np.exp(-cdist(places, self.places, "sqeuclidean") / (2 * LENGTH_SCALE**2))
         covariance: Array = 1 + places @ self.places.T + rbf_amplitude**2 * rbf
         return covariance
