@@ -18,16 +18,18 @@ from reports.questions.bluffing import ALL_OPEN
 from simulator.files.formats import FORMATS
 from simulator.files.writing import write_text
 from simulator.matches.folder import open_folder
+from simulator.matches.match import Match
 from simulator.matches.runner import Runner
+from simulator.matches.statistics import share
 from simulator.matches.workers import Cores
-from simulator.plugins.strategy import default_player
+from simulator.plugins.strategy import Player, default_player
 from simulator.rules.keys import TABLE_SIZES
 from simulator.rules.loading import load_rules
-from simulator.rules.rule_set import BASIC, PRESETS
+from simulator.rules.rule_set import BASIC, PRESETS, Rules
 from strategies.builtin.registry import CLEARED, SHIPPED, setting, shipped
 from strategies.builtin.strategy_card import strategy_card
 from strategies.training.tuned_players import RIVALS, TUNINGS, Role, TunedPlayers
-from strategies.training.tuning import Budget
+from strategies.training.tuning import Budget, derived_seed
 
 MAIN_SIZE = 4
 # Each budget is one pass, which starts from the last one's players.
@@ -75,8 +77,17 @@ def ship_cards(runner: Runner) -> None:
         rivals = [Role("balanced", rules, size).start(tuning) for tuning in range(TUNINGS)]
         for seed, budget in enumerate(CARD):
             card = tuned_card(runner, rules, card, rivals, size, budget, seed)
+        card = _better_card(runner, rules, card, rivals[0], size)
         numbers = {name: card.params[name] for name in strategy_card.parameters if name != "recall"}
         shipped()[setting(rules, size)][strategy_card.name] = [numbers]
+
+
+def _better_card(runner: Runner, rules: Rules, tuned: Player, rival: Player, size: int) -> Player:
+    """Rounding to whole stars can leave a tuned card weaker than the one that it started from."""
+    cards, seed = [tuned, default_player(strategy_card)], derived_seed(0, "cards")
+    matches = [Match(rules, [card, *[rival] * (size - 1)], seed) for card in cards]
+    wins = [share(tally, 0).value for tally in runner.play(matches, 12_000)]
+    return cards[wins.index(max(wins))]
 
 
 def save() -> None:

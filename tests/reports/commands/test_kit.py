@@ -11,6 +11,7 @@ import cardcassonne
 from reports.commands.kit import scoring_card
 from reports.playtests.files import read_plays
 from simulator.errors import InputError
+from tests.reports.output.test_report import browser, opened, printed_pages
 from tests.support import BASIC, MONASTERIES, typed
 
 EDITION = MONASTERIES.changed(
@@ -50,6 +51,13 @@ def test_guessed_values_are_marked_and_each_table_size_has_its_own():
     assert words.partition("Scoring card: ")[2].partition("report")[2] in words_in(page_of(EDITION))
     confirmed = BASIC.changed({key: BASIC[key] for key in BASIC.assumed})
     assert "*" not in words_in(scoring_card(confirmed, [4]))
+
+
+@pytest.mark.usefixtures(browser.__name__)
+@pytest.mark.parametrize(("rules", "pages"), [(BASIC, 4), (MONASTERIES, 6)])
+def test_each_part_has_its_own_page_on_a4_and_letter(rules, pages, request):
+    kit = cardcassonne.kit(rules=rules).folder / "kit.html"
+    assert printed_pages(opened(request.getfixturevalue("browser"), kit)) == pages
 
 
 def test_a_name_stays_text():

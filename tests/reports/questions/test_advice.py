@@ -129,7 +129,6 @@ def test_the_shipped_card_wins_18_games_in_100_among_balanced_and_beats_easy():
 def test_tuning_adapts_the_card_to_the_rules():
     rules = load_rules("basic", {"scoring.cities": "x4"})
     start, rival = match_of("strategy_card", "greedy", rules=rules).lineup
-    start = start.but(stars_city=1)
     card = tuned_card(runner(), rules, start, [rival], 2, Budget(6, 60, 0.08), 0)
     assert card.params["stars_city"] > start.params["stars_city"]
     assert card.params["points_per_star"] == start.params["points_per_star"]
