@@ -27,7 +27,7 @@ from reports.commands.kit import SCORING_CARD, scoring_card
 from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.editions import changes_in_words, guesses
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
-from reports.experiments.rule_differences import before_and_after, measures_table
+from reports.experiments.rule_differences import measures_table, moved_table
 from reports.experiments.study import Study
 from reports.text.numbers import PLAYERS, listing
 
@@ -53,7 +53,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     changes = [] if best is today else [edition_table(today, best)]
     highlights: list[Block] = [verdict, *remarks, *changes, _main_chart(today, best)]
     trust = [ForSize(size, [_trust_chart(today, best, size, it)]) for size, it in checks.items()]
-    moved = before_and_after({"": effects}, "What clearly moves, asked for or not")
+    moved = [moved_table(effects, "What clearly moves, asked for or not")]
     every = measures_table({"Today": effects.old, "Proposed": effects.new})
     blocks: list[Block] = [
         *trust,

@@ -15,7 +15,6 @@ from reports.experiments.measures import (
 )
 from reports.experiments.rule_differences import (
     Differences,
-    before_and_after,
     label,
     measures_csv,
     measures_table,
@@ -152,7 +151,6 @@ def _tables(changes: Mapping[str, Differences]) -> list[Block]:
         for size in today.new
     }
     return [
-        *before_and_after(dict(others), f"What clearly moves, against {baseline}"),
         size_table("balance", "The herder's lead, in games in 100", leads, "difference"),
         winners_table({name: each.winners for name, each in others}),
         measures_table(measured),

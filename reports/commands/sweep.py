@@ -34,11 +34,11 @@ from reports.experiments.experiment import experiments_of
 from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
 from reports.experiments.rule_differences import (
     Differences,
-    before_and_after,
     by_size,
     label,
     measures_csv,
     measures_table,
+    moved_table,
     why_paths_cannot_matter,
 )
 from reports.experiments.study import Study
@@ -130,7 +130,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     ]
     blocks: list[Block] = [
         Fold("The goals", [goals_table(today, best)]),
-        Fold("What else moves", before_and_after({"": along}, f"From {first} to {last}")),
+        Fold("What else moves", [moved_table(along, f"From {first} to {last}")]),
         Fold("Every figure", every_figure),
         *(replace(as_table(it), on_page=False) for name, it in charts.items() if name != main),
         measures_csv(measured),

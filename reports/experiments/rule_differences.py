@@ -1,13 +1,13 @@
 """What a change of rules does to the measures, in figures, words and tables."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from reports.answer import Cell, ForSize, Table
+from reports.answer import Cell, Table
 from reports.experiments.measures import MEANINGS, NEGLIGIBLE, Measured, measure_of, paths_part
 from reports.experiments.winners import Winners
-from reports.output.tables import without_column
 from reports.text.numbers import SCALES, counted, figure, games, hundred, points
 from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.match import distinct
@@ -101,13 +101,6 @@ def why_paths_cannot_matter(row: Mapping[str, Estimate]) -> str:
     return "animals and cities hardly score, so neither matters" if idle else ""
 
 
-def lead_in_words(lead: Estimate) -> str:
-    if not lead.sign:
-        return "neither animals nor cities clearly lead"
-    ahead, behind = ("animals", "cities")[:: lead.sign]
-    return f"{ahead} lead {behind} by {games(abs(lead.value))}"
-
-
 def _notable(name: str, old: float) -> float:
     """A smaller change goes unmentioned: one game in 100, or a point and 2% of the old figure."""
     unit = measure_of(name).unit
@@ -150,33 +143,14 @@ def scaled(name: str, estimate: Estimate) -> Estimate:
     return estimate.times(SCALES.get(measure_of(name).unit, 1))
 
 
-def before_and_after(
-    changes: Mapping[str, Differences], title: str, name: str = "moved"
-) -> list[ForSize]:
-    """For each table size at which anything clearly moved, a table of that."""
-    blocks = []
-    columns = {"Rules": "text", "Measure": "text", "Before": "number", "After": "number"}
-    columns |= {"Change": "change"}
-    for size in next(iter(changes.values())).new:
-        moves = [
-            (rules, each, n) for rules, each in changes.items() for n in each.moved(size).items()
-        ]
-        rows: list[list[Cell]] = [
-            [
-                rules,
-                label(key),
-                *(scaled(key, side[size][key]).value for side in (change.old, change.new)),
-                scaled(key, difference),
-            ]
-            for rules, change, (key, difference) in moves
-        ]
-        if rows:
-            note = _meanings([key for *_, (key, _) in moves])
-            table = Table(f"{name}-{size}", title, columns, rows, note)
-            blocks.append(
-                ForSize(size, [table if len(changes) > 1 else without_column(table, "Rules")])
-            )
-    return blocks
+def moved_table(change: Differences, title: str) -> Table:
+    """The measures that clearly moved, before and after."""
+    sides = {
+        name: {size: {key: row[key] for key in change.moved(size)} for size, row in side.items()}
+        for name, side in (("Before", change.old), ("After", change.new))
+    }
+    table = measures_table(sides, "moved", title)
+    return replace(table, on_page=bool(table.rows))
 
 
 def _meanings(names: list[str]) -> str:

@@ -133,7 +133,6 @@ class Study:
         lineup: Sequence[Player | Strategy | str],
         rules: Rules | None = None,
         deals: str = "",
-        other_rules: Rules | None = None,
         **options: Any,
     ) -> Match:
         """A match with deals of its own. Name other `deals` to play it again on fresh ones."""
@@ -145,7 +144,7 @@ class Study:
         named = [(player.strategy.name, player.params) for player in players]
         purpose = repr((rules.identity, named, deals, sorted(options.items())))
         seed = derived_seed(self.seed, purpose)
-        return Match(rules, players, seed, other_rules=other_rules, **options)
+        return Match(rules, players, seed, **options)
 
     def among(self, player: Player | str, others: Player | str, size: int) -> Match:
         return self.match([player] + [others] * (size - 1))

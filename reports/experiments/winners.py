@@ -1,7 +1,8 @@
 """How often a change of rules changes the winner, with the same deals and the same players."""
 
-from collections.abc import Mapping
-from statistics import fmean
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,13 @@ import numpy as np
 from reports.answer import Cell, Table
 from reports.experiments.experiment import Experiment
 from reports.text.numbers import games
-from simulator.engine.cards import MAX_PLAYERS
+from simulator.engine.state import Array
+from simulator.matches.rescoring import ListedGames
 from simulator.matches.statistics import Estimate, proportion
-from simulator.matches.tallies import WIN, Tally
+from simulator.matches.tallies import Tally
 from simulator.rules.rule_set import Rules
 
-WEIGHT = 1 / 2
+PART, MOST_GAMES = 1 / 20, 2400  # of the effort's games; of a replicate's, since each is kept
 
 
 class WinnerChanges(NamedTuple):
@@ -41,22 +43,33 @@ def winner_changes(experiments: Mapping[int, Experiment], rules: Rules) -> Winne
 
 
 def _at_size(experiment: Experiment, new: Rules) -> WinnerChanges:
-    old, size = experiment.rules, experiment.size
-    tallies = experiment.play_equals(WEIGHT, other_rules=new)
-    changes = tallies.fraction(lambda tally: proportion(tally["wins_moved"] / WIN, tally.games))
+    old, size, study = experiment.rules, experiment.size, experiment.study
+    matches = experiment.matches([experiment.usual] * size, listed=True)
+    games = min(study.games or math.ceil(study.budget.games * PART / len(matches)), MOST_GAMES)
+    tallies = study.runner.play([*matches, *(replace(it, rules=new) for it in matches)], games)
+    before, after = _wins(tallies[: len(matches)]), _wins(tallies[len(matches) :])
+    games = min(before.shape[1], after.shape[1])  # a dry run's samples may differ in length
+    moved = float((before[:, :games] - after[:, :games]).clip(0).sum())
+    kept = sum(map(_kept_by_chance, before, after))
+    new = new.for_players(size)
     dealt = [(each.deck, each["deal.opening"], each.hand(size)) for each in (old, new)]
-    return WinnerChanges(
-        Estimate(0, 0, 0) if new.values == old.values else changes,
-        fmean(map(_unrelated, tallies.replicates)),
-        dealt[0] == dealt[1],
+    changes = Estimate(0, 0, 0) if new.values == old.values else proportion(moved, games)
+    return WinnerChanges(changes, max(0, 1 - kept), dealt[0] == dealt[1])
+
+
+def _wins(tallies: Sequence[Tally]) -> Array:
+    """Each seat's part of the win, by seat and game."""
+    scores = ListedGames(tallies, by_seat=True).final_scores
+    is_best = scores == scores.max(axis=0)
+    return np.asarray(is_best / is_best.sum(axis=0))
+
+
+def _kept_by_chance(before: Array, after: Array) -> float:
+    """What a seat wins in both of two unrelated games. Of shared wins, the smaller part counts."""
+    (ours, our_games), (theirs, their_games) = np.unique_counts(before), np.unique_counts(after)
+    return float(
+        our_games @ np.minimum.outer(ours, theirs) @ their_games / len(before) / len(after)
     )
-
-
-def _unrelated(tally: Tally) -> float:
-    """Of a win that is shared in both games, a seat keeps the smaller part."""
-    old, new = (tally["winners"] / tally.games).astype(float)
-    parts = 1 / np.arange(1, MAX_PLAYERS + 1)
-    return max(0, 1 - float(np.einsum("sa,sb,ab", old, new, np.minimum.outer(parts, parts))))
 
 
 def winners_table(by_rules: Mapping[str, Winners]) -> Table:

@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from reports.answer import Chart
-from reports.text.numbers import BUILDER, HERDER, PLAYERS, SCALES, hundred, hundreds
+from reports.text.numbers import BUILDER, HERDER, PLAYERS, SCALES, hundred
 from simulator.matches.statistics import Estimate
 
 # Okabe and Ito's colours, safe for colour-blind readers. A thing keeps its colour in every chart.
@@ -94,8 +94,6 @@ def _bars(chart: Chart, title: str) -> list[Bar]:
 
 
 def _figures(values: list[float], unit: str) -> list[str]:
-    if unit == "share" and math.isclose(sum(values), 100):
-        return hundreds([each / 100 for each in values])
     if unit in SCALES:
         return [hundred(each / 100) for each in values]
     decimals = 1 if any(each % 1 for each in values) and max(map(abs, values)) < 100 else 0

@@ -4,7 +4,7 @@ from reports.answer import Answer, Block, ForSize
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.measures import Measured, careful, measure
-from reports.experiments.rule_differences import Differences, before_and_after, measures_csv
+from reports.experiments.rule_differences import Differences, measures_csv, moved_table
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
@@ -55,7 +55,7 @@ def bluffing(study: Study) -> Answer:
     details: list[Block] = [
         size_table("bluffing", "Games in 100 lost by never bluffing", losses, "difference"),
         *(ForSize(n, [f"Playing all cards open {change.in_words(n)}."]) for n in experiments),
-        *before_and_after({"": change}, "What clearly moves when all cards are open"),
+        moved_table(change, "What clearly moves when all cards are open"),
         measures_csv({"all cards open": change.all_differences}, "differences"),
     ]
     return WORTH.answer(findings, charts, details)

@@ -1,7 +1,7 @@
 """Figures and lists as they read in a sentence or a table."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from simulator.matches.statistics import Estimate
 
@@ -50,24 +50,8 @@ def shown(estimate: Estimate, unit: str = "number") -> str:
 
 def hundred(share: float) -> str:
     """Out of 100 games: whole, unless that would hide much of it, or of the rest."""
-    return f"{100 * share:z.{int(is_fine(share))}f}".removesuffix(".0")
-
-
-def is_fine(share: float) -> bool:
-    return abs(share) < 0.03 or 0.97 < share < 1
-
-
-def hundreds(shares: Sequence[float], whole: bool = True) -> list[str]:
-    """All the shares of 100 games, so that they add up as shown: whole if they can be."""
-    exact = [100 * each for each in shares]
-    parts = [float(round(each)) for each in exact]
-    if not whole or sum(parts) != 100 or any(map(is_fine, shares)):
-        parts = [round(each, 1) for each in exact]
-        rest = round(100 - sum(parts), 1)
-        single = [place for place, each in enumerate(exact) if exact.count(each) == 1]
-        if single and abs(rest) < 0.1 * len(parts):  # equal shares stay equal
-            parts[max(single, key=lambda place: rest * (exact[place] - parts[place]))] += rest
-    return [f"{each:z.1f}".removesuffix(".0") for each in parts]
+    decimals = 1 if abs(share) < 0.03 or 0.97 < share < 1 else 0
+    return f"{100 * share:z.{decimals}f}".removesuffix(".0")
 
 
 def games(share: float) -> str:

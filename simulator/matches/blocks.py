@@ -14,7 +14,6 @@ from simulator.matches.context import NO_RESULTS, MatchContext
 from simulator.matches.game_loop import GAME_RESULT
 from simulator.matches.rescoring import PRICES, list_payments
 from simulator.matches.takes import TAKE, list_takes
-from simulator.matches.tallies import count_pairs
 from simulator.plugins.fingerprint import fingerprint
 from simulator.plugins.serialization import loads
 
@@ -29,21 +28,13 @@ class Block(NamedTuple):
 
 def play_block(pickled: bytes, start: int, stop: int, rows: str = "") -> Block:
     """With `rows` of "games" or "takes", it also returns a row of results for each."""
-    contexts = [first := unpack(pickled), *map(MatchContext, first.match.sides[1:])]
-    paired, began = len(contexts) > 1, time.perf_counter()
-    rows = "payments" if first.match.listed else rows
-    results = [_play(each, start, stop, "games" if paired else rows) for each in contexts]
-    if paired:
-        count_pairs(first.state["counts"], *results)
-    counts = np.frombuffer(first.state["counts"].tobytes(), np.int64)
-    counts = np.append(counts, results[0]) if first.match.listed else np.trim_zeros(counts, "b")
-    return Block(
-        counts.tolist(),
-        results[0] if rows else NO_RESULTS,
-        [notice for each in contexts for notice in each.notices],
-        time.perf_counter() - began,
-        any(each.dispatch.interpreted for each in contexts),
-    )
+    context, began = unpack(pickled), time.perf_counter()
+    results = _play(context, start, stop, "payments" if context.match.listed else rows)
+    counts = np.frombuffer(context.state["counts"].tobytes(), np.int64)
+    counts = np.append(counts, results) if context.match.listed else np.trim_zeros(counts, "b")
+    seconds, interpreted = time.perf_counter() - began, bool(context.dispatch.interpreted)
+    listed = results if rows else NO_RESULTS
+    return Block(counts.tolist(), listed, context.notices, seconds, interpreted)
 
 
 def _play(context: MatchContext, start: int, stop: int, rows: str) -> Array:

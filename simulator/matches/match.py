@@ -34,28 +34,16 @@ class Match:
     seed: int
     extra_cards: bool = False  # whether it is the experiment that prices cards
     detailed: bool = False  # whether to tally the course of each game too
-    listed: bool = False  # whether to keep a row for each game, for rescoring. Play few
-    other_rules: Rules | None = None  # to play each game again under, and tally who wins then
+    listed: bool = False  # whether to keep a row for each game, as for rescoring. Play few
 
     def __post_init__(self) -> None:
         self.rules.check(len(self.lineup))
-        for side in ("rules", "other_rules"):
-            if rules := getattr(self, side):
-                object.__setattr__(self, side, rules.for_players(len(self.lineup)))
+        object.__setattr__(self, "rules", self.rules.for_players(len(self.lineup)))
         in_force(self.rules)
-
-    @property
-    def sides(self) -> list["Match"]:
-        """What is played: this match, or one for each of its two rule sets."""
-        if not self.other_rules:
-            return [self]
-        return [replace(self, rules=r, other_rules=None) for r in (self.rules, self.other_rules)]
 
     @cached_property
     def key(self) -> str:
         """Stands for all that decides the games, but for our code and what a plug-in reads."""
-        if self.other_rules:
-            return " ".join(each.key for each in self.sides)
         players = [
             (each.strategy.name, each.params, each.weights.digest if each.weights else "")
             for each in self.lineup
@@ -75,8 +63,8 @@ class Match:
     @cached_property
     def _packed(self) -> tuple[bytes, str | None]:
         """For a worker, and the fingerprint of the user's code in that, if it has one."""
-        other_rules = self.other_rules and _without_unused(self.other_rules)
-        match = replace(self, rules=_without_unused(self.rules), other_rules=other_rules)
+        used = {rule.name.lower(): rule for rule, _ in in_force(self.rules)}
+        match = replace(self, rules=replace(self.rules, loaded=used))
         digest = fingerprint(self.functions) if self.plugins else None
         try:
             return dumps(match, digest), digest
@@ -100,8 +88,7 @@ class Match:
     def functions(self) -> list[NamedFunction]:
         """The strategies and the house rules."""
         strategies = [each.strategy for each in self.lineup]
-        rule_sets = filter(None, [self.rules, self.other_rules])
-        return [*strategies, *(each.rule for rules in rule_sets for each in in_force(rules))]
+        return [*strategies, *(each.rule for each in in_force(self.rules))]
 
     @property
     def plugins(self) -> list[Plugin]:
@@ -123,10 +110,6 @@ class Match:
         for path in sorted({plugin.path for plugin in self.plugins}):
             words += ["--plugin", path]
         return command_line([*words, "--seed", str(self.seed), "--game", str(game)])
-
-
-def _without_unused(rules: Rules) -> Rules:
-    return replace(rules, loaded={rule.name.lower(): rule for rule, _ in in_force(rules)})
 
 
 @cache

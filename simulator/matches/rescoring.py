@@ -58,23 +58,23 @@ class ListedGames:
 
     def __init__(self, tallies: Sequence[Tally], by_seat: bool = False) -> None:
         """Players are in the order of the line-up, or else of the seats."""
-        # Sorted, since a resumed run adds its blocks in another order.
-        rows = np.concatenate(
-            [sorted(np.reshape(each.rows, (each.games, -1)).tolist()) for each in tallies]
-        ).reshape(-1, tallies[0].players, PRICES + 1)
+        blocks = [each.rows[start] for each in tallies for start in sorted(each.rows)]
+        rows = np.concatenate(blocks).reshape(-1, tallies[0].players, PRICES + 1)
         if by_seat:
             order = rows[..., _SEATS:_SETS].argmax(axis=2).argsort(axis=1)
             rows = np.take_along_axis(rows, order[..., None], axis=1)
         columns = np.ascontiguousarray(rows.T, np.float32)  # by column, player and game
-        self._paid, self._scores = columns[:PRICES], columns[PRICES]
-        self._softness = max(SOFTNESS * float(self._scores.std(axis=1).mean()), SOFTNESS)
+        self._paid, self.final_scores = columns[:PRICES], columns[PRICES]
+        self._softness = max(SOFTNESS * float(self.final_scores.std(axis=1).mean()), SOFTNESS)
 
     def scores(self, changes: Array) -> Array:
         """By scoring, player and game."""
-        return np.asarray(self._scores + np.tensordot(changes.astype(np.float32), self._paid, 1))
+        return np.asarray(
+            self.final_scores + np.tensordot(changes.astype(np.float32), self._paid, 1)
+        )
 
     def mean_score(self, changes: Array) -> Array:
-        return np.asarray(self._scores.mean() + changes @ self._paid.mean(axis=(1, 2)))
+        return np.asarray(self.final_scores.mean() + changes @ self._paid.mean(axis=(1, 2)))
 
     def win_shares(self, changes: Array) -> Array:
         """By scoring and player. Sharing out the narrow wins lets few games show a small change."""

@@ -93,8 +93,8 @@ class Runner:
             for key, tally in tallies.items()
             for gap in self._add_saved(distinct[key], games, tally)
         ]
-        for match, _, block in self._play_spans(missing) if missing else ():
-            tallies[self.key(match)].add(block.counts)
+        for match, (start, _), block in self._play_spans(missing) if missing else ():
+            tallies[self.key(match)].add(block.counts, start)
         new = sum(max(games - self._asked.get(key, 0), 0) for key in distinct)
         saved = new - sum(stop - start for _, (start, stop) in missing)
         if self._foreseen and saved > 0:
@@ -148,7 +148,7 @@ class Runner:
         gaps, reached = [], 0
         for start, stop in sorted(journal.blocks(key), key=lambda span: (span[0], -span[1])):
             if start >= reached and stop <= games:
-                tally.add(journal.read(key, (start, stop)))
+                tally.add(journal.read(key, (start, stop)), start)
                 gaps.append((reached, start))
                 reached = stop
         return [(start, stop) for start, stop in [*gaps, (reached, games)] if start < stop]
@@ -237,8 +237,11 @@ class DryRunner(Runner):
         return tallies
 
     def _sample(self, match: Match) -> tuple[Tally, float]:
-        rules = repr([each.rules.values for each in match.sides])
-        kind = (*(player.strategy for player in match.lineup), rules, match.listed)
+        kind = (
+            *(player.strategy for player in match.lineup),
+            repr(match.rules.values),
+            match.listed,
+        )
         if kind not in self._samples:
             began = time.perf_counter()
             games = min(self._largest_block(match), PLUGIN_BLOCK) // 25

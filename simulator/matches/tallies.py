@@ -59,9 +59,6 @@ class Counts:
     final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
     # Only in matches with extra cards, moments by kind and by when it was given:
     extra_cards: Annotated[Array, int, MAX_EXTRA_KINDS, _TIMES, EXTRA_FIGURES + 1, EXTRA_FIGURES]
-    # Only in matches with other rules:
-    wins_moved: int  # to another seat, in units of WIN
-    winners: Annotated[Array, int, 2, MAX_PLAYERS, MAX_PLAYERS]  # by rules, seat, and rivals tied
     # Only in detailed matches with new cards, by kind:
     new_dealt: Annotated[Array, int, MAX_NEW_KINDS]
     new_kept: Annotated[Array, int, MAX_NEW_KINDS]  # claimed by who laid them
@@ -97,13 +94,13 @@ class Tally:
     def __init__(self, players: int) -> None:
         self.players = players
         self._sums = np.zeros(COUNTS.itemsize // 8, object)
-        self.rows: list[int] = []  # of a listed match, end to end
+        self.rows: dict[int, Sequence[int]] = {}  # of a listed match, by their block's first game
 
-    def add(self, block: Sequence[int]) -> None:
+    def add(self, block: Sequence[int], start: int = 0) -> None:
         """A block's counts, and after them any rows."""
         counts, rows = block[: len(self._sums)], block[len(self._sums) :]
         self._sums[: len(counts)] += np.array(counts, object)
-        self.rows += rows
+        self.rows |= {start: rows} if rows else {}
 
     @property
     def games(self) -> int:
@@ -242,11 +239,3 @@ def _decided(game: GameState, scratch: Scratch, points: Array) -> bool:
     for seat in seats(game.table):
         overturned |= scratch.other_wins[seat] > 0 and scratch.wins[seat] == 0
     return overturned
-
-
-def count_pairs(counts: Any, results: Array, other_results: Array) -> None:
-    """From the results of the same games under two rule sets."""
-    wins = np.stack([results["win"], other_results["win"]])
-    counts["wins_moved"] = (wins[0] - wins[1]).clip(0).sum()
-    for winners, won in zip(counts["winners"], wins, strict=True):
-        np.add.at(winners, (results["seat"][won > 0], WIN // won[won > 0] - 1), 1)

@@ -49,8 +49,8 @@ def test_compare_says_what_an_edition_changes_and_what_that_moves():
     assert "Dragons and fairies: 1, instead of 2." in Path("out/answers.json").read_text()
     assert "“Short” shortens the game from 6 to 5 rounds" in " ".join(printed.split())
     assert "same deals" not in printed
-    moved = pd.read_csv("out/tables/moved-4.csv").set_index("Measure")
-    assert 35 < moved["After"]["Score for house rules (points)"] * 4 < 50
+    moved = pd.read_csv("out/tables/every-measure.csv").set_index("Measure")
+    assert 35 < moved["Short"]["Score for house rules (points)"] * 4 < 50
     assert "strays" not in Path("out/tables/every-measure.csv").read_text()
 
 

@@ -11,11 +11,9 @@ from reports.answer import ForSize
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.rule_differences import Differences
 from reports.experiments.winners import winner_changes
-from simulator.matches.blocks import play_block
 from simulator.matches.statistics import share
-from simulator.matches.tallies import WIN, Tally
 from tests.simulator.matches.test_statistics import coverage
-from tests.support import BASIC, match_of, runner, small_budgets, study_of, write_plugin
+from tests.support import BASIC, match_of, runner, small_budgets, study_of
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__, "untuned_players")
 SMALL = {"effort": "quick", "level": "heuristic", "jobs": 1}
@@ -37,17 +35,6 @@ def test_a_change_that_alters_nothing_changes_no_winner(changes):
     found = changed_winners(changes)
     assert (found.winner_changes.value, found.same_deals) == (0, True)
     assert found.winner_changes_unrelated == pytest.approx(0.75, abs=0.01)
-
-
-def test_a_decisive_head_start_takes_all_wins_but_those_of_its_seat():
-    rules = load_rules("basic", {"deal.rounds": 1})  # which has many ties
-    match = match_of(*["random"] * 4, rules=rules, other_rules=rules.changed(DECIDED))
-    (tally,) = (playing := runner()).play([match], 600)
-    assert tally["winners"][0, :, 1:].sum() > 10
-    own = share(tally, 1, field="seat_wins").value
-    assert tally["wins_moved"] / WIN / 600 == pytest.approx(1 - own, abs=1e-12)
-    (longer,), (whole,) = (each.play([match], 840) for each in (playing, runner()))
-    assert (playing.played, longer["wins_moved"]) == (840, whole["wins_moved"])
 
 
 def test_the_interval_of_winner_changes_covers_the_truth():
@@ -74,22 +61,6 @@ def test_games_that_all_tie_never_differ():
     nothing |= {"deck.persons": [0, 0, 0], "scoring.animals": [0], "scoring.cities": [0]}
     found = changed_winners({"deck.cities": 6}, load_rules("basic", nothing))
     assert (found.winner_changes.value, found.winner_changes_unrelated) == (0, pytest.approx(0))
-
-
-def test_an_interpreted_house_rule_plays_on_one_side_alone():
-    source = """
-        import json
-
-        @house_rule
-        def gift(view, take):
-            return 5000 * json.loads(str(int(view.seat == 0)))
-    """
-    match = match_of("random", "random", plugins=[write_plugin(source)])
-    rules = match.rules.changed({"scoring.house_rules": ["gift"]})
-    block = play_block(replace(match, other_rules=rules).pickled, 0, 20)
-    (tally := Tally(2)).add(block.counts)
-    assert block.interpreted
-    assert tally["wins_moved"] == tally["seat_wins"][0, 1] > 0
 
 
 def test_the_largest_effect_leads_and_each_kind_is_told_once():
@@ -139,3 +110,13 @@ def test_sweep_does_not_even_the_paths_by_deciding_the_game():
     same, rigged = (each["measures"][0] for each in result.summary["values"])
     assert same["winner_changes_ci"] == [0, 0]
     assert rigged["winner_changes"] == pytest.approx(0.75, abs=0.07)
+
+
+def test_a_decisive_head_start_takes_all_wins_but_those_of_its_seat():
+    rules = load_rules("basic", {"deal.rounds": 1})  # which has many ties
+    study = study_of(rules, learned=match_of("random", "random").lineup[0], games=600)
+    (match,) = (experiment := experiments_of(study)[4]).matches([experiment.usual] * 4, listed=True)
+    study.runner.play([match], 240)  # so that the games come in several blocks
+    own = share(study.runner.play([match], 600)[0], 1, field="seat_wins").value
+    found = winner_changes({4: experiment}, rules.changed(DECIDED))[4]
+    assert found.winner_changes.value == pytest.approx(1 - own, abs=1e-9)

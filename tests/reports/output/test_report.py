@@ -20,7 +20,6 @@ from reports.experiments.budgets import EFFORTS
 from reports.output.bars import panels_of
 from reports.output.standard_charts import lead_chart
 from reports.output.tables import csv_text
-from reports.text.numbers import hundred, hundreds
 from simulator.matches.statistics import Estimate
 from strategies.builtin.player_file import player_toml
 from strategies.training.tuning import Budget
@@ -228,20 +227,6 @@ def test_answers_show_as_they_come_and_an_interrupted_page_says_so():
     assert not list(Path("out").glob("[as]*.json"))
     assert json.loads(typed(f"ask first --plugin {plugin} --players 4 --out out --json"))["answers"]
     assert "Unfinished" not in Path("out/brief.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    ("shares", "shown"),
-    [
-        ([0.985, 0.015], "98.5 1.5"),
-        ([0.601, 0.399], "60 40"),
-        ([0.266, 0.1237, 0.30515, 0.30515], "26.6 12.4 30.5 30.5"),
-        ([0.3334, 0.3333, 0.3333], "33.4 33.3 33.3"),
-    ],
-)
-def test_shares_add_up_as_shown(shares, shown):
-    assert " ".join(hundreds(shares)) == shown
-    assert (hundred(0.985), hundred(0.015)) == ("98.5", "1.5")
 
 
 @pytest.mark.parametrize("width", [80, 60, 40, 24])

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from reports.questions.paths.trust import firmness
-from reports.text.numbers import costs, crossing_text, interval, wins
+from reports.text.numbers import costs, crossing_text, hundred, interval, wins
 from simulator.matches.statistics import Estimate
 
 
@@ -42,3 +42,7 @@ def test_an_open_ended_crossing():
 )
 def test_the_checks_heading_follows_their_verdicts(own, others, says):
     assert firmness(own, others).startswith(says)
+
+
+def test_a_share_near_an_end_keeps_a_decimal():
+    assert [*map(hundred, (0.985, 0.015, 0.601, 1))] == ["98.5", "1.5", "60", "100"]
