@@ -90,16 +90,6 @@ def percent(value: float) -> str:
     return f"{value:.0%}"
 
 
-def costs(loss: Estimate) -> str:
-    """What a loss of win share comes to. A negative loss is a gain."""
-    return {
-        "costs": f"costs {games(loss.value)}",
-        "gains": f"gains {games(-loss.value)}",
-        "even": "makes no real difference",
-        "undecided": "makes no clear difference",
-    }[loss.verdict("costs", "gains")]
-
-
 def listing(items: Iterable[object], last: str = "and") -> str:
     *others, final = map(str, items)
     return f"{', '.join(others)} {last} {final}" if others else final

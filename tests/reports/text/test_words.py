@@ -3,22 +3,8 @@ import math
 import pytest
 
 from reports.questions.paths.trust import firmness
-from reports.text.numbers import costs, crossing_text, hundred, interval, wins
+from reports.text.numbers import crossing_text, hundred, interval, wins
 from simulator.matches.statistics import Estimate
-
-
-@pytest.mark.parametrize(
-    ("value", "reach", "words"),
-    [
-        (0.13, 0.01, "costs 13 games in 100"),
-        (0.024, 0.01, "costs 2.4 games in 100"),
-        (-0.19, 0.01, "gains 19 games in 100"),
-        (0.01, 0.005, "makes no real difference"),
-        (0.03, 0.04, "makes no clear difference"),
-    ],
-)
-def test_a_cost_in_words(value, reach, words):
-    assert costs(Estimate(value, value - reach, value + reach)) == words
 
 
 def test_wins_stand_beside_a_fair_share():
