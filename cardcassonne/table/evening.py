@@ -95,7 +95,7 @@ class Evening:
         self.page: Path | None = None  # of that game
         self.is_new = True  # whether these players have not played here before
         if not self.file.exists():
-            self._begin(party.players())
+            self._deal(party.players())
             return
         setup, record = self._saved()
         is_ours, is_over = party.is_that_of(setup, record), "totals" in record
@@ -108,9 +108,9 @@ class Evening:
         self._keep(record)
         if is_ours and party.players(setup.players) == setup.players:
             self.is_new = False
-            self._follow(setup, record["totals"])
+            self._deal(setup.players, setup, record["totals"])
         else:
-            self._begin(party.players())
+            self._deal(party.players())
 
     @property
     def first_seats(self) -> list[int]:
@@ -138,7 +138,7 @@ class Evening:
         return found
 
     def play_again(self) -> None:
-        self._follow(self.session.setup, self.session.game.scores)
+        self._deal(self.session.setup.players, self.session.setup, self.session.game.scores)
 
     def rename(self, seat: int, name: str) -> None:
         if self.session.game.over:
@@ -159,18 +159,15 @@ class Evening:
         columns = {"Player": "text", "Wins": "plain", "Points": "count"}
         return Table("standings", f"Standings after {counted(len(games), 'game')}", columns, rows)
 
-    def _begin(self, players: list[str]) -> None:
-        number = self.party.game
-        self._deal(number, players, list(seatings(len(players))[number % SEATINGS]), [])
-
-    def _follow(self, last: Setup, totals: Sequence[int]) -> None:
-        """Whoever sat second now sits first."""
-        lineup = [*last.lineup[1:], last.lineup[0]]
-        self._deal(last.game + 1, last.players, lineup, [*last.earlier, _by_place(last, totals)])
-
     def _deal(
-        self, number: int, players: list[str], lineup: list[int], earlier: list[list[int]]
+        self, players: list[str], last: Setup | None = None, totals: Sequence[int] = ()
     ) -> None:
+        """After a `last` game with these totals, whoever sat second sits first."""
+        number, earlier = self.party.game, []
+        lineup = list(seatings(len(players))[number % SEATINGS])
+        if last:
+            number, lineup = last.game + 1, [*last.lineup[1:], last.lineup[0]]
+            earlier = [*last.earlier, _by_place(last, totals)]
         setup = Setup(
             game=number,
             players=players,

@@ -7,7 +7,7 @@ import numpy as np
 from cardcassonne.table.page.scenes import card_words
 from cardcassonne.table.page.worth import joker_gain, keeping_gain, kept_as, row_worth
 from reports.text.numbers import counted
-from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, NONE, ROWS
+from simulator.engine.cards import COLOUR_NAMES, NONE
 from simulator.engine.phases import CASH, KEEP, STRAY
 from simulator.game.position import Position
 
@@ -43,9 +43,3 @@ def row_prospect(
     worths = {each: row_worth(position, seat, row, card, each) for each in waiting}
     richest = max(worths, key=lambda each: worths[each].points)
     return f"{worths[richest]} for {names[richest]}"
-
-
-def move_prospect(position: Position, move: int, names: Sequence[str]) -> str:
-    card, row = divmod(move, ROWS)
-    verb = "Claim" if card == FOLLOWER else "Make it"
-    return f"{verb} {row_prospect(position, position.mover, row, names, card)}"

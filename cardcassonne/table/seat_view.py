@@ -1,7 +1,6 @@
 """All that a seat's browser is sent, as plain data. It holds nothing that the seat may not know."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from cardcassonne.table.advice import Advice
 from cardcassonne.table.evening import Evening
@@ -9,11 +8,11 @@ from cardcassonne.table.page import frames
 from cardcassonne.table.page.frames import Data
 from cardcassonne.table.page.reasons import lesson_of
 from cardcassonne.table.page.scenes import Scene, card_words
-from cardcassonne.table.prompts import move_prospect, row_prospect, scoring_question
+from cardcassonne.table.prompts import row_prospect, scoring_question
 from cardcassonne.table.review import Reviewed
 from reports.text.how_to_play import topic_of
 from simulator.engine.cards import ROWS
-from simulator.engine.phases import OVER, ROUND_END, STRAY, TURN
+from simulator.engine.phases import DEAL, OVER, ROUND_END, STRAY, TURN
 from simulator.game.position import Position
 
 
@@ -23,7 +22,7 @@ def seat_view(evening: Evening, seat: int) -> Data:
     All but the table have a `key`, by which the browser remembers that they were read.
     """
     session = evening.session
-    game, news, setup = session.game, session.history.news(seat), session.setup
+    game, news, setup = session.game, session.news(seat), session.setup
     key, screens = f"{len(setup.earlier)}.{setup.undone}", []
     if end := next((n for n, scene in enumerate(news, 1) if scene.phase == ROUND_END), 0):
         scored = news[end - 1]
@@ -35,7 +34,7 @@ def seat_view(evening: Evening, seat: int) -> Data:
         now |= game.position.run(lambda position: _asked(position, seat, game.names))
     return {
         "turn": session.turn,
-        "is_new": not setup.earlier and seat not in session.history.answered,
+        "is_new": not setup.earlier and any(each.phase == DEAL and not each.round for each in news),
         "can_undo": session.can_undo,
         "screens": [each | {"seat": seat, "names": game.names} for each in (*screens, now)],
     }
@@ -71,14 +70,13 @@ def _asked(position: Position, seat: int, names: Sequence[str]) -> Data:
 
 def _cards(position: Position, names: Sequence[str]) -> Data:
     """By name: each card that the mover may play, the follower included, with its moves by row."""
-    return {
-        position.rules.card_names[card]: {
-            "words": card_words(position.rules, card),
-            "down": position.piece(card * ROWS).face_down,
-            "moves": {move % ROWS: (move, move_prospect(position, move, names)) for move in moves},
-        }
-        for card, moves in groupby(position.choices(), lambda move: move // ROWS)
-    }
+    cards: Data = {}
+    for move in position.choices():
+        piece, row = position.piece(move), move % ROWS
+        about = {"words": card_words(position.rules, piece.card), "down": piece.face_down}
+        card = cards.setdefault(position.rules.card_names[piece.card], about | {"moves": {}})
+        card["moves"][row] = move, row_prospect(position, piece.seat, row, names, piece.card)
+    return cards
 
 
 def _ending(evening: Evening, seat: int) -> Data:

@@ -6,8 +6,6 @@ It plays the computer's seats, and saves every choice.
 import json
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -16,16 +14,13 @@ from pydantic import BaseModel, Field, model_validator
 
 from cardcassonne.table.page.scenes import Scene, scenes
 from simulator.engine.cards import COLOUR_OF, NONE, ROWS
-from simulator.engine.phases import ROUND_END
 from simulator.errors import InputError, PluginError
 from simulator.files.writing import write_private
 from simulator.game.game import Game
 from simulator.game.position import Position, cards_in
-from simulator.game.records import Record
 from simulator.plugins.dispatch import Dispatch
 from simulator.plugins.strategy import Player
 from simulator.rules.rule_set import Rules
-from simulator.warnings import mention
 
 ONLY_SAVED = {"secret", "earlier", "undone"}  # and no part of a record
 
@@ -65,55 +60,6 @@ class Setup(BaseModel, strict=True):
         return start
 
 
-@dataclass(frozen=True)
-class History:
-    """A game, with its finished rounds already told and recorded, so that none is played again."""
-
-    game: Game
-    round: Game  # the present round alone
-    rounds: tuple[Record, ...] = ()  # the finished ones
-    last_round: Sequence[Scene] = ()
-    answered: Mapping[int, int] = field(default_factory=dict)  # by seat: choices up to its latest
-
-    def after(self, choice: int, asked: bool) -> "History":
-        (game := self.game.copy()).step(choice)
-        choices = (*self.round.choices, game.choices[-1])
-        new = replace(self, game=game, round=Game(self.round.start, game.heading, choices))
-        if asked:
-            new = replace(new, answered={**self.answered, self.game.seat: len(game.choices)})
-        if game.over or game.position.table.round == len(self.rounds):
-            return new
-        following = new.round.replay(lambda start: _before_the_next_deal(start, choices))
-        return replace(
-            new,
-            round=Game(following, game.heading),
-            rounds=(*self.rounds, new.round.record()["rounds"][0]),
-            last_round=scenes(new.round)[:-1],
-        )
-
-    @cached_property
-    def _scenes(self) -> list[Scene]:
-        return [*self.last_round, *scenes(self.round)]
-
-    def news(self, seat: int) -> list[Scene]:
-        """From the seat's latest answer on. It gives one in every round."""
-        since = self.answered.get(seat, 0)
-        return [scene for scene in self._scenes if scene.position.game["logged"] >= since]
-
-    def record(self) -> Record:
-        """A record tells of takes once all are scored, so the choices until then are `pending`."""
-        record = self.round.record()
-        played = record["rounds"][-1]
-        if not played["takes"] and (pending := self.round.choices[len(played["moves"]) :]):
-            record["pending"] = list(pending)
-        return record | {"rounds": [*self.rounds, *record["rounds"]]}
-
-
-def _before_the_next_deal(position: Position, choices: Sequence[int]) -> Position:
-    next(phase for phase, _, _ in position.walk(choices) if phase == ROUND_END)
-    return position
-
-
 class Session:
     """`rivals` are the computer players, by place. `made` are the choices of a saved game."""
 
@@ -126,22 +72,15 @@ class Session:
         made: Sequence[int] = (),
     ) -> None:
         self.setup, self._rivals, self._file = setup, rivals, file
-        game = Game(setup.dealt(rules), setup.model_dump(exclude=ONLY_SAVED))
-        self.history = History(game, game)
-        self._before_answers: list[History] = []
-        Dispatch(game.rules, [*rivals.values()])  # compiles them now, rather than in mid-game
-        has_changed = False
+        self.game = Game(setup.dealt(rules), setup.model_dump(exclude=ONLY_SAVED))
+        self._past: list[Game] = []  # before each choice
+        self._answers: list[Game] = []  # those of them in which a person was asked
+        Dispatch(self.game.rules, [*rivals.values()])  # compiles them now, and not in mid-game
         for choice in made:
             if self.game.seat not in (*setup.humans, NONE):
-                has_changed |= self._rivals_choice() != choice  # which also restores its memory
+                self._rivals_choice()  # which restores its memory
             self._step(choice)
-        if has_changed:
-            mention("A rival now plays otherwise than it did. Its moves so far stand.")
         self._play_on()
-
-    @property
-    def game(self) -> Game:
-        return self.history.game
 
     @property
     def turn(self) -> str:
@@ -150,7 +89,15 @@ class Session:
 
     @property
     def can_undo(self) -> bool:
-        return len(self.setup.humans) == 1 and bool(self._before_answers) and not self.game.over
+        return len(self.setup.humans) == 1 and bool(self._answers) and not self.game.over
+
+    def news(self, seat: int) -> list[Scene]:
+        """From the seat's latest answer on. It is asked for a move in every round."""
+        if not (own := [each for each in self._answers if each.seat == seat]):
+            return scenes(self.game)
+        moved = next(each for each in reversed(own) if each.phase == "move")
+        since = Game(moved.position, moved.heading, self.game.choices[len(moved.choices) :])
+        return [it for it in scenes(since) if it.position.game["logged"] > len(own[-1].choices)]
 
     def choose(self, choice: int) -> None:
         """Answers for the person who is asked, plays on until one is asked again, and saves."""
@@ -159,9 +106,9 @@ class Session:
 
     def undo(self) -> None:
         if not self.can_undo:
-            alone = len(self.setup.humans) == 1
-            raise InputError("There is nothing to undo." if alone else "Among people, moves stand.")
-        self.history = self._before_answers.pop()
+            raise InputError("There is nothing to undo.")
+        self.game = self._answers.pop()
+        del self._past[len(self.game.choices) :]
         self.setup.undone += 1
         self._play_on()
 
@@ -171,8 +118,15 @@ class Session:
                 is_forced = game.seat in self.setup.humans
                 self._step(game.legal_moves()[0] if is_forced else self._rivals_choice())
         finally:
-            saved = self.history.record() | self.setup.model_dump(exclude_defaults=True)
-            write_private(self._file, json.dumps(saved) + "\n")
+            self._save()
+
+    def _save(self) -> None:
+        """A record tells of takes once all are scored, so the choices until then are `pending`."""
+        saved = self.game.record() | self.setup.model_dump(exclude_defaults=True)
+        if self.game.phase in ("stray", "joker"):
+            last_move = max(n for n, each in enumerate(self._past) if each.phase == "move")
+            saved["pending"] = self.game.choices[last_move + 1 :]
+        write_private(self._file, json.dumps(saved) + "\n")
 
     def _is_asked(self) -> bool:
         """A person's only choice makes itself, unless that would tell others about the hand."""
@@ -183,10 +137,11 @@ class Session:
         return len(game.legal_moves()) > 1 or bool(telling and len(humans) > 1)
 
     def _step(self, choice: int) -> None:
-        before, asked = self.history, self._is_asked()
-        self.history = before.after(choice, asked)
-        if asked:
-            self._before_answers.append(before)
+        (after := self.game.copy()).step(choice)
+        if self._is_asked():
+            self._answers.append(self.game)
+        self._past.append(self.game)
+        self.game = after
 
     def _rivals_choice(self) -> int:
         try:

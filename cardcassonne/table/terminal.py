@@ -24,7 +24,7 @@ from simulator.errors import InputError
 from simulator.game.card_names import find_card, words_in
 from simulator.game.game import Game
 from simulator.game.position import Position
-from simulator.rules.rule_set import Rules, written
+from simulator.rules.rule_set import Rules
 
 HINTED = 5  # moves
 HELP = (
@@ -60,7 +60,7 @@ def _play_a_game(session: Session, study: Study) -> bool:
     say(f"You have seat {you + 1}, under the rules {session.game.rules.name}.")
     while True:
         print()
-        for scene in session.history.news(you):
+        for scene in session.news(you):
             for line in scene_lines(scene, names, you):
                 say(line.lstrip(), line.removesuffix(line.lstrip()))
         if session.game.over:
@@ -131,8 +131,6 @@ def _listen(session: Session, study: Study) -> bool:
                     say(moves.note)
                 case ["rules"]:
                     _explain(game)
-                    for key, value in game.rules.changes.items():
-                        say(f"{key} = {written(value)}", "  ")
                 case [] | ["help"]:
                     say(HELP)
                 case _ if line.isdecimal() and not sys.stdin.isatty():

@@ -92,7 +92,8 @@ function turnInWords(frame) {
 }
 
 function offerRows(card) {
-  for (const [row, [choice, words]] of Object.entries(card?.moves ?? {})) {
+  for (const [row, [choice, worth]] of Object.entries(card?.moves ?? {})) {
+    const words = card.words === "follower" ? `Claim ${worth}` : `Make it ${worth}`;
     const isBest = hint?.choice === choice, text = isBest ? `Best: ${words}` : words;
     const attributes = { class: isBest ? "worth best" : "worth", "aria-label": `${COLOURS[row]} row: ${text}` };
     document.querySelectorAll(".worth")[row].replaceWith(button(attributes, once(() => send("move", { choice })), text));

@@ -1,10 +1,6 @@
 """The engine's points for a take and for the end, each with the arithmetic behind it."""
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import product
-
-import numpy as np
 
 from reports.text.cards import MAJORITY_WORDS
 from reports.text.numbers import ORDINALS, counted, listing
@@ -12,10 +8,10 @@ from simulator.engine.cards import (
     ANIMAL_JOKER,
     BONUS_JOKER,
     COLOUR_NAMES,
-    COLOURS,
     FIRST_NEW,
     FROM_ANIMALS,
     FROM_BONUS,
+    FROM_CITIES,
     FROM_HOUSE,
     FROM_PERSONS,
     FROM_STRAYS,
@@ -23,8 +19,7 @@ from simulator.engine.cards import (
 )
 from simulator.engine.ending import MOST_KEPT, holding, majority_points, set_points
 from simulator.engine.new_cards import count_kind, kind_points, new_kind
-from simulator.engine.points import chest_score, herd_score
-from simulator.engine.state import Array
+from simulator.engine.points import herd_score
 from simulator.game.position import Position, cards_in
 from simulator.native.bits import has
 from simulator.plugins.house_rule import in_force
@@ -88,7 +83,9 @@ def _new_cards(scored: Position, seat: int) -> Iterator[tuple[str, int]]:
 
 def end_sum(before: Position, scored: Position, seat: int) -> Sum:
     table, points = scored.table, _gained(before, scored, seat)
-    lines: Sum = [*_chest(table.rules.cities, scored.game["chests"][seat])] or [("No cities", 0)]
+    chest = zip(scored.game["chests"][seat], (*COLOUR_NAMES, "joker"), strict=True)
+    cities = ", ".join(f"{count} {name}" for count, name in chest if count)
+    lines = [(f"Cities in their best sets: {cities or 'none'}", points[FROM_CITIES])]
     for number, kind in enumerate(scored.rules.kinds):
         if (kept := table.kept[seat, number]) and kind.sets:
             lines.append((f"{kind.name}: a set of {kept}", set_points(table, seat, number)))
@@ -102,32 +99,6 @@ def end_sum(before: Position, scored: Position, seat: int) -> Sum:
     if rest := points[FROM_HOUSE] - sum(each for _, each in majorities):
         majorities.append((_house_rules(scored.rules, at_end=True), rest))
     return lines + majorities
-
-
-def _chest(points: Array, chest: Array) -> Iterator[tuple[str, int]]:
-    for cities, count in Counter(_best_sets(points, chest)).items():
-        names = [
-            name for name, n in zip((*COLOUR_NAMES, "joker"), cities, strict=True) for _ in range(n)
-        ]
-        each, what = (
-            int(points[len(names)]),
-            f"Set of {len(names)} cities" if names[1:] else "Single city",
-        )
-        yield f"{what} ({', '.join(names)}): {count} × {each}", count * each
-
-
-def _best_sets(points: Array, chest: Array) -> Iterator[tuple[int, ...]]:
-    """Each set is one that leaves the rest of the chest worth the rest of the engine's score."""
-
-    def score(cities: Array) -> int:
-        return int(chest_score(points, cities, cities[COLOURS]))
-
-    shapes = sorted(product(*[(1, 0)] * COLOURS, range(COLOURS + 1)), key=sum, reverse=True)
-    while chest.any():
-        fitting = (each for each in shapes if sum(each) <= COLOURS and all(each <= chest))
-        found = next(s for s in fitting if points[sum(s)] + score(chest - s) == score(chest))
-        chest = chest - np.array(found)
-        yield found
 
 
 def _majority(scored: Position, seat: int, majority: int, words: str) -> tuple[str, int]:

@@ -11,12 +11,9 @@ from simulator.rules.rule_set import Rules
 
 def transcript(game: Game) -> str:
     """The whole game, with every card shown."""
-    lines = [
-        f"Game {game.heading['game']}. In seat order: {', '.join(game.names)}.",
-        "Opening rows",
-    ]
+    lines = [f"Game {game.heading['game']}. In seat order: {', '.join(game.names)}."]
     for name, row in zip(COLOUR_NAMES, game.start.rows, strict=True):
-        lines.append(f"  {name}: {_listed(game.rules, (piece.card for piece in row))}")
+        lines.append(f"The {name} row: {_listed(game.rules, (piece.card for piece in row))}")
     for scene in scenes(game):
         if scene.phase != DEAL:
             lines += scene_lines(scene, game.names)

@@ -61,21 +61,15 @@ def test_the_arithmetic_of_each_take_is_true_and_adds_up(changes):
 
 
 @pytest.mark.parametrize("table", [[2, 6, 15, 30], [1, 9, 10, 12], [5, 0, 0, 3]])
-def test_a_chest_is_shown_set_by_set(table):
+def test_a_chest_is_shown_with_its_points(table):
     rules = load_rules("basic", {"scoring.cities": table})
-    for record in records_of(match_of("greedy", "random", rules=rules), 3):
-        end = scenes(verified(record, BASIC))[-1]
-        for seat, lines in enumerate(end.sums):
-            shown = Counter()
-            for text, points in lines:
-                names, count, each = re.search(r"\((.*)\): (\d+) × (\d+)$", text).groups()
-                cities = names.split(", ")
-                assert points == int(count) * int(each) == int(count) * table[len(cities) - 1]
-                assert all(cities.count(colour) < 2 for colour in COLOUR_NAMES)
-                shown.update(cities * int(count))
-            chest = end.position.game["chests"][seat].tolist()
-            assert [shown[name] for name in (*COLOUR_NAMES, "joker")] == chest
-            assert sum(points for _, points in lines) == record["cities"][seat]
+    (record,) = records_of(match_of("greedy", "random", rules=rules), 1)
+    end = scenes(verified(record, BASIC))[-1]
+    for seat, ((text, points),) in enumerate(end.sums):
+        shown = {name: int(count) for count, name in re.findall(r"(\d+) (\w+)", text)}
+        chest = end.position.game["chests"][seat].tolist()
+        assert [shown.get(name, 0) for name in (*COLOUR_NAMES, "joker")] == chest
+        assert points == record["cities"][seat]
 
 
 def best_score(game, seat):

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,8 +12,8 @@ from typer.testing import CliRunner
 import cardcassonne
 from cardcassonne import InputError, RunError, load_rules
 from cardcassonne.console.commands import app
+from cardcassonne.table.page.scenes import scenes
 from reports.playtests.files import read_plays
-from simulator.game.position import Position
 from simulator.game.verification import read_record
 from tests.cardcassonne.table.support import (
     QUICK,
@@ -114,23 +113,6 @@ def test_a_first_game_explains_itself_and_asks_only_real_choices():
     told = played(f"play random {plain} --out plain {SEEDED}", "f r", *["1"] * 5)
     assert "Round 2 of 2" in told
     assert [move["seat"] for move in saved("plain")["rounds"][0]["moves"]].count(0) == 7
-
-
-def test_a_move_costs_the_same_in_every_round(monkeypatch):
-    changes = {"deal.hands": [1] * 4, "deal.rounds": 12, "deal.head_starts": [[4], [], [], []]}
-    session = evening_of(load_rules("full", changes)).session
-    steps, step = Counter(), Position.step
-
-    def counted(position, choice):
-        steps[session.game.position.table.round] += 1
-        step(position, choice)
-
-    monkeypatch.setattr(Position, "step", counted)
-    while not session.game.over:
-        session.choose(session.game.legal_moves()[-1])
-        session.history.news(0)
-    assert max(steps[10], steps[9]) < 2 * steps[2]
-    assert saved() == session.game.record()
 
 
 def test_a_saved_game_is_never_overwritten():
@@ -235,3 +217,14 @@ def test_bad_input_is_explained_and_leaves_nothing(line, named):
     with pytest.raises(InputError, match=named):
         typed(line)
     assert not list(Path().iterdir())
+
+
+def test_the_news_are_all_that_happened_since_the_last_answer():
+    changes = {"deal.hands": [2] * 4, "deal.rounds": 4, "play.face_down": 2}
+    session = evening_of(load_rules("full", changes)).session
+    told = [scene.says for scene in session.news(0)]
+    while not session.game.over:
+        session.choose(session.game.legal_moves()[-1])
+        told += [scene.says for scene in session.news(0)]
+    assert told == [scene.says for scene in scenes(session.game)]
+    assert saved() == session.game.record()

@@ -120,9 +120,7 @@ def test_nothing_is_lost_or_repeated_by_twin_requests_or_a_restart():
         undo = {"turn": state_of(link)["turn"]}
         assert [fetch(f"{link}/undo", undo)[0] for _ in range(2)] == [200, 409]
         assert fetch(f"{link}/move", answer)[0] == 409
-        while (
-            not table.evening.session.history.record().get("pending") or not saved()["pending"][1:]
-        ):
+        while not saved().get("pending", [])[1:]:
             acknowledged = json.loads(fetch(f"{link}/move", first_answer(state_of(link)))[1])
         shutil.copytree("out", "killed")  # as the folder is while the server runs
     with table_of(rules, folder="killed") as again:
