@@ -29,7 +29,6 @@ from simulator.engine.points import (
     always_scoring,
     animal_points,
     bonus_points,
-    call_house_rules,
     chest_card,
     chest_score,
     herd_score,
@@ -281,17 +280,17 @@ def house_bonus(view: View, row: int) -> tuple[int, Array]:
     NONE for the row asks about the take that you have claimed.
     """
     table, take, effects = view._table, view._table["_rule_context"]["_take"], view._take
-    set_rule_context(table, view.seat, view._seat["chests"])
+    seat, chests = view.seat, view._seat["chests"]
     clear_cards(view.rules, effects)
     if row == NONE:
-        copy_cards(view.rules, view.takes[view.seat], take)
-        return call_house_rules(table, view.follower_rows[view.seat]), effects
+        claimed = view.follower_rows[seat]
+        return house_points(table, seat, claimed, view.takes[seat], chests), effects
     _gather_take(view, row, NONE, take)
-    points = call_house_rules(table, row)
+    points = house_points(table, seat, row, take, chests)
     for card in range(len(effects)):
         if _may_play(view, card, row) and not is_stray(view.rules, card, row):
             take[card] += 1
-            effects[card] = call_house_rules(table, row) - points
+            effects[card] = house_points(table, seat, row, take, chests) - points
             take[card] -= 1
     return points, effects
 

@@ -14,7 +14,16 @@ from reports.questions.advice import tuned_card
 from simulator.game.position import claims
 from simulator.matches.statistics import share
 from strategies.training.tuning import Budget
-from tests.support import BASIC, EXAMPLES, match_of, records_of, runner, tally_of, turns_of
+from tests.support import (
+    BASIC,
+    EXAMPLES,
+    match_of,
+    records_of,
+    runner,
+    tally_of,
+    turns_of,
+    write_plugin,
+)
 
 COLOURS = ("yellow", "red", "green", "blue")
 PLACES = ("best", "second best", "second worst", "worst")
@@ -119,6 +128,21 @@ def test_a_reader_of_the_card_moves_as_its_player_does(size, rules, numbers):
     for row in card.example.rows:
         assert sum(stars for _, stars in row.cards) + sum(row.extras.values()) == row.stars
     assert card.example.best.stars >= card.example.needed
+
+
+def test_house_rules_and_end_rules_add_stars():
+    plugin = write_plugin("""
+        @house_rule
+        def gift(view, take): return 13
+
+        @end_rule
+        def tax(view): return -6 * view.chest_sizes[view.seat]
+    """)
+    rules = BASIC.changed({"scoring.house_rules": ["gift", "tax"], "play.face_down": 0})
+    match = match_of(*["strategy_card"] * 3, rules=rules, plugins=[plugin])
+    for row in card_of_player(match.rules, match.lineup[0], 3).example.rows:
+        cities = sum("city" in name for name, _ in row.cards)
+        assert row.extras.get("house rules", 0) == int((13 - 6 * cities) / 6)
 
 
 def test_the_shipped_card_wins_18_games_in_100_among_balanced_and_beats_easy():
