@@ -24,26 +24,18 @@ from simulator.matches.match import command_line
 
 
 def perform(name: str, *arguments: Any, as_json: bool = False, **options: Any) -> None:
-    told: list[str] = []
-
-    def announce(text: str) -> None:
-        for line in text.splitlines():
-            say(line.strip(), "  " if line.startswith(" ") else "")
-            told.append(line.strip())
-
+    extras = {"_command": command_line(sys.argv[1:]), "_announce": _announce}
     with showing_progress() as progress, redirect_stdout(sys.stderr):
-        extras = {
-            "_command": command_line(sys.argv[1:]),
-            "_progress": progress,
-            "_announce": announce,
-        }
-        result = getattr(api, name)(*arguments, **options, **extras)
-    if told and not as_json:
-        print(file=sys.stderr)
-    _show(result, as_json, with_table=name != "ask", told=bool(told) and _is_one_screen())
+        result = getattr(api, name)(*arguments, **options, **extras, _progress=progress)
+    _show(result, as_json, with_table=name != "ask", told=name == "ask" and _is_one_screen())
     if failed := result.summary.get("failed"):
         names = listing(each["name"] for each in failed)
         raise InputError(f"{names} could not be used. The other rules were compared.")
+
+
+def _announce(text: str) -> None:
+    for line in text.splitlines():
+        say(line.strip(), "  " if line.startswith(" ") else "")
 
 
 def _is_one_screen() -> bool:
@@ -66,8 +58,6 @@ def _show(result: Result, as_json: bool, with_table: bool, told: bool = False) -
         _print_answers(result._report, with_table, told)
         _warn(result)
         say(result._report.note)
-        if 0 <= result.played < result.summary["games"] and with_table:
-            say(f"This run played {result.played:,} of the games. The run folder had the rest.")
         for answer in result._report.answers.values():
             for name in answer.files:
                 print(printable(f"Wrote {result.folder / name}"))
@@ -80,6 +70,8 @@ def _show(result: Result, as_json: bool, with_table: bool, told: bool = False) -
 def _print_answers(report: Report, with_table: bool, told: bool) -> None:
     """For the usual table size. The later answers are left out if they have been `told`."""
     size = usual_size(report.sizes)
+    if told:
+        print()
     if len(report.sizes) > 1:
         say(f"With {size} players. The report has these answers for every table size.")
         print()

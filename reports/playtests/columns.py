@@ -117,7 +117,7 @@ def _by_heading_and_cells(column: Column) -> tuple[str, str]:
             return "", whose
         return (role, owner) if column.has_numbers else ("player", whose)
     if role:
-        return role, owner
+        return "ignore" if role == "round" and has_digits(column.heading) else role, owner
     if NAME in map(folded, texts):
         return "title", ""
     is_index = not column.heading and "".join(column.cells[:1]) in ("0", "1")

@@ -85,8 +85,6 @@ def _read(path: Path, file: str, rules: Rules, found: Plays) -> None:
     text = "" if unpack and is_file(path) else read_text(path, MAX_BYTES)
     games = len(found.plays) + len(found.skipped) + found.records.total()
     with read_as(path, text, SHEET, RECORD):
-        if text.startswith("PK\x03\x04"):
-            raise InputError("It is packed, as a workbook is. If it is one, name it .xlsx.")
         if suffix in (".json", ".jsonl", ".bgsplay") or text.lstrip()[:2] in ('{"', "{\n"):
             read_json(file, text, rules, found)
         elif suffix == ".xml" or text.lstrip().startswith("<?xml"):

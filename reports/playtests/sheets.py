@@ -48,6 +48,9 @@ class _Sheet:
         """Picks the sheet's shape."""
         shared = {column.role for column in self.columns if not column.owner}
         unknown = [column for column in self.with_role("", "person") if column.has_numbers]
+        for column in self.with_role("round"):  # an export of takes repeats the final score
+            if "final_score" not in (each.heading for each in self.columns):
+                raise column.question("counts rounds, but only final scores will do", "game")
         if "category" in shared:
             return self._pad()
         if "player" in shared or ("score" in shared and "person" not in shared and not unknown[1:]):
@@ -55,8 +58,6 @@ class _Sheet:
         return self._row_for_each_game()
 
     def _row_for_each_game(self) -> Iterator[Logged]:
-        for column in self.with_role("round"):
-            raise column.question("counts rounds, but only final scores will do", "game")
         scored = [at for at in self.rows if any(it.numbers[at] > 0 for it in self.columns)]
         find_people(self.columns, scored)
         labels = {at: self.text(at) for at in self._without_notes_and_totals()}
@@ -114,9 +115,7 @@ class _Sheet:
             role = "seat" if "" not in seats and len(seats) > 1 else "player"
             keys = {at: entries[at][role].casefold() or str(at) for at in rows}
             games = _split_at_repeats(keys)
-            for column in self.with_role("round"):  # an export of takes repeats the final score
-                if len({(keys[at], entries[at]["score"]) for at in rows}) > len(games[0]):
-                    raise column.question("counts rounds, but only final scores will do", "game")
+            if self.with_role("round"):
                 games = games[-1:]
                 entries |= {at: entries[at] | dict.fromkeys(SOURCE_NAMES, "") for at in games[0]}
             tables = {frozenset(keys[at] for at in game) for game in games}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.answer import Answer, Block, Cell, Fold, ForSize, Table
+from reports.answer import Answer, Block, Fold, ForSize, Table
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import text_of
 from reports.experiments.study import Study
@@ -11,10 +11,8 @@ from reports.output.printouts.strategy_card import Card, card_of_player, strateg
 from reports.output.standard_charts import wins_chart
 from reports.question import question
 from reports.text.numbers import PLAYERS, games, hundred
-from simulator.matches.extra_cards import BEST_COLOUR, KIND_NAMES
 from simulator.matches.runner import Runner
 from simulator.matches.statistics import Estimate
-from simulator.matches.tallies import FIRST_ROUND, LAST_ROUND
 from simulator.plugins.strategy import Player, default_player
 from simulator.rules.rule_set import Rules
 from strategies.builtin.greedy import greedy
@@ -51,7 +49,7 @@ def advice(study: Study) -> Answer:
             "A program followed the card and nothing else, on deals that no tuning saw. It is the "
             f"player {name}, beside this file. No person's play has been measured."
         )
-        detail = [method, *_tables(study.experiments[size], cards[size])]
+        detail: list[Block] = [method, _look_up_table(cards[size], size)]
         blocks.append(ForSize(size, [Fold("How the card was tested", detail)]))
         summary.append({"players": size, "file": name, "params": player.params, "among": results})
     files[SHEET] = strategy_card_page(cards, records)
@@ -108,25 +106,8 @@ def _results(experiment: Experiment, card: Player) -> dict[str, Estimate]:
     return results | {"greedy": experiment.wins([card], 1 / 8, among=default_player(greedy))}
 
 
-def _tables(experiment: Experiment, card: Card) -> list[Block]:
-    rounds = {"First round": FIRST_ROUND, "Last round": LAST_ROUND}
-    cards = {name: name.replace("-", " ") for name in KIND_NAMES}
-    cards |= {BEST_COLOUR["animal"]: "animal for your largest herd"}
-    cards |= {kind.name: kind.name for kind in experiment.rules.kinds}
-    worths: list[list[Cell]] = [
-        [words.capitalize(), *(experiment.worth(name, when).points for when in rounds.values())]
-        for name, words in cards.items()
-    ]
-    columns = {"Card": "text"} | dict.fromkeys(rounds, "number")
+def _look_up_table(card: Card, size: int) -> Table:
     fallbacks = {f"Fallback from {2 * n}": "count" for n in range(len(card.needed[0]))}
-    needed = [[held, *row] for held, row in enumerate(card.needed, 1)]
-    return [
-        Table(f"cards-{experiment.size}", "Final points from one more card", columns, worths),
-        Table(
-            f"claim-{experiment.size}",
-            "Stars that a row needs to be claimed",
-            {"Cards in hand": "count"} | fallbacks,
-            needed,
-            on_page=False,
-        ),
-    ]
+    rows = [[held, *row] for held, row in enumerate(card.needed, 1)]
+    title, columns = "Stars that a row needs to be claimed", {"Cards in hand": "count"} | fallbacks
+    return Table(f"claim-{size}", title, columns, rows, on_page=False)

@@ -10,7 +10,6 @@ from simulator.engine.cards import (
     BONUS_JOKER,
     COLOUR_NAMES,
     FIRST_NEW,
-    FOLLOWER,
     KINDS,
     NONE,
     ROWS,
@@ -78,25 +77,21 @@ def card_of_player(rules: Rules, follower: Player, size: int) -> Card:
 
 def _example(position: Position, follower: Player) -> Example | None:
     """The turn of a game that shows the most: a claim by the table, with extra stars."""
-    examples = []
+    turns = []
     position.play()
     while position.phase != OVER:
-        view, choice = position.view(params=follower.params), position.decided()
+        view = position.view(params=follower.params)
         is_open = view.follower_rows[view.seat] == NONE and view.cards_left[view.seat]
         if position.phase == TURN and is_open and rivals_waiting(view):
-            examples.append((choice // ROWS == FOLLOWER, _turn(position, view)))
-        position.play(choice)
+            turns.append(_turn(position, view))
+        position.play(position.decided())
 
-    def merit(claims_now: bool, turn: Example) -> tuple[bool, bool, int, int]:
+    def merit(turn: Example) -> tuple[bool, bool, int]:
         fits = max(len(row.cards) for row in turn.rows) <= MOST_SHOWN
-        return (
-            fits,
-            claims_now,
-            len(turn.best.extras),
-            min(turn.waiting, 2) + bool(turn.fallback.cards),
-        )
+        variety = len(turn.best.extras) + bool(turn.fallback.cards)
+        return fits, turn.best.stars >= turn.needed, variety
 
-    return max(examples, key=lambda each: merit(*each))[1] if examples else None
+    return max(turns, key=merit, default=None)
 
 
 def _turn(position: Position, view: View) -> Example:
