@@ -63,10 +63,16 @@ class AtSize(NamedTuple):
         """Measures, against the nearest level."""
         return [name for name, it in self.levels[self.nearest].items() if it.verdict == verdict]
 
+    @property
+    def sides(self) -> list[str]:
+        return ["Real games", *(PLAYERS[level].capitalize() for level in self.pools)]
+
     def means(self, measure: str) -> list[Any]:
         """The real one, and each level's. One game has no interval."""
         sides = [self.real, *(pool.figures for pool in self.pools.values())]
-        means = [mean_of(measure, each[measure]).times(_scale(measure)) for each in sides]
+        means = [
+            mean_of(measure, it[measure]).times(100 if measure == FIRST else 1) for it in sides
+        ]
         return means if len(self.real[measure]) > 1 else [means[0].value, *means[1:]]
 
 
@@ -106,7 +112,9 @@ def playtests_answer(
     findings = {size: f"{chart.title}. {chart.note}" for size, chart in charts.items()}
     pictures = [ForSize(size, [chart]) for size, chart in charts.items()]
     highlights: list[Block] = [read, *pictures, " ".join([verdict, *remarks])]
-    blocks: list[Block] = [ForSize(it.size, [Fold("Every measure", _tables(it))]) for it in sizes]
+    blocks: list[Block] = [
+        ForSize(it.size, [Fold("Every measure", [_measures_table(it)])]) for it in sizes
+    ]
     if leads:
         blocks.append(Fold("Rules to check against the box", [_leads_table(leads)]))
     blocks.append(Fold("What was read", _tables_of_what_was_read(found)))
@@ -135,7 +143,7 @@ def _what_was_read(found: Plays, plays: Mapping[int, Sequence[Play]]) -> Box:
 
 def _verdict(sizes: Sequence[AtSize]) -> str:
     if unexplained := [each.size for each in sizes if not each.fits]:
-        return f"The real games differ from the simulated ones {with_players(unexplained)}."
+        return f"The real games do not bear the simulator out {with_players(unexplained)}."
     if any(each.with_verdict(AGREES) for each in sizes):
         return "The real games bear the simulator out, as far as they go."
     return "Nothing contradicts the simulator, but the games are too few to confirm it."
@@ -153,17 +161,16 @@ def _chart(found: AtSize) -> Chart:
     else:
         title = f"With {found.size} players, the scores are unlike the simulated ones"
     if differing := found.with_verdict(DISAGREES):
-        note = f"Even the {players} differ, in {listing(map(WORDS.get, differing))}."
+        note = f"They differ in {listing(map(WORDS.get, differing))}."
     elif agreeing := found.with_verdict(AGREES):
         note = f"They agree with the {players} in {listing(map(WORDS.get, agreeing))}."
     elif more := tests["score"].more_plays:
         note = f"About {counted(more, 'more game')} would confirm the mean score, or refute it."
     else:
         note = "The simulated games are too few to tell more. Raise --effort."
-    sides = ["Real games", *(PLAYERS[level].capitalize() for level in found.pools)]
     series, label = {"": {WORDS[measure]: found.means(measure)}}, _label(measure)
     name = f"scores-{found.size}"
-    return Chart(name, title, sides, series, "number", y_label=label, kind="rows", note=note)
+    return Chart(name, title, found.sides, series, "number", y_label=label, kind="rows", note=note)
 
 
 def _lead_in_words(leads: Sequence[Explanation]) -> str:
@@ -187,26 +194,16 @@ def _label(measure: str) -> str:
     return f"{words} in 100" if measure == FIRST else words
 
 
-def _scale(measure: str) -> int:
-    return 100 if measure == FIRST else 1
-
-
-def _tables(found: AtSize) -> list[Block]:
-    sides = ["Real games", *(PLAYERS[level].capitalize() for level in found.pools)]
-    columns = {"Measure": "text"} | dict.fromkeys(sides, "number") | {"Against the nearest": "text"}
-    tests = found.levels[found.nearest]
-    rows: list[list[Cell]] = [[_label(it), *found.means(it), tests[it].verdict] for it in tests]
-    means = Table(f"verdicts-{found.size}", "Real games beside simulated ones", columns, rows)
-    rows = []
-    for level, tests in found.levels.items():
-        for name, it in tests.items():
-            plays, gap = len(found.real[name]), it.difference.times(_scale(name))
-            figures: list[Cell] = [gap if plays > 1 else gap.value, it.tolerance * _scale(name)]
-            rows.append([PLAYERS[level], _label(name), plays, *figures, it.verdict, it.more_plays])
-    columns = {"Level": "text", "Measure": "text", "Real games": "count"}
-    columns |= {"Real less simulated": "change", "Tolerance": "number", "Verdict": "text"}
-    columns |= {"More games to tell": "count"}
-    return [means, Table(f"differences-{found.size}", "Every difference", columns, rows, METHOD)]
+def _measures_table(found: AtSize) -> Table:
+    columns = {"Measure": "text"} | dict.fromkeys(found.sides, "number")
+    columns |= {f"Against the {PLAYERS[found.nearest]}": "text", "More games to tell": "count"}
+    rows: list[list[Cell]] = [
+        [_label(name), *found.means(name), test.verdict, test.more_plays]
+        for name, test in found.levels[found.nearest].items()
+    ]
+    return Table(
+        f"verdicts-{found.size}", "Real games beside simulated ones", columns, rows, METHOD
+    )
 
 
 def _leads_table(leads: Sequence[Explanation]) -> Table:

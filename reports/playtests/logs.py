@@ -1,6 +1,7 @@
 """Real games in JSON and XML: BG Stats' exports, BoardGameGeek's plays, and our own records."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -28,16 +29,21 @@ class _Game(_Shape):
 class _Score(_Shape):
     score: str | None = None
     start_player: bool | None = None
-    seat_order: float | None = None  # 0 is for none
+    seat_order: str | None = None  # 0 is for none
     start_position: str | None = None
 
 
 class _Play(_Shape):
-    game_ref_id: str
+    game_ref_id: str | None = None
     uuid: str | None = None
     ignored: bool | None = None
     uses_teams: bool | None = None
     player_scores: list[_Score] | None = None
+
+
+class _Export(_Shape):
+    games: list[_Game]
+    plays: list[_Play]
 
 
 def read_xml(file: str, text: str, found: Plays) -> None:
@@ -69,12 +75,7 @@ def read_json(file: str, text: str, rules: Rules, found: Plays) -> None:
     ]
     keys = [set(each) if isinstance(each, dict) else set() for each in values]
     if len(values) == 1 and keys[0] >= {"games", "plays"}:
-        try:
-            games = {game.id: game for game in map(_Game.model_validate, values[0]["games"])}
-            plays = list(enumerate(values[0]["plays"], 1))
-        except (ValidationError, TypeError):
-            raise InputError("Its games or plays are not as BG Stats writes them.") from None
-        found.add_all([_from_bg_stats(Place(file, "play", n), play, games) for n, play in plays])
+        found.add_all(list(_from_bg_stats(file, values[0])))
     elif values and all("rounds" in each for each in keys):
         for count, record in enumerate(values, 1):
             _add_record(Place(file, "record" if values[1:] else "", count), record, rules, found)
@@ -87,25 +88,26 @@ def read_json(file: str, text: str, rules: Rules, found: Plays) -> None:
         raise InputError("It is neither a BG Stats export, with games and plays, nor records.")
 
 
-def _from_bg_stats(where: Place, data: Any, games: dict[str | None, _Game]) -> Logged:
+def _from_bg_stats(file: str, data: Any) -> Iterator[Logged]:
     try:
-        play = _Play.model_validate(data)
+        export = _Export.model_validate(data)
     except ValidationError as error:
-        keys = ["form", *(each for each in error.errors()[0]["loc"] if isinstance(each, str))]
-        return Logged(where, [], fault=f"Its {keys[-1]} is not as BG Stats writes it.")
-    players = [
-        {
-            "score": (each.score or "").strip(),
-            "seat": each.start_position or str(each.seat_order or ""),
-            "starter": "yes" if each.start_player else "",
-        }
-        for each in play.player_scores or []
-    ]
-    game = games.get(play.game_ref_id, _Game())
-    logged = Logged(where, players, play.uuid or "", (game.name or "?", game.bgg_id or ""))
-    if play.ignored:
-        return logged._replace(fault="It is marked to be ignored.")
-    return logged._replace(fault="It was played in teams.") if play.uses_teams else logged
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(f"Its {key} is not as BG Stats writes it. Export it again.") from None
+    titles = {game.id: (game.name or "?", game.bgg_id or "") for game in export.games}
+    for count, play in enumerate(export.plays, 1):
+        players = [
+            {
+                "score": (each.score or "").strip(),
+                "seat": each.start_position or each.seat_order or "",
+                "starter": "yes" if each.start_player else "",
+            }
+            for each in play.player_scores or []
+        ]
+        fault = "It was played in teams." if play.uses_teams else ""
+        fault = "It is marked to be ignored." if play.ignored else fault
+        title = titles.get(play.game_ref_id, ("?",))
+        yield Logged(Place(file, "play", count), players, play.uuid or "", title, fault)
 
 
 def _add_record(where: Place, record: Record, rules: Rules, found: Plays) -> None:

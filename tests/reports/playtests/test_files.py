@@ -223,7 +223,7 @@ def test_bg_stats():
     games = [{"id": 1, "name": "Kartenspiel", "bggId": 58798}, {"id": 2, "name": "Go"}]
     reading = read(json.dumps({"games": games, "plays": plays}), "b.json")
     assert [(play.scores, play.first) for play in reading.plays] == [([3, 9], 1), ([5, 6], 1)]
-    reasons = ["another", "ignored", "no scores", "gameRefId", "teams", "is 0"]
+    reasons = ["another", "ignored", "no scores", "another", "teams", "is 0"]
     for (_, why), words in zip(reading.skipped, reasons, strict=True):
         assert words in why
 
@@ -269,6 +269,7 @@ def test_the_game_is_named_where_none_is_clearly_ours():
         ("s.ods", WIDE, "Give a .csv"),
         ("s.json", '{"plays": 3', "not valid JSON"),
         ("s.json", "[1]", "neither"),
+        ("s.json", '{"games": [], "plays": [{"ignored": 7}]}', "plays.0.ignored is not as"),
         ("s.csv", "Game,Player,Score\nAzul,Ann,60\nAzul,Bo,70\n", "--game-name"),
         ("s.csv", LONG + "4,Ann,1,150\n4,Bo,2,160\n4,Bo,2,160\n", "line 12 .* unclear"),
         ("s.csv", LONG.replace("2,Max", "22,Max"), "line 8 .* unclear"),
