@@ -21,7 +21,6 @@ from reports.playtests.logs import read_json, read_xml
 from reports.playtests.plays import Place, Plays
 from reports.playtests.sheets import read_sheet
 from simulator.errors import InputError, errors_in
-from simulator.files.kinds import RECORD, SHEET, read_as
 from simulator.files.reading import is_file, is_folder, read_text
 from simulator.rules.rule_set import Rules
 
@@ -84,7 +83,7 @@ def _read(path: Path, file: str, rules: Rules, found: Plays) -> None:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes. Split it up.")
     text = "" if unpack and is_file(path) else read_text(path, MAX_BYTES)
     games = len(found.plays) + len(found.skipped) + found.records.total()
-    with read_as(path, text, SHEET, RECORD):
+    with errors_in(path):
         if suffix in (".json", ".jsonl", ".bgsplay") or text.lstrip()[:2] in ('{"', "{\n"):
             read_json(file, text, rules, found)
         elif suffix == ".xml" or text.lstrip().startswith("<?xml"):

@@ -1,7 +1,5 @@
 """Cards and moves as small whole numbers, and the limits that size the engine's arrays."""
 
-from typing import Any
-
 import numpy as np
 
 COLOUR_NAMES = ("yellow", "red", "green", "blue")
@@ -22,17 +20,7 @@ PER_WORDS = ("card", "person", "animal", "city")
 PER_CARD, PER_PERSON, PER_ANIMAL, PER_CITY, PER_KIND = range(5)
 
 
-class _PrintedNames(tuple[str, ...]):
-    def __getitem__(self, card: Any) -> Any:
-        if not isinstance(card, slice) and card >= FIRST_NEW:
-            raise IndexError(
-                "CARD_NAMES has only the printed cards. Tell a new card's kind with "
-                'kind_of(card) == kind_named(view, "NAME"), and its colour with colour_of(card)'
-            )
-        return super().__getitem__(card)
-
-
-CARD_NAMES = _PrintedNames(
+CARD_NAMES = tuple(
     [f"{colour}-{kind}" for colour in COLOUR_NAMES for kind in (1, 2, 3, "animal", "city")]
     + ["animal-joker", "city-joker", "bonus-joker", "follower"]
 )

@@ -105,8 +105,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         line = re.search(r"line (\d+)", str(error))
         shown = text.split("\n")[int(line[1]) - 1] if line else text.rstrip().split("\n")[-1]
         raise InputError(
-            f"{error}: {shown.strip()[:80]!r}. Write each key once, as `key = value`, with words "
-            'in "quotes" and lists like [2, 6, 15, 30].'
+            f"{error}: {shown.strip()[:80]!r}. Is it the right file? Write each key once, as "
+            '`key = value`, with words in "quotes" and lists like [2, 6, 15, 30].'
         ) from None
 
 

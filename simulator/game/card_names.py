@@ -36,21 +36,6 @@ def card_named(text: str, rules: Rules) -> int:
     return card
 
 
-def split_at_commas(text: str) -> list[str]:
-    return [part.strip() for part in re.split("[,;]", text) if part.strip()]
-
-
-def one_card_each(entries: Sequence[str], rules: Rules) -> list[str]:
-    """A comma parts two cards even within a list's quotes, but "city, blue" is one."""
-    texts = []
-    for entry in filter(str.strip, entries):
-        parts = split_at_commas(entry)
-        cards = (find_card(words_in(part, rules), rules) for part in parts)
-        are_apart = "?" in parts or any(card is not None for card in cards)
-        texts += parts if are_apart else [entry.strip()]
-    return texts
-
-
 def seat_named(text: str, players: int) -> int:
     """From "2" or "seat 2", which count from 1."""
     number = re.sub(r"^seat[ _-]*", "", text)

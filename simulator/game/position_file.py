@@ -1,5 +1,6 @@
 """A position as a player types it. Seats and rounds count from 1 here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,14 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from simulator.engine.cards import COLOUR_NAMES, COLOURS, MAX_DECK, MAX_PLAYERS, MIN_PLAYERS, NONE
 from simulator.errors import InputError, errors_in, unknown
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.kinds import POSITION, read_as
 from simulator.files.reading import parse_toml, quoted_key, read_text, refuse_thousands
 from simulator.game.card_names import (
     card_named,
-    one_card_each,
     piece_named,
     seat_named,
-    split_at_commas,
     words_in,
     written_piece,
 )
@@ -63,9 +61,10 @@ blue = ["blue-animal"]
 """
 
 
-def _listed(value: Any) -> Any:
-    """A list, or one text with commas."""
-    return value if isinstance(value, list) else split_at_commas(str(value))
+def _listed(value: Any) -> list[str]:
+    """A list, or one text. A comma parts two entries even within quotes."""
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    return [part.strip() for part in re.split("[,;]", text) if part.strip()]
 
 
 _Whole: Any = whole_number(-MAX_SCORE, MAX_SCORE).annotation
@@ -92,7 +91,7 @@ class _File(BaseModel, extra="forbid"):
 def read_observation(path: Path, rules: Rules) -> Observation:
     """The position in a file, checked."""
     text = read_text(path)
-    with read_as(path, text, POSITION):
+    with errors_in(path):
         position_of(observation := parse_observation(text, rules))
     return observation
 
@@ -115,8 +114,9 @@ def parse_observation(text: str, rules: Rules) -> Observation:
     rows = []
     for colour in COLOUR_NAMES:
         with errors_in(f"rows.{colour}"):
-            texts = one_card_each(file.rows.get(colour, []), rules)
-            rows.append([piece_named(each, rules, players, seat) for each in texts])
+            rows.append(
+                [piece_named(each, rules, players, seat) for each in file.rows.get(colour, [])]
+            )
     return Observation(
         rules,
         players,
@@ -177,7 +177,7 @@ def _check_face_up_sections(file: _File, rules: Rules) -> None:
 
 def _cards(texts: Sequence[str], key: str, rules: Rules) -> list[int]:
     with errors_in(key):
-        return sorted(card_named(text, rules) for text in one_card_each(texts, rules))
+        return sorted(card_named(text, rules) for text in texts)
 
 
 def _columns(section: str, rules: Rules) -> Sequence[str]:

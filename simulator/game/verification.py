@@ -21,7 +21,6 @@ from simulator.engine.phases import CASH, KEEP
 from simulator.engine.turns import is_astray
 from simulator.errors import InputError, errors_in
 from simulator.files.formats import upgrade
-from simulator.files.kinds import RECORD, read_as
 from simulator.files.reading import json_values, read_text
 from simulator.game.game import Game
 from simulator.game.position import Position
@@ -84,7 +83,7 @@ class _Record(BaseModel, strict=True):
 def read_record(path: Path, game: int | None = None) -> Record:
     """The first whole record in a file, or that of a game. It is still to be verified."""
     text = read_text(path, MAX_BYTES)
-    with read_as(path, text, RECORD):
+    with errors_in(path):
         values, damaged = json_values(text)
         records = (each for each in values if isinstance(each, dict))
         found = next((each for each in records if game in (None, each.get("game"))), None)

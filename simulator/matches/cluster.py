@@ -87,15 +87,12 @@ class Cluster:
                 f"workers' memory limit. {CARRY_ON}"
             ) from None
         except (ImportError, AttributeError, OSError, CancelledError, RuntimeError) as error:
-            unknown = isinstance(error, ImportError | AttributeError) or "deserializ" in str(error)
-            if unknown and self._client.status == "running":
-                cause = str(error).partition("\n")[0]
+            if self._client.status != "running" or isinstance(error, OSError | CancelledError):
                 raise RunError(
-                    f"The cluster cannot run this job ({cause}). {_SAME_VERSION}"
+                    f"Lost the Dask scheduler at {self.address}. Restart it. {CARRY_ON}"
                 ) from None
-            raise RunError(
-                f"Lost the Dask scheduler at {self.address}. Restart it. {CARRY_ON}"
-            ) from None
+            cause = str(error).partition("\n")[0]
+            raise RunError(f"The cluster cannot run this job ({cause}). {_SAME_VERSION}") from None
 
     def close(self) -> None:
         with suppress(Exception):

@@ -38,10 +38,8 @@ class Journal:
             if checksum == _checksum(body):
                 key, start, stop = body.split(maxsplit=3)[:3]
                 self._offsets[key.decode()][int(start), int(stop)] = offset
-            elif line.strip() and line.strip() != _NOTED:
-                self.damaged += 1
             elif line.strip():
-                self.damaged = 0
+                self.damaged = 0 if line.strip() == _NOTED else self.damaged + 1
             offset += len(line)
         if self.damaged:
             self._append(b"\n" + _NOTED)

@@ -200,8 +200,7 @@ def _compile(
     owner: NamedFunction, role: str, function: Any, layout: ViewLayout, parameters: tuple[str, ...]
 ) -> MachineCode | str:
     digest = fingerprint(function)
-    source = owner.plugin.source if owner.plugin else ""  # a notice quotes its lines
-    if (key := (digest or function, role, layout, parameters, source)) not in _compiled:
+    if (key := (digest or function, role, layout, parameters)) not in _compiled:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
@@ -211,12 +210,12 @@ def _compile(
             except Exception as error:
                 if is_ours(getattr(getattr(owner, role), "__module__", None)):
                     raise
-                code = _obstacle(owner, getattr(owner, role), error)
+                code = _obstacle(getattr(owner, role), error)
         _compiled[key] = code
     return _compiled[key]
 
 
-def _obstacle(owner: NamedFunction, function: Any, error: Exception) -> str:
+def _obstacle(function: Any, error: Exception) -> str:
     """The first of the user's lines that numba's long message names, and its first complaint."""
     if not (code := getattr(function, "__code__", None)):
         return f"{function!r:.60} is not a plain function"
@@ -230,7 +229,4 @@ def _obstacle(owner: NamedFunction, function: Any, error: Exception) -> str:
     complaints = [each for each in text.splitlines() if each.strip() and "Failed in" not in each]
     gist = re.split(r": | of type | Function\(|, defined at", (complaints or ["?"])[0].strip())[0]
     complaint = textwrap.shorten(gist, 80, placeholder=" ...")
-    plugin = owner.plugin
-    lines = plugin.source.splitlines() if plugin and plugin.path == code.co_filename else []
-    source = "".join(f" `{each.strip()[:60]}`" for each in lines[line - 1 : line])
-    return f"{code.co_filename}, line {line}{source} stopped the compiler ({complaint})"
+    return f"{code.co_filename}, line {line} stopped the compiler ({complaint})"

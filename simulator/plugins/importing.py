@@ -1,6 +1,5 @@
 """Which modules are the user's own, and importing those afresh from beside a plug-in."""
 
-import ast
 import importlib
 import sys
 import threading
@@ -12,9 +11,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from simulator.errors import InputError
 from simulator.files.reading import is_file
-from simulator.version import OUR_PACKAGES, ROOT
+from simulator.version import OUR_PACKAGES
 
 PLUGIN = "cardcassonne_plugin"  # the `__name__` of each, wherever its file lies
 _VERSIONED = {*OUR_PACKAGES, *sys.stdlib_module_names, "numpy", "numba", "cloudpickle"}
@@ -112,18 +110,4 @@ class _SourceLoader(SourceFileLoader):
     """Python's cached bytecode misses an edit that keeps a file's length, within a second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile_file(self.get_data(self.path), self.path)
-
-
-def compile_file(source: str | bytes, path: str) -> CodeType:
-    """Refuses a file that imports a neighbour with the name of one of our packages."""
-    tree, folder = ast.parse(source, path), Path(path).resolve().parent
-    for node in ast.walk(tree) if folder != ROOT else ():
-        names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
-        names += [str(node.module)] if isinstance(node, ast.ImportFrom) and not node.level else []
-        for name in {each.split(".")[0] for each in names}.intersection(OUR_PACKAGES):
-            if is_file(own := folder / f"{name}.py") or is_file(
-                own := folder / name / "__init__.py"
-            ):
-                raise InputError(f"Rename {own}, since cardcassonne has a package of that name.")
-    return compile(tree, path, "exec", dont_inherit=True)
+        return self.source_to_code(self.get_data(self.path), self.path)

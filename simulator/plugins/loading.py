@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from simulator.errors import InputError, describe
 from simulator.files.reading import is_file, read_text
-from simulator.plugins.importing import PLUGIN, compile_file, importing_afresh, is_users, package_of
+from simulator.plugins.importing import PLUGIN, importing_afresh, is_users, package_of
 from simulator.version import is_ours
 
 MAX_PLUGIN_BYTES = 5_000_000
@@ -69,7 +69,7 @@ class Plugin:
             sys.modules[module.__name__] = module
             _loading.append((self, made))
             try:
-                exec(compile_file(self.source, self.path), vars(module))
+                exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
             except (Exception, SystemExit) as error:
                 missing = isinstance(error, ModuleNotFoundError)
                 fix = " Install it, or put it beside the plug-in." if missing else " Fix the file."

@@ -43,7 +43,7 @@ def dumps(value: Any, digest: str | None = None) -> bytes:
 
 def loads(data: bytes) -> tuple[Any, str | None]:
     """The value, and the sender's fingerprint if an installed package could alter it."""
-    unpickler = _Unpickler(io.BytesIO(data))
+    unpickler = pickle.Unpickler(io.BytesIO(data))
     try:
         value, (enum_attributes, digest) = unpickler.load(), unpickler.load()
     except (ImportError, AttributeError) as error:
@@ -59,15 +59,6 @@ class _Pickler(cloudpickle.Pickler):
         self.registered: list[ModuleType] = []
         self.enum_attributes: list[Any] = []  # which cloudpickle leaves out
         self.names_a_package = False
-        self._sets: dict[int, Any] = {}
-
-    def persistent_id(self, value: Any) -> Any:
-        """A set goes sorted, since the order in which it is filled decides its own."""
-        if type(value) in (set, frozenset) and all(isinstance(e, str | int | tuple) for e in value):
-            return self._sets.setdefault(
-                id(value), (value, [type(value), sorted(value, key=repr)])
-            )[1]
-        return None
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, NamedFunction) and not value.plugin:
@@ -83,8 +74,6 @@ class _Pickler(cloudpickle.Pickler):
             return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop its file's name
         if hasattr(type(value), "cache_info"):
             return _cached, (value.__wrapped__, value.cache_parameters())
-        if isinstance(value, functools.cached_property):
-            return functools.cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, EnumType):
             members: list[Any] = [*value]
             self.enum_attributes += [(each, own_attributes(each)) for each in members]
@@ -103,13 +92,6 @@ class _Pickler(cloudpickle.Pickler):
         if module and is_users(vars(module)) and module.__name__ not in known:
             cloudpickle.register_pickle_by_value(module)
             self.registered.append(module)
-
-
-class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, record: Any) -> Any:
-        if len(record) == 2:
-            record.append(record[0](record[1]))  # so that two names keep sharing one set
-        return record[2]
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:

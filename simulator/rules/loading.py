@@ -8,9 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import InputError, unknown
+from simulator.errors import InputError, errors_in, unknown
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.kinds import RULES, read_as
 from simulator.files.reading import (
     flattened,
     is_file,
@@ -135,7 +134,7 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
             f"`extends` comes back to {path} in a loop, or runs through more than {MAX_EXTENDS} "
             "files. Let one of them extend a preset."
         )
-    with read_as(path, text, RULES):
+    with errors_in(path):
         if not (settings := parse_settings(text)):
             raise InputError(
                 "It is empty. Write the rules to change in it, or leave out --rules for the basic "

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from simulator.errors import InputError, unknown
+from simulator.errors import InputError, errors_in, unknown
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.kinds import PLAYER, read_as
 from simulator.files.reading import parse_settings, read_text
 from simulator.plugins.strategy import Player, Strategy, default_player
 from strategies.network.weights import file_of, read_weights
@@ -15,7 +14,7 @@ from strategies.network.weights import file_of, read_weights
 
 def read_player_file(path: Path, known: Mapping[str, Strategy]) -> Player:
     text = read_text(path)
-    with read_as(path, text, PLAYER):
+    with errors_in(path):
         settings = upgrade("player", parse_settings(text))
         if "strategy" not in settings:
             raise InputError('A player file needs a line like strategy = "balanced" at its top.')

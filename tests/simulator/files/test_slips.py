@@ -119,20 +119,17 @@ def test_rules_that_differ_from_a_records_own_are_refused(options):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("run {}/train/trained.weights random", "Give the trained.toml beside it"),
-        ("ask --learned {}/train/trained.weights", "Give the trained.toml beside it"),
-        ("run {}/rules.toml random", "Give it to --rules"),
+        ("run {}/train/trained.weights random", "trained.weights: .*Is it the right file"),
+        ("run {}/rules.toml random", "rules.toml: A player file needs"),
         ("run {}/train random", "Name a file in it"),
-        ("rules --rules {}/tune/tuned.toml", "Give it as a PLAYER"),
-        ("rules --rules {}/advise/understood.toml", "Give it to `advise`"),
-        ("rules --rules {}/games.csv", "to `playtests`"),
-        ("rules --rules {}/../../../examples/family.py", "Load it with --plugin"),
-        ("advise {}/play/game.json", "Give it to `replay --record`"),
-        ("replay --record {}/advise/understood.toml", "Give it to `advise`"),
-        ("playtests {}/balance/proposed.toml", "Give a .csv or .xlsx sheet"),
+        ("rules --rules {}/tune/tuned.toml", "tuned.toml: Unknown key 'strategy'"),
+        ("rules --rules {}/games.csv", "games.csv: .*Is it the right file"),
+        ("advise {}/play/game.json", "game.json: .*Is it the right file"),
+        ("replay --record {}/advise/understood.toml", "understood.toml: .*holds no record"),
+        ("playtests {}/balance/proposed.toml", "proposed.toml"),
     ],
 )
-def test_a_file_in_the_wrong_place_is_sent_to_the_right_one(line, message):
+def test_a_file_in_the_wrong_place_is_refused_by_name(line, message):
     with pytest.raises(InputError, match=message):
         typed([word.format(STORED) for word in line.split()])
 

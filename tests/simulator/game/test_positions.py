@@ -153,7 +153,7 @@ def test_an_impossible_position_is_named(old, new, named):
 
 
 def test_a_position_is_read_as_people_type_it():
-    typed = EXAMPLE.replace('"red-2"', '" Red 2"').replace('"blue-city"', "“CITY, blue”")
+    typed = EXAMPLE.replace('"red-2"', '" Red 2"').replace('"blue-city"', "“CITY blue”")
     typed = typed.replace('"follower-1"', '"Follower 1"').replace("?blue-3", "? blue3")
     typed = typed.replace("[rows]\nyellow", "[Rows]\nYellow").replace("seat = 2", 'seat = "2"')
     typed = typed.replace('["red-3", "dragon"]', '"red 3; Fairy"').replace("\n3 = {", "\nseat3 = {")

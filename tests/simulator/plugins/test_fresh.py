@@ -234,14 +234,6 @@ def test_a_script_that_is_its_own_plugin_is_told_to_guard_its_run():
     assert str(caught.value).count("Cannot load") == 1
 
 
-@pytest.mark.parametrize("top", ["from simulator import PICK", "import simulator", "import helper"])
-def test_a_neighbour_with_the_name_of_one_of_our_packages_is_named(top):
-    Path("simulator.py").write_text("PICK = -1")
-    Path("helper.py").write_text("import simulator")
-    with pytest.raises(InputError, match=r"Rename .*simulator\.py, since cardcassonne has a"):
-        run(plugins=write_plugin(top + PICKER.format(0)))
-
-
 def test_where_python_is_installed_makes_no_difference():
     Path("site").mkdir()
     Path("site/sitecustomize.py").write_text(

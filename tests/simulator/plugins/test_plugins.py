@@ -37,16 +37,6 @@ def test_a_plugin_shares_the_machine_code_of_the_built_in_that_it_calls():
     assert not helper(balanced.move).overloads
 
 
-def test_card_names_says_what_to_use_for_a_new_card():
-    path = write_plugin("""
-        @strategy
-        def mine(view):
-            return legal_move(view, len(CARD_NAMES[new_cards(view)[0]]) % legal_move_count(view))
-    """)
-    with pytest.raises(RunError, match=r"only the printed cards.*kind_named"):
-        played("mine", path, rules=load_rules(EXAMPLES / "monasteries.toml"))
-
-
 def test_the_view_and_helpers_behave_alike_compiled_and_interpreted():
     path = write_plugin("""
         def fold(values):
@@ -255,7 +245,7 @@ def test_a_table_without_columns_is_drawn():
         "@question\ndef mine(study): return Answer('x', [], [Table('t', 'T', {}, [])])"
     )
     typed(f"ask mine --plugin {path} --games 4 --out out")
-    assert "<h4>T</h4>" in Path("out/report.html").read_text("utf-8")
+    assert "<h3>T</h3>" in Path("out/report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("seed", range(4))
