@@ -64,7 +64,10 @@ def print_bars(chart: "Chart") -> None:
             start, end = sorted(
                 round(panel.place(it) * BAR / 100) for it in (0, bar.estimate.value)
             )
-            grid.add_row(Text(printable(bar.label)), bar.figure, " " * start + "#" * (end - start))
+            drawn = " " * start + "#" * (end - start)
+            if not panel.low <= bar.estimate.value <= panel.high:
+                drawn += " (cut short)"
+            grid.add_row(Text(printable(bar.label)), bar.figure, drawn)
         print()
         say(panel.title or chart.y_label, "  ")
         if chart.sides:

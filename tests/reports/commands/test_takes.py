@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cardcassonne
-from tests.support import ROOT, typed
+from tests.support import typed
 
 HOUSE = {"scoring.catch_up": 5, "deal.head_starts": [[], [4, 2], [], []]}
 
@@ -36,11 +36,9 @@ def test_each_row_tells_what_the_record_tells():
                 assert (row["win_share"] > 0) == (row["final_score"] == max(record["totals"]))
 
 
-def test_the_example_in_the_docs_runs(capsys):
-    (example,) = re.findall(r"(?s)```py\n(.*?)```", (ROOT / "docs" / "runs.md").read_text("utf-8"))
-    typed("run balanced balanced balanced --games 200 --export takes.csv --rows Takes --no-report")
-    exec(example, {"pandas": pd})
-    assert re.search(r"(?m)^5\S* +0\.\d+ +\d+$", capsys.readouterr().out)
+def test_the_command_writes_a_row_for_each_take():
+    typed("run random random random --games 5 --export takes.csv --rows Takes --no-report")
+    assert len(pd.read_csv("takes.csv")) == 5 * 3 * 8
 
 
 @pytest.mark.parametrize(

@@ -200,7 +200,7 @@ def test_counts_that_are_refused(text):
         ("tune random", "no parameters left"),
         ("tune balanced --players 2 --players 3", "one table size"),
         ("tournament random", "two or more"),
-        ("compare basic", "at least one other"),
+        ("compare basic", "needs two rule sets"),
         ("sweep deck.cities 4 many", "The value many"),
         ("sweep deck.cities 5 x1", "the same deck.cities"),
         ("replay random random --game -1", "--game must be"),
