@@ -3,6 +3,7 @@
 So a worker needs none of their files. Our own code and installed packages go by name.
 """
 
+import csv
 import functools
 import io
 import marshal
@@ -15,6 +16,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+from numpy.lib.npyio import NpzFile
 
 from simulator.errors import RunError
 from simulator.native.checks import codes_in
@@ -24,6 +26,7 @@ from simulator.plugins.importing import import_name, is_users, is_versioned
 from simulator.plugins.parameters import NamedFunction
 
 _IMPORT_STATE = ("__builtins__", "__loader__", "__spec__")
+_FILES = (io.TextIOWrapper, io.BufferedReader, type(csv.reader([])), NpzFile)
 _LOCKS = {
     type(make()): make for make in (threading.Lock, threading.RLock)
 }  # a worker gets new ones
@@ -81,6 +84,8 @@ class _Pickler(cloudpickle.Pickler):
             self._by_value(sys.modules.get(value.__module__))
         if type(value) in _LOCKS:
             return _LOCKS[type(value)], ()
+        if isinstance(value, _FILES) and value not in (sys.stdout, sys.stderr):
+            return type(None), ()  # left over from reading data
         reduced = reduce_uncompiled(value) or super().reducer_override(value)
         if isinstance(value, FunctionType) and _may_use_any_global(value):
             _, slots = reduced[2]  # cloudpickle's state, with the globals that the function names

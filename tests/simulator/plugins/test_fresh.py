@@ -64,6 +64,12 @@ def key(source, **files):
             "helper.py",
             "import enum\nclass E(enum.Enum):\n A = 'a', {}\n def __init__(e, _, n): e.pick = n",
         ),
+        (
+            "import helper",
+            "helper.PICK",
+            "helper.py",
+            "import csv\nwith open(__file__) as f: rows = [*(r := csv.reader(f))]\nPICK = {}",
+        ),
         ("import numpy\nW = numpy.loadtxt('w.txt')", "int(W[0])", "w.txt", "{} 0"),
         ("import json\nW = json.load(open('w.json'))", "W['a'][0]", "w.json", '{{"a": [{}]}}'),
     ],
