@@ -115,13 +115,9 @@ class Balancer:
 
     @property
     def tests_ahead(self) -> float:
-        """About how many tests' games `balance` takes. A short trial may leave out the seats."""
-        every = [each.goal for each in self.today.measurements]
-        part = sum(it.games for it in every if it in self.searched(it.size)) / sum(
-            it.games for it in every
-        )
+        """About how many tests' games `balance` takes. Short trials mostly leave out the seats."""
         trials = len(self.extremes) / len(self.forecasts) + self.steps
-        return part * trials * SHORT_TRIAL + sum(CORRECTIONS) + (1 + CLOSE_CALL) / 2
+        return trials * SHORT_TRIAL / 2 + sum(CORRECTIONS) + (1 + CLOSE_CALL) / 2
 
     def balance(self) -> Edition | None:
         """The best edition, if fresh deals show it to be clearly better than today's rules."""

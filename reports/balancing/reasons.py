@@ -22,7 +22,7 @@ def obstacle(balancer: Balancer, best: Edition) -> Obstacle:
     """For the goal that is missed most."""
     searched = [goal for size in best.sizes for goal in balancer.searched(size)]
     missed = [it for it in best.measurements if it.verdict == MISSED and it.goal in searched]
-    if not missed or not balancer.search().dimensions:
+    if not missed:
         return Obstacle()
 
     def least_miss(*goals: Goal) -> float:

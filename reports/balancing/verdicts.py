@@ -62,14 +62,13 @@ def wishes(goals: Iterable[Goal]) -> str:
     )
 
 
-def opening(today: Edition, edition: Edition) -> str:
-    if edition is not today and all_met(edition.measurements):
-        return "This edition met every goal, in new games."
+def outcome(today: Edition, edition: Edition) -> str:
+    opening = "Today's game stays, since no rules that were tried did clearly better."
     if edition is not today:
-        return "This edition did better than today's game, in new games."
-    if all_met(today.measurements):
-        return "Today's game needs no change."
-    return "Today's game stays, since no rules that were tried did clearly better."
+        opening = "This edition did better than today's game, when tested in new games."
+    elif all_met(today.measurements):
+        opening = "Today's game needs no change."
+    return f"{opening} {verdict_in_words(edition.measurements)}"
 
 
 def verdict_in_words(measurements: Sequence[Measurement]) -> str:
@@ -125,14 +124,26 @@ def _value(rules: Rules, key: str, size: int) -> str:
     if key == HEAD_STARTS:
         starts = zip(ORDINALS, starts_in(rules, size), strict=False)
         return ", ".join(f"{seat} seat +{points}" for seat, points in starts if points) or "none"
-    return str(rules.hand(size)) if key == HANDS else value_in_words(rules.for_players(size), key)
+    if key == HANDS:
+        return str(rules.hand(size))
+    own = rules.for_players(size)
+    return (
+        ", ".join(map(str, own[key]))
+        if own[key] and type(own[key]) is list
+        else value_in_words(own, key)
+    )
 
 
 def _duels(edition: Edition, sizes: Sequence[int]) -> list[str]:
-    """The herder's wins and the builder's, or no cells if the paths are no goal."""
-    own = (it for it in edition.measurements if it.goal.name == "paths" and it.goal.size in sizes)
-    wins = [[hundred(it.experiment.duel.share(n).value) for n in (0, 1)] for it in own]
-    return [listing(each, "or") for each in zip(*wins, strict=True)]
+    """One cell, or none if the paths are no goal."""
+    wins = {
+        each.goal.size: " : ".join(hundred(each.experiment.duel.share(n).value) for n in (0, 1))
+        for each in edition.measurements
+        if each.goal.name == "paths" and each.goal.size in sizes
+    }
+    if len(wins) > 1:
+        return ["; ".join(f"{each} with {size}" for size, each in wins.items())]
+    return list(wins.values())
 
 
 def goals_table(today: Edition, edition: Edition) -> Table:
@@ -173,8 +184,7 @@ def goal_chart(name: str, title: str, cases: Mapping[str, Measurement]) -> Chart
 
 
 def edition_toml(today: Edition, edition: Edition) -> str:
-    lines = [opening(today, edition), verdict_in_words(edition.measurements)]
-    lines += changes_in_words(today.rules, edition.rules)
+    lines = [outcome(today, edition), *changes_in_words(today.rules, edition.rules)]
     comments = (textwrap.indent(textwrap.fill(line, 96), "# ") for line in lines)
     return "\n".join([*comments, "", rules_toml(edition.rules)])
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import starmap
 from typing import Any
 
-from reports.answer import Answer, Block, Box, Chart, Fold, ForSize
+from reports.answer import Answer, Block, Chart, Fold, ForSize
 from reports.balancing.balancer import TODAY, Balancer, as_test, decided, flaw
 from reports.balancing.checks import Pairs, checks_at, pairs_at, side_effects
 from reports.balancing.edition import Edition
-from reports.balancing.goals import MISSED, UNDECIDED, all_met, gains, goals_with, measure_goals
+from reports.balancing.goals import MISSED, all_met, gains, goals_with, measure_goals
 from reports.balancing.reasons import Obstacle, needed, obstacle
 from reports.balancing.specification import Specification
 from reports.balancing.verdicts import (
@@ -19,13 +19,12 @@ from reports.balancing.verdicts import (
     goal_chart,
     goal_summary,
     goals_table,
-    opening,
-    verdict_in_words,
+    outcome,
     wishes,
 )
 from reports.commands.kit import SCORING_CARD, scoring_card
 from reports.experiments.challengers import beaten_sizes, provisional
-from reports.experiments.editions import changes_in_words, guesses
+from reports.experiments.editions import changes_in_words
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
 from reports.experiments.rule_differences import measures_table, moved_table
 from reports.experiments.study import Study
@@ -33,10 +32,6 @@ from reports.text.numbers import PLAYERS, listing
 
 SIDE_EFFECTS = 0.18  # of a test's weight
 AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
-METHOD = (
-    "The search was free to change {}. It scored old games again to find values, and played new "
-    "ones to correct them. An edition's figures are from real games that the search had not seen."
-)
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -46,24 +41,17 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     effects = side_effects(experiments_of(study, deals="measures", weight=weight), today, best)
     checks = {size: checks_at(today, best, size) for size in study.sizes}
     is_beaten = bool(beaten_sizes(experiments_of(study, best.rules)))
-    verdict = (
-        f"{provisional(opening(today, best), is_beaten)} {verdict_in_words(best.measurements)}"
-    )
+    verdict = provisional(outcome(today, best), is_beaten)
     remarks = [*_remarks(spec, best, found)]
     changes = [] if best is today else [edition_table(today, best)]
     highlights: list[Block] = [verdict, *remarks, *changes, _main_chart(today, best)]
     trust = [ForSize(size, [_trust_chart(today, best, size, it)]) for size, it in checks.items()]
-    moved = [moved_table(effects, "What clearly moves, asked for or not")]
-    every = measures_table({"Today": effects.old, "Proposed": effects.new})
-    blocks: list[Block] = [
-        *trust,
-        Fold("Every goal", [goals_table(today, best)]),
-        *([Fold("What else changes", [*moved, every])] if changes else ()),
-        Fold(
-            "Method",
-            [METHOD.format(listing(spec.keys)), Box("What is guessed", guesses(best.rules))],
-        ),
-    ]
+    blocks: list[Block] = [*trust, Fold("Every goal", [goals_table(today, best)])]
+    if changes:
+        every = measures_table({"Today": effects.old, "Proposed": effects.new})
+        blocks.append(
+            Fold("What else changes", [moved_table(effects, "What clearly moves"), every])
+        )
     proposal, other = edition_summary(today, best) | effects.summary, OTHER_LEVEL[today.level]
     elsewhere = (pair for each in checks.values() for pair in each[PLAYERS[other]])
     for goal, pair in zip(proposal["goals"], elsewhere, strict=True):
@@ -80,15 +68,13 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
             for reason, goals in found._asdict().items()
         },
     }
+    files = {FILE: edition_toml(today, best), SCORING_CARD: scoring_card(best.rules, study.sizes)}
     return Answer(
         " ".join([verdict, *changes_in_words(today.rules, best.rules), *remarks]),
         blocks=blocks,
         title=best.rules.name if changes else "No change is proposed",
         summary=summary,
-        files={
-            FILE: edition_toml(today, best),
-            SCORING_CARD: scoring_card(best.rules, study.sizes),
-        },
+        files=files,
         highlights=highlights,
         brief=[*highlights, *trust],
     )
@@ -111,26 +97,16 @@ def _remarks(spec: Specification, best: Edition, found: Obstacle) -> Iterator[st
     duels = (each.experiment for each in best.measurements if each.goal.name == "paths")
     if reason := next(filter(None, map(flaw, duels)), ""):
         yield f"Under these rules, {reason}."
-    missed = {goal.name for goal in goals_with(MISSED, best.measurements)}
-    if missed - {"seats"} and not any(each.dimensions for each in spec.spaces.values()):
-        yield "Head starts serve the seats alone. Name another rule with --vary."
-    elif found.unmoved:
-        yield (
-            f"No value of {listing(spec.keys, 'or')} seems to come any nearer to giving "
-            f"{wishes(found.unmoved)}. Name another rule with --vary."
-        )
-    elif found.out_of_reach:
-        yield (
-            f"No values were found that give {wishes(found.out_of_reach)}, even with no other "
-            "goal. Widen a range, or name another rule with --vary."
-        )
-    elif found.conflict:
+    if found.conflict:
         one, other = (wishes([goal]) for goal in found.conflict)
         yield f"Two goals conflict. Rules can give {one}, or {other}, but none were found for both."
-    elif missed:
-        yield "Rules that miss less may exist: try a higher --effort, or --vary more."
-    elif goals_with(UNDECIDED, best.measurements):
-        yield "A higher --effort plays more games."
+    elif goals := found.unmoved or found.out_of_reach:
+        yield (
+            f"No values of {listing(spec.keys, 'or')} were found that give {wishes(goals)}. "
+            "Widen a range, or name another rule with --vary."
+        )
+    elif not all_met(best.measurements):
+        yield "A higher --effort plays more games, and --vary lets other rules change."
 
 
 def _main_chart(today: Edition, best: Edition) -> Chart:
@@ -145,11 +121,7 @@ def _main_chart(today: Edition, best: Edition) -> Chart:
         if (each.goal.name, each.goal.size) == (name, size)
     }
     missed = goals_with(MISSED, (each for each in today.measurements if each.goal.name == name))
-    title = (
-        f"Today's game fails to give {wishes(missed)}"
-        if missed
-        else "Today's game misses no goal clearly"
-    )
+    title = f"Today's game fails to give {wishes(missed)}" if missed else "No clear miss today"
     return goal_chart("goal", title, cases)
 
 
@@ -168,13 +140,10 @@ def _trust_chart(today: Edition, best: Edition, size: int, checks: Mapping[str, 
 def _at_size(
     today: Edition, best: Edition, size: int, checks: Mapping[str, Pairs]
 ) -> dict[str, Any]:
-    pairs, advice = pairs_at(today, best, size), "this edition is no clear gain"
+    advice = "this edition is no clear gain"
     if best is today:
-        is_met = all_met(old for old, _ in pairs)
-        advice = "nothing needs to change" if is_met else "no clearly better rules were found"
-    elif any(new.verdict == MISSED and gains(old, new) for old, new in pairs):
-        advice = "this edition loses on a goal"
-    elif any(gains(new, old) for old, new in pairs):
-        advice = "this edition is worth a play-test"
+        advice = "no change is proposed"
+    elif any(gains(new, old) for old, new in pairs_at(today, best, size)):
+        advice = "this edition gains on a goal"
     listed = [{"name": name, "goals": [*starmap(goal_summary, it)]} for name, it in checks.items()]
     return {"players": size, "recommendation": advice, "checks": listed}

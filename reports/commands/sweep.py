@@ -20,15 +20,7 @@ from reports.balancing.edition import Edition
 from reports.balancing.goals import Goal
 from reports.balancing.remedies import even_point
 from reports.balancing.specification import Specification, spaces_of
-from reports.balancing.verdicts import (
-    FILE,
-    edition_summary,
-    edition_table,
-    edition_toml,
-    goals_table,
-    opening,
-    verdict_in_words,
-)
+from reports.balancing.verdicts import FILE, edition_summary, edition_toml, goals_table, outcome
 from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.experiment import experiments_of
 from reports.experiments.measures import MEASURES, Measured, measure, measure_of, worst_imbalance
@@ -42,7 +34,7 @@ from reports.experiments.rule_differences import (
     why_paths_cannot_matter,
 )
 from reports.experiments.study import Study
-from reports.experiments.winners import winner_changes, winners_table
+from reports.experiments.winners import winner_changes
 from reports.output.tables import as_table
 from reports.text.numbers import crossing_text
 from simulator.errors import InputError, errors_in
@@ -94,45 +86,39 @@ class Axis:
 def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
     measured = {value: measure(experiments_of(study, rules)) for value, rules in axis.rules.items()}
     first, last = next(iter(measured)), list(measured)[-1]
-    ends = [beaten_sizes(experiments_of(study, axis.rules[end])) for end in (first, last)]
+    beaten = [
+        n for end in (first, last) for n in beaten_sizes(experiments_of(study, axis.rules[end]))
+    ]
     balancer = _balancer(study, axis, goals)
-    today, best = balancer.today, _best(balancer, axis)
+    today, best = balancer.today, balancer.balance() or balancer.today
     evens = {size: _even(balancer, axis, measured, size) for size in study.sizes}
     along = Differences(measured[first], measured[last])
     effects = side_effects(experiments_of(study), today, best)
     winners = {v: winner_changes(experiments_of(study), rules) for v, rules in axis.rules.items()}
 
     def finding(size: int) -> str:
-        flaws = [
-            f"At {v}, {why}."
-            for v, m in measured.items()
-            if (why := why_paths_cannot_matter(m[size]))
-        ]
-        sentences = flaws[:1]
-        if (even := evens[size]) and not flaws:
+        moves = f"With {size} players, going from {first} to {last} {along.in_words(size)}."
+        sentences = [moves if first != last else f"With {size} players, only {first} was played."]
+        flaws = {value: why_paths_cannot_matter(each[size]) for value, each in measured.items()}
+        if flawed := next(filter(flaws.get, flaws), ""):
+            sentences.append(f"At {flawed}, {flaws[flawed]}.")
+        elif even := evens[size]:
             place = f"x{crossing_text(even)}" if axis.scales else crossing_text(even)
-            sentences.append(f"With {size} players, animals and cities are even at {place}.")
-        if first != last:
-            sentences.append(
-                f"With {size} players, going from {first} to {last} {along.in_words(size)}."
-            )
-        text = " ".join(sentences)
-        return provisional(text, any(size in each for each in ends))
+            sentences.append(f"Animals and cities are even at {place}.")
+        return provisional(" ".join(sentences), size in beaten)
 
     findings = {size: finding(size) for size in study.sizes}
-    advice = f"{provisional(opening(today, best), any(ends))} {verdict_in_words(best.measurements)}"
+    advice = provisional(outcome(today, best), bool(beaten))
+    if best is not today:
+        advice = f"Proposed: {axis.key} = {written(best.rules[axis.key])}. {advice}"
     charts = {name: _chart(axis, name, measured) for name in measured[first][max(study.sizes)]}
     main = next((name for it in today.measurements for name in it.measures), "score")
-    short = key_of(axis.key).in_table
-    every_figure = [
-        winners_table({f"{short} = {v}": each for v, each in winners.items()}),
-        measures_table({f"{short} = {v}": each for v, each in measured.items()}),
-    ]
+    picture = replace(charts.pop(main), title=_trend(along, main, f"Going from {first} to {last}"))
+    every = measures_table({f"{key_of(axis.key).in_table} = {v}": it for v, it in measured.items()})
     blocks: list[Block] = [
         Fold("The goals", [goals_table(today, best)]),
-        Fold("What else moves", [moved_table(along, f"From {first} to {last}")]),
-        Fold("Every figure", every_figure),
-        *(replace(as_table(it), on_page=False) for name, it in charts.items() if name != main),
+        Fold("What else moves", [moved_table(along, f"From {first} to {last}"), every]),
+        *(replace(as_table(it), on_page=False) for it in charts.values()),
         measures_csv(measured),
         measures_csv({written(best.rules[axis.key]): effects.all_differences}, "differences"),
         _card(axis, best.rules),
@@ -153,19 +139,13 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
             **effects.summary,
         },
     }
-    proposed = [] if best is today else [f"Proposed: {axis.key} = {written(best.rules[axis.key])}."]
     return Answer(
-        " ".join([*filter(None, findings.values()), *proposed, advice]),
+        " ".join([*findings.values(), advice]),
         blocks=blocks,
         title=f"What does {axis.key} do?",
         summary=summary,
         files={FILE: edition_toml(today, best)},
-        highlights=[
-            *(ForSize(size, [text]) for size, text in findings.items() if text),
-            charts[main],
-            " ".join([*proposed, advice]),
-            *([edition_table(today, best)] if proposed else ()),
-        ],
+        highlights=[*(ForSize(size, [text]) for size, text in findings.items()), picture, advice],
     )
 
 
@@ -175,15 +155,6 @@ def _balancer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Balancer:
     groups = sizes_alike(study.rules, base, sizes_named(axis.key, study.sizes))
     spaces = spaces_of(study.rules, [*map(axis.dimension, groups)], goals, keeps_rounds=False)
     return Balancer(Specification(goals, [axis.key], spaces, {}), today)
-
-
-def _best(balancer: Balancer, axis: Axis) -> Edition:
-    if not (best := balancer.balance()):
-        return balancer.today
-    # A table that the user typed is theirs, and no longer a guess.
-    typed = [] if axis.places and axis.scales else axis.rules.values()
-    same = (each for each in typed if each.values == best.rules.values)
-    return best._replace(rules=replace(best.rules, confirmed=next(same, best.rules).confirmed))
 
 
 def _even(
@@ -198,10 +169,15 @@ def _even(
     return even_point(forecast, 1) if is_goal and has_line and is_crossed else None
 
 
+def _trend(along: Differences, name: str, subject: str) -> str:
+    signs = {moved[name].sign for size in along.new if name in (moved := along.moved(size))}
+    verbs = {1: "raises", -1: "lowers", 0: "makes no clear difference to"}
+    verb = "has mixed effects on" if len(signs) > 1 else verbs[max(signs, default=0)]
+    return f"{subject} {verb} the {measure_of(name).title.lower()}"
+
+
 def _card(axis: Axis, proposal: Rules) -> Table:
-    keys = dict.fromkeys(
-        [*(key for key in proposal.values if key.startswith("scoring.")), axis.key]
-    )
+    keys = dict.fromkeys([*(it for it in proposal.values if it.startswith("scoring.")), axis.key])
     rows = [[key, written(axis.base[key]), written(proposal[key])] for key in keys]
     columns = dict.fromkeys(["Rule", "Old", "New"], "text")
     return Table("card", "The scoring card, old and new", columns, rows, on_page=False)

@@ -240,6 +240,7 @@ class DryRunner(Runner):
         kind = (
             *(player.strategy for player in match.lineup),
             repr(match.rules.values),
+            all(player.params == match.lineup[0].params for player in match.lineup),
             match.listed,
         )
         if kind not in self._samples:

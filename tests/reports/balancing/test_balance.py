@@ -134,7 +134,7 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
     } < found.keys()
     high = edition.changed({"scoring.cities": [5, 12, 20, 30]})
     assert found["low animals and high cities"]["after"] == pytest.approx(lead(high, 4), abs=0.03)
-    assert size["recommendation"] == "this edition is worth a play-test"
+    assert size["recommendation"] == "this edition gains on a goal"
     assert edition.assumed == TABLES
     assert "missed with low animals and high cities" in (result.folder / "brief.html").read_text(
         "utf-8"
@@ -152,7 +152,7 @@ def test_rules_that_meet_the_goals_are_left_alone(formulas):
 
 def test_a_goal_that_the_keys_cannot_move_is_named(formulas):
     result = answer_to({"scoring.animals": "x2"}, ["paths"], ["scoring.bonus_joker"])
-    assert "No value of scoring.bonus_joker seems to come any nearer" in result.text
+    assert "No values of scoring.bonus_joker were found that give" in result.text
     assert result.summary["unmoved"] == [{"goal": "paths", "players": 4}]
     assert result.summary["proposals"][0]["changes"] == {}
 
@@ -160,7 +160,7 @@ def test_a_goal_that_the_keys_cannot_move_is_named(formulas):
 def test_head_starts_serve_the_seats_alone(formulas, monkeypatch):
     monkeypatch.setattr(forecast, "RESCORED", ("seats",))
     result = answer_to({}, ["seats", "paths"], ["deal.head_starts"], sizes=(2,))
-    assert "Head starts serve the seats alone" in result.text
+    assert "No values of deal.head_starts were found that give animals and cities" in result.text
     assert result.summary["varied"] == ["deal.head_starts"]
 
 
