@@ -14,6 +14,7 @@ from reports.balancing.balancer import TODAY, Balancer, as_test
 from reports.balancing.edition import Edition
 from reports.balancing.goals import measure_goals
 from reports.balancing.specification import parse_specification
+from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment, Replicates
 from reports.experiments.study import Study
 from simulator.matches.runner import Runner
@@ -38,12 +39,10 @@ class Untuned(Experiment):
         return [Role(name, BASIC, self.size, **traits).start(0)]
 
 
-def _search(
-    rules: Rules, goals: list[str], keys: list[str], seed: int, effort: str
-) -> tuple[bool, int]:
+def _search(rules: Rules, goals: list[str], keys: list[str], seed: int) -> tuple[bool, int]:
     """Whether the pick's figures lie within the goals' ranges, and the games that found it."""
     study = Study(
-        Runner(Cores(1)), rules, [SIZE], strategies_with(), seed, effort, given_level="heuristic"
+        Runner(Cores(1)), rules, [SIZE], strategies_with(), seed, "quick", given_level="heuristic"
     )
     spec, experiment = (
         parse_specification(rules, [SIZE], goals, keys),
@@ -55,9 +54,10 @@ def _search(
     return not any(each.miss for each in measure_goals(spec.goals, truth)), games
 
 
-def _peak_memory(effort: str) -> tuple[int, int]:
+def _peak_memory(weight: float) -> tuple[int, int]:
     tracemalloc.start()
-    _, games = _search(*TASKS[0], 0, effort)
+    with patch.dict(EFFORTS, quick=EFFORTS["quick"]._replace(balance_weight=weight)):
+        _, games = _search(*TASKS[0], 0)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return games, peak
@@ -69,10 +69,10 @@ def measure(repeats: int) -> None:
             patch.object(forecast, "RESCORED", rescored),
             patch.object(balancer, "RESCORED", rescored),
         ):
-            found = [_search(*task, seed, "quick") for task in TASKS for seed in range(repeats)]
+            found = [_search(*task, seed) for task in TASKS for seed in range(repeats)]
         show(
             f"{name}: picks that meet the goals, of {len(found)}", sum(met for met, _ in found), ""
         )
         show(f"{name}: median games", median(games for _, games in found), "")
-    (few, small), (many, large) = map(_peak_memory, ("quick", "deep"))
+    (few, small), (many, large) = map(_peak_memory, (0.2, 2))
     show(f"peak memory at {many / few:.1f} times the games", large / small, "times")

@@ -114,9 +114,8 @@ def edition_table(today: Edition, edition: Edition) -> Table:
 
 
 def _heading(key: str) -> str:
-    words = {HANDS: "cards in a hand", HEAD_STARTS: "head starts, in points"}.get(
-        key, key_of(key).words
-    )
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head starts, in points"}
+    words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 
 
@@ -127,23 +126,15 @@ def _value(rules: Rules, key: str, size: int) -> str:
     if key == HANDS:
         return str(rules.hand(size))
     own = rules.for_players(size)
-    return (
-        ", ".join(map(str, own[key]))
-        if own[key] and type(own[key]) is list
-        else value_in_words(own, key)
-    )
+    is_table = own[key] and isinstance(own[key], list)
+    return ", ".join(map(str, own[key])) if is_table else value_in_words(own, key)
 
 
 def _duels(edition: Edition, sizes: Sequence[int]) -> list[str]:
-    """One cell, or none if the paths are no goal."""
-    wins = {
-        each.goal.size: " : ".join(hundred(each.experiment.duel.share(n).value) for n in (0, 1))
-        for each in edition.measurements
-        if each.goal.name == "paths" and each.goal.size in sizes
-    }
-    if len(wins) > 1:
-        return ["; ".join(f"{each} with {size}" for size, each in wins.items())]
-    return list(wins.values())
+    """The herder's wins and the builder's, or no cells if the paths are no goal."""
+    own = (it for it in edition.measurements if it.goal.name == "paths" and it.goal.size in sizes)
+    wins = [[hundred(it.experiment.duel.share(n).value) for n in (0, 1)] for it in own]
+    return [listing(each, "or") for each in zip(*wins, strict=True)]
 
 
 def goals_table(today: Edition, edition: Edition) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import starmap
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Fold, ForSize
+from reports.answer import Answer, Block, Chart, Fold, ForSize, Heading
 from reports.balancing.balancer import TODAY, Balancer, as_test, decided, flaw
 from reports.balancing.checks import Pairs, checks_at, pairs_at, side_effects
 from reports.balancing.edition import Edition
@@ -32,6 +32,7 @@ from reports.text.numbers import PLAYERS, listing
 
 SIDE_EFFECTS = 0.18  # of a test's weight
 AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
+RETESTED = "Short tests tried these rules with other players, and with other guesses at the rules."
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -45,7 +46,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     remarks = [*_remarks(spec, best, found)]
     changes = [] if best is today else [edition_table(today, best)]
     highlights: list[Block] = [verdict, *remarks, *changes, _main_chart(today, best)]
-    trust = [ForSize(size, [_trust_chart(today, best, size, it)]) for size, it in checks.items()]
+    trust = [ForSize(n, [RETESTED, _trust_chart(today, best, n, it)]) for n, it in checks.items()]
     blocks: list[Block] = [*trust, Fold("Every goal", [goals_table(today, best)])]
     if changes:
         every = measures_table({"Today": effects.old, "Proposed": effects.new})
@@ -76,7 +77,7 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         summary=summary,
         files=files,
         highlights=highlights,
-        brief=[*highlights, *trust],
+        brief=[Heading(best.rules.name), *highlights, *trust],
     )
 
 
@@ -127,13 +128,14 @@ def _main_chart(today: Edition, best: Edition) -> Chart:
 
 def _trust_chart(today: Edition, best: Edition, size: int, checks: Mapping[str, Pairs]) -> Chart:
     """Of the goal that the tests miss most often."""
-    tests = {"the main test": pairs_at(today, best, size), **checks}
+    tests = {"the usual players": pairs_at(today, best, size), **checks}
     by_goal = ([new for _, new in each] for each in zip(*tests.values(), strict=True))
     shown = dict(zip(tests, max(by_goal, key=lambda it: len(goals_with(MISSED, it))), strict=True))
     missing = [name for name, each in shown.items() if each.verdict == MISSED]
     title = "No other test shows a goal clearly missed"
     if missing:
-        title = f"This goal is missed with {listing(missing)}"
+        wish = wishes([shown[missing[0]].goal])
+        title = f"With {listing(missing, 'or')}, the rules fail to give {wish}"
     return goal_chart(f"checked-{size}", title, shown)
 
 

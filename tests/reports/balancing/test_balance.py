@@ -136,9 +136,7 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
     assert found["low animals and high cities"]["after"] == pytest.approx(lead(high, 4), abs=0.03)
     assert size["recommendation"] == "this edition gains on a goal"
     assert edition.assumed == TABLES
-    assert "missed with low animals and high cities" in (result.folder / "brief.html").read_text(
-        "utf-8"
-    )
+    assert "With low animals and high cities" in (result.folder / "brief.html").read_text("utf-8")
     lead_twice = (result.summary["proposals"][0][key][0] for key in ("goals", "measures"))
     assert next(lead_twice)["after_ci"] == next(lead_twice)["path_balance_ci"]
 

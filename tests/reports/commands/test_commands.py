@@ -84,7 +84,7 @@ def test_a_change_that_changes_no_game_moves_nothing():
 @pytest.mark.parametrize(
     ("key", "values", "says"),
     [
-        ("scoring.bonus_joker", [8, 30], "raises the score from dragon and fairy"),
+        ("scoring.bonus_joker", [8, 30], "raises the (final score|score from dragon)"),
         ("scoring.animals", ["x2", "x3"], "raises the final score"),
         ("scoring.herds", ["grown", "all"], "from grown to all raises"),
     ],

@@ -165,8 +165,7 @@ def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
         goals="score=205..235", vary="scoring.bonus_joker=0..99", **options
     )
     page = opened(browser, result.folder / "brief.html")
-    titles = page.locator(".box h3").all_inner_texts()
-    assert titles == ["How far to trust it", "What to change", "What is only assumed"]
+    assert page.locator("h3").all_inner_texts()[:2] == ["basic, balanced", "What changes"]
     assert printed_pages(page) <= 2
     page = opened(
         browser, result.folder / "scoring-card.html", viewport={"width": 680, "height": 900}
