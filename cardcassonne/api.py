@@ -36,10 +36,6 @@ def _texts(values: Any) -> list[str]:
     return [each.name if isinstance(each, HouseRule) else str(each) for each in listed(values)]
 
 
-def _one_answer(answer: Answer) -> Answers:
-    return {"": answer}, {"answer": answer.text, **answer.summary}
-
-
 @collecting_warnings()
 def run(
     lineup: Players, *, export: str | Path | None = None, rows: str = "games", **options: Any
@@ -56,12 +52,12 @@ def run(
     elif rows != "games":
         raise InputError("--rows says what an export holds. Add --export FILE.")
 
-    def work(study: Study) -> Answers:
+    def work(study: Study) -> Answer:
         match = study.lineup_match(texts)
         if export is not None and not job.dry_run:
             games = job.game_count or study.play([match])[0].games
             export_games(study.runner, match, games, Path(export), rows)
-        return _one_answer(lineup_answer(study, match))
+        return lineup_answer(study, match)
 
     return job.do(["run", *texts], [len(texts)], work)
 
@@ -140,7 +136,7 @@ def compare(rule_sets: Sequence[str | Path | Rules], **options: Any) -> Result:
     if len(loaded) < 2:
         raise InputError("No rule set is left to compare with the baseline. Fix the faults above.")
     words = ["compare", *(each.name for each in loaded)]
-    return job.do(words, sizes, lambda study: _one_answer(compare_answer(study, loaded, failed)))
+    return job.do(words, sizes, lambda study: compare_answer(study, loaded, failed))
 
 
 @collecting_warnings()
@@ -164,11 +160,9 @@ def sweep(key: str, values: Sequence[Any], *, goals: Texts = (), **options: Any)
         in_force(rules)
         for each in sizes:
             rules.check(each)
-    wanted, words = (
-        parse_goals(goal_texts or ["paths"], sizes, job.loaded_rules),
-        ["sweep", key, *texts, *goal_texts],
-    )
-    return job.do(words, sizes, lambda study: _one_answer(sweep_answer(study, axis, wanted)))
+    wanted = parse_goals(goal_texts or ["paths"], sizes, job.loaded_rules)
+    words = ["sweep", key, *texts, *goal_texts]
+    return job.do(words, sizes, lambda study: sweep_answer(study, axis, wanted))
 
 
 @collecting_warnings()
@@ -181,7 +175,7 @@ def balance(*, goals: Texts = (), vary: Texts = (), **options: Any) -> Result:
     refuse_thousands(" ".join([*goal_texts, *keys]))
     spec = parse_specification(job.loaded_rules, sizes := job.sizes(), goal_texts, keys)
     words = ["balance", *goal_texts, *keys]
-    return job.do(words, sizes, lambda study: _one_answer(balance_answer(study, spec)))
+    return job.do(words, sizes, lambda study: balance_answer(study, spec))
 
 
 @collecting_warnings()
@@ -199,7 +193,7 @@ def tune(player: AnyPlayer, *, against: Players = (), **options: Any) -> Result:
             f"{player} has no parameters left to tune. `cardcassonne strategies` lists them."
         )
     words = ["tune", player, "against", *rivals]
-    return job.do(words, [size], lambda study: _one_answer(tuned_answer(study, start, others)))
+    return job.do(words, [size], lambda study: tuned_answer(study, start, others))
 
 
 @collecting_warnings()
@@ -221,9 +215,7 @@ def train(player: AnyPlayer = "learned", *, against: Players = (), **options: An
     others = {size: job.lineup(rivals, size) for size in sizes}
     words = ["train", player, *(["against", *rivals] if rivals else [])]
     folder = None if job.dry_run else job.folder_for(words)
-    return job.do(
-        words, sizes, lambda study: _one_answer(trained_answer(study, start, others, folder))
-    )
+    return job.do(words, sizes, lambda study: trained_answer(study, start, others, folder))
 
 
 @collecting_warnings()
@@ -253,11 +245,8 @@ def playtests(
         warn(f"The games are compared under the rules that they name: {own.name}.")
     plays = select(found, job.loaded_rules, job.sizes() if listed(job.players) else TABLE_SIZES)
     levels = [job.level] if job.level else LEVELS
-
-    def work(study: Study) -> Answers:
-        return _one_answer(playtests_answer(study, found, plays, levels))
-
-    return job.do(["playtests", *(path.stem for path in paths)], list(plays), work)
+    words = ["playtests", *(path.stem for path in paths)]
+    return job.do(words, list(plays), lambda study: playtests_answer(study, found, plays, levels))
 
 
 @collecting_warnings()

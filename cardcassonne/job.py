@@ -13,7 +13,7 @@ from typing import Any
 from cardcassonne.options import OPTIONS_OF
 from cardcassonne.result import Result
 from cardcassonne.values import check_whole, count_of, listed
-from reports.answer import Answers
+from reports.answer import Answer, Answers
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import LEVELS, WEAKER
 from reports.experiments.provenance import report_on
@@ -150,7 +150,7 @@ class Job:
         return cleanup.enter_context(closing(Cluster(self.scheduler)))
 
     def do(
-        self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Answers]
+        self, words: Sequence[str], sizes: Sequence[int], work: Callable[[Study], Answer | Answers]
     ) -> Result:
         """Does the work in the run folder, which `words` name unless --out does, and reports it."""
         if self.dry_run:
@@ -164,7 +164,9 @@ class Job:
             report_of = partial(report_on, study, command)
             if self.report:
                 self.preview = partial(self._preview, report_of, folder)
-            self._save(report := report_of(*work(study)), folder)
+            if isinstance(found := work(study), Answer):
+                found = {"": found}, {"answer": found.text, **found.summary}
+            self._save(report := report_of(*found), folder)
         return Result.of(report, folder, study.runner.played)
 
     def _preview(

@@ -35,7 +35,7 @@ def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
             say(f"{name}: {words}")
         for rule, _ in in_force(rules):
             say(f"The house rule {rule.name}: {' '.join(rule.about.split()) or 'see its plug-in.'}")
-        say(f"{caveat(rules)} {table.note}")
+        say(caveat(rules))
 
 
 def show_strategies(as_json: bool = False, **options: Any) -> None:

@@ -10,6 +10,7 @@ from reports.balancing.edition import Edition, changes_at
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, all_met, goals_with
 from reports.experiments.editions import changed_keys, changes_in_words, value_in_words
 from reports.experiments.seating import starts_in
+from reports.output.standard_charts import SIDES
 from reports.text.numbers import (
     ORDINALS,
     SCALES,
@@ -170,7 +171,7 @@ def goal_chart(name: str, title: str, cases: Mapping[str, Measurement]) -> Chart
         kind="intervals" if is_around_0 else "rows",
         reference=0 if is_around_0 else None,
         note=MEANINGS.get(goal.name, ""),
-        sides=("the builder leads", "the herder leads") if goal.name == "paths" else (),
+        sides=SIDES if goal.name == "paths" else (),
     )
 
 

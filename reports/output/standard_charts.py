@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from reports.answer import Cell, Chart, Table
 from simulator.matches.statistics import Estimate
 
+SIDES = ("the builder wins more", "the herder wins more")
+
 
 def wins_chart(
     name: str, title: str, shares: Mapping[str, Estimate], size: int, note: str = ""
@@ -26,7 +28,7 @@ def lead_chart(name: str, title: str, leads: Mapping[str, Estimate], note: str =
         kind="intervals",
         reference=0,
         note=note,
-        sides=("the builder wins more", "the herder wins more"),
+        sides=SIDES,
     )
 
 
