@@ -5,7 +5,7 @@ from typing import Any
 
 from cardcassonne.job import Job
 from cardcassonne.printing import print_table, printable, say
-from reports.experiments.editions import rules_table
+from reports.experiments.editions import guesses, rules_table
 from reports.experiments.provenance import caveat, rules_summary
 from reports.question import questions_with
 from reports.text.cards import expansion_in_words
@@ -35,7 +35,7 @@ def show_rules(toml: bool, as_json: bool = False, **options: Any) -> None:
             say(f"{name}: {words}")
         for rule, _ in in_force(rules):
             say(f"The house rule {rule.name}: {' '.join(rule.about.split()) or 'see its plug-in.'}")
-        say(caveat(rules))
+        say(" ".join([caveat(rules), "We assume:", *guesses(rules)]))
 
 
 def show_strategies(as_json: bool = False, **options: Any) -> None:

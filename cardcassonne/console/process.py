@@ -29,6 +29,7 @@ def run_and_exit(command: Callable[[], None]) -> None:
     gc.set_threshold(100_000)  # importing makes many objects, and no garbage
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle BLAS threads spin on our cores
         os.environ.setdefault(name, "1")
+    os.environ.pop("MPLBACKEND", None)  # a notebook's may name what this Python lacks
     # joblib's helper process would list what it cleans up after a killed worker.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     _prepare_streams()

@@ -83,7 +83,7 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
         edition_summary(today, edition) | figures,
         edition_toml(today, edition),
         edition_table(today, edition),
-        f"It was tested as a whole, in new games. {verdict_in_words(missed)}".strip(),
+        f"The edition was tested as a whole, in new games. {verdict_in_words(missed)}".strip(),
     )
 
 

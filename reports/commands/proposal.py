@@ -36,7 +36,7 @@ def with_edition(
     answer = answers[names[0]]
     if proposal:
         title = "These changes make a fairer edition"
-        notes = [proposal.table.note, proposal.verdict.replace("It ", "The edition ", 1)]
+        notes = [proposal.table.note, proposal.verdict]
         if CITIES in study.rules.assumed:
             notes.append("It builds on our guess at the scoring, so check that against your box.")
         note = " ".join(notes).strip()

@@ -17,7 +17,7 @@ from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
 from strategies.builtin.player_file import player_files
-from strategies.network.scope import about_training, hardly_trained, untrained
+from strategies.network.scope import about_training, untrained
 from strategies.network.weights import network_in, unpacked, weights_of
 from strategies.training.mix import drawn_rules
 from strategies.training.ppo import Diagnostics, Hyperparameters
@@ -69,7 +69,7 @@ def trained_answer(
         text += f"{STEM}.toml holds the starting player."
     if trained_games != games:
         text += f" Training played {trained_games:,} games, since --games is rounded up to batches."
-    if any(gaps(kept, study.rules, n) for gaps in (untrained, hardly_trained) for n in study.sizes):
+    if any(untrained(kept, study.rules, size) for size in study.sizes):
         text += " It still counts as untrained for these rules; more games may help."
     gains = [new.minus(old).within(-1, 1) for old, new in zip(before, after, strict=True)]
     played = [round(n / len(stages) * config.batches) * BATCH / 1000 for n in range(len(curve))]
@@ -86,7 +86,7 @@ def trained_answer(
     )
     table = Table(
         "gain",
-        "Games won on fresh deals",
+        "Games won in new games",
         {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
         list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
     )
@@ -119,10 +119,10 @@ def _diagnostics(log: Array) -> list[Block]:
             x_label="Thousands of games of training",
             kind="lines",
         ),
-        "`entropy` is how widely the network spreads its choices; near 0 it has stopped exploring. "
-        "`approx_kl` is how far a batch moves them, and `clipfrac` the share of choices that moved "
+        "entropy is how widely the network spreads its choices; near 0 it has stopped exploring. "
+        "approx_kl is how far a batch moves them, and clipfrac the share of choices that moved "
         "further than the method allows; high values mean that the steps are too large. "
-        "`explained_variance` is how well it forecasts its returns: 1 is perfect, and 0 no better "
+        "explained_variance is how well it forecasts its returns: 1 is perfect, and 0 no better "
         "than their mean.",
     ]
 

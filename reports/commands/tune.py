@@ -45,7 +45,7 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
         [name, start.params[name], found.params[name], each.about]
         for name, each in start.tunable.items()
     ]
-    change = f"The change is {shown(gain, 'difference')} games in 100, on fresh deals."
+    change = f"The change is {shown(gain, 'difference')} games in 100, in new games."
     blocks: list[Block] = [
         wins_chart("gain", finding, {"before": before, "after": after}, size, change),
         Fold("What was tuned", [Table("parameters", "Parameters", columns, rows)]),

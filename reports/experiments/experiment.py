@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simulator.errors import unknown
-from simulator.matches.extra_cards import extra_card_kinds, games_per_extra_card
+from simulator.matches.extra_cards import card_kinds, games_per_extra_card
 from simulator.matches.match import Match
 from simulator.matches.statistics import (
     Estimate,
@@ -17,7 +17,7 @@ from simulator.matches.statistics import (
     lead,
     share,
 )
-from simulator.matches.tallies import ANY_ROUND, Tally
+from simulator.matches.tallies import Tally
 from simulator.plugins.strategy import Player, Strategy
 from simulator.rules.keys import HEAD_STARTS
 from simulator.rules.rule_set import Rules
@@ -214,12 +214,10 @@ class Experiment:
             WITH_EXTRA * games_per_extra_card(self.rules, self.size), extra_cards=True
         )
 
-    def worth(self, card: str, when: int = ANY_ROUND) -> Worth:
-        """What an all-rounder gains from a card from outside the deck: see `extra_card_kinds`."""
-        kind = list(extra_card_kinds(self.rules)).index(card)
-        replicates = (
-            extra_card_worth(tally, kind, when) for tally in self.with_extra_cards.replicates
-        )
+    def worth(self, card: str) -> Worth:
+        """What an all-rounder gains from a card from outside the deck: see `card_kinds`."""
+        kind = list(card_kinds(self.rules)).index(card)
+        replicates = (extra_card_worth(tally, kind) for tally in self.with_extra_cards.replicates)
         points, wins = map(across, zip(*replicates, strict=True))
         return Worth(points, wins.within(-self.fair, 1 - self.fair))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import comb
 from typing import Any, NamedTuple
 
 from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
@@ -10,11 +9,10 @@ from reports.experiments.experiment import LEVELS, Experiment
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table
 from reports.text.numbers import PLAYERS
-from simulator.matches.statistics import MARGIN, Estimate, Pooled
+from simulator.matches.statistics import MARGIN, Estimate
 
 NO_SIDE = ("even", "undecided")  # the verdicts that call for no change
 UNDECIDED = "No clear answer: any effect is within the margin of error"
-DISAGREEMENT = "Different versions of the computer player give opposite answers."
 
 
 class Effect(NamedTuple):
@@ -52,8 +50,6 @@ class Effect(NamedTuple):
         levels = self.levels([*(checks or [experiment.check]), experiment])
         own = levels[experiment.level]
         sentences = [f"{self.words(own['verdict'])}.", *evidence]
-        if replicates_disagree(own["effect"]):
-            sentences.append(DISAGREEMENT)
         for level, other in levels.items():
             if _differs(own, other):
                 words = self.words(other["verdict"])
@@ -93,15 +89,6 @@ def _differs(own: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
     gap, verdicts = other["effect"].minus(own["effect"]), {own["verdict"], other["verdict"]}
     is_apart = gap.sign and abs(gap.value) >= MARGIN / 2
     return len(verdicts) > 1 and "undecided" not in verdicts and (is_apart or "even" in verdicts)
-
-
-def replicates_disagree(effect: Estimate) -> bool:
-    """Whether two networks, or two tunings, are clearly apart and on both sides of zero."""
-    if not isinstance(effect, Pooled):
-        return False
-    low, high = min(effect.replicates), max(effect.replicates)
-    gap = high.minus(low).among(comb(len(effect.replicates), 2))
-    return low.value * high.value <= 0 and bool(gap.sign) and gap.value >= 2 * MARGIN
 
 
 def headlines(findings: Sequence[Finding]) -> str:

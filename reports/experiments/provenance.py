@@ -9,7 +9,7 @@ from reports.experiments.editions import guesses, rules_table
 from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
-from reports.text.numbers import PLAYERS, counted, listing, size_labels, with_players
+from reports.text.numbers import PLAYERS, counted, listing, size_labels
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import PRESETS, Rules
 from simulator.warnings import warnings_so_far
@@ -32,8 +32,6 @@ def report_on(
         note += _who_answers(study)
     if study.retuned:
         made["Tuning"] = f"The {PLAYERS['heuristic']} were tuned for the rules that they played."
-    if open_points := _undecided(answers):
-        made["Left undecided"] = f"{open_points}. A higher --effort may settle these."
     if "plays" not in summary:  # which counts real games
         note.append("No games between people were measured.")
     whole = {"games": games, "seed": study.seed, **summary, "rules": rules_summary(rules)}
@@ -86,14 +84,6 @@ def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:
     columns = {"A player who": "text"} | dict.fromkeys(size_labels(study.sizes), "count")
     rows: list[list[Cell]] = [[name, *map(row.get, study.sizes)] for name, row in shares.items()]
     return Table("overview", "Games won in 100, at each table size", columns, rows)
-
-
-def _undecided(answers: Mapping[str, Answer]) -> str:
-    return "; ".join(
-        f"{name} {with_players(sizes)}"
-        for name, answer in answers.items()
-        if (sizes := [each.players for each in answer.findings if each.verdict == "undecided"])
-    )
 
 
 def rules_summary(rules: Rules) -> dict[str, Any]:

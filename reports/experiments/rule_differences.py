@@ -78,14 +78,10 @@ class Differences(NamedTuple):
             return [largest["seat"]]
         return list(largest.values())[:IN_WORDS]
 
-    def phrases(self, size: int) -> list[str]:
-        """The largest effects, such as "raises the final score from 176 to 215 points"."""
-        old, new = self.old[size], self.new[size]
-        moves = [_move(name, old[name], new[name]) for name in self.largest(size)]
-        return moves or ["makes no clear difference to anything measured"]
-
     def in_words(self, size: int) -> str:
-        return self.phrases(size)[0]
+        """The largest effect, such as "raises the final score from 176 to 215 points"."""
+        moves = (_move(it, self.old[size][it], self.new[size][it]) for it in self.largest(size))
+        return next(moves, "makes no clear difference to anything measured")
 
 
 def _decisive_seat(row: Mapping[str, Estimate]) -> str:

@@ -20,7 +20,7 @@ from simulator.rules.rule_set import Rules, written
 from simulator.warnings import warn
 from strategies.builtin.learned import learned
 from strategies.builtin.registry import read_player, shipped_player
-from strategies.network.scope import hardly_trained, untrained
+from strategies.network.scope import untrained
 from strategies.network.weights import NETWORKS
 from strategies.training.tuned_players import TUNED, Role, TunedPlayers
 from strategies.training.tuning import at_a_table, derived_seed
@@ -180,16 +180,14 @@ class Study:
         rules, size = match.rules, len(match.lineup)
         name = "" if rules.expanded else rules.name  # its variants would repeat the warning
         for player in match.lineup:
-            outside = untrained(player, rules, size)
-            found = outside or hardly_trained(player, rules, size)
-            if new := [key for key in found if (name, key) not in self._untrained]:
-                keys = new if outside else found
+            gaps = untrained(player, rules, size)
+            if keys := [key for key in gaps if (name, key) not in self._untrained]:
                 self._untrained |= {(name, key) for key in keys}
                 news = [f"{key} = {written(rules[key])}" if find_key(key) else key for key in keys]
-                gap = f"was not trained for {listing(news)}"
-                if not outside:
-                    gap = f"was hardly trained for {listing(news)} together"
-                warn(f"The strong computer player {gap}, so it may play badly. {HOW_TO_TRAIN}")
+                warn(
+                    f"The strong computer player was not trained for {listing(news)}, so it may "
+                    f"play badly. {HOW_TO_TRAIN}"
+                )
 
     def games_for(self, lineup: Sequence[Player], usual: float) -> int:
         slow = any(player.strategy.slow for player in lineup)

@@ -1,40 +1,20 @@
 """Drawing a chart as a PNG, without a display."""
 
 import io
-import os
 import textwrap
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import Any
 
+import matplotlib
 import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from matplotlib.ticker import MaxNLocator
 
 from reports.answer import Chart
 from reports.output.bars import Panel, colour_of, panels_of
 from reports.text.numbers import SCALES
 from simulator.matches.statistics import Estimate
-
-
-@contextmanager
-def _any_backend() -> Iterator[None]:
-    """matplotlib cannot be imported while MPLBACKEND names what it lacks, as Jupyter's may."""
-    backend = os.environ.pop("MPLBACKEND", None)
-    yield
-    if backend:
-        import matplotlib
-
-        os.environ["MPLBACKEND"] = backend
-        with suppress(ValueError):
-            if not matplotlib.get_backend(auto_select=False):
-                matplotlib.rcParams["backend"] = backend
-
-
-with _any_backend():
-    import matplotlib
-    from matplotlib.figure import Figure
-    from matplotlib.font_manager import get_font_names
-    from matplotlib.ticker import MaxNLocator
 
 WIDTH, DPI = 6, 150  # inches
 INK, LABEL_WIDTH, MARKERS = "#222222", 30, "osD^vP"

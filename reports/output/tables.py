@@ -4,7 +4,6 @@ import csv
 import io
 import math
 import re
-from dataclasses import replace
 from typing import Any
 
 from reports.answer import Chart, Table
@@ -25,15 +24,10 @@ def as_table(block: Table | Chart) -> Table:
     x_unit = "text" if any(isinstance(x, str) for x in block.x) else "plain"
     columns = {"Panel": "text", "Series": "text", block.x_label or "Case": x_unit}
     columns[block.y_label or "Value"] = block.unit
-    table = Table(block.name, block.title, columns, rows)
-    return without_column(table, "Panel") if list(block.panels) == [""] else table
-
-
-def without_column(table: Table, heading: str) -> Table:
-    place = list(table.columns).index(heading)
-    columns = {each: unit for each, unit in table.columns.items() if each != heading}
-    rows = [[*row[:place], *row[place + 1 :]] for row in table.rows]
-    return replace(table, columns=columns, rows=rows)
+    if list(block.panels) == [""]:
+        del columns["Panel"]
+        rows = [row[1:] for row in rows]
+    return Table(block.name, block.title, columns, rows)
 
 
 def flat(table: Table) -> dict[str, list[str | float | None]]:

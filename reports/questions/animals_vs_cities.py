@@ -1,16 +1,13 @@
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
-from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
+from reports.answer import Answer, Block, Chart, Finding, Fold, ForSize
 from reports.balancing.remedies import break_even
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import (
-    DISAGREEMENT,
     NO_SIDE,
     Effect,
     headlines,
-    replicates_disagree,
 )
 from reports.experiments.measures import loss_by_ignoring, measure, path_balance
 from reports.experiments.rule_differences import why_paths_cannot_matter
@@ -19,7 +16,6 @@ from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
 from reports.questions.paths import PATHS
 from reports.questions.paths.all_rounders import all_rounder_figures, all_rounder_tables
-from reports.questions.paths.break_even import break_even_blocks
 from reports.questions.paths.crowding import crowding, crowding_table
 from reports.questions.paths.trust import tables_tried, trust_chart, variant_leads
 from reports.questions.paths.why import why
@@ -48,6 +44,10 @@ SEATED = {
 METHOD = (
     "The herder plays as if city cards were not there, and the builder as if animal cards were "
     "not. Both take persons, and score whatever they get. All-rounders fill the other seats."
+)
+RESCORING = (
+    "Games under today's rules were scored again with the points for cities multiplied, to find "
+    "where the herder and the builder win equally often. Real games there corrected the figure."
 )
 
 
@@ -92,7 +92,7 @@ def animals_vs_cities(study: Study) -> Answer:
                 tables_tried(study.rules),
             ],
         ),
-        *break_even_blocks(evens),
+        *_break_evens(evens),
         Fold("Among all-rounders", [*all_rounder_tables(experiments), *crowding_table(findings)]),
     ]
     return Answer(headlines(findings), findings, blocks, highlights=pictures, brief=pictures)
@@ -150,20 +150,20 @@ def _picture(experiment: Experiment, duel: Experiment) -> Chart:
         if duel.size > 3:
             who = "Each all-rounder (collects both)"
         bars = {who: duel.duel.share(*range(2, duel.size)), **bars}
-    if replicates_disagree(LEAD.of(duel)):
-        notes.append(DISAGREEMENT)
     title = _title(experiment, duel).replace(". ", ".\n")
     return wins_chart(f"duel-{duel.size}", title, bars, duel.size, " ".join(notes))
 
 
 def _duel_tables(duels: Mapping[int, Experiment]) -> list[Block]:
     shares = {n: {HERDER: it.duel.share(0), BUILDER: it.duel.share(1)} for n, it in duels.items()}
-    verdicts: dict[int, dict[str, Cell]] = {
-        n: {**shares[n], "The herder's lead": LEAD.of(it), "Verdict": LEAD.verdict(it)}
-        for n, it in duels.items()
+    return [METHOD, size_table("duel", "Games won", shares, "share")]
+
+
+def _break_evens(evens: Mapping[int, Mapping[str, Estimate | None]]) -> list[Block]:
+    """From the break-evens by table size, and then by level of play."""
+    rows = {
+        size: {PLAYERS[level].capitalize(): even or "none found" for level, even in each.items()}
+        for size, each in evens.items()
     }
-    return [
-        METHOD,
-        size_table("duel", "Games won", shares, "share"),
-        replace(size_table("duel-verdicts", "The verdicts", verdicts, "share"), on_page=False),
-    ]
+    table = size_table("break-even", "The factor on the city table", rows, "factor", RESCORING)
+    return [Fold("What cities would have to score", [table])] if evens else []

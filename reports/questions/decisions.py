@@ -13,7 +13,7 @@ from reports.experiments.seating import starts_in
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table
 from reports.question import question
-from reports.text.numbers import percent, plural
+from reports.text.numbers import plural
 from simulator.engine.cards import FROM_HOUSE
 from simulator.matches.statistics import Estimate, effective_proportion, proportion
 from strategies.lookahead.decisions import HOPELESS, SWING, TURNS, Decisions, judge_game
@@ -40,8 +40,8 @@ METHOD = (
     "A turn is forced if all its moves end alike, as when only the order of the cards is left. It "
     "is a real choice if the two best moves that end differently are within a tenth of what a "
     "player scores in a round, and otherwise obvious. A person may not find it so.",
-    f"A kingmaker has a chance of at most {percent(HOPELESS)} in the last round, whatever they do, "
-    f"and a real choice between moves that change a rival's chance by {percent(SWING)} or more. "
+    f"A kingmaker has a chance of at most {HOPELESS:.0%} in the last round, whatever they do, "
+    f"and a real choice between moves that change a rival's chance by {SWING:.0%} or more. "
     "Throwing the game away at a cost to oneself is not counted.",
 )
 

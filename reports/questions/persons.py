@@ -1,4 +1,4 @@
-from reports.answer import Answer, Block, Finding, Table
+from reports.answer import Answer, Finding
 from reports.experiments.experiment import ALL_PATHS, Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.measures import loss_by_ignoring
@@ -6,7 +6,6 @@ from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
 from reports.text.numbers import games
-from simulator.matches.statistics import Worth
 from simulator.rules.rule_set import Rules
 
 COST = Effect(
@@ -33,36 +32,19 @@ def persons(study: Study) -> Answer:
         size: {f"Ignoring {path}": loss_by_ignoring(each, path) for path in ALL_PATHS}
         for size, each in experiments.items()
     }
-    details: list[Block] = [
-        size_table("ignoring", "Games in 100 lost among all-rounders", losses, "difference"),
-        Table(
-            "card-worth",
-            "The worth of one more person, given in a random round",
-            {"Players": "count", "Person worth": "count"}
-            | {"Final points": "number", "Games in 100": "difference"},
-            [
-                [size, value, *worth]
-                for size, each in experiments.items()
-                for value, worth in _worths(each).items()
-            ],
-        ),
-    ]
-    return COST.answer(findings, charts, details)
+    table = size_table("ignoring", "Games in 100 lost among all-rounders", losses, "difference")
+    return COST.answer(findings, charts, [table])
 
 
 def _has_persons(rules: Rules) -> bool:
     return any(rules["deck.persons"]) or any(it.person and any(it.deck) for it in rules.kinds)
 
 
-def _worths(experiment: Experiment) -> dict[int, Worth]:
-    return {value: experiment.worth(f"person-{value}") for value in (1, 2, 3)}
-
-
 def _finding(experiment: Experiment) -> Finding:
     losses = {path: loss_by_ignoring(experiment, path) for path in ALL_PATHS}
     shares = {f"ignores {path}": each.short_of(experiment.fair) for path, each in losses.items()}
     won = games(shares["ignores persons"].value)
-    cards = [{"value": value, **each._asdict()} for value, each in _worths(experiment).items()]
+    cards = [{"value": n, **experiment.worth(f"person-{n}")._asdict()} for n in (1, 2, 3)]
     costs = {f"cost_of_ignoring_{path}": each for path, each in losses.items()}
     evidence = f"Against all-rounders, a player who ignores persons wins {won}."
     return COST.finding(experiment, [evidence], details=costs | {"cards": cards}, shares=shares)

@@ -86,10 +86,6 @@ def plural(amount: str, noun: str) -> str:
     return f"1 {noun}" if amount == "1" else f"{amount} {noun}s"
 
 
-def percent(value: float) -> str:
-    return f"{value:.0%}"
-
-
 def listing(items: Iterable[object], last: str = "and") -> str:
     *others, final = map(str, items)
     return f"{', '.join(others)} {last} {final}" if others else final

@@ -8,7 +8,6 @@ from math import ceil
 from typing import Annotated, Any
 
 from simulator.engine.cards import (
-    ANIMAL,
     ANIMAL_JOKER,
     CARD_NAMES,
     CARDS,
@@ -23,10 +22,8 @@ from simulator.engine.rng import below
 from simulator.engine.state import CHEST_JOKERS, Array, GameState
 from simulator.engine.turns import seats
 from simulator.matches.tallies import (
-    ANY_ROUND,
     EXTRA_FIGURES,
-    FIRST_ROUND,
-    LAST_ROUND,
+    GIVEN,
     MAX_EXTRA_KINDS,
     NOT_GIVEN,
     Counts,
@@ -37,7 +34,6 @@ from simulator.native.jit import compiled, inlined
 from simulator.rules.rule_set import Rules
 
 KIND_NAMES = ("person-1", "person-2", "person-3", "animal", "city")
-BEST_COLOUR = {"animal": "best animal", "city": "best city"}  # given in the colour that suits
 DEALT_PER_EXTRA = 20  # cards: more extra ones would change the game that they measure
 RAREST = 12  # a kind is given in at least one game of so many
 GAMES, SCORE, WINS, LEAD = range(EXTRA_FIGURES)
@@ -47,7 +43,6 @@ class ExtraCards:
     kinds: int  # 0 in a match without extra cards
     one_in: int  # a kind is given in one game of so many
     cards: Annotated[Array, int, MAX_EXTRA_KINDS, COLOURS]
-    suits: Annotated[Array, int, MAX_EXTRA_KINDS]  # whether it has the best colour, or a random one
     # In the game at hand:
     seats: Annotated[Array, int, MAX_EXTRA_KINDS]
     rounds: Annotated[Array, int, MAX_EXTRA_KINDS]  # or NONE
@@ -55,7 +50,7 @@ class ExtraCards:
 
 
 def card_kinds(rules: Rules) -> dict[str, list[int]]:
-    """The card of each colour, by the name of its kind."""
+    """The card of each colour, by the name of its kind, in the order in which they are tallied."""
     kinds = {name: [*range(kind, ANIMAL_JOKER, KINDS)] for kind, name in enumerate(KIND_NAMES)}
     kinds |= {CARD_NAMES[card]: [card] * COLOURS for card in range(ANIMAL_JOKER, CARDS)}
     for number, kind in enumerate(rules.kinds):
@@ -64,26 +59,19 @@ def card_kinds(rules: Rules) -> dict[str, list[int]]:
     return kinds
 
 
-def extra_card_kinds(rules: Rules) -> dict[str, list[int]]:
-    """In the order in which they are tallied."""
-    kinds = card_kinds(rules)
-    return kinds | {best: kinds[name] for name, best in BEST_COLOUR.items()}
-
-
 def games_per_extra_card(rules: Rules, players: int) -> int:
     """Each kind is given in one game of so many."""
     dealt = rules.rounds(players) * rules.hand(players) * players
     return min(
-        max(2, ceil(len(extra_card_kinds(rules.for_players(players))) * DEALT_PER_EXTRA / dealt)),
+        max(2, ceil(len(card_kinds(rules.for_players(players))) * DEALT_PER_EXTRA / dealt)),
         RAREST,
     )
 
 
 def write_extra_cards(record: Any, rules: Rules, players: int) -> None:
-    kinds = extra_card_kinds(rules)
+    kinds = card_kinds(rules)
     record["kinds"], record["one_in"] = len(kinds), games_per_extra_card(rules, players)
     record["cards"][: len(kinds)] = list(kinds.values())
-    record["suits"][: len(kinds)] = [name in BEST_COLOUR.values() for name in kinds]
 
 
 @inlined
@@ -104,11 +92,7 @@ def give_cards(extras: ExtraCards, game: GameState) -> None:
             extras.leads[kind] = _lead(game, extras.seats[kind])
     for kind in range(extras.kinds):
         if seat == extras.seats[kind] and extras.rounds[kind] == table.round:
-            cards, colour = extras.cards[kind], below(game.stream, COLOURS)
-            for other in range(colour + 1, colour + COLOURS * extras.suits[kind]):
-                if _fit(game, seat, cards[other % COLOURS]) > _fit(game, seat, cards[colour]):
-                    colour = other % COLOURS
-            table.takes[seat, cards[colour]] += 1
+            table.takes[seat, extras.cards[kind, below(game.stream, COLOURS)]] += 1
 
 
 @inlined
@@ -121,14 +105,6 @@ def _lead(game: GameState, seat: int) -> int:
         points += chest_score(rules.cities, chest, chest[CHEST_JOKERS])
         lead += points * (table.players * (each == seat) - 1)
     return lead
-
-
-@inlined
-def _fit(game: GameState, seat: int, card: int) -> int:
-    """An animal fits a large herd, and a city a colour that the chest lacks."""
-    if card % KINDS == ANIMAL:
-        return int(game.table.herds[seat, card // KINDS])
-    return -int(game.chests[seat, card // KINDS] + game.table.takes[seat, card])
 
 
 @compiled
@@ -147,8 +123,4 @@ def count_extra_cards(
             continue
         values[SCORE], values[WINS] = table.scores[seat], scratch.wins[seat]
         values[LEAD] = extras.leads[kind]
-        add_moments(moments[ANY_ROUND], values, figures)
-        if played == 0:
-            add_moments(moments[FIRST_ROUND], values, figures)
-        if played == table.rules.rounds - 1:
-            add_moments(moments[LAST_ROUND], values, figures)
+        add_moments(moments[GIVEN], values, figures)

@@ -6,6 +6,7 @@ from simulator.engine.cards import MAX_NEW_KINDS, MAX_PLAYERS, SOURCES
 from simulator.engine.new_cards import count_kind
 from simulator.engine.phases import (
     OVER,
+    ROUND_END,
     SHOW,
     TAKE,
     TURN,
@@ -25,7 +26,7 @@ from simulator.matches.extra_cards import (
     give_cards,
 )
 from simulator.matches.new_card_tallies import count_new_cards
-from simulator.matches.tallies import Counts, Scratch, count_details, count_game, count_step
+from simulator.matches.tallies import Counts, Scratch, count_details, count_game, note_round
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
@@ -113,7 +114,8 @@ def _play_phase(state: MatchState, is_listed: bool) -> None:
     seat, choice = game.table._mover, decide(game)
     step(game, choice)
     if state.detailed:
-        count_step(state.counts, game, state.scratch, phase)
+        if phase == ROUND_END:
+            note_round(game, state.scratch)
         if game.table.rules.cards.kinds:
             count_new_cards(state.counts, game, state.scratch, phase, seat, choice)
     if is_listed and phase == SHOW:

@@ -10,7 +10,7 @@ import numpy as np
 
 from simulator.engine.state import Array
 from simulator.matches.extra_cards import GAMES, LEAD, SCORE, WINS
-from simulator.matches.tallies import NOT_GIVEN, WIN, Tally
+from simulator.matches.tallies import GIVEN, NOT_GIVEN, WIN, Tally
 
 MARGIN = 0.02  # of win share: a smaller difference counts as even
 FEWEST_FITTED = 30  # games, for a regression's slope
@@ -222,9 +222,9 @@ class Worth(NamedTuple):
     share: Estimate
 
 
-def extra_card_worth(tally: Tally, kind: int, when: int) -> Worth:
+def extra_card_worth(tally: Tally, kind: int) -> Worth:
     """The seat that got a kind of extra card, against a seat in games where nobody got it."""
-    given, withheld = tally["extra_cards"][kind, when], tally["extra_cards"][kind, NOT_GIVEN]
+    given, withheld = tally["extra_cards"][kind, GIVEN], tally["extra_cards"][kind, NOT_GIVEN]
     if min(given[0, GAMES], withheld[0, GAMES]) < 2:
         return Worth(Estimate(0, -math.inf, math.inf), Estimate(0, -1, 1))
     usual = _student(*_at_no_lead(withheld, SCORE)).times(1 / tally.players)

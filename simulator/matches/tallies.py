@@ -8,21 +8,18 @@ import numpy as np
 
 from simulator.engine.cards import (
     COLOURS,
-    FOLLOWER,
     FROM_ANIMALS,
     FROM_BONUS,
     FROM_CITIES,
-    MAX_HAND,
     MAX_NEW_KINDS,
     MAX_PLAYERS,
     MAX_ROUNDS,
     ROWS,
     SOURCES,
 )
-from simulator.engine.phases import ROUND_END, SHOW
 from simulator.engine.points import chest_score, herds_points, join_herds
 from simulator.engine.state import Array, GameState, Table, dtype_of
-from simulator.engine.turns import next_seat, seats
+from simulator.engine.turns import seats
 from simulator.matches.score_histograms import SCORE_BINS, WINNER, count_final_points
 from simulator.native.jit import compiled, inlined
 
@@ -35,11 +32,8 @@ _ANIMAL_JOKERS, _CITY_JOKERS, _BONUS_JOKERS, _JOKER_KINDS = range(4)
 # Row 0 holds the sums of some quantities, and the rows below their cross-products.
 _QUANTITIES = max(MAX_PLAYERS, SOURCES)
 Moments = Annotated[Array, int, _QUANTITIES + 1, _QUANTITIES]
-MAX_EXTRA_KINDS, EXTRA_FIGURES = (
-    10 + MAX_NEW_KINDS,
-    4,
-)  # see `extra_card_kinds` and `count_extra_cards`
-NOT_GIVEN, ANY_ROUND, FIRST_ROUND, LAST_ROUND, _TIMES = range(5)
+MAX_EXTRA_KINDS, EXTRA_FIGURES = 8 + MAX_NEW_KINDS, 4  # see extra_cards.py
+NOT_GIVEN, GIVEN = range(2)
 
 
 class Counts:
@@ -50,15 +44,14 @@ class Counts:
     sources: Moments  # the whole table's points
     points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
     # Only in detailed matches:
-    claim_turns: Annotated[Array, int, MAX_PLAYERS, MAX_HAND + 1]
     leader_wins: Annotated[Array, int, MAX_ROUNDS]  # by round, in units of WIN * WIN
     margins: Annotated[Array, int, MAX_MARGIN + 1]  # from the winner to the runner-up
     jokers: Moments  # the whole table's points from each kind
     jokers_decided: Annotated[Array, int, _JOKER_KINDS]
     chests_decided: int  # with any other scoring at the end
     final_points: Annotated[Array, int, WINNER + 1, 2 * SCORE_BINS]
-    # Only in matches with extra cards, moments by kind and by when it was given:
-    extra_cards: Annotated[Array, int, MAX_EXTRA_KINDS, _TIMES, EXTRA_FIGURES + 1, EXTRA_FIGURES]
+    # Only in matches with extra cards, moments by kind and by whether it was given:
+    extra_cards: Annotated[Array, int, MAX_EXTRA_KINDS, 2, EXTRA_FIGURES + 1, EXTRA_FIGURES]
     # Only in detailed matches with new cards, by kind:
     new_dealt: Annotated[Array, int, MAX_NEW_KINDS]
     new_kept: Annotated[Array, int, MAX_NEW_KINDS]  # claimed by who laid them
@@ -151,30 +144,9 @@ def count_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
 
 
 @inlined
-def count_step(counts: Counts, game: GameState, scratch: Scratch, phase: int) -> None:
-    """Told of each phase but the turns, just after it was played."""
-    if phase == SHOW:
-        _count_claims(counts, game, scratch)
-    elif phase == ROUND_END:
-        _note_round(game, scratch, game.table.round - 1)
-
-
-@inlined
-def _count_claims(counts: Counts, game: GameState, scratch: Scratch) -> None:
-    """On which of its turns each player claimed. The log ends with the round's moves."""
-    table, seat = game.table, game.table.dealer
-    first = game.logged - table.players * (table.rules.hand + 1)
-    for place in seats(table):
-        seat = next_seat(table, seat)
-        for turn in range(table.rules.hand + 1):
-            move = game.log[first + turn * table.players + place]
-            counts.claim_turns[scratch.lineup[seat], turn] += move // ROWS == FOLLOWER
-
-
-@inlined
-def _note_round(game: GameState, scratch: Scratch, played: int) -> None:
+def note_round(game: GameState, scratch: Scratch) -> None:
     """Notes the points so far, and what the herds would have scored without their jokers."""
-    table = game.table
+    table, played = game.table, game.table.round - 1
     for seat in seats(table):
         for source in range(SOURCES):
             scratch.history[played, seat, source] = game.table._points[seat, source]

@@ -7,17 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from simulator.engine.cards import MIN_PLAYERS
 from simulator.engine.state import Array
 from simulator.plugins.strategy import Player
 from simulator.rules.declaration import Factors, Span
 from simulator.rules.keys import EXPANSION_SECTIONS, HEAD_STARTS, key_of
 from simulator.rules.new_kinds import by_size
 from simulator.rules.rule_set import BASIC, Rules
-
-NEAR_THE_END = 0.75  # of the way from the centre to an end of a key's range
-MANY_KEYS = 5  # near their ends at once. docs/learned.md has the measurement
-HANDS, FACE_DOWN = "deal.hands", "play.face_down"
 
 
 def about_training(centre: Rules, sizes: Sequence[int], expansions: bool) -> dict[str, Any]:
@@ -46,39 +41,10 @@ def untrained(player: Player, rules: Rules, size: int) -> list[str]:
     return keys if size in about["players"] else [*keys, f"{size} players"]
 
 
-def hardly_trained(player: Player, rules: Rules, size: int) -> list[str]:
-    """Keys whose values are each within the training, but seldom came up together."""
-    if not player.weights:
-        return []
-    centre, values = _about(player.weights.about, size)["centre"], rules.for_players(size).values
-    own, usual = ({**each, HANDS: each[HANDS][size - MIN_PLAYERS]} for each in (values, centre))
-    keys = [key for key in own if _reach(key, usual.get(key), own[key], size) >= NEAR_THE_END]
-    if len(keys) >= MANY_KEYS:
-        return keys
-    hides_all, is_used_to_it = (each[FACE_DOWN] >= each[HANDS] for each in (own, usual))
-    return [HANDS, FACE_DOWN] if hides_all and not is_used_to_it else []
-
-
 @cache
 def _about(text: str, size: int) -> dict[str, Any]:
     about = dict(json.loads(text))
     return about | {"centre": BASIC.changed(about["rules"]).for_players(size).values}
-
-
-def _reach(key: str, centre: Any, value: Any, size: int) -> float:
-    """How far a value lies from the centre towards an end of its range: 1 at the end."""
-    if value == centre or key == HEAD_STARTS or not (span := key_of(key).trained):
-        return 0
-    if key_of(key).section in EXPANSION_SECTIONS:
-        return 0
-    if isinstance(span, Factors):
-        factor = np.log((np.mean(value) + 1e-9) / (np.mean(centre) + 1e-9))
-        return float(np.max(factor / np.log(span)))
-    if key == HANDS:
-        span = Span(*(end[size - MIN_PLAYERS] for end in span))
-    low, high = stretched_to(span, centre)
-    step = np.subtract(value, centre)
-    return float(np.max(abs(step) / np.maximum(np.where(step > 0, high - centre, centre - low), 1)))
 
 
 def _was_trained(about: Mapping[str, Any], key: str, value: Any) -> bool:

@@ -71,12 +71,11 @@ def test_the_largest_effect_leads_and_each_kind_is_told_once():
     change = Differences(
         measured(180, 0.5, 0.25, 0.25, 0.15), measured(190, 0.52, 0.35, 0.17, -0.2)
     )
-    assert change.phrases(4) == [
+    assert change.largest(4) == ["path_balance", "seat_1", "score"]
+    assert change.in_words(4) == (
         "turns a lead of 15 games in 100 for the herder into a lead of 20 games in 100 for the "
-        "builder",
-        "raises the wins from seat 1 from 25 to 35 games in 100",
-        "raises the final score from 180 to 190 points",
-    ]
+        "builder"
+    )
 
 
 def test_a_lead_that_is_not_clear_gets_no_figure():

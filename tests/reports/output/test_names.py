@@ -16,20 +16,17 @@ from reports.output.charts import png
 from reports.output.notebook import cell_html
 from simulator.files.writing import write_text
 from strategies.builtin.player_file import player_toml
-from tests.support import match_of, typed, write_plugin
+from tests.support import COMMAND, match_of, typed, write_plugin
 
 
 def chart_of(*names):
     return Chart("c", "C", names, {"": {"wins": [0.5] * len(names)}}, kind="rows")
 
 
-def test_charts_load_under_a_backend_that_is_not_installed():
-    line = [
-        sys.executable,
-        "-c",
-        "import reports.output.charts",
-    ]
+def test_charts_are_drawn_under_a_backend_that_is_not_installed():
+    line = [*COMMAND, "run", "random", "random", "--games", "10", "--out", "out"]
     subprocess.run(line, env=os.environ | {"MPLBACKEND": "of_another_python"}, check=True)
+    assert list(Path("out/charts").glob("*.png"))
 
 
 def test_control_characters_never_reach_the_terminal():

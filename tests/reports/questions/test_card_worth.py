@@ -5,15 +5,15 @@ import pytest
 
 from cardcassonne import load_rules
 from simulator.matches.context import MatchContext
-from simulator.matches.extra_cards import extra_card_kinds, games_per_extra_card
+from simulator.matches.extra_cards import card_kinds, games_per_extra_card
 from simulator.matches.statistics import extra_card_worth
-from simulator.matches.tallies import ANY_ROUND, FIRST_ROUND, LAST_ROUND, NOT_GIVEN
+from simulator.matches.tallies import GIVEN, NOT_GIVEN
 from tests.simulator.matches.test_statistics import coverage
 from tests.support import BASIC, match_of, runner, tally_of
 
 
-def worth(tally, rules, card, when=ANY_ROUND):
-    return extra_card_worth(tally, list(extra_card_kinds(rules)).index(card), when)
+def worth(tally, rules, card):
+    return extra_card_worth(tally, list(card_kinds(rules)).index(card))
 
 
 def test_intervals_cover_planted_worths():
@@ -47,25 +47,18 @@ def test_gifts_are_few_and_leave_the_deal_alone():
         piles.append(context.game["pile"].tolist())
     assert piles[0] == piles[1]
     counts = tally_of("random", "random", games=600, extra_cards=True)["extra_cards"][:, :, 0, 0]
-    assert counts[:, ANY_ROUND].sum() / 600 == pytest.approx(5, abs=0.2)
-    assert counts[0, ANY_ROUND] + counts[0, NOT_GIVEN] == 600
+    assert counts[:, GIVEN].sum() / 600 == pytest.approx(4, abs=0.2)
+    assert counts[0, GIVEN] + counts[0, NOT_GIVEN] == 600
     assert games_per_extra_card(BASIC, 4) < games_per_extra_card(
         load_rules("basic", {"deal.rounds": 2}), 4
     )
 
 
-def test_the_round_and_the_colour_of_a_gift_count():
+def test_an_extra_card_comes_in_a_random_round():
     """Every herd scores 5 in every round, so only an animal of a new colour adds anything."""
     nothing_else = {"scoring.cities": [0], "scoring.person_cap": 1, "deck.animal_jokers": 0}
     changes = {"scoring.animals": [5], "scoring.herds": "all", "deck.animals": 0}
     rules = load_rules("basic", changes | nothing_else | {"deck.cities": 15})
     tally = tally_of(*["random"] * 4, games=6000, rules=rules, extra_cards=True)
-    first, last = (worth(tally, rules, "animal", n).points for n in (FIRST_ROUND, LAST_ROUND))
-    assert first.value == pytest.approx(5 * rules.rounds(4), rel=0.1)
-    assert last.value == pytest.approx(5, rel=0.25)
-    assert worth(tally, rules, "animal").points.value > 15
-    usual = tally_of(*["balanced"] * 4, games=12_000, extra_cards=True)
-    for card in ("animal", "city"):
-        assert (
-            worth(usual, BASIC, f"best {card}").points.low > worth(usual, BASIC, card).points.high
-        )
+    rounds_left = (rules.rounds(4) + 1) / 2
+    assert worth(tally, rules, "animal").points.value == pytest.approx(5 * rounds_left, rel=0.15)

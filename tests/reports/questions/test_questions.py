@@ -13,7 +13,7 @@ import cardcassonne
 from cardcassonne import Estimate, load_rules
 from reports.experiments.challengers import beaten_sizes
 from reports.experiments.experiment import Experiment, PooledTallies, experiments_of
-from reports.experiments.findings import NO_SIDE, Effect, replicates_disagree
+from reports.experiments.findings import NO_SIDE, Effect
 from reports.experiments.measures import path_balance
 from reports.experiments.seating import seats_verdict, starts_in
 from reports.experiments.variants import variants
@@ -33,7 +33,6 @@ from reports.questions.paths import PATHS
 from reports.questions.paths.crowding import gains_alone
 from reports.questions.paths.why import Why
 from reports.text.numbers import listing
-from simulator.matches.statistics import across
 from strategies.network.weights import NETWORKS
 from tests.simulator.matches.test_statistics import tally_with
 from tests.support import EXAMPLES, match_of, small_budgets, study_of
@@ -211,18 +210,6 @@ def test_a_headline_says_when_another_level_differs(easy, says):
     finding = effect.finding(experiment, ["So."], checks=[experiment.check, experiment.easy])
     assert finding.headline == f"Up. So.{says}"
     assert list(finding.levels) == ["learned", "heuristic", "easy"]
-
-
-@pytest.mark.parametrize(
-    ("truths", "least", "most"),
-    [([0] * 6, 0, 0.06), ([0.2, 0.3, 0.4], 0, 0), ([-0.14, 0.24, -0.06], 1, 1)],
-)
-def test_networks_are_said_to_disagree_only_when_they_do(truths, least, most):
-    said = [
-        replicates_disagree(across([Estimate(x, x - 0.039, x + 0.039) for x in row]))
-        for row in np.random.default_rng(0).normal(truths, 0.02, (300, len(truths))).tolist()
-    ]
-    assert least <= np.mean(said) <= most
 
 
 class PlantedSeats(Experiment):

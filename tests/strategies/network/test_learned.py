@@ -24,7 +24,7 @@ from strategies.builtin.player_file import player_files
 from strategies.network import choice
 from strategies.network.forward import features, outputs_for
 from strategies.network.options import merit, options
-from strategies.network.scope import hardly_trained, untrained
+from strategies.network.scope import untrained
 from strategies.network.weights import SHIPPED, file_of, read_weights, shipped_weights, unpacked
 from strategies.training import mix
 from tests.support import (
@@ -225,16 +225,6 @@ def test_rules_outside_its_training_get_a_warning_and_the_command(change):
     *_, warning = cardcassonne.run(["learned", "random"], set=change, games=2).summary["warnings"]
     assert change.split("=")[0] in warning
     assert "cardcassonne train" in warning
-
-
-def test_a_corner_of_its_training_gets_a_warning():
-    hidden = ["deal.hands=[4,3,3,3]", "play.face_down=3"]
-    (warning,) = cardcassonne.run(["learned"] * 3, set=hidden, games=1).summary["warnings"]
-    assert "hardly trained for deal.hands = [4, 3, 3, 3] and play.face_down = 3 together" in warning
-    assert hardly_trained(LEARNED, load_rules("basic", hidden), 2) == []
-    ends = ["deck.animals=12", "deck.persons=[8,5,1]", "scoring.cities=x0.5", "deal.opening=19"]
-    for fifth, count in {"scoring.catch_up=25": 5, "scoring.catch_up=9": 0}.items():
-        assert len(hardly_trained(LEARNED, load_rules("basic", [*ends, fifth]), 4)) == count
 
 
 def test_a_temperature_draws_the_likely_moves_by_their_odds_alike_compiled_and_interpreted():
