@@ -8,7 +8,7 @@ from reports.text.numbers import games
 from simulator.matches.statistics import Estimate
 
 WHO = "never bluffs"
-ALL_OPEN = "For a game with all cards open, run compare with --set play.face_down=0."
+TIP = "For a game with all cards open, run compare with --set play.face_down=0."
 
 
 def _loss(experiment: Experiment) -> Estimate:
@@ -43,4 +43,4 @@ def bluffing(study: Study) -> Answer:
         findings.append(WORTH.finding(experiment, [evidence], shares={WHO: won}))
         bars = {WHO: won, "each rival": won.short_of(1).times(1 / (size - 1))}
         charts.append(wins_chart(f"wins-{size}", "", bars, size))
-    return WORTH.answer(findings, charts, [ALL_OPEN])
+    return WORTH.answer(findings, charts, [TIP])

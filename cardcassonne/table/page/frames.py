@@ -7,7 +7,7 @@ import numpy as np
 
 from cardcassonne.table.page.reasons import cost, mark, mistakes, named, ranking, verdict_on
 from cardcassonne.table.page.scenes import Scene
-from reports.text.numbers import SOURCE_WORDS, cell_text, interval, percent
+from reports.text.numbers import SOURCE_WORDS, cell_text, interval
 from simulator.engine.cards import FOLLOWER, NONE, ROWS
 from simulator.engine.phases import CHESTS, DEAL, ROUND_END, TURN
 from simulator.game.position import Piece, Position, cards_in, claims
@@ -156,5 +156,5 @@ def deciding_moment(frames: Sequence[Data], names: Sequence[str]) -> Data:
     winner = int(np.argmax(frames[-1]["chances"]))
     chances = [frame["chances"][winner] for frame in frames]
     step = int(np.diff(chances).argmax()) + 1
-    before, after = percent(chances[step - 1]), percent(chances[step])
+    before, after = f"{chances[step - 1]:.0%}", f"{chances[step]:.0%}"
     return {"step": step, "says": f"The chance for {names[winner]} rose from {before} to {after}."}
