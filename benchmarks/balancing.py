@@ -6,6 +6,7 @@ on deals of its own.
 
 import tracemalloc
 from statistics import median
+from tempfile import TemporaryFile
 from unittest.mock import patch
 
 from benchmarks import show
@@ -17,6 +18,7 @@ from reports.balancing.specification import parse_specification
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.experiment import Experiment, Replicates
 from reports.experiments.study import Study
+from simulator.matches.folder import Journal
 from simulator.matches.runner import Runner
 from simulator.matches.workers import Cores
 from simulator.rules.rule_set import BASIC, Rules
@@ -41,13 +43,10 @@ class Untuned(Experiment):
 
 def _search(rules: Rules, goals: list[str], keys: list[str], seed: int) -> tuple[bool, int]:
     """Whether the pick's figures lie within the goals' ranges, and the games that found it."""
-    study = Study(
-        Runner(Cores(1)), rules, [SIZE], strategies_with(), seed, "quick", given_level="heuristic"
-    )
-    spec, experiment = (
-        parse_specification(rules, [SIZE], goals, keys),
-        Untuned(study, SIZE, rules, "heuristic"),
-    )
+    runner = Runner(Cores(1), Journal(TemporaryFile()))  # noqa: SIM115
+    study = Study(runner, rules, [SIZE], strategies_with(), seed, "quick", given_level="heuristic")
+    spec = parse_specification(rules, [SIZE], goals, keys)
+    experiment = Untuned(study, SIZE, rules, "heuristic")
     today = measure_goals(spec.goals, as_test(experiment, "today").longer(TODAY))
     pick, games = Balancer(spec, Edition(rules, today)).balance(), study.runner.games
     truth = as_test(experiment.under(pick.rules if pick else rules), "truth").longer(2)
@@ -74,5 +73,5 @@ def measure(repeats: int) -> None:
             f"{name}: picks that meet the goals, of {len(found)}", sum(met for met, _ in found), ""
         )
         show(f"{name}: median games", median(games for _, games in found), "")
-    (few, small), (many, large) = map(_peak_memory, (0.2, 2))
+    (few, small), (many, large) = map(_peak_memory, (0.2, 4.5))
     show(f"peak memory at {many / few:.1f} times the games", large / small, "times")
