@@ -172,7 +172,8 @@ def test_a_review_ranks_bad_play_and_splits_the_lead():
     (record,) = records_of(match_of("random", "learned", rules=rules), 1)
     found = reviewed(study_of(rules), verified(record, rules), Budget(100, 180))
     wild, sound = found.summary(0), found.summary(1)
-    assert len(wild["mistakes"]) > len(sound["mistakes"])
+    lost = [sum(each["points_lost"].value for each in it["mistakes"]) for it in (wild, sound)]
+    assert lost[0] > 2 * lost[1]
     assert wild["own_play"].high < sound["own_play"].low
     assert wild["lead"] == record["totals"][0] - record["totals"][1]
     assert sound["rivals_play"] == pytest.approx(wild["own_play"].times(-1))
