@@ -8,9 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from reports.answer import Answer, Block, Chart, Fold, Table
+from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.study import Study
 from reports.text.numbers import hundred, listing, size_labels, with_players
 from simulator.engine.state import Array
@@ -20,13 +18,12 @@ from strategies.builtin.player_file import player_files
 from strategies.network.scope import about_training, untrained
 from strategies.network.weights import network_in, unpacked, weights_of
 from strategies.training.mix import drawn_rules
-from strategies.training.ppo import Diagnostics, Hyperparameters
+from strategies.training.ppo import Hyperparameters
 from strategies.training.trainer import BATCH, TrainingConfig, train
 
 SCHEDULE = (Hyperparameters(0.003, 0.04, 2), Hyperparameters(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
 STEM, CHECKPOINT = "trained", "training.npz"
-LOG_STEPS = 20  # into which the chart of the diagnostics pools the batches
 
 
 def trained_answer(
@@ -90,7 +87,7 @@ def trained_answer(
         {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
         list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
     )
-    blocks: list[Block] = [chart, table, Fold("How the training went", _diagnostics(progress.log))]
+    blocks: list[Block] = [chart, table]
     summary: dict[str, Any] = {"before": average(before), "after": average(after), "gain": gain}
     summary |= {"improved": gain.sign > 0, "trained_games": trained_games}
     summary["by_size"] = [
@@ -99,32 +96,6 @@ def trained_answer(
     ]
     files = player_files(kept, note, STEM)
     return Answer(text, blocks=blocks, title=f"Training {start.name}", summary=summary, files=files)
-
-
-def _diagnostics(log: Array) -> list[Block]:
-    parts = np.array_split(log, min(LOG_STEPS, len(log)))
-    played = np.cumsum([len(each) for each in parts]) * BATCH / 1000
-    means = np.transpose([each.mean(axis=0) for each in parts])
-    panels = {
-        name: {"mean": [float(f"{each:.4g}") for each in series]}
-        for name, series in zip(Diagnostics._fields, means, strict=True)
-    }
-    return [
-        Chart(
-            "diagnostics",
-            "The trainer's diagnostics",
-            played.tolist(),
-            panels,
-            "plain",
-            x_label="Thousands of games of training",
-            kind="lines",
-        ),
-        "entropy is how widely the network spreads its choices; near 0 it has stopped exploring. "
-        "approx_kl is how far a batch moves them, and clipfrac the share of choices that moved "
-        "further than the method allows; high values mean that the steps are too large. "
-        "explained_variance is how well it forecasts its returns: 1 is perfect, and 0 no better "
-        "than their mean.",
-    ]
 
 
 def _shares(

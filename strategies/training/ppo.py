@@ -33,15 +33,6 @@ class Hyperparameters(NamedTuple):
     ema_rate: float = 1  # how far each batch moves that average towards the weights
 
 
-class Diagnostics(NamedTuple):
-    """Of one batch, under CleanRL's names."""
-
-    entropy: float  # of the policy, in nats
-    approx_kl: float  # from the policy that played to the one that is learning
-    clipfrac: float  # the share of samples whose probability has moved by more than CLIP
-    explained_variance: float  # of the returns, by the forecast of the lead
-
-
 def forward(layers: Layers, rows: Any, shared: Any) -> Any:
     """`layers.forward` in floats. Rows come first: inputs and outputs are [row, sample, place]."""
     for layer in layers:
@@ -84,8 +75,7 @@ def policy(layers: Layers, batch: dict[str, Any]) -> tuple[Any, Any]:
 
 def _loss(
     layers: Layers, average: Layers | None, batch: dict[str, Any], settings: Hyperparameters
-) -> tuple[Any, Any]:
-    """The loss, and the first three `Diagnostics`."""
+) -> Any:
     outputs, logs = policy(layers, batch)
     picked = jnp.sum(logs * jax.nn.one_hot(batch["option"], len(logs), axis=0), axis=0)
     ratio, advantage = jnp.exp(picked) / batch["probability"], batch["advantage"]
@@ -99,10 +89,7 @@ def _loss(
     value_loss = optax.huber_loss(lead, batch["lead"], delta=2.0)
     value_loss += optax.sigmoid_binary_cross_entropy(win, batch["win"])
     output_penalty = 1e-4 * jnp.square(outputs).mean(axis=(0, 2))  # keeps them within int16
-    losses = value_loss + output_penalty - gain
-    approx_kl = ratio - 1 - (picked - jnp.log(batch["probability"]))
-    logged = jnp.stack([entropy, approx_kl, jnp.abs(ratio - 1) > CLIP])
-    return jnp.mean(batch["weight"] * losses), jnp.average(logged, 1, batch["weight"])
+    return jnp.mean(batch["weight"] * (value_loss + output_penalty - gain))
 
 
 def _param_labels(layers: Layers) -> list[dict[str, str]]:
@@ -136,19 +123,19 @@ def _update(
     state: Any,
     batch: dict[str, Any],
     settings: Hyperparameters,
-) -> tuple[Layers, Any, Any]:
-    def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, Any]:
-        gradient, logged = jax.grad(_loss, has_aux=True)(layers, average, part, settings)
-        return jax.tree.map(jnp.add, total, gradient), logged
+) -> tuple[Layers, Any]:
+    def add_gradient(total: Layers, part: dict[str, Any]) -> tuple[Layers, None]:
+        gradient = jax.grad(_loss)(layers, average, part, settings)
+        return jax.tree.map(jnp.add, total, gradient), None
 
     slices = jax.tree.map(lambda each: each.reshape(-1, _SLICE, *each.shape[1:]), batch)
-    gradient, logged = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
+    gradient, _ = jax.lax.scan(add_gradient, jax.tree.map(jnp.zeros_like, layers), slices)
     steps, state = _OPTIMISER.update(gradient, state, layers)
     keep = 1 - settings.learning_rate * DECAY
     layers = jax.tree.map(
         lambda old, step: keep * old - settings.learning_rate * step, layers, steps
     )
-    return layers, state, logged.mean(axis=0)
+    return layers, state
 
 
 def learn(
@@ -158,7 +145,7 @@ def learn(
     samples: Array,
     settings: Hyperparameters,
     rng: np.random.Generator,
-) -> tuple[Layers, Layers, Any, Diagnostics]:
+) -> tuple[Layers, Layers, Any]:
     """Playing is cheaper than learning, so samples are drawn by priority.
 
     That is high for a large advantage, above all after a choice of low probability.
@@ -168,7 +155,7 @@ def learn(
     priority = np.abs(advantage) * (1.15 - samples["probability"]) + 0.1
     ends = np.cumsum(priority, dtype=float)
     count, returns = MINIBATCHES * MINIBATCH_SIZE, samples["lead"] + samples["lead_advantage"]
-    evenly, log = (rng.random() + np.arange(count)) * (ends[-1] / count), []
+    evenly = (rng.random() + np.arange(count)) * (ends[-1] / count)
     for picked in rng.permutation(np.searchsorted(ends, evenly)).reshape(MINIBATCHES, -1):
         part = samples.take(picked)
         batch = {name: part[name] for name in _AS_SAMPLED} | {
@@ -177,12 +164,9 @@ def learn(
             "lead": returns[picked],
             "win": part["win"] + part["win_advantage"],
         }
-        layers, state, logged = _update(
+        layers, state = _update(
             layers, average if settings.kl_coef else None, state, batch, settings
         )
-        log.append(logged)
-    entropy, approx_kl, clipfrac = np.mean(log, axis=0)
-    explained = 1 - samples["lead_advantage"].var() / (returns.var() + 1e-12)
     layers = jax.device_get(layers)
     average = optax.incremental_update(layers, average, np.float32(settings.ema_rate))
-    return layers, average, state, Diagnostics(entropy, approx_kl, clipfrac, explained)
+    return layers, average, state

@@ -79,7 +79,6 @@ class Checkpoint(NamedTuple):
     optimiser: Any
     playing: Array  # the network that plays the next batch, which is one batch behind
     snapshots: Array  # the average at even steps, up to the end
-    log: Array  # by batch, the `ppo.Diagnostics`
 
 
 def train(
@@ -88,9 +87,8 @@ def train(
     """Carries on from the checkpoint, if that is of the same training. The result is the same."""
     matches, first = list(config.matches()), _numbers(packed(layers))
     stages = min(SNAPSHOTS, config.batches)
-    log = np.zeros((config.batches, len(ppo.Diagnostics._fields)), np.float32)
     snapshots = np.tile(first, (stages, 1))
-    state = Checkpoint(0, layers, layers, ppo.init_optimiser(layers), first, snapshots, log)
+    state = Checkpoint(0, layers, layers, ppo.init_optimiser(layers), first, snapshots)
     collector, threads = RolloutCollector(matches), min(runner.workers.count, BATCH // RUN)
     keys = [runner.journal_and_key(each, collector.has_interpreted_plugin)[1] for each in matches]
     recipe = (FORMATS["checkpoint"], LIBRARIES, config.batches, config.schedule, keys)
@@ -120,12 +118,10 @@ def train(
             network = _numbers(packed(state.layers))
             playing = play(batch + 1, network) if batch + 1 < config.batches else None
             rng = np.random.default_rng([config.seed, batch])
-            layers, average, optimiser, state.log[batch] = ppo.learn(
+            layers, average, optimiser = ppo.learn(
                 state.layers, state.average, state.optimiser, samples, config.settings(batch), rng
             )
-            state = Checkpoint(
-                batch + 1, layers, average, optimiser, network, state.snapshots, state.log
-            )
+            state = Checkpoint(batch + 1, layers, average, optimiser, network, state.snapshots)
             state.snapshots[batch * stages // config.batches] = _numbers(packed(average))
             is_due = time.monotonic() > saved_at + SAVE_EVERY or state.done == config.batches
             if checkpoint and is_due:

@@ -48,11 +48,6 @@ def test_a_short_seeded_training_improves_and_writes_a_player(novice):
     assert result.summary["improved"]
     assert result.summary["after"] > 0.6 > 0.4 > result.summary["before"]
     assert len(result.tables["learning"]) == 1 + trainer.SNAPSHOTS
-    log = result.tables["diagnostics"].groupby("Panel")["Value"]
-    assert log.first()["entropy"] > log.last()["entropy"] > 0
-    assert log.first()["explained_variance"] < log.last()["explained_variance"] < 1
-    assert 0 < log.mean()["approx_kl"] < 0.1
-    assert 0 < log.mean()["clipfrac"] < 0.5
     again = cardcassonne.run(["out/trained.toml", novice, novice], games=300).summary
     assert again["players"][0]["win_share"] > 0.6
     assert again["warnings"] == []
@@ -83,7 +78,7 @@ def test_a_stopped_training_carries_on_to_the_same_network(novice, monkeypatch, 
     assert f"starts from the beginning. That checkpoint is kept as {kept.name}." in caplog.text
     resumed = cardcassonne.train(**job, out="out", jobs=3)
     assert resumed.summary == unbroken.summary
-    assert resumed.tables["diagnostics"].equals(unbroken.tables["diagnostics"])
+    assert resumed.tables["learning"].equals(unbroken.tables["learning"])
     assert resumed.played <= unbroken.played - 6 * trainer.BATCH
     assert Path("out/trained.weights").read_bytes() == Path("unbroken/trained.weights").read_bytes()
 
