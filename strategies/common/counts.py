@@ -1,8 +1,9 @@
 """Counts from a view, mostly for all four rows or colours at once."""
 
+from simulator.engine.new_cards import new_card
 from simulator.engine.state import Array
 from simulator.native.four import Four
-from simulator.toolkit import NONE, View, card_of, four, herd_points
+from simulator.toolkit import ANIMAL, NONE, View, card_of, four, herd_points
 
 
 def first_four(counts: Array) -> Four:
@@ -41,6 +42,14 @@ def herds_with(view: View, seat: int, more: int) -> Four:
         herd_points(view, herds[2] + more),
         herd_points(view, herds[3] + more),
     )
+
+
+def animals_per_colour(view: View) -> int:
+    """How many cards of the deck, printed or new, make a colour's herd grow."""
+    rules, cards = view.rules, view.rules.deck[ANIMAL]
+    for kind in range(rules.cards.kinds):
+        cards += rules.deck[new_card(kind, 0)] if rules.cards.animals[kind] else 0
+    return int(cards)
 
 
 def is_waiting_rival(view: View, seat: int) -> int:

@@ -22,7 +22,7 @@ from simulator.toolkit import (
     four,
 )
 from strategies.common import cache, extras
-from strategies.common.counts import first_four, herds_with
+from strategies.common.counts import animals_per_colour, first_four, herds_with
 from strategies.common.ignoring import paths_without_weight
 from strategies.heuristic import notes
 from strategies.heuristic.expansion import NewInDeck, plan_expansion
@@ -105,7 +105,7 @@ def _animals(view: View, seat: int, to_come: float) -> Worths:
 def _later_scorings(view: View, to_come: float) -> float:
     """A herd scores in every round, or else once for each card of my share of its colour."""
     rules = view.rules
-    scorings = rules.rounds if rules.all_herds_score else rules.deck[ANIMAL] / view.players
+    scorings = rules.rounds if rules.all_herds_score else animals_per_colour(view) / view.players
     return float(view.params.foresight * to_come * scorings)
 
 

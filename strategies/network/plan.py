@@ -33,7 +33,7 @@ from simulator.toolkit import (
 )
 from strategies.common import cache, end_worth, extras
 from strategies.common.cache import read_four, write_four
-from strategies.common.counts import first_four, herds_with
+from strategies.common.counts import animals_per_colour, first_four, herds_with
 from strategies.common.extras import (
     flat_animal,
     flat_city,
@@ -151,7 +151,8 @@ def _plan_animals(view: View, seat: int) -> None:
     rules = view.rules
     now, one_more = herd_scores(view, seat, 0), herd_scores(view, seat, 1)
     growth = (herd_scores(view, seat, 3) - one_more) * 0.5
-    often = 1.0 if rules.all_herds_score else rules.deck[ANIMAL] / view.players / rules.rounds
+    my_share = animals_per_colour(view) / view.players
+    often = 1.0 if rules.all_herds_score else my_share / rules.rounds
     later = growth * (0.7 * min(often, 1.0) * rounds_to_come(view))
     scale = view.memory[ANIMALS] * view.memory[PER_POINT]
     later = later + flat_animal(view) * scale

@@ -9,6 +9,8 @@ from simulator.engine.phases import OVER, TURN, default_choice
 from simulator.matches.context import MatchContext
 from simulator.matches.statistics import share
 from simulator.toolkit import ROWS, end_gain
+from strategies.heuristic import notes
+from strategies.heuristic.valuation import survey
 from tests import spellings as rule
 from tests.spellings import spellings
 from tests.support import BASIC, match_of, records_of, tally_of, turns_of
@@ -94,3 +96,13 @@ def test_end_gain_is_what_a_row_adds_and_leaves_the_table_as_it_was():
         animals = [view.rows[row, rule.card_of(row, rule.ANIMAL)] for row in range(ROWS)]
         assert [end_gain(view, row) for row in range(ROWS)] == [7 * each for each in animals]
         assert (position.table.herds == before).all()
+
+
+def test_new_animals_make_a_herd_as_promising_as_printed_ones():
+    def first_animal(rules):
+        match = match_of("balanced", "balanced", rules=rules)
+        survey(view := next(turns_of(match)).view(params=match.lineup[0].params))
+        return notes.worth(view, notes.MINE, rule.ANIMAL, notes.FIRST)
+
+    as_new_cards = spellings(rule.ANIMALS, 0)["new card"]
+    assert first_animal(as_new_cards) == first_animal(BASIC.changed({"deck.animal_jokers": 0}))
