@@ -46,11 +46,6 @@ def flat_city(view: View) -> float:
     return float(view.memory[FLAT_CITY])
 
 
-def if_ended(view: View, seat: int) -> float:
-    """What end rules would give a seat as the round began."""
-    return float(view.memory[IF_ENDED + seat])
-
-
 def plan(view: View, ignored: int) -> None:
     """Once a round, before anything else here is used. `ignored` is a set of paths."""
     view.memory[IGNORED] = ignored

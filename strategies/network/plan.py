@@ -9,10 +9,11 @@ from typing import Any
 
 from simulator.engine.cards import FIRST_NEW, FROM_CITIES, KINDS, MAX_NEW_KINDS, MAX_PLAYERS, PATHS
 from simulator.engine.new_cards import clear_cards, copy_cards, new_kind
-from simulator.engine.points import chest_score, is_stray, person_score
+from simulator.engine.paths import points_if_ended
+from simulator.engine.points import chest_score, is_stray, person_score, set_rule_context
 from simulator.engine.state import Array
-from simulator.native.bits import unlikely
-from simulator.native.jit import inlined
+from simulator.native.bits import bit, unlikely
+from simulator.native.jit import compiled, inlined
 from simulator.toolkit import (
     ANIMAL,
     ANIMAL_JOKER,
@@ -126,6 +127,20 @@ def counted_score(table: Any, seat: int, chest: int, path_weights: Array) -> flo
     return float(score)
 
 
+@compiled
+def counted_end_rules(table: Any, seat: int, chests: Array, path_weights: Array) -> float:
+    """What end rules would give a seat now, with what they pay for each path at these weights."""
+    set_rule_context(table, seat, chests)
+    clear_cards(table.rules, table._rule_context._take)
+    ignored = 0
+    for path in range(PATHS):
+        ignored |= bit(path, when=path_weights[path] == 0)
+    whole, more = points_if_ended(table, ignored), 0.0
+    for path in range(PATHS):
+        more += (path_weights[path] - 1) * (whole - points_if_ended(table, ignored | bit(path)))
+    return whole + more
+
+
 def unit(view: View) -> float:
     """The points of a usual take: three persons, one or two animals, a city, and a little more."""
     rules = view.rules
@@ -187,7 +202,8 @@ def _plan_cities(view: View, seat: int) -> None:
     write_four(view, part(seat) + CITY_FURTHER, further)
     view.memory[part(seat) + CITY_WILD] = max(four.highest(worth), hoped)
     score = counted_score(view._table, seat, standing, view.memory[PERSONS:])
-    score += extras.if_ended(view, seat)
+    if unlikely(view.rules.end_rules):
+        score += counted_end_rules(view._table, seat, view._seat["chests"], view.memory[PERSONS:])
     view.memory[part(seat) + SCORE] = score * view.memory[PER_POINT]
 
 

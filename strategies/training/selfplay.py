@@ -17,10 +17,8 @@ from simulator.engine.cards import (
     ROWS,
 )
 from simulator.engine.ending import MOST_CITIES, MOST_KEPT, majority_points, set_points
-from simulator.engine.new_cards import clear_cards
-from simulator.engine.paths import points_if_ended
 from simulator.engine.phases import CHESTS, begin, decide, step
-from simulator.engine.points import chest_score, set_rule_context
+from simulator.engine.points import chest_score
 from simulator.engine.state import CHEST_JOKERS, GAME, Array, GameState, dtype_of
 from simulator.engine.turns import seats
 from simulator.engine.view import View
@@ -28,7 +26,6 @@ from simulator.errors import PluginError
 from simulator.matches.context import MatchContext
 from simulator.matches.game_loop import take_seats
 from simulator.matches.match import Match
-from simulator.native.bits import bit
 from simulator.native.int16_layers import WIDTH
 from simulator.native.intrinsics import record_at
 from simulator.native.jit import compiled, inlined
@@ -40,7 +37,7 @@ from strategies.network.choice import printed_option
 from strategies.network.effects import EFFECTS, has_effects
 from strategies.network.layers import NETWORK_BYTES
 from strategies.network.options import LEAD, WIN, choice_of, expected_lead, last_options, value
-from strategies.network.plan import PER_POINT, PERSONS, counted_score
+from strategies.network.plan import PER_POINT, PERSONS, counted_end_rules, counted_score
 
 GAE_LAMBDA = 0.8  # of generalised advantage estimation
 USUAL_CHOICES, MOST_CHOICES = 140, GAME["log"].shape[0]  # in one game
@@ -170,12 +167,7 @@ def _final_score(game: GameState, seat: int, weights: Array) -> float:
         points = set_points(table, seat, kind) + majority_points(table, seat, MOST_KEPT + kind)
         score += weight * points
     if rules.end_rules:
-        ignored = 0
-        for path in range(PATHS):
-            ignored |= bit(path, when=weights[path] == 0)
-        set_rule_context(table, seat, game.chests)
-        clear_cards(rules, table._rule_context._take)
-        score += points_if_ended(table, ignored)
+        score += counted_end_rules(table, seat, game.chests, weights)
     return score
 
 

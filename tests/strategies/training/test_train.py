@@ -15,7 +15,8 @@ from simulator.matches.match import Match
 from strategies.builtin.player_file import player_files
 from strategies.network.weights import network_in, packed, shipped_weights, unpacked, weights_of
 from strategies.training import ppo, trainer
-from strategies.training.selfplay import RolloutCollector
+from strategies.training.selfplay import RolloutCollector, sampling_player
+from tests.spellings import CITIES, spellings
 from tests.support import BASIC, MONASTERIES, command, match_of, records_of, runner, write_plugin
 from tools.pairing import paired
 
@@ -154,3 +155,15 @@ def test_playing_needs_no_jax(monkeypatch):
     assert ended.json["players"][0]["win_share"] == 1
     assert "numba" in ended.errors
     assert "jax" not in ended.errors
+
+
+def test_what_an_end_rule_pays_for_cities_is_no_part_of_a_herders_reward():
+    def rewards(player, points):
+        rules = spellings(CITIES, points)["end rule"]
+        learner = sampling_player(match_of(player, player).lineup[0])
+        collector = RolloutCollector([Match(rules, [learner] * 3, 0)])
+        network = np.frombuffer(network_in(learner.weights, 0), np.uint8)
+        return collector.play(network, [0])["lead_advantage"].tolist()
+
+    assert rewards("learned:cities=0", 1) == rewards("learned:cities=0", 9)
+    assert rewards("learned", 1) != rewards("learned", 9)
