@@ -14,6 +14,7 @@ from pathlib import Path
 
 from reports.experiments.variants import variants
 from reports.questions.advice import tuned_card
+from reports.questions.bluffing import ALL_OPEN
 from simulator.files.formats import FORMATS
 from simulator.files.writing import write_text
 from simulator.matches.folder import open_folder
@@ -36,7 +37,6 @@ BALANCED = [Budget(36, 720, 0.1), Budget(42, 1_920, 0.04)]
 SPECIALIST = [Budget(20, 720, 0.07), Budget(28, 1_440, 0.04)]
 VARIANT = [Budget(24, 960, 0.05)]
 CARD = [Budget(12, 1_200, 0.04), Budget(9, 2_400, 0.015)]
-ALL_OPEN = {"play.face_down": 0}
 ONE_STAR = frozenset(["stars_1", "stars_animal", "stars_city"])  # so that counts stay small
 
 

@@ -23,7 +23,7 @@ from reports.experiments.rule_differences import (
 )
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes, winners_table
-from reports.output.standard_charts import lead_chart
+from reports.output.standard_charts import lead_chart, size_table
 from reports.text.numbers import counted
 from simulator.engine.cards import CARDS
 from simulator.matches.match import distinct
@@ -143,10 +143,15 @@ def _balance(
 
 
 def _tables(changes: Mapping[str, Differences]) -> list[Block]:
-    (baseline, _), *others = changes.items()
+    (baseline, today), *others = changes.items()
     measured = {name: each.new for name, each in changes.items()}
     differences = {name: each.all_differences for name, each in others}
+    leads = {
+        size: {f"Under {name}": each[size]["path_balance"] for name, each in measured.items()}
+        for size in today.new
+    }
     return [
+        size_table("balance", "The herder's lead, in games in 100", leads, "difference"),
         winners_table({name: each.winners for name, each in others}),
         measures_table(measured),
         measures_table(differences, "every-change", f"Every change from {baseline}", "change"),

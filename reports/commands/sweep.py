@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Fold, ForSize
+from reports.answer import Answer, Block, Chart, Fold, ForSize, Table
 from reports.balancing.balancer import Balancer
 from reports.balancing.checks import side_effects
 from reports.balancing.dimensions import (
@@ -121,6 +121,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         *(replace(as_table(it), on_page=False) for it in charts.values()),
         measures_csv(measured),
         measures_csv({written(best.rules[axis.key]): effects.all_differences}, "differences"),
+        _card(axis, best.rules),
     ]
     summary: dict[str, Any] = {
         "level": study.level,
@@ -173,6 +174,13 @@ def _trend(along: Differences, name: str, subject: str) -> str:
     verbs = {1: "raises", -1: "lowers", 0: "makes no clear difference to"}
     verb = "has mixed effects on" if len(signs) > 1 else verbs[max(signs, default=0)]
     return f"{subject} {verb} the {measure_of(name).title.lower()}"
+
+
+def _card(axis: Axis, proposal: Rules) -> Table:
+    keys = dict.fromkeys([*(it for it in proposal.values if it.startswith("scoring.")), axis.key])
+    rows = [[key, written(axis.base[key]), written(proposal[key])] for key in keys]
+    columns = dict.fromkeys(["Rule", "Old", "New"], "text")
+    return Table("card", "The scoring card, old and new", columns, rows, on_page=False)
 
 
 def _chart(axis: Axis, name: str, measured: Mapping[str, Measured]) -> Chart:

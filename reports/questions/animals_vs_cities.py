@@ -1,7 +1,8 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Finding, Fold, ForSize
+from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
 from reports.balancing.remedies import break_even
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import (
@@ -156,7 +157,12 @@ def _picture(experiment: Experiment, duel: Experiment) -> Chart:
 
 def _duel_tables(duels: Mapping[int, Experiment]) -> list[Block]:
     shares = {n: {HERDER: it.duel.share(0), BUILDER: it.duel.share(1)} for n, it in duels.items()}
-    return [METHOD, size_table("duel", "Games won", shares, "share")]
+    verdicts: dict[int, dict[str, Cell]] = {
+        n: {**shares[n], "The herder's lead": LEAD.of(it), "Verdict": LEAD.verdict(it)}
+        for n, it in duels.items()
+    }
+    as_csv = replace(size_table("duel-verdicts", "The verdicts", verdicts, "share"), on_page=False)
+    return [METHOD, size_table("duel", "Games won", shares, "share"), as_csv]
 
 
 def _break_evens(evens: Mapping[int, Mapping[str, Estimate | None]]) -> list[Block]:

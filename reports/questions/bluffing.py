@@ -1,14 +1,19 @@
-from reports.answer import Answer
+from collections.abc import Mapping
+
+from reports.answer import Answer, Block, ForSize
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
+from reports.experiments.measures import Measured, careful, measure
+from reports.experiments.rule_differences import Differences, measures_csv, moved_table
 from reports.experiments.study import Study
-from reports.output.standard_charts import wins_chart
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
 from reports.text.numbers import games
 from simulator.matches.statistics import Estimate
 
+ALL_OPEN = {"play.face_down": 0}
+COMPARED = ("score", "seat_fairness", "comebacks", "close_games")
 WHO = "never bluffs"
-TIP = "For a game with all cards open, run compare with --set play.face_down=0."
 
 
 def _loss(experiment: Experiment) -> Estimate:
@@ -43,4 +48,20 @@ def bluffing(study: Study) -> Answer:
         findings.append(WORTH.finding(experiment, [evidence], shares={WHO: won}))
         bars = {WHO: won, "each rival": won.short_of(1).times(1 / (size - 1))}
         charts.append(wins_chart(f"wins-{size}", "", bars, size))
-    return WORTH.answer(findings, charts, [TIP])
+    rules = study.rules.changed(ALL_OPEN)
+    opened = {size: each.under(rules).longer(1 / 5) for size, each in experiments.items()}
+    change = Differences(_measured(experiments), _measured(opened))
+    losses = {each.players: {"Wins lost": each.effect} for each in findings}
+    details: list[Block] = [
+        size_table("bluffing", "Games in 100 lost by never bluffing", losses, "difference"),
+        *(ForSize(n, [f"Playing all cards open {change.in_words(n)}."]) for n in experiments),
+        moved_table(change, "What clearly moves when all cards are open"),
+        measures_csv({"all cards open": change.all_differences}, "differences"),
+    ]
+    return WORTH.answer(findings, charts, details)
+
+
+def _measured(experiments: Mapping[int, Experiment]) -> Measured:
+    first = measure(experiments, COMPARED)
+    last = measure(experiments, next(iter(experiments.values())).rules.sources)
+    return {n: first[n] | {"skill": careful(each)} | last[n] for n, each in experiments.items()}

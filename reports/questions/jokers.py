@@ -4,6 +4,7 @@ from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect, nothing_to_measure
 from reports.experiments.study import Study
+from reports.output.standard_charts import size_table
 from reports.question import question
 from reports.text.numbers import games
 from simulator.matches.statistics import Estimate, per_player, proportion
@@ -66,6 +67,7 @@ def jokers(study: Study) -> Answer:
     ]
     details: list[Block] = [
         METHOD,
+        size_table("wins", "Games that each kind of joker decides", decided, "share"),
         Table(
             "kinds",
             "What each kind adds",

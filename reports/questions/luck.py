@@ -1,22 +1,20 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from reports.answer import Answer, Chart, Finding
+from reports.answer import Answer, Block, Chart, Finding, Table
 from reports.experiments.experiment import Experiment
 from reports.experiments.findings import Effect
-from reports.experiments.measures import careful
+from reports.experiments.measures import SLIPS, careful
 from reports.experiments.study import Study
-from reports.output.standard_charts import wins_chart
+from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import counted, games
+from reports.text.numbers import PLAYERS, counted, games
+from simulator.matches.statistics import Estimate
 
 CERTAINTY = 0.95
 MOST_GAMES = 2000
-METHOD = (
-    f"Fairly sure means that the careful player is then ahead of a given rival {CERTAINTY:.0%} of "
-    "the time. The command tournament ranks more kinds of player."
-)
 EDGE = Effect(
     "The careful player's wins above a fair share",
     lambda each: careful(each).plus(-each.fair),
@@ -33,14 +31,48 @@ EDGE = Effect(
 def luck(study: Study) -> Answer:
     """How much is luck: how often does the better player win?"""
     experiments = study.experiments
+    ladders = {size: _ladder(each) for size, each in experiments.items()}
+    details: list[Block] = [
+        "In each line, one player sits at a table of another kind. Greedy players go for this "
+        "round's points. Careless ones are all-rounders who make one move in five at random.",
+        size_table("ladder", "Games won", ladders, "share"),
+        Table(
+            "games-to-tell",
+            "How many games it takes to tell",
+            {"Players": "count", "Step": "text", "Games won": "share", "Games to tell": "count"},
+            [
+                [size, step, won, _games_needed(won, size)]
+                for size, ladder in ladders.items()
+                for step, won in ladder.items()
+            ],
+            "After that many games, the better player is ahead of a given rival "
+            f"{CERTAINTY:.0%} of the time. A question mark means over {MOST_GAMES:,}.",
+        ),
+    ]
     charts = [_chart(each) for each in experiments.values()]
-    return EDGE.answer(list(map(_finding, experiments.values())), charts, [METHOD])
+    return EDGE.answer(list(map(_finding, experiments.values())), charts, details)
 
 
 def _chart(experiment: Experiment) -> Chart:
     won, size = careful(experiment), experiment.size
     bars = {"the careful player": won, "each careless rival": won.short_of(1).times(1 / (size - 1))}
     return wins_chart(f"wins-{size}", "", bars, size)
+
+
+def _ladder(experiment: Experiment) -> dict[str, Estimate]:
+    study = experiment.study
+    learned, heuristic = (replace(experiment, level=level) for level in ("learned", "heuristic"))
+    random, greedy = (study.player(name, experiment.size) for name in ("random", "greedy"))
+    steps = {
+        "careful, among careless players": careful(experiment),
+        "careless, among greedy players": experiment.wins(experiment.but(slips=SLIPS), 0.2, greedy),
+        "greedy, among random players": experiment.wins(greedy, 0.2, random),
+        f"strong, among {PLAYERS['heuristic']}": heuristic.wins(learned.usual, 0.2),
+    }
+    if study.effort == "deep":
+        search = study.player("search", experiment.size)
+        steps[f"looking ahead, among {PLAYERS['heuristic']}"] = heuristic.wins(search, 0.6)
+    return steps
 
 
 def _finding(experiment: Experiment) -> Finding:
@@ -54,6 +86,10 @@ def _finding(experiment: Experiment) -> Finding:
     ]
     shares = {"is careful, among careless players": won}
     return EDGE.finding(experiment, evidence, details={"games_to_tell": needed}, shares=shares)
+
+
+def _games_needed(won: Estimate, size: int) -> Estimate:
+    return Estimate(*(games_to_tell(each, size) for each in (won.value, won.high, won.low)))
 
 
 def games_to_tell(won: float, size: int) -> float:

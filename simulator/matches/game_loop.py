@@ -26,7 +26,14 @@ from simulator.matches.extra_cards import (
     give_cards,
 )
 from simulator.matches.new_card_tallies import count_new_cards
-from simulator.matches.tallies import Counts, Scratch, count_details, count_game, note_round
+from simulator.matches.tallies import (
+    Counts,
+    Scratch,
+    count_claims,
+    count_details,
+    count_game,
+    note_round,
+)
 from simulator.native.jit import compiled, inlined
 
 SEATINGS = 120  # a whole number of rotations at every table size
@@ -114,7 +121,9 @@ def _play_phase(state: MatchState, is_listed: bool) -> None:
     seat, choice = game.table._mover, decide(game)
     step(game, choice)
     if state.detailed:
-        if phase == ROUND_END:
+        if phase == SHOW:
+            count_claims(state.counts, game)
+        elif phase == ROUND_END:
             note_round(game, state.scratch)
         if game.table.rules.cards.kinds:
             count_new_cards(state.counts, game, state.scratch, phase, seat, choice)

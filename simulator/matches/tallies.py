@@ -8,9 +8,11 @@ import numpy as np
 
 from simulator.engine.cards import (
     COLOURS,
+    FOLLOWER,
     FROM_ANIMALS,
     FROM_BONUS,
     FROM_CITIES,
+    MAX_HAND,
     MAX_NEW_KINDS,
     MAX_PLAYERS,
     MAX_ROUNDS,
@@ -44,6 +46,7 @@ class Counts:
     sources: Moments  # the whole table's points
     points: Annotated[Array, int, MAX_PLAYERS, SOURCES]
     # Only in detailed matches:
+    claim_turns: Annotated[Array, int, MAX_HAND + 1]
     leader_wins: Annotated[Array, int, MAX_ROUNDS]  # by round, in units of WIN * WIN
     margins: Annotated[Array, int, MAX_MARGIN + 1]  # from the winner to the runner-up
     jokers: Moments  # the whole table's points from each kind
@@ -141,6 +144,15 @@ def count_game(counts: Counts, game: GameState, scratch: Scratch) -> None:
             values[source] += game.table._points[seat, source]
             counts.points[scratch.lineup[seat], source] += game.table._points[seat, source]
     add_moments(counts.sources, values, range(SOURCES))
+
+
+@inlined
+def count_claims(counts: Counts, game: GameState) -> None:
+    """On which of their turns the players claimed. The log ends with the round's moves."""
+    moves = game.table.players * (game.table.rules.hand + 1)
+    for place in range(moves):
+        move = game.log[game.logged - moves + place]
+        counts.claim_turns[place // game.table.players] += move // ROWS == FOLLOWER
 
 
 @inlined
