@@ -167,7 +167,7 @@ class Finding:
     details: Mapping[str, Any] = field(default_factory=dict)
     headline: str = ""  # the answer for this table size
     levels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # verdict and effect
-    shares: Mapping[str, Estimate] = field(default_factory=dict)  # for the table by size
+    shares: Mapping[str, Estimate] = field(default_factory=dict)  # of bad habits, for the brief
     suggestions: Sequence[str] = ()  # changes of the rules, in words
 
     def __post_init__(self) -> None:

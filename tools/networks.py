@@ -58,7 +58,7 @@ def trained(layers: Layers, games: int, schedule: Sequence[Hyperparameters], see
     with Progress() as bar:
         task = bar.add_task(f"Training with seed {seed}", total=games)
         runner = Runner(Cores(), progress=lambda _, done: bar.advance(task, done))
-        return train(runner, config, layers, FOLDER / f"seed-{seed}.npz").average
+        return train(runner, config, layers, FOLDER).average
 
 
 def ship(networks: Sequence[Layers]) -> None:

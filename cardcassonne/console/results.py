@@ -82,10 +82,6 @@ def _print_answers(report: Report, with_table: bool, told: bool) -> None:
             blocks = answer.highlights or [answer.text, *tables[:1]]
             _print_blocks(shown_at(blocks, size), with_pictures=place == 0 or with_table)
             print()
-    if report.overview and len(report.sizes) > 1:
-        say(report.overview.title)
-        print_table(report.overview)
-        print()
 
 
 def _print_blocks(blocks: Iterable[Block], with_pictures: bool) -> None:

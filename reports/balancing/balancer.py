@@ -22,9 +22,8 @@ from reports.balancing.search import Plan, Search
 from reports.balancing.space import Setting
 from reports.balancing.specification import Specification
 from reports.experiments.experiment import Experiment
-from reports.experiments.measures import measure
+from reports.experiments.measures import seats_and_sources
 from reports.experiments.rule_differences import why_paths_cannot_matter
-from simulator.engine.cards import SOURCE_NAMES
 from simulator.engine.state import Array
 
 # As parts of a test's games:
@@ -54,9 +53,8 @@ def decided(measurements: Sequence[Measurement], times: float = CLOSE_CALL) -> l
 
 def flaw(experiment: Experiment) -> str:
     """Why animals and cities would look even under these rules whatever they are worth, if so."""
-    names = [*SOURCE_NAMES, *(f"seat_{seat + 1}" for seat in range(experiment.size))]
     brief = replace(experiment, deals="flaws", is_trial=True).longer(SHORT_TRIAL / 4)
-    return why_paths_cannot_matter(measure({experiment.size: brief}, names)[experiment.size])
+    return why_paths_cannot_matter(seats_and_sources(brief))
 
 
 class Balancer:

@@ -15,14 +15,6 @@ NEAR_TODAY = 0.1  # a score goal without a range keeps the score within this par
 DUEL_GAMES = {2: 3, 3: 1.4}  # where specialists win more of the games, their lead varies more
 
 
-def _paths(experiment: Experiment) -> list[Estimate]:
-    return [path_balance(experiment)]
-
-
-def _seats(experiment: Experiment) -> list[Estimate]:
-    return seat_edges(experiment.equals)
-
-
 def _persons(experiment: Experiment) -> list[Estimate]:
     persons, *others = (measure_of(f"cost_of_ignoring_{path}").of(experiment) for path in ALL_PATHS)
     return [persons.minus(max(others)).adjusted_for(len(others))]
@@ -53,7 +45,12 @@ def _range_of(name: str, wish: str, games: float, tolerance: float, example: str
 
 KINDS = {
     "paths": Kind(
-        "animals and cities equal chances", "The herder's lead", "difference", _paths, 1, MARGIN
+        "animals and cities equal chances",
+        "The herder's lead",
+        "difference",
+        lambda each: [path_balance(each)],
+        1,
+        MARGIN,
     ),
     "persons": Kind(
         "persons no more weight than animals or cities",
@@ -76,7 +73,7 @@ KINDS = {
         "every seat a fair chance",
         "Edge of the least fair seat",
         "difference",
-        _seats,
+        lambda each: seat_edges(each.equals),
         4,
         MARGIN / 2,
     ),

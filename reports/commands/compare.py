@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
 from reports.experiments.challengers import beaten_sizes, provisional
-from reports.experiments.editions import changed_keys, changes_in_words, kinds_beyond
+from reports.experiments.editions import changes_in_words
 from reports.experiments.experiment import experiments_of, strongest_level
 from reports.experiments.measures import (
     MEANINGS,
@@ -22,14 +22,13 @@ from reports.experiments.rule_differences import (
     why_paths_cannot_matter,
 )
 from reports.experiments.study import Study
-from reports.experiments.winners import winner_changes, winners_table
+from reports.experiments.winners import winner_changes
 from reports.output.standard_charts import lead_chart, size_table
 from reports.text.numbers import counted
 from simulator.engine.cards import CARDS
 from simulator.matches.match import distinct
 from simulator.matches.statistics import Estimate
-from simulator.rules.keys import key_of
-from simulator.rules.rule_set import Rules, written
+from simulator.rules.rule_set import Rules
 
 MOST_PANELS = 4
 
@@ -110,10 +109,7 @@ def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
     fewer = round(printed_dealt(old) - printed_dealt(new))
     if sum(new.deck[CARDS:]) <= sum(old.deck[CARDS:]) or fewer < 1:
         return []
-    if new.rounds(size) == old.rounds(size):
-        length = f"The game still has {counted(new.rounds(size), 'round')}"
-    else:
-        length = f"The game has {counted(new.rounds(size), 'round')}"
+    length = f"The game has {counted(new.rounds(size), 'round')}"
     return [f"The new cards dilute the deck. {length}, so about {fewer} original cards drop out."]
 
 
@@ -152,7 +148,6 @@ def _tables(changes: Mapping[str, Differences]) -> list[Block]:
     }
     return [
         size_table("balance", "The herder's lead, in games in 100", leads, "difference"),
-        winners_table({name: each.winners for name, each in others}),
         measures_table(measured),
         measures_table(differences, "every-change", f"Every change from {baseline}", "change"),
         measures_csv(measured),
@@ -165,7 +160,7 @@ def _ranking(
 ) -> Table:
     baseline = next(iter(named.values()))
     rows: list[list[Cell]] = [
-        [rank, name, worst[name], _differences(named[name], baseline)]
+        [rank, name, worst[name], " ".join(changes_in_words(baseline, named[name])) or "none"]
         for rank, name in enumerate(worst, 1)
     ]
     rows += [[None, name, None, f"Not played. {error}"] for name, error in failed.items()]
@@ -177,10 +172,3 @@ def _ranking(
         "The worst imbalance is the largest gap between animals and cities at any table size, in "
         "games in 100.",
     )
-
-
-def _differences(rules: Rules, baseline: Rules) -> str:
-    dropped = {f"cards.{kind.name}" for kind in kinds_beyond(baseline, rules)}
-    keys = (key for key in changed_keys(baseline, rules) if key_of(key).table not in dropped)
-    changes = [f"{key} = {written(rules[key])}" for key in keys]
-    return "; ".join([*changes, *(f"no {table}" for table in sorted(dropped))]) or "none"

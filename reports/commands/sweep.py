@@ -36,7 +36,7 @@ from reports.experiments.rule_differences import (
 from reports.experiments.study import Study
 from reports.experiments.winners import winner_changes
 from reports.output.tables import as_table
-from reports.text.numbers import crossing_text
+from reports.text.numbers import shown
 from simulator.errors import InputError, errors_in
 from simulator.matches.statistics import Estimate, crossing
 from simulator.rules.keys import HANDS, HEAD_STARTS, key_for, key_of
@@ -103,7 +103,7 @@ def sweep_answer(study: Study, axis: Axis, goals: Sequence[Goal]) -> Answer:
         if flawed := next(filter(flaws.get, flaws), ""):
             sentences.append(f"At {flawed}, {flaws[flawed]}.")
         elif even := evens[size]:
-            place = f"x{crossing_text(even)}" if axis.scales else crossing_text(even)
+            place = f"x{shown(even, 'factor')}" if axis.scales else shown(even)
             sentences.append(f"Animals and cities are even at {place}.")
         return provisional(" ".join(sentences), size in beaten)
 

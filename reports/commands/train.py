@@ -10,7 +10,7 @@ from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
 from reports.experiments.study import Study
-from reports.text.numbers import hundred, listing, size_labels, with_players
+from reports.text.numbers import hundred, listing, with_players
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
@@ -23,7 +23,7 @@ from strategies.training.trainer import BATCH, TrainingConfig, train
 
 SCHEDULE = (Hyperparameters(0.003, 0.04, 2), Hyperparameters(0, 0.01, 2))
 VARIED = 0.25  # of the tables in self-play, so that the questions' variants of the rules are met
-STEM, CHECKPOINT = "trained", "training.npz"
+STEM = "trained"
 
 
 def trained_answer(
@@ -35,7 +35,7 @@ def trained_answer(
     rules = partial(drawn_rules, study.rules, 0 if names else VARIED)
     config = TrainingConfig(start, rules, study.sizes, games, SCHEDULE, against, study.seed)
     layers = unpacked(start.weights, int(start.params["network"]))
-    progress = train(study.runner, config, layers, folder and folder / CHECKPOINT)
+    progress = train(study.runner, config, layers, folder)
     trained_games, about = config.batches * BATCH, json.loads(start.weights.about)
 
     def player(network: Array | bytes, about: Mapping[str, Any]) -> Player:
@@ -84,8 +84,8 @@ def trained_answer(
     table = Table(
         "gain",
         "Games won in new games",
-        {"Table": "text", "Before": "share", "After": "share", "Change": "difference"},
-        list(zip(size_labels(study.sizes), before, after, gains, strict=True)),
+        {"Players": "count", "Before": "share", "After": "share", "Change": "difference"},
+        list(zip(study.sizes, before, after, gains, strict=True)),
     )
     blocks: list[Block] = [chart, table]
     summary: dict[str, Any] = {"before": average(before), "after": average(after), "gain": gain}

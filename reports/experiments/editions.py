@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reports.answer import Cell, Table
 from reports.experiments.variants import OPEN_RULES
 from reports.text.cards import expansion_in_words, kind_in_words
-from reports.text.numbers import listing, sentence
+from reports.text.numbers import listing
 from simulator.plugins.house_rule import InForce, in_force
 from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
 from simulator.rules.new_kinds import NewKind
@@ -57,7 +57,8 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
             sentences += _house_rules(in_force(old), in_force(new))
             continue
         now, was = (value_in_words(rules, key) for rules in (new, old))
-        sentences.append(sentence(f"{key_of(key).words}: {now}, instead of {was}"))
+        words = key_of(key).words
+        sentences.append(f"{words[0].upper()}{words[1:]}: {now}, instead of {was}.")
     return sentences
 
 

@@ -69,10 +69,6 @@ def careful(experiment: Experiment) -> Estimate:
     return skill(experiment.longer(4))
 
 
-def card_points(experiment: Experiment, card: str) -> Estimate:
-    return experiment.longer(2 / 3).worth(card).points
-
-
 class Measure(NamedTuple):
     title: str
     unit: str
@@ -81,7 +77,8 @@ class Measure(NamedTuple):
 
 
 def _of_card(card: str) -> Measure:
-    return Measure(f"Worth of one more {card}", "number", partial(card_points, card=card))
+    title = f"Worth of one more {card}"
+    return Measure(title, "number", lambda each: each.longer(2 / 3).worth(card).points)
 
 
 MEASURES = {
@@ -152,12 +149,15 @@ def measure(experiments: Mapping[int, Experiment], names: Iterable[str] = ()) ->
     }
 
 
-def paths_part(measured: Measured) -> float:
+def seats_and_sources(experiment: Experiment) -> dict[str, Estimate]:
+    names = [*SOURCE_NAMES, *(f"seat_{seat + 1}" for seat in range(experiment.size))]
+    return {name: measure_of(name).of(experiment) for name in names}
+
+
+def paths_part(row: Mapping[str, Estimate]) -> float:
     """The part of all points that comes from animals and cities."""
-    rows = (item for each in measured.values() for item in each.items())
-    points = [(name, abs(each.value)) for name, each in rows if name in SOURCE_NAMES]
-    on_paths = sum(value for name, value in points if name in ("animals", "cities"))
-    return on_paths / max(sum(value for _, value in points), 1)
+    points = {name: abs(each.value) for name, each in row.items() if name in SOURCE_NAMES}
+    return (points["animals"] + points["cities"]) / max(sum(points.values()), 1)
 
 
 def worst_imbalance(measured: Measured) -> Estimate:

@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from reports.answer import Answer, Cell, Table, jsonable
+from reports.answer import Answer, jsonable
 from reports.experiments.editions import guesses, rules_table
 from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
-from reports.text.numbers import PLAYERS, counted, listing, size_labels
+from reports.text.numbers import PLAYERS, counted, listing
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import PRESETS, Rules
 from simulator.warnings import warnings_so_far
@@ -44,7 +44,6 @@ def report_on(
         " ".join([*note, caveat(rules)]),
         rules_table(rules, study.sizes),
         jsonable(whole),
-        _overview(study, answers),
         guesses(rules),
         [file for each in answers.values() for file in each.files if file.endswith(".html")],
     )
@@ -70,20 +69,6 @@ def _replicates(study: Study) -> list[str]:
     if Experiment(study, study.main_size, study.rules, "heuristic").is_too_short_to_tune:
         sentences.append("With so few games, the formulas were not tuned again.")
     return sentences
-
-
-def _overview(study: Study, answers: Mapping[str, Answer]) -> Table | None:
-    """The findings' win shares, with a column for each table size."""
-    shares: dict[str, dict[int, float]] = {}
-    for finding in (each for answer in answers.values() for each in answer.findings):
-        for name, share in finding.shares.items():
-            shares.setdefault(name, {})[finding.players] = 100 * share.value
-    if not shares:
-        return None
-    shares = {"wins a fair share": {size: 100 / size for size in study.sizes}} | shares
-    columns = {"A player who": "text"} | dict.fromkeys(size_labels(study.sizes), "count")
-    rows: list[list[Cell]] = [[name, *map(row.get, study.sizes)] for name, row in shares.items()]
-    return Table("overview", "Games won in 100, at each table size", columns, rows)
 
 
 def rules_summary(rules: Rules) -> dict[str, Any]:

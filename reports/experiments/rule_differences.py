@@ -93,7 +93,7 @@ def why_paths_cannot_matter(row: Mapping[str, Estimate]) -> str:
     """Why animals and cities would look even under these rules, whatever they are worth."""
     if seat := _decisive_seat(row):
         return f"{seat.replace('_', ' ')} wins {games(row[seat].value)}, so little else matters"
-    idle = "animals" in row and paths_part({0: dict(row)}) < NEGLIGIBLE
+    idle = "animals" in row and paths_part(row) < NEGLIGIBLE
     return "animals and cities hardly score, so neither matters" if idle else ""
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.answer import Cell, Table
 from reports.experiments.experiment import Experiment
 from reports.text.numbers import games
 from simulator.engine.state import Array
@@ -70,19 +69,3 @@ def _kept_by_chance(before: Array, after: Array) -> float:
     return float(
         our_games @ np.minimum.outer(ours, theirs) @ their_games / len(before) / len(after)
     )
-
-
-def winners_table(by_rules: Mapping[str, Winners]) -> Table:
-    rows: list[list[Cell]] = [
-        [size, name, changes, unrelated, "yes" if same else "no"]
-        for name, winners in by_rules.items()
-        for size, (changes, unrelated, same) in winners.items()
-    ]
-    columns = {"Players": "count", "Rules": "text", "Winner changes": "share"}
-    columns |= {"Unrelated games": "share", "Same deals": "text"}
-    note = (
-        "The same players play each deal under both rules. One different move can send the rest "
-        "of a game elsewhere, so even a small change may come near to unrelated games. A shared "
-        "win counts by the part that changes hands."
-    )
-    return Table("winner-changes", "How often the winner changes", columns, rows, note)

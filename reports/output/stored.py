@@ -35,7 +35,6 @@ class Report:
     note: str  # goes with the answers wherever they are shown
     rules: Table
     summary: Mapping[str, Any]
-    overview: Table | None = None  # the answers' main figures, by table size
     guesses: Sequence[str] = ()  # all that is assumed about the game
     links: Sequence[str] = ()  # the other pages in the folder
     pending: Sequence[str] = ()  # the answers that an unfinished report still lacks
@@ -50,8 +49,6 @@ class Report:
             for block in (*own[name], *in_brief_alone):
                 prefix = "" if name.isdigit() or name == block.name else name
                 yield slug(f"{prefix} {block.name}"), block
-        if self.overview:
-            yield self.overview.name, self.overview
 
     @property
     def sizes(self) -> list[int]:

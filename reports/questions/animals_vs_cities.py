@@ -10,7 +10,7 @@ from reports.experiments.findings import (
     Effect,
     headlines,
 )
-from reports.experiments.measures import loss_by_ignoring, measure, path_balance
+from reports.experiments.measures import loss_by_ignoring, path_balance, seats_and_sources
 from reports.experiments.rule_differences import why_paths_cannot_matter
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
@@ -21,7 +21,6 @@ from reports.questions.paths.crowding import crowding, crowding_table
 from reports.questions.paths.trust import tables_tried, trust_chart, variant_leads
 from reports.questions.paths.why import why
 from reports.text.numbers import BUILDER, HERDER, NUMBER_WORDS, PLAYERS, games, hundred
-from simulator.engine.cards import SOURCE_NAMES
 from simulator.matches.statistics import Estimate
 
 CHECKING_DUEL = 1.5  # times the usual games
@@ -77,12 +76,12 @@ def animals_vs_cities(study: Study) -> Answer:
                 for variant, lead in leads
             ]
             checks[size] = {variant.words: lead for variant, lead in leads}
-            elsewhere = _other_levels(duel, played) | checks[size] | _other_sizes(duel, duels)
-            charts += [reasons.chart, trust_chart(duel, elsewhere)]
-        shares = {"is the herder, against a builder": duel.duel.share(0)}
-        shares["is the builder, against a herder"] = duel.duel.share(1)
+            cases = {PLAYERS[level].capitalize(): each for level, each in played.items()}
+            cases |= {f"{NUMBER_WORDS[n]} players": each for n, each in duels.items()}
+            elsewhere = {name: LEAD.of(each) for name, each in cases.items() if each is not duel}
+            charts += [reasons.chart, trust_chart(duel, elsewhere | checks[size])]
         verdict, headline = LEAD.verdict(duel), _headline(experiment, duel)
-        findings.append(Finding(size, verdict, LEAD.of(duel), details, headline, levels, shares))
+        findings.append(Finding(size, verdict, LEAD.of(duel), details, headline, levels))
         pictures.append(ForSize(size, charts))
     blocks: list[Block] = [
         Fold("The herder against the builder", [*_duel_tables(duels), LEAD.table(findings)]),
@@ -99,19 +98,10 @@ def animals_vs_cities(study: Study) -> Answer:
     return Answer(headlines(findings), findings, blocks, highlights=pictures, brief=pictures)
 
 
-def _other_levels(duel: Experiment, played: Mapping[str, Experiment]) -> dict[str, Estimate]:
-    return {PLAYERS[n].capitalize(): LEAD.of(it) for n, it in played.items() if it is not duel}
-
-
-def _other_sizes(duel: Experiment, duels: Mapping[int, Experiment]) -> dict[str, Estimate]:
-    return {f"{NUMBER_WORDS[n]} players": LEAD.of(it) for n, it in duels.items() if it is not duel}
-
-
 def _why_neither_matters(experiment: Experiment, duel: Experiment) -> str:
     if LEAD.verdict(duel) not in NO_SIDE:
         return ""
-    names = [*SOURCE_NAMES, *(f"seat_{seat + 1}" for seat in range(duel.size))]
-    return why_paths_cannot_matter(measure({duel.size: experiment}, names)[duel.size])
+    return why_paths_cannot_matter(seats_and_sources(experiment))
 
 
 def _title(experiment: Experiment, duel: Experiment) -> str:

@@ -83,5 +83,4 @@ def _finding(experiment: Experiment) -> Finding:
     if experiment.rules.rounds(experiment.size) == 1:
         evidence.append("With one round, half-way is its end.")
     details = {"chests_overturn": _overturned(experiment), "median_margin": _margin(experiment)}
-    shares = {"leads half-way": leader_wins(experiment)}
-    return EDGE.finding(experiment, evidence, details=details, shares=shares)
+    return EDGE.finding(experiment, evidence, details=details)

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.answer import Answer, Block, Chart, Finding, Fold, ForSize
+from reports.answer import Answer, Chart, Finding, Fold, ForSize
 from reports.experiments.experiment import Experiment, experiments_of
 from reports.experiments.findings import headlines
 from reports.experiments.seating import starts_in
 from reports.experiments.study import Study
-from reports.output.standard_charts import size_table
 from reports.question import question
 from reports.text.numbers import plural
 from simulator.engine.cards import FROM_HOUSE
@@ -50,23 +49,18 @@ METHOD = (
 def decisions(study: Study) -> Answer:
     """How many turns are real choices?"""
     findings = [_finding(each) for each in experiments_of(study).values()]
-    turns = {
-        each.players: {KINDS[key]: {"effect": each.effect, **each.details}[key] for key in KINDS}
-        for each in findings
-    }
     highlights = []
     for each in findings:
-        title, shares = ANSWERS[each.verdict], turns[each.players]
-        note, series = each.headline.removeprefix(f"{title}. "), {"turns": list(shares.values())}
-        chart = Chart(f"turns-{each.players}", title, list(shares), {"": series}, kind="rows")
+        title, shares = ANSWERS[each.verdict], {"effect": each.effect, **each.details}
+        note, series = (
+            each.headline.removeprefix(f"{title}. "),
+            {"turns": [*map(shares.get, KINDS)]},
+        )
+        chart = Chart(f"turns-{each.players}", title, [*KINDS.values()], {"": series}, kind="rows")
         highlights.append(
             ForSize(each.players, [replace(chart, y_label="Turns in 100", note=note)])
         )
-    details: list[Block] = [
-        *METHOD,
-        size_table("turns", "What a player's turns are like", turns, "share"),
-    ]
-    return Answer(headlines(findings), findings, [Fold("Details", details)], highlights=highlights)
+    return Answer(headlines(findings), findings, [Fold("Details", METHOD)], highlights=highlights)
 
 
 def _finding(experiment: Experiment) -> Finding:

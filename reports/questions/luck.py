@@ -84,8 +84,7 @@ def _finding(experiment: Experiment) -> Finding:
         f"Among such rivals, a careful player wins {games(won.value)}.",
         f"It takes {telling} to be fairly sure who is better.",
     ]
-    shares = {"is careful, among careless players": won}
-    return EDGE.finding(experiment, evidence, details={"games_to_tell": needed}, shares=shares)
+    return EDGE.finding(experiment, evidence, details={"games_to_tell": needed})
 
 
 def _games_needed(won: Estimate, size: int) -> Estimate:

@@ -134,6 +134,5 @@ def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
         evidence,
         [experiment.check, experiment.easy],
         details=details,
-        shares={"has the best seat": shares[best], "has the worst seat": shares[worst]},
         suggestions=[_suggestion(remedy)] if _needs_change(experiment) else [],
     )

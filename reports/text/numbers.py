@@ -41,6 +41,8 @@ def figure(value: float, unit: str = "number") -> str:
 def interval(estimate: Estimate, unit: str = "number") -> str:
     if math.isfinite(estimate.low) and not math.isfinite(estimate.high):
         return f"{figure(estimate.low, unit)} or more"
+    if math.isfinite(estimate.high) and not math.isfinite(estimate.low):
+        return f"{figure(estimate.high, unit)} or less"
     return f"{figure(estimate.low, unit)} to {figure(estimate.high, unit)}"
 
 
@@ -102,10 +104,6 @@ def with_players(sizes: Iterable[int]) -> str:
     return f"with {f'{sizes[0]} to {sizes[-1]}' if unbroken else listing(sizes, 'or')} players"
 
 
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
-
-
 def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(seconds, 1):.0f} s"
@@ -115,19 +113,3 @@ def duration(seconds: float) -> str:
 def usual_size(sizes: Iterable[int]) -> int:
     """The table size that stands for all: four, or the nearest to it."""
     return min(sizes, key=lambda size: (abs(size - 4), size), default=4)
-
-
-def size_labels(sizes: Iterable[int]) -> list[str]:
-    return [f"{size} players" for size in sizes]
-
-
-def crossing_text(where: Estimate) -> str:
-    if math.isfinite(where.low) and math.isfinite(where.high):
-        reach = f"{where.low:.3g} to {where.high:.3g}"
-    elif math.isfinite(where.low) or math.isfinite(where.high):
-        reach = (
-            f"{where.low:.3g} or more" if math.isfinite(where.low) else f"up to {where.high:.3g}"
-        )
-    else:
-        reach = "wider than the values tried"
-    return f"{where.value:.3g} (95% interval: {reach})"

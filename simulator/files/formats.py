@@ -117,7 +117,7 @@ def _add_checksums(written: Data) -> Data:
 
 @migration("answers", 3)
 def _plain_blocks(stored: Data) -> Data:
-    """A proposed change was a block of three texts, and is now one text."""
+    """A proposed change becomes one text, and the overview a table of the first answer."""
 
     def plain(block: Any) -> Any:
         if isinstance(block, str):
@@ -133,4 +133,5 @@ def _plain_blocks(stored: Data) -> Data:
 
     report = stored["report"]
     answers = {name: renamed(each) for name, each in report["answers"].items()}
+    next(iter(answers.values()))["blocks"] += filter(None, [report.get("overview")])
     return stored | {"report": report | {"answers": answers, "rules": report["card"]}}

@@ -6,7 +6,6 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -82,9 +81,9 @@ class Checkpoint(NamedTuple):
 
 
 def train(
-    runner: Runner, config: TrainingConfig, layers: Layers, checkpoint: Path | None
+    runner: Runner, config: TrainingConfig, layers: Layers, folder: Path | None
 ) -> Checkpoint:
-    """Carries on from the checkpoint, if that is of the same training. The result is the same."""
+    """Carries on from any checkpoint of the same training in the folder, to the same result."""
     matches, first = list(config.matches()), _numbers(packed(layers))
     stages = min(SNAPSHOTS, config.batches)
     snapshots = np.tile(first, (stages, 1))
@@ -93,8 +92,7 @@ def train(
     keys = [runner.journal_and_key(each, collector.has_interpreted_plugin)[1] for each in matches]
     recipe = (FORMATS["checkpoint"], LIBRARIES, config.batches, config.schedule, keys)
     key = hashlib.sha256(repr(recipe).encode() + first.tobytes()).hexdigest()
-    if checkpoint:
-        warn(*_make_room(checkpoint, key))
+    if checkpoint := folder and folder / f"training-{key[:16]}.npz":
         state = _restored(state, checkpoint)
     saved_at = time.monotonic()
     if state.done and collector.has_interpreted_plugin:
@@ -125,7 +123,7 @@ def train(
             state.snapshots[batch * stages // config.batches] = _numbers(packed(average))
             is_due = time.monotonic() > saved_at + SAVE_EVERY or state.done == config.batches
             if checkpoint and is_due:
-                _save(state, checkpoint, key)
+                _save(state, checkpoint)
                 saved_at = time.monotonic()
     if checkpoint and collector.has_interpreted_plugin:  # it served only to finish this run
         checkpoint.unlink(missing_ok=True)
@@ -136,46 +134,18 @@ def _numbers(network: bytes) -> Array:
     return np.frombuffer(network, np.uint8)
 
 
-def _save(state: Checkpoint, path: Path, key: str) -> None:
-    np.savez(file := io.BytesIO(), *ppo.leaves(state), format=FORMATS["checkpoint"], key=key)
+def _save(state: Checkpoint, path: Path) -> None:
+    np.savez(file := io.BytesIO(), *ppo.leaves(state))
     write_bytes(path, file.getvalue())
 
 
-def _contents(path: Path) -> dict[str, Array]:
-    """Empty for a checkpoint that is missing or damaged."""
-    with (
-        suppress(ValueError, KeyError, EOFError, OSError, zipfile.BadZipFile),
-        np.load(path) as saved,
-    ):
-        return dict(saved)
-    return {}
-
-
-def _make_room(path: Path, key: str) -> list[str]:
-    """Leaves this training's checkpoint at the path, or none. Returns what to tell the user.
-
-    Another training's is renamed after its key, where that training will look for it.
-    """
-
-    def aside(key: str) -> Path:
-        return path.with_stem(f"{path.stem}-{hashlib.sha256(key.encode()).hexdigest()[:8]}")
-
-    notices = []
-    if path.exists() and (other := str(_contents(path).get("key", ""))) != key:
-        cause = "is of a training with other games, rules, players or seed, or from another version"
-        notices = [
-            f"{path} {cause if other else 'is damaged'}, so this training starts from the "
-            f"beginning. That checkpoint is kept as {path.replace(aside(other)).name}."
-        ]
-    if not path.exists() and _contents(aside(key)):
-        aside(key).replace(path)
-        return []
-    return notices
-
-
 def _restored(fresh: Checkpoint, path: Path) -> Checkpoint:
-    if not (saved := _contents(path)):
+    if not path.exists():
         return fresh
-    arrays = [saved[f"arr_{place}"] for place in range(len(ppo.leaves(fresh)))]
-    state: Checkpoint = ppo.unflatten(fresh, arrays)
+    try:
+        with np.load(path) as saved:
+            state: Checkpoint = ppo.unflatten(fresh, list(saved.values()))
+    except (ValueError, KeyError, EOFError, OSError, zipfile.BadZipFile):
+        warn(f"{path} is damaged, so this training starts from the beginning.")
+        return fresh
     return state._replace(done=int(state.done))

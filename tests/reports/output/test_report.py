@@ -64,13 +64,13 @@ def test_ask_keeps_its_released_keys_and_tables(asked):
     assert list(asked.tables["bluffing-differences"])[14] == "Reward for skill"
 
 
-def test_the_terminal_gives_one_size_in_words_and_every_size_in_a_table(asked, capsys):
+def test_the_terminal_gives_one_size_in_words_and_bars(asked, capsys):
     _show(asked, as_json=False, with_table=False)
     printed = capsys.readouterr().out
     assert "Four strong computer players" in printed
     assert "Two strong computer players" not in printed
     assert re.search(r"The herder \(ignores cities\) +\d+(\.\d)? +#+", printed)
-    assert re.search(r"a fair share +50 +25", printed)
+    assert "The report has these answers for every table size." in printed
 
 
 def test_the_text_has_the_figures_of_the_pages_for_players(asked):

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from reports.questions.paths.trust import firmness
-from reports.text.numbers import crossing_text, hundred, interval, wins
+from reports.text.numbers import hundred, interval, wins
 from simulator.matches.statistics import Estimate
 
 
@@ -13,7 +13,7 @@ def test_wins_stand_beside_a_fair_share():
 
 
 def test_an_open_ended_crossing():
-    assert crossing_text(Estimate(1.9, 1.8, math.inf)) == "1.9 (95% interval: 1.8 or more)"
+    assert interval(Estimate(1.9, -math.inf, 2)) == "2.0 or less"
     assert interval(Estimate(500, 500, math.inf), "count") == "500 or more"
 
 

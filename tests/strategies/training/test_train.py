@@ -58,7 +58,7 @@ def test_a_short_seeded_training_improves_and_writes_a_player(novice):
     )
 
 
-def test_a_stopped_training_carries_on_to_the_same_network(novice, monkeypatch, caplog):
+def test_a_stopped_training_carries_on_to_the_same_network(novice, monkeypatch):
     job = {"player": novice, "against": "random", "players": 2, "games": 240}
     unbroken = cardcassonne.train(**job, out="unbroken", jobs=1)
     learn, calls = ppo.learn, iter(range(6))
@@ -71,17 +71,19 @@ def test_a_stopped_training_carries_on_to_the_same_network(novice, monkeypatch, 
     monkeypatch.setattr(ppo, "learn", learn_until_stopped)
     with pytest.raises(StopIteration):
         cardcassonne.train(**job, out="out", jobs=3)
-    calls, stopped = iter(range(1 + 4)), Path("out/training.npz").read_bytes()
+    (kept,) = Path("out").glob("training-*.npz")
+    calls, stopped = iter(range(1 + 4)), kept.read_bytes()
     other = cardcassonne.train(**job | {"games": 1}, out="out")
     assert "played 24 games, since --games is rounded up" in other.text
-    (kept,) = Path("out").glob("training-*.npz")
     assert kept.read_bytes() == stopped
-    assert f"starts from the beginning. That checkpoint is kept as {kept.name}." in caplog.text
     resumed = cardcassonne.train(**job, out="out", jobs=3)
     assert resumed.summary == unbroken.summary
     assert resumed.tables["learning"].equals(unbroken.tables["learning"])
     assert resumed.played <= unbroken.played - 6 * trainer.BATCH
     assert Path("out/trained.weights").read_bytes() == Path("unbroken/trained.weights").read_bytes()
+    kept.write_bytes(stopped[:100])
+    monkeypatch.setattr(ppo, "learn", learn)
+    assert "is damaged" in cardcassonne.train(**job, out="out").summary["warnings"][-1]
 
 
 def test_a_worse_network_is_not_kept_and_the_old_one_stays_untrained(monkeypatch):
@@ -136,8 +138,8 @@ def test_no_checkpoint_outlasts_training_against_an_interpreted_plugin():
     config = trainer.TrainingConfig(
         start, lambda *_: BASIC, [2], 24, [ppo.Hyperparameters(0, 0, 0)] * 2, against={2: [mine]}
     )
-    trainer.train(runner(), config, unpacked(start.weights), Path("training.npz"))
-    assert not Path("training.npz").exists()
+    trainer.train(runner(), config, unpacked(start.weights), Path())
+    assert not list(Path().glob("training-*.npz"))
 
 
 def test_what_cannot_be_trained_is_refused_in_one_line(monkeypatch):
