@@ -93,7 +93,9 @@ def _needs_change(experiment: Experiment) -> bool:
 def _remedy(experiment: Experiment) -> Remedy:
     rules, size = experiment.rules, experiment.size
     given = starts_in(rules, size)
-    starts = head_starts(experiment) if _needs_change(experiment) else given
+    # Players who start far apart play another game, which says little about an even one.
+    without = experiment.under(with_head_starts(rules, [0] * size)) if any(given) else experiment
+    starts = head_starts(without) if _needs_change(experiment) else given
     fresh = experiment.again.under(with_head_starts(rules, starts))
     return Remedy(starts, fresh.play_equals(1.25) if starts != given else None)
 

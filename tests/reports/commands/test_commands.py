@@ -11,7 +11,7 @@ import pytest
 import cardcassonne
 from cardcassonne import InputError, load_rules
 from cardcassonne.job import job_for
-from reports.experiments import fitness
+from reports.experiments import challengers
 from tests.support import EXAMPLES, small_budgets, typed, write_plugin
 
 pytestmark = pytest.mark.usefixtures(small_budgets.__name__)
@@ -19,7 +19,7 @@ SMALL = {"effort": "quick", "players": 4}
 
 
 def test_a_dry_run_counts_the_games_of_tuning_too(monkeypatch):
-    monkeypatch.setattr(fitness, "MARGIN", 2)  # no probe plays on, which a dry run cannot foresee
+    monkeypatch.setattr(challengers, "MARGIN", 2)  # none plays on, which a dry run cannot foresee
     job = {"rule_sets": ["basic", EXAMPLES / "box.toml"], **SMALL}
     estimated, played = (cardcassonne.compare(**job, dry_run=each) for each in (True, False))
     assert estimated.summary["games"] == played.summary["games"]

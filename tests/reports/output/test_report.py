@@ -273,8 +273,8 @@ def test_a_new_report_replaces_the_old_one_and_spares_other_files():
 
 def test_replay_tells_the_game():
     told = typed("replay balanced random --rules full --count 2")
-    assert told.count("places the follower") == 2 * 2 * BASIC.rounds(2)
-    assert all(words in told for words in ("Game 1.", "face down", "cashes", "and wins"))
+    assert told.count(" claimed ") == 2 * 2 * BASIC.rounds(2)
+    assert all(words in told for words in ("Game 1.", "face down", "Cashed", " won, with"))
 
 
 def test_the_brief_has_a_questions_first_three_suggestions_and_is_drawn_again():
@@ -312,9 +312,10 @@ def test_every_kind_of_chart_is_drawn_whatever_its_figures(kind):
 def test_a_format_2_report_opens_whole():
     stored = ROOT / "tests" / "stored" / "report-2"
     printed = typed(["report", str(shutil.copytree(stored, "run"))])
-    assert all(each in printed for each in ("With 4 players", "What to change", "A fair share"))
+    assert all(each in printed for each in ("With 4 players", "What to change"))
     assert Path("run/summary.json").read_text() == (stored / "summary.json").read_text()
     page = Path("run/report.html").read_text("utf-8")
     texts = re.findall(r'"blocks": \["([^"`\\]+)"', (stored / "answers.json").read_text())
     assert texts
+    assert "A fair share is what each of equal players would win." in page  # its overview table
     assert [each for each in texts if str(escape(each)) not in page] == []
