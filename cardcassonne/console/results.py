@@ -16,6 +16,7 @@ from cardcassonne.table.page.picture import print_picture
 from cardcassonne.table.page.transcript import transcript
 from cardcassonne.table.play import play
 from reports.answer import Block, Box, Chart, Heading, Table, shown_at
+from reports.commands.brief import headline
 from reports.output.stored import BRIEF, PAGE, Report
 from reports.text.numbers import listing, usual_size
 from simulator.errors import InputError, RunError
@@ -80,11 +81,13 @@ def _print_answers(report: Report, with_table: bool, told: bool) -> None:
         if place == 0 or not told:
             say(answer.title)
             blocks = answer.highlights or [answer.text, *tables[:1]]
-            _print_blocks(shown_at(blocks, size), with_pictures=place == 0 or with_table)
+            if answer.highlights and place and not with_table:
+                blocks = [headline(answer, size)]
+            _print_blocks(shown_at(blocks, size))
             print()
 
 
-def _print_blocks(blocks: Iterable[Block], with_pictures: bool) -> None:
+def _print_blocks(blocks: Iterable[Block]) -> None:
     for block in blocks:
         if isinstance(block, str | Heading):
             say(block if isinstance(block, str) else block.text, "  ")
@@ -93,13 +96,9 @@ def _print_blocks(blocks: Iterable[Block], with_pictures: bool) -> None:
             say(block.title, "  ")
             for item in block.items:
                 say(f"- {item}", "  ")
-        elif isinstance(block, Table | Chart) and with_pictures:
+        elif isinstance(block, Table | Chart):
             print()
             _print_figure(block)
-        elif isinstance(block, Chart):
-            say(f"{block.title.removesuffix('.')}. {block.note}", "  ")
-        elif isinstance(block, Table):
-            say(block.title, "  ")
 
 
 def _print_figure(block: Table | Chart) -> None:

@@ -33,7 +33,7 @@ from simulator.rules.rule_set import Rules
 CITIES, FACTORS = "scoring.cities", (0.1, 10)
 PART = 0.2  # of the games of a test in `balance`
 MOST_SHORT_TRIALS = 3
-PRINTING = 0.125  # so few games cannot show that a size needs a slightly different table
+PRINTING = 0.25  # so few games cannot show that a size needs a slightly different table
 SLOPE_ERROR = 0.3  # the part by which a forecast may misjudge the way from the last games
 
 

@@ -11,15 +11,7 @@ from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, a
 from reports.experiments.editions import changed_keys, changes_in_words, value_in_words
 from reports.experiments.seating import starts_in
 from reports.output.standard_charts import SIDES
-from reports.text.numbers import (
-    ORDINALS,
-    SCALES,
-    clauses,
-    hundred,
-    listing,
-    usual_size,
-    with_players,
-)
+from reports.text.numbers import SCALES, clauses, hundred, listing, usual_size, with_players
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import HANDS, HEAD_STARTS, key_of
 from simulator.rules.loading import rules_toml
@@ -105,7 +97,7 @@ def edition_table(today: Edition, edition: Edition) -> Table:
     for size in sizes:
         groups.setdefault(tuple(_value(edition.rules, key, size) for key in keys), []).append(size)
     old = [_value(today.rules, key, main) for key in keys]
-    rows = [[f"{main}, unchanged", *old, *_duels(today, [main])]]
+    rows = [[f"{main} (today)", *old, *_duels(today, [main])]]
     rows += [[listing(it, "or"), *values, *_duels(edition, it)] for values, it in groups.items()]
     note = ""
     if _duels(today, sizes):
@@ -115,15 +107,15 @@ def edition_table(today: Edition, edition: Edition) -> Table:
 
 
 def _heading(key: str) -> str:
-    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head starts, in points"}
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "points at the start, by seat"}
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 
 
 def _value(rules: Rules, key: str, size: int) -> str:
     if key == HEAD_STARTS:
-        starts = zip(ORDINALS, starts_in(rules, size), strict=False)
-        return ", ".join(f"{seat} seat +{points}" for seat, points in starts if points) or "none"
+        starts = zip(("1st", "2nd", "3rd", "4th", "5th"), starts_in(rules, size), strict=False)
+        return ", ".join(f"{seat} +{points}" for seat, points in starts if points) or "none"
     if key == HANDS:
         return str(rules.hand(size))
     own = rules.for_players(size)

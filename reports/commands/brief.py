@@ -77,6 +77,7 @@ def _habits(answers: Sequence[Answer], size: int) -> list[Chart]:
     if shares[second].minus(shares[worst]).sign <= 0:
         costly = sum(each.high < 1 / size for each in shares.values())
         title = f"Of these {len(shares)} habits, {costly} clearly cost wins"
+        title = "Each of these habits costs wins" if costly == len(shares) else title
     note = (
         "Here one player with a habit faces only all-rounders, so the figures differ from the main "
         "result. A player who…"

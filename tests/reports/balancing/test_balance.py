@@ -112,7 +112,7 @@ def test_only_the_size_that_needs_a_table_of_its_own_gets_one(formulas):
     assert list(best["changes"]) == ["scoring.cities", "players.2.scoring.cities"]
     assert best["met"]
     assert all(abs(lead(rules.for_players(size), size)) < 0.02 for size in range(2, 6))
-    assert list(result.tables["edition"]["Players"]) == ["4, unchanged", "2", "3, 4 or 5"]
+    assert list(result.tables["edition"]["Players"]) == ["4 (today)", "2", "3, 4 or 5"]
 
 
 def test_a_key_for_one_size_changes_that_size_alone(formulas):

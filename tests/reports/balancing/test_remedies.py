@@ -100,7 +100,7 @@ def test_the_proposal_is_one_file_for_all_sizes_and_shares_the_break_evens_games
         ("seats", 3),
     ]
     assert all(abs(each["after"].value) < abs(each["before"].value) / 2 for each in missed)
-    assert proposal.table.rows[0][:3] == ["4, unchanged", "2, 6, 15, 30", "none"]
+    assert proposal.table.rows[0][:3] == ["4 (today)", "2, 6, 15, 30", "none"]
     games = played[3].study.runner.games
     assert all(break_even(each) for each in played.values())
     assert played[3].study.runner.games == games
