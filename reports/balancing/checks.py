@@ -37,7 +37,7 @@ def _replayed(today: Edition, edition: Edition, size: int, level: str, rules: Ru
 
 
 def checks_at(today: Edition, edition: Edition, size: int) -> dict[str, Pairs]:
-    """By the other condition, as it reads after "with". A reading that is printed anew is moot."""
+    """By the name of the other condition. A guess that the edition replaces is moot."""
     rules, printed = today.rules.for_players(size), changes_at(today.rules, edition.rules, size)
     levels = [each for each in (OTHER_LEVEL[today.level], "easy") if each != today.level]
     conditions = {PLAYERS[each]: (each, rules) for each in levels} | {

@@ -31,7 +31,7 @@ from simulator.matches.statistics import Estimate, crossing
 from simulator.rules.rule_set import Rules
 
 CITIES, FACTORS = "scoring.cities", (0.1, 10)
-PART = 0.2  # of the games of a test in `balance`
+PART, MAIN_BREAK_EVEN = 0.2, 0.4  # of the games of a test in `balance`
 MOST_SHORT_TRIALS = 3
 PRINTING = 0.25  # so few games cannot show that a size needs a slightly different table
 SLOPE_ERROR = 0.3  # the part by which a forecast may misjudge the way from the last games
@@ -47,7 +47,8 @@ class Proposal(NamedTuple):
 
 def break_even(duel: Experiment) -> Estimate | None:
     """The factor on the city table at which the herder and the builder win equally often."""
-    return even_point(_balancer({duel.size: duel}, {}).forecasts[duel.size], PART)
+    part = MAIN_BREAK_EVEN if duel.level == duel.study.level else PART
+    return even_point(_balancer({duel.size: duel}, {}).forecasts[duel.size], part)
 
 
 def head_starts(equals: Experiment) -> list[int]:
@@ -64,7 +65,7 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
     if not (duels or equals) or all_met((balancer := _balancer(duels, equals)).today.measurements):
         return None
     for size in duels:
-        even_point(balancer.forecasts[size], PART)  # the same games as the break-even's
+        even_point(balancer.forecasts[size], MAIN_BREAK_EVEN)  # the same games as the break-even's
     search = balancer.search(printing=PRINTING)
     plan = balancer.improved(balancer.baseline, search)
     for size in equals:
@@ -75,7 +76,6 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
     today, results = balancer.today, [it for n in plan for it in balancer.test(plan, n, PART)]
     if not (edition := balancer.edition(results)):
         return None
-    missed = [each for each in edition.measurements if each.verdict == MISSED]
     effects = Differences(today.with_goals({}), edition.with_goals({}))
     figures = {"measures": by_size(effects.new), "differences": by_size(effects.all_differences)}
     return Proposal(
@@ -83,7 +83,8 @@ def propose(duels: Mapping[int, Experiment], equals: Mapping[int, Experiment]) -
         edition_summary(today, edition) | figures,
         edition_toml(today, edition),
         edition_table(today, edition),
-        f"The edition was tested as a whole, in new games. {verdict_in_words(missed)}".strip(),
+        verdict_in_words(today, edition, MISSED)
+        or "The changes were tested together, in fresh games.",
     )
 
 

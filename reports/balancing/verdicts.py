@@ -10,7 +10,7 @@ from reports.balancing.edition import Edition, changes_at
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, all_met, goals_with
 from reports.experiments.editions import changed_keys, changes_in_words, value_in_words
 from reports.experiments.seating import starts_in
-from reports.output.standard_charts import SIDES
+from reports.output.standard_charts import EXTRA_WINS, SIDES
 from reports.text.numbers import SCALES, clauses, hundred, listing, usual_size, with_players
 from simulator.matches.statistics import Estimate
 from simulator.rules.keys import HANDS, HEAD_STARTS, key_of
@@ -26,7 +26,7 @@ LIKE_TODAY = {
 UNITS = {"number": "points", "count": "rounds"}
 SPECIALISTS = "The herder ignores cities, and the builder ignores animals."
 MEANINGS = {
-    "paths": f"{SPECIALISTS} The herder's lead is how many more games the herder wins.",
+    "paths": SPECIALISTS,
     "seats": "A seat's edge is how many more games it wins than a fair share.",
     "comebacks": "A comeback is a game that the half-way leader does not win.",
     "skill": "The careful player sits among players who make one move in five at random.",
@@ -55,26 +55,32 @@ def wishes(goals: Iterable[Goal]) -> str:
     )
 
 
+def headline(today: Edition, edition: Edition) -> str:
+    if all_met(edition.measurements):
+        return (
+            "Today's game needs no change" if edition is today else "This edition meets every goal"
+        )
+    if edition is today:
+        return "No change was clearly better than today's game"
+    return "This edition is better than today's game"
+
+
 def outcome(today: Edition, edition: Edition) -> str:
-    opening = "Today's game stays, since no rules that were tried did clearly better."
-    if edition is not today:
-        opening = "This edition did better than today's game, when tested in new games."
-    elif all_met(today.measurements):
-        opening = "Today's game needs no change."
-    return f"{opening} {verdict_in_words(edition.measurements)}"
+    return f"{headline(today, edition)}. {verdict_in_words(today, edition)}"
 
 
-def verdict_in_words(measurements: Sequence[Measurement]) -> str:
-    """Of an edition, or of today's game, that the sentence before has named."""
+def verdict_in_words(today: Edition, edition: Edition, *verdicts: str) -> str:
+    """Of the goals with these verdicts, or of all."""
+    who = "today's game" if edition is today else "the edition"
     sentences = {
-        MET: "It gives {}.",
-        MISSED: "It fails to give {}.",
-        UNDECIDED: "These games are too few to tell whether it gives {}.",
+        MET: "In fresh test games, {} gave {}.",
+        MISSED: "In fresh test games, {} failed to give {}.",
+        UNDECIDED: "The test games were too few to tell whether {} gives {}.",
     }
     return " ".join(
-        sentence.format(wishes(goals))
-        for verdict, sentence in sentences.items()
-        if (goals := goals_with(verdict, measurements))
+        sentences[verdict].format(who, wishes(goals))
+        for verdict in verdicts or sentences
+        if (goals := goals_with(verdict, edition.measurements))
     )
 
 
@@ -102,20 +108,20 @@ def edition_table(today: Edition, edition: Edition) -> Table:
     note = ""
     if _duels(today, sizes):
         columns += ["Herder wins", "Builder wins"]
-        note = f"{SPECIALISTS} Their wins are out of 100 games."
-    return Table("edition", "What changes", dict.fromkeys(columns, "text"), rows, note)
+        note = "Wins are out of 100 games."
+    return Table("edition", "These rules change", dict.fromkeys(columns, "text"), rows, note)
 
 
 def _heading(key: str) -> str:
-    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "points at the start, by seat"}
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head starts in points, first seat to last"}
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 
 
 def _value(rules: Rules, key: str, size: int) -> str:
     if key == HEAD_STARTS:
-        starts = zip(("1st", "2nd", "3rd", "4th", "5th"), starts_in(rules, size), strict=False)
-        return ", ".join(f"{seat} +{points}" for seat, points in starts if points) or "none"
+        starts = starts_in(rules, size)
+        return ", ".join(map(str, starts)) if any(starts) else "none"
     if key == HANDS:
         return str(rules.hand(size))
     own = rules.for_players(size)
@@ -149,7 +155,7 @@ def goals_table(today: Edition, edition: Edition) -> Table:
     return Table("goals", "Every goal, in real games", columns, rows, note)
 
 
-def goal_chart(name: str, title: str, cases: Mapping[str, Measurement]) -> Chart:
+def goal_chart(name: str, title: str, note: str, cases: Mapping[str, Measurement]) -> Chart:
     """One goal's figure in each case."""
     goal = next(iter(cases.values())).goal
     is_around_0 = goal.low < 0 <= goal.high
@@ -159,10 +165,10 @@ def goal_chart(name: str, title: str, cases: Mapping[str, Measurement]) -> Chart
         list(cases),
         {"": {goal.kind.title: list(map(scaled, cases.values()))}},
         "number",
-        y_label=label(goal),
+        y_label=EXTRA_WINS if goal.name == "paths" else label(goal),
         kind="intervals" if is_around_0 else "rows",
         reference=0 if is_around_0 else None,
-        note=MEANINGS.get(goal.name, ""),
+        note=f"{note} {MEANINGS.get(goal.name, '')}".strip(),
         sides=SIDES if goal.name == "paths" else (),
     )
 

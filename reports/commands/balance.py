@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import starmap
 from typing import Any
 
-from reports.answer import Answer, Block, Chart, Fold, ForSize, Heading
+from reports.answer import Answer, Block, Chart, Fold, ForSize
 from reports.balancing.balancer import TODAY, Balancer, as_test, decided, flaw
 from reports.balancing.checks import Pairs, checks_at, pairs_at, side_effects
 from reports.balancing.edition import Edition
@@ -19,7 +19,8 @@ from reports.balancing.verdicts import (
     goal_chart,
     goal_summary,
     goals_table,
-    outcome,
+    headline,
+    verdict_in_words,
     wishes,
 )
 from reports.commands.kit import SCORING_CARD, scoring_card
@@ -28,11 +29,12 @@ from reports.experiments.editions import changes_in_words
 from reports.experiments.experiment import OTHER_LEVEL, experiments_of
 from reports.experiments.rule_differences import measures_table, moved_table
 from reports.experiments.study import Study
+from reports.experiments.variants import condition_in_words
 from reports.text.numbers import PLAYERS, listing
 
 SIDE_EFFECTS = 0.18  # of a test's weight
 AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
-RETESTED = "Short tests tried these rules with other players, and with other guesses at the rules."
+CHECKS = "Each check changes one thing from the main test: the players, or a rule that we guessed."
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -42,11 +44,11 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
     effects = side_effects(experiments_of(study, deals="measures", weight=weight), today, best)
     checks = {size: checks_at(today, best, size) for size in study.sizes}
     is_beaten = bool(beaten_sizes(experiments_of(study, best.rules)))
-    verdict = provisional(outcome(today, best), is_beaten)
+    title = provisional(headline(today, best), is_beaten)
     remarks = [*_remarks(spec, best, found)]
     changes = [] if best is today else [edition_table(today, best)]
-    highlights: list[Block] = [verdict, *remarks, *changes, _main_chart(today, best)]
-    trust = [ForSize(n, [RETESTED, _trust_chart(today, best, n, it)]) for n, it in checks.items()]
+    highlights: list[Block] = [_main_chart(today, best, title), *remarks, *changes]
+    trust = [ForSize(n, [_trust_chart(today, best, n, it)]) for n, it in checks.items()]
     blocks: list[Block] = [*trust, Fold("Every goal", [goals_table(today, best)])]
     if changes:
         every = measures_table({"Today": effects.old, "Proposed": effects.new})
@@ -70,14 +72,15 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         },
     }
     files = {FILE: edition_toml(today, best), SCORING_CARD: scoring_card(best.rules, study.sizes)}
+    verdict = f"{title}. {verdict_in_words(today, best)}"
     return Answer(
         " ".join([verdict, *changes_in_words(today.rules, best.rules), *remarks]),
         blocks=blocks,
-        title=best.rules.name if changes else "No change is proposed",
+        title="Which rules meet the goals?",
         summary=summary,
         files=files,
         highlights=highlights,
-        brief=[Heading(best.rules.name), *highlights, *trust],
+        brief=[*highlights, *trust],
     )
 
 
@@ -110,10 +113,10 @@ def _remarks(spec: Specification, best: Edition, found: Obstacle) -> Iterator[st
         yield "A higher --effort plays more games, and --vary lets other rules change."
 
 
-def _main_chart(today: Edition, best: Edition) -> Chart:
+def _main_chart(today: Edition, best: Edition, title: str) -> Chart:
     """Of the goal that today's rules miss most."""
     name = max(today.measurements, key=lambda each: each.miss).goal.name
-    sides = {"today": today} if best is today else {"today": today, "proposed": best}
+    sides = {"today": today} if best is today else {"today": today, "this edition": best}
     cases = {
         f"{size} players, {side}": each
         for size in today.sizes
@@ -121,22 +124,20 @@ def _main_chart(today: Edition, best: Edition) -> Chart:
         for each in edition.measurements
         if (each.goal.name, each.goal.size) == (name, size)
     }
-    missed = goals_with(MISSED, (each for each in today.measurements if each.goal.name == name))
-    title = f"Today's game fails to give {wishes(missed)}" if missed else "No clear miss today"
-    return goal_chart("goal", title, cases)
+    return goal_chart("goal", title, verdict_in_words(today, best), cases)
 
 
 def _trust_chart(today: Edition, best: Edition, size: int, checks: Mapping[str, Pairs]) -> Chart:
     """Of the goal that the tests miss most often."""
-    tests = {"the usual players": pairs_at(today, best, size), **checks}
+    tests = {"The main test": pairs_at(today, best, size)}
+    tests |= {condition_in_words(name): pairs for name, pairs in checks.items()}
     by_goal = ([new for _, new in each] for each in zip(*tests.values(), strict=True))
     shown = dict(zip(tests, max(by_goal, key=lambda it: len(goals_with(MISSED, it))), strict=True))
-    missing = [name for name, each in shown.items() if each.verdict == MISSED]
-    title = "No other test shows a goal clearly missed"
-    if missing:
-        wish = wishes([shown[missing[0]].goal])
-        title = f"With {listing(missing, 'or')}, the rules fail to give {wish}"
-    return goal_chart(f"checked-{size}", title, shown)
+    failed = sum(any(new.verdict == MISSED for _, new in each) for each in checks.values())
+    title = f"In {failed} of {len(checks)} checks, a goal is missed"
+    if not failed:
+        title = f"None of {len(checks)} checks shows a missed goal"
+    return goal_chart(f"checked-{size}", title, CHECKS, shown)
 
 
 def _at_size(

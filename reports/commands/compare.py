@@ -31,6 +31,8 @@ from simulator.matches.statistics import Estimate
 from simulator.rules.rule_set import Rules
 
 MOST_PANELS = 4
+ALL_ALIKE = {1.0: "Animals stay ahead of cities", -1.0: "Cities stay ahead of animals"}  # by sign
+NONE_BEST = "None of these clearly comes nearest to balancing animals and cities"
 
 
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
@@ -75,7 +77,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     return Answer(
         f"With {study.main_size} players: {text}",
         blocks=[*blocks, Fold("Every figure", [ranking, *_tables(changes)])],
-        title=f"What do the changes do, against “{baseline}”?",
+        title=f"How does the game change from “{baseline}”?",
         summary={"level": study.level, "rule_sets": results, "failed": faults},
         highlights=[ForSize(size, each) for size, each in charts.items()],
     )
@@ -109,8 +111,10 @@ def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
     fewer = round(printed_dealt(old) - printed_dealt(new))
     if sum(new.deck[CARDS:]) <= sum(old.deck[CARDS:]) or fewer < 1:
         return []
-    length = f"The game has {counted(new.rounds(size), 'round')}"
-    return [f"The new cards dilute the deck. {length}, so about {fewer} original cards drop out."]
+    rounds = counted(new.rounds(size), "round")
+    return [
+        f"The new cards also dilute the deck: in {rounds}, about {fewer} fewer old cards are dealt."
+    ]
 
 
 def _balance(
@@ -128,13 +132,13 @@ def _balance(
         for name in rows
         if name not in gaps
     ]
-    title = "Animals and cities are not clearly better balanced under any of these rules"
+    leads = {name: row["path_balance"] for name, row in rows.items()}
+    title = ALL_ALIKE.get(sum(each.sign for each in leads.values()) / len(leads), NONE_BEST)
     if len(gaps) > 1:
         best, second, *_ = sorted(gaps, key=lambda name: gaps[name].value)
         fresh = experiments_of(study, named[best], deals="again", tunings="again")[size]
         if worst_imbalance(measure({size: fresh}, ["path_balance"])).high < gaps[second].low:
             title = f"“{best}” comes nearest to balancing animals and cities"
-    leads = {name: row["path_balance"] for name, row in rows.items()}
     return lead_chart(f"balance-{size}", title, leads, " ".join([MEANINGS["path_balance"], *notes]))
 
 

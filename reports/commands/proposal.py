@@ -38,7 +38,7 @@ def with_edition(
         title = "These changes make a fairer edition"
         notes = [proposal.table.note, proposal.verdict]
         if CITIES in study.rules.assumed:
-            notes.append("It builds on our guess at the scoring, so check that against your box.")
+            notes.append("They build on our guess at the scoring card, so check yours.")
         note = " ".join(notes).strip()
         blocks: list[Block] = [replace(proposal.table, title=title, note=note)]
         answer = replace(answer, files={FILE: proposal.toml})
@@ -50,7 +50,7 @@ def with_edition(
     else:
         blocks = [
             Heading("No simple change was clearly fairer"),
-            "We tried other points for cities, and head starts. The command balance tries more.",
+            "We tried head starts, and other points for cities. “cardcassonne balance” tries more.",
         ]
     highlights, brief = [*answer.highlights, *blocks], [*answer.brief, *blocks]
     answer = replace(answer, highlights=highlights, brief=brief)

@@ -66,7 +66,7 @@ def loss_by_ignoring(experiment: Experiment, path: str) -> Estimate:
 
 def careful(experiment: Experiment) -> Estimate:
     """`skill`, as the questions share it."""
-    return skill(experiment.longer(4))
+    return skill(experiment.longer(3))
 
 
 class Measure(NamedTuple):

@@ -30,7 +30,7 @@ HOW_TO_TRAIN = (
     "player, or with --learned."
 )
 QUESTION_WEIGHT = 1 / 3  # of the games that a measure gets where rule sets are compared
-DUEL_WEIGHT = 4.5  # times the usual games, since the duel is the headline
+DUEL_WEIGHT = 3  # times the usual games, since the duel is the headline
 SLOW_PART = 1 / 200  # of the usual games, where a slow strategy plays
 
 

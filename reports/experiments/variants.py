@@ -14,11 +14,6 @@ class Variant(NamedTuple):
     rules: Rules
     recall: float | None = None
 
-    @property
-    def words(self) -> str:
-        """On the page."""
-        return next(words for part, words in WORDS.items() if part in self.name)
-
 
 class OpenRule(NamedTuple):
     """One that the sources leave open."""
@@ -47,6 +42,11 @@ WORDS = {  # by a part of a variant's name
     "all herds": "Every herd scores every round",
     "no memory": "Nobody remembers the chests",
 }
+
+
+def condition_in_words(name: str) -> str:
+    """How a page names a variant, or a level of play."""
+    return next((words for part, words in WORDS.items() if part in name), name.capitalize())
 
 
 def variants(rules: Rules) -> list[Variant]:

@@ -22,7 +22,7 @@ COLOURS = {
 }
 OTHER_COLOURS = (GREY, RED, SKY, PINK, GREEN, "#c3cedb")
 MOST_TICKS = 7
-OUTLIER = 3  # times the median: a lead beyond that is drawn at the edge, with its figure
+OUTLIER, LARGE = 3, 50  # a lead that is over 3 times the median, and large, is drawn at the edge
 
 
 class Bar(NamedTuple):
@@ -66,7 +66,7 @@ def panels_of(chart: Chart) -> list[Panel]:
         ends = [0, reference or 0, *filter(math.isfinite, ends)]
         low, high = min(ends), max(ends)
         if chart.sides and own:
-            reach = OUTLIER * median(max(map(abs, bar.estimate)) for bar in own)
+            reach = max(LARGE, OUTLIER * median(max(map(abs, bar.estimate)) for bar in own))
             low, high = max(low, -reach), min(high, reach)
             room = (high - low) / 2 or 1  # for the words on both sides
             low, high = min(low, -room), max(high, room)
@@ -96,5 +96,5 @@ def _bars(chart: Chart, title: str) -> list[Bar]:
 def _figures(values: list[float], unit: str) -> list[str]:
     if unit in SCALES:
         return [hundred(each / 100) for each in values]
-    decimals = 1 if any(each % 1 for each in values) and max(map(abs, values)) < 100 else 0
+    decimals = 1 if any(each % 1 for each in values) and max(map(abs, values)) < 20 else 0
     return [f"{each:z,.{decimals}f}" for each in values]

@@ -6,6 +6,7 @@ from reports.answer import Cell, Chart, Table
 from simulator.matches.statistics import Estimate
 
 SIDES = ("the builder wins more", "the herder wins more")
+EXTRA_WINS = "Extra wins in 100 games"
 
 
 def wins_chart(
@@ -24,7 +25,7 @@ def lead_chart(name: str, title: str, leads: Mapping[str, Estimate], note: str =
         list(leads),
         {"": {"the herder's lead": list(leads.values())}},
         unit="difference",
-        y_label="Extra wins in 100 games",
+        y_label=EXTRA_WINS,
         kind="intervals",
         reference=0,
         note=note,

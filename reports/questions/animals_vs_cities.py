@@ -5,14 +5,11 @@ from typing import Any
 from reports.answer import Answer, Block, Cell, Chart, Finding, Fold, ForSize
 from reports.balancing.remedies import break_even
 from reports.experiments.experiment import Experiment
-from reports.experiments.findings import (
-    NO_SIDE,
-    Effect,
-    headlines,
-)
+from reports.experiments.findings import NO_SIDE, Effect, headlines
 from reports.experiments.measures import loss_by_ignoring, path_balance, seats_and_sources
 from reports.experiments.rule_differences import why_paths_cannot_matter
 from reports.experiments.study import Study
+from reports.experiments.variants import condition_in_words
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
 from reports.questions.paths import PATHS
@@ -75,7 +72,7 @@ def animals_vs_cities(study: Study) -> Answer:
                 {"name": variant.name, "verdict": lead.verdict(*PATHS), "effect": lead}
                 for variant, lead in leads
             ]
-            checks[size] = {variant.words: lead for variant, lead in leads}
+            checks[size] = {condition_in_words(variant.name): lead for variant, lead in leads}
             cases = {PLAYERS[level].capitalize(): each for level, each in played.items()}
             cases |= {f"{NUMBER_WORDS[n]} players": each for n, each in duels.items()}
             elsewhere = {name: LEAD.of(each) for name, each in cases.items() if each is not duel}

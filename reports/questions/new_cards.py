@@ -57,7 +57,10 @@ def played_blocks(played: Played, size: int) -> Iterator[Block]:
         for name, each in played.items()
     ]
     note = "The rest lay on the table from the start, or were never claimed."
-    yield Table(f"played-{size}", " ".join(played_sentences(played)), columns, rows, note)
+    title = played_sentences(played)[0].removesuffix(".")
+    if len(found := sorted(it["points"] for it in played.values() if it["points"] is not None)) > 1:
+        title = f"As played, a new card brings from {found[0]:z.0f} to {points(found[-1])}"
+    yield Table(f"played-{size}", title, columns, rows, note)
     for name, each in played.items():
         if counts := [it for it in each.get("by_count", ()) if it["held"] and it["share"] > RARE]:
             yield _count_chart(name, counts, size)
