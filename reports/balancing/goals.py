@@ -45,7 +45,7 @@ def _range_of(name: str, wish: str, games: float, tolerance: float, example: str
 
 KINDS = {
     "paths": Kind(
-        "animals and cities equal chances",
+        "equal chances for animals and cities",
         "The herder's lead",
         "difference",
         lambda each: [path_balance(each)],
@@ -53,7 +53,7 @@ KINDS = {
         MARGIN,
     ),
     "persons": Kind(
-        "persons no more weight than animals or cities",
+        "no more weight to persons than to animals or cities",
         "What ignoring persons costs, beyond ignoring animals or cities",
         "difference",
         _persons,
@@ -62,7 +62,7 @@ KINDS = {
         is_one_sided=True,
     ),
     "cards": Kind(
-        "an animal and a city equal worth",
+        "equal worth for an animal and a city",
         "An animal's worth above a city's",
         "share",
         _cards,
@@ -70,7 +70,7 @@ KINDS = {
         0.1,
     ),
     "seats": Kind(
-        "every seat a fair chance",
+        "a fair chance for every seat",
         "Edge of the least fair seat",
         "difference",
         lambda each: seat_edges(each.equals),
@@ -80,7 +80,7 @@ KINDS = {
     "score": _range_of("score", "a final score of {}", 1 / 4, 0.02, "160..260"),
     "rounds": _range_of("rounds", "{} rounds", 1, 1, "5..7"),
     "comebacks": _range_of("comebacks", "a comeback in {} games in 100", 1, 0.03, "45..60"),
-    "skill": _range_of("skill", "a careful player {} wins in 100", 3, 0.03, "40..60"),
+    "skill": _range_of("skill", "{} wins in 100 for a careful player", 3, 0.03, "40..60"),
 }
 USUAL = ("paths", "seats", "score")
 WORTH = "worth:"  # and a kind of card
@@ -88,7 +88,7 @@ WORTH = "worth:"  # and a kind of card
 
 def kind_of(name: str) -> Kind:
     card = name.removeprefix(WORTH)
-    wish = f"one more {card} a worth of {{}} points"
+    wish = f"a worth of {{}} points for one more {card}"
     return KINDS.get(name) or _range_of(f"{card}_card", wish, 5, 1, "5..8")
 
 

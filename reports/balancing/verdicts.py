@@ -20,8 +20,8 @@ from simulator.rules.rule_set import Rules
 FILE = "proposed.toml"
 LIKE_TODAY = {
     "score": "a final score near today's",
-    "paths": "animals and cities no less equal chances than today",
-    "seats": "the seats no less equal chances than today",
+    "paths": "a balance of animals and cities as good as today's",
+    "seats": "seats as fair as today's",
 }
 UNITS = {"number": "points", "count": "rounds"}
 SPECIALISTS = "The herder ignores cities, and the builder ignores animals."
@@ -41,7 +41,7 @@ def wanted(goal: Goal) -> str:
 
 
 def wishes(goals: Iterable[Goal]) -> str:
-    """Such as "every seat a fair chance with 3 or 4 players", to follow "gives"."""
+    """Such as "a fair chance for every seat with 3 or 4 players", to follow "gives"."""
     sizes: dict[str, list[int]] = {}
     for goal in goals:
         wish = LIKE_TODAY[goal.name] if goal.follows_today else goal.kind.wish.format(wanted(goal))
@@ -58,11 +58,11 @@ def wishes(goals: Iterable[Goal]) -> str:
 def headline(today: Edition, edition: Edition) -> str:
     if all_met(edition.measurements):
         return (
-            "Today's game needs no change" if edition is today else "This edition meets every goal"
+            "Today's game needs no change" if edition is today else "The new rules meet every goal"
         )
     if edition is today:
         return "No change was clearly better than today's game"
-    return "This edition is better than today's game"
+    return "The new rules are better than today's"
 
 
 def outcome(today: Edition, edition: Edition) -> str:
@@ -71,11 +71,11 @@ def outcome(today: Edition, edition: Edition) -> str:
 
 def verdict_in_words(today: Edition, edition: Edition, *verdicts: str) -> str:
     """Of the goals with these verdicts, or of all."""
-    who = "today's game" if edition is today else "the edition"
+    who = "today's rules" if edition is today else "the new rules"
     sentences = {
         MET: "In fresh test games, {} gave {}.",
         MISSED: "In fresh test games, {} failed to give {}.",
-        UNDECIDED: "The test games were too few to tell whether {} gives {}.",
+        UNDECIDED: "The test games were too few to tell whether {} give {}.",
     }
     return " ".join(
         sentences[verdict].format(who, wishes(goals))
@@ -98,22 +98,24 @@ def edition_table(today: Edition, edition: Edition) -> Table:
     """What to print: a row for today, and one for each group of sizes that have the same rules."""
     sizes, main = edition.sizes, usual_size(edition.sizes)
     keys = dict.fromkeys(key for n in sizes for key in changes_at(today.rules, edition.rules, n))
-    columns = ["Players", *(_heading(key) for key in keys)]
+    columns = ["Rules", "Players", *(_heading(key) for key in keys)]
     groups: dict[tuple[str, ...], list[int]] = {}
     for size in sizes:
         groups.setdefault(tuple(_value(edition.rules, key, size) for key in keys), []).append(size)
     old = [_value(today.rules, key, main) for key in keys]
-    rows = [[f"{main} (today)", *old, *_duels(today, [main])]]
-    rows += [[listing(it, "or"), *values, *_duels(edition, it)] for values, it in groups.items()]
+    rows = [["before", str(main), *old, *_duels(today, [main])]]
+    rows += [
+        ["new", listing(it, "or"), *values, *_duels(edition, it)] for values, it in groups.items()
+    ]
     note = ""
     if _duels(today, sizes):
         columns += ["Herder wins", "Builder wins"]
         note = "Wins are out of 100 games."
-    return Table("edition", "These rules change", dict.fromkeys(columns, "text"), rows, note)
+    return Table("edition", "What to change", dict.fromkeys(columns, "text"), rows, note)
 
 
 def _heading(key: str) -> str:
-    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head starts in points, first seat to last"}
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head start for each seat, in points"}
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 

@@ -116,7 +116,7 @@ def _remarks(spec: Specification, best: Edition, found: Obstacle) -> Iterator[st
 def _main_chart(today: Edition, best: Edition, title: str) -> Chart:
     """Of the goal that today's rules miss most."""
     name = max(today.measurements, key=lambda each: each.miss).goal.name
-    sides = {"today": today} if best is today else {"today": today, "this edition": best}
+    sides = {"today": today} if best is today else {"before": today, "new rules": best}
     cases = {
         f"{size} players, {side}": each
         for size in today.sizes
@@ -133,10 +133,10 @@ def _trust_chart(today: Edition, best: Edition, size: int, checks: Mapping[str, 
     tests |= {condition_in_words(name): pairs for name, pairs in checks.items()}
     by_goal = ([new for _, new in each] for each in zip(*tests.values(), strict=True))
     shown = dict(zip(tests, max(by_goal, key=lambda it: len(goals_with(MISSED, it))), strict=True))
-    failed = sum(any(new.verdict == MISSED for _, new in each) for each in checks.values())
-    title = f"In {failed} of {len(checks)} checks, a goal is missed"
-    if not failed:
-        title = f"None of {len(checks)} checks shows a missed goal"
+    failed = [name for name, it in tests.items() if goals_with(MISSED, (new for _, new in it))]
+    title = "No check shows a missed goal"
+    if failed:
+        title = f"A goal is missed here: {'; '.join(failed).lower()}"
     return goal_chart(f"checked-{size}", title, CHECKS, shown)
 
 

@@ -77,10 +77,9 @@ def _habits(answers: Sequence[Answer], size: int) -> list[Chart]:
     if shares[second].minus(shares[worst]).sign <= 0:
         costly = sum(each.high < 1 / size for each in shares.values())
         title = f"Of these {len(shares)} habits, {costly} clearly cost wins"
-        title = "Each of these habits costs wins" if costly == len(shares) else title
+        title = "Each bad habit leaves you with fewer wins" if costly == len(shares) else title
     note = (
-        "Here one player with a habit faces only all-rounders, so the figures differ from the main "
-        "result. A player who…"
+        "Unlike in the main result, every rival is an all-rounder. These are the wins of one who…"
     )
     return [wins_chart(f"habits-{size}", title, {who: shares[who] for who in ranked}, size, note)]
 

@@ -77,7 +77,7 @@ def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str
     return Answer(
         f"With {study.main_size} players: {text}",
         blocks=[*blocks, Fold("Every figure", [ranking, *_tables(changes)])],
-        title=f"How does the game change from “{baseline}”?",
+        title=f"What changes, compared with the rules called “{baseline}”?",
         summary={"level": study.level, "rule_sets": results, "failed": faults},
         highlights=[ForSize(size, each) for size, each in charts.items()],
     )
@@ -94,7 +94,11 @@ def _effects(named: Mapping[str, Rules], changes: Mapping[str, Differences], siz
         if all(key in each.new[size] for each in changes.values())
     } or {label("score"): {"value": [each.new[size]["score"] for each in changes.values()]}}
     first, *rest = sorted(others, key=lambda name: not changes[name].moved(size))[:MOST_PANELS]
-    notes = [*_dilution(named[baseline], named[first], size), changes[first].winners[size].in_words]
+    notes = [MEANINGS.get(key, "") for key in keys]
+    notes += [
+        *_dilution(named[baseline], named[first], size),
+        changes[first].winners[size].in_words,
+    ]
     notes += [f"“{name}” {changes[name].in_words(size)}." for name in rest]
     title, note = f"“{first}” {changes[first].in_words(size)}", " ".join(filter(None, notes))
     return Chart(f"effects-{size}", title, list(named), panels, "number", kind="rows", note=note)
@@ -113,7 +117,7 @@ def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
         return []
     rounds = counted(new.rounds(size), "round")
     return [
-        f"The new cards also dilute the deck: in {rounds}, about {fewer} fewer old cards are dealt."
+        f"The new cards dilute the deck: in {rounds}, they replace about {fewer} of the usual ones."
     ]
 
 

@@ -109,7 +109,7 @@ class Experiment:
 
     @cached_property
     def easy(self) -> "Experiment":
-        """The level that stands for casual play."""
+        """The level that stands for weak play."""
         return self if self.level == "easy" else replace(self, level="easy").longer(EASY)
 
     @cached_property

@@ -116,6 +116,7 @@ MEANINGS = {
     "comebacks": "A comeback is a game that the half-way leader does not win.",
     "close_games": f"A close finish is won by {CLOSE} points or fewer.",
     "skill": "The careful player sits among careless ones, who make one move in five at random.",
+    "cost_of_ignoring_animals": "The cost of ignoring cards is the wins that such a player loses.",
     "house": "House rules include head starts, catch-up and majorities at the end.",
     "new_cards": "What a new card scores as a person or an animal counts with those.",
     "seat_1": "Seat 1 starts, and the last seat deals first.",

@@ -16,7 +16,7 @@ from simulator.warnings import warnings_so_far
 
 LONGEST_NAME = 60  # of the rules, in a page's title
 WHO_PLAYS = (
-    "Strong computer players taught themselves the game. Medium and casual ones are looser and "
+    "Strong computer players taught themselves the game. Medium and weak ones are looser and "
     "more forgetful forms of them. Rule-of-thumb ones follow tuned formulas."
 )
 

@@ -76,12 +76,12 @@ def _finding(experiment: Experiment) -> Finding:
     verdict, within = _verdict(games, margin), plural(format(margin, "g"), "point")
     sentences = [
         f"{ANSWERS[verdict]}.",
-        f"A choice counts as real if a second move is within {within} of the best.",
+        f"A choice counts as real if the two best moves are within {within}.",
     ]
     if kingmaking.value:
         sentences.append(
-            f"In {round(kingmaking.value * len(games))} of {len(games)} games, a player with no "
-            "chance left could choose the winner."
+            f"In {round(kingmaking.value * len(games))} of the {len(games)} games examined, a "
+            "player with no chance left could choose the winner."
         )
     if _error(games) > margin:
         sentences.append("Under these rules a move's worth is hard to measure, so trust this less.")

@@ -9,7 +9,7 @@ from reports.question import question
 from reports.text.numbers import games
 from simulator.matches.statistics import Estimate
 
-FORGETS_HALF, FORGETS_ALL = "forgets half of the chests' cards", "forgets what is in the chests"
+FORGETS_HALF, FORGETS_ALL = "forgets half of the chests' cards", "forgets all the chests' cards"
 
 
 def _loss(experiment: Experiment) -> Estimate:

@@ -119,8 +119,8 @@ def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
     names = list(shares)
     worst, *_, best = sorted(shares, key=shares.__getitem__)
     evidence = []
-    if verdict == "uneven":
-        evidence.append(f"The {best} wins most, and the {worst} least.")
+    if verdict not in NO_SIDE and experiment.size > 2:
+        evidence.append(f"Of all seats, the {best} won most, and the {worst} least.")
     if verdict not in NO_SIDE and not _needs_change(experiment):
         evidence.append("The difference is too small to need head starts.")
     details = {

@@ -92,7 +92,7 @@ def _finding(experiment: Experiment) -> Finding:
         experiment,
         evidence,
         details={"best_fixed_turn": best, "too_early": early, "too_late": late},
-        shares={"claims on one fixed turn": won},
+        shares={"always claims a row on the same turn": won},
     )
 
 

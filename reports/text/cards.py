@@ -38,7 +38,9 @@ def kind_in_words(kind: NewKind) -> str:
 
 def kind_effects(kind: NewKind) -> str:
     effects = [_scores(kind.points)] if kind.points else []
-    effects += [f"{_scores(n)} for every other {word} in its take" for word, n in kind.per.items()]
+    effects += [
+        f"{_scores(n)} for each {word} that is taken with it" for word, n in kind.per.items()
+    ]
     if kind.person:
         effects.append(f"counts as a person worth {kind.person}")
     if kind.animals:
@@ -59,7 +61,7 @@ def kind_effects(kind: NewKind) -> str:
     return " ".join(sentences) or "It does nothing by itself."
 
 
-def _scores(points: int, loss: str = "costs") -> str:
+def _scores(points: int, loss: str = "costs its taker") -> str:
     return f"{loss if points < 0 else 'scores'} {counted(abs(points), 'point')}"
 
 

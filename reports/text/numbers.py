@@ -23,7 +23,7 @@ PLAYERS = {  # by level of play
     "learned": "strong computer players",
     "heuristic": "rule-of-thumb computer players",
     "medium": "medium computer players",
-    "easy": "casual computer players",
+    "easy": "weak computer players",
 }
 HERDER, BUILDER = "The herder (ignores cities)", "The builder (ignores animals)"
 SOURCE_WORDS = {name: name for name in ("persons", "animals", "cities", "strays")}

@@ -38,8 +38,8 @@ class Why(NamedTuple):
     @property
     def chart(self) -> Chart:
         panels: Any = {
-            "Cards in the deck as it is": {"cards": list(self.cards.values())},
-            "Points that one more card adds": {"points": list(self.worth.values())},
+            "Cards in the real deck": {"cards": list(self.cards.values())},
+            "Points for taking one more": {"points": list(self.worth.values())},
         }
         name = f"why-{self.duel.size}"
         return Chart(
@@ -77,8 +77,8 @@ class Why(NamedTuple):
         rarer = min(PATHS, key=self.cards.__getitem__)
         herder, builder = (self.equal_counts.duel.share(position).value for position in (0, 1))
         yield (
-            f"As a test, we played with as many {rarer} as {OTHER[rarer]}. The herder then won "
-            f"{games(herder)}, and the builder {hundred(builder)}."
+            f"In a test deck with as many {rarer} as {OTHER[rarer]}, the herder wins "
+            f"{games(herder)} and the builder {hundred(builder)}."
         )
 
 

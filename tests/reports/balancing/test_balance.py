@@ -128,7 +128,7 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
     (size,), edition = result.summary["sizes"], proposed(result)
     found = {each["name"]: each["goals"][0] for each in size["checks"]}
     assert {
-        "casual computer players",
+        "weak computer players",
         "strong computer players",
         "all herds scoring",
     } < found.keys()

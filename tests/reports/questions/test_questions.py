@@ -196,8 +196,8 @@ def test_a_figure_is_spread_over_every_network_or_is_the_users_own():
     [
         (0.09, ""),
         (0.03, ""),
-        (0.01, " The answer differs among casual computer players: level."),
-        (-0.04, " The answer differs among casual computer players: down."),
+        (0.01, " The answer differs among weak computer players: level."),
+        (-0.04, " The answer differs among weak computer players: down."),
     ],
 )
 def test_a_headline_says_when_another_level_differs(easy, says):

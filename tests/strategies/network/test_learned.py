@@ -255,7 +255,7 @@ def test_a_weaker_level_gives_the_figures_and_the_learned_one_checks_them():
     (finding,) = result.summary["answers"][0]["findings"]
     assert list(finding["levels"]) == ["learned", "easy"]
     assert finding["effect"] == finding["levels"]["easy"]["effect"]
-    assert "casual computer players" in (result.folder / "report.html").read_text("utf-8")
+    assert "weak computer players" in (result.folder / "report.html").read_text("utf-8")
     easy, three = match_of("easy", "easy").lineup[0], study_of(level="easy").experiment(3)
     assert three.ignoring("cities")[0].params == easy.params | {"cities": 0}
 
