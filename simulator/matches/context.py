@@ -1,4 +1,4 @@
-"""A match, set out in the engine's records so that its games can be played."""
+"""Copies a match's rules and players into the arrays that the compiled game loop reads."""
 
 from contextlib import suppress
 from functools import cache, partial

@@ -127,8 +127,8 @@ def test_two_people_play_an_evening_of_an_expansion_upright_and_sideways(visit):
         assert pages[1].is_hidden("#undo")
         for page in pages:
             tap(page, ".rows .card.new:has-text('robber') >> nth=0")
-            assert page.inner_text("#about") == "robber: Each costs 8 points."
-            assert "robber Each costs 8 points." in page.inner_text("#new-cards")
+            assert page.inner_text("#about") == "robber: Each costs its taker 8 points."
+            assert "robber Each costs its taker 8 points." in page.inner_text("#new-cards")
         claims = []
         while not (game := table.evening.session.game).over:
             settled(page := pages[game.seat])

@@ -112,7 +112,7 @@ def test_only_the_size_that_needs_a_table_of_its_own_gets_one(formulas):
     assert list(best["changes"]) == ["scoring.cities", "players.2.scoring.cities"]
     assert best["met"]
     assert all(abs(lead(rules.for_players(size), size)) < 0.02 for size in range(2, 6))
-    assert list(result.tables["edition"]["Players"]) == ["4 (today)", "2", "3, 4 or 5"]
+    assert list(result.tables["edition"]["Players"]) == ["4", "2", "3, 4 or 5"]
 
 
 def test_a_key_for_one_size_changes_that_size_alone(formulas):
@@ -136,7 +136,7 @@ def test_an_edition_is_checked_as_printed_and_still_rests_on_its_guess(formulas)
     assert found["low animals and high cities"]["after"] == pytest.approx(lead(high, 4), abs=0.03)
     assert size["recommendation"] == "this edition gains on a goal"
     assert edition.assumed == TABLES
-    assert "With low animals and high cities" in (result.folder / "brief.html").read_text("utf-8")
+    assert "Scoring that favours cities" in (result.folder / "brief.html").read_text("utf-8")
     lead_twice = (result.summary["proposals"][0][key][0] for key in ("goals", "measures"))
     assert next(lead_twice)["after_ci"] == next(lead_twice)["path_balance_ci"]
 
@@ -158,14 +158,14 @@ def test_a_goal_that_the_keys_cannot_move_is_named(formulas):
 def test_head_starts_serve_the_seats_alone(formulas, monkeypatch):
     monkeypatch.setattr(forecast, "RESCORED", ("seats",))
     result = answer_to({}, ["seats", "paths"], ["deal.head_starts"], sizes=(2,))
-    assert "No values of deal.head_starts were found that give animals and cities" in result.text
+    assert "No values of deal.head_starts were found that give equal chances" in result.text
     assert result.summary["varied"] == ["deal.head_starts"]
 
 
 def test_a_goal_beyond_the_bounds_is_out_of_reach(formulas):
     result = answer_to({"scoring.animals": "x3"}, ["paths"], ["scoring.cities=x1..x1.5"])
     assert result.summary["out_of_reach"] == [{"goal": "paths", "players": 4}]
-    assert "It fails to give animals and cities equal chances with 4 players." in result.text
+    assert "failed to give equal chances for animals and cities with 4 players." in result.text
     assert 1.4 < sum(proposed(result)["scoring.cities"]) / sum(BASIC["scoring.cities"]) <= 1.52
 
 

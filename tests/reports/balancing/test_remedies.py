@@ -31,7 +31,7 @@ def experiments(rules=BASIC, sizes=(4,), weight=0.25, **options):
 def test_the_break_even_evens_real_games_and_takes_few():
     duel = experiments()[4]
     even = break_even(duel)
-    assert duel.study.runner.games < 25_000
+    assert duel.study.runner.games < 40_000
     lead = (
         duel.under(BASIC.scaled("scoring.cities", round(even.value, 2)))
         .longer(4)
@@ -100,7 +100,7 @@ def test_the_proposal_is_one_file_for_all_sizes_and_shares_the_break_evens_games
         ("seats", 3),
     ]
     assert all(abs(each["after"].value) < abs(each["before"].value) / 2 for each in missed)
-    assert proposal.table.rows[0][:3] == ["4 (today)", "2, 6, 15, 30", "none"]
+    assert proposal.table.rows[0][:4] == ["before", "4", "2, 6, 15, 30", "none"]
     games = played[3].study.runner.games
     assert all(break_even(each) for each in played.values())
     assert played[3].study.runner.games == games

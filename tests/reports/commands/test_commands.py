@@ -91,7 +91,7 @@ def test_a_change_that_changes_no_game_moves_nothing():
 )
 def test_sweep_proposes_nothing_that_is_not_clearly_better(key, values, says):
     result = cardcassonne.sweep(key, values, **SMALL, level="heuristic")
-    assert re.search(f"{says}.*Today's game stays", result.text)
+    assert re.search(f"{says}.*No change was clearly better", result.text)
     assert load_rules(result.folder / "proposed.toml").values == load_rules().values
 
 

@@ -37,7 +37,7 @@ def test_each_card_that_the_box_lacks_comes_as_often_as_any_table_size_needs_it(
     to_cut = page.partition('class="sheet cut"')[2]
     names = Counter(it.split("-")[-1] for it in re.findall('aria-label="(.*?)"', to_cut))
     assert names == {"knight": 8, "monastery": 4, "robber": 6, "joker": 1}
-    assert "Each costs 8 points." in to_cut
+    assert "Each costs its taker 8 points." in to_cut
     taken_out = page.partition("Take out:")[2].partition("</div>")[0]
     assert re.findall(r'(?s)(\d+) ×.*?aria-label="\w+-(\w+)"', taken_out) == [("1", "animal")] * 4
     assert "56 by 87 mm. That is a guess" in words_in(page)

@@ -90,7 +90,7 @@ def test_compare_concludes_for_each_size_and_a_decided_game_is_not_called_balanc
     result = cardcassonne.compare(rule_sets, players=[2, 4], games=120, **SMALL)
     (answer,) = result._report.answers.values()
     two, four = (each.blocks for each in answer.highlights[:2] if isinstance(each, ForSize))
-    assert two[-1].title.startswith("Animals and cities are not clearly better")
+    assert two[-1].title == "Animals stay ahead of cities"
     assert four[-1].note.endswith("“Rigged”, seat 2 wins 100 games in 100, so little else matters.")
     assert re.fullmatch(
         r"“Rigged” raises the wins from seat 2 from \d+ to 100 games in 100", four[0].title

@@ -165,7 +165,10 @@ def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
         goals="score=205..235", vary="scoring.bonus_joker=0..99", **options
     )
     page = opened(browser, result.folder / "brief.html")
-    assert page.locator("h3").all_inner_texts()[:2] == ["basic, balanced", "What changes"]
+    assert page.locator("h3").all_inner_texts()[:2] == [
+        "The new rules meet every goal",
+        "What to change",
+    ]
     assert printed_pages(page) <= 2
     page = opened(
         browser, result.folder / "scoring-card.html", viewport={"width": 680, "height": 900}
@@ -296,7 +299,7 @@ def test_bars_have_their_figures_and_one_far_lead_does_not_squeeze_the_rest():
     assert [panel.place(each) for each in (-30, 0, 50)] == [0, 37.5, 100]
     leads = {"a": 0.1, "b": 0.1, "c": 0.98}
     (panel,) = panels_of(lead_chart("c", "C", {n: Estimate(x, x, x) for n, x in leads.items()}))
-    assert (panel.high, panel.ticks) == (pytest.approx(30), [-10, 0, 10, 20, 30])
+    assert (panel.high, panel.ticks) == (50, [-20, 0, 20, 40])
 
 
 @pytest.mark.parametrize("kind", ["bars", "rows", "intervals", "lines", "stack"])

@@ -259,7 +259,7 @@ def test_the_environment_plays_new_cards():
 
 def test_an_expansion_is_told_in_words():
     told = dict(expansion_in_words(MONASTERIES))
-    assert told["robber"] == "4 cards without a colour, for any row. Each costs 8 points."
-    assert "scores 1 point for every other card in its take" in told["monastery"]
+    assert told["robber"] == "4 cards without a colour, for any row. Each costs its taker 8 points."
+    assert "scores 1 point for each card that is taken with it" in told["monastery"]
     assert "most of them scores 20 points, and the second scores 8 points" in told["knight"]
     assert expansion_in_words(BASIC) == []
