@@ -8,15 +8,7 @@ import numpy as np
 from reports.commands.playtests import LEADS_PART, LEVELS
 from reports.experiments.budgets import EFFORTS
 from reports.experiments.study import Study
-from reports.playtests.comparison import (
-    AGREES,
-    FIRST,
-    TOO_FEW,
-    Pool,
-    compared,
-    everywhere,
-    fits,
-)
+from reports.playtests.comparison import AGREES, FIRST, TOO_FEW, Pool, compared, everywhere, fits
 from reports.playtests.explanations import find_explanations
 from reports.playtests.simulation import simulate
 from simulator.matches.runner import Runner

@@ -19,7 +19,7 @@ from simulator.rules.rule_set import Rules
 
 FILE = "proposed.toml"
 LIKE_TODAY = {
-    "score": "a final score near today's",
+    "score": "about the same final score as before",
     "paths": "a balance of animals and cities as good as today's",
     "seats": "seats as fair as today's",
 }
@@ -110,7 +110,7 @@ def edition_table(today: Edition, edition: Edition) -> Table:
     note = ""
     if _duels(today, sizes):
         columns += ["Herder wins", "Builder wins"]
-        note = "Wins are out of 100 games."
+        note = "Wins are out of 100 games. Other players win the rest."
     return Table("edition", "What to change", dict.fromkeys(columns, "text"), rows, note)
 
 

@@ -34,7 +34,7 @@ from reports.text.numbers import PLAYERS, listing
 
 SIDE_EFFECTS = 0.18  # of a test's weight
 AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
-CHECKS = "Each check changes one thing from the main test: the players, or a rule that we guessed."
+CHECKS = "We repeated the test with players of other skill, or with one guessed rule changed."
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -133,11 +133,12 @@ def _trust_chart(today: Edition, best: Edition, size: int, checks: Mapping[str, 
     tests |= {condition_in_words(name): pairs for name, pairs in checks.items()}
     by_goal = ([new for _, new in each] for each in zip(*tests.values(), strict=True))
     shown = dict(zip(tests, max(by_goal, key=lambda it: len(goals_with(MISSED, it))), strict=True))
-    failed = [name for name, it in tests.items() if goals_with(MISSED, (new for _, new in it))]
-    title = "No check shows a missed goal"
+    failed = [f"“{n}”" for n, it in tests.items() if goals_with(MISSED, (new for _, new in it))]
+    title, note = "No other test shows a missed goal", CHECKS
     if failed:
-        title = f"A goal is missed here: {'; '.join(failed).lower()}"
-    return goal_chart(f"checked-{size}", title, CHECKS, shown)
+        title = "Under other conditions, the goals are not always met"
+        note = f"{CHECKS} A goal was missed in {listing(failed)}."
+    return goal_chart(f"checked-{size}", title, note, shown)
 
 
 def _at_size(

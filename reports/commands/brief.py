@@ -78,9 +78,7 @@ def _habits(answers: Sequence[Answer], size: int) -> list[Chart]:
         costly = sum(each.high < 1 / size for each in shares.values())
         title = f"Of these {len(shares)} habits, {costly} clearly cost wins"
         title = "Each bad habit leaves you with fewer wins" if costly == len(shares) else title
-    note = (
-        "Unlike in the main result, every rival is an all-rounder. These are the wins of one who…"
-    )
+    note = "This time, all rivals are all-rounders. The bars show the wins of a player who…"
     return [wins_chart(f"habits-{size}", title, {who: shares[who] for who in ranked}, size, note)]
 
 

@@ -116,9 +116,7 @@ def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
     if sum(new.deck[CARDS:]) <= sum(old.deck[CARDS:]) or fewer < 1:
         return []
     rounds = counted(new.rounds(size), "round")
-    return [
-        f"The new cards dilute the deck: in {rounds}, they replace about {fewer} of the usual ones."
-    ]
+    return [f"New cards dilute the deck: in {rounds}, about {fewer} fewer usual cards get drawn."]
 
 
 def _balance(

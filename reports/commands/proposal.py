@@ -38,7 +38,7 @@ def with_edition(
         title = "These changes make a fairer edition"
         notes = [proposal.table.note, proposal.verdict]
         if CITIES in study.rules.assumed:
-            notes.append("The points before them are our guess, so compare those with your box.")
+            notes.append("The city points in the “before” row are our guess: check your box.")
         note = " ".join(notes).strip()
         blocks: list[Block] = [replace(proposal.table, title=title, note=note)]
         answer = replace(answer, files={FILE: proposal.toml})

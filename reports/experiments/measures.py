@@ -89,8 +89,8 @@ MEASURES = {
     "comebacks": Measure(
         "Chance of a comeback", "share", lambda each: leader_wins(each).short_of(1)
     ),
-    "close_games": Measure("Chance of a close finish", "share", close_games),
-    "skill": Measure("Careful player's wins", "share", skill),
+    "close_games": Measure(f"Chance of a finish within {CLOSE} points", "share", close_games),
+    "skill": Measure("Careful player's wins against careless ones", "share", skill),
     **{f"{name}_card": _of_card(name) for name in ("animal", "city")},
     **{
         f"cost_of_ignoring_{path}": Measure(
@@ -114,8 +114,6 @@ MEASURES = {
 MEANINGS = {
     "path_balance": "The herder ignores cities, and the builder ignores animals.",
     "comebacks": "A comeback is a game that the half-way leader does not win.",
-    "close_games": f"A close finish is won by {CLOSE} points or fewer.",
-    "skill": "The careful player sits among careless ones, who make one move in five at random.",
     "cost_of_ignoring_animals": "The cost of ignoring cards is the wins that such a player loses.",
     "house": "House rules include head starts, catch-up and majorities at the end.",
     "new_cards": "What a new card scores as a person or an animal counts with those.",

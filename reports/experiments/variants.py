@@ -38,7 +38,7 @@ OPEN_RULES = {
 WORDS = {  # by a part of a variant's name
     **dict.fromkeys(["low animals", "high cities"], "Scoring that favours cities"),
     **dict.fromkeys(["high animals", "low cities"], "Scoring that favours animals"),
-    "stray": "Wrong-colour cards earn points",
+    "stray": "Cards in the wrong row earn points",
     "all herds": "Every herd scores every round",
     "no memory": "Nobody remembers the chests",
 }

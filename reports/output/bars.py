@@ -15,7 +15,7 @@ COLOURS = {
     **dict.fromkeys([HERDER, "animals", "an animal", "ignores cities", "animal jokers"], ORANGE),
     **dict.fromkeys([BUILDER, "cities", "a city", "ignores animals", "city jokers"], BLUE),
     **dict.fromkeys(["bonus", "dragon and fairy"], PINK),
-    **dict.fromkeys(["new cards", "real games", "this edition", "with head starts"], RED),
+    **dict.fromkeys(["new cards", "real games"], RED),
     **{"persons": GREEN, "house rules": SKY, "house": SKY},
     **dict(zip(PLAYERS.values(), ("#52708f", "#44AA99", "#8599ad", "#b4c0cd"), strict=True)),
     **{"2 players": SKY, "3 players": RED, "4 players": "#9b87d6", "5 players": "#999933"},

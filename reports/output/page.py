@@ -13,7 +13,7 @@ from reports.text.numbers import usual_size
 from simulator.files.written import write_files
 
 LINK_WORDS = {
-    BRIEF: "The brief",
+    BRIEF: "The two-page brief",
     PAGE: "The full report",
     "strategy-card.html": "Strategy card",
     "scoring-card.html": "Scoring card",

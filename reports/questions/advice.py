@@ -37,13 +37,13 @@ def advice(study: Study) -> Answer:
         files[name] = player_toml(player, f"The strategy card for {size} players.")
         cards[size] = card_of_player(experiment.rules, player, size)
         finding = (
-            f"Against weak computer players, the strategy card wins {games(results['easy'].value)}"
+            f"Against weak computer players, following our tips wins {games(results['easy'].value)}"
         )
         fair = f"A fair share is {hundred(experiment.fair)}."
         among_others = f"Against rule-of-thumb ones it wins {hundred(results['heuristic'].value)}."
         records[size] = f"{finding}. {among_others} {fair}"
         shares = {f"Against {RIVALS[level]}": wins for level, wins in results.items()}
-        note = f"The card is a page of tips to follow. Print it from {SHEET}."
+        note = f"The tips fit on one page, the strategy card. Print it from {SHEET}."
         highlights.append(ForSize(size, [wins_chart(f"wins-{size}", finding, shares, size, note)]))
         method = (
             "A program followed the card and nothing else, on deals that no tuning saw. It is the "

@@ -80,8 +80,8 @@ def _finding(experiment: Experiment) -> Finding:
     ]
     if kingmaking.value:
         sentences.append(
-            f"In {round(kingmaking.value * len(games))} of the {len(games)} games examined, a "
-            "player with no chance left could choose the winner."
+            "Also, a player who can no longer win may get to decide who does. That happened in "
+            f"{round(kingmaking.value * len(games))} of {len(games)} games."
         )
     if _error(games) > margin:
         sentences.append("Under these rules a move's worth is hard to measure, so trust this less.")

@@ -6,7 +6,7 @@ from reports.experiments.findings import Effect
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question
-from reports.text.numbers import games
+from reports.text.numbers import games, hundred
 from simulator.matches.statistics import Estimate
 
 FORGETS_HALF, FORGETS_ALL = "forgets half of the chests' cards", "forgets all the chests' cards"
@@ -37,7 +37,8 @@ def memory(study: Study) -> Answer:
         half = experiment.cost(experiment.but(recall=0.5), 0.2)
         losses[size] = {FORGETS_HALF: half, FORGETS_ALL: _loss(experiment)}
         bars = {who: loss.short_of(experiment.fair) for who, loss in losses[size].items()}
-        evidence = [f"A player who forgets every chest wins {games(bars[FORGETS_ALL].value)}."]
+        won, fair = games(bars[FORGETS_ALL].value), hundred(experiment.fair)
+        evidence = [f"A player who forgets what is in them wins {won}, instead of {fair}."]
         if experiment.rules["play.open_chests"]:
             evidence.append("These rules leave the chests open, so nobody can forget them.")
         shares = {FORGETS_ALL: bars[FORGETS_ALL]}

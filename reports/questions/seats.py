@@ -5,12 +5,7 @@ from reports.balancing.remedies import head_starts
 from reports.experiments.experiment import Experiment, PooledTallies
 from reports.experiments.findings import NO_SIDE, Effect
 from reports.experiments.measures import first_seat_lead
-from reports.experiments.seating import (
-    seat_edges,
-    seats_verdict,
-    starts_in,
-    with_head_starts,
-)
+from reports.experiments.seating import seat_edges, seats_verdict, starts_in, with_head_starts
 from reports.experiments.study import Study
 from reports.output.standard_charts import size_table, wins_chart
 from reports.question import question

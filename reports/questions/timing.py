@@ -92,7 +92,7 @@ def _finding(experiment: Experiment) -> Finding:
         experiment,
         evidence,
         details={"best_fixed_turn": best, "too_early": early, "too_late": late},
-        shares={"always claims a row on the same turn": won},
+        shares={"claims on a fixed turn, whatever lies there": won},
     )
 
 

@@ -1,12 +1,6 @@
 """Scoring at the end of the game: chests, the new cards that were kept, `[end]` and end rules."""
 
-from simulator.engine.cards import (
-    COLOURS,
-    FROM_CITIES,
-    FROM_HOUSE,
-    FROM_NEW_CARDS,
-    MAX_TABLE,
-)
+from simulator.engine.cards import COLOURS, FROM_CITIES, FROM_HOUSE, FROM_NEW_CARDS, MAX_TABLE
 from simulator.engine.new_cards import copy_cards
 from simulator.engine.points import call_rules, chest_score, set_rule_context
 from simulator.engine.scoring import award, note_unscored

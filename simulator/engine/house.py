@@ -1,12 +1,6 @@
 """The house rules that act between rounds. At their defaults they do nothing."""
 
-from simulator.engine.cards import (
-    FROM_HOUSE,
-    HIGHEST_SCORE,
-    LAST_FOLLOWER,
-    LOWEST_SCORE,
-    ROWS,
-)
+from simulator.engine.cards import FROM_HOUSE, HIGHEST_SCORE, LAST_FOLLOWER, LOWEST_SCORE, ROWS
 from simulator.engine.new_cards import clear_cards
 from simulator.engine.scoring import award
 from simulator.engine.state import LAID_CARD, GameState, Table

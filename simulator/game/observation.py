@@ -7,15 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simulator.engine.cards import (
-    ANIMAL,
-    ANIMAL_JOKER,
-    COLOURS,
-    FOLLOWER,
-    KINDS,
-    NONE,
-    SLOTS,
-)
+from simulator.engine.cards import ANIMAL, ANIMAL_JOKER, COLOURS, FOLLOWER, KINDS, NONE, SLOTS
 from simulator.engine.new_cards import new_card
 from simulator.engine.points import chest_card
 from simulator.engine.state import Array

@@ -6,13 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from simulator.engine.cards import (
-    COLOUR_NAMES,
-    COLOURS,
-    FOLLOWER,
-    NONE,
-    ROWS,
-)
+from simulator.engine.cards import COLOUR_NAMES, COLOURS, FOLLOWER, NONE, ROWS
 from simulator.engine.phases import (
     CASH,
     JOKER,

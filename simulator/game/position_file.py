@@ -11,13 +11,7 @@ from simulator.engine.cards import COLOUR_NAMES, COLOURS, MAX_DECK, MAX_PLAYERS,
 from simulator.errors import InputError, errors_in, unknown
 from simulator.files.formats import FORMATS, upgrade
 from simulator.files.reading import parse_toml, quoted_key, read_text, refuse_thousands
-from simulator.game.card_names import (
-    card_named,
-    piece_named,
-    seat_named,
-    words_in,
-    written_piece,
-)
+from simulator.game.card_names import card_named, piece_named, seat_named, words_in, written_piece
 from simulator.game.observation import Observation
 from simulator.game.reconstruction import position_of
 from simulator.rules.declaration import whole_number

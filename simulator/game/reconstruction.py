@@ -4,11 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from simulator.engine.cards import (
-    COLOURS,
-    FOLLOWER,
-    NONE,
-)
+from simulator.engine.cards import COLOURS, FOLLOWER, NONE
 from simulator.engine.phases import TURN
 from simulator.errors import InputError
 from simulator.game.observation import Observation

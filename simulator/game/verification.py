@@ -9,14 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
-from simulator.engine.cards import (
-    COLOUR_NAMES,
-    FOLLOWER,
-    MAX_PLAYERS,
-    MIN_PLAYERS,
-    NONE,
-    ROWS,
-)
+from simulator.engine.cards import COLOUR_NAMES, FOLLOWER, MAX_PLAYERS, MIN_PLAYERS, NONE, ROWS
 from simulator.engine.phases import CASH, KEEP
 from simulator.engine.turns import is_astray
 from simulator.errors import InputError, errors_in

@@ -7,15 +7,7 @@ nobody. So a kind's games are independent, and the other kinds' cards are mere n
 from math import ceil
 from typing import Annotated, Any
 
-from simulator.engine.cards import (
-    ANIMAL_JOKER,
-    CARD_NAMES,
-    CARDS,
-    COLOURLESS,
-    COLOURS,
-    KINDS,
-    NONE,
-)
+from simulator.engine.cards import ANIMAL_JOKER, CARD_NAMES, CARDS, COLOURLESS, COLOURS, KINDS, NONE
 from simulator.engine.new_cards import new_card
 from simulator.engine.points import chest_score, person_points
 from simulator.engine.rng import below

@@ -10,13 +10,7 @@ from typing import Any
 
 from simulator.errors import InputError, errors_in, unknown
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.reading import (
-    flattened,
-    is_file,
-    parse_settings,
-    quoted_key,
-    read_text,
-)
+from simulator.files.reading import flattened, is_file, parse_settings, quoted_key, read_text
 from simulator.rules.keys import (
     KEYS,
     SECTIONS,

@@ -7,15 +7,7 @@ from simulator.engine.phases import JOKER
 from simulator.engine.state import Array
 from simulator.native.bits import unlikely
 from simulator.native.four import Four
-from simulator.toolkit import (
-    ANIMAL_JOKER,
-    NONE,
-    ROWS,
-    View,
-    colour_of,
-    four,
-    plays_face_down,
-)
+from simulator.toolkit import ANIMAL_JOKER, NONE, ROWS, View, colour_of, four, plays_face_down
 from strategies.common.cache import read_four
 from strategies.common.counts import all_face_down, first_four
 from strategies.common.extras import has_extras, note_extras

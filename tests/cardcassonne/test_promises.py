@@ -11,15 +11,7 @@ import cardcassonne
 from cardcassonne.console.commands import app
 from cardcassonne.options import OPTIONS
 from simulator.rules.keys import KEYS
-from tests.support import (
-    RELEASED_NAMES,
-    ROOT,
-    command,
-    lost_names,
-    match_of,
-    small_budgets,
-    typed,
-)
+from tests.support import RELEASED_NAMES, ROOT, command, lost_names, match_of, small_budgets, typed
 
 STORED = ROOT / "tests" / "stored" / "format-1"
 DOCS = {page.stem: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}

@@ -38,8 +38,8 @@ class Why(NamedTuple):
     @property
     def chart(self) -> Chart:
         panels: Any = {
-            "Cards in the real deck": {"cards": list(self.cards.values())},
-            "Points for taking one more": {"points": list(self.worth.values())},
+            "Cards in the deck": {"cards": list(self.cards.values())},
+            "Points that one extra card adds": {"points": list(self.worth.values())},
         }
         name = f"why-{self.duel.size}"
         return Chart(
@@ -77,8 +77,8 @@ class Why(NamedTuple):
         rarer = min(PATHS, key=self.cards.__getitem__)
         herder, builder = (self.equal_counts.duel.share(position).value for position in (0, 1))
         yield (
-            f"In a test deck with as many {rarer} as {OTHER[rarer]}, the herder wins "
-            f"{games(herder)} and the builder {hundred(builder)}."
+            f"If we add {rarer} until the counts are equal, the herder wins {games(herder)} and "
+            f"the builder {hundred(builder)}."
         )
 
 

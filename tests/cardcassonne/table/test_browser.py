@@ -11,12 +11,7 @@ import pytest
 import cardcassonne
 from cardcassonne import load_rules
 from cardcassonne.table import server
-from tests.cardcassonne.table.support import (
-    SHORT,
-    data_of,
-    saved,
-    table_of,
-)
+from tests.cardcassonne.table.support import SHORT, data_of, saved, table_of
 from tests.support import EXAMPLES, match_of, records_of
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -15,14 +15,7 @@ from cardcassonne.console.commands import app
 from cardcassonne.table.page.scenes import scenes
 from reports.playtests.files import read_plays
 from simulator.game.verification import read_record
-from tests.cardcassonne.table.support import (
-    QUICK,
-    STORED,
-    data_of,
-    evening_of,
-    played,
-    saved,
-)
+from tests.cardcassonne.table.support import QUICK, STORED, data_of, evening_of, played, saved
 from tests.support import BASIC, typed, write_plugin
 
 SEEDED = f"--seed 0 {QUICK}"

@@ -84,7 +84,7 @@ def test_compare_takes_rule_sets_with_different_cards():
     assert (boxed["new_cards"], "robber_card" in boxed) == (0, False)
     assert sum(expanded[name] for name in MONASTERIES.sources) == pytest.approx(expanded["score"])
     assert expanded["robber_card"] < 0
-    assert "in 6 rounds, they replace about 14 of the usual ones." in result.text
+    assert "in 6 rounds, about 14 fewer usual cards get drawn." in result.text
     assert "Adds a new card, “robber”: 4 cards" in changes_in_words(BASIC, MONASTERIES)[2]
     assert "Drops the card “robber”." in changes_in_words(MONASTERIES, BASIC)
     tame = MONASTERIES.changed({"cards.robber.points": 0})

@@ -75,7 +75,7 @@ def test_the_terminal_gives_one_size_in_words_and_bars(asked, capsys):
 
 def test_the_text_has_the_figures_of_the_pages_for_players(asked):
     assert re.search(r"With 2 players: Most final scores lie between \d+", asked.text)
-    assert "the strategy card wins" in asked.text
+    assert "following our tips wins" in asked.text
 
 
 def test_the_advice_comes_as_a_player(asked):
