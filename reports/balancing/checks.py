@@ -39,9 +39,10 @@ def _replayed(today: Edition, edition: Edition, size: int, level: str, rules: Ru
 def checks_at(today: Edition, edition: Edition, size: int) -> dict[str, Pairs]:
     """By the name of the other condition. A guess that the edition replaces is moot."""
     rules, printed = today.rules.for_players(size), changes_at(today.rules, edition.rules, size)
-    levels = [each for each in (OTHER_LEVEL[today.level], "easy") if each != today.level]
+    level = pairs_at(today, edition, size)[0][0].experiment.level
+    levels = [each for each in (OTHER_LEVEL[level], "easy") if each != level]
     conditions = {PLAYERS[each]: (each, rules) for each in levels} | {
-        each.name: (today.level, each.rules)
+        each.name: (level, each.rules)
         for each in variants(rules)
         if changes_at(rules, each.rules, size).keys() - printed.keys()
     }

@@ -23,10 +23,6 @@ class Edition(NamedTuple):
     def sizes(self) -> list[int]:
         return sorted({each.goal.size for each in self.measurements})
 
-    @property
-    def level(self) -> str:
-        return self.measurements[0].experiment.level
-
     def beats(self, other: "Edition") -> bool:
         """Whether it clearly gains on one goal, and misses less on the whole."""
         ours, theirs = (sum(each.miss**2 for each in it.measurements) for it in (self, other))

@@ -47,7 +47,7 @@ class Proposal(NamedTuple):
 
 def break_even(duel: Experiment) -> Estimate | None:
     """The factor on the city table at which the herder and the builder win equally often."""
-    part = MAIN_BREAK_EVEN if duel.level == duel.study.level else PART
+    part = PART if duel.is_check else MAIN_BREAK_EVEN
     return even_point(_balancer({duel.size: duel}, {}).forecasts[duel.size], part)
 
 
@@ -103,7 +103,7 @@ def even_point(forecast: Forecast, last_part: float) -> Estimate | None:
         # Far from all games a forecast may turn back to zero, so a small change is preferred.
         distances = np.linalg.norm(dimension.places[indexes], axis=1)
         place = (abs(forecast.predict(goal, settings)[:, 0]) / goal.tolerance + distances).argmin()
-        is_trial = part < last_part or forecast.experiment.level != forecast.experiment.study.level
+        is_trial = part < last_part or forecast.experiment.is_check
         (result,) = forecast.play(tuple(settings[place].tolist()), [goal], part, is_trial)
         return int(place), result.parts[0]
 

@@ -9,6 +9,7 @@ from reports.answer import Cell, Chart, Table
 from reports.balancing.edition import Edition, changes_at
 from reports.balancing.goals import MET, MISSED, UNDECIDED, Goal, Measurement, all_met, goals_with
 from reports.experiments.editions import changed_keys, changes_in_words, value_in_words
+from reports.experiments.measures import SPECIALISTS
 from reports.experiments.seating import starts_in
 from reports.output.standard_charts import EXTRA_WINS, SIDES
 from reports.text.numbers import SCALES, clauses, hundred, listing, usual_size, with_players
@@ -24,7 +25,6 @@ LIKE_TODAY = {
     "seats": "seats as fair as today's",
 }
 UNITS = {"number": "points", "count": "rounds"}
-SPECIALISTS = "The herder ignores cities, and the builder ignores animals."
 MEANINGS = {
     "paths": SPECIALISTS,
     "seats": "A seat's edge is how many more games it wins than a fair share.",
@@ -58,10 +58,14 @@ def wishes(goals: Iterable[Goal]) -> str:
 def headline(today: Edition, edition: Edition) -> str:
     if all_met(edition.measurements):
         return (
-            "Today's game needs no change" if edition is today else "The new rules meet every goal"
+            "Today's game needs no change"
+            if edition is today
+            else "The proposed rules pass our main test"
         )
     if edition is today:
         return "No change was clearly better than today's game"
+    if goals_with(MISSED, edition.measurements):
+        return "The new rules come closer, but still miss a goal"
     return "The new rules are better than today's"
 
 
@@ -115,7 +119,7 @@ def edition_table(today: Edition, edition: Edition) -> Table:
 
 
 def _heading(key: str) -> str:
-    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head start for each seat, in points"}
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "starting points for seat 1, 2 and so on"}
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 
@@ -190,11 +194,12 @@ def goal_summary(before: Measurement, after: Measurement) -> dict[str, Any]:
 
 def edition_summary(today: Edition, edition: Edition) -> dict[str, Any]:
     goals = map(goal_summary, today.measurements, edition.measurements)
+    levels = (each.experiment.level for each in today.measurements)
     return {
         "file": FILE,
         "name": edition.rules.name,
         "route": "today" if edition is today else "the smallest change",
         "changes": {key: edition.rules[key] for key in changed_keys(today.rules, edition.rules)},
         "met": all_met(edition.measurements),
-        "goals": [each | {"levels": {today.level: each}} for each in goals],
+        "goals": [it | {"levels": {level: it}} for it, level in zip(goals, levels, strict=True)],
     }

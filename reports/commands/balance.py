@@ -34,7 +34,9 @@ from reports.text.numbers import PLAYERS, listing
 
 SIDE_EFFECTS = 0.18  # of a test's weight
 AFTERWARDS = 1.2  # about how many tests' games the checks and the side effects take
-CHECKS = "We repeated the test with players of other skill, or with one guessed rule changed."
+CHECKS = (
+    "We repeated the test with players of other skill, or changed a rule that we are unsure of."
+)
 
 
 def balance_answer(study: Study, spec: Specification) -> Answer:
@@ -55,9 +57,10 @@ def balance_answer(study: Study, spec: Specification) -> Answer:
         blocks.append(
             Fold("What else changes", [moved_table(effects, "What clearly moves"), every])
         )
-    proposal, other = edition_summary(today, best) | effects.summary, OTHER_LEVEL[today.level]
-    elsewhere = (pair for each in checks.values() for pair in each[PLAYERS[other]])
-    for goal, pair in zip(proposal["goals"], elsewhere, strict=True):
+    proposal = edition_summary(today, best) | effects.summary
+    others = {size: OTHER_LEVEL[level] for size, level in study.main_levels.items()}
+    elsewhere = ((it, pair) for n, it in others.items() for pair in checks[n][PLAYERS[it]])
+    for goal, (other, pair) in zip(proposal["goals"], elsewhere, strict=True):
         goal["levels"][other] = goal_summary(*pair)
     summary = {
         "level": study.level,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from reports.answer import Answer, Block, Box, Cell, Chart, Fold, ForSize, Table
 from reports.experiments.challengers import beaten_sizes, provisional
 from reports.experiments.editions import changes_in_words
-from reports.experiments.experiment import experiments_of, strongest_level
+from reports.experiments.experiment import experiments_of
 from reports.experiments.measures import (
     MEANINGS,
     Measured,
@@ -36,7 +36,7 @@ NONE_BEST = "None of these clearly comes nearest to balancing animals and cities
 
 
 def compare_answer(study: Study, rule_sets: Sequence[Rules], failed: Mapping[str, str]) -> Answer:
-    study.level = study.given_level or strongest_level(study, rule_sets)
+    study.compared = rule_sets
     named = dict(zip(distinct([rules.name for rules in rule_sets]), rule_sets, strict=True))
     baseline, *others = named
     measured = {
@@ -94,29 +94,27 @@ def _effects(named: Mapping[str, Rules], changes: Mapping[str, Differences], siz
         if all(key in each.new[size] for each in changes.values())
     } or {label("score"): {"value": [each.new[size]["score"] for each in changes.values()]}}
     first, *rest = sorted(others, key=lambda name: not changes[name].moved(size))[:MOST_PANELS]
-    notes = [MEANINGS.get(key, "") for key in keys]
-    notes += [
-        *_dilution(named[baseline], named[first], size),
-        changes[first].winners[size].in_words,
-    ]
+    notes = _dilution(named[baseline], named[first], size)
+    notes += [*(MEANINGS.get(key, "") for key in keys), changes[first].winners[size].in_words]
     notes += [f"“{name}” {changes[name].in_words(size)}." for name in rest]
     title, note = f"“{first}” {changes[first].in_words(size)}", " ".join(filter(None, notes))
     return Chart(f"effects-{size}", title, list(named), panels, "number", kind="rows", note=note)
 
 
 def _dilution(old: Rules, new: Rules, size: int) -> list[str]:
-    """New cards push printed ones out of the game, unless it grows longer by as much."""
+    """Added cards push the usual ones out of the game, unless it grows longer by as much."""
     old, new = old.for_players(size), new.for_players(size)
+    usual = sum(map(min, old.deck[:CARDS], new.deck[:CARDS]))
 
-    def printed_dealt(rules: Rules) -> float:
+    def usual_dealt(rules: Rules) -> float:
         dealt = rules["deal.opening"] + rules.rounds(size) * rules.hand(size) * size
-        return float(dealt * sum(rules.deck[:CARDS]) / sum(rules.deck))
+        return float(dealt * usual / sum(rules.deck))
 
-    fewer = round(printed_dealt(old) - printed_dealt(new))
-    if sum(new.deck[CARDS:]) <= sum(old.deck[CARDS:]) or fewer < 1:
+    fewer = round(usual_dealt(old) - usual_dealt(new))
+    if sum(new.deck) <= sum(old.deck) or fewer < 1:
         return []
     rounds = counted(new.rounds(size), "round")
-    return [f"New cards dilute the deck: in {rounds}, about {fewer} fewer usual cards get drawn."]
+    return [f"Added cards dilute the deck: in {rounds}, {fewer} fewer of the old cards are drawn."]
 
 
 def _balance(

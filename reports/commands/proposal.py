@@ -37,8 +37,8 @@ def with_edition(
     if proposal:
         title = "These changes make a fairer edition"
         notes = [proposal.table.note, proposal.verdict]
-        if CITIES in study.rules.assumed:
-            notes.append("The city points in the “before” row are our guess: check your box.")
+        if CITIES in study.rules.assumed and duels:
+            notes.append("We lack the scoring card, so we guessed the “before” points for cities.")
         note = " ".join(notes).strip()
         blocks: list[Block] = [replace(proposal.table, title=title, note=note)]
         answer = replace(answer, files={FILE: proposal.toml})

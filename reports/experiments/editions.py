@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reports.answer import Cell, Table
 from reports.experiments.variants import OPEN_RULES
-from reports.text.cards import expansion_in_words, kind_in_words
+from reports.text.cards import expansion_in_words, kind_in_words, majority_in_words
 from reports.text.numbers import listing
 from simulator.plugins.house_rule import InForce, in_force
 from simulator.rules.keys import HEAD_STARTS, PLUGIN_RULES, TABLE_SIZES, key_of
@@ -55,6 +55,9 @@ def changes_in_words(old: Rules, new: Rules) -> list[str]:
     for key in (key for key in changed_keys(old, new) if key_of(key).table not in told):
         if key == PLUGIN_RULES:
             sentences += _house_rules(in_force(old), in_force(new))
+            continue
+        if key in new.majorities and not old[key]:
+            sentences.append(f"Adds a bonus at the end. {majority_in_words(key, new[key])}")
             continue
         now, was = (value_in_words(rules, key) for rules in (new, old))
         words = key_of(key).words

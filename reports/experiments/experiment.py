@@ -86,6 +86,11 @@ class Experiment:
     def fair(self) -> float:
         return 1 / self.size
 
+    @property
+    def is_check(self) -> bool:
+        """Whether its level only checks the one that gives the main figures."""
+        return self.level != self.study.level_at(self.size)
+
     def under(self, rules: Rules) -> "Experiment":
         return replace(self, rules=rules)
 
@@ -143,7 +148,7 @@ class Experiment:
 
         A trial at the checking level keeps the tunings for the study's rules.
         """
-        study, is_check = self.study, self.level != self.study.level
+        study, is_check = self.study, self.is_check
         today = study.rules.for_players(self.size)
         rules = today if self.is_trial and is_check else self.rules
         rules = rules.changed({HEAD_STARTS: today[HEAD_STARTS]})
@@ -157,7 +162,7 @@ class Experiment:
     @property
     def is_too_short_to_tune(self) -> bool:
         """Tuning a second opinion would take most of a run with so small a `--games`."""
-        return self.level != self.study.level and 0 < (self.study.games or 0) < FEWEST_TO_TUNE
+        return self.is_check and 0 < (self.study.games or 0) < FEWEST_TO_TUNE
 
     def matches(self, lineup: Sequence[Entrant], **options: Any) -> list[Match]:
         """One for each replicate. An entrant with fewer repeats them."""
@@ -177,7 +182,7 @@ class Experiment:
         matches = self.matches(lineup, **options)
         factor = NETWORK_FACTOR
         if self.level == "heuristic":
-            factor = 1 if self.study.level == "heuristic" else HEURISTIC_FACTOR
+            factor = HEURISTIC_FACTOR if self.is_check else 1
         each = self.weight * weight * factor / len(matches)
         return PooledTallies(self.study.play(matches, each, warns=not self.is_trial))
 
@@ -228,21 +233,25 @@ def sequential(of: Callable[[float], Estimate], count: int = 1) -> Estimate:
     return first if first.sign else of(1).adjusted_for(count)
 
 
-def strongest_level(study: "Study", rule_sets: Sequence[Rules]) -> str:
-    """`heuristic` if, over these rules and the study's sizes, it clearly beats `learned`."""
-    gaps = []
-    for rules in rule_sets:
-        for size in study.sizes:
-            learned = Experiment(study, size, rules, "learned", "levels", is_trial=True)
-            tuned = study.tuned_players_for("quick").player(Role("balanced", learned.rules, size))
-            among_tuned = learned.wins(learned.usual, LEVEL_TEST, among=tuned)
-            gaps.append(learned.wins(tuned, LEVEL_TEST).minus(among_tuned))
-    return "heuristic" if average(gaps).sign > 0 else "learned"
+def strongest_levels(study: "Study", rule_sets: Sequence[Rules]) -> dict[int, str]:
+    """By table size: `heuristic` where it beats `learned`. If that is unclear, all sizes decide."""
+
+    def gap(rules: Rules, size: int) -> Estimate:
+        learned = Experiment(study, size, rules, "learned", "levels", is_trial=True)
+        tuned = study.tuned_players_for("quick").player(Role("balanced", learned.rules, size))
+        among_tuned = learned.wins(learned.usual, LEVEL_TEST, among=tuned)
+        return learned.wins(tuned, LEVEL_TEST).minus(among_tuned)
+
+    gaps = {size: average([gap(rules, size) for rules in rule_sets]) for size in study.sizes}
+    overall = average(list(gaps.values())).sign
+    return {n: "heuristic" if (it.sign or overall) > 0 else "learned" for n, it in gaps.items()}
 
 
 def experiments_of(
     study: "Study", rules: Rules | None = None, **fields: Any
 ) -> dict[int, Experiment]:
     """The study's level of play at each of its table sizes. `fields` are those of `Experiment`."""
-    fields = {"level": study.level, **fields}
-    return {size: Experiment(study, size, rules or study.rules, **fields) for size in study.sizes}
+    return {
+        size: Experiment(study, size, rules or study.rules, level, **fields)
+        for size, level in study.main_levels.items()
+    }

@@ -89,7 +89,9 @@ MEASURES = {
     "comebacks": Measure(
         "Chance of a comeback", "share", lambda each: leader_wins(each).short_of(1)
     ),
-    "close_games": Measure(f"Chance of a finish within {CLOSE} points", "share", close_games),
+    "close_games": Measure(
+        f"Chance of a winning margin of {CLOSE} points or fewer", "share", close_games
+    ),
     "skill": Measure("Careful player's wins against careless ones", "share", skill),
     **{f"{name}_card": _of_card(name) for name in ("animal", "city")},
     **{
@@ -111,8 +113,9 @@ MEASURES = {
         for seat in range(MAX_PLAYERS)
     },
 }
+SPECIALISTS = "We seated a “herder” who ignores cities, and a “builder” who ignores animals."
 MEANINGS = {
-    "path_balance": "The herder ignores cities, and the builder ignores animals.",
+    "path_balance": SPECIALISTS,
     "comebacks": "A comeback is a game that the half-way leader does not win.",
     "cost_of_ignoring_animals": "The cost of ignoring cards is the wins that such a player loses.",
     "house": "House rules include head starts, catch-up and majorities at the end.",

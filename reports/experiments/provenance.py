@@ -9,7 +9,7 @@ from reports.experiments.editions import guesses, rules_table
 from reports.experiments.experiment import Experiment
 from reports.experiments.study import Study
 from reports.output.stored import Report
-from reports.text.numbers import PLAYERS, counted, listing
+from reports.text.numbers import PLAYERS, counted, listing, with_players
 from simulator.rules.keys import key_of
 from simulator.rules.rule_set import PRESETS, Rules
 from simulator.warnings import warnings_so_far
@@ -50,13 +50,13 @@ def report_on(
 
 
 def _who_answers(study: Study) -> list[str]:
-    if study.level == "learned":
+    if not (sizes := [size for size, level in study.main_levels.items() if level != "learned"]):
         return []
     if study.given_level:
         return [f"The figures are those of {PLAYERS[study.level]}."]
     return [
-        f"The figures are those of {PLAYERS[study.level]}, since under these rules they beat the "
-        "self-taught ones."
+        f"The figures {with_players(sizes)} are those of {PLAYERS['heuristic']}, since under these "
+        "rules they beat the self-taught ones."
     ]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from reports.experiments.budgets import EFFORTS, Effort
-from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment, strongest_level
+from reports.experiments.experiment import LEVELS, OTHER_LEVEL, Experiment, strongest_levels
 from reports.text.numbers import listing, usual_size
 from simulator.matches.game_loop import SEATINGS
 from simulator.matches.match import Match
@@ -54,6 +54,7 @@ class Study:
         self._tuned_players: dict[tuple[str, str], TunedPlayers] = {}
         self.tuned_players = self.tuned_players_for(self.effort)
         self._untrained: set[tuple[str, str]] = set()
+        self.compared: Sequence[Rules] = ()  # rule sets that must share their players
         self.uses_level = False  # whether a plug-in's question has asked for an experiment
 
     def tuned_players_for(self, effort: str, tunings: str = "") -> TunedPlayers:
@@ -79,9 +80,18 @@ class Study:
         return [default_player(learned).but(network=each) for each in range(NETWORKS)]
 
     @cached_property
+    def main_levels(self) -> dict[int, str]:
+        """By size, whose games give the main figures: by default, the strongest players'."""
+        if self.given_level:
+            return dict.fromkeys(self.sizes, self.given_level)
+        return strongest_levels(self, self.compared or [self.rules])
+
+    def level_at(self, size: int) -> str:
+        return self.main_levels.get(size) or self.level
+
+    @property
     def level(self) -> str:
-        """Whose games give an experiment its main figures: by default, the strongest players'."""
-        return self.given_level or strongest_level(self, [self.rules])
+        return self.main_levels[self.main_size]
 
     @property
     def budget(self) -> Effort:
@@ -91,7 +101,7 @@ class Study:
         """The players of the study's level at a table of this size."""
         self.rules.check(size)
         self.uses_level = True
-        return Experiment(self, size, self.rules, self.level, weight=QUESTION_WEIGHT)
+        return Experiment(self, size, self.rules, self.level_at(size), weight=QUESTION_WEIGHT)
 
     @cached_property
     def experiments(self) -> dict[int, Experiment]:

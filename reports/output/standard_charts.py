@@ -6,7 +6,7 @@ from reports.answer import Cell, Chart, Table
 from simulator.matches.statistics import Estimate
 
 SIDES = ("the builder wins more", "the herder wins more")
-EXTRA_WINS = "Extra wins in 100 games"
+EXTRA_WINS = "The gap in wins, in 100 games"
 
 
 def wins_chart(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-BLANK = re.compile(r"[-–—/.?]*|n/?a|n\.a\.|nan|none|null|absent|away|dnp", re.IGNORECASE)
+BLANK = re.compile(r"[-–—/.]*|n/?a|n\.a\.|nan|none|null|absent|away|dnp", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}([-./]) ?\d{1,2} ?\1.*|.*[^\d.,](19|20)\d\d\b.*")
 YES = ("1", "1.0", "x", "y", "yes", "true", "ja", "*", "✓")
 # No leading zeros, which keeps dates out, and not 1.234, which means two things.

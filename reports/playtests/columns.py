@@ -143,7 +143,7 @@ def find_people(columns: Sequence[Column], rows: Sequence[int]) -> None:
         if column in people and column.filled:
             is_doubtful = not column.heading or _sums_up(own, others) or _are_minutes(own, others)
             if is_doubtful or not _is_like(own, others, SURELY_SCORES):
-                raise column.question("may be no person's scores", "ignore", "person", "game")
+                raise column.question("is unlike a person's scores", "ignore", "person", "game")
         elif column.owner not in owners and not certain:
             span = SURELY_SCORES if column.role == "ignore" else PERHAPS_SCORES
             is_summary = np.isfinite(own).sum() > 1 and _sums_up(own, others)

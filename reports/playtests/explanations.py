@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from reports.experiments.variants import other_table
+from reports.experiments.variants import OPEN_RULES, other_table
 from reports.playtests.comparison import BySize, Pool, compared, distance, everywhere, fits
 from simulator.engine.cards import MAX_POINTS
 from simulator.rules.keys import KEYS, key_of
@@ -58,8 +58,8 @@ def _other_values(real: BySize, rules: Rules, pools: Pools) -> Iterator[tuple[st
         scaled = [min(round(entry * factor), MAX_POINTS) for entry in rules[key.name]]
         if scaled != rules[key.name]:
             yield key.name, scaled, SCALING_COSTS
-    for key in KEYS.values():
-        if key.uncertain and key.name not in rules.own:
+    for key in map(KEYS.__getitem__, OPEN_RULES):
+        if key.name not in rules.own:
             for value in key.limits.choices or [key.default, PRESETS["full"][key.name]]:
                 if value != rules[key.name]:
                     yield key.name, value, 0

@@ -120,7 +120,7 @@ def _fault_in(players: Sequence[Entry]) -> str:
     if faults or any((number(cell) or 0) % 1 for cell in cells):
         return "A score is not a plain whole number."
     if not any(map(number, cells)):
-        return "It has no scores."
+        return "Its final scores are not filled in."
     if not all(map(is_scored, cells)):
         return "A player has no score."
     if any(number(each["score"]) == 0 and not _adds_up(each) for each in players):

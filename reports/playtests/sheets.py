@@ -131,8 +131,8 @@ class _Sheet:
                 yield self._logged(game[0], [entries[at] for at in game], label)
 
     def _without_notes_and_totals(self) -> Iterator[int]:
-        """Totals are known by their words or, in any language, by adding up."""
-        total = part = last = np.zeros(len(self.with_role("score")))
+        """Totals are known by their words or, in any language, by their arithmetic."""
+        total = part = last = played = np.zeros(len(self.with_role("score")))
         game = ""
         for at in self.rows:
             cells, label, name = self.cells(at, "score"), self.text(at), self.text(at, "player")
@@ -140,15 +140,17 @@ class _Sheet:
             if len(row) == 1 and has_digits(label) and label != game:
                 game, part = label, 0 * row
             is_sum = (all(row == total) or all(row == part)) and any(row != last) and any(row)
+            is_mean = at == self.rows[-1] and not label and len(row) > 1 and played.max() > 2
+            is_sum |= is_mean and all(abs(row * played - total) <= played / 2)
             is_named_so = TOTALS.fullmatch(folded(label)) or TOTALS.fullmatch(folded(name))
             is_person = name and name.count(" ") < 2 and not A_GAME.fullmatch(name)
             if not any(map(has_digits, cells)) and sum(map(is_scored, cells)) > 1:
                 raise InputError(f"In {self.lines[at].within}, words stand for scores. {ONE_TABLE}")
             if is_named_so or (is_sum and not self.text(at, "seat")):
-                self.found.ignore([self.lines[at]], "It sums up other rows.")
+                self.found.ignore([self.lines[at]], "It looks like a total or an average.")
                 part = 0 * row
             elif is_person or any(map(has_digits, [label, *cells])):
-                total, part, last = total + row, part + row, row
+                total, part, last, played = total + row, part + row, row, played + (row != 0)
                 yield at
             else:
                 self.found.ignore([self.lines[at]], NO_SCORES)

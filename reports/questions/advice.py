@@ -42,8 +42,9 @@ def advice(study: Study) -> Answer:
         fair = f"A fair share is {hundred(experiment.fair)}."
         among_others = f"Against rule-of-thumb ones it wins {hundred(results['heuristic'].value)}."
         records[size] = f"{finding}. {among_others} {fair}"
-        shares = {f"Against {RIVALS[level]}": wins for level, wins in results.items()}
-        note = f"The tips fit on one page, the strategy card. Print it from {SHEET}."
+        ranked = sorted(results, key=results.__getitem__, reverse=True)
+        shares = {f"Against {RIVALS[level]}": results[level] for level in ranked}
+        note = "The tips fit on one page, the strategy card. The weakest rivals come first."
         highlights.append(ForSize(size, [wins_chart(f"wins-{size}", finding, shares, size, note)]))
         method = (
             "A program followed the card and nothing else, on deals that no tuning saw. It is the "

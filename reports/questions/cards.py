@@ -112,13 +112,11 @@ def _title(worths: Mapping[str, Worth]) -> str:
 
 def _table(experiments: Mapping[int, Experiment]) -> Table:
     rows: list[list[Cell]] = [
-        [size, card, _count(each.rules, card), *worth, *each.check.worth(card)]
+        [size, card, _count(each.rules, card), PLAYERS[each.level], *worth, *each.check.worth(card)]
         for size, each in experiments.items()
         for card, worth in _worths(each).items()
     ]
-    first = next(iter(experiments.values()))
-    other = PLAYERS[first.check.level].capitalize()
-    columns = {"Players": "count", "Card": "text", "In the deck": "count"}
+    columns = {"Players": "count", "Card": "text", "In the deck": "count", "Among": "text"}
     columns |= {"Final points": "change", "Games in 100": "difference"}
-    columns |= {f"{other}: points": "change", f"{other}: games in 100": "difference"}
-    return Table("worth", f"What one more card adds, among {PLAYERS[first.level]}", columns, rows)
+    columns |= {"Other players: points": "change", "Other players: games in 100": "difference"}
+    return Table("worth", "What one more card adds", columns, rows)

@@ -79,7 +79,10 @@ def _half_way(experiment: Experiment) -> str:
 
 
 def _finding(experiment: Experiment) -> Finding:
-    evidence = [_half_way(experiment), "Cities do not count until the end."]
+    evidence = [
+        _half_way(experiment),
+        "Cities score only after the last round, so any leader can still lose.",
+    ]
     if experiment.rules.rounds(experiment.size) == 1:
         evidence.append("With one round, half-way is its end.")
     details = {"chests_overturn": _overturned(experiment), "median_margin": _margin(experiment)}

@@ -52,14 +52,15 @@ def decisions(study: Study) -> Answer:
     highlights = []
     for each in findings:
         title, shares = ANSWERS[each.verdict], {"effect": each.effect, **each.details}
-        note, series = (
-            each.headline.removeprefix(f"{title}. "),
-            {"turns": [*map(shares.get, KINDS)]},
+        note = each.headline.removeprefix(f"{title}. ")
+        panels = {"": {"turns": [*map(shares.get, KINDS)]}}
+        chart = Chart(f"turns-{each.players}", title, [*KINDS.values()], panels, kind="rows")
+        chart, judged = replace(chart, y_label="Turns in 100", note=note), shares["games"]
+        kingmakers = (
+            f"In {round(shares['kingmaking'].value * judged)} of {judged} games checked, a player "
+            "who could no longer win could pick the winner."
         )
-        chart = Chart(f"turns-{each.players}", title, [*KINDS.values()], {"": series}, kind="rows")
-        highlights.append(
-            ForSize(each.players, [replace(chart, y_label="Turns in 100", note=note)])
-        )
+        highlights.append(ForSize(each.players, [chart, kingmakers]))
     return Answer(headlines(findings), findings, [Fold("Details", METHOD)], highlights=highlights)
 
 
@@ -78,11 +79,6 @@ def _finding(experiment: Experiment) -> Finding:
         f"{ANSWERS[verdict]}.",
         f"A choice counts as real if the two best moves are within {within}.",
     ]
-    if kingmaking.value:
-        sentences.append(
-            "Also, a player who can no longer win may get to decide who does. That happened in "
-            f"{round(kingmaking.value * len(games))} of {len(games)} games."
-        )
     if _error(games) > margin:
         sentences.append("Under these rules a move's worth is hard to measure, so trust this less.")
     details = {**shares, "kingmaking": kingmaking, "margin": margin, "games": len(games)}

@@ -5,7 +5,7 @@ from typing import Any
 
 from reports.answer import Block, Cell, Chart, Table
 from reports.experiments.experiment import Experiment
-from reports.text.numbers import points
+from reports.text.numbers import counted, points
 from simulator.matches.tallies import MOST_HELD
 from simulator.rules.new_kinds import NewKind
 
@@ -68,13 +68,14 @@ def played_blocks(played: Played, size: int) -> Iterator[Block]:
 
 def _count_chart(name: str, counts: list[dict[str, Any]], size: int) -> Chart:
     labels = [
-        f"holds {MOST_HELD} or more" if each["held"] == MOST_HELD else f"holds {each['held']}"
+        f"{MOST_HELD} or more" if each["held"] == MOST_HELD else counted(each["held"], "card")
         for each in counts
     ]
     worst, *_, best = sorted([*counts, *counts], key=lambda each: each["points"])
-    title = f"Ending with {best['held']} of {name} pays most"
+    title = f"Ending with {counted(best['held'], f'{name} card')} pays most"
     if worst["points"] < 0:
-        title = f"Ending with {worst['held']} of {name} costs {points(-worst['points'])}"
+        held = counted(worst["held"], f"{name} card")
+        title = f"Ending with {held} costs {points(-worst['points'])}"
     panels: Any = {
         "Points for the whole set": {"points": [each["points"] for each in counts]},
         "Players in 100 who end with so many": {

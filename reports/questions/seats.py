@@ -114,8 +114,8 @@ def _finding(experiment: Experiment, remedy: Remedy) -> Finding:
     names = list(shares)
     worst, *_, best = sorted(shares, key=shares.__getitem__)
     evidence = []
-    if verdict not in NO_SIDE and experiment.size > 2:
-        evidence.append(f"Of all seats, the {best} won most, and the {worst} least.")
+    if verdict not in NO_SIDE and {best, worst} != {names[0], names[-1]}:
+        evidence.append(f"Counting every seat, the {best} won most, and the {worst} least.")
     if verdict not in NO_SIDE and not _needs_change(experiment):
         evidence.append("The difference is too small to need head starts.")
     details = {

@@ -92,7 +92,7 @@ def _finding(experiment: Experiment) -> Finding:
         experiment,
         evidence,
         details={"best_fixed_turn": best, "too_early": early, "too_late": late},
-        shares={"claims on a fixed turn, whatever lies there": won},
+        shares={"claims on a fixed turn, whatever the rows hold": won},
     )
 
 

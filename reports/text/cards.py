@@ -22,10 +22,14 @@ def expansion_in_words(rules: Rules) -> list[tuple[str, str]]:
     """What each new kind and each majority of `[end]` does, under its name."""
     told = [(kind.name, kind_in_words(kind)) for kind in rules.kinds]
     for key, table in rules.majorities.items():
-        told.append(("The end", f"The owner of {MAJORITY_WORDS[key]} {_by_place(table)}."))
+        told.append(("The end", majority_in_words(key, table)))
     if rules.majorities or any(kind.majority for kind in rules.kinds):
         told.append(("Ties", TIES))
     return told
+
+
+def majority_in_words(key: str, table: Sequence[int]) -> str:
+    return f"The owner of {MAJORITY_WORDS[key]} {_by_place(table)}."
 
 
 def kind_in_words(kind: NewKind) -> str:

@@ -81,7 +81,11 @@ _BOXED = (
         trained_often=True,
     ),
     Key(
-        "play.reveal_leftovers", False, YES_OR_NO, "whether unclaimed cards turn up after the round"
+        "play.reveal_leftovers",
+        False,
+        YES_OR_NO,
+        "whether unclaimed cards turn up after the round",
+        uncertain=True,
     ),
     Key(
         "scoring.animals",
@@ -357,6 +361,11 @@ def unknown_key(name: str, others: Iterable[str] = ()) -> InputError:
             return InputError(
                 f"{name!r:.60} is no whole key. A new card has a heading like [cards.robber], with "
                 "keys like colourless = 4 and points = -8 under it."
+            )
+        case [section, *rest] if section in SECTIONS and ".".join(rest) in (*KEYS, *CARD_KEYS):
+            return InputError(
+                f"{'.'.join(rest)} cannot stand under [{section}]. Put its own heading above it, "
+                "with no # before that."
             )
         case [""] if name:
             return InputError(f"{name} needs a key after it, as in {name}.deck.cities = 6.")

@@ -91,8 +91,8 @@ def with_value(rules: Rules, key: str, value: Any) -> Rules:
 
 
 def factor_in(text: str) -> float | None:
-    found = re.fullmatch(r"[xX×*](\d{1,6}(\.\d*)?|\.\d+)", text.strip())
-    return float(found[1]) if found else None
+    found = re.fullmatch(r"[xX×*](\d{1,6}(\.\d*|,\d\d?)?|\.\d+)", text.strip())
+    return float(found[1].replace(",", ".")) if found else None
 
 
 def parse_changes(given: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
@@ -129,10 +129,11 @@ def _load(source: str, folder: Path, children: tuple[Path, ...]) -> Rules:
             "files. Let one of them extend a preset."
         )
     with errors_in(path):
-        if not (settings := parse_settings(text)):
+        settings = parse_settings(text)
+        if all(key in SECTIONS and value == {} for key, value in settings.items()):
             raise InputError(
-                "It is empty. Write the rules to change in it, or leave out --rules for the basic "
-                "ones."
+                "It is empty, but for any headings and # comments. Write the rules to change in "
+                "it, or leave out --rules for the basic ones."
             )
         settings = upgrade("rules", settings)
         parent, name = settings.pop("extends", "basic"), settings.pop("name", None)

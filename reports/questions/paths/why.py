@@ -74,11 +74,10 @@ class Why(NamedTuple):
             yield "Card for card, the two are close."
         if not self.equal_counts or self.equal_counts is self.duel:
             return
-        rarer = min(PATHS, key=self.cards.__getitem__)
         herder, builder = (self.equal_counts.duel.share(position).value for position in (0, 1))
         yield (
-            f"If we add {rarer} until the counts are equal, the herder wins {games(herder)} and "
-            f"the builder {hundred(builder)}."
+            f"With as many city cards as animal cards, the herder would win {games(herder)}, and "
+            f"the builder would win {hundred(builder)}."
         )
 
 

@@ -78,13 +78,18 @@ def test_exports_count_new_cards_under_names_that_cannot_clash():
         assert sum(player["points"].values()) == pytest.approx(player["mean_score"])
 
 
+def test_compare_says_that_more_printed_cards_dilute_the_deck_too():
+    result = cardcassonne.compare(["basic"], set={"deck.cities": 9}, **SMALL)
+    assert "in 6 rounds, 14 fewer of the old cards are drawn" in result.text
+
+
 def test_compare_takes_rule_sets_with_different_cards():
     result = cardcassonne.compare(["basic", FILE], games=240, **SMALL)
     boxed, expanded = (each["measures"][0] for each in result.summary["rule_sets"])
     assert (boxed["new_cards"], "robber_card" in boxed) == (0, False)
     assert sum(expanded[name] for name in MONASTERIES.sources) == pytest.approx(expanded["score"])
     assert expanded["robber_card"] < 0
-    assert "in 6 rounds, about 14 fewer usual cards get drawn." in result.text
+    assert "in 6 rounds, 14 fewer of the old cards are drawn." in result.text
     assert "Adds a new card, “robber”: 4 cards" in changes_in_words(BASIC, MONASTERIES)[2]
     assert "Drops the card “robber”." in changes_in_words(MONASTERIES, BASIC)
     tame = MONASTERIES.changed({"cards.robber.points": 0})

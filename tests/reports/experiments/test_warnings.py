@@ -51,3 +51,12 @@ def test_with_no_level_the_strongest_players_answer():
     assert (weak.summary["level"], "they beat" in weak._report.note) == ("heuristic", True)
     assert not weak.summary["answers"][0]["findings"][0]["provisional"]
     assert cardcassonne.ask("comebacks", **options).summary["level"] == "learned"
+
+
+def test_each_table_size_is_answered_by_its_own_strongest_players():
+    rich = {"players.4.scoring.bonus_joker": 200}
+    result = cardcassonne.ask("comebacks", set=rich, players=[3, 4, 5], effort="quick", games=120)
+    assert "The figures with 4 players are those of rule-of-thumb" in result._report.note
+    findings = result.summary["answers"][0]["findings"]
+    for finding, level in zip(findings, ["learned", "heuristic", "learned"], strict=True):
+        assert finding["effect"] == finding["levels"][level]["effect"]

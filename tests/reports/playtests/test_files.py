@@ -91,7 +91,7 @@ def workbook(*texts):
 def test_every_shape_gives_the_same_games(shape):
     reading = read(SHAPES[shape])
     assert scores(reading) == GAMES
-    skipped = {"a log": 1, "a row of means": 1, "a play that comes three times": 3}
+    skipped = {"a log": 1, "a play that comes three times": 3}
     assert len(reading.skipped) == skipped.get(shape, 0)
 
 
@@ -137,7 +137,8 @@ def test_the_first_player_and_the_sources_of_points_are_found():
 @pytest.mark.parametrize(
     ("text", "line", "why"),
     [
-        (WIDE + '2025-01-04,,,,,"two\nlines"\n', 5, "no scores"),
+        (WIDE + '2025-01-04,,,,,"two\nlines"\n', 5, "not filled in"),
+        (WIDE + "2025-01-04,?,150,160\n", 5, "not a plain"),
         (WIDE + "2025-01-04,Ann left,150,160\n", 5, "not a plain"),
         (WIDE + "2025-01-04,170-175,150,160\n", 5, "not a plain"),
         (WIDE + "2025-01-04,1.234,150,160\n", 5, "not a plain"),
@@ -184,6 +185,12 @@ def test_a_column_option_that_does_nothing_is_refused(column, cause):
         read(WIDE, columns=[column])
 
 
+def test_a_last_row_of_averages_is_no_game_even_without_a_label():
+    reading = read("Ann,Bo,Cy\n171,188,164\n190,158,177\n203,169,\n188,172,170.5\n")
+    assert scores(reading) == [[171, 188, 164], [190, 158, 177], [203, 169]]
+    assert [str(each.where) for each in reading.ignored] == ["s.csv, line 5"]
+
+
 def test_a_pad_gives_seats_and_sources_and_its_empty_games_are_no_skips():
     pad = "Game,Category,Seat 1,Seat 2,Seat 3\n1,Persons,300,310,\n1,Dragon and fairy,10,,\n"
     reading = read(pad + "1,Total,310,310,\n2,Persons,,,\n2,Dragon and fairy,,,\n2,Total,,,\n")
@@ -223,7 +230,7 @@ def test_bg_stats():
     games = [{"id": 1, "name": "Kartenspiel", "bggId": 58798}, {"id": 2, "name": "Go"}]
     reading = read(json.dumps({"games": games, "plays": plays}), "b.json")
     assert [(play.scores, play.first) for play in reading.plays] == [([3, 9], 1), ([5, 6], 1)]
-    reasons = ["another", "ignored", "no scores", "another", "teams", "is 0"]
+    reasons = ["another", "ignored", "not filled in", "another", "teams", "is 0"]
     for (_, why), words in zip(reading.skipped, reasons, strict=True):
         assert words in why
 

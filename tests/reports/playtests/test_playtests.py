@@ -92,6 +92,11 @@ def test_a_slip_is_warned_of_and_a_game_in_two_files_counts_once(medium, caplog)
     assert caplog.messages[-1].endswith(": a.csv, line 2.")
 
 
+def test_a_score_that_has_lost_a_digit_is_warned_of(medium, caplog):
+    check_scores([Play(Place("a.csv", "line", 2), [187, 17, 178, 196])], medium)
+    assert caplog.messages[-1].endswith(": a.csv, line 2.")
+
+
 def test_single_rounds_are_not_taken_for_games(medium):
     with pytest.raises(cardcassonne.InputError, match=r"0\.1\d times .* single rounds"):
         check_scores([Play(Place("a.csv"), [20, 31, 27, 42])], medium)

@@ -57,6 +57,9 @@ def test_files_mean_the_same_however_they_were_saved(save):
         ('[scoring]\nbonus_joker = "1.000"', "may mean 1 or 1000"),
         ("", "It is empty"),
         ("# Nothing came of the export.", "It is empty"),
+        ("[scoring]\n# cities = [1, 2, 3, 4]", "It is empty"),
+        ("[end]\n# [cards.robber]\ncolourless = 4", "Put its own heading above it"),
+        ("[end]\n# [players.2]\nscoring.cities = [5]", "Put its own heading above it"),
         ("[cards.thief]\nsteal = 1", "only scores: it cannot steal, move or close anything"),
         ("[cards.thief]\ncolorless = 1", "Did you mean 'cards.thief.colourless'"),
         ("[play]\nteams = 2", "cannot make teams, a sixth player"),
@@ -111,8 +114,9 @@ def test_an_edition_keeps_its_name_and_house_rules_when_written_out():
     assert load_rules("full", ["name=Ours", "scoring.catch_up=4"]).name == "Ours"
 
 
-def test_scaling_rounds_half_up():
-    assert load_rules("basic", ["scoring.cities=x0.75"])["scoring.cities"] == [2, 5, 11, 23]
+@pytest.mark.parametrize("factor", ["x0.75", "x0,75"])
+def test_scaling_rounds_half_up(factor):
+    assert load_rules("basic", [f"scoring.cities={factor}"])["scoring.cities"] == [2, 5, 11, 23]
 
 
 @pytest.mark.parametrize(
