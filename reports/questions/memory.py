@@ -38,7 +38,7 @@ def memory(study: Study) -> Answer:
         losses[size] = {FORGETS_HALF: half, FORGETS_ALL: _loss(experiment)}
         bars = {who: loss.short_of(experiment.fair) for who, loss in losses[size].items()}
         won, fair = games(bars[FORGETS_ALL].value), hundred(experiment.fair)
-        evidence = [f"A player who forgets what is in them wins {won}, instead of {fair}."]
+        evidence = [f"A player who forgets the chests wins {won}. A fair share is {fair}."]
         if experiment.rules["play.open_chests"]:
             evidence.append("These rules leave the chests open, so nobody can forget them.")
         shares = {FORGETS_ALL: bars[FORGETS_ALL]}
