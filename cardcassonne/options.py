@@ -52,7 +52,7 @@ OPTIONS = _SHARED | {
     "names": Option("--name", "NAME", list[str], "Yours, and then each human's."),
     "web": Option("--web", None, bool, "Play in the browser."),
     "host": Option("--host", "ADDRESS", str, "0.0.0.0 lets your network in. Default: 127.0.0.1."),
-    "port": Option("--port", "N", int, "0 takes any free one. Default: 8130."),
+    "port": Option("--port", "N", int, "0 takes the last one used, or any. Default: 8130."),
     "browser": Option("--no-browser", None, bool, "Only print the links."),
     "game_name": Option("--game-name", "NAME", str, "Which game it is, in a log of several."),
     "columns": Option(

@@ -91,7 +91,7 @@ def command(*examples: str, **helps: str) -> Callable[[Command], Command]:
         call.__annotations__ = {each.name: each.annotation for each in own + shared}
         lines = "".join(f"\n  cardcassonne {name} {each}".rstrip() for each in examples)
         about = inspect.getdoc(function) or ""
-        if name in ("run", "tournament", "tune", "train", "replay", "play"):
+        if name in ("run", "tournament", "tune", "replay", "play"):
             about += f"\n\n{PLAYER}"
         app.command(name, cls=_Command, help=about, epilog=f"\b\nExamples:{lines}")(call)
         return function
@@ -140,7 +140,7 @@ def tournament(
 def compare(rule_sets: Annotated[list[str], _argument("RULES")], **options: Any) -> None:
     """Measure rule sets against the first.
 
-    Give two or more presets or rules files, the baseline first.
+    Give presets or rules files, the baseline first; or one, with the change in --set.
     """
     _results().perform("compare", rule_sets, **options)
 
@@ -200,7 +200,7 @@ def tune(player: Annotated[str, _argument("PLAYER")], **options: Any) -> None:
 def train(player: Annotated[str, _argument("PLAYER")] = "learned", **options: Any) -> None:
     """Train the learned player for your rules, and write trained.toml.
 
-    It goes on from PLAYER, by default `learned`.
+    It goes on from PLAYER: `learned` by default, or an earlier trained.toml.
     """
     _results().perform("train", player, **options)
 
@@ -209,7 +209,7 @@ def train(player: Annotated[str, _argument("PLAYER")] = "learned", **options: An
     "animals cities --game 7 --out runs/game",
     "random random --count 100 --json",
     "--record game.json --out runs/mine",
-    out="Also write the game page, in this run folder.",
+    out="Write the game page, in this run folder.",
     effort="For judging the page's moves: quick, normal (the default) or deep.",
 )
 def replay(lineup: Annotated[list[str] | None, _argument("PLAYER")] = None, **options: Any) -> None:
