@@ -1,11 +1,17 @@
-"""Printing sentences and tables. It imports nothing heavy until a table is printed."""
+"""Printing sentences and tables. It imports `reports`, which is slow, only to print a figure."""
 
 import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
 
 if TYPE_CHECKING:
     from reports.answer import Chart, Table
@@ -51,9 +57,6 @@ def print_table(table: "Table") -> None:
 
 
 def print_bars(chart: "Chart") -> None:
-    from rich.table import Table as Grid
-    from rich.text import Text
-
     from reports.output.bars import panels_of
 
     for panel in panels_of(chart):
@@ -75,12 +78,7 @@ def print_bars(chart: "Chart") -> None:
         rich_console().print(grid)
 
 
-def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Any:
-    from rich import box
-    from rich.cells import cell_len
-    from rich.table import Table as Grid
-    from rich.text import Text
-
+def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for place, (heading, unit) in enumerate(table.columns.items()):
         lines = [line for row in rows for line in row[place].splitlines()]
@@ -94,7 +92,5 @@ def _grid(table: "Table", rows: Sequence[Sequence[str]]) -> Any:
     return grid
 
 
-def rich_console() -> Any:
-    from rich.console import Console
-
+def rich_console() -> Console:
     return Console(width=None if sys.stdout.isatty() else 200, highlight=False)

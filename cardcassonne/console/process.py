@@ -94,11 +94,8 @@ def _fix_order_of_sets() -> None:
 class _WarningPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The stream is looked up now, since a progress bar swaps it.
-        text = record.getMessage()
-        print(
-            printable(f"Warning: {text}" if record.levelno > logging.INFO else text),
-            file=sys.stderr,
-        )
+        start = "Warning: " if record.levelno > logging.INFO else ""
+        print(printable(start + record.getMessage()), file=sys.stderr)
 
 
 def _interrupt(*_: Any) -> None:

@@ -98,17 +98,13 @@ def _print_blocks(blocks: Iterable[Block]) -> None:
                 say(f"- {item}", "  ")
         elif isinstance(block, Table | Chart):
             print()
-            _print_figure(block)
-
-
-def _print_figure(block: Table | Chart) -> None:
-    say(block.title, "  ")
-    if isinstance(block, Table):
-        print_table(block)
-    if block.note:
-        say(block.note, "  ")
-    if isinstance(block, Chart) and block.has_rows:
-        print_bars(block)
+            say(block.title, "  ")
+            if isinstance(block, Table):
+                print_table(block)
+            if block.note:
+                say(block.note, "  ")
+            if isinstance(block, Chart) and block.has_rows:
+                print_bars(block)
 
 
 def _warn(result: Result) -> None:

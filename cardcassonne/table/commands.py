@@ -47,17 +47,12 @@ def replay(
 
     With `out`, the game's page is written there.
     """
-    return replay_with_rules(lineup, game=game, count=count, record=record, **options)[1]
+    return replay_with_rules(lineup, game, count, record, **options)[1]
 
 
 @collecting_warnings()
 def replay_with_rules(
-    lineup: Players,
-    *,
-    game: int | None = None,
-    count: int | str = 1,
-    record: Any = None,
-    **options: Any,
+    lineup: Players, game: Any = None, count: int | str = 1, record: Any = None, **options: Any
 ) -> tuple[Rules, Iterator[Record]]:
     job = job_for("replay", options)
     texts, games = job.names(lineup), count_of(count, "--count")

@@ -159,8 +159,6 @@ def _line() -> str | None:
     except EOFError:
         print()
         return None
-    except UnicodeDecodeError:
-        line = "\N{REPLACEMENT CHARACTER}"
     if not sys.stdin.isatty():
         print(printable(line))
     return " ".join(line.split())

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from reports.answer import Answer, Block, Chart, Table
+from reports.commands.tune import gain_in_words
 from reports.experiments.study import Study
-from reports.text.numbers import hundred, listing, with_players
+from reports.text.numbers import listing, with_players
 from simulator.engine.state import Array
 from simulator.matches.statistics import Estimate, average, share
 from simulator.plugins.strategy import Player
@@ -56,14 +57,7 @@ def trained_answer(
     finding = "Training helped" if gain.sign > 0 else "Training found no clear gain"
     note = f"{finding}, {with_players(study.sizes)} under the rules {study.rules.name}."
     rivals = listing(names) if names else "its old self"
-    text = (
-        f"{finding}. Against {rivals}, {start.name} won {hundred(average(before).value)} games in "
-        f"100 before, and {hundred(average(after).value)} after. "
-    )
-    if is_better:
-        text += f"{STEM}.toml holds the trained player. Give it as a PLAYER, or to --learned."
-    else:
-        text += f"{STEM}.toml holds the starting player."
+    text = f"{finding}. {gain_in_words(start, rivals, average(before), average(after), STEM)}"
     if trained_games != games:
         text += f" Training played {trained_games:,} games, since --games is rounded up to batches."
     if any(untrained(kept, study.rules, size) for size in study.sizes):

@@ -32,14 +32,7 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
     gain, kept = after.minus(before).within(-1, 1), found if after.value > before.value else start
     finding = "Tuning helped" if gain.sign > 0 else "Tuning found no clear gain"
     rivals = listing(dict.fromkeys(each.name for each in against))
-    text = (
-        f"{finding}. Against {rivals}, {start.name} won {hundred(before.value)} games in 100 "
-        f"before, and {hundred(after.value)} after. "
-    )
-    if kept is found:
-        text += f"{STEM}.toml holds the tuned player. Give it as a PLAYER."
-    else:
-        text += f"{STEM}.toml holds the starting player."
+    text = f"{finding}. {gain_in_words(start, rivals, before, after, STEM)}"
     columns = {"Parameter": "text", "Before": "plain", "After": "plain", "Meaning": "text"}
     rows: list[list[Cell]] = [
         [name, start.params[name], found.params[name], each.about]
@@ -50,13 +43,14 @@ def tuned_answer(study: Study, start: Player, against: Sequence[Player]) -> Answ
         wins_chart("gain", finding, {"before": before, "after": after}, size, change),
         Fold("What was tuned", [Table("parameters", "Parameters", columns, rows)]),
     ]
-    summary: dict[str, Any] = {
-        "strategy": start.strategy.name,
-        "before": before,
-        "after": after,
-        "gain": gain,
-    }
-    summary |= {"improved": gain.sign > 0, "params": dict(kept.params)}
+    summary: dict[str, Any] = {"strategy": start.strategy.name, "before": before, "after": after}
+    summary |= {"gain": gain, "improved": gain.sign > 0, "params": dict(kept.params)}
     note = f"Tuned for {size} players against {rivals}, under the rules {study.rules.name}."
     files = player_files(kept, note, STEM)
     return Answer(text, blocks=blocks, title=f"Tuning {start.name}", summary=summary, files=files)
+
+
+def gain_in_words(start: Player, rivals: str, before: Estimate, after: Estimate, stem: str) -> str:
+    wins = f"{hundred(before.value)} games in 100 before, and {hundred(after.value)} after"
+    kept = f"the {stem} player, to use as a PLAYER" if after > before else "the starting player"
+    return f"Against {rivals}, {start.name} won {wins}. {stem}.toml holds {kept}."

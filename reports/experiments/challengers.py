@@ -23,7 +23,7 @@ def provisional(text: str, is_beaten: bool) -> str:
 def mistimed(experiment: Experiment) -> list[Replicates]:
     """The all-rounder, claiming a little sooner and a little later."""
     step = NETWORK_NUDGE if experiment.usual[0].weights else NUDGE
-    return [experiment.nudged("haste", each) for each in (step, -step)]
+    return [[each.nudged("haste", by) for each in experiment.usual] for by in (step, -step)]
 
 
 def _visitor(experiment: Experiment) -> Replicates:

@@ -132,9 +132,6 @@ class Experiment:
     def but(self, **values: float) -> Replicates:
         return [each.but(**values) for each in self.usual]
 
-    def nudged(self, name: str, step: float) -> Replicates:
-        return [each.nudged(name, step) for each in self.usual]
-
     def ignoring(self, path: str) -> Replicates:
         """A player who sees no worth in persons, animals or cities, and is good at the rest."""
         if path not in ALL_PATHS:
@@ -148,16 +145,15 @@ class Experiment:
 
         A trial at the checking level keeps the tunings for the study's rules.
         """
-        study, is_check = self.study, self.is_check
-        today = study.rules.for_players(self.size)
-        rules = today if self.is_trial and is_check else self.rules
+        today = self.study.rules.for_players(self.size)
+        rules = today if self.is_trial and self.is_check else self.rules
         rules = rules.changed({HEAD_STARTS: today[HEAD_STARTS]})
         role = Role(name, rules, self.size, **self._traits, **traits)
         if self.is_too_short_to_tune:
             return [role.start(each) for each in range(TUNINGS)]
-        light = (is_check or self.is_trial) and rules.values != today.values
-        tuned_players = study.tuned_players_for("quick" if light else study.effort, self.tunings)
-        return tuned_players.players(role)
+        light = (self.is_check or self.is_trial) and rules.values != today.values
+        effort = "quick" if light else self.study.effort
+        return self.study.tuned_players_for(effort, self.tunings).players(role)
 
     @property
     def is_too_short_to_tune(self) -> bool:
@@ -251,7 +247,5 @@ def experiments_of(
     study: "Study", rules: Rules | None = None, **fields: Any
 ) -> dict[int, Experiment]:
     """The study's level of play at each of its table sizes. `fields` are those of `Experiment`."""
-    return {
-        size: Experiment(study, size, rules or study.rules, level, **fields)
-        for size, level in study.main_levels.items()
-    }
+    rules = rules or study.rules
+    return {n: Experiment(study, n, rules, study.level_at(n), **fields) for n in study.sizes}

@@ -21,6 +21,7 @@ CSV_HEADINGS = {  # programs read these, so they stay as they are when a title i
     "seat_fairness": "Seat fairness",
     "skill": "Reward for skill",
     "comebacks": "Comebacks",
+    "close_games": "Chance of a close finish",
     **{name: f"Points from {name.replace('_', ' ')}" for name in SOURCE_NAMES},
 }
 

@@ -30,9 +30,7 @@ OPEN_RULES = {
         "A card claimed from another colour's row cannot be cashed for points.",
     ),
     "scoring.herds": OpenRule(
-        "all herds scoring",
-        "all",
-        "A herd scores only in a round in which it grows.",
+        "all herds scoring", "all", "A herd scores only in a round in which it grows."
     ),
 }
 WORDS = {  # by a part of a variant's name

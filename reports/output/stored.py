@@ -13,18 +13,11 @@ from reports.answer import Answer, Chart, ForSize, Table, figures_in, jsonable, 
 from reports.output.tables import as_table, csv_text
 from simulator.errors import InputError, errors_in
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.reading import is_file
 from simulator.files.written import write_files
-from simulator.matches.match import command_line
 
 STORED, PAGE, BRIEF = "answers.json", "report.html", "brief.html"
 TABLES = "tables"  # the folder of the CSV files
 _STORED_PARTS = ("title", "text", "highlights", "blocks", "brief")  # of an answer
-_DRAWN_BY = {  # the page of one game or position is not stored, but worked out from its file
-    "record.json": ["replay", "--record"],
-    "game.json": ["replay", "--record"],
-    "understood.toml": ["advise"],
-}
 
 
 @dataclass(frozen=True)
@@ -90,13 +83,10 @@ def load(folder: Path) -> Report:
     except InputError:
         raise
     except OSError:
-        for name in (name for name in _DRAWN_BY if is_file(folder / name)):
-            command = command_line([*_DRAWN_BY[name], str(folder / name), "--out", str(folder)])
-            raise InputError(
-                f"{folder} holds one game or position, and no run's report. To draw its page "
-                f"again, run this with any --rules or --plugin that it needs: {command}"
-            ) from None
-        raise InputError(f"{folder} holds no finished run. Check the path. {again}") from None
+        raise InputError(
+            f"{folder} holds no finished run. Check the path. {again} The page of one game is "
+            "drawn by `replay --record`, and that of a position by `advise`."
+        ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{folder / STORED} is damaged. {again}") from None
 

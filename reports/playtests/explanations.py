@@ -27,10 +27,7 @@ class Explanation(NamedTuple):
 
 
 def find_explanations(
-    real: BySize,
-    rules: Rules,
-    pools: Mapping[str, Pools],
-    simulate: Callable[[Rules, str], Pools],
+    real: BySize, rules: Rules, pools: Mapping[str, Pools], simulate: Callable[[Rules, str], Pools]
 ) -> list[Explanation]:
     """One for each rule in doubt, the best first."""
     before = min(distance(everywhere(compared(real, each))) for each in pools.values())

@@ -85,15 +85,10 @@ def check_scores(plays: Sequence[Play], pools: Mapping[int, Pool]) -> None:
         str(play.where)
         for play, scores in games
         if not ODD[0] <= (fmean(play.scores) / scale - scores.mean()) / (scores.std() + 1) <= ODD[1]
-        or _has_lost_a_digit(play.scores, pools[len(play.scores)])
+        or 0 < 5 * min(play.scores) < max(play.scores)  # as when a digit is lost
     ]
     if len(odd) > len(games) / 500:  # fewer come by chance
         warn(
             f"The scores of {counted(len(odd), 'game')} are far from the usual. Check for a slip "
             f"or a missing player, starting with: {'; '.join(odd[:5])}."
         )
-
-
-def _has_lost_a_digit(scores: Sequence[float], pool: Pool) -> bool:
-    is_far_apart = max(scores) - min(scores) > pool.figures["spread"].max()
-    return bool(is_far_apart and 4 * min(scores) < max(scores))

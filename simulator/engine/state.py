@@ -139,6 +139,7 @@ class Seat:
     _recall: float
     _weights: int  # the address of the player's weights, if it has any
     _stream: Annotated[Array, np.uint64, 1]
+    _end_gains: Annotated[Array, np.float32, MAX_PLAYERS, ALL_CARDS]  # lasts as `memory` does
     # Scratch arrays, so that the helpers need not allocate:
     _moves: Annotated[Array, int, MAX_MOVES]
     _take: Annotated[Array, int, ALL_CARDS]

@@ -18,7 +18,7 @@ import filelock
 
 from simulator.errors import InputError, PluginError, errors_in
 from simulator.files.formats import FORMATS, upgrade
-from simulator.files.reading import is_file, read_text
+from simulator.files.reading import read_text
 from simulator.files.writing import write_text
 from simulator.warnings import mention
 
@@ -105,9 +105,7 @@ def check_folder(path: Path) -> None:
 def _marker(path: Path) -> dict[str, Any]:
     """Empty for a damaged one, which is written again."""
     with suppress(ValueError, RecursionError):
-        if is_file(path / MARKER) and isinstance(
-            found := json.loads(read_text(path / MARKER)), dict
-        ):
+        if isinstance(found := json.loads(read_text(path / MARKER)), dict):
             return found
     return {}
 

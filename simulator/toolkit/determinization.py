@@ -150,6 +150,8 @@ def _copy_private(table: Table, player: Seat, me: Seat) -> None:
     copy_cards(table.rules, me._cleared, player._cleared)
     for slot in range(MEMORY):
         player.memory[slot] = me.memory[slot]
+    for seat in range(table.players if table.rules.end_rules else 0):
+        copy_cards(table.rules, me._end_gains[seat], player._end_gains[seat])
     for index in range(me._laid_count):
         laid = me._laid[index]
         note_laid(player, laid[LAID_CARD], laid[LAID_ROW], laid[LAID_BEHIND])

@@ -1,7 +1,6 @@
 """A take's *extras*: what it earns by new cards' `per`, by house rules and by end rules.
 
 `balanced` and `learned` ask for all three here, so they play a rule alike however it is written.
-An end rule is asked what the take would add if the game ended now.
 
 What plug-ins pay for any animal, or for any city, is a *flat* bonus. The players add that to the
 scoring table, where the same rule would stand in a rules file, and so it is no part of the extras.
@@ -20,6 +19,7 @@ from simulator.toolkit import ANIMAL, ANIMAL_JOKER, CITY, COLOURS, FOLLOWER, NON
 from simulator.toolkit.helpers import gather_take
 from strategies.common.cache import FLAT_ANIMAL, FLAT_CITY, IF_ENDED, IGNORED
 from strategies.common.counts import first_four
+from strategies.common.end_rules import note_end_gains
 
 # By row, the set of the cards that may go there face up.
 _AT_HOME = np.array(
@@ -59,7 +59,9 @@ def _plan_plugin_rules(table: Table, me: Seat) -> None:
     clear_cards(table.rules, table._rule_context._take)
     for seat in range(table.players if table.rules.end_rules else 0):
         set_rule_context(table, seat, me.chests)
-        me.memory[IF_ENDED + seat] = points_if_ended(table, int(me.memory[IGNORED]))
+        me.memory[IF_ENDED + seat] = _end_points(table, me)
+    if table.rules.end_rules and table.round < table.rules.rounds - 1:
+        note_end_gains(table, me, int(me.memory[IGNORED]))
     set_rule_context(table, me.seat, me.chests)
     me.memory[FLAT_ANIMAL] = me.memory[FLAT_CITY] = 0
     animal = city = np.inf
@@ -123,7 +125,7 @@ def _points(table: Table, me: Seat, row: int) -> float:
     rules, take = table.rules, table._rule_context._take
     points = float(call_house_rules(table, row))
     if rules.end_rules:
-        points += points_if_ended(table, int(me.memory[IGNORED]))
+        points += _end_points(table, me)
     with_per = rules.cards._with_per
     while with_per:
         kind, with_per = bits.lowest(with_per), with_per & (with_per - 1)
@@ -132,6 +134,15 @@ def _points(table: Table, me: Seat, row: int) -> float:
         points -= me.memory[FLAT_ANIMAL] * _animals(table, take)
     if me.memory[FLAT_CITY]:
         points -= me.memory[FLAT_CITY] * count_word(rules, take, PER_CITY)
+    return points
+
+
+def _end_points(table: Table, me: Seat) -> float:
+    context, points = table._rule_context, 0.0
+    if table.round == table.rules.rounds - 1:
+        return float(points_if_ended(table, int(me.memory[IGNORED])))
+    for card in range(table.rules._width):
+        points += context._take[card] * me._end_gains[context.seat, card]
     return points
 
 

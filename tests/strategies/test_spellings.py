@@ -6,9 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator.engine.phases import OVER, TURN, default_choice
+from simulator.engine.state import GAME
+from simulator.game.verification import verified
 from simulator.matches.context import MatchContext
-from simulator.matches.statistics import share
+from simulator.matches.statistics import lead, share
+from simulator.native.record_view import rebound
 from simulator.toolkit import ROWS, end_gain
+from simulator.toolkit.determinization import determinize
+from strategies.builtin.balanced import balanced
 from strategies.heuristic import notes
 from strategies.heuristic.valuation import survey
 from tests import spellings as rule
@@ -106,3 +111,33 @@ def test_new_animals_make_a_herd_as_promising_as_printed_ones():
 
     as_new_cards = spellings(rule.ANIMALS, 0)["new card"]
     assert first_animal(as_new_cards) == first_animal(BASIC.changed({"deck.animal_jokers": 0}))
+
+
+@pytest.mark.parametrize("way", ["table", "end rule"])
+def test_a_first_lead_in_a_majority_is_not_taken_for_its_prize(way):
+    """Players who ask an end rule only what it would pay now give the herder a lead of 22."""
+    rules = spellings(rule.MOST_CITIES, 20)[way]
+    tally = tally_of(HERDERS[1], BUILDERS[1], "learned", "learned", games=1800, rules=rules)
+    assert lead(tally, [0], [1]).value == pytest.approx(0.11, abs=0.05)
+
+
+def test_sampling_the_next_round_leaves_the_table_as_it_was():
+    rules = spellings(rule.MOST_CITIES, 20)["end rule"].changed(
+        {"cards.ox.per_colour": 1, "cards.ox.animals": 2, "cards.ox.sets": [1, 5]}
+    )
+    (record,) = records_of(match_of("balanced", "learned", rules=rules), 1)
+    assert verified(record, rules, named=True).scores == record["totals"]
+
+
+@pytest.mark.parametrize("way", ["house rule", "end rule"])
+def test_a_rollout_knows_what_its_player_has_planned_and_nothing_else(way):
+    match = match_of("balanced", "balanced", rules=spellings(rule.CITIES, 6)[way])
+    for position in turns_of(match):
+        view = position.view(params=match.lineup[0].params)
+        worth, move = survey(view).mine, balanced(view)
+        (game,) = np.full(GAME.itemsize, 255, np.uint8).view(GAME)  # every float is NaN
+        determinize(game, view._table, view._seat, 0)
+        in_rollout = rebound(view, game["table"], game["seats"][view.seat])
+        assert balanced(in_rollout) == move
+        again = survey(in_rollout).mine
+        assert [again[row] for row in range(ROWS)] == [worth[row] for row in range(ROWS)]

@@ -39,9 +39,8 @@ def card_words(rules: Rules, card: int) -> str:
 
 def move_words(rules: Rules, piece: Piece, row: int) -> str:
     """Such as "blue-3 face down to the red row". A card that is NONE goes unnamed."""
-    card = {NONE: "a card", FOLLOWER: "the follower"}.get(piece.card) or card_words(
-        rules, piece.card
-    )
+    names = {NONE: "a card", FOLLOWER: "the follower"}
+    card = names.get(piece.card) or card_words(rules, piece.card)
     if piece.face_down:
         return f"{card} face down to the {COLOUR_NAMES[row]} row"
     return f"{card} to the {COLOUR_NAMES[row]} row"

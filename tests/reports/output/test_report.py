@@ -62,6 +62,7 @@ def test_the_folder_holds_what_it_promises(asked):
 def test_ask_keeps_its_released_keys_and_tables(asked):
     assert lost_names("ask", asked.summary, asked.tables) == []
     assert list(asked.tables["bluffing-differences"])[14] == "Reward for skill"
+    assert "Chance of a close finish" in asked.tables["bluffing-differences"]
 
 
 def test_the_terminal_gives_one_size_in_words_and_bars(asked, capsys):

@@ -126,7 +126,7 @@ def test_files_that_came_together_are_replaced_together_and_kept(caplog):
 
 def test_report_says_how_to_draw_a_games_page_again():
     write_text(Path("out/record.json"), "{}")
-    with pytest.raises(InputError, match=r"replay --record out.record\.json --out out"):
+    with pytest.raises(InputError, match=r"drawn by `replay --record`"):
         cardcassonne.report("out")
 
 
