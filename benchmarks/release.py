@@ -72,21 +72,25 @@ def measure(repeats: int) -> None:
 def main_job(repeats: int) -> None:
     """Once, whatever `repeats` is: the versions run side by side, and so meet the same load."""
     with _versions() as folders:
-        _ask(folders, "--games", "1")  # compiles
+        _ask(folders, "--games", "1", "--players", "4")  # compiles
         (old_time, old), (new_time, new) = _ask(folders)
-    show(f"ask --players 4: processor time, today / at {RELEASE}", new_time / old_time, "times")
+    show(f"ask: processor time, today / at {RELEASE}", new_time / old_time, "times")
     show("  games", new["games"] / old["games"], "times")
-    findings = {each["question"]: each["findings"][0] for each in new["answers"]}
+    today, ratios = {each["question"]: each["findings"] for each in new["answers"]}, {}
     for answer in old["answers"]:
-        name, (was,) = answer["question"], answer["findings"]
-        for key in sorted(was.keys() & {"effect_ci", "break_even_factor_ci"}, reverse=True):
-            (low, high), (old_low, old_high) = findings[name][key], was[key]
-            show(f"  width of {name} {key}", (high - low) / (old_high - old_low), "times")
+        for was, now in zip(answer["findings"], today[answer["question"]], strict=True):
+            for key in sorted(was.keys() & {"effect_ci", "break_even_factor_ci"}):
+                (low, high), (old_low, old_high) = now[key], was[key]
+                own = ratios.setdefault(f"{answer['question']} {key}", [])
+                own.append((high - low) / (old_high - old_low))
+    widths = {name: statistics.geometric_mean(each) for name, each in ratios.items()}
+    for name, width in {**widths, "all": statistics.geometric_mean(widths.values())}.items():
+        show(f"  width of {name}", width, "times")
 
 
 def _ask(folders: dict[str, Path], *options: str) -> list[tuple[float, Any]]:
     """Each version's processor seconds and summary. With one job, a process plays its own games."""
-    words = ["-m", "cardcassonne", "ask", "--players", "4", "--jobs", "1", *options, "--out"]
+    words = ["-m", "cardcassonne", "ask", "--jobs", "1", *options, "--out"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with tempfile.TemporaryDirectory() as runs:
         started = {

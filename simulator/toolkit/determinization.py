@@ -134,6 +134,7 @@ def _copy_known(game: GameState, table: Table, me: Seat, observer: int, seed: in
 def _copy_player(player: Seat, me: Seat) -> None:
     """The parameters, weights and remembered chests, with an empty memory."""
     player._laid_count, player._weights, player._recall = 0, me._weights, me._recall
+    player._extras[:] = 0  # an unused one is still multiplied by 0, and must not be NaN
     for slot in range(MEMORY):
         player.memory[slot] = 0
     for index in range(MAX_PARAMETERS):

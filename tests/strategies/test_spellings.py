@@ -138,6 +138,7 @@ def test_a_rollout_knows_what_its_player_has_planned_and_nothing_else(way):
         (game,) = np.full(GAME.itemsize, 255, np.uint8).view(GAME)  # every float is NaN
         determinize(game, view._table, view._seat, 0)
         in_rollout = rebound(view, game["table"], game["seats"][view.seat])
+        assert np.isfinite(in_rollout._extras).all()
         assert balanced(in_rollout) == move
         again = survey(in_rollout).mine
         assert [again[row] for row in range(ROWS)] == [worth[row] for row in range(ROWS)]
