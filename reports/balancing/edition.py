@@ -24,9 +24,12 @@ class Edition(NamedTuple):
         return sorted({each.goal.size for each in self.measurements})
 
     def beats(self, other: "Edition") -> bool:
-        """Whether it clearly gains on one goal, and misses less on the whole."""
+        """Whether it misses less on the whole, and clearly gains at a size where it differs."""
         ours, theirs = (sum(each.miss**2 for each in it.measurements) for it in (self, other))
-        return any(map(gains, self.measurements, other.measurements)) and ours <= theirs
+        return ours <= theirs and any(
+            gains(new, old) and changes_at(other.rules, self.rules, new.goal.size)
+            for new, old in zip(self.measurements, other.measurements, strict=True)
+        )
 
     def with_goals(self, measured: Measured) -> Measured:
         """A measure that is a goal's figure becomes that, so that a report gives it one way."""

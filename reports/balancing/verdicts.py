@@ -60,7 +60,7 @@ def headline(today: Edition, edition: Edition) -> str:
         return (
             "Today's game needs no change"
             if edition is today
-            else "The proposed rules pass our main test"
+            else "The new rules pass our main test"
         )
     if edition is today:
         return "No change was clearly better than today's game"
@@ -119,7 +119,10 @@ def edition_table(today: Edition, edition: Edition) -> Table:
 
 
 def _heading(key: str) -> str:
-    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "starting points for seat 1, 2 and so on"}
+    shorter = {
+        HANDS: "cards in a hand",
+        HEAD_STARTS: "head start in points (first player, second…)",
+    }
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 

@@ -90,7 +90,7 @@ MEASURES = {
         "Chance of a comeback", "share", lambda each: leader_wins(each).short_of(1)
     ),
     "close_games": Measure(
-        f"Chance of a winning margin of {CLOSE} points or fewer", "share", close_games
+        f"Chance of a close game, won by {CLOSE} points or fewer", "share", close_games
     ),
     "skill": Measure("Careful player's wins against careless ones", "share", skill),
     **{f"{name}_card": _of_card(name) for name in ("animal", "city")},

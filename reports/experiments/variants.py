@@ -38,7 +38,7 @@ WORDS = {  # by a part of a variant's name
     **dict.fromkeys(["high animals", "low cities"], "Scoring that favours animals"),
     "stray": "Cards in the wrong row earn points",
     "all herds": "Every herd scores every round",
-    "no memory": "Nobody remembers the chests",
+    "no memory": "All forget what is in the chests",
 }
 
 

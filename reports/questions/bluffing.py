@@ -42,7 +42,7 @@ def bluffing(study: Study) -> Answer:
     findings, charts = [], []
     for size, experiment in experiments.items():
         won = _loss(experiment).short_of(experiment.fair)
-        evidence = f"A player who lays every card in the row of its colour wins {games(won.value)}."
+        evidence = f"A player who never bluffs with the face-down card wins {games(won.value)}."
         findings.append(WORTH.finding(experiment, [evidence], shares={WHO: won}))
         bars = {WHO: won, "each rival": won.short_of(1).times(1 / (size - 1))}
         charts.append(wins_chart(f"wins-{size}", "", bars, size))

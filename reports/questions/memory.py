@@ -9,7 +9,7 @@ from reports.question import question
 from reports.text.numbers import games, hundred
 from simulator.matches.statistics import Estimate
 
-FORGETS_HALF, FORGETS_ALL = "forgets half of the chests' cards", "forgets all the chests' cards"
+FORGETS_HALF, FORGETS_ALL = "forgets half of what went in", "forgets what went into the chests"
 
 
 def _loss(experiment: Experiment) -> Estimate:
@@ -35,7 +35,7 @@ def memory(study: Study) -> Answer:
     for size, experiment in study.experiments.items():
         experiment = replace(experiment, recall=1)
         half = experiment.cost(experiment.but(recall=0.5), 0.2)
-        losses[size] = {FORGETS_HALF: half, FORGETS_ALL: _loss(experiment)}
+        losses[size] = {FORGETS_ALL: _loss(experiment), FORGETS_HALF: half}
         bars = {who: loss.short_of(experiment.fair) for who, loss in losses[size].items()}
         won, fair = games(bars[FORGETS_ALL].value), hundred(experiment.fair)
         evidence = [f"A player who forgets the chests wins {won}. A fair share is {fair}."]

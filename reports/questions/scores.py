@@ -62,7 +62,7 @@ def _keyed(ranges: Ranges) -> dict[str, dict[str, int]]:
 
 def _chart(size: int, title: str, note: str, ranges: Ranges) -> Chart:
     series = {"points": [Estimate(typical, low, high) for low, typical, high in ranges.values()]}
-    note = f"{note} Points by source are those of any player. A line covers 90% of the scores."
+    note = f"{note} The “from” rows are for all players. A line covers 90% of the scores."
     name, x = f"usual-{size}", list(ranges)
     return Chart(name, title, x, {"": series}, "count", "", "Points", "intervals", note=note)
 

@@ -191,15 +191,17 @@ def test_a_cards_worth_is_not_bought_with_the_paths_unnoticed(formulas, monkeypa
 
 
 def test_luck_makes_no_edition_better():
-    def edition(lead):
+    def edition(lead, size=4):
+        rules = BASIC.changed({f"players.{size}.scoring.bonus_joker": round(1000 * lead)})
         return Edition(
-            BASIC, [Measurement(PATHS, [Estimate(lead, lead - 0.005, lead + 0.005)], None)]
+            rules, [Measurement(PATHS, [Estimate(lead, lead - 0.005, lead + 0.005)], None)]
         )
 
     assert not edition(0.146).beats(edition(0.15))
     assert not edition(0.024).beats(edition(0.026))
     assert edition(0.12).beats(edition(0.15))
     assert edition(0.014).beats(edition(0.016))  # which is shown to meet the goal
+    assert not edition(0.014, size=2).beats(edition(0.016, size=2))  # the same game for four
 
 
 def test_a_size_that_just_fails_its_test_gets_new_values_and_a_new_test(formulas, monkeypatch):

@@ -167,7 +167,7 @@ def test_an_editions_brief_and_scoring_card_fit_their_pages(browser):
     )
     page = opened(browser, result.folder / "brief.html")
     assert page.locator("h3").all_inner_texts()[:2] == [
-        "The proposed rules pass our main test",
+        "The new rules pass our main test",
         "What to change",
     ]
     assert printed_pages(page) <= 2
