@@ -56,12 +56,10 @@ def wishes(goals: Iterable[Goal]) -> str:
 
 
 def headline(today: Edition, edition: Edition) -> str:
+    if all_met(edition.measurements) and edition is today:
+        return "Today's game needs no change"
     if all_met(edition.measurements):
-        return (
-            "Today's game needs no change"
-            if edition is today
-            else "The new rules pass our main test"
-        )
+        return "The new rules pass our main test"
     if edition is today:
         return "No change was clearly better than today's game"
     if goals_with(MISSED, edition.measurements):
@@ -119,10 +117,7 @@ def edition_table(today: Edition, edition: Edition) -> Table:
 
 
 def _heading(key: str) -> str:
-    shorter = {
-        HANDS: "cards in a hand",
-        HEAD_STARTS: "head start in points (first player, second…)",
-    }
+    shorter = {HANDS: "cards in a hand", HEAD_STARTS: "head start in points, first player to last"}
     words = shorter.get(key, key_of(key).words)
     return words[0].upper() + words[1:]
 

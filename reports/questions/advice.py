@@ -44,9 +44,7 @@ def advice(study: Study) -> Answer:
         records[size] = f"{finding}. {among_others} {fair}"
         ranked = sorted(results, key=results.__getitem__, reverse=True)
         shares = {f"Against {RIVALS[level]}": results[level] for level in ranked}
-        note = (
-            "The tips fit on one page, the strategy card. The bars run from weak rivals to strong."
-        )
+        note = "The tips fit on one page, the strategy card. The top bar has the weakest rivals."
         highlights.append(ForSize(size, [wins_chart(f"wins-{size}", finding, shares, size, note)]))
         method = (
             "A program followed the card and nothing else, on deals that no tuning saw. It is the "

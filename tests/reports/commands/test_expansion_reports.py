@@ -169,3 +169,11 @@ def test_a_new_card_is_shown_as_it_is_played():
     assert gold["points"] == pytest.approx(at_the_end / taken["gold"])
     assert played["duke"]["points"] == 6
     assert played["calf"]["points"] == pytest.approx(3)
+
+
+def test_a_set_that_turns_bad_is_charted_by_the_number_held():
+    gold = {"cards.gold.colourless": 12, "cards.gold.sets": [4, 12, 30, -10]}
+    (answer,) = cardcassonne.ask("cards", set=gold, games=120, **SMALL)._report.answers.values()
+    (chart,) = (each for each in answer.highlights[0].blocks if each.name == "held-gold-4")
+    assert chart.title == "Ending with 4 gold cards costs 10 points"
+    assert chart.x[:2] == ["1 card", "2 cards"]
