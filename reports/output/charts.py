@@ -17,6 +17,7 @@ from reports.text.numbers import SCALES
 from simulator.matches.statistics import Estimate
 
 WIDTH, DPI = 6, 150  # inches
+PAPER = {"color": "white", "pad": 0}  # behind a figure, so that no line runs through it
 INK, LABEL_WIDTH, MARKERS = "#222222", 30, "osD^vP"
 # matplotlib takes each letter from the first of these that has it. It brings the first along.
 FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS")
@@ -75,7 +76,9 @@ def _draw_rows(axes: Any, chart: Chart, panel: Panel) -> None:
         else:
             axes.barh(row, value, 0.7, color=colour)
             axes.plot([low, high], [row, row], color=INK, linewidth=1)
-            axes.annotate(text, (max(high, 0), row), (4, -4), textcoords="offset points")
+            axes.annotate(
+                text, (max(high, 0), row), (4, -4), textcoords="offset points", bbox=PAPER
+            )
     margin = (panel.high - panel.low) / 8
     axes.set_xlim(panel.low - margin / 4 if panel.low else 0, panel.high + margin)
     axes.xaxis.grid(True)

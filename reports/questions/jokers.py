@@ -58,7 +58,7 @@ def jokers(study: Study) -> Answer:
         return nothing_to_measure(study, "There are no jokers in this deck, so they add nothing.")
     kinds = {size: _kinds(each) for size, each in experiments.items()}
     decided = {size: {it.kind: it.decides for it in each} for size, each in kinds.items()}
-    label = "Games in 100 that would have another winner without them"
+    label = "Games in 100 that each kind decides"
     charts = [
         Chart(
             f"decided-{n}", "", [*it], {"": {"games": [*it.values()]}}, y_label=label, kind="rows"
